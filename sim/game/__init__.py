@@ -1,0 +1,1 @@
+"""The rules of Onirim. This layer knows nothing of particular policies, files or pandas."""

@@ -1,0 +1,81 @@
+"""Cards, as small integers that sort in the order red, blue, green, brown; Sun, Moon, Key.
+
+A set of cards is a bit mask. The numbers that no card takes are choices such as PASS.
+"""
+
+from sim.game.rules import COLOUR_NAMES
+from sim.native import inlined
+
+RED, BLUE, GREEN, BROWN, WILD, NO_COLOUR = range(6)
+COLOURS = (RED, BLUE, GREEN, BROWN)
+
+SUN, MOON, KEY, GLYPH, DOOR, TOWER, NO_SYMBOL = range(7)
+SYMBOL_NAMES = ("sun", "moon", "key", "glyph", "door")
+
+COLOUR_BITS = 3
+PER_COLOUR = 1 << COLOUR_BITS
+KINDS = 64  # rows of counts have a place for every choice, so any choice is a safe index
+
+NIGHTMARE = NO_COLOUR * PER_COLOUR
+REVEAL, NEW_HAND = 56, 57
+NO_CARD = 61
+PASS = 62
+
+
+@inlined
+def card_of(colour: int, symbol: int) -> int:
+    """The card of a colour and a symbol: `card_of(RED, KEY)`."""
+    return colour * PER_COLOUR + symbol
+
+
+@inlined
+def colour(card: int) -> int:
+    """RED, BLUE, GREEN or BROWN; WILD for a Crossroad; NO_COLOUR for anything else."""
+    return min(card >> COLOUR_BITS, NO_COLOUR)
+
+
+@inlined
+def symbol(card: int) -> int:
+    """SUN, MOON, KEY, GLYPH, DOOR or TOWER; NO_SYMBOL for anything else."""
+    return min(card & (PER_COLOUR - 1), TOWER) if card < NIGHTMARE else NO_SYMBOL
+
+
+@inlined
+def bit(choice: int) -> int:
+    """The set that holds just this card or choice."""
+    return 1 << choice
+
+
+@inlined
+def is_in(choice: int, choices: int) -> bool:
+    """Whether a set, such as `view.held` or LOCATIONS, holds a card or choice."""
+    return (choices >> choice) & 1 != 0
+
+
+SUNS = sum(bit(card_of(shade, SUN)) for shade in (*COLOURS, WILD))
+MOONS, KEYS, GLYPHS, DOORS = (SUNS << mark for mark in (MOON, KEY, GLYPH, DOOR))
+LOCATIONS = SUNS | MOONS | KEYS | GLYPHS
+
+
+@inlined
+def is_location(card: int) -> bool:
+    return is_in(card, LOCATIONS)
+
+
+NAMES = {
+    **{
+        card_of(shade, mark): f"{shade_name} {mark_name}"
+        for shade, shade_name in enumerate(COLOUR_NAMES)
+        for mark, mark_name in enumerate(SYMBOL_NAMES)
+    },
+    NIGHTMARE: "nightmare",
+    REVEAL: "reveal",
+    NEW_HAND: "hand",
+    NO_CARD: "unknown",
+    PASS: "pass",
+}
+
+
+def name(card: int) -> str:
+    """A card or choice in words: `red sun`, `nightmare`, `pass`. For plain Python only."""
+    return NAMES[card]

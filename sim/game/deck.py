@@ -1,0 +1,128 @@
+"""Drawing from, searching and shuffling the deck.
+
+Reshuffling cards whose order nobody knows changes no probability, so a shuffle only puts the
+known cards back at random places. That is fast, and it keeps two strategies on similar decks
+after their choices part, which sharpens comparisons.
+"""
+
+from sim.game import moves
+from sim.game.events import EVENTS_AND_DECK, IN_DECK, SEEN, SHUFFLE
+from sim.game.rng import HALF_BITS, scale
+from sim.game.state import RING, Game, Stock, as_journal, note
+from sim.native import compiled, each, inlined
+
+WRAP = RING - 1
+
+
+@inlined
+def lift_top(game: Game) -> int:
+    """Lift the top card off a deck that has one. It still counts as in the deck."""
+    if len(game.table.top):
+        return game.table.top.pop(0)
+    game.stock.high -= 1
+    return game.stock.cards[game.stock.high & WRAP]
+
+
+@inlined
+def take_top(game: Game) -> int:
+    card = lift_top(game)
+    moves.leave_deck(game.table, card)
+    return card
+
+
+@compiled
+def look_at_top(game: Game, count: int) -> None:
+    table = game.table
+    for _ in range(min(count, table.deck_size)):
+        card = lift_top(game)
+        table.seen.append(card)
+        note(game, SEEN, card, 0)
+
+
+@inlined
+def _swap(stock: Stock, first: int, second: int) -> None:
+    stock.cards[first], stock.cards[second] = stock.cards[second], stock.cards[first]
+
+
+@inlined
+def shuffle_new_stock(game: Game) -> None:
+    """Fisher-Yates on a stock that starts at 0, two cards to each random word."""
+    stock = game.stock
+    last = stock.high - 1
+    while last > 1:
+        word = game.rng._word()
+        _swap(stock, last, scale(word, last + 1))
+        _swap(stock, last - 1, scale(word >> HALF_BITS, last))
+        last -= 2
+    if last == 1:
+        _swap(stock, last, game.rng.below(2))
+
+
+@inlined
+def _hide(game: Game, card: int) -> None:
+    """One inside-out Fisher-Yates step: the card takes a random place, whose card goes under."""
+    stock = game.stock
+    stock.low -= 1
+    stock.cards[stock.low & WRAP] = card
+    place = stock.low + game.rng.below(stock.high - stock.low)
+    _swap(stock, stock.low & WRAP, place & WRAP)
+
+
+@inlined
+def _forget_order(game: Game) -> None:
+    for card in game.table.top:
+        _hide(game, card)
+    game.table.top.size = 0
+
+
+@inlined
+def shuffle(game: Game) -> None:
+    _forget_order(game)
+    if game.journal:
+        _note_shuffle(game)
+
+
+@compiled
+def _note_shuffle(game: Game) -> None:
+    note(game, SHUFFLE, 0, 0)
+    if as_journal(game.journal).level == EVENTS_AND_DECK:
+        for place in range(game.stock.high - 1, game.stock.low - 1, -1):
+            note(game, IN_DECK, game.stock.cards[place & WRAP], 0)
+
+
+@inlined
+def put_in(game: Game, card: int, copies: int) -> None:
+    """Add cards to the deck; a shuffle must follow."""
+    game.table.deck[card] += copies
+    game.table.deck_size += copies
+    for _ in range(copies):
+        _hide(game, card)
+
+
+@inlined
+def shuffle_limbo_in(game: Game) -> None:
+    table = game.table
+    if table._in_limbo:
+        for card in each(table._in_limbo):
+            put_in(game, card, table.limbo[card])
+            table.limbo[card] = 0
+        table._in_limbo = 0
+        shuffle(game)
+
+
+@compiled
+def take_out(game: Game, card: int) -> None:
+    """Remove a card that the deck holds; a shuffle must follow.
+
+    The copy is chosen at random: always taking the topmost would leave the others lying low.
+    """
+    _forget_order(game)
+    stock = game.stock
+    to_pass = game.rng.below(game.table.deck[card])
+    place = stock.low - 1
+    while to_pass >= 0:
+        place += 1
+        to_pass -= stock.cards[place & WRAP] == card
+    stock.cards[place & WRAP] = stock.cards[stock.low & WRAP]
+    stock.low += 1
+    moves.leave_deck(game.table, card)

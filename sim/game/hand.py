@@ -1,0 +1,35 @@
+"""Drawing for the hand."""
+
+from sim.game import deck, moves
+from sim.game.cards import NIGHTMARE
+from sim.game.events import DRAW
+from sim.game.outcome import EARLY_DRAWS, OUT_IN_FRESH_HAND
+from sim.game.state import Game, end, note
+from sim.native import compiled, inlined
+
+
+@inlined
+def has_room(game: Game) -> bool:
+    return game.table.cards_in_hand < game.table.rules.hand_size
+
+
+@inlined
+def draw(game: Game, ending_if_empty: int) -> int:
+    if game.table.deck_size == 0:
+        end(game, ending_if_empty)
+    card = deck.take_top(game)
+    note(game, DRAW, card, 0)
+    outcome = game.outcome
+    outcome.early_nightmares += (card == NIGHTMARE) & (outcome.draws < EARLY_DRAWS)
+    outcome.draws += 1
+    return card
+
+
+@compiled
+def take_fresh_hand(game: Game) -> None:
+    while has_room(game):
+        card = draw(game, OUT_IN_FRESH_HAND)
+        if moves.stays_in_hand(card):
+            moves.add_to_hand(game.table, card)
+        else:
+            moves.send_to_limbo(game.table, card)

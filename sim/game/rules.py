@@ -1,0 +1,171 @@
+"""Rule settings, as data: their names, limits and checks."""
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from sim import spelling
+from sim.errors import InputError, unknown
+
+COLOUR_NAMES = ("red", "blue", "green", "brown")
+PENALTIES = ("key", "door", "reveal", "hand")
+ALWAYS_PAYABLE = {"reveal", "hand"}
+MAX_BASE_CARDS = 190
+
+
+@dataclass(frozen=True)
+class Setting:
+    default: Any
+    about: str
+    limits: tuple[int, int] | None = None  # for a number
+    words: tuple[str, ...] = ()  # for one word, or a list of them
+
+    def read(self, name: str, value: object) -> Any:
+        if self.limits:
+            return spelling.whole(value, name, *self.limits)
+        if not self.words:
+            return spelling.truth(value, name)
+        if not isinstance(self.default, tuple):
+            return self._word(name, value)
+        parts = value if isinstance(value, list | tuple) else re.findall(r"[^\s,+]+", str(value))
+        chosen = {self._word(name, part) for part in parts}
+        return tuple(word for word in self.words if word in chosen)
+
+    def _word(self, name: str, value: object) -> str:
+        word = spelling.dashed(str(value))
+        if word in spelling.TRUTHS and (as_switch := self._switch(word)):
+            return as_switch
+        if word not in self.words:
+            raise unknown(f"value of {name}", word, self.words)
+        return word
+
+    def _switch(self, word: str) -> str | None:
+        fitting = ("on",) if spelling.TRUTHS[word] else ("off", "none")
+        return next((word for word in fitting if word in self.words), None)
+
+    def allowed(self) -> str:
+        if self.limits:
+            return "{}..{}".format(*self.limits)
+        return ", ".join(self.words or ("true", "false"))
+
+
+SETTINGS: dict[str, Setting] = {
+    "nightmares": Setting(10, "Nightmares in the deck", (0, 60)),
+    "hand_size": Setting(5, "Cards in a full hand", (1, 10)),
+    "prophecy_size": Setting(5, "Cards seen in a Prophecy", (1, 10)),
+    "reveal_size": Setting(5, "Cards turned up by the reveal penalty", (1, 20)),
+    "series_length": Setting(3, "Cards of one colour in a row that gain a Door", (1, 8)),
+    "doors_per_colour": Setting(2, "Doors of each colour, all needed to win", (1, 6)),
+    **{
+        f"{colour}_{kind}": Setting(count, f"{colour.title()} {kind.title()}", (0, 30))
+        for index, colour in enumerate(COLOUR_NAMES)
+        for kind, count in (("suns", 9 - index), ("moons", 4), ("keys", 3))
+    },
+    "penalties": Setting(PENALTIES, "Penalties that may pay for a Nightmare", words=PENALTIES),
+    "preferred_penalty": Setting(
+        "none", "A penalty that must be paid whenever it can be", words=("none", *PENALTIES)
+    ),
+    "any_key_opens_door": Setting(False, "A Key of any colour opens a drawn Door"),
+    "shuffle_after_failed_search": Setting(False, "A series that finds no Door still shuffles"),
+}
+
+# One name that sets all four colours.
+SHORTHANDS = {
+    kind: tuple(f"{colour}_{kind}" for colour in COLOUR_NAMES) for kind in ("suns", "moons", "keys")
+}
+
+
+def setting_name(text: str) -> str:
+    name = spelling.key(text)
+    if name not in SETTINGS and name not in SHORTHANDS:
+        raise unknown("setting", name, [*SETTINGS, *SHORTHANDS])
+    return name
+
+
+def read_setting(name: str, value: object) -> Any:
+    return SETTINGS[SHORTHANDS.get(name, (name,))[0]].read(name, value)
+
+
+class Rules(Mapping[str, Any]):
+    """A checked, complete rule set: `Rules(nightmares=12)`. Other settings are the base game's."""
+
+    def __init__(self, /, **changes: object) -> None:
+        self._values = {name: setting.default for name, setting in SETTINGS.items()}
+        self._values |= _read(changes)
+        _check(self)
+
+    def replace(self, /, **changes: object) -> "Rules":
+        """These rules with some settings changed."""
+        return Rules(**(self._values | _read(changes)))
+
+    def changes(self) -> dict[str, Any]:
+        """The settings that differ from the base game."""
+        return {name: value for name, value in self.items() if value != SETTINGS[name].default}
+
+    def __getitem__(self, name: str) -> Any:
+        return self._values[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._values)
+
+    def __len__(self) -> int:
+        return len(self._values)
+
+    def __hash__(self) -> int:
+        return hash(tuple(self._values.values()))
+
+    def __str__(self) -> str:
+        changes = (f"{name}={spell(value)}" for name, value in self.changes().items())
+        return ", ".join(changes) or "base"
+
+    def __repr__(self) -> str:
+        return f"Rules({', '.join(f'{name}={value!r}' for name, value in self.changes().items())})"
+
+    @property
+    def locations(self) -> int:
+        return sum(self[name] for names in SHORTHANDS.values() for name in names)
+
+    @property
+    def doors_to_win(self) -> int:
+        return len(COLOUR_NAMES) * int(self["doors_per_colour"])
+
+    @property
+    def is_expanded(self) -> bool:
+        """Whether anything beyond the solo base game is in play."""
+        return False
+
+
+def spell(value: object) -> str:
+    """A setting's value as `--set` takes it."""
+    return "+".join(value) if isinstance(value, tuple) else str(value).lower()
+
+
+def _read(changes: Mapping[str, object]) -> dict[str, Any]:
+    named: dict[str, Any] = {}
+    for text, value in changes.items():
+        name = setting_name(text)
+        if name in named:
+            raise InputError(f"{name} is set twice; keep one")
+        named[name] = read_setting(name, value)
+    general = {one: value for name, value in named.items() for one in SHORTHANDS.get(name, ())}
+    return general | {name: value for name, value in named.items() if name in SETTINGS}
+
+
+def _check(rules: Rules) -> None:
+    if rules.locations < rules["hand_size"]:
+        raise InputError(
+            f"the deck has {rules.locations} Locations, too few for a hand of "
+            f"{rules['hand_size']}; add Suns, Moons or Keys, or lower hand_size"
+        )
+    cards = rules.locations + rules["nightmares"] + len(COLOUR_NAMES) * rules["doors_per_colour"]
+    if cards > MAX_BASE_CARDS:
+        raise InputError(f"the deck would have {cards} cards; the limit is {MAX_BASE_CARDS}")
+    if rules["nightmares"] and not ALWAYS_PAYABLE & set(rules["penalties"]):
+        raise InputError(
+            "a player with no Key and no Door could pay no penalty; add reveal or hand to penalties"
+        )
+    if rules["preferred_penalty"] not in ("none", *rules["penalties"]):
+        raise InputError(
+            f"preferred_penalty is {rules['preferred_penalty']}, which penalties does not allow"
+        )

@@ -1,0 +1,108 @@
+"""Sums over many games. They are all whole numbers, so tallies merge exactly in any order."""
+
+from typing import Annotated
+
+from sim.game.cards import COLOURS
+from sim.game.outcome import EARLY_DRAWS, ENDINGS, PAID_DOOR, SOURCES, WON, Outcome
+from sim.game.rules import PENALTIES
+from sim.native import Record, Rows, inlined
+
+MAX_DOORS = 32
+MAX_HAND = 10
+TURNS_TRACKED = 128  # later turns count as the last of these
+
+
+class Sum(Record):
+    """Enough for a mean and its standard error."""
+
+    total: int
+    squares: int
+
+    @inlined
+    def add(self, value: int) -> None:
+        self.total += value
+        self.squares += value * value
+
+
+class Wins(Record):
+    games: int
+    wins: int
+
+    @inlined
+    def add(self, won: bool) -> None:
+        self.games += 1
+        self.wins += won
+
+
+class Taken(Record):
+    """What Nightmares took in a game."""
+
+    keys: Sum
+    doors: Sum
+    others: Sum
+
+
+class Penalty(Record):
+    paid: Sum
+    keys: int
+    others: int
+
+
+class Tally(Record):
+    endings: Annotated[Rows[int], len(ENDINGS)]
+    games_by_doors: Annotated[Rows[int], MAX_DOORS]
+    turns: Sum
+    nightmares: Sum
+    prophecies: Sum
+    penalties: Annotated[Rows[Penalty], len(PENALTIES)]
+    taken: Annotated[Rows[Taken], 2]  # in lost games, in won games
+    doors_by_source: Annotated[Rows[Sum], len(SOURCES)]
+    doors_by_colour: Annotated[Rows[Sum], len(COLOURS)]
+    colour_unfinished: Annotated[Rows[int], len(COLOURS)]
+    by_early_nightmares: Annotated[Rows[Wins], EARLY_DRAWS + 1]
+    by_opening_keys: Annotated[Rows[Wins], MAX_HAND + 1]
+    by_opening_series: Annotated[Rows[Wins], 2]
+    door_changes: Annotated[Rows[Sum], TURNS_TRACKED]  # their running sum is the Doors held
+
+
+@inlined
+def count_door_change(tally: Tally, turn: int, before: int, after: int) -> None:
+    change = tally.door_changes[min(turn, TURNS_TRACKED - 1)]
+    change.total += after - before
+    change.squares += after * after - before * before
+
+
+@inlined
+def count_game(tally: Tally, outcome: Outcome, doors_per_colour: int) -> None:
+    won = outcome.ending == WON
+    tally.endings[outcome.ending] += 1
+    tally.games_by_doors[outcome.doors] += 1
+    tally.turns.add(outcome.turns)
+    tally.prophecies.add(outcome.prophecies)
+    tally.by_early_nightmares[outcome.early_nightmares].add(won)
+    tally.by_opening_keys[outcome.opening_keys].add(won)
+    tally.by_opening_series[outcome.opening_series].add(won)
+    for source in range(len(SOURCES)):
+        tally.doors_by_source[source].add(outcome.doors_by_source[source])
+    for shade in range(len(COLOURS)):
+        tally.doors_by_colour[shade].add(outcome.doors_by_colour[shade])
+        tally.colour_unfinished[shade] += outcome.doors_by_colour[shade] < doors_per_colour
+    _count_nightmares(tally, outcome)
+
+
+@inlined
+def _count_nightmares(tally: Tally, outcome: Outcome) -> None:
+    paid = keys = others = 0
+    for kind in range(len(PENALTIES)):
+        penalty = tally.penalties[kind]
+        penalty.paid.add(outcome.paid[kind])
+        penalty.keys += outcome.keys_taken[kind]
+        penalty.others += outcome.others_taken[kind]
+        paid += outcome.paid[kind]
+        keys += outcome.keys_taken[kind]
+        others += outcome.others_taken[kind]
+    tally.nightmares.add(paid)
+    taken = tally.taken[1 if outcome.ending == WON else 0]
+    taken.keys.add(keys)
+    taken.doors.add(outcome.paid[PAID_DOOR])
+    taken.others.add(others)

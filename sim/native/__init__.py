@@ -1,0 +1,42 @@
+"""Lets the same Python run compiled or interpreted. It knows nothing of Onirim.
+
+Only this package touches numba's extension API.
+"""
+
+from sim.native.functions import compiled, compiles_as, expansion, inlined
+from sim.native.lowering import caster
+from sim.native.primitives import (
+    address_of,
+    call,
+    copy_bytes,
+    count_bits,
+    each,
+    is_expanded,
+    lowest_bit,
+    wrapping_add,
+    wrapping_multiply,
+)
+from sim.native.records import Byte, Pile, Record, Row, Rows, Short
+
+__all__ = [
+    "Byte",
+    "Pile",
+    "Record",
+    "Row",
+    "Rows",
+    "Short",
+    "address_of",
+    "call",
+    "caster",
+    "compiled",
+    "compiles_as",
+    "copy_bytes",
+    "count_bits",
+    "each",
+    "expansion",
+    "inlined",
+    "is_expanded",
+    "lowest_bit",
+    "wrapping_add",
+    "wrapping_multiply",
+]

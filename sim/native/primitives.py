@@ -1,0 +1,118 @@
+"""Operations that are one machine instruction when compiled, each with its Python twin."""
+
+import ctypes
+from collections.abc import Iterator
+from typing import Any, cast
+
+from llvmlite import ir
+from numba.core import cgutils, imputils, types
+
+from sim.native.functions import primitive
+from sim.native.lowering import WORD
+from sim.native.types import BitIterator
+
+ENTRY_POINT = ctypes.CFUNCTYPE(None, ctypes.c_int64, ctypes.c_int64)
+
+
+def _word_from_words(*arguments: Any) -> Any:
+    return types.int64 if all(argument == types.int64 for argument in arguments) else None
+
+
+def _instruction(name: str, *extra: Any) -> Any:
+    def generate(context: Any, builder: Any, call: Any, arguments: Any) -> Any:
+        return getattr(builder, name)(*arguments, *extra)
+
+    return primitive(_word_from_words, generate)
+
+
+@_instruction("cttz", cgutils.false_bit)
+def lowest_bit(mask: int) -> int:
+    """The position of the lowest set bit of a mask that is not 0."""
+    return (mask & -mask).bit_length() - 1
+
+
+@_instruction("ctpop")
+def count_bits(mask: int) -> int:
+    """How many bits are set."""
+    return mask.bit_count()
+
+
+@_instruction("add")
+def wrapping_add(a: int, b: int) -> int:
+    return ctypes.c_int64(a + b).value
+
+
+@_instruction("mul")
+def wrapping_multiply(a: int, b: int) -> int:
+    return ctypes.c_int64(a * b).value
+
+
+def _address_of(context: Any, builder: Any, call: Any, arguments: Any) -> Any:
+    return builder.ptrtoint(arguments[0], WORD)
+
+
+@primitive(lambda record: types.int64, _address_of)
+def address_of(record: object) -> int:
+    return ctypes.addressof(cast(Any, record))
+
+
+def _is_expanded(context: Any, builder: Any, call: Any, arguments: Any) -> Any:
+    return context.get_constant(types.boolean, call.args[0].expanded)
+
+
+@primitive(lambda record: types.boolean, _is_expanded)
+def is_expanded(record: object) -> bool:
+    """False in code compiled for the base game, so that what it guards costs nothing there."""
+    return True
+
+
+def _copy_bytes(context: Any, builder: Any, call: Any, arguments: Any) -> Any:
+    target, source = (
+        builder.inttoptr(value, cgutils.voidptr_t) if value.type == WORD else value
+        for value in arguments[:2]
+    )
+    cgutils.raw_memcpy(builder, target, source, arguments[2], 1)
+    return context.get_dummy_value()
+
+
+@primitive(lambda target, source, size: types.none, _copy_bytes)
+def copy_bytes(target: object, source: object, size: int) -> None:
+    """Copy between records, rows or addresses that do not overlap."""
+    to, start = (end if isinstance(end, int) else address_of(end) for end in (target, source))
+    ctypes.memmove(to, start, size)
+
+
+def _call(context: Any, builder: Any, call: Any, arguments: Any) -> Any:
+    entry_point = ir.FunctionType(ir.VoidType(), [WORD, WORD]).as_pointer()
+    builder.call(builder.inttoptr(arguments[0], entry_point), arguments[1:])
+    return context.get_dummy_value()
+
+
+@primitive(lambda entry_point, first, second: types.none, _call)
+def call(entry_point: int, first: int, second: int) -> None:
+    """Call the machine code at an address. From Python, this lets other threads run."""
+    ENTRY_POINT(entry_point)(first, second)
+
+
+def _start_bits(context: Any, builder: Any, call: Any, arguments: Any) -> Any:
+    walk = context.make_helper(builder, call.return_type)
+    walk.mask = cgutils.alloca_once_value(builder, arguments[0])
+    return walk._getvalue()
+
+
+@primitive(lambda mask: _word_from_words(mask) and BitIterator(), _start_bits)
+def each(mask: int) -> Iterator[int]:
+    """The members of a set held as a mask, lowest first."""
+    while mask:
+        yield lowest_bit(mask)
+        mask &= mask - 1
+
+
+@imputils.lower_builtin("iternext", BitIterator)
+@imputils.iternext_impl(imputils.RefType.UNTRACKED)
+def _next_bit(context: Any, builder: Any, call: Any, arguments: Any, result: Any) -> None:
+    walk = context.make_helper(builder, call.args[0], arguments[0])
+    mask = builder.load(walk.mask)
+    result.set_valid(builder.icmp_unsigned("!=", mask, WORD(0)))
+    result.yield_(builder.cttz(mask, cgutils.true_bit))
+    builder.store(builder.and_(mask, builder.sub(mask, WORD(1))), walk.mask)

@@ -1,0 +1,59 @@
+"""The strategies and policies that installed packages offer, the built-in ones included."""
+
+from functools import cache
+from importlib.metadata import EntryPoint, entry_points
+
+from sim import spelling
+from sim.errors import InputError, notices, unknown
+from sim.policy.definition import Policy
+from sim.policy.plugin import Plugin, describe_failure, from_module
+
+STRATEGY_GROUP = "onirim.strategies"
+POLICY_GROUP = "onirim.policies"
+
+
+@cache
+def _offered(group: str) -> dict[str, EntryPoint]:
+    # Ours come first, and so keep their names whatever else is installed.
+    points = sorted(entry_points(group=group), key=lambda point: not _is_ours(point))
+    found: dict[str, EntryPoint] = {}
+    for point in points:
+        found.setdefault(spelling.dashed(point.name), point)
+    return found
+
+
+def _is_ours(point: EntryPoint) -> bool:
+    return point.module.partition(".")[0] == "strategies"
+
+
+def _load(point: EntryPoint, name: str | None) -> Plugin:
+    try:
+        return from_module(point.load(), name)
+    except Exception as error:
+        failure = describe_failure(error, point.value)
+        raise InputError(f"the installed plug-in {point.name} is broken: {failure}") from None
+
+
+def strategy_names() -> list[str]:
+    return list(_offered(STRATEGY_GROUP))
+
+
+@cache
+def installed_strategy(name: str) -> Plugin:
+    if name not in strategy_names():
+        raise unknown("strategy", name, strategy_names())
+    return _load(_offered(STRATEGY_GROUP)[name], name)
+
+
+@cache
+def library(slot: str) -> dict[str, Policy]:
+    """The policies for a slot that stand alone, outside any strategy."""
+    found: dict[str, Policy] = {}
+    for point in _offered(POLICY_GROUP).values():
+        try:
+            for its_slot, policy in _load(point, None).policies:
+                if its_slot == slot:
+                    found.setdefault(policy.name, policy)
+        except InputError as error:
+            notices.warning(str(error))
+    return found

@@ -1,0 +1,111 @@
+"""What a plug-in may declare: parameters, memory, and named policies."""
+
+import typing
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+from typing import Annotated, Any, Self, TypeVar
+
+from sim import spelling
+from sim.errors import InputError, unknown
+from sim.game.decisions import SLOTS
+from sim.native import Record, Rows
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+Value = float | int | bool
+
+
+@dataclass(frozen=True)
+class Parameter:
+    default: Value
+    low: Value
+    high: Value
+    about: str
+    kind: type = float
+
+    def read(self, name: str, value: object) -> Value:
+        """Check a value that a user gave."""
+        if self.kind is bool:
+            return spelling.truth(value, name)
+        if self.kind is int:
+            return spelling.whole(value, name, int(self.low), int(self.high))
+        number = spelling.number(value, name)
+        if not self.low <= number <= self.high:
+            raise InputError(f"{name} must be from {self.low:g} to {self.high:g}, not {value}")
+        return number
+
+
+def parameter(default: Value, low: Value = 0, high: Value = 1, about: str = "") -> Any:
+    """Declare a field of a `Parameters` class, with the range that users and `tune` keep to."""
+    if not low <= default <= high:
+        raise ValueError(f"the default {default} is outside the range {low} to {high}")
+    return Parameter(default, low, high, about)
+
+
+class Parameters(Record):
+    """Subclass this to declare numbers that can be changed without recompiling.
+
+    class Params(Parameters):
+        moon: float = parameter(2.0, 0, 10, "How much a Moon is worth keeping")
+    """
+
+    read_only = True
+
+    @classmethod
+    def declared(cls) -> dict[str, Parameter]:
+        found = {}
+        for name, kind in _fields(cls).items():
+            declaration = getattr(cls, name, None)
+            if kind not in (float, int, bool) or not isinstance(declaration, Parameter):
+                raise TypeError(f"write `{name}: float = parameter(default, low, high)`")
+            found[name] = replace(declaration, kind=kind, default=kind(declaration.default))
+        for name, member in vars(cls).items():
+            if isinstance(member, Parameter) and name not in found:
+                raise TypeError(f"give {name} a type: `{name}: float = parameter(...)`")
+        return found
+
+    @classmethod
+    def holding(cls, values: Mapping[str, Value]) -> Self:
+        record = cls.new()
+        for name, value in values.items():
+            getattr(type(record), name).__set__(record, value)  # past the read-only guard
+        return record
+
+
+class Memory(Record):
+    """Subclass this to declare notes that last for one game, shared by a plug-in's policies.
+
+    class Notes(Memory):
+        moons_thrown: int = 0
+        by_colour: numbers(4)
+    """
+
+    @classmethod
+    def blank(cls) -> Self:
+        record = cls.new()
+        for name in _fields(cls):
+            if hasattr(cls, name):
+                setattr(record, name, getattr(cls, name))
+        return record
+
+
+def numbers(length: int, kind: type = int) -> Any:
+    """The type of a `Memory` field that holds a row of numbers, all 0 when a game begins."""
+    return Annotated[Rows[kind], length]  # type: ignore[valid-type]
+
+
+def policy(*slots: str) -> Callable[[Function], Function]:
+    """Mark a function as a policy for these slots, when it is not named after its slot."""
+    for slot in slots:
+        if slot not in SLOTS:
+            raise unknown("slot", str(slot), SLOTS)
+
+    def mark(function: Function) -> Function:
+        function.__dict__["slots"] = slots
+        return function
+
+    return mark
+
+
+def _fields(record: type) -> dict[str, Any]:
+    hints = typing.get_type_hints(record)
+    return {name: kind for name, kind in hints.items() if name != "read_only"}

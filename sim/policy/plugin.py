@@ -1,0 +1,157 @@
+"""Finds the policies in a module, and loads modules from users' files."""
+
+import difflib
+import importlib
+import inspect
+import linecache
+import sys
+import threading
+import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from sim import spelling
+from sim.errors import InputError
+from sim.game.decisions import BASE_SLOTS, SLOTS
+from sim.native.cache import source_digest
+from sim.policy.definition import Policy, define, first_line, place_of
+
+OUR_PACKAGES = ("sim", "strategies")
+
+_import_lock = threading.RLock()
+
+
+@dataclass(frozen=True)
+class Plugin:
+    module: ModuleType
+    policies: list[tuple[str, Policy]]  # each with its slot
+
+    @property
+    def about(self) -> str:
+        return first_line(self.module.__doc__)
+
+    def by_slot(self) -> dict[str, Policy]:
+        found: dict[str, Policy] = {}
+        for slot, policy in self.policies:
+            if found.setdefault(slot, policy) is not policy:
+                raise InputError(f"{policy.place}: a second {slot} policy; keep one in each file")
+        return found
+
+
+def from_module(module: ModuleType, name: str | None, files: list[Path] | None = None) -> Plugin:
+    """A module's policies. With no `name`, each is named after its function."""
+    if files is None:
+        path = Path(inspect.getfile(module))
+        files = list(path.parent.glob("*.py")) if path.stem == "__init__" else [path]
+    source_hash = source_digest(files)
+    policies = []
+    for attribute, value in vars(module).items():
+        slots = _slots_of(attribute, value)
+        if slots:
+            policy = define(value, name or spelling.dashed(attribute), source_hash)
+            policies += [(slot, policy) for slot in slots]
+    return Plugin(module, policies)
+
+
+def _slots_of(attribute: str, value: Any) -> tuple[str, ...]:
+    if not inspect.isfunction(getattr(value, "py_func", value)):
+        return ()
+    return getattr(value, "slots", (attribute,) if attribute in SLOTS else ())
+
+
+def from_file(path: Path, name: str) -> Plugin:
+    """Run a plug-in afresh, with the helper files beside it, and leave no trace in Python."""
+    try:
+        source = path.read_bytes()
+    except OSError as error:
+        raise InputError(
+            f"cannot read {path}: {error.strerror}; `onirim new {path}` writes a starter"
+        ) from None
+    module = ModuleType("_onirim_plugin")
+    module.__file__ = str(path.resolve())
+    linecache.checkcache()
+    with _import_lock, _isolated(path.resolve().parent, module) as helpers:
+        try:
+            exec(compile(source, str(path), "exec"), vars(module))
+        except SyntaxError as error:
+            where = f"{error.filename or path}, line {error.lineno or 1}"
+            raise InputError(f"{where}: syntax error: {error.msg}") from None
+        except (Exception, SystemExit) as error:
+            raise InputError(describe_failure(error, str(path))) from None
+        plugin = from_module(module, name, [path, *helpers()])
+    _check_names(plugin, path)
+    return plugin
+
+
+def _check_names(plugin: Plugin, path: Path) -> None:
+    """A function that looks like a policy but is never used would be ignored in silence."""
+    members = vars(plugin.module)
+    functions = {name: value for name, value in members.items() if inspect.isfunction(value)}
+    text = path.read_bytes()
+    for name, function in functions.items():
+        near = difflib.get_close_matches(name.lower(), SLOTS, n=1, cutoff=0.8)
+        is_unused = function.__globals__ is members and text.count(name.encode()) == 1
+        if near and is_unused and not _slots_of(name, function):
+            raise InputError(
+                f"{place_of(function)}: unknown slot {name!r}; did you mean {near[0]!r}?"
+            )
+    if not plugin.policies:
+        raise InputError(
+            f"{path}, line 1: no policy here; define a function named after a slot "
+            f"({', '.join(BASE_SLOTS)}), such as `def discard(view, card):`"
+        )
+
+
+def describe_failure(error: BaseException, fallback: str) -> str:
+    """One line for an exception in a user's code: where, and what."""
+    ours = str(Path(__file__).parents[1])
+    frames = [
+        frame
+        for frame in traceback.extract_tb(error.__traceback__)
+        if not frame.filename.startswith((ours, "<frozen", sys.base_prefix, sys.prefix))
+    ]
+    where = f"{frames[-1].filename}, line {frames[-1].lineno}" if frames else fallback
+    kind = "" if isinstance(error, InputError) else f"{type(error).__name__}: "
+    return f"{where}: {kind}{error}"
+
+
+@contextmanager
+def _isolated(folder: Path, module: ModuleType) -> Iterator[Any]:
+    """Import a folder's modules anew, so that edits count and equal names do not collide."""
+
+    def local_modules() -> dict[str, ModuleType]:
+        return {n: m for n, m in list(sys.modules.items()) if _lives_in(folder, n, m)}
+
+    def helper_files() -> list[Path]:
+        files = (vars(helper).get("__file__") for helper in local_modules().values())
+        return [Path(file) for file in files if file]
+
+    hidden = {name: sys.modules.pop(name) for name in local_modules()}
+    was_writing, sys.dont_write_bytecode = sys.dont_write_bytecode, True
+    sys.path.insert(0, str(folder))
+    sys.modules[module.__name__] = module
+    importlib.invalidate_caches()
+    try:
+        yield helper_files
+    finally:
+        for name in [module.__name__, *local_modules()]:
+            sys.modules.pop(name, None)
+        sys.modules.update(hidden)
+        sys.path.remove(str(folder))
+        sys.dont_write_bytecode = was_writing
+
+
+def _lives_in(folder: Path, name: str, module: ModuleType) -> bool:
+    top = name.partition(".")[0]
+    if top in (*OUR_PACKAGES, "__main__") or not isinstance(module, ModuleType):
+        return False
+    members = vars(module)
+    place = members.get("__file__") or next(iter(members.get("__path__") or ()), None)
+    return str(place).startswith((str(folder / top) + "/", str(folder / top) + "\\")) or place in (
+        str(folder / top),
+        str(folder / f"{top}.py"),
+    )

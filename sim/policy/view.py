@@ -1,0 +1,166 @@
+"""The player's view: a read-only table, with helpers."""
+
+from typing import Annotated
+
+from sim.game import lookahead, moves
+from sim.game.cards import (
+    COLOURS,
+    GLYPH,
+    NIGHTMARE,
+    PASS,
+    SUN,
+    bit,
+    card_of,
+    colour,
+    is_in,
+    is_location,
+    name,
+)
+from sim.game.decisions import PICKS_FROM_SEEN, PROPHECY_ORDER
+from sim.game.state import choice_at
+from sim.game.table import Table
+from sim.native import (
+    Record,
+    Rows,
+    address_of,
+    caster,
+    compiled,
+    compiles_as,
+    copy_bytes,
+    each,
+    inlined,
+)
+
+MAX_LOOKAHEADS = 1000
+# Copying in blocks of a fixed size is much faster, and most Labyrinths end within the first.
+SHORT_LABYRINTH = 40
+SHORT_TABLE_BYTES = Table.offset_of("labyrinth") + SHORT_LABYRINTH + 2
+TABLE_BYTES = Table.size_in_bytes()
+
+
+class Scratch(Record):
+    """Room for the tables that one call of a compiled policy looks ahead to."""
+
+    used: int
+    tables: Annotated[Rows[Table], MAX_LOOKAHEADS]
+
+
+class View(Table):
+    """All that the player may know. Its fields are listed in docs/policies.md."""
+
+    read_only = True
+
+    @property
+    @inlined
+    def choices(self) -> int:
+        """The set of legal choices; walk it with `each`."""
+        if not is_in(self.decision & 63, PICKS_FROM_SEEN):
+            return self._options
+        choices = 0
+        for option in each(self._options):
+            choices |= bit(choice_at(self, option))
+        return choices
+
+    @property
+    @inlined
+    def ordering(self) -> bool:
+        """In a Prophecy: false while picking the discard, true while picking the next card."""
+        return self.decision == PROPHECY_ORDER
+
+    @property
+    @inlined
+    def nightmares_left(self) -> int:
+        """Nightmares still to come: those in the deck and in Limbo."""
+        return self.deck[NIGHTMARE] + self.limbo[NIGHTMARE]
+
+    @property
+    @inlined
+    def keys_in_hand(self) -> int:
+        return moves.keys_in(self.hand)
+
+    @inlined
+    def doors_needed(self, shade: int) -> int:
+        """Doors of a colour still to be gained."""
+        return self.rules.doors_per_colour - self.doors[shade] if shade < len(COLOURS) else 0
+
+    @inlined
+    def in_hand(self, shade: int) -> int:
+        """Locations of a colour in the hand."""
+        total = 0
+        for mark in range(SUN, GLYPH + 1):
+            total += self.hand[card_of(shade, mark)]
+        return total if is_location(card_of(shade, SUN)) else 0
+
+    @inlined
+    def in_deck(self, shade: int) -> int:
+        """Locations of a colour in the deck."""
+        total = 0
+        for mark in range(SUN, GLYPH + 1):
+            total += self.deck[card_of(shade, mark)]
+        return total if is_location(card_of(shade, SUN)) else 0
+
+    @inlined
+    def continues_run(self, card: int) -> bool:
+        """Whether a card has the colour of the unfinished run that ends the Labyrinth."""
+        return self.run > 0 and colour(card) == self.run_colour
+
+    @inlined
+    def after(self, choice: int) -> "View":
+        """The view after a legal choice, before any unseen card is turned up."""
+        if not (0 <= choice <= PASS and is_in(choice, self.choices)):
+            raise ValueError("view.after() needs a legal choice")
+        later = _copy(self)
+        lookahead.apply(later, choice)
+        return _seal(later)
+
+    def __repr__(self) -> str:
+        hand = ", ".join(name(card) for card in each(self.held) for _ in range(self.hand[card]))
+        doors = ", ".join(str(self.doors[shade]) for shade in COLOURS)
+        return f"<View turn {self.turn}; hand {hand}; Doors {doors}; deck {self.deck_size}>"
+
+
+as_scratch, as_table, as_view = caster(Scratch), caster(Table), caster(View)
+
+
+@inlined
+def _clear_scratch(view: View) -> None:
+    as_scratch(view._scratch).used = 0
+
+
+@compiled
+def _copy_long(target: int, view: View) -> None:
+    copy_bytes(target, view, TABLE_BYTES)
+
+
+@inlined
+def _copy_to_scratch(view: View) -> Table:
+    scratch = as_scratch(view._scratch)
+    if scratch.used == MAX_LOOKAHEADS:
+        raise MemoryError("too many look-aheads in one call")
+    target = address_of(scratch.tables[scratch.used])
+    scratch.used += 1
+    if len(view.labyrinth) <= SHORT_LABYRINTH:
+        copy_bytes(target, view, SHORT_TABLE_BYTES)
+    else:
+        _copy_long(target, view)
+    return as_table(target, view)
+
+
+@inlined
+def _seal_in_place(table: Table) -> View:
+    return as_view(address_of(table), table)
+
+
+@compiles_as(_clear_scratch)
+def forget_lookaheads(view: View) -> None:
+    """Python needs no scratch space: each look-ahead there is an object of its own."""
+
+
+@compiles_as(_copy_to_scratch)
+def _copy(view: View) -> Table:
+    return Table.copy_of(view)
+
+
+@compiles_as(_seal_in_place)
+def _seal(table: Table) -> View:
+    return View.copy_of(table)

@@ -1,0 +1,1 @@
+"""Plays chunks of games, merges their tallies and keeps the result folder."""

@@ -1,0 +1,234 @@
+"""Seats a strategy at the engine, and plays games with it."""
+
+import ctypes
+import shlex
+import threading
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sim.errors import PolicyError
+from sim.game import box
+from sim.game.batch import FROM_POSITION, FROM_STACKED_DECK, Batch, engine
+from sim.game.decisions import SLOT_OF, SLOTS
+from sim.game.events import Journal
+from sim.game.outcome import Outcome
+from sim.game.rules import Rules, spell
+from sim.game.state import Seat
+from sim.game.table import Table
+from sim.native import address_of, call
+from sim.native.primitives import ENTRY_POINT
+from sim.native.records import layout
+from sim.policy.chooser import best_option, checked, compiled_chooser
+from sim.policy.declarations import Memory
+from sim.policy.plugin import describe_failure
+from sim.policy.strategy import Seating, Strategy
+from sim.policy.view import MAX_LOOKAHEADS, Scratch, View
+
+OUTCOME = np.dtype(layout(Outcome))
+
+# Given the view and the option that the policy picked, it returns the option to take.
+Watcher = Callable[[View, int], int]
+
+_thread = threading.local()
+
+
+@dataclass(frozen=True)
+class Start:
+    """A position to play on from, in place of set-up."""
+
+    table: Table
+    stock: list[int] | None = None  # top first; by default each game re-deals the unseen cards
+
+
+@dataclass(frozen=True)
+class Played:
+    outcomes: NDArray[Any]  # a row for each game
+    tally: NDArray[np.int64]
+    last_table: Table
+
+
+class Player:
+    """A strategy under one rule set, ready to play on any number of threads."""
+
+    def __init__(self, strategy: Strategy, rules: Rules, interpret: bool = False) -> None:
+        self.strategy, self.rules = strategy, rules
+        self._engine = engine(rules.is_expanded)
+        self._batch = Batch.new()
+        self._lay_out(self._batch, Start(box.new_table(rules)))
+        self._keep: list[object] = []  # everything that the engine knows only by address
+        self._blank_memory = b""
+        self._memory_at: dict[type[Memory], int] = {}
+        self._interpreted: dict[int, Seating] = {}
+        addresses: dict[int, int | None] = {}
+        for index, slot in enumerate(SLOTS):
+            seating = strategy.seats[slot]
+            if id(seating.policy) not in addresses:
+                found = None if interpret else compiled_chooser(seating.policy, rules.is_expanded)
+                addresses[id(seating.policy)] = found
+            self._seat(index, seating, addresses[id(seating.policy)])
+
+    @property
+    def is_compiled(self) -> bool:
+        return not self._interpreted
+
+    def _seat(self, index: int, seating: Seating, chooser: int | None) -> None:
+        seat, policy = self._batch.game.seats[index], seating.policy
+        if chooser is None:
+            self._interpreted[index] = seating
+        seat.chooser = chooser or 0
+        if policy.params:
+            params = policy.params.holding(seating.values(self.rules))
+            self._keep.append(params)
+            seat.params = address_of(params)
+        if policy.memory:
+            if policy.memory not in self._memory_at:
+                self._memory_at[policy.memory] = len(self._blank_memory)
+                blank = policy.memory.blank().to_bytes()
+                self._blank_memory += blank + bytes(-len(blank) % 8)
+            seat.memory = self._memory_at[policy.memory]  # an offset, until a batch begins
+        if "rng" in policy.extras:
+            self._batch.seats_with_rng |= 1 << index
+
+    @staticmethod
+    def _lay_out(batch: Batch, start: Start) -> None:
+        batch.first_table = start.table
+        cards = box.unseen_cards(start.table) if start.stock is None else start.stock
+        batch.first_stock = box.stock_of(cards)
+
+    def play(
+        self,
+        seed: int,
+        games: range,
+        start: Start | None = None,
+        journal: Journal | None = None,
+        watcher: Watcher | None = None,
+    ) -> Played:
+        batch = Batch.copy_of(self._batch)
+        batch.seed, batch.index, batch.stop = seed, games.start, games.stop
+        if start:
+            self._lay_out(batch, start)
+            batch.beginning = FROM_POSITION if start.stock is None else FROM_STACKED_DECK
+        batch.first_table._scratch = address_of(_scratch())
+        batch.game.journal = address_of(journal) if journal else 0
+        outcomes = np.empty(len(games), OUTCOME)
+        batch.outcomes = outcomes.ctypes.data
+        failures: list[BaseException] = []
+        alive = self._fill_seats(batch, watcher, failures)
+        call(self._engine, address_of(batch), 0)
+        del alive
+        if batch.index < batch.stop:
+            raise self._failure(batch, start, failures)
+        tally = np.frombuffer(batch.game.tally.to_bytes(), np.int64)
+        return Played(outcomes, tally, batch.game.table)
+
+    def _fill_seats(
+        self, batch: Batch, watcher: Watcher | None, failures: list[BaseException]
+    ) -> list[object]:
+        """Give a batch its own memory and its ways back into Python, and return them."""
+        alive: list[object] = []
+        if self._blank_memory:
+            blank, memory = (ctypes.create_string_buffer(self._blank_memory) for _ in range(2))
+            batch.blank_memory, batch.memory = address_of(blank), address_of(memory)
+            batch.memory_bytes = len(self._blank_memory)
+            for seat in batch.game.seats:
+                seat.memory += batch.memory
+            alive += [blank, memory]
+        for index in range(len(SLOTS)) if watcher else self._interpreted:
+            seat = batch.game.seats[index]
+            callback = _callback(seat, self._pick(index, seat), watcher, failures)
+            seat.chooser = ctypes.cast(callback, ctypes.c_void_p).value or 0
+            alive.append(callback)
+        return alive
+
+    def _pick(self, index: int, seat: Seat) -> Callable[[View], int]:
+        if index not in self._interpreted:
+            chooser = seat.chooser
+
+            def pick_compiled(view: View) -> int:
+                call(chooser, address_of(view), address_of(seat))
+                return seat.answer
+
+            return pick_compiled
+        policy = self._interpreted[index].policy
+        sources = {
+            "params": policy.params and policy.params.at(seat.params),
+            "memory": policy.memory and policy.memory.at(seat.memory),
+            "rng": seat.rng,
+        }
+        score, extras = checked(policy), tuple(sources[extra] for extra in policy.extras)
+        return lambda view: best_option(score, view, extras)
+
+    def _failure(
+        self, batch: Batch, start: Start | None, failures: list[BaseException]
+    ) -> BaseException:
+        if failures and isinstance(failures[0], KeyboardInterrupt | StopWatching):
+            return failures[0]
+        index = SLOT_OF[batch.game.table.decision]
+        policy = self.strategy.seats[SLOTS[index]].policy
+        if failures:
+            cause = describe_failure(failures[0], policy.place)
+        else:
+            game = range(batch.index, batch.index + 1)
+            try:  # compiled code cannot say what went wrong, but Python can
+                Player(self.strategy, self.rules, interpret=True).play(batch.seed, game, start)
+            except PolicyError as error:
+                return error
+            cause = (
+                f"{policy.place}: it fails only when compiled; look for an integer beyond 64 bits, "
+                f"NaN, or over {MAX_LOOKAHEADS} calls of view.after() for one score"
+            )
+        message = (
+            f"the {SLOTS[index]} policy {policy.name} failed in game {batch.index}, "
+            f"turn {batch.game.table.turn}: {cause}"
+        )
+        if not start:
+            command = replay_command(self.strategy, self.rules, batch.seed, batch.index)
+            message += f"\n  See it again: {command}"
+        error = PolicyError(message)
+        error.__cause__ = failures[0] if failures else None
+        return error
+
+
+class StopWatching(Exception):
+    """Raised by a watcher that has seen enough."""
+
+
+def _callback(
+    seat: Seat, pick: Callable[[View], int], watcher: Watcher | None, failures: list[BaseException]
+) -> Any:
+    def answer(table_address: int, _: int) -> None:
+        try:
+            view = View.copy_of(View.at(table_address))
+            seat.answer = watcher(view, pick(view)) if watcher else pick(view)
+        except BaseException as error:  # it cannot pass through the engine
+            seat.answer = -1
+            failures.append(error)
+
+    return ENTRY_POINT(answer)
+
+
+def _scratch() -> Scratch:
+    if not hasattr(_thread, "scratch"):
+        _thread.scratch = Scratch.new()
+    return _thread.scratch  # type: ignore[no-any-return]
+
+
+def rule_options(rules: Rules) -> list[str]:
+    return [
+        word
+        for name, value in rules.changes().items()
+        for word in ("--set", f"{name}={spell(value)}")
+    ]
+
+
+def replay_command(strategy: Strategy, rules: Rules, seed: int, game: int) -> str:
+    if strategy.spec is None:
+        ruled = f", rules=sim.{rules!r}" if rules.changes() else ""
+        return f"sim.replay(strategy, seed={seed}, game={game}{ruled})"
+    spec = f"./{strategy.spec}" if strategy.spec.startswith("-") else strategy.spec
+    words = ["onirim", "replay", spec, "--seed", str(seed), "--game", str(game)]
+    return shlex.join([*words, *rule_options(rules)])

@@ -1,0 +1,92 @@
+"""Reads names and numbers the many ways that people type them."""
+
+import math
+import re
+from decimal import Decimal, InvalidOperation
+
+from sim.errors import InputError
+
+MAX_GAMES = 10**12
+MAX_SEED = 2**63 - 1
+SUFFIXES = {"k": 10**3, "m": 10**6, "b": 10**9}
+TRUTHS = {"true": True, "yes": True, "on": True, "1": True}
+TRUTHS |= {"false": False, "no": False, "off": False, "0": False}
+
+
+def key(text: str) -> str:
+    """A setting's or parameter's name, whatever its case, dashes or spelling of colour."""
+    return re.sub(r"[-\s]+", "_", text.strip().lower()).replace("color", "colour")
+
+
+def dashed(text: str) -> str:
+    """A strategy's, policy's or preset's name."""
+    return key(text).replace("_", "-")
+
+
+def number(value: object, what: str) -> float:
+    try:
+        result = math.nan if isinstance(value, bool) else float(str(value))
+    except ValueError:
+        result = math.nan
+    if not math.isfinite(result):
+        raise InputError(f"{what} must be a number such as 2 or 0.5, not {value!r}")
+    return result
+
+
+def whole(value: object, what: str, low: int, high: int) -> int:
+    """A whole number within limits: 1000000, 1_000_000, 1,000,000, 1e6, 1M or 250k."""
+    text = str(value).strip().lower()
+    if re.fullmatch(r"\d{1,3}(,\d{3})+", text):
+        text = text.replace(",", "")
+    try:
+        unit = SUFFIXES.get(text[-1:])
+        amount = Decimal(text[:-1]).scaleb(round(math.log10(unit))) if unit else Decimal(text)
+        if low <= amount <= high and amount == int(amount):
+            return int(amount)
+    except (InvalidOperation, ArithmeticError):
+        pass
+    raise InputError(f"{what} must be a whole number from {low:,} to {high:,}, not {value!r}")
+
+
+def games(value: object) -> int:
+    return whole(value, "the number of games", 1, MAX_GAMES)
+
+
+def seed(value: object) -> int:
+    return whole(value, "the seed", 0, MAX_SEED)
+
+
+def fraction(value: object, what: str, low: float = 0.0, high: float = 1.0) -> float:
+    """A rate within limits, as 0.001 or 0.1%."""
+    text = str(value).strip()
+    try:
+        rate = float(Decimal(text[:-1]) / 100 if text.endswith("%") else Decimal(text))
+    except (ArithmeticError, ValueError):
+        rate = math.nan
+    if not low <= rate <= high:
+        raise InputError(
+            f"{what} must be from {low * 100:g}% to {high * 100:g}%, written as a percentage "
+            f"(5%) or a fraction (0.05), not {value!r}"
+        )
+    return rate
+
+
+def truth(value: object, what: str) -> bool:
+    if (text := str(value).strip().lower()) not in TRUTHS:
+        raise InputError(f"{what} must be true or false, not {value!r}")
+    return TRUTHS[text]
+
+
+def numbers_in(text: str, what: str, high: int, most: int) -> list[int]:
+    """Whole numbers from a list with ranges, which include both ends: `3`, `0..9`, `1,4..6`."""
+    found: list[int] = []
+    for part in text.split(","):
+        first, dots, last = part.partition("..")
+        start = whole(first, what, 0, high)
+        stop = whole(last, what, 0, high) if dots else start
+        if stop < start:
+            raise InputError(f"the range {part.strip()} runs backwards; write {stop}..{start}")
+        if len(found) + stop - start >= most:
+            raise InputError(f"{text} is too many values for {what}; the limit is {most:,}")
+        found += range(start, stop + 1)
+    return found

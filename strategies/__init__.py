@@ -1,0 +1,1 @@
+"""The built-in strategies and policies: ordinary plug-ins, there to be read and copied."""

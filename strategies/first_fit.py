@@ -1,0 +1,28 @@
+"""Plays the first card that fits, with no plan: a fixed reference for other engines.
+
+Equal scores go to the first choice in card order, and PASS comes last, so 0 means "the first".
+"""
+
+from sim.policy import DOOR, KEY, NEW_HAND, NIGHTMARE, REVEAL, View, policy, symbol
+
+
+@policy("play", "discard", "door")
+def first(view: View, choice: int) -> float:
+    """Takes the first card that is legal, and passes only when there is none."""
+    return 0
+
+
+def prophecy(view: View, card: int) -> float:
+    """Discards the topmost Nightmare, else the topmost card that is no Door; keeps the order."""
+    if view.ordering or symbol(card) == DOOR:
+        return 0
+    return 2 if card == NIGHTMARE else 1
+
+
+def nightmare(view: View, penalty: int) -> float:
+    """Pays with the first Key, else the hand, else a reveal, else the first Door."""
+    if symbol(penalty) == KEY:
+        return 3
+    if penalty == NEW_HAND:
+        return 2
+    return 1 if penalty == REVEAL else 0
