@@ -1,0 +1,49 @@
+"""A Monte Carlo simulator for the card game Onirim. See docs/python.md.
+
+The names here and those in `sim.policy` are the public API; every other module is private.
+"""
+
+import importlib
+from typing import TYPE_CHECKING, Any
+
+from sim.errors import InputError, PolicyError, RunError
+from sim.version import __version__
+
+if TYPE_CHECKING:
+    from sim.game.rules import Rules as Rules
+    from sim.jobs.bench import bench as bench
+    from sim.jobs.inputs import rules as rules
+    from sim.jobs.listings import parameters as parameters
+    from sim.jobs.listings import strategies as strategies
+    from sim.jobs.replay import replay as replay
+    from sim.jobs.result import Result as Result
+    from sim.jobs.run import run as run
+    from sim.policy.resolve import strategy as strategy
+    from sim.policy.strategy import Strategy as Strategy
+
+# Imported on first use, since numba and pandas would make `onirim --help` slow.
+_HOMES = {
+    "Result": "jobs.result",
+    "Rules": "game.rules",
+    "Strategy": "policy.strategy",
+    "bench": "jobs.bench",
+    "parameters": "jobs.listings",
+    "replay": "jobs.replay",
+    "rules": "jobs.inputs",
+    "run": "jobs.run",
+    "strategies": "jobs.listings",
+    "strategy": "policy.resolve",
+}
+
+__all__ = ["InputError", "PolicyError", "RunError", "__version__"]
+__all__ += _HOMES
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'sim' has no attribute {name!r}")
+    return getattr(importlib.import_module(f"sim.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,11 +1,14 @@
 """A short list of priority rules that a person can follow at the table.
 
 1. Continue the run if its colour still needs a Door. Use a Key only to finish the series.
-2. With no run worth waiting for, start a needed colour, the one you hold most of, Sun first.
-3. Otherwise discard: finished colours first, then Suns, then Moons, Keys last.
+2. With no such run, start a needed colour: one you hold a Sun and a Moon of, or else any Sun.
+   For such a pair, abandon a run of one card.
+3. Otherwise discard: finished colours first, then Suns, then Moons, and Keys last.
 4. Open every Door that you can.
-5. Pay a Nightmare with a Key, a finished colour's first; otherwise with the hand.
-6. In a Prophecy, discard a Nightmare, or else by rule 3. Draw Keys first and Nightmares last.
+5. Pay a Nightmare with a Key, the least needed colour first; otherwise with the hand.
+6. In a Prophecy, discard a Nightmare, or else by rule 3. Draw the best cards first.
+
+Conditions are joined by & and |, which compile to faster code than `and` and `or`.
 """
 
 from sim.policy import (
@@ -28,31 +31,22 @@ NEVER = -100
 
 def worth(view: View, card: int) -> int:
     """How much a Location is worth keeping."""
-    if symbol(card) == KEY:
-        return 30 + view.doors_needed(colour(card))
-    if not view.doors_needed(colour(card)):
-        return 0
-    return 10 + 8 * (symbol(card) == MOON) + 5 * view.continues_run(card) - 2 * view.hand[card]
+    needed = view.doors_needed(colour(card))
+    in_a_series = 10 + 8 * (symbol(card) == MOON) + 5 * view.continues_run(card)
+    return 30 + needed if symbol(card) == KEY else (needed > 0) * in_a_series
 
 
 def play(view: View, card: int) -> float:
-    """Continues the run, or starts a needed colour that it holds a Sun and a Moon of."""
-    if card == PASS:
-        return 0
-    shade = colour(card)
-    if not view.doors_needed(shade):
-        return 1 if view.run == 0 and symbol(card) == MOON else NEVER
-    finishes = view.run * view.continues_run(card) + 1 == view.rules.series_length
-    if symbol(card) == KEY:
-        return 50 if finishes else NEVER
-    if view.continues_run(card):
-        return 100
-    has_pair = view.hand[card_of(shade, SUN)] > 0 and view.hand[card_of(shade, MOON)] > 0
-    if view.run > 0 and view.doors_needed(view.run_colour) and (view.run > 1 or not has_pair):
-        return NEVER
-    if symbol(card) == MOON and not has_pair:
-        return NEVER
-    return 10 + 20 * has_pair + 5 * (symbol(card) == SUN) + view.in_hand(shade)
+    """Continues the run, or starts a needed colour, best of all with a Sun and a Moon in hand."""
+    shade, mark = colour(card), symbol(card)
+    continues = view.continues_run(card)
+    finishes = view.run * continues + 1 == view.rules.series_length
+    has_pair = (view.hand[card_of(shade, SUN)] > 0) & (view.hand[card_of(shade, MOON)] > 0)
+    at_stake = view.run * (view.doors_needed(view.run_colour) > 0)
+    starts = (has_pair & (at_stake <= 1)) | ((mark == SUN) & (at_stake == 0))
+    is_wanted = (view.doors_needed(shade) > 0) & (finishes | ((mark != KEY) & (continues | starts)))
+    priority = 20 * continues + 10 * has_pair + 2 * (mark == SUN) + (mark != KEY)
+    return is_wanted * (2 + priority) + (card == PASS)
 
 
 def discard(view: View, card: int) -> float:

@@ -1,3 +1,13 @@
+import logging
 import os
 
+import pytest
+
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+
+@pytest.fixture(autouse=True)
+def _in_an_empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    yield
+    logging.getLogger("onirim").handlers.clear()  # the command's handler writes to a closed stream

@@ -2,7 +2,7 @@
 
 from typing import Annotated, NoReturn
 
-from sim.game.cards import bit, is_in
+from sim.game.cards import KINDS, bit, is_in
 from sim.game.decisions import PICKS_FROM_SEEN, SLOT_OF, SLOTS
 from sim.game.events import CHOICE, Journal
 from sim.game.outcome import POLICY_FAILED, Outcome
@@ -85,5 +85,5 @@ def ask(game: Game, decision: int, options: int) -> int:
 def choice_at(table: Table, option: int) -> int:
     """The choice that an option of the open decision stands for."""
     if is_in(table.decision, PICKS_FROM_SEEN) and option < len(table.seen):
-        return table.seen.items[option]
+        return table.seen.items[option] & (KINDS - 1)  # so that policies need no bounds check
     return option

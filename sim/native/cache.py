@@ -39,15 +39,19 @@ def source_digest(files: Iterable[Path]) -> str:
 def entry_point(label: str, statement: str, names: Mapping[str, Any], key: str) -> int:
     """The address of machine code that runs `statement` on two integers, `first` and `second`.
 
-    `names` are the statement's globals. `key` must change whenever what they do changes.
+    `names` are the statement's globals. `key` must change whenever what it does changes.
     """
     toolchain = numba.__version__, sys.version, os.environ.get("NUMBA_BOUNDSCHECK")
     name = f"onirim_{digest(key, statement, toolchain)}"
     with _lock:
-        if name not in _loaded:
+        if key not in _loaded:
             source = f"def {name}(first, second):\n    {statement}\n"
-            _loaded[name] = _build(label, name, source, names)
-        return int(_loaded[name].address)
+            _loaded[key] = _build(label, name, source, names)
+        return int(_loaded[key].address)
+
+
+def loaded_entry_point(key: str) -> int | None:
+    return int(_loaded[key].address) if key in _loaded else None
 
 
 def _build(label: str, name: str, source: str, names: Mapping[str, Any]) -> Any:

@@ -3,7 +3,6 @@
 import ctypes
 import operator
 from collections.abc import Callable
-from functools import cache
 from typing import Any, TypeVar
 
 from llvmlite import ir
@@ -27,7 +26,6 @@ AnyRecord = TypeVar("AnyRecord", bound=Record)
 WORD = ir.IntType(64)
 
 
-@cache
 def caster(record: type[AnyRecord], expanded: bool = False) -> Callable[..., AnyRecord]:
     """A function, for Python and compiled code alike, that finds a record at an address.
 

@@ -1,13 +1,13 @@
 """Operations that are one machine instruction when compiled, each with its Python twin."""
 
 import ctypes
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any, cast
 
 from llvmlite import ir
 from numba.core import cgutils, imputils, types
 
-from sim.native.functions import primitive
+from sim.native.functions import Function, primitive
 from sim.native.lowering import WORD
 from sim.native.types import BitIterator
 
@@ -18,7 +18,7 @@ def _word_from_words(*arguments: Any) -> Any:
     return types.int64 if all(argument == types.int64 for argument in arguments) else None
 
 
-def _instruction(name: str, *extra: Any) -> Any:
+def _instruction(name: str, *extra: Any) -> Callable[[Function], Function]:
     def generate(context: Any, builder: Any, call: Any, arguments: Any) -> Any:
         return getattr(builder, name)(*arguments, *extra)
 

@@ -119,7 +119,7 @@ class Pile(Record):
 
 def layout(record: type[Record]) -> Any:
     """The ctypes structure that stores a record class."""
-    return _structure(record, record.read_only)
+    return _structure(typing.cast(Any, record), record.read_only)
 
 
 @cache
@@ -139,7 +139,7 @@ def _storage(hint: Any, read_only: bool) -> Any:
     if hint in SCALARS:
         return SCALARS[hint]
     if isinstance(hint, type) and issubclass(hint, Record):
-        return _structure(hint, read_only)
+        return _structure(typing.cast(Any, hint), read_only)
     if typing.get_origin(hint) is not Annotated:
         raise TypeError(f"a field cannot be of type {getattr(hint, '__name__', hint)}")
     inner, detail = typing.get_args(hint)

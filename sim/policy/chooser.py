@@ -3,7 +3,6 @@
 import math
 import re
 from collections.abc import Callable
-from functools import cache
 from numbers import Real
 from pathlib import Path
 from typing import Any
@@ -14,13 +13,18 @@ from sim.errors import notices
 from sim.game.batch import ENGINE_DIGEST
 from sim.game.state import NO_ANSWER, Seat, choice_at
 from sim.native import caster, each, inlined, lowest_bit
-from sim.native.cache import digest, entry_point, source_digest
+from sim.native.cache import digest, entry_point, loaded_entry_point, source_digest
 from sim.native.records import layout
 from sim.native.types import RecordType
 from sim.policy.definition import Policy
-from sim.policy.view import View, forget_lookaheads
+from sim.policy.view import View, forget_lookaheads, unchecked
 
 API_DIGEST = digest(ENGINE_DIGEST, source_digest(Path(__file__).parent.rglob("*.py")))
+
+NUMBA_PREAMBLES = (
+    *("Failed in", "No implementation", "There are", "- Of which", "Overload", "With arg"),
+    *(">>>", "Rejected as", "found for", "raised from", "During:", "No match"),
+)
 
 as_seat = caster(Seat)
 
@@ -35,9 +39,10 @@ EXTRA_SOURCES = {
 def best_option(score: Callable[..., float], view: View, extras: tuple[Any, ...]) -> int:
     """The option with the highest score. Ties go to the first, in card order or from the top."""
     best, top_score = lowest_bit(view._options), -math.inf
+    table, scratch = unchecked(view), view._scratch
     for option in each(view._options):
-        forget_lookaheads(view)
-        value = 1.0 * score(view, choice_at(view, option), *extras)  # float() refuses a bool
+        forget_lookaheads(scratch)
+        value = 1.0 * score(view, choice_at(table, option), *extras)  # float() refuses a bool
         if math.isnan(value):
             return NO_ANSWER
         best = option if value > top_score else best
@@ -62,6 +67,8 @@ def compiled_chooser(policy: Policy, expanded: bool) -> int | None:
     key = digest(API_DIGEST, frozen.digest, _shape(policy.params), _shape(policy.memory), expanded)
     if key in _refused:
         return None
+    if address := loaded_entry_point(key):
+        return address
     names = {
         "answer": _answer,
         "score": frozen.twin,
@@ -83,7 +90,6 @@ def compiled_chooser(policy: Policy, expanded: bool) -> int | None:
         return None
 
 
-@cache
 def _shape(record: Any) -> list[tuple[str, str]]:
     fields = layout(record)._fields_ if record else []
     return [(name, RecordType.describe(storage)) for name, storage in fields]
@@ -100,10 +106,8 @@ def _explain(error: Exception, policy: Policy) -> str:
             break
     else:
         where = policy.place
-    wrapping = ("Failed in", "No implementation", "There are", "- Of which", "Overload", "With arg")
-    wrapping += (">>>", "Rejected as", "found for", "raised from", "During:", "No match")
     lines = (re.sub(r"^\w*Error: ", "", line.strip()) for line in report.splitlines())
-    reason = next((line for line in lines if line and not line.startswith(wrapping)), "")
+    reason = next((line for line in lines if line and not line.startswith(NUMBA_PREAMBLES)), "")
     if not reason or reason.startswith("File "):
         calls = re.findall(r">>> (.+)", report)
         reason = f"no compiled form of {calls[-1]}" if calls else "it must return a number"

@@ -7,13 +7,13 @@ from sim.game.cards import (
     COLOURS,
     GLYPH,
     NIGHTMARE,
+    NO_COLOUR,
     PASS,
     SUN,
     bit,
     card_of,
     colour,
     is_in,
-    is_location,
     name,
 )
 from sim.game.decisions import PICKS_FROM_SEEN, PROPHECY_ORDER
@@ -58,7 +58,7 @@ class View(Table):
             return self._options
         choices = 0
         for option in each(self._options):
-            choices |= bit(choice_at(self, option))
+            choices |= bit(choice_at(unchecked(self), option))
         return choices
 
     @property
@@ -81,7 +81,7 @@ class View(Table):
     @inlined
     def doors_needed(self, shade: int) -> int:
         """Doors of a colour still to be gained."""
-        return self.rules.doors_per_colour - self.doors[shade] if shade < len(COLOURS) else 0
+        return (self.rules.doors_per_colour - self.doors[shade]) * (shade < len(COLOURS))
 
     @inlined
     def in_hand(self, shade: int) -> int:
@@ -89,7 +89,7 @@ class View(Table):
         total = 0
         for mark in range(SUN, GLYPH + 1):
             total += self.hand[card_of(shade, mark)]
-        return total if is_location(card_of(shade, SUN)) else 0
+        return total * (shade < NO_COLOUR)
 
     @inlined
     def in_deck(self, shade: int) -> int:
@@ -97,12 +97,12 @@ class View(Table):
         total = 0
         for mark in range(SUN, GLYPH + 1):
             total += self.deck[card_of(shade, mark)]
-        return total if is_location(card_of(shade, SUN)) else 0
+        return total * (shade < NO_COLOUR)
 
     @inlined
     def continues_run(self, card: int) -> bool:
         """Whether a card has the colour of the unfinished run that ends the Labyrinth."""
-        return self.run > 0 and colour(card) == self.run_colour
+        return (self.run > 0) & (colour(card) == self.run_colour)
 
     @inlined
     def after(self, choice: int) -> "View":
@@ -123,8 +123,14 @@ as_scratch, as_table, as_view = caster(Scratch), caster(Table), caster(View)
 
 
 @inlined
-def _clear_scratch(view: View) -> None:
-    as_scratch(view._scratch).used = 0
+def _clear_scratch(address: int) -> None:
+    as_scratch(address).used = 0
+
+
+@inlined
+def unchecked(view: View) -> Table:
+    """The table behind a view, for our own code, whose indices need no checks."""
+    return as_table(address_of(view), view)
 
 
 @compiled
@@ -152,7 +158,7 @@ def _seal_in_place(table: Table) -> View:
 
 
 @compiles_as(_clear_scratch)
-def forget_lookaheads(view: View) -> None:
+def forget_lookaheads(scratch: int) -> None:
     """Python needs no scratch space: each look-ahead there is an object of its own."""
 
 

@@ -175,8 +175,8 @@ class Player:
             game = range(batch.index, batch.index + 1)
             try:  # compiled code cannot say what went wrong, but Python can
                 Player(self.strategy, self.rules, interpret=True).play(batch.seed, game, start)
-            except PolicyError as error:
-                return error
+            except PolicyError as explained:
+                return explained
             cause = (
                 f"{policy.place}: it fails only when compiled; look for an integer beyond 64 bits, "
                 f"NaN, or over {MAX_LOOKAHEADS} calls of view.after() for one score"

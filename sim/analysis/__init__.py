@@ -1,0 +1,1 @@
+"""Turns totals into statistics and pandas tables. It knows nothing of the terminal."""

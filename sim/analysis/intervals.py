@@ -1,0 +1,60 @@
+"""Confidence intervals for one rate or one mean. See docs/statistics.md."""
+
+import math
+from statistics import NormalDist
+from typing import NamedTuple
+
+ALPHA = 0.05
+
+
+def z_score(alpha: float) -> float:
+    """The two-sided critical value of the normal distribution."""
+    return -NormalDist().inv_cdf(alpha / 2)
+
+
+Z95 = z_score(ALPHA)
+
+
+class Estimate(NamedTuple):
+    value: float
+    ci_low: float
+    ci_high: float
+
+    def columns(self, name: str) -> dict[str, float]:
+        return {name: self.value, "ci_low": self.ci_low, "ci_high": self.ci_high}
+
+
+def wilson(successes: int, trials: int, z: float = Z95) -> Estimate:
+    """A rate with its Wilson score interval, which behaves at 0% and 100%."""
+    successes, trials = int(successes), int(trials)
+    if trials == 0:
+        return Estimate(math.nan, 0.0, 1.0)
+    centre = (successes + z * z / 2) / (trials + z * z)
+    half = z * math.sqrt(successes * (trials - successes) / trials + z * z / 4) / (trials + z * z)
+    low = 0.0 if successes == 0 else centre - half
+    return Estimate(successes / trials, low, 1.0 if successes == trials else centre + half)
+
+
+def standard_error(total: int, squares: int, count: int) -> float:
+    """Of a mean. One game shows no spread, so it gives 0."""
+    total, squares, count = int(total), int(squares), int(count)
+    return math.sqrt((squares * count - total * total) / max(count - 1, 1)) / max(count, 1)
+
+
+def mean(total: int, squares: int, count: int) -> Estimate:
+    if count == 0:
+        return Estimate(math.nan, math.nan, math.nan)
+    half = Z95 * standard_error(total, squares, count)
+    return Estimate(total / count, total / count - half, total / count + half)
+
+
+def is_precise(successes: int, trials: int, precision: float) -> bool:
+    """Whether both ends of the interval lie within `precision` of the rate."""
+    rate, low, high = wilson(successes, trials)
+    return max(rate - low, high - rate) <= precision
+
+
+def games_for(successes: int, trials: int, precision: float) -> int:
+    """About how many games that precision will take."""
+    rate = (successes + 2) / (trials + 4)
+    return math.ceil(Z95**2 * max(rate * (1 - rate), precision) / precision**2)

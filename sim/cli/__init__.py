@@ -1,0 +1,56 @@
+"""The `onirim` command: one small file for each verb."""
+
+import logging
+import os
+import sys
+
+import click
+
+from sim.cli import bench, replay, run, strategies
+from sim.errors import InputError, RunError, notices
+from sim.version import __version__
+
+FAILURE, BAD_INPUT, INTERRUPTED = 1, 2, 130
+
+
+@click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+@click.version_option(__version__, prog_name="onirim")
+def onirim() -> None:
+    """A Monte Carlo simulator for the card game Onirim.
+
+    Start with `onirim run`. A STRATEGY is a built-in name, a .py plug-in or a .toml recipe,
+    with optional overrides: expert:discard=suns-first,prophecy=mine.py
+    """
+
+
+for verb in (run, replay, strategies, bench):
+    onirim.add_command(verb.command)
+
+
+def main(arguments: list[str] | None = None) -> int:
+    """Run the command, and turn every expected error into one message and an exit status."""
+    # The engine's threads are the parallelism; a BLAS pool would only slow the start.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    notices.handlers = [logging.StreamHandler()]
+    notices.setLevel(logging.INFO)
+    words = sys.argv[1:] if arguments is None else arguments
+    try:
+        return onirim.main(words, "onirim", standalone_mode=False, obj=words) or 0
+    except click.exceptions.NoArgsIsHelpError as error:
+        error.show()
+        return BAD_INPUT
+    except click.UsageError as error:
+        help_command = error.ctx.command_path if error.ctx else "onirim"
+        return _fail(f"{error.format_message()} See `{help_command} --help`.", BAD_INPUT)
+    except InputError as error:
+        return _fail(error, BAD_INPUT)
+    except RunError as error:
+        return _fail(error, FAILURE)
+    except click.Abort:
+        click.echo("Interrupted.", err=True)
+        return INTERRUPTED
+
+
+def _fail(message: object, status: int) -> int:
+    click.echo(f"Error: {message}", err=True)
+    return status

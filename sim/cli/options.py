@@ -1,0 +1,100 @@
+"""Options and output that the verbs share. Values stay text here; the jobs check them."""
+
+import json
+import shlex
+import sys
+from collections.abc import Callable, Iterable
+from contextlib import redirect_stdout
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import click
+
+import sim
+from sim.errors import InputError
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+Command = TypeVar("Command", bound=Callable[..., Any])
+Value = TypeVar("Value")
+
+
+def together(*options: Callable[[Any], Any]) -> Callable[[Command], Command]:
+    def apply(command: Command) -> Command:
+        for option in reversed(options):
+            command = option(command)
+        return command
+
+    return apply
+
+
+def games(about: str = "Games for each strategy or cell [100k]") -> Callable[[Command], Command]:
+    return click.option(
+        "-n", "--games", metavar="N", help=f"{about}; takes 1000000, 1e6, 1M, 250k."
+    )
+
+
+precision = click.option(
+    "--precision", metavar="P", help="Instead of -n: play until within ±P (0.001 or 0.1%)."
+)
+seed = click.option("--seed", metavar="S", help="By default one is chosen, printed and saved.")
+rules = together(
+    click.option("--rules", metavar="R", help="A TOML file, or presets joined by +."),
+    click.option(
+        "--set", "settings", metavar="NAME=VALUE", multiple=True, help="Change a rule; repeatable."
+    ),
+)
+workers = click.option("--workers", metavar="W", help="Threads [every core].")
+out = click.option("--out", metavar="DIR", help="The result folder [a new one under results/].")
+interpret = click.option("--interpret", is_flag=True, help="Run policies as plain Python.")
+per_game = click.option(
+    "--per-game", is_flag=True, help="Also write games.csv, a row for each game."
+)
+as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON and nothing else.")
+job = together(seed, rules, workers, out, interpret, as_json)
+
+
+def assignments(texts: Iterable[str], form: str) -> dict[str, str]:
+    found: dict[str, str] = {}
+    for text in texts:
+        name, equals, value = (part.strip() for part in text.partition("="))
+        if not (name and equals and value):
+            raise InputError(f"cannot read {text!r}; write {form}")
+        if name in found:
+            raise InputError(f"{name} is given twice; keep one")
+        found[name] = value
+    return found
+
+
+def read_rules(rules: str | None, settings: Iterable[str]) -> "sim.Rules":
+    return sim.rules(rules, **assignments(settings, "--set NAME=VALUE, as in --set nightmares=12"))
+
+
+def quietly(as_json: bool, function: Callable[[], Value]) -> Value:
+    """With --json, what a plug-in prints goes to standard error."""
+    with redirect_stdout(sys.stderr if as_json else sys.stdout):
+        return function()
+
+
+def perform(verb: str, *arguments: Any, as_json: bool, **options: Any) -> None:
+    """Run a job that writes a result folder, and show what it found."""
+    from sim.runner.folder import fresh_path
+
+    options["rules"] = read_rules(options["rules"], options.pop("settings"))
+    options["out"] = fresh_path(verb) if options["out"] is None else options["out"]
+    options["command"] = shlex.join(["onirim", *click.get_current_context().obj])
+    show(quietly(as_json, lambda: getattr(sim, verb)(*arguments, **options)), as_json)
+
+
+def show(result: "sim.Result", as_json: bool) -> None:
+    if as_json:
+        click.echo(json.dumps(result.to_json(), allow_nan=False))
+    else:
+        click.echo(f"{result}\nResults are in {result.out}")
+
+
+def show_tables(**tables: "pd.DataFrame") -> None:
+    """Print tables as one JSON object."""
+    from sim.jobs.result import records
+
+    click.echo(json.dumps({name: records(table) for name, table in tables.items()}))

@@ -1,0 +1,1 @@
+"""The public functions, one for each verb. They join the layers together."""

@@ -1,0 +1,55 @@
+"""How fast is this machine?"""
+
+from collections.abc import Sequence
+from contextlib import closing
+from io import BytesIO
+
+import pandas as pd
+
+from sim import spelling
+from sim.errors import InputError
+from sim.jobs import inputs
+from sim.policy import catalogue, resolve
+from sim.runner.chunk import Cell, Stage
+from sim.runner.crew import Threads, worker_count
+from sim.runner.progress import Progress
+from sim.runner.session import Session
+
+SEED = 0
+MAX_SECONDS = 3600
+
+
+def bench(
+    strategies: Sequence[resolve.StrategyLike] = (),
+    *,
+    seconds: inputs.Number = 1.0,
+    rules: inputs.RulesLike = None,
+    workers: int | str | None = None,
+) -> pd.DataFrame:
+    """Games a second for each strategy: as plain Python, compiled, and on all workers."""
+    budget, threads = spelling.number(seconds, "seconds"), worker_count(workers)
+    if not 0 < budget <= MAX_SECONDS:
+        raise InputError(f"seconds must be above 0 and at most {MAX_SECONDS}, not {seconds}")
+    its_rules = inputs.rules(rules)
+    chosen = [resolve.strategy(each) for each in strategies or catalogue.strategy_names()]
+    rows = []
+    for strategy in chosen:
+        cell = Cell(strategy, its_rules)
+        python = _speed(cell, 1, True, budget)
+        one, every = (_speed(cell, count, False, budget) for count in (1, threads))
+        rows.append((strategy.name, python, one, one / python, threads, every, every / one))
+    names = ["python", "compiled", "speed_up", "workers", "all_workers", "scaling"]
+    return pd.DataFrame(rows, columns=["strategy", *names])
+
+
+def _speed(cell: Cell, workers: int, interpret: bool, seconds: float) -> float:
+    """Play ever more games until a run lasts long enough to time."""
+    games = 1
+    with closing(Threads(workers, interpret)) as crew:
+        while True:
+            session = Session(crew, Progress(shown=False), BytesIO())
+            session.play(Stage([cell], SEED, games))
+            speed = games / session.seconds_playing
+            if session.seconds_playing >= seconds / 2:
+                return speed
+            games = max(games + 1, min(20 * games, int(speed * seconds)))

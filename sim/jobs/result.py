@@ -1,0 +1,84 @@
+"""What a job gives back."""
+
+import importlib
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import pandas as pd
+
+from sim.analysis.tables import Tables
+from sim.errors import unknown
+from sim.runner.csv_files import read_csv
+from sim.runner.folder import GAMES
+
+if TYPE_CHECKING:
+    from sim.presentation.charts import Chart
+
+GAMES_TEXT = ["strategy", "rules", "ending"]
+
+
+@dataclass(frozen=True, repr=False)
+class Result:
+    """A job's tables, each also an attribute: `result.summary`. Print it for the summary."""
+
+    tables: Tables
+    manifest: dict[str, Any]
+    out: Path | None = None
+
+    def __getattr__(self, name: str) -> pd.DataFrame:
+        tables = self.__dict__.get("tables", {})
+        if name == "games" and name not in tables and self.out and (self.out / GAMES).exists():
+            return read_csv(self.out / GAMES, GAMES_TEXT)  # on demand, since it may be huge
+        if name not in tables:
+            raise AttributeError(f"no table {name!r}; this result has: {', '.join(tables)}")
+        return tables[name]  # type: ignore[no-any-return]
+
+    def __dir__(self) -> list[str]:
+        return [*super().__dir__(), *self.tables]
+
+    def __repr__(self) -> str:
+        return str(self._presenter().summary(self.tables, self.manifest["facts"]))
+
+    @property
+    def plots(self) -> list[str]:
+        """The names that `plot` takes."""
+        return list(self._plots())
+
+    def plot(self, name: str) -> "Chart":
+        """One of the job's plots, as a matplotlib figure."""
+        if name not in self._plots():
+            raise unknown("plot", name, self._plots())
+        return self._plots()[name]()
+
+    def to_json(self) -> dict[str, Any]:
+        """What `--json` prints."""
+        job = importlib.import_module(f"sim.jobs.{self.manifest['verb']}")
+        return dict(job.as_json(self))
+
+    def _plots(self) -> dict[str, Callable[[], "Chart"]]:
+        return dict(self._presenter().plots(self.tables))
+
+    def _presenter(self) -> Any:
+        return importlib.import_module(f"sim.presentation.{self.manifest['verb']}")
+
+
+def records(table: pd.DataFrame) -> list[dict[str, Any]]:
+    """Rows as JSON would have them: plain Python values, and None for a gap."""
+    plain = table.astype(object).where(table.notna(), None)
+    return [{str(name): value for name, value in row.items()} for row in plain.to_dict("records")]
+
+
+def run_objects(result: Result) -> list[dict[str, Any]]:
+    """A JSON object for each row of the summary."""
+    doors = result.doors
+    by_cell = doors.groupby((doors.doors == 0).cumsum()).games
+    shared = {
+        "games_per_second": result.manifest["timings"]["games_per_second"],
+        "out": result.out and str(result.out),
+    }
+    return [
+        row | {"games_by_doors": games.tolist()} | shared
+        for row, (_, games) in zip(records(result.summary), by_cell, strict=True)
+    ]

@@ -1,0 +1,55 @@
+"""How often does this strategy win, and how does it lose?"""
+
+from typing import Any, Unpack
+
+from sim.analysis import tables
+from sim.game.rules import Rules
+from sim.jobs import inputs
+from sim.jobs.inputs import Number, RulesLike
+from sim.jobs.perform import Findings, Options, perform
+from sim.jobs.result import Result, run_objects
+from sim.policy import resolve
+from sim.policy.strategy import Strategy
+from sim.runner.chunk import Cell
+from sim.runner.player import replay_command
+from sim.runner.session import Session
+from sim.runner.totals import NEVER
+
+
+def run(
+    strategy: resolve.StrategyLike = "expert",
+    *,
+    games: Number | None = None,
+    precision: Number | None = None,
+    seed: Number | None = None,
+    rules: RulesLike = None,
+    per_game: bool = False,
+    **options: Unpack[Options],
+) -> Result:
+    """Measure a strategy's win rate.
+
+    Tables: summary, doors, nightmares, losses, convergence, and games with `per_game`.
+    """
+    request = {
+        **inputs.length(games, precision),
+        "seed": inputs.seed(seed),
+        "rules": inputs.rules(rules),
+        "strategy": resolve.strategy(strategy),
+        "per_game": per_game,
+    }
+    return perform("run", work, request, options)
+
+
+def work(session: Session, strategy: Strategy, rules: Rules, **length: Any) -> Findings:
+    stage = inputs.stage([Cell(strategy, rules)], **length)
+    totals = session.play(stage)
+    cells = tables.measured_cells(stage, totals)
+    found = tables.standard_tables(cells)
+    found["convergence"] = tables.table_of(tables.convergence, cells)
+    lost = int(totals.first_loss[0])
+    replay = None if lost == NEVER else replay_command(strategy, rules, stage.seed, lost)
+    return Findings(found, {"replay": replay})
+
+
+def as_json(result: Result) -> dict[str, Any]:
+    return run_objects(result)[0]

@@ -1,0 +1,125 @@
+"""The look that all plots share."""
+
+import io
+import textwrap
+import warnings
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import wraps
+from typing import Any, ParamSpec
+
+import matplotlib as mpl
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import FuncFormatter
+
+Arguments = ParamSpec("Arguments")
+
+# Okabe and Ito's palette, which stays distinct under colour blindness.
+BLUE, ORANGE, GREEN, RED = "#0072B2", "#E69F00", "#009E73", "#D55E00"
+PALETTE = (BLUE, ORANGE, GREEN, RED, "#CC79A7", "#56B4E9", "#000000")
+MARKERS = "osD^vP"
+INK, GREY = "#222222", "#777777"
+
+WIDTH = 6.4  # inches; narrow, so that the text stays readable on a phone
+TITLE_COLUMNS = 56
+STYLE: Any = {
+    "font.size": 11.5,
+    "text.parse_math": False,  # a $ in a name is a dollar sign
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.axisbelow": True,
+    "grid.color": "#e4e4e4",
+    "legend.frameon": False,
+    "figure.constrained_layout.use": True,
+    "savefig.dpi": 130,
+}
+
+
+@contextmanager
+def _styled() -> Iterator[None]:
+    with mpl.rc_context(STYLE), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing")
+        yield
+
+
+class Chart(Figure):
+    """A matplotlib figure that shows itself in a notebook."""
+
+    finding = ""
+
+    def png(self) -> bytes:
+        with _styled():
+            image = io.BytesIO()
+            self.savefig(image, format="png", metadata={"Software": None})
+        return image.getvalue()
+
+    def _repr_png_(self) -> bytes:
+        return self.png()
+
+
+def chart(draw: Callable[Arguments, Axes]) -> Callable[Arguments, Chart]:
+    """Run a function that draws on `canvas` in the shared style, and give its figure."""
+
+    @wraps(draw)
+    def styled(*arguments: Arguments.args, **keywords: Arguments.kwargs) -> Chart:
+        with _styled():
+            figure = draw(*arguments, **keywords).figure
+        assert isinstance(figure, Chart)
+        return figure
+
+    return styled
+
+
+def canvas(finding: str, x: str, y: str, height: float = 4.0, width: float = WIDTH) -> Axes:
+    """Axes under a title that states what the plot shows."""
+    figure = Chart(figsize=(width, height))
+    figure.finding = finding
+    title = textwrap.fill(finding, int(TITLE_COLUMNS * width / WIDTH))
+    figure.suptitle(title, x=0.012, ha="left", fontsize=12.5, fontweight="bold")
+    axes = figure.add_subplot(xlabel=x, ylabel=y)
+    axes.grid(axis="y")
+    return axes
+
+
+def as_percent(axis: Any) -> None:
+    axis.set_major_formatter(FuncFormatter(lambda rate, _: f"{rate * 100:.6g}%"))
+
+
+def as_points(axis: Any) -> None:
+    axis.set_major_formatter(FuncFormatter(lambda rate, _: f"{round(rate * 100, 6) + 0:g}"))
+
+
+def wrapped(label: object, width: int = 24) -> str:
+    return textwrap.fill(str(label).replace(",", ", ").replace(",  ", ", "), width)
+
+
+def errors(table: pd.DataFrame, column: str) -> Any:
+    """The lengths of the two arms of each row's interval."""
+    return np.maximum([table[column] - table.ci_low, table.ci_high - table[column]], 0)
+
+
+def bars(axes: Axes, places: Any, table: pd.DataFrame, column: str, **style: Any) -> Any:
+    style.setdefault("color", BLUE)
+    return axes.bar(
+        places, table[column], yerr=errors(table, column), ecolor=INK, capsize=3, **style
+    )
+
+
+def curve(
+    axes: Axes, x: Any, table: pd.DataFrame, column: str, series: int = 0, **style: Any
+) -> Any:
+    """A line in its interval band."""
+    colour = PALETTE[series % len(PALETTE)]
+    axes.fill_between(x, table.ci_low, table.ci_high, color=colour, alpha=0.2, linewidth=0)
+    style.setdefault("marker", MARKERS[series % len(MARKERS)])
+    return axes.plot(x, table[column], color=colour, markersize=4.5, **style)[0]
+
+
+def legend(axes: Axes, handles: Sequence[Any], labels: Sequence[object]) -> None:
+    """Below the plot, where it hides nothing."""
+    names = [wrapped(label, 50) for label in labels]
+    across = max(1, min(len(names), 52 // (max(map(len, names)) + 6)))
+    axes.figure.legend(handles, names, loc="outside lower center", ncols=across)

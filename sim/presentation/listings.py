@@ -1,0 +1,46 @@
+"""Lists of what there is to choose from, and of speeds."""
+
+import pandas as pd
+
+from sim.presentation import text
+from sim.presentation.text import rows_of
+
+
+def strategies(table: pd.DataFrame) -> str:
+    sections = [
+        (f"{slot!s} policies\n".capitalize() if slot else "Strategies\n")
+        + text.columns(zip(rows.name, rows.about, strict=True), "<<")
+        for slot, rows in table.groupby("slot", sort=False)
+    ]
+    usage = (
+        "Mix them as in expert:discard=suns-first,prophecy=basic. A strategy's name also stands\n"
+        "for its policy in any slot. `onirim strategies STRATEGY` lists parameters."
+    )
+    return text.paragraphs(*sections, usage)
+
+
+def parameters(strategy: str, table: pd.DataFrame) -> str:
+    if table.empty:
+        return f"{strategy} has no parameters."
+    rows = [
+        (row.name, f"{row.default:g}", f"{row.low:g} to {row.high:g}", row.about)
+        for row in rows_of(table)
+    ]
+    return text.columns([("Parameter", "default", "range", ""), *rows], "<>><", indent="")
+
+
+def speeds(table: pd.DataFrame) -> str:
+    workers = text.counted(table.workers.iloc[0], "worker")
+    rows = [("Games a second", "plain Python", "compiled", "speed-up", workers, "scaling")]
+    rows += [
+        (
+            row.strategy,
+            f"{row.python:,.0f}",
+            f"{row.compiled:,.0f}",
+            f"{row.speed_up:,.0f}×",
+            f"{row.all_workers:,.0f}",
+            f"{row.scaling:.2f}×",
+        )
+        for row in rows_of(table)
+    ]
+    return text.columns(rows, "<>>>>>", indent="")

@@ -1,0 +1,62 @@
+"""A game's events, turn by turn."""
+
+from collections.abc import Iterable, Mapping
+from itertools import groupby
+from typing import Any
+
+from sim.presentation.text import counted
+
+Event = Mapping[str, Any]
+
+
+def story(events: Iterable[Event]) -> str:
+    lines = []
+    for turn, its_events in groupby(events, key=lambda event: event["turn"]):
+        happenings = list(its_events)
+        lines.append(_heading(turn, happenings[0]))
+        for is_draw, run in groupby(happenings, key=lambda event: event["event"] == "draw"):
+            if is_draw:
+                lines.append(f"  draws {_cards(event['card'] for event in run)}")
+            else:
+                lines += [_line(event) for event in run]
+    return "\n".join(lines)
+
+
+def _heading(turn: int, first: Event) -> str:
+    if turn == 0:
+        return "Set-up"
+    held = f"{counted(first['doors'], 'Door')}, deck {first['deck']}"
+    return f"Turn {turn} ({held}): {_cards(first['hand'])}"
+
+
+def _cards(names: Iterable[str]) -> str:
+    return ", ".join(names) or "nothing"
+
+
+def _line(event: Event) -> str:
+    match event["event"]:
+        case "play" | "discard":
+            return f"  {event['event']}s {event['card']}"
+        case "prophecy":
+            return (
+                f"  Prophecy: sees {_cards(event['seen'])}\n"
+                f"    discards {event['discarded'] or 'nothing'}\n"
+                f"    puts back {_cards(event['order'])}"
+            )
+        case "door":
+            how = f"with the {event['key']}" if "key" in event else f"by {event['by']}"
+            return f"  gains the {event['card']} {how}"
+        case "nightmare":
+            return f"  pays the Nightmare {_penalty(event)}"
+        case "shuffle":
+            return "  shuffles"
+    result = "Won" if event["won"] else f"Lost ({event['ending']})"
+    return (
+        f"{result} with {counted(event['doors'], 'Door')} after {counted(event['turns'], 'turn')}."
+    )
+
+
+def _penalty(event: Event) -> str:
+    if event["penalty"] == "reveal":
+        return f"by revealing {_cards(event['revealed'])}"
+    return f"with the {event.get('card', 'whole hand')}"

@@ -1,0 +1,69 @@
+"""What `run` shows."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+import pandas as pd
+
+from sim.analysis.tables import Tables
+from sim.presentation import text
+from sim.presentation.text import percent, rows_of
+
+if TYPE_CHECKING:
+    from sim.presentation.charts import Chart
+
+
+def summary(tables: Tables, facts: dict[str, Any]) -> str:
+    row = rows_of(tables["summary"])[0]
+    heading = (
+        f"{row.strategy}, {text.rules_phrase(row.rules)}, "
+        f"{text.counted(row.games, 'game')}, seed {row.seed}"
+    )
+    figures = [
+        ("Win rate", f"{text.rate(row)}  (95% interval {text.interval(row)})"),
+        ("Doors", f"{row.mean_doors:.2f} a game"),
+        ("Turns", f"{row.mean_turns:.1f} a game"),
+        ("Nightmares", f"{row.mean_nightmares:.2f} a game"),
+    ]
+    replay = facts.get("replay")
+    return text.paragraphs(
+        f"{heading}\n{text.columns(figures, '<<')}",
+        _doors(tables["doors"]),
+        _losses(tables["losses"]),
+        _penalties(tables["nightmares"]),
+        text.tuning_notes(tables["summary"]),
+        f"Replay a lost game: {replay}" if replay else "",
+    )
+
+
+def _doors(doors: pd.DataFrame) -> str:
+    rows = [["Doors reached", *doors.doors], ["Games", *map(percent, doors.share)]]
+    return text.columns(rows, "<" + ">" * len(doors))
+
+
+def _losses(losses: pd.DataFrame) -> str:
+    rows = [
+        (row.cause, f"{row.games:,}", percent(row.share)) for row in rows_of(losses) if row.games
+    ]
+    return text.columns([("Why games were lost", "games", "of all"), *rows], "<>>") if rows else ""
+
+
+def _penalties(nightmares: pd.DataFrame) -> str:
+    rows = [("Penalty", "share", "a game", "cards lost each time", "Doors lost each time")]
+    for row in rows_of(nightmares):
+        cards, doors = (
+            f"{lost / row.paid:.2f}" if row.paid else "–"
+            for lost in (row.cards_lost, row.doors_lost)
+        )
+        rows.append((row.penalty, percent(row.share), f"{row.per_game:.2f}", cards, doors))
+    return text.columns(rows, "<>>>>")
+
+
+def plots(tables: Tables) -> dict[str, Callable[[], "Chart"]]:
+    from sim.presentation import game_plots  # matplotlib is slow to import
+
+    return {
+        "doors": lambda: game_plots.doors(tables["doors"]),
+        "convergence": lambda: game_plots.convergence(tables["convergence"]),
+        "nightmares": lambda: game_plots.penalties(tables["nightmares"]),
+    }

@@ -1,0 +1,82 @@
+"""Numbers and tables as plain text."""
+
+import math
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import pandas as pd
+
+
+def rows_of(table: pd.DataFrame) -> list[Any]:
+    """A table's rows, with the columns as attributes."""
+    return list(table.itertuples(index=False))
+
+
+def decimals(low: float, high: float) -> int:
+    """Enough decimals of a percentage to show the width of an interval."""
+    width = max((high - low) * 100, 1e-6)
+    return min(max(1, 1 - math.floor(math.log10(width))), 5) if width < 1 else 1
+
+
+def percent(rate: float, places: int = 1) -> str:
+    return "–" if math.isnan(rate) else f"{rate * 100:.{places}f}%"
+
+
+def rate(row: Any, column: str = "win_rate") -> str:
+    return percent(getattr(row, column), decimals(row.ci_low, row.ci_high))
+
+
+def interval(row: Any) -> str:
+    places = decimals(row.ci_low, row.ci_high)
+    return f"{percent(row.ci_low, places)} to {percent(row.ci_high, places)}"
+
+
+def points(row: Any, column: str = "difference") -> str:
+    """A difference of rates, in percentage points."""
+    return f"{getattr(row, column) * 100:+.{decimals(row.ci_low, row.ci_high)}f}"
+
+
+def points_interval(row: Any) -> str:
+    places = decimals(row.ci_low, row.ci_high)
+    return f"{row.ci_low * 100:+.{places}f} to {row.ci_high * 100:+.{places}f}"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def rules_phrase(rules: str) -> str:
+    return "base rules" if rules == "base" else f"rules {rules}"
+
+
+def columns(rows: Iterable[Sequence[object]], align: str, indent: str = "  ") -> str:
+    """Line up rows. `align` holds < or > for each column."""
+    cells = [[str(cell) for cell in row] for row in rows]
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    lines = (
+        "  ".join(
+            f"{cell:{side}{width}}" for cell, side, width in zip(row, align, widths, strict=True)
+        )
+        for row in cells
+    )
+    return "\n".join(indent + line.rstrip() for line in lines)
+
+
+def tuning_notes(summary: pd.DataFrame) -> str:
+    """Say which strategies played under rules that they were not tuned for."""
+    elsewhere = summary[summary.tuned_for_other_rules != ""]
+    names = elsewhere.groupby("tuned_for_other_rules", sort=False).strategy.unique()
+    return "\n".join(
+        f"Note: {_listed(list(its_names))} tuned for other rules ({rules}); "
+        "a player adapted to these may win more."
+        for rules, its_names in names.items()
+    )
+
+
+def _listed(names: list[str], most: int = 3) -> str:
+    rest = f" and {len(names) - most} more" if len(names) > most else ""
+    return f"{', '.join(names[:most])}{rest} {'was' if len(names) == 1 else 'were'}"
+
+
+def paragraphs(*parts: str) -> str:
+    return "\n\n".join(part for part in parts if part)

@@ -1,0 +1,71 @@
+"""The unit of work: one range of games, played by every cell of a stage."""
+
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from sim.game.outcome import ENDINGS, SOURCES, WON
+from sim.game.rules import PENALTIES, Rules
+from sim.policy.strategy import Strategy
+from sim.runner.csv_files import csv_bytes
+from sim.runner.player import Played, Player
+from sim.runner.totals import Totals
+
+
+@dataclass(frozen=True)
+class Cell:
+    strategy: Strategy
+    rules: Rules
+
+
+@dataclass(frozen=True)
+class Stage:
+    """Cells that play the same seeded games, from game 0."""
+
+    cells: Sequence[Cell]
+    seed: int
+    games: int  # or the most, if `is_settled` may stop it early
+    per_game: bool = False
+    is_settled: Callable[[Totals], bool] | None = None
+    expected_games: Callable[[Totals], int] | None = None  # for the progress bar
+
+
+@dataclass(frozen=True)
+class Chunk:
+    totals: Totals
+    rows: bytes  # for games.csv
+    seconds: float
+
+
+def play_chunk(players: Sequence[Player], seed: int, games: range, per_game: bool) -> Chunk:
+    began = time.perf_counter()
+    played = [player.play(seed, games) for player in players]
+    rows = csv_bytes(_game_rows(players, played, games), games.start == 0) if per_game else b""
+    return Chunk(Totals.of(played, games), rows, time.perf_counter() - began)
+
+
+def _game_rows(players: Sequence[Player], played: Sequence[Played], games: range) -> pd.DataFrame:
+    """Ordered by game and then by cell, so that the file does not depend on the chunks."""
+    outcomes = np.stack([cell.outcomes for cell in played], axis=1).ravel()
+
+    def for_each_cell(labels: list[str]) -> "pd.Categorical[str]":
+        names, codes = np.unique(labels, return_inverse=True)
+        return pd.Categorical.from_codes(np.tile(codes, len(games)), pd.Index(map(str, names)))
+
+    columns = {
+        "strategy": for_each_cell([player.strategy.name for player in players]),
+        "rules": for_each_cell([str(player.rules) for player in players]),
+        "game": np.repeat(np.arange(games.start, games.stop), len(players)),
+        "won": (outcomes["ending"] == WON).astype(np.int8),
+        "doors": outcomes["doors"],
+        "turns": outcomes["turns"],
+        "nightmares": outcomes["paid"].sum(axis=1),
+        **{f"paid_{name}": outcomes["paid"][:, kind] for kind, name in enumerate(PENALTIES)},
+        "doors_by_key": outcomes["doors_by_source"][:, SOURCES.index("key")],
+        "prophecies": outcomes["prophecies"],
+        "ending": pd.Categorical.from_codes(outcomes["ending"], pd.Index(ENDINGS)),
+    }
+    return pd.DataFrame(columns)

@@ -1,0 +1,88 @@
+"""Who plays the chunks: this machine's threads."""
+
+import os
+import queue
+import threading
+from collections.abc import Callable
+from concurrent.futures import Future
+from functools import partial
+from typing import Any, Protocol, TypeVar
+
+from sim import spelling
+from sim.runner.chunk import Chunk, Stage, play_chunk
+from sim.runner.player import Player
+
+Value = TypeVar("Value")
+
+MAX_WORKERS = 1024
+
+
+class Ticket(Protocol):
+    def result(self, timeout: float) -> Chunk:
+        """The chunk, or TimeoutError if it is not ready by then."""
+
+    def cancel(self) -> Any: ...
+
+
+class Crew(Protocol):
+    def prepare(self, stage: Stage) -> Callable[[range], Ticket]:
+        """Get ready for a stage, and return the function that orders one of its chunks."""
+
+    def capacity(self) -> int:
+        """How many chunks may be under way at once."""
+
+    def close(self) -> None: ...
+
+
+def worker_count(given: int | str | None) -> int:
+    """By default, every core that this process may use."""
+    if given is not None:
+        return spelling.whole(given, "the number of workers", 1, MAX_WORKERS)
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
+class Threads:
+    """Compiled games release the GIL, so threads use every core and share one compilation.
+
+    These are daemons, unlike a ThreadPoolExecutor's, so that a policy that never returns cannot
+    keep the process alive.
+    """
+
+    def __init__(self, workers: int, interpret: bool) -> None:
+        self._workers, self._interpret = workers, interpret
+        self._inline = False
+        self._tasks: queue.SimpleQueue[Any] = queue.SimpleQueue()
+        for _ in range(workers):
+            threading.Thread(target=self._work, daemon=True).start()
+
+    def prepare(self, stage: Stage) -> Callable[[range], Ticket]:
+        players = [Player(cell.strategy, cell.rules, self._interpret) for cell in stage.cells]
+        # Python policies hold the GIL, so more threads would only slow them, and confuse pdb.
+        self._inline = not all(player.is_compiled for player in players)
+        task = partial(play_chunk, players, stage.seed, per_game=stage.per_game)
+        return lambda games: self.submit(partial(task, games))
+
+    def capacity(self) -> int:
+        return 1 if self._inline else 2 * self._workers
+
+    def submit(self, task: Callable[[], Value]) -> "Future[Value]":
+        future: Future[Value] = Future()
+        if self._inline:
+            future.set_result(task())
+        else:
+            self._tasks.put((future, task))
+        return future
+
+    def close(self) -> None:
+        for _ in range(self._workers):
+            self._tasks.put(None)
+
+    def _work(self) -> None:
+        for future, task in iter(self._tasks.get, None):
+            if future.set_running_or_notify_cancel():
+                try:
+                    future.set_result(task())
+                except BaseException as error:  # raised again in the thread that waits
+                    future.set_exception(error)

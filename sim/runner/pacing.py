@@ -1,0 +1,39 @@
+"""Cuts a stage into chunks.
+
+Chunks are sized by the clock, but the points at which a stage may stop are fixed game counts
+that no chunk crosses. So results depend on neither the machine nor the number of workers.
+"""
+
+from sim.runner.chunk import Stage
+
+CHUNK_SECONDS = 0.1
+MAX_CHUNK_OUTCOMES = 50_000  # bounds the memory of a chunk
+FIRST_LOOK = 100
+LOOK_GROWTH = 50  # each look is a fiftieth further on than the last
+
+
+class Pacer:
+    def __init__(self, stage: Stage, start: int) -> None:
+        self._stage, self._next = stage, start
+        self._size = 1
+        self._largest = max(1, MAX_CHUNK_OUTCOMES // len(stage.cells))
+        self._look = FIRST_LOOK if stage.is_settled else stage.games
+        self._looks: set[int] = set()
+
+    def has_more(self) -> bool:
+        return self._next < self._stage.games
+
+    def next_chunk(self) -> range:
+        while self._look <= self._next:
+            self._look += max(FIRST_LOOK, self._look // LOOK_GROWTH)
+        games = range(self._next, min(self._next + self._size, self._look, self._stage.games))
+        self._next = games.stop
+        self._looks.add(self._look)
+        return games
+
+    def is_look(self, games_played: int) -> bool:
+        return games_played in self._looks
+
+    def learn(self, games: int, seconds: float) -> None:
+        ideal = games * CHUNK_SECONDS / max(seconds, 1e-6)
+        self._size = int(max(1, min(ideal, 8 * self._size, self._largest)))
