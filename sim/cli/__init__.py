@@ -1,12 +1,13 @@
 """The `onirim` command: one small file for each verb."""
 
+import importlib
 import logging
 import os
+import pkgutil
 import sys
 
 import click
 
-from sim.cli import bench, replay, run, strategies
 from sim.errors import InputError, RunError, notices
 from sim.version import __version__
 
@@ -23,8 +24,9 @@ def onirim() -> None:
     """
 
 
-for verb in (run, replay, strategies, bench):
-    onirim.add_command(verb.command)
+for file in pkgutil.iter_modules(__path__):
+    if verb := getattr(importlib.import_module(f"sim.cli.{file.name}"), "command", None):
+        onirim.add_command(verb)
 
 
 def main(arguments: list[str] | None = None) -> int:

@@ -13,6 +13,7 @@ from sim.native.primitives import (
     each,
     is_expanded,
     lowest_bit,
+    select,
     wrapping_add,
     wrapping_multiply,
 )
@@ -37,6 +38,7 @@ __all__ = [
     "inlined",
     "is_expanded",
     "lowest_bit",
+    "select",
     "wrapping_add",
     "wrapping_multiply",
 ]

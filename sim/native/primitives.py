@@ -47,6 +47,18 @@ def wrapping_multiply(a: int, b: int) -> int:
     return ctypes.c_int64(a * b).value
 
 
+def _select(context: Any, builder: Any, call: Any, arguments: Any) -> Any:
+    chosen = builder.select(*arguments)
+    chosen.set_metadata("unpredictable", builder.module.add_metadata([]))
+    return chosen
+
+
+@primitive(lambda condition, if_true, if_false: _word_from_words(if_true, if_false), _select)
+def select(condition: bool, if_true: int, if_false: int) -> int:
+    """A conditional that never becomes a jump, for conditions that no CPU could predict."""
+    return if_true if condition else if_false
+
+
 def _address_of(context: Any, builder: Any, call: Any, arguments: Any) -> Any:
     return builder.ptrtoint(arguments[0], WORD)
 

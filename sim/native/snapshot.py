@@ -5,7 +5,7 @@ whenever the compiled code would: after an edit to a helper, a constant or a not
 """
 
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from types import CellType, CodeType, FunctionType, ModuleType
 from typing import Any
@@ -27,6 +27,7 @@ _twins: dict[tuple[str, str, int], Any] = {}
 class Snapshot:
     twin: Any  # what compiled code should use in place of the original
     digest: str
+    names: frozenset[str] = frozenset()  # every global and attribute that it or its helpers name
 
 
 def snapshot(function: Callable[..., Any]) -> Snapshot:
@@ -54,7 +55,9 @@ def _take_module(module: ModuleType, names: tuple[str, ...], callers: tuple[Any,
     used = {n: _take(vars(module)[n], names, callers) for n in names if n in vars(module)}
     twin = ModuleType(module.__name__)
     vars(twin).update({name: part.twin for name, part in used.items()})
-    return Snapshot(twin, digest({name: part.digest for name, part in used.items()}))
+    return Snapshot(
+        twin, digest({name: part.digest for name, part in used.items()}), _names_in(used.values())
+    )
 
 
 def _take_function(function: Any, callers: tuple[Any, ...], options: dict[str, Any]) -> Snapshot:
@@ -85,7 +88,11 @@ def _take_function(function: Any, callers: tuple[Any, ...], options: dict[str, A
         twin = register(copy, **options) if is_expansion else njit(**NO_WRAPPERS | options)(copy)
         scope.update({name: twin for name, part in used.items() if part.twin is callers[-1]})
         _twins[place] = twin
-    return Snapshot(_twins[place], key)
+    return Snapshot(_twins[place], key, _names_in([*used.values(), *cells]) | set(names))
+
+
+def _names_in(parts: Iterable[Snapshot]) -> frozenset[str]:
+    return frozenset(name for part in parts for name in part.names)
 
 
 def _code_objects(code: CodeType) -> Iterator[CodeType]:

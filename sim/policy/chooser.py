@@ -12,7 +12,7 @@ import numpy as np
 from sim.errors import notices
 from sim.game.batch import ENGINE_DIGEST
 from sim.game.state import NO_ANSWER, Seat, choice_at
-from sim.native import caster, each, inlined, lowest_bit
+from sim.native import caster, each, inlined, lowest_bit, select
 from sim.native.cache import digest, entry_point, loaded_entry_point, source_digest
 from sim.native.records import layout
 from sim.native.types import RecordType
@@ -26,6 +26,8 @@ NUMBA_PREAMBLES = (
     *(">>>", "Rejected as", "found for", "raised from", "During:", "No match"),
 )
 
+Score = Callable[..., float]
+
 as_seat = caster(Seat)
 
 EXTRA_SOURCES = {
@@ -36,24 +38,24 @@ EXTRA_SOURCES = {
 
 
 @inlined
-def best_option(score: Callable[..., float], view: View, extras: tuple[Any, ...]) -> int:
+def best_option(score: Score, view: View, scratch: int, extras: tuple[Any, ...]) -> int:
     """The option with the highest score. Ties go to the first, in card order or from the top."""
     best, top_score = lowest_bit(view._options), -math.inf
-    table, scratch = unchecked(view), view._scratch
+    table = unchecked(view)
     for option in each(view._options):
         forget_lookaheads(scratch)
         value = 1.0 * score(view, choice_at(table, option), *extras)  # float() refuses a bool
         if math.isnan(value):
             return NO_ANSWER
-        best = option if value > top_score else best
+        best = select(value > top_score, option, best)
         top_score = max(value, top_score)
     return best
 
 
 @inlined
-def _answer(seat: Seat, score: Callable[..., float], view: View, extras: tuple[Any, ...]) -> None:
+def _answer(seat: Seat, score: Score, view: View, scratch: int, extras: tuple[Any, ...]) -> None:
     try:
-        seat.answer = best_option(score, view, extras)
+        seat.answer = best_option(score, view, scratch, extras)
     except Exception:  # the game is played again in Python, which can say what went wrong
         seat.answer = NO_ANSWER
 
@@ -78,7 +80,9 @@ def compiled_chooser(policy: Policy, expanded: bool) -> int | None:
         "as_memory": policy.memory and caster(policy.memory),
     }
     extras = "".join(f"{EXTRA_SOURCES[extra]}, " for extra in policy.extras)
-    statement = f"answer(as_seat(second), score, as_view(first), ({extras}))"
+    # A policy that writes no scratch lets the compiler read the view once for all its choices.
+    scratch = "as_view(first)._scratch" if "after" in frozen.names else "0"
+    statement = f"answer(as_seat(second), score, as_view(first), {scratch}, ({extras}))"
     try:
         return entry_point(f"the policy {policy.name}", statement, names, key)
     except Exception as error:  # numba's refusals come in many classes

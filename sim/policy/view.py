@@ -124,7 +124,8 @@ as_scratch, as_table, as_view = caster(Scratch), caster(Table), caster(View)
 
 @inlined
 def _clear_scratch(address: int) -> None:
-    as_scratch(address).used = 0
+    if address:
+        as_scratch(address).used = 0
 
 
 @inlined

@@ -160,7 +160,7 @@ class Player:
             "rng": seat.rng,
         }
         score, extras = checked(policy), tuple(sources[extra] for extra in policy.extras)
-        return lambda view: best_option(score, view, extras)
+        return lambda view: best_option(score, view, 0, extras)
 
     def _failure(
         self, batch: Batch, start: Start | None, failures: list[BaseException]
