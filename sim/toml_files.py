@@ -1,0 +1,130 @@
+"""Reads and writes users' TOML files: recipes and rule sets."""
+
+import io
+import json
+import re
+import tomllib
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import tomli_w
+
+from sim import spelling
+from sim.errors import InputError
+
+FORMAT_VERSION = 1
+MAX_BYTES = 1_000_000
+
+# Whatever stands before an = or inside a [heading].
+KEYS_IN_A_LINE = re.compile(r"(?:^|[{,])([^={},\[#]+)=|^\s*\[+([^\]]+)\]")
+
+
+def read_table(path: Path, kind: str) -> dict[str, Any]:
+    """A file's table, with every key spelt by `spelling.key`. `kind` names the file in errors."""
+    text = _read_text(path, kind)
+    try:
+        table = _respelt(tomllib.loads(text), path, ())
+    except tomllib.TOMLDecodeError as error:
+        raise InputError(_syntax_error(error, path, text)) from None
+    except RecursionError:
+        raise InputError(f"{path}, line 1: this {kind} is nested too deeply") from None
+    except InputError:
+        raise
+    except ValueError:  # Python's own limit on digits
+        raise InputError(f"{path}, line 1: a number in this {kind} is too long") from None
+    _check_version(table.pop("format_version", FORMAT_VERSION), path, kind)
+    return table
+
+
+def locate(path: Path, *keys: str) -> str:
+    """Where a key is set, as "file, line N". Name the tables around it first, if it has any."""
+    written = _keys_written(path)
+    line, start = 1, 0
+    for key in (part for key in keys for part in _parts(key)):
+        for index in range(start, len(written)):
+            if written[index][0] == key:
+                line, start = written[index][1], index + 1
+                break
+    return f"{path}, line {line}"
+
+
+def toml_text(table: Mapping[str, Any], comment: str = "") -> str:
+    """The text of a file that `read_table` reads back as `table`."""
+    heading = "".join(f"# {line}".rstrip() + "\n" for line in comment.splitlines())
+    return heading + tomli_w.dumps({"format_version": FORMAT_VERSION, **table})
+
+
+def _read_text(path: Path, kind: str) -> str:
+    try:
+        with path.open("rb") as file:
+            data = file.read(MAX_BYTES + 1)
+    except OSError as error:
+        raise InputError(f"cannot read the {kind} {path}: {error.strerror}") from None
+    if len(data) > MAX_BYTES:
+        raise InputError(f"{path} is too large for a {kind}; the limit is {MAX_BYTES:,} bytes")
+    try:
+        return io.TextIOWrapper(io.BytesIO(data), json.detect_encoding(data)).read()
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise InputError(f"{path}, line {line}: this is not UTF-8 text; save it as UTF-8") from None
+
+
+def _syntax_error(error: tomllib.TOMLDecodeError, path: Path, text: str) -> str:
+    lines = text.rstrip().split("\n")
+    reason, _, place = str(error).partition(" (at ")
+    found = re.match(r"line (\d+)", place)
+    number = min(int(found[1]), len(lines)) if found else len(lines)
+    if reason.startswith(("Cannot overwrite", "Cannot declare", "Duplicate")):
+        advice = "this key is given twice; keep one"
+    else:
+        advice = (
+            f"not valid TOML ({reason[0].lower()}{reason[1:]}); "
+            'write key = 2.5 or key = "text", with straight quotes around text'
+        )
+    return f"{path}, line {number}: {lines[number - 1].strip()[:60]!r}: {advice}"
+
+
+def _respelt(table: dict[str, Any], path: Path, outer: tuple[str, ...]) -> dict[str, Any]:
+    found: dict[str, Any] = {}
+    for text, value in table.items():
+        key = spelling.key(text)
+        if key in found:
+            raise InputError(f"{locate(path, *outer, key, key)}: {key} is given twice; keep one")
+        found[key] = _respelt_value(value, path, (*outer, key))
+    return found
+
+
+def _respelt_value(value: Any, path: Path, outer: tuple[str, ...]) -> Any:
+    if isinstance(value, list):
+        return [_respelt_value(item, path, outer) for item in value]
+    return _respelt(value, path, outer) if isinstance(value, dict) else value
+
+
+def _check_version(value: object, path: Path, kind: str) -> None:
+    try:
+        version = spelling.whole(value, "format_version", 1, MAX_BYTES)
+    except InputError:
+        raise InputError(
+            f"{locate(path, 'format_version')}: format_version must be {FORMAT_VERSION}, "
+            f"not {value!r}"
+        ) from None
+    if version > FORMAT_VERSION:
+        raise InputError(
+            f"{locate(path, 'format_version')}: this {kind} has format_version {version}, but "
+            f"this onirim-sim reads up to {FORMAT_VERSION}; upgrade onirim-sim"
+        )
+
+
+def _keys_written(path: Path) -> list[tuple[str, int]]:
+    """Every key with its line, in order, since tomllib keeps no positions."""
+    return [
+        (key, number)
+        for number, line in enumerate(_read_text(path, "file").split("\n"), 1)
+        for found in KEYS_IN_A_LINE.finditer(line.partition("#")[0])
+        for key in _parts(found[1] or found[2])
+    ]
+
+
+def _parts(dotted: str) -> list[str]:
+    return [spelling.key(part.strip(" \t\"'")) for part in dotted.split(".")]
