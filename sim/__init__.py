@@ -12,12 +12,19 @@ from sim.version import __version__
 if TYPE_CHECKING:
     from sim.game.rules import Rules as Rules
     from sim.jobs.bench import bench as bench
+    from sim.jobs.check import check as check
+    from sim.jobs.compare import compare as compare
+    from sim.jobs.diverge import diverge as diverge
     from sim.jobs.inputs import rules as rules
     from sim.jobs.listings import parameters as parameters
+    from sim.jobs.listings import presets as presets
+    from sim.jobs.listings import settings as settings
     from sim.jobs.listings import strategies as strategies
     from sim.jobs.replay import replay as replay
+    from sim.jobs.report import report as report
     from sim.jobs.result import Result as Result
     from sim.jobs.run import run as run
+    from sim.jobs.sweep import sweep as sweep
     from sim.policy.resolve import strategy as strategy
     from sim.policy.strategy import Strategy as Strategy
 
@@ -27,12 +34,19 @@ _HOMES = {
     "Rules": "game.rules",
     "Strategy": "policy.strategy",
     "bench": "jobs.bench",
+    "check": "jobs.check",
+    "compare": "jobs.compare",
+    "diverge": "jobs.diverge",
     "parameters": "jobs.listings",
+    "presets": "jobs.listings",
     "replay": "jobs.replay",
+    "report": "jobs.report",
     "rules": "jobs.inputs",
     "run": "jobs.run",
+    "settings": "jobs.listings",
     "strategies": "jobs.listings",
     "strategy": "policy.resolve",
+    "sweep": "jobs.sweep",
 }
 
 __all__ = ["InputError", "PolicyError", "RunError", "__version__"]

@@ -11,7 +11,7 @@ from sim.jobs.result import Result, run_objects
 from sim.policy import resolve
 from sim.policy.strategy import Strategy
 from sim.runner.chunk import Cell
-from sim.runner.player import replay_command
+from sim.runner.commands import replay_command
 from sim.runner.session import Session
 from sim.runner.totals import NEVER
 

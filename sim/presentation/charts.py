@@ -123,3 +123,72 @@ def legend(axes: Axes, handles: Sequence[Any], labels: Sequence[object]) -> None
     names = [wrapped(label, 50) for label in labels]
     across = max(1, min(len(names), 52 // (max(map(len, names)) + 6)))
     axes.figure.legend(handles, names, loc="outside lower center", ncols=across)
+
+
+def forest(
+    finding: str, x: str, labels: Sequence[object], table: pd.DataFrame, column: str, **style: Any
+) -> Axes:
+    """A dot and its interval for each row, top to bottom."""
+    names = [wrapped(label, style.get("label_width", 30)) for label in labels]
+    lines = max(name.count("\n") + 1 for name in names)
+    axes = canvas(finding, x, "", height=1.6 + len(names) * (0.1 + 0.17 * lines))
+    colours = style.get("colours", [BLUE] * len(names))
+    for place, (value, arms) in enumerate(zip(table[column], errors(table, column).T, strict=True)):
+        axes.errorbar(value, place, xerr=arms[:, None], fmt="o", capsize=3, color=colours[place])
+    axes.set_yticks(range(len(names)), names, fontsize=10)
+    axes.set_ylim(len(names) - 0.5, -0.5)
+    axes.grid(axis="x")
+    axes.locator_params(axis="x", nbins=5)
+    axes.set_xlabel("")
+    axes.figure.supxlabel(x, fontsize=11)
+    return axes
+
+
+def differences(
+    finding: str, x: str, labels: Sequence[object], table: pd.DataFrame, column: str, **style: Any
+) -> Axes:
+    """A forest plot in percentage points, around a line at no difference."""
+    axes = forest(finding, x, labels, table, column, **style)
+    axes.axvline(0, color=GREY, linewidth=1)
+    as_points(axes.xaxis)
+    return axes
+
+
+def heat_map(finding: str, grid: pd.DataFrame, scale: str, signed: bool = False) -> Axes:
+    """Rates in a grid whose index and columns are named, each cell showing its percentage."""
+    rows, across = grid.shape
+    height = 2.5 + min(0.42 * rows, 9)
+    width = min(max(WIDTH, 2.4 + 0.55 * across), 14)
+    axes = canvas(finding, str(grid.columns.name), str(grid.index.name), height, width)
+    values = grid.to_numpy(float) * 100
+    reach = max(float(np.nanmax(np.abs(values))), 1e-9)
+    limits: Any = {"cmap": "RdBu", "vmin": -reach, "vmax": reach} if signed else {"cmap": "cividis"}
+    if not signed and np.nanmin(values) == np.nanmax(values):
+        limits |= {"vmin": 0, "vmax": 100}
+    image = axes.imshow(values, aspect="auto", **limits)
+    bar = axes.figure.colorbar(image, location="top", aspect=40, pad=0.02)
+    bar.set_label(scale, fontsize=10)
+    bar.ax.tick_params(labelsize=9)
+    is_slanted = max(len(str(name)) for name in grid.columns) * across > 45
+    slant: Any = {"rotation": 35, "ha": "right", "rotation_mode": "anchor"} if is_slanted else {}
+    axes.set_xticks(range(across), [wrapped(name) for name in grid.columns], fontsize=10, **slant)
+    axes.set_yticks(range(rows), [wrapped(name) for name in grid.index], fontsize=10)
+    axes.grid(visible=False)
+    for (row, column), value in np.ndenumerate(values if max(grid.shape) <= 21 else []):
+        if not np.isnan(value):
+            is_dark = np.dot(image.to_rgba(np.array(value))[:3], (0.3, 0.59, 0.11)) < 0.5
+            label = f"{value:+.1f}" if signed else f"{value:.1f}"
+            ink = "white" if is_dark else "black"
+            axes.text(column, row, label, ha="center", va="center", fontsize=10, color=ink)
+    return axes
+
+
+def pivot(table: pd.DataFrame, rows: str, columns: str, values: str) -> pd.DataFrame:
+    """A grid of means, with rows and columns in the order in which they first appear."""
+    grid = table.pivot_table(values, rows, columns, sort=False)
+    return grid.reindex(index=table[rows].unique(), columns=table[columns].unique())
+
+
+def widest(table: pd.DataFrame) -> str:
+    """For the scale of a heat map, which has no room to draw intervals."""
+    return f"95% intervals within ±{(table.ci_high - table.ci_low).max() * 50:.1f}"

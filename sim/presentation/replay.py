@@ -4,9 +4,11 @@ from collections.abc import Iterable, Mapping
 from itertools import groupby
 from typing import Any
 
-from sim.presentation.text import counted
+from sim.presentation.text import columns, counted
 
 Event = Mapping[str, Any]
+
+LABYRINTH_SHOWN = 4
 
 
 def story(events: Iterable[Event]) -> str:
@@ -60,3 +62,33 @@ def _penalty(event: Event) -> str:
     if event["penalty"] == "reveal":
         return f"by revealing {_cards(event['revealed'])}"
     return f"with the {event.get('card', 'whole hand')}"
+
+
+def position(facts: Mapping[str, Any]) -> str:
+    """What `sim.policy.words.position` describes."""
+    labyrinth = facts["labyrinth"]
+    ending = f"{'..., ' * (len(labyrinth) > LABYRINTH_SHOWN)}{_cards(labyrinth[-LABYRINTH_SHOWN:])}"
+    rows = [
+        ("Hand", _cards(facts["hand"])),
+        ("Labyrinth", f"{ending} (a run of {facts['run']})"),
+        ("Doors", _cards(facts["doors"])),
+        ("Deck", counted(facts["deck"], "card")),
+        ("Drawn", facts["drawn"]),
+        ("Seen", ", ".join(facts["seen"])),
+        ("Known on top", ", ".join(facts["top"])),
+    ]
+    return columns((row for row in rows if row[1]), "<<")
+
+
+def parting(row: Mapping[str, Any]) -> str:
+    """A row of `sim.diverge`."""
+    if row["decision"] is None:
+        return f"Game {row['game']}: the two make the same choices throughout."
+    choices = [
+        (row[side], row[f"{side}_choice"], "(and wins)" if row[f"{side}_won"] else "(and loses)")
+        for side in "ab"
+    ]
+    heading = (
+        f"Game {row['game']}: they part in turn {row['turn']}, at the {row['decision']} decision."
+    )
+    return f"{heading}\n{position(row)}\n\n{columns(choices, '<<<')}"

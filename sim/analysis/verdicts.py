@@ -1,0 +1,104 @@
+"""Judges every pair of contenders."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import combinations
+
+import pandas as pd
+
+from sim.analysis import paired, sequential
+from sim.analysis.intervals import ALPHA, z_score
+from sim.analysis.paired import Pair
+from sim.analysis.tables import Measured
+from sim.runner.totals import NEVER, Totals
+
+A_BETTER, B_BETTER, EQUAL, TOO_CLOSE = "a is better", "b is better", "equal", "too close to call"
+ANYTIME_PRICE = 1.4  # about how much wider the anytime intervals are, for estimates of length
+
+
+@dataclass(frozen=True)
+class Judge:
+    contenders: int
+    margin: float  # two that differ by less count as equal
+    anytime: bool = False  # whether the games were stopped by looking at the results
+    leader_only: bool = False  # stop without settling the pairs that lack the leader
+
+    @property
+    def alpha(self) -> float:
+        """Each pair's share of the allowed chance of an error."""
+        return ALPHA / max(math.comb(self.contenders, 2), 1)
+
+    def is_equal(self, pair: Pair) -> bool:
+        if self.anytime:
+            return sequential.is_within(pair, self.margin, self.alpha)
+        _, low, high = paired.difference(pair, z_score(self.alpha))
+        return -self.margin < low and high < self.margin
+
+    def games_to_settle(self, pair: Pair) -> int:
+        z = z_score(self.alpha) * (ANYTIME_PRICE if self.anytime else 1)
+        return paired.games_to_settle(pair, z, self.margin)
+
+    def _first_open_pair(self, totals: Totals) -> Pair | None:
+        leader = int(totals.wins.argmax())
+        for a, b in combinations(range(self.contenders), 2):
+            if leader in (a, b) or not self.leader_only:
+                pair = Pair.of(totals, a, b)
+                if sequential.p_value(pair) >= self.alpha and not self.is_equal(pair):
+                    return pair
+        return None
+
+    def is_decided(self, totals: Totals) -> bool:
+        return self._first_open_pair(totals) is None
+
+    def expected_games(self, totals: Totals) -> int:
+        pair = self._first_open_pair(totals)
+        return self.games_to_settle(pair) if pair else totals.games
+
+    def pairs(self, cells: Sequence[Measured]) -> pd.DataFrame:
+        totals = cells[0].totals
+        matches = list(combinations(cells, 2))
+        pairs = [Pair.of(totals, a.index, b.index) for a, b in matches]
+        test = sequential.p_value if self.anytime else paired.mcnemar
+        estimate = sequential.difference if self.anytime else paired.difference
+        rows = []
+        adjusted = paired.holm([test(pair) for pair in pairs])
+        for (a, b), pair, p_adjusted in zip(matches, pairs, adjusted, strict=True):
+            verdict = self._verdict(pair, p_adjusted)
+            rows.append(
+                {
+                    "a": a.cell.strategy.name,
+                    "b": b.cell.strategy.name,
+                    **pair._asdict(),
+                    **estimate(pair).columns("difference"),
+                    "p_adjusted": p_adjusted,
+                    "verdict": verdict,
+                    "games_to_settle": self.games_to_settle(pair) if verdict == TOO_CLOSE else None,
+                    "game_only_a_won": _game(totals, a.index, b.index),
+                    "game_only_b_won": _game(totals, b.index, a.index),
+                }
+            )
+        gappy = ["games_to_settle", "game_only_a_won", "game_only_b_won"]
+        return pd.DataFrame(rows).astype(dict.fromkeys(gappy, "Int64"))
+
+    def _verdict(self, pair: Pair, p_adjusted: float) -> str:
+        if p_adjusted < ALPHA:
+            return A_BETTER if pair.difference > 0 else B_BETTER
+        return EQUAL if self.is_equal(pair) else TOO_CLOSE
+
+
+def _game(totals: Totals, winner: int, loser: int) -> int | None:
+    game = int(totals.first_only[winner, loser])
+    return None if game == NEVER else game
+
+
+def against(pairs: pd.DataFrame, name: str) -> pd.DataFrame:
+    """The pairs that hold one contender, turned so that it is always `b`."""
+    swaps = [("a", "b"), ("only_a", "only_b"), ("ci_low", "ci_high")]
+    swaps.append(("game_only_a_won", "game_only_b_won"))
+    turned = pairs[pairs.a == name].rename(columns=dict(swaps) | {b: a for a, b in swaps})
+    signed = ["difference", "ci_low", "ci_high"]
+    turned[signed] = 0 - turned[signed]
+    turned["verdict"] = turned.verdict.replace({A_BETTER: B_BETTER, B_BETTER: A_BETTER})
+    rows = pd.concat([pairs[pairs.b == name], turned[list(pairs)]])
+    return rows.sort_values("difference", ascending=False, kind="stable")

@@ -1,0 +1,101 @@
+"""Builds the contenders of a comparison from strategies and things to vary."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from itertools import product
+from typing import Any
+
+import numpy as np
+
+from sim import spelling
+from sim.analysis import grid
+from sim.errors import InputError
+from sim.game.decisions import SLOTS
+from sim.policy import catalogue, resolve
+from sim.policy.strategy import Strategy
+
+Vary = Mapping[str, Sequence[Any] | str | None] | Sequence[str] | str
+
+MAX_CONTENDERS = 300
+STEPS_IN_A_RANGE = 5
+BASE_FACTOR = "base"
+
+
+def resolve_all(strategies: Iterable[resolve.StrategyLike]) -> list[Strategy]:
+    """The strategies, with repeated names numbered so that each row can be told apart."""
+    found, seen = [], Counter[str]()
+    for strategy in map(resolve.strategy, strategies):
+        seen[strategy.name] += 1
+        is_repeat = seen[strategy.name] > 1
+        found.append(
+            strategy.named(f"{strategy.name} ({seen[strategy.name]})") if is_repeat else strategy
+        )
+    return found
+
+
+def varied(bases: list[Strategy], vary: Vary) -> tuple[list[Strategy], dict[str, list[str]]]:
+    """Every combination, and the factors whose product they are."""
+    options = {name: _levels(bases, name, given) for name, given in _read(vary).items()}
+    if (count := len(bases) * grid.size(options)) > MAX_CONTENDERS:
+        raise InputError(f"that makes {count:,} contenders; the limit is {MAX_CONTENDERS}")
+    if not options:
+        return bases, {}
+    contenders = [
+        _combine(base, dict(zip(options, levels, strict=True)))
+        for base, *levels in product(bases, *options.values())
+    ]
+    factors = {
+        name: [_label(bases, name, one) for one in levels] for name, levels in options.items()
+    }
+    for name, labels in factors.items():
+        if len(set(labels)) < len(labels):
+            raise InputError(f"--vary {name} names one value twice: {', '.join(labels)}")
+    if len(bases) > 1:
+        factors = {BASE_FACTOR: [base.name for base in bases]} | factors
+    return contenders, factors
+
+
+def _combine(base: Strategy, levels: Mapping[str, Any]) -> Strategy:
+    changes = {name: level for name, level in levels.items() if level is not None}
+    return replace(resolve.strategy(base, **changes), about="")
+
+
+def _label(bases: list[Strategy], name: str, level: Any) -> str:
+    """None stands for the strategy's own policy."""
+    if level is not None:
+        return resolve.label(level)
+    return bases[0].seats[name].policy.name if len(bases) == 1 else "own"
+
+
+def _read(vary: Vary) -> dict[str, Any]:
+    if isinstance(vary, Mapping):
+        items = list(vary.items())
+    else:
+        parts = (text.partition("=") for text in ([vary] if isinstance(vary, str) else vary))
+        items = [(name, values if equals else None) for name, equals, values in parts]
+    found = {spelling.key(name): values for name, values in items}
+    if len(found) < len(items):
+        raise InputError("one slot or parameter is varied twice; give all its values in one --vary")
+    return found
+
+
+def _levels(bases: list[Strategy], name: str, given: Any) -> list[Any]:
+    if isinstance(given, str) and name not in SLOTS and ".." in given:
+        given = spelling.numbers_in(given, name, spelling.MAX_GAMES, MAX_CONTENDERS)
+    elif isinstance(given, str):
+        given = [value.strip() for value in given.split(",") if value.strip()]
+    if given is not None:
+        if not len(given):
+            raise InputError(f"--vary {name}= has no values; list some, or leave out the =")
+        return list(given)
+    if name in SLOTS:
+        own = _label(bases, name, None)
+        others = list(catalogue.library(name)) or ["basic", "first-fit", "random"]
+        return [None, *(other for other in others if other != own)]
+    declared = {spelling.key(key): value for key, value in bases[0].parameters().items()}
+    parameter = declared.get(name.rpartition(".")[2])
+    if parameter is None:
+        return [0]  # building the contender then reports the unknown name
+    steps = np.linspace(parameter.low, parameter.high, STEPS_IN_A_RANGE)
+    return list(dict.fromkeys(parameter.kind(step) for step in steps))

@@ -1,0 +1,103 @@
+"""What `compare` shows."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+import pandas as pd
+
+from sim.analysis import verdicts
+from sim.analysis.tables import Tables
+from sim.presentation import text
+from sim.presentation.text import rows_of
+
+if TYPE_CHECKING:
+    from sim.presentation.charts import Chart
+
+INTERACTIONS_SHOWN = 5
+SMALLEST_P = 0.001
+
+
+def summary(tables: Tables, facts: dict[str, Any]) -> str:
+    first = rows_of(tables["summary"])[0]
+    heading = (
+        f"{len(tables['summary'])} contenders on the same {text.counted(first.games, 'game')}, "
+        f"{text.rules_phrase(first.rules)}, seed {first.seed}"
+    )
+    if facts["until_decided"]:
+        heading += "; differences by a test that is valid at any stopping time"
+    ranking = tables["summary"].sort_values("wins", ascending=False, kind="stable")
+    ranks = {name: rank for rank, name in enumerate(ranking.strategy, 1)}
+    rows = [
+        (ranks[r.strategy], r.strategy, text.rate(r), text.interval(r)) for r in rows_of(ranking)
+    ]
+    replay = facts["replay"]
+    return text.paragraphs(
+        heading,
+        text.columns([("", "Ranking", "win rate", "95% interval"), *rows], "><>>"),
+        _against_best(tables["pairs"], ranks, facts),
+        _effects(tables["effects"]) if "effects" in tables else "",
+        _interactions(tables["interactions"]) if "interactions" in tables else "",
+        text.tuning_notes(tables["summary"]),
+        f"See where they part, in a game that only the best won:\n  {replay}" if replay else "",
+    )
+
+
+def _against_best(pairs: pd.DataFrame, ranks: dict[str, int], facts: dict[str, Any]) -> str:
+    rows: list[tuple[object, ...]] = [
+        ("", "both", "only it", "only 1", "neither", "points", "95% interval", "adj. p", "verdict")
+    ]
+    for row in rows_of(verdicts.against(pairs, facts["best"])):
+        counts = (f"{count:,}" for count in (row.both, row.only_a, row.only_b, row.neither))
+        p = f"<{SMALLEST_P}" if row.p_adjusted < SMALLEST_P else f"{row.p_adjusted:.3f}"
+        figures = text.points(row), text.points_interval(row), p
+        rows.append((ranks[row.a], *counts, *figures, _verdict(row, facts["margin"])))
+    return f"  Each against 1, {facts['best']}: games won by\n{text.columns(rows, '>>>>>>>><')}"
+
+
+def _verdict(row: Any, margin: float) -> str:
+    if row.verdict == verdicts.TOO_CLOSE:
+        return f"{row.verdict}; about {row.games_to_settle:,} games would settle it"
+    if row.verdict == verdicts.EQUAL:
+        return f"equal, to within {margin * 100:g} points"
+    return "worse"
+
+
+def _effects(effects: pd.DataFrame) -> str:
+    rows = [("Main effects", "", "points from the average", "95% interval")]
+    for factor, levels in effects.groupby("factor", sort=False):
+        for rank, row in enumerate(rows_of(levels.sort_values("effect", ascending=False))):
+            name = "" if rank else str(factor)
+            rows.append((name, row.level, text.points(row, "effect"), text.points_interval(row)))
+    return text.columns(rows, "<<>>")
+
+
+def _interactions(interactions: pd.DataFrame) -> str:
+    clear = interactions[interactions.is_clear].sort_values("effect", key=abs, ascending=False)
+    if clear.empty:
+        return "  No interaction is clear: the main effects simply add up."
+    rows = [
+        (
+            f"{row.factor_a}={row.level_a} with {row.factor_b}={row.level_b}",
+            text.points(row, "effect"),
+            text.points_interval(row),
+        )
+        for row in rows_of(clear.head(INTERACTIONS_SHOWN))
+    ]
+    heading = (
+        f"Largest of {len(clear)} clear interactions",
+        "points beyond the sum",
+        "95% interval",
+    )
+    return text.columns([heading, *rows], "<>>")
+
+
+def plots(tables: Tables) -> dict[str, Callable[[], "Chart"]]:
+    from sim.presentation import contest_plots
+
+    found = {"forest": lambda: contest_plots.against_best(tables["summary"], tables["pairs"])}
+    if "effects" in tables:
+        found["effects"] = lambda: contest_plots.effects(tables["effects"])
+    if "interactions" in tables:
+        found["heatmap"] = lambda: contest_plots.grid(tables["interactions"], tables["grid"])
+        found["interactions"] = lambda: contest_plots.interactions(tables["interactions"])
+    return found
