@@ -122,3 +122,9 @@ def convergence(cell: Measured) -> Iterator[Row]:
     passed = zip(MILESTONES, cell.totals.milestone_wins[cell.index], strict=False)
     for games, wins in {**dict(passed), cell.games: cell.wins}.items():
         yield {"games": games, "wins": wins} | intervals.wilson(wins, games).columns("win_rate")
+
+
+def swept_settings(sweep: pd.DataFrame) -> list[str]:
+    """The settings of a sweep's table, which stand between `strategy` and `games`."""
+    names = [str(name) for name in sweep.columns]
+    return names[1 : names.index("games")]

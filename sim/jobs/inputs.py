@@ -5,7 +5,7 @@ import secrets
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from sim import spelling
+from sim import rule_files, spelling
 from sim.analysis import intervals
 from sim.errors import InputError
 from sim.game.rules import Rules
@@ -21,7 +21,9 @@ FINEST_PRECISION = 1e-6
 
 def rules(base: RulesLike = None, /, **settings: Any) -> Rules:
     """A rule set from presets, a TOML file or a mapping, with some settings changed."""
-    found = base if isinstance(base, Rules) else Rules(**dict(base or {}))  # type: ignore[arg-type]
+    if isinstance(base, str | os.PathLike):
+        base = rule_files.read(os.fspath(base))
+    found = base if isinstance(base, Rules) else Rules(**base or {})
     return found.replace(**settings) if settings else found
 
 

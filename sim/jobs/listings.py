@@ -4,6 +4,8 @@ import pandas as pd
 
 from sim.errors import InputError, notices
 from sim.game.decisions import SLOTS
+from sim.game.presets import PRESETS
+from sim.game.rules import SETTINGS, SHORTHANDS, spell
 from sim.policy import catalogue, resolve
 
 
@@ -27,3 +29,20 @@ def parameters(strategy: resolve.StrategyLike) -> pd.DataFrame:
         for name, declared in resolve.strategy(strategy).parameters().items()
     ]
     return pd.DataFrame(rows, columns=["name", "default", "low", "high", "about"])
+
+
+def settings() -> pd.DataFrame:
+    """Every rule setting, with its value in the base game and the values that it may take."""
+    rows = [
+        (name, spell(setting.default), setting.allowed(), setting.about)
+        for name, setting in SETTINGS.items()
+    ]
+    for name, (first, *_) in SHORTHANDS.items():
+        rows.append((name, "", SETTINGS[first].allowed(), f"{name.title()} of every colour"))
+    return pd.DataFrame(rows, columns=["name", "default", "allowed", "about"])
+
+
+def presets() -> pd.DataFrame:
+    """Every named rule set, with how well its rules are attested."""
+    rows = [(name, preset.standing, preset.about) for name, preset in PRESETS.items()]
+    return pd.DataFrame(rows, columns=["name", "standing", "about"])

@@ -2,6 +2,7 @@
 
 import pandas as pd
 
+from sim.game.presets import STANDINGS
 from sim.presentation import text
 from sim.presentation.text import rows_of
 
@@ -44,3 +45,13 @@ def speeds(table: pd.DataFrame) -> str:
         for row in rows_of(table)
     ]
     return text.columns(rows, "<>>>>>", indent="")
+
+
+def rules(settings: pd.DataFrame, presets: pd.DataFrame) -> str:
+    setting_rows = [(row.name, row.default, row.about, row.allowed) for row in rows_of(settings)]
+    return text.paragraphs(
+        "Settings, for --set NAME=VALUE or a rule file\n" + text.columns(setting_rows, "<<<<"),
+        "Presets, for --rules; join them with +\n" + text.columns(rows_of(presets), "<<<"),
+        "How well rules are attested\n" + text.columns(STANDINGS.items(), "<<"),
+        "`onirim rules base > house.toml` writes a file to edit.",
+    )

@@ -1,0 +1,27 @@
+"""onirim sweep"""
+
+from collections.abc import Sequence
+from typing import Any
+
+import click
+
+from sim.cli import options
+
+
+@click.command("sweep")
+@click.argument("axes", metavar="SETTING=VALUES...", nargs=-1, required=True)
+@click.option("--strategy", "strategies", metavar="S", multiple=True, help="Repeatable [expert].")
+@click.option("--target", metavar="RATE", help="Name the settings closest to this win rate (50%).")
+@options.games("Games for each cell [50k]")
+@options.precision
+@options.job
+@options.per_game
+def command(axes: Sequence[str], **given: Any) -> None:
+    """Show how the win rate moves with the rules.
+
+    \b
+      onirim sweep nightmares=6..14 --strategy basic --strategy expert
+      onirim sweep nightmares=6..14 hand_size=4,5,6 --target 50%
+    """
+    form = "SETTING=VALUES, as in nightmares=6..14 or hand_size=4,5,6"
+    options.perform("sweep", options.assignments(axes, form), **given)

@@ -1,0 +1,125 @@
+"""How does the win rate move with a rule?"""
+
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import product
+from typing import Any, Unpack
+
+import pandas as pd
+
+from sim import spelling
+from sim.analysis import grid, tables
+from sim.errors import InputError
+from sim.game.rules import Rules, read_setting, setting_name, spell
+from sim.jobs import contenders, inputs
+from sim.jobs.inputs import Number, RulesLike
+from sim.jobs.perform import Findings, Options, perform
+from sim.jobs.result import Result, records, run_objects
+from sim.policy.resolve import DEFAULT_BASE, StrategyLike
+from sim.policy.strategy import Strategy
+from sim.runner.chunk import Cell
+from sim.runner.session import Session
+
+SWEEP_GAMES = 50_000
+MAX_CELLS = 500
+CLOSEST_SHOWN = 3
+
+Axes = dict[str, list[Any]]
+
+
+def sweep(
+    settings: Mapping[str, str | Iterable[Any]],
+    *,
+    strategies: Sequence[StrategyLike] | StrategyLike = (),
+    target: Number | None = None,
+    games: Number | None = None,
+    precision: Number | None = None,
+    seed: Number | None = None,
+    rules: RulesLike = None,
+    per_game: bool = False,
+    **options: Unpack[Options],
+) -> Result:
+    """Play every combination of some settings' values, on the same seeds.
+
+        sweep({"nightmares": range(6, 15), "hand_size": "4,5,6"}, strategies=["basic"])
+
+    Tables: sweep; those of `run` but convergence; and with a `target` win rate, target.
+    """
+    several = isinstance(strategies, list | tuple)
+    listed: Any = strategies if several else [strategies]
+    request: dict[str, Any] = {
+        **inputs.length(games, precision, SWEEP_GAMES),
+        "seed": inputs.seed(seed),
+        "rules": inputs.rules(rules),
+        "axes": _read_axes(settings),
+        "target": None if target is None else spelling.fraction(target, "the target"),
+        "strategies": contenders.resolve_all(listed or [DEFAULT_BASE]),
+        "per_game": per_game,
+    }
+    if (cells := grid.size(request["axes"]) * len(request["strategies"])) > MAX_CELLS:
+        raise InputError(f"that sweep has {cells:,} cells; the limit is {MAX_CELLS}")
+    _variants(request["rules"], request["axes"])
+    return perform("sweep", work, request, options)
+
+
+def _read_axes(settings: Mapping[str, Any]) -> Axes:
+    axes: Axes = {}
+    for text, given in settings.items():
+        name = setting_name(text)
+        if isinstance(given, str) and ".." in given:
+            given = spelling.numbers_in(given, name, spelling.MAX_GAMES, MAX_CELLS)
+        elif isinstance(given, str) or not isinstance(given, Iterable):
+            given = [part for part in str(given).split(",") if part.strip()]
+        values = [read_setting(name, value) for value in given]
+        if name in axes or not values or len(set(values)) < len(values):
+            raise InputError(f"give {name} once, with one or more different values")
+        axes[name] = [spell(value) if isinstance(value, tuple) else value for value in values]
+    if not axes:
+        raise InputError("name a setting to sweep, as in nightmares=6..14")
+    return axes
+
+
+def _variants(rules: Rules, axes: Axes) -> list[tuple[dict[str, Any], Rules]]:
+    variants = []
+    for values in product(*axes.values()):
+        changes = dict(zip(axes, values, strict=True))
+        try:
+            variants.append((changes, rules.replace(**changes)))
+        except InputError as error:
+            where = ", ".join(f"{name}={spell(value)}" for name, value in changes.items())
+            raise InputError(f"with {where}, {error}") from None
+    return variants
+
+
+def work(
+    session: Session,
+    strategies: list[Strategy],
+    rules: Rules,
+    axes: Axes,
+    target: float | None,
+    **length: Any,
+) -> Findings:
+    plan = list(product(strategies, _variants(rules, axes)))
+    cells = [Cell(strategy, variant) for strategy, (_, variant) in plan]
+    stage = inputs.stage(cells, **length)
+    found = tables.standard_tables(tables.measured_cells(stage, session.play(stage)))
+    summary = found["summary"]
+    figures = ["games", "wins", "win_rate", "ci_low", "ci_high", "mean_doors", "mean_turns"]
+    settings = pd.DataFrame([changes for _, (changes, _) in plan])
+    table = pd.concat(
+        [summary.strategy, settings, summary[[*figures, "tuned_for_other_rules"]]], axis=1
+    )
+    found["sweep"] = table
+    if target is not None:
+        ranked = table.assign(target=target, gap=table.win_rate - target)
+        ranked = ranked.sort_values("gap", key=abs, kind="stable")
+        found["target"] = ranked.groupby("strategy").head(CLOSEST_SHOWN).reset_index(drop=True)
+    return Findings(found, {"rules": str(rules)})
+
+
+def as_json(result: Result) -> dict[str, Any]:
+    settings = records(result.sweep[tables.swept_settings(result.sweep)])
+    cells = [
+        run | {"settings": its} for run, its in zip(run_objects(result), settings, strict=True)
+    ]
+    closest = {"target": records(result.target)} if "target" in result.tables else {}
+    return {"cells": cells, **closest, "out": result.out and str(result.out)}

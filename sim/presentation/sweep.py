@@ -1,0 +1,63 @@
+"""What `sweep` shows."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+import pandas as pd
+
+from sim.analysis.tables import Tables, swept_settings
+from sim.game.rules import spell
+from sim.presentation import text
+from sim.presentation.text import percent, rows_of
+
+if TYPE_CHECKING:
+    from sim.presentation.charts import Chart
+
+
+def summary(tables: Tables, facts: dict[str, Any]) -> str:
+    table, first = tables["sweep"], rows_of(tables["summary"])[0]
+    settings = swept_settings(table)
+    heading = (
+        f"{text.counted(len(table), 'cell')} on the same {text.counted(first.games, 'game')}, "
+        f"otherwise {text.rules_phrase(facts['rules'])}, seed {first.seed}"
+    )
+    rows = [["strategy", *settings, "win rate", "95% interval", "Doors"]]
+    for row in rows_of(table):
+        values = (spell(getattr(row, name)) for name in settings)
+        rows.append(
+            [row.strategy, *values, text.rate(row), text.interval(row), f"{row.mean_doors:.2f}"]
+        )
+    return text.paragraphs(
+        heading,
+        text.columns(rows, "<" + ">" * (len(settings) + 3)),
+        _closest(tables["target"], settings) if "target" in tables else "",
+        text.tuning_notes(table),
+    )
+
+
+def _closest(target: pd.DataFrame, settings: list[str]) -> str:
+    rows = []
+    for _, its_rows in target.groupby("strategy", sort=False):
+        for row in rows_of(its_rows):
+            options = " ".join(f"--set {name}={spell(getattr(row, name))}" for name in settings)
+            verdict = "on target" if row.ci_low <= row.target <= row.ci_high else ""
+            off = f"{text.points(row, 'gap')} points"
+            rows.append(
+                (row.strategy, options, text.rate(row), f"({text.interval(row)})", verdict or off)
+            )
+    return f"Closest to {percent(target.target.iloc[0])}\n{text.columns(rows, '<<>><')}"
+
+
+def plots(tables: Tables) -> dict[str, Callable[[], "Chart"]]:
+    from sim.presentation import sweep_plots
+
+    table = tables["sweep"]
+    target = tables["target"].target.iloc[0] if "target" in tables else None
+    found: dict[str, Callable[[], Chart]] = {"curves": partial(sweep_plots.curves, table, target)}
+    if len(swept_settings(table)) > 1:
+        for number, (_, rows) in enumerate(table.groupby("strategy", sort=False), 1):
+            found["heatmap" if number == 1 else f"heatmap-{number}"] = partial(
+                sweep_plots.heat_map, rows
+            )
+    return found

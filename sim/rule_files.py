@@ -1,0 +1,77 @@
+"""Rule sets by name, and as TOML files."""
+
+from pathlib import Path
+from typing import Any
+
+import tomli_w
+
+from sim import spelling, toml_files
+from sim.errors import InputError, unknown
+from sim.game.presets import PRESETS
+from sim.game.rules import SETTINGS, SHORTHANDS, Rules, read_setting, setting_name
+
+
+def read(text: str) -> Rules:
+    """A file, or presets and files joined by +."""
+    parts = [text] if _is_file(text) else [part.strip() for part in text.split("+")]
+    changes: dict[str, Any] = {}
+    for part in parts:
+        for name, value in _changes(part).items():
+            if changes.setdefault(name, value) != value:
+                raise InputError(f"{text} sets {name} in two different ways; keep one")
+    try:
+        return Rules(**changes)
+    except InputError as error:
+        raise InputError(f"{text}: {error}") from None
+
+
+def _is_file(text: str) -> bool:
+    try:
+        return spelling.dashed(text) not in PRESETS and Path(text).is_file()
+    except OSError:  # too long for a name
+        return False
+
+
+def _changes(part: str) -> dict[str, Any]:
+    if _is_file(part) or Path(part).suffix:
+        return _from_file(Path(part))
+    if spelling.dashed(part) not in PRESETS:
+        raise unknown("rules preset", spelling.dashed(part), PRESETS)
+    return dict(PRESETS[spelling.dashed(part)].changes)
+
+
+def _from_file(path: Path) -> dict[str, Any]:
+    changes = {}
+    for keys, value in _flattened(toml_files.read_table(path, "rule file")):
+        try:
+            # [red] suns = 7 and [suns] red = 7 both mean red_suns; [rules] is only a heading.
+            words = sorted((key for key in keys if key != "rules"), key=SHORTHANDS.__contains__)
+            name = setting_name("_".join(words or keys))
+            if name in changes:
+                raise InputError(f"{name} is set twice; keep one")
+            changes[name] = read_setting(name, value)
+        except InputError as error:
+            raise InputError(f"{toml_files.locate(path, *keys)}: {error}") from None
+    if not changes and not path.read_bytes().strip():
+        raise InputError(f"{path} is empty; `onirim rules base` prints a rule file to start from")
+    return changes
+
+
+def _flattened(table: dict[str, Any]) -> list[tuple[tuple[str, ...], Any]]:
+    found: list[tuple[tuple[str, ...], Any]] = []
+    for key, value in table.items():
+        if isinstance(value, dict) and (value or key == "rules"):
+            found += [((key, *inner), leaf) for inner, leaf in _flattened(value)]
+        else:
+            found.append(((key,), value))
+    return found
+
+
+def file_text(rules: Rules) -> str:
+    """Every setting with its meaning and limits, ready to edit."""
+    lines = [toml_files.toml_text({}, "Onirim rules. A setting left out is as in the base game.")]
+    for name, setting in SETTINGS.items():
+        value = rules[name]
+        assignment = " ".join(tomli_w.dumps({name: value}).split()).replace(", ]", " ]")
+        lines.append(f"{assignment:<36} # {setting.about} ({setting.allowed()})")
+    return "\n".join(lines)
