@@ -1,0 +1,32 @@
+"""The independent studies of a balance report. To add one, add a file and a line here."""
+
+from sim.analysis.studies import (
+    colours,
+    course,
+    give_away,
+    ladder,
+    nightmare_count,
+    nightmare_toll,
+    opening,
+    penalties,
+    policy_grid,
+    sensitivity,
+    slots,
+    variant,
+)
+from sim.analysis.studies.study import Study
+
+STUDIES: dict[str, Study] = {
+    "skill ladder": ladder,
+    "variant": variant,
+    "points given away": give_away,
+    "course of a game": course,
+    "colour balance": colours,
+    "number of Nightmares": nightmare_count,
+    "penalties": penalties,
+    "toll of Nightmares": nightmare_toll,
+    "opening hand": opening,
+    "sensitivity": sensitivity,
+    "policy grid": policy_grid,
+    "slots": slots,
+}

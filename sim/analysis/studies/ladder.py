@@ -1,0 +1,27 @@
+"""How much is skill? Every strategy on the same deals."""
+
+from sim.analysis.paired import Pair
+from sim.analysis.studies.effects import effect, table
+from sim.analysis.studies.study import LADDER, Brief, Played, Trial, Trials
+from sim.analysis.tables import Tables, standard_tables
+
+SITTING = LADDER
+
+
+def trials(brief: Brief) -> Trials:
+    return {strategy.name: Trial(strategy) for strategy in brief.ladder}
+
+
+def tables(brief: Brief, played: Played) -> Tables:
+    rungs = sorted(played.values(), key=lambda cell: cell.wins)
+    steps = [
+        effect(cell, below, against=below.cell.strategy.name if below else "")
+        for cell, below in zip(rungs, [None, *rungs], strict=False)
+    ]
+    best, weakest = rungs[-1], rungs[0]
+    pair = Pair.of(best.totals, best.index, weakest.index)
+    skill = effect(best, weakest, against=weakest.cell.strategy.name, **pair._asdict())
+    return standard_tables(list(played.values())) | {
+        "ladder": table(steps),
+        "skill": table([skill]),
+    }

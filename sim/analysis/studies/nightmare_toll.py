@@ -1,0 +1,42 @@
+"""Nightmares in the games as played: the early ones, and what they all took."""
+
+from collections.abc import Iterator
+
+from sim.analysis import intervals
+from sim.analysis.studies.effects import FEWEST_GAMES, UNKNOWN, by_group, gap, named
+from sim.analysis.studies.study import AS_IS, RULE_CHANGES, Brief, Played, Trials, changed_rules
+from sim.analysis.tables import Measured, Row, Tables, table_of
+
+SITTING = RULE_CHANGES
+
+
+def trials(brief: Brief) -> Trials:
+    return changed_rules(brief, {}) if brief.rules["nightmares"] else {}
+
+
+def tables(brief: Brief, played: Played) -> Tables:
+    if not played:
+        return {}
+    cell = played[AS_IS]
+    groups = dict(enumerate(cell.tally.by_early_nightmares))
+    return {
+        "nightmare_timing": by_group(cell, "early_nightmares", groups),
+        "nightmare_toll": table_of(_toll, [cell]),
+    }
+
+
+def _toll(cell: Measured) -> Iterator[Row]:
+    games = (cell.games - cell.wins, cell.wins)
+    for taken in ("keys", "doors", "others"):
+        sums = (getattr(side, taken) for side in cell.tally.taken)
+        lost, won = (
+            intervals.mean(one.total, one.squares, count)
+            for one, count in zip(sums, games, strict=True)
+        )
+        more = gap(lost, won) if min(games) >= FEWEST_GAMES else UNKNOWN
+        yield (
+            {"taken": taken, "games": cell.games, "wins": cell.wins}
+            | named(won, "in_won")
+            | named(lost, "in_lost")
+            | more.columns("difference")
+        )

@@ -1,0 +1,31 @@
+"""Which rule matters most? One step down and up in each number, and each switch flipped."""
+
+from typing import Any
+
+from sim.analysis.studies.effects import effects
+from sim.analysis.studies.study import RULE_CHANGES, Brief, Played, Trials, changed_rules
+from sim.analysis.tables import Tables
+from sim.game.rules import SETTINGS, SHORTHANDS
+
+SITTING = RULE_CHANGES
+DOWN, UP, OFF, ON = "one fewer", "one more", "off", "on"
+
+
+def trials(brief: Brief) -> Trials:
+    rules, by_colour = brief.rules, {name for names in SHORTHANDS.values() for name in names}
+    numbers = {
+        name: (name,) for name in SETTINGS if SETTINGS[name].limits and name not in by_colour
+    }
+    changes: dict[tuple[str, str], dict[str, Any]] = {
+        (setting, step): {name: rules[name] + amount for name in names}
+        for setting, names in (numbers | SHORTHANDS).items()
+        for step, amount in ((DOWN, -1), (UP, 1))
+    }
+    for name, value in rules.items():
+        if isinstance(value, bool):
+            changes[name, OFF if value else ON] = {name: not value}
+    return changed_rules(brief, changes)
+
+
+def tables(brief: Brief, played: Played) -> Tables:
+    return {"sensitivity": effects(played, "setting", "step")}

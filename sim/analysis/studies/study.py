@@ -1,0 +1,62 @@
+"""What a study is: the trials that it needs, and its tables once they are played."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple, Protocol
+
+from sim.analysis.tables import Measured, Tables
+from sim.game.rules import Rules
+from sim.policy.strategy import Strategy
+
+AS_IS = "as is"  # the label of the trial that the others are measured against
+
+
+class Sitting(NamedTuple):
+    """Studies of one sitting share a stage, so a cell that several need is played once."""
+
+    note: str
+    share: float  # of the report's games
+
+
+LADDER = Sitting("skill ladder", 1)
+RULE_CHANGES = Sitting("rule changes", 1)
+POLICY_CHANGES = Sitting("policy changes", 1 / 4)  # many cells, and large effects
+
+
+@dataclass(frozen=True)
+class Brief:
+    """What a report was asked for."""
+
+    subject: Strategy
+    rules: Rules
+    ladder: Sequence[Strategy]
+    built_in: Sequence[Strategy]  # the ladder's own rungs, weakest first
+    policies: Mapping[str, Sequence[str]]  # for each slot of the grid
+    quick: bool
+
+
+@dataclass(frozen=True)
+class Trial:
+    """A strategy under the report's rules with some changes, which may prove impossible."""
+
+    strategy: Strategy
+    changes: Mapping[str, Any] = field(default_factory=dict)
+
+
+Trials = Mapping[Any, Trial]
+Played = Mapping[Any, Measured]  # by the same labels, less the impossible trials
+
+
+class Study(Protocol):
+    """A module with these three names."""
+
+    SITTING: Sitting
+
+    def trials(self, brief: Brief) -> Trials: ...
+
+    def tables(self, brief: Brief, played: Played) -> Tables: ...
+
+
+def changed_rules(brief: Brief, changes: Mapping[Any, Mapping[str, Any]]) -> Trials:
+    """The subject as it is, and under each change."""
+    return {label: Trial(brief.subject, its) for label, its in {AS_IS: {}, **changes}.items()}
