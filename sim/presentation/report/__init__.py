@@ -1,0 +1,107 @@
+"""What `report` shows. To add a section, add a file and a line to SECTIONS."""
+
+import base64
+import textwrap
+from collections.abc import Callable, Mapping
+from functools import partial
+from typing import Any
+
+import jinja2
+
+from sim.analysis.studies.effects import FEWEST_GAMES
+from sim.analysis.tables import Tables
+from sim.presentation import text
+from sim.presentation.charts import Chart, chart
+from sim.presentation.report import (
+    colours,
+    course,
+    decisions,
+    ladder,
+    nightmares,
+    opening,
+    sensitivity,
+    variant,
+)
+from sim.presentation.report.section import Exhibit, Section
+
+SECTIONS: tuple[Callable[[Tables], Section | None], ...] = (
+    variant.section,
+    ladder.section,
+    course.section,
+    colours.section,
+    nightmares.section,
+    decisions.section,
+    opening.section,
+    sensitivity.section,
+)
+NO_FINDINGS = "These games support no finding. Play more of them."
+TERMINAL_COLUMNS = 96
+
+
+def _sections(tables: Tables) -> list[Section]:
+    return [section for make in SECTIONS if (section := make(tables))]
+
+
+def _exhibits(tables: Tables) -> list[Exhibit]:
+    return [exhibit for section in _sections(tables) for exhibit in section.exhibits]
+
+
+def findings(tables: Tables) -> list[str]:
+    verdicts = (exhibit.verdict for exhibit in _exhibits(tables))
+    return [f"{sentence} ({evidence})." for sentence, evidence in verdicts if evidence]
+
+
+def _heading(tables: Tables, facts: Mapping[str, Any]) -> str:
+    first = text.rows_of(tables["summary"])[0]
+    return (
+        f"{facts['subject']}, {text.rules_phrase(first.rules)}, "
+        f"{text.counted(first.games, 'game')} a cell, seed {first.seed}"
+    )
+
+
+def _omissions(tables: Tables) -> list[str]:
+    rows = text.rows_of(tables["omitted"]) if "omitted" in tables else []
+    return [f"Left out of {row.study} ({row.trial}): {row.reason}." for row in rows]
+
+
+def summary(tables: Tables, facts: dict[str, Any]) -> str:
+    listed = (
+        textwrap.fill(one, TERMINAL_COLUMNS, initial_indent="  - ", subsequent_indent="    ")
+        for one in findings(tables)
+    )
+    return text.paragraphs(
+        f"Balance report: {_heading(tables, facts)}",
+        "\n".join(listed) or NO_FINDINGS,
+        "\n".join(_omissions(tables)),
+        text.tuning_notes(tables["summary"]),
+        "The page is report.html in the result folder.",
+    )
+
+
+def plots(tables: Tables) -> dict[str, Callable[[], Chart]]:
+    return {
+        exhibit.name: partial(chart(exhibit.draw), exhibit.verdict.sentence)
+        for exhibit in _exhibits(tables)
+        if exhibit.draw
+    }
+
+
+def page(tables: Tables, manifest: Mapping[str, Any], images: Mapping[str, bytes]) -> str:
+    environment = jinja2.Environment(
+        loader=jinja2.PackageLoader(__name__, "."),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    return environment.get_template("page.html").render(
+        heading=_heading(tables, manifest["facts"]),
+        facts=manifest["facts"],
+        version=manifest["engine_version"],
+        sections=_sections(tables),
+        omissions=_omissions(tables),
+        tuning_note=text.tuning_notes(tables["summary"]),
+        images={name: base64.b64encode(png).decode() for name, png in images.items()},
+        no_findings=NO_FINDINGS,
+        fewest_games=FEWEST_GAMES,
+    )

@@ -1,0 +1,148 @@
+"""What a section of the report is made of, and the phrases that all sections share."""
+
+import math
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+import pandas as pd
+from matplotlib.axes import Axes
+
+from sim.analysis.tables import Tables
+from sim.presentation import text
+from sim.presentation.text import percent, rows_of
+
+
+class Entry(NamedTuple):
+    """One cell of a table on the page."""
+
+    value: object
+    interval: str = ""
+    is_clear: bool = False
+
+
+class Verdict(NamedTuple):
+    """A sentence about a table. Only one with evidence is listed among the findings."""
+
+    sentence: str
+    evidence: str = ""
+
+
+Column = Callable[[Any], Entry]
+
+
+@dataclass(frozen=True)
+class Exhibit:
+    name: str  # of its table, and so of its CSV and its plot
+    verdict: Verdict
+    about: str
+    rows: pd.DataFrame
+    columns: Mapping[str, Column] = field(default_factory=dict)  # none, if the plot says it all
+    draw: Callable[[str], Axes] | None = None  # given the title
+
+    @property
+    def entries(self) -> list[list[Entry]]:
+        return [[column(row) for column in self.columns.values()] for row in rows_of(self.rows)]
+
+    @property
+    def tuning_note(self) -> str:
+        return text.tuning_notes(self.rows)
+
+
+class Section(NamedTuple):
+    title: str
+    exhibits: Sequence[Exhibit]
+
+
+def subject(tables: Tables) -> str:
+    return str(tables["near_misses"].strategy.iloc[0])
+
+
+def subject_rows(tables: Tables, name: str) -> pd.DataFrame:
+    """The subject's part of a table that holds the whole ladder."""
+    return tables[name][tables[name].strategy == subject(tables)]
+
+
+def about(rows: pd.DataFrame, column: str) -> pd.DataFrame:
+    """The rows with this column's interval as their main one."""
+    return rows.assign(ci_low=rows[f"{column}_low"], ci_high=rows[f"{column}_high"])
+
+
+def clear(rows: pd.DataFrame) -> list[Any]:
+    """The rows whose differences are findings, the largest first."""
+    return sorted(rows_of(rows[rows.is_clear]), key=lambda row: -abs(row.difference))
+
+
+def is_largest(row: Any, rows: pd.DataFrame) -> bool:
+    """Whether a clear difference is surely larger in size than every other of the rows."""
+    at_most = rows[["joint_low", "joint_high"]].abs().max(axis=1)
+    return int((at_most >= min(abs(row.joint_low), abs(row.joint_high))).sum()) == 1
+
+
+def size(row: Any) -> str:
+    return f"{text.points(row)[1:]} points"
+
+
+def moves(row: Any) -> str:
+    return f"{'gains' if row.difference > 0 else 'costs'} {size(row)}"
+
+
+def evidence(row: Any) -> str:
+    """The interval of a clear difference's size."""
+    ends = sorted((abs(row.ci_low), abs(row.ci_high)))
+    places = text.decimals(*ends)
+    return "95% interval {} to {} points".format(*(f"{end * 100:.{places}f}" for end in ends))
+
+
+def joined(deeds: Mapping[str, Any]) -> Verdict | None:
+    """One sentence on what each deed gains or costs, given its clear row."""
+    if not deeds:
+        return None
+    sentence = "; ".join(f"{deed} {moves(row)}" for deed, row in deeds.items())
+    return Verdict(sentence[0].upper() + sentence[1:], "; ".join(map(evidence, deeds.values())))
+
+
+def foremost(rows: pd.DataFrame, kind: str, deed: Callable[[Any], str]) -> Verdict:
+    """The largest clear effect, said to matter most only if it surely does."""
+    if not (found := clear(rows)):
+        return Verdict(f"No single {kind} has a clear effect in these games")
+    row = found[0]
+    lead = f"The {kind} that matters most" if is_largest(row, rows) else f"A {kind} that matters"
+    return Verdict(f"{lead}: {deed(row)} {moves(row)}", evidence(row))
+
+
+def label(column: str) -> Column:
+    return lambda row: Entry(getattr(row, column))
+
+
+def games(row: Any) -> Entry:
+    return Entry(f"{row.games:,}")
+
+
+def _figure(column: str, spell: Callable[[float], str]) -> Column:
+    def entry(row: Any) -> Entry:
+        prefix = column if hasattr(row, f"{column}_low") else "ci"
+        value, low, high = (getattr(row, k) for k in (column, f"{prefix}_low", f"{prefix}_high"))
+        if math.isnan(value):
+            return Entry("–")
+        is_clear = column == "difference" and row.is_clear
+        return Entry(spell(value), f"{spell(low)} to {spell(high)}", is_clear)
+
+    return entry
+
+
+def rate(column: str = "win_rate") -> Column:
+    return _figure(column, percent)
+
+
+def mean(column: str, sign: str = "") -> Column:
+    return _figure(column, lambda value: f"{value:{sign}.2f}")
+
+
+def points(row: Any) -> Entry:
+    if math.isnan(row.difference):
+        return Entry("–")
+    return Entry(text.points(row), text.points_interval(row), row.is_clear)
+
+
+EFFECT_COLUMNS = {"Win rate": rate(), "Points": points}
