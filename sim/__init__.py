@@ -11,6 +11,7 @@ from sim.version import __version__
 
 if TYPE_CHECKING:
     from sim.game.rules import Rules as Rules
+    from sim.jobs.advise import advise as advise
     from sim.jobs.bench import bench as bench
     from sim.jobs.check import check as check
     from sim.jobs.compare import compare as compare
@@ -20,11 +21,16 @@ if TYPE_CHECKING:
     from sim.jobs.listings import presets as presets
     from sim.jobs.listings import settings as settings
     from sim.jobs.listings import strategies as strategies
+    from sim.jobs.load import load as load
     from sim.jobs.replay import replay as replay
     from sim.jobs.report import report as report
     from sim.jobs.result import Result as Result
+    from sim.jobs.resume import resume as resume
+    from sim.jobs.review import review as review
     from sim.jobs.run import run as run
     from sim.jobs.sweep import sweep as sweep
+    from sim.jobs.train import train as train
+    from sim.jobs.tune import tune as tune
     from sim.policy.resolve import strategy as strategy
     from sim.policy.strategy import Strategy as Strategy
 
@@ -33,20 +39,26 @@ _HOMES = {
     "Result": "jobs.result",
     "Rules": "game.rules",
     "Strategy": "policy.strategy",
+    "advise": "jobs.advise",
     "bench": "jobs.bench",
     "check": "jobs.check",
     "compare": "jobs.compare",
     "diverge": "jobs.diverge",
+    "load": "jobs.load",
     "parameters": "jobs.listings",
     "presets": "jobs.listings",
     "replay": "jobs.replay",
     "report": "jobs.report",
+    "resume": "jobs.resume",
+    "review": "jobs.review",
     "rules": "jobs.inputs",
     "run": "jobs.run",
     "settings": "jobs.listings",
     "strategies": "jobs.listings",
     "strategy": "policy.resolve",
     "sweep": "jobs.sweep",
+    "train": "jobs.train",
+    "tune": "jobs.tune",
 }
 
 __all__ = ["InputError", "PolicyError", "RunError", "__version__"]

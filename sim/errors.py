@@ -25,3 +25,7 @@ def unknown(kind: str, name: str, known: Iterable[str]) -> InputError:
     if nearest := difflib.get_close_matches(name, names, n=1, cutoff=0.5):
         return InputError(f"unknown {kind} {name!r}; did you mean {nearest[0]!r}?")
     return InputError(f"unknown {kind} {name!r}; choose from: {', '.join(names) or '(none)'}")
+
+
+class Interrupted(KeyboardInterrupt):
+    """A job was stopped from outside. The message says how to finish it."""

@@ -48,8 +48,8 @@ def main(arguments: list[str] | None = None) -> int:
         return _fail(error, BAD_INPUT)
     except RunError as error:
         return _fail(error, FAILURE)
-    except click.Abort:
-        click.echo("Interrupted.", err=True)
+    except click.Abort as error:
+        click.echo(f"Interrupted. {error.__cause__ or ''}".strip(), err=True)
         return INTERRUPTED
 
 

@@ -45,13 +45,14 @@ rules = together(
     ),
 )
 workers = click.option("--workers", metavar="W", help="Threads [every core].")
+scheduler = click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster.")
 out = click.option("--out", metavar="DIR", help="The result folder [a new one under results/].")
 interpret = click.option("--interpret", is_flag=True, help="Run policies as plain Python.")
 per_game = click.option(
     "--per-game", is_flag=True, help="Also write games.csv, a row for each game."
 )
 as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON and nothing else.")
-job = together(seed, rules, workers, out, interpret, as_json)
+job = together(seed, rules, workers, scheduler, out, interpret, as_json)
 
 
 def assignments(texts: Iterable[str], form: str) -> dict[str, str]:

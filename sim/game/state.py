@@ -28,8 +28,7 @@ class Seat(Record):
     answer: int
     params: int
     memory: int
-    weights: int
-    weight_count: int
+    network: int
     rng: Rng
 
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from contextlib import closing
-from io import BytesIO
 
 import pandas as pd
 
@@ -47,7 +46,7 @@ def _speed(cell: Cell, workers: int, interpret: bool, seconds: float) -> float:
     games = 1
     with closing(Threads(workers, interpret)) as crew:
         while True:
-            session = Session(crew, Progress(shown=False), BytesIO())
+            session = Session(crew, Progress(shown=False))
             session.play(Stage([cell], SEED, games))
             speed = games / session.seconds_playing
             if session.seconds_playing >= seconds / 2:

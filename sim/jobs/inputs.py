@@ -8,6 +8,7 @@ from typing import Any
 from sim import rule_files, spelling
 from sim.analysis import intervals
 from sim.errors import InputError
+from sim.game.rng import branch
 from sim.game.rules import Rules
 from sim.runner.chunk import Cell, Stage
 
@@ -61,3 +62,8 @@ def stage(
             intervals.games_for(wins, totals.games, precision) for wins in totals.wins
         ),
     )
+
+
+def private_seed(seed: int, number: int) -> int:
+    """A seed for tuning or training, so that the games of the user's own seed stay unseen."""
+    return branch(seed, -2 - number) & spelling.MAX_SEED

@@ -1,25 +1,38 @@
-"""What a result folder records about the job that made it."""
+"""What a result folder records about the job that made it: enough to run it again."""
 
+import json
+import os
 import platform
 from collections.abc import Iterator, Mapping
+from pathlib import Path
 from typing import Any
 
 import llvmlite.binding
 import numba
 
+from sim.errors import InputError
 from sim.game.rules import Rules
-from sim.policy.chooser import API_DIGEST
+from sim.native.cache import source_digest
+from sim.policy import resolve
 from sim.policy.strategy import Strategy
 from sim.runner.folder import FORMAT_VERSION
 from sim.version import __version__
 
+# The code that decides which games a job plays, and how they go.
+ENGINE_LAYERS = ("native", "game", "network", "policy", "runner", "analysis", "jobs")
+ENGINE_HASH = source_digest(
+    path for layer in ENGINE_LAYERS for path in (Path(__file__).parents[1] / layer).rglob("*.py")
+)
 
-def new_manifest(verb: str, request: Mapping[str, Any], command: str | None) -> dict[str, Any]:
+
+def new_manifest(
+    verb: str, request: Mapping[str, Any], command: str | None, out: Path | None
+) -> dict[str, Any]:
     rules = request["rules"]
     return {
         "format_version": FORMAT_VERSION,
         "engine_version": __version__,
-        "engine_hash": API_DIGEST,
+        "engine_hash": ENGINE_HASH,
         "verb": verb,
         "command": command or f"sim.{verb}(...)",
         "complete": False,
@@ -29,15 +42,58 @@ def new_manifest(verb: str, request: Mapping[str, Any], command: str | None) -> 
         "cpu": f"{platform.machine()} {llvmlite.binding.get_host_cpu_name()}",
         "python": platform.python_version(),
         "numba": numba.__version__,
-        "timings": {"seconds": 0.0, "seconds_playing": 0.0, "games": 0, "games_per_second": 0.0},
+        "timings": {},
         "facts": {},
         "tables": {},
+        "run_from": os.path.relpath(Path.cwd(), out.resolve()) if out else ".",
+        "request": json.loads(json.dumps(request, default=_encode)),
     }
 
 
 def _strategies_in(value: Any) -> Iterator[Strategy]:
     if isinstance(value, Strategy):
         yield value
-    elif isinstance(value, list | dict) and not isinstance(value, Rules):
+    elif isinstance(value, list | tuple | dict):
         for item in value.values() if isinstance(value, dict) else value:
             yield from _strategies_in(item)
+
+
+def _encode(value: object) -> dict[str, Any]:
+    if isinstance(value, Rules):
+        return {"$rules": value.changes()}
+    if isinstance(value, Strategy):
+        return {"$strategy": value.spec, "name": value.name, "fingerprint": value.fingerprint()}
+    raise TypeError(f"a request cannot hold {value!r}")
+
+
+def read_request(manifest: Mapping[str, Any]) -> dict[str, Any]:
+    """The request as the job had it. This loads the plug-ins that it names, and so runs them."""
+    return dict(json.loads(json.dumps(manifest["request"]), object_hook=_decode))
+
+
+def _decode(value: dict[str, Any]) -> Any:
+    if "$rules" in value:
+        return Rules(**value["$rules"])
+    if "$strategy" not in value:
+        return value
+    if value["$strategy"] is None:
+        raise InputError(
+            f"{value['name']} holds a function that is in no file; to finish the job, "
+            "make the same Python call again with resume=True"
+        )
+    strategy = resolve.strategy(value["$strategy"]).named(value["name"])
+    if strategy.fingerprint() != value["fingerprint"]:
+        raise InputError(
+            f"{value['name']} has changed since the job began (a plug-in, a file that it uses, or "
+            "the version of Python), so its games would not match; restore it, or start a new job"
+        )
+    return strategy
+
+
+def check_same_engine(manifest: Mapping[str, Any]) -> None:
+    if manifest["engine_hash"] != ENGINE_HASH:
+        raise InputError(
+            f"the engine has changed since the job began (then {manifest.get('engine_version')}, "
+            f"{manifest['engine_hash'][:8]}; now {__version__}, {ENGINE_HASH[:8]}), so its games "
+            "might not match; finish it with that version, or start a new job"
+        )

@@ -3,17 +3,19 @@
 import importlib
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
 from sim.analysis.tables import Tables
-from sim.errors import unknown
+from sim.errors import InputError, unknown
 from sim.runner.csv_files import read_csv
 from sim.runner.folder import GAMES
 
 if TYPE_CHECKING:
+    from sim.policy.strategy import Strategy
     from sim.presentation.charts import Chart
 
 GAMES_TEXT = ["strategy", "rules", "ending"]
@@ -26,6 +28,12 @@ class Result:
     tables: Tables
     manifest: dict[str, Any]
     out: Path | None = None
+    strategy: "Strategy | None" = None  # the one that `tune` or `train` made
+
+    @property
+    def complete(self) -> bool:
+        """False for a folder whose job was interrupted."""
+        return bool(self.manifest["complete"])
 
     def __getattr__(self, name: str) -> pd.DataFrame:
         tables = self.__dict__.get("tables", {})
@@ -39,6 +47,8 @@ class Result:
         return [*super().__dir__(), *self.tables]
 
     def __repr__(self) -> str:
+        if not self.complete:
+            return f"Partial results in {self.out}; `onirim resume` finishes them."
         return str(self._presenter().summary(self.tables, self.manifest["facts"]))
 
     @property
@@ -52,13 +62,28 @@ class Result:
             raise unknown("plot", name, self._plots())
         return self._plots()[name]()
 
+    @cached_property
+    def images(self) -> dict[str, bytes]:
+        """Every plot as a PNG, drawn once."""
+        return {name: draw().png() for name, draw in self._plots().items()}
+
+    @property
+    def has_page(self) -> bool:
+        return hasattr(self._presenter(), "page")
+
+    def html(self) -> str:
+        """A report's page, which needs no other file."""
+        if not self.has_page:
+            raise InputError(f"{self.manifest['verb']} makes no page; sim.report does")
+        return str(self._presenter().page(self.tables, self.manifest, self.images))
+
     def to_json(self) -> dict[str, Any]:
         """What `--json` prints."""
         job = importlib.import_module(f"sim.jobs.{self.manifest['verb']}")
         return dict(job.as_json(self))
 
     def _plots(self) -> dict[str, Callable[[], "Chart"]]:
-        return dict(self._presenter().plots(self.tables))
+        return dict(self._presenter().plots(self.tables)) if self.complete else {}
 
     def _presenter(self) -> Any:
         return importlib.import_module(f"sim.presentation.{self.manifest['verb']}")

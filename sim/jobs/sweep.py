@@ -1,6 +1,7 @@
 """How does the win rate move with a rule?"""
 
 from collections.abc import Iterable, Mapping, Sequence
+from functools import partial
 from itertools import product
 from typing import Any, Unpack
 
@@ -8,18 +9,21 @@ import pandas as pd
 
 from sim import spelling
 from sim.analysis import grid, tables
+from sim.analysis.tuning import Search
 from sim.errors import InputError
 from sim.game.rules import Rules, read_setting, setting_name, spell
 from sim.jobs import contenders, inputs
 from sim.jobs.inputs import Number, RulesLike
 from sim.jobs.perform import Findings, Options, perform
 from sim.jobs.result import Result, records, run_objects
+from sim.jobs.tune import read_generations
 from sim.policy.resolve import DEFAULT_BASE, StrategyLike
 from sim.policy.strategy import Strategy
 from sim.runner.chunk import Cell
 from sim.runner.session import Session
 
 SWEEP_GAMES = 50_000
+RETUNE_GENERATIONS, RETUNE_GAMES = 30, 2000
 MAX_CELLS = 500
 CLOSEST_SHOWN = 3
 
@@ -31,6 +35,8 @@ def sweep(
     *,
     strategies: Sequence[StrategyLike] | StrategyLike = (),
     target: Number | None = None,
+    retune: bool = False,
+    generations: Number | None = None,
     games: Number | None = None,
     precision: Number | None = None,
     seed: Number | None = None,
@@ -42,8 +48,11 @@ def sweep(
 
         sweep({"nightmares": range(6, 15), "hand_size": "4,5,6"}, strategies=["basic"])
 
-    Tables: sweep; those of `run` but convergence; and with a `target` win rate, target.
+    Tables: sweep; those of `run` but convergence; and with a `target` win rate, target. `retune`
+    tunes each strategy for each cell first, for some `generations`, and adds parameters.
     """
+    if generations is not None and not retune:
+        raise InputError("--generations sets the length of --retune's searches; add --retune")
     several = isinstance(strategies, list | tuple)
     listed: Any = strategies if several else [strategies]
     request: dict[str, Any] = {
@@ -53,11 +62,17 @@ def sweep(
         "axes": _read_axes(settings),
         "target": None if target is None else spelling.fraction(target, "the target"),
         "strategies": contenders.resolve_all(listed or [DEFAULT_BASE]),
+        "generations": read_generations(generations, RETUNE_GENERATIONS) if retune else 0,
         "per_game": per_game,
     }
     if (cells := grid.size(request["axes"]) * len(request["strategies"])) > MAX_CELLS:
         raise InputError(f"that sweep has {cells:,} cells; the limit is {MAX_CELLS}")
-    _variants(request["rules"], request["axes"])
+    for (_, variant), strategy in product(
+        _variants(request["rules"], request["axes"]), request["strategies"]
+    ):
+        strategy.check_fit(variant)
+    if retune and not any(strategy.parameters() for strategy in request["strategies"]):
+        raise InputError("no strategy here has parameters, so there is nothing to retune")
     return perform("sweep", work, request, options)
 
 
@@ -96,12 +111,16 @@ def work(
     rules: Rules,
     axes: Axes,
     target: float | None,
+    generations: int,
     **length: Any,
 ) -> Findings:
     plan = list(product(strategies, _variants(rules, axes)))
     cells = [Cell(strategy, variant) for strategy, (_, variant) in plan]
+    found: tables.Tables = {}
+    if generations:
+        cells, found["parameters"] = _retuned(session, cells, generations, **length)
     stage = inputs.stage(cells, **length)
-    found = tables.standard_tables(tables.measured_cells(stage, session.play(stage)))
+    found |= tables.standard_tables(tables.measured_cells(stage, session.play(stage)))
     summary = found["summary"]
     figures = ["games", "wins", "win_rate", "ci_low", "ci_high", "mean_doors", "mean_turns"]
     settings = pd.DataFrame([changes for _, (changes, _) in plan])
@@ -114,6 +133,27 @@ def work(
         ranked = ranked.sort_values("gap", key=abs, kind="stable")
         found["target"] = ranked.groupby("strategy").head(CLOSEST_SHOWN).reset_index(drop=True)
     return Findings(found, {"rules": str(rules)})
+
+
+def _retuned(
+    session: Session, cells: list[Cell], generations: int, games: int, seed: int, **length: Any
+) -> tuple[list[Cell], pd.DataFrame]:
+    """Each cell with a player adapted to it. One with nothing to tune stays as it is."""
+    searches = {
+        index: Search(cell.strategy, cell.rules, names, generations, min(games, RETUNE_GAMES))
+        for index, cell in enumerate(cells)
+        if (names := cell.strategy.tunable(cell.rules))
+    }
+    final_games = 0 if length["precision"] else games * len(cells)
+    session.progress.plan(sum(search.total_games for search in searches.values()) + final_games)
+    tuned, rows = list(cells), []
+    for index, search in searches.items():
+        note = f"tuning cell {index + 1} of {len(cells)}"
+        values, _ = search.run(session, partial(inputs.private_seed, seed), note)
+        tuned[index] = Cell(search.with_values(values), search.rules)
+        cell = {"strategy": search.strategy.name, "rules": str(search.rules)}
+        rows += [cell | {"name": name, "value": float(value)} for name, value in values.items()]
+    return tuned, pd.DataFrame(rows)
 
 
 def as_json(result: Result) -> dict[str, Any]:

@@ -4,7 +4,7 @@ Only this package touches numba's extension API.
 """
 
 from sim.native.functions import compiled, compiles_as, expansion, inlined
-from sim.native.lowering import caster
+from sim.native.lowering import caster, temporary
 from sim.native.primitives import (
     address_of,
     call,
@@ -39,6 +39,7 @@ __all__ = [
     "is_expanded",
     "lowest_bit",
     "select",
+    "temporary",
     "wrapping_add",
     "wrapping_multiply",
 ]

@@ -41,6 +41,16 @@ def caster(record: type[AnyRecord], expanded: bool = False) -> Callable[..., Any
     return primitive(return_type, generate)(lambda address, like=None: record.at(address))
 
 
+def temporary(record: type[AnyRecord]) -> Callable[[], AnyRecord]:
+    """A function that makes a record on the stack. It is not cleared, and dies with its caller."""
+
+    def generate(context: Any, builder: Any, call: Any, arguments: Any) -> Any:
+        words = cgutils.alloca_once(builder, WORD, size=-(-record.size_in_bytes() // 8))
+        return builder.bitcast(words, cgutils.voidptr_t)
+
+    return primitive(lambda: value_type(layout(record), False), generate)(lambda: record.new())
+
+
 def load(context: Any, builder: Any, pointer: Any, storage: Any) -> Any:
     stored = SCALAR_TYPES.get(storage)
     if stored is None:

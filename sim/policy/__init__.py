@@ -40,6 +40,7 @@ from sim.game.rng import Rng
 from sim.game.table import NEW_HAND_DUE, PROPHECY_DUE, REVEAL_DUE
 from sim.native import count_bits as count
 from sim.native import each
+from sim.network.model import Network
 from sim.policy.declarations import Memory, Parameters, numbers, parameter, policy
 from sim.policy.view import View
 
@@ -72,6 +73,7 @@ __all__ = [
     "TOWER",
     "WILD",
     "Memory",
+    "Network",
     "Parameters",
     "Rng",
     "View",

@@ -1,7 +1,6 @@
 """Turns a policy into something the engine can call: machine code, or a way back into Python."""
 
 import math
-import re
 from collections.abc import Callable
 from numbers import Real
 from pathlib import Path
@@ -9,31 +8,35 @@ from typing import Any
 
 import numpy as np
 
-from sim.errors import notices
+from sim.errors import InputError, notices
 from sim.game.batch import ENGINE_DIGEST
+from sim.game.cards import is_in
+from sim.game.decisions import PICKS_FROM_SEEN
 from sim.game.state import NO_ANSWER, Seat, choice_at
 from sim.native import caster, each, inlined, lowest_bit, select
 from sim.native.cache import digest, entry_point, loaded_entry_point, source_digest
 from sim.native.records import layout
+from sim.native.snapshot import snapshot
 from sim.native.types import RecordType
+from sim.network import NETWORK_DIGEST
+from sim.network.model import Network
 from sim.policy.definition import Policy
+from sim.policy.refusals import explain, obstacle
 from sim.policy.view import View, forget_lookaheads, unchecked
 
-API_DIGEST = digest(ENGINE_DIGEST, source_digest(Path(__file__).parent.rglob("*.py")))
-
-NUMBA_PREAMBLES = (
-    *("Failed in", "No implementation", "There are", "- Of which", "Overload", "With arg"),
-    *(">>>", "Rejected as", "found for", "raised from", "During:", "No match"),
+API_DIGEST = digest(
+    ENGINE_DIGEST, NETWORK_DIGEST, source_digest(Path(__file__).parent.rglob("*.py"))
 )
 
 Score = Callable[..., float]
 
-as_seat = caster(Seat)
+as_seat, as_network = caster(Seat), caster(Network)
 
 EXTRA_SOURCES = {
     "params": "as_params(as_seat(second).params)",
     "memory": "as_memory(as_seat(second).memory)",
     "rng": "as_seat(second).rng",
+    "network": "as_network(as_seat(second).network)",
 }
 
 
@@ -65,16 +68,20 @@ _refused: set[str] = set()
 
 def compiled_chooser(policy: Policy, expanded: bool) -> int | None:
     """The address of the policy's machine code; None, with a notice, if it does not compile."""
-    frozen = policy.snapshot()
-    key = digest(API_DIGEST, frozen.digest, _shape(policy.params), _shape(policy.memory), expanded)
+    frozen = snapshot(policy.function, digest(_shape(policy.params), _shape(policy.memory)))
+    key = digest(API_DIGEST, frozen.digest, expanded)
     if key in _refused:
         return None
     if address := loaded_entry_point(key):
         return address
+    if reason := obstacle(frozen):
+        _refuse(key, policy, reason)
+        return None
     names = {
         "answer": _answer,
         "score": frozen.twin,
         "as_seat": as_seat,
+        "as_network": as_network,
         "as_view": caster(View, expanded),
         "as_params": policy.params and caster(policy.params),
         "as_memory": policy.memory and caster(policy.memory),
@@ -86,12 +93,15 @@ def compiled_chooser(policy: Policy, expanded: bool) -> int | None:
     try:
         return entry_point(f"the policy {policy.name}", statement, names, key)
     except Exception as error:  # numba's refusals come in many classes
-        _refused.add(key)
-        notices.warning(
-            f"{_explain(error, policy)}\n"
-            f"  So {policy.name} runs as plain Python: the same games, but far more slowly."
-        )
+        _refuse(key, policy, explain(error, policy))
         return None
+
+
+def _refuse(key: str, policy: Policy, reason: str) -> None:
+    _refused.add(key)
+    notices.warning(
+        f"{reason}\n  So {policy.name} runs as plain Python: the same games, but far more slowly."
+    )
 
 
 def _shape(record: Any) -> list[tuple[str, str]]:
@@ -99,33 +109,27 @@ def _shape(record: Any) -> list[tuple[str, str]]:
     return [(name, RecordType.describe(storage)) for name, storage in fields]
 
 
-def _explain(error: Exception, policy: Policy) -> str:
-    """The user's line and numba's reason, dug out of its many-layered report."""
-    report = re.sub(r"\x1b\[[\d;]*m", "", str(error))
-    ours = str(Path(__file__).parents[1])
-    for place in re.finditer(r'File "(.+?)", line (\d+)|During: .* at (.+) \((\d+)\)', report):
-        file, line = place[1] or place[3], place[2] or place[4]
-        if not str(Path(file).resolve()).startswith(ours) and "onirim_" not in Path(file).name:
-            where = f"{file}, line {line}"
-            break
-    else:
-        where = policy.place
-    lines = (re.sub(r"^\w*Error: ", "", line.strip()) for line in report.splitlines())
-    reason = next((line for line in lines if line and not line.startswith(NUMBA_PREAMBLES)), "")
-    if not reason or reason.startswith("File "):
-        calls = re.findall(r">>> (.+)", report)
-        reason = f"no compiled form of {calls[-1]}" if calls else "it must return a number"
-    return f"{where} cannot be compiled: {reason.rstrip('.')}."
-
-
-def checked(policy: Policy) -> Callable[..., float]:
-    """The policy's function, for plain Python, failing clearly if it returns no score."""
+def python_chooser(policy: Policy, extras: tuple[Any, ...]) -> Callable[[View], int]:
+    """`best_option` again, written for Python's speed and to say what is wrong with a score."""
     function = policy.function
 
-    def score(*arguments: Any) -> float:
-        value = function(*arguments)
-        if type(value) is not int and (not isinstance(value, Real | np.bool_) or value != value):
-            raise ValueError(f"it returned {value!r}, but a score must be a number")
-        return value  # type: ignore[return-value]
+    def choose(view: View) -> int:
+        options, seen = view._options, is_in(view.decision, PICKS_FROM_SEEN) and view.seen.items
+        best, top_score = -1, -math.inf
+        while options:
+            option = (options & -options).bit_length() - 1
+            options &= options - 1
+            value = function(view, seen[option] if seen else option, *extras)
+            if type(value) not in (int, float, bool) or value != value:
+                _check_score(value)
+            if (value := float(value)) > top_score or best < 0:
+                best, top_score = option, value
+        return best
 
-    return score
+    return choose
+
+
+def _check_score(value: object) -> None:
+    if not isinstance(value, Real | np.bool_) or value != value:
+        hint = "; does every path end in `return`?" if value is None else ""
+        raise InputError(f"it returned {value!r}, but a score must be a number{hint}")

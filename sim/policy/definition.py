@@ -1,15 +1,25 @@
 """A policy: one scoring function, checked, with what it declares."""
 
 import inspect
+import re
+import sysconfig
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from pathlib import Path
+from typing import Any, Literal
 
 from sim.errors import InputError
-from sim.native.snapshot import Snapshot, snapshot
-from sim.policy.declarations import Memory, Parameter, Parameters
+from sim.native.snapshot import snapshot
+from sim.policy.declarations import Memory, Parameter, Parameters, settle_annotations
 
-EXTRAS = ("params", "memory", "rng")
+EXTRAS = ("params", "memory", "rng", "network")
+
+NOT_USERS = (
+    Path(__file__).resolve().parents[1],
+    *(Path(sysconfig.get_path(part)).resolve() for part in ("stdlib", "purelib", "platlib")),
+)
+
+Home = Literal["package", "file", "function"]  # installed, a user's plug-in, or given bare
 
 
 @dataclass(frozen=True)
@@ -20,6 +30,7 @@ class Policy:
     params: type[Parameters] | None
     memory: type[Memory] | None
     source_hash: str  # of its plug-in's files, or of its code if it has no file
+    home: Home
 
     @property
     def about(self) -> str:
@@ -33,15 +44,25 @@ class Policy:
     def parameters(self) -> dict[str, Parameter]:
         return self.params.declared() if self.params else {}
 
-    def snapshot(self) -> Snapshot:
-        return snapshot(self.function)
+    @property
+    def memory_key(self) -> object:
+        """Equal for policies that share notes, even if their file was loaded once for each."""
+        if self.memory is None or self.home == "function":
+            return self.memory
+        names = self.memory.__module__, self.memory.__qualname__
+        return self.source_hash, names, self.memory.size_in_bytes()
 
 
-def define(function: Any, name: str, source_hash: str | None = None) -> Policy:
+def define(
+    function: Any, name: str, source_hash: str | None = None, home: Home = "function"
+) -> Policy:
     """Check a function's signature, and find the classes that its arguments name."""
     function = getattr(function, "py_func", function)  # the user has applied numba already
     if not inspect.isfunction(function):
-        raise InputError(f"{name} must be a function such as `def discard(view, card): ...`")
+        raise InputError(
+            f"a policy must be a plain function such as `def discard(view, card): ...`, "
+            f"not a {type(function).__name__}"
+        )
     arguments = list(inspect.signature(function).parameters.values())
     extras = tuple(argument.name for argument in arguments[2:])
     if (
@@ -56,27 +77,39 @@ def define(function: Any, name: str, source_hash: str | None = None) -> Policy:
         )
     params = _declared_class(function, "params", Parameters) if "params" in extras else None
     memory = _declared_class(function, "memory", Memory) if "memory" in extras else None
-    return Policy(name, function, extras, params, memory, source_hash or snapshot(function).digest)
+    source_hash = source_hash or snapshot(function).digest
+    return Policy(name, function, extras, params, memory, source_hash, home)
 
 
 def _declared_class(function: Any, argument: str, base: type) -> Any:
     found = function.__annotations__.get(argument)
-    if isinstance(found, str):
-        found = function.__globals__.get(found)
+    if isinstance(found, str):  # as `from __future__ import annotations` leaves it
+        first, *rest = found.strip("'\"").split(".")
+        found = function.__globals__.get(first)
+        for attribute in rest:
+            found = getattr(found, attribute, None)
     if not (isinstance(found, type) and issubclass(found, base)):
         raise InputError(
             f"{place_of(function)}: annotate `{argument}` with your subclass of {base.__name__}, "
             f"as in `{argument}: My{base.__name__}`"
         )
     try:
+        settle_annotations(found, function.__globals__)
         found.declared() if issubclass(found, Parameters) else found.blank()  # type: ignore[attr-defined]
-    except (TypeError, NameError) as error:
+    except (TypeError, NameError, ValueError) as error:
         raise InputError(f"{place_of(function)}: in {found.__name__}, {error}") from None
     return found
 
 
 def place_of(function: Any) -> str:
     return f"{function.__code__.co_filename}, line {function.__code__.co_firstlineno}"
+
+
+def is_users_file(file: str) -> bool:
+    """Whether a file that a traceback names is neither ours nor a library's."""
+    path = Path(file).resolve()
+    is_generated = file.startswith("<frozen") or re.fullmatch(r"onirim_[0-9a-f]{20}", path.stem)
+    return not is_generated and not any(map(path.is_relative_to, NOT_USERS))
 
 
 def first_line(text: str | None) -> str:

@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Callable, Mapping
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -11,15 +11,37 @@ from sim import spelling
 from sim.errors import InputError, unknown
 from sim.game.decisions import SLOTS
 from sim.game.rules import Rules
+from sim.network import weights
 from sim.policy import catalogue
 from sim.policy.definition import define, place_of
 from sim.policy.plugin import Plugin, from_file
+from sim.policy.recipe import TABLES, TEXTS, Entry, read_recipe
 from sim.policy.strategy import Seating, Strategy
 
 DEFAULT_BASE = "expert"
-MAX_NESTING = 10
+WEIGHTS = "weights"
 
 StrategyLike = str | os.PathLike[str] | Strategy | Callable[..., Any]
+
+
+@dataclass(frozen=True)
+class Context:
+    """Where a name was written: in which folder, and within which strategies' definitions."""
+
+    folder: Path = Path()
+    within: tuple[str, ...] = ()
+
+    def path(self, text: str) -> Path:
+        return self.folder / os.path.expanduser(text)  # noqa: PTH111
+
+    def inside(self, name: str, path: Path | None) -> "Context":
+        mark = os.path.realpath(path) if path else name
+        if mark in self.within:
+            raise InputError(f"{name} is built on itself, directly or through another file")
+        return Context(path.parent if path else self.folder, (*self.within, mark))
+
+
+TYPED = Context()
 
 
 def strategy(base: StrategyLike = DEFAULT_BASE, /, **overrides: Any) -> Strategy:
@@ -30,23 +52,25 @@ def strategy(base: StrategyLike = DEFAULT_BASE, /, **overrides: Any) -> Strategy
     if isinstance(base, Strategy):
         found = base
     elif callable(base):
-        slots = getattr(base, "slots", (getattr(base, "__name__", ""),))
+        function = define(base, label(base)).function
+        slots = getattr(function, "slots", (function.__name__,))
         if not set(slots) <= set(SLOTS):
             raise InputError(
-                f"{place_of(base)}: say which slot {slots[0]} fills, "
+                f"{place_of(function)}: say which slot {slots[0]} fills, "
                 f"as in sim.strategy('expert', discard={slots[0]})"
             )
         found = strategy(DEFAULT_BASE, **dict.fromkeys(slots, base))
     else:
-        found = _from_text(os.fspath(base), Path(), 0)
-    return _override(found, overrides, Path(), 0) if overrides else found
+        found = _from_text(os.fspath(base), TYPED)
+    return _override(found, overrides, TYPED) if overrides else found
 
 
-def _from_text(text: str, folder: Path, depth: int) -> Strategy:
+def _from_text(text: str, context: Context) -> Strategy:
     head, tail = text.strip(), ""
-    if not os.path.isfile(folder / head) and (split := re.match(r"(..+?):(?![\\/])(.*)", head)):  # noqa: PTH113
+    is_file = os.path.isfile(context.path(head))  # noqa: PTH113
+    if not is_file and (split := re.match(r"(..+?):(?![\\/])(.*)", head)):
         head, tail = split[1].strip(), split[2]
-    found = _from_source(head, folder, depth)
+    found = _from_source(head, context)
     overrides: dict[str, str] = {}
     for part in filter(str.strip, tail.split(",")):
         name, equals, value = (piece.strip() for piece in part.partition("="))
@@ -55,51 +79,106 @@ def _from_text(text: str, folder: Path, depth: int) -> Strategy:
         if name in overrides:
             raise InputError(f"in {text!r}, {name} is set twice; keep one")
         overrides[name] = value
-    return _override(found, overrides, folder, depth) if overrides else found
+    return _override(found, overrides, context) if overrides else found
 
 
-def _from_source(text: str, folder: Path, depth: int) -> Strategy:
-    if depth > MAX_NESTING:
-        raise InputError(f"{text} is its own base strategy, directly or through another file")
-    path = (folder / text).expanduser() if text.startswith("~/") else folder / text
+def _from_source(text: str, context: Context) -> Strategy:
+    path = context.path(text)
+    if path.suffix.lower() == ".toml":
+        return _from_recipe(path, text, context.inside(text, path))
     if path.suffix.lower() == ".py":
-        plugin, name, folder = from_file(path, text), text, path.parent
-    else:
-        name = spelling.dashed(text)
-        plugin = catalogue.installed_strategy(name)
+        return _from_plugin(from_file(path, text), text, context.inside(text, path))
+    name = spelling.dashed(text)
+    if name not in catalogue.strategy_names():
+        _suggest_file(text, path)
+    return _from_plugin(catalogue.installed_strategy(name), name, context.inside(name, None))
+
+
+def _suggest_file(text: str, path: Path) -> None:
+    for suffix in (".py", ".toml"):
+        if os.path.isfile(f"{path}{suffix}"):  # noqa: PTH113
+            raise InputError(f"unknown name {text!r}; did you mean the file '{text}{suffix}'?")
+    if path.suffix and text.endswith(path.suffix):
+        raise InputError(f"{text} is neither a .py plug-in nor a .toml recipe")
+
+
+def _from_plugin(plugin: Plugin, name: str, context: Context) -> Strategy:
     seats = _seats_of(plugin)
     if len(seats) < len(SLOTS):
+        base = getattr(plugin.module, "BASE", DEFAULT_BASE)
         try:
-            base = _from_text(str(getattr(plugin.module, "BASE", DEFAULT_BASE)), folder, depth + 1)
+            found = base if isinstance(base, Strategy) else _from_text(str(base), context)
         except InputError as error:
-            raise InputError(f"{text}, BASE: {error}" if depth == 0 else str(error)) from None
-        seats = {**base.seats, **seats}
+            raise InputError(f"{plugin.place_of('BASE')}: BASE: {error}") from None
+        seats = {**found.seats, **seats}
     return Strategy(name, {slot: seats[slot] for slot in SLOTS}, name, plugin.about)
 
 
 def _seats_of(plugin: Plugin) -> dict[str, Seating]:
     changes = getattr(plugin.module, "TUNED_FOR", None)
-    tuned_for = None if changes is None else Rules(**changes)
-    return {slot: Seating(policy, {}, tuned_for) for slot, policy in plugin.by_slot().items()}
+    try:
+        tuned_for = None if changes is None else Rules(**changes)
+    except (InputError, TypeError) as error:
+        reason = error if isinstance(error, InputError) else 'write it as {"nightmares": 12}'
+        raise InputError(f"{plugin.place_of('TUNED_FOR')}: TUNED_FOR: {reason}") from None
+    seats = {slot: Seating(policy, {}, tuned_for) for slot, policy in plugin.by_slot().items()}
+    if file := getattr(plugin.module, "WEIGHTS", None):
+        path = Path(str(plugin.module.__file__)).parent / file
+        return dict(Strategy(str(path), seats).with_weights(weights.load(path)).seats)
+    return seats
 
 
-def _override(base: Strategy, overrides: Mapping[str, Any], folder: Path, depth: int) -> Strategy:
+def _with_value(base: Strategy, name: str, value: Any, context: Context) -> Strategy:
+    if spelling.key(name) == WEIGHTS:
+        return base.with_weights(weights.load(context.path(str(value))))
+    return base.with_value(name, value)
+
+
+def _from_recipe(path: Path, text: str, context: Context) -> Strategy:
+    recipe = read_recipe(path)
+    base = recipe.texts.get("base", Entry(path, ("base",), DEFAULT_BASE))
+    with base.blamed():
+        found = _from_text(base.value, context)
+    for entry in recipe.policies:
+        with entry.blamed():
+            found = found.with_seats({entry.name: seating(entry.name, entry.value, context)})
+    untuned = found
+    for entry in recipe.parameters:
+        known = [*SLOTS, WEIGHTS, *map(spelling.key, found.parameters())]
+        with entry.blamed():
+            if entry.is_at_top and entry.name not in known:
+                raise unknown("key", entry.name, [*TEXTS, *TABLES, *known])
+            found = _with_value(found, entry.name, entry.value, context)
+    if recipe.tuned_for is not None:
+        tuned = {
+            slot: seat for slot, seat in found.seats.items() if seat is not untuned.seats[slot]
+        }
+        found = found.with_seats(
+            {slot: replace(seat, tuned_for=recipe.tuned_for) for slot, seat in tuned.items()}
+        )
+    return replace(found, name=recipe.text("name", text), spec=text, about=recipe.text("about", ""))
+
+
+def _override(base: Strategy, overrides: Mapping[str, Any], context: Context) -> Strategy:
     """Policies first, so that a parameter may belong to a policy named beside it."""
     slots = {text: spelling.key(text) for text in overrides if spelling.key(text) in SLOTS}
     found = base.with_seats(
-        {slot: seating(slot, overrides[text], folder, depth) for text, slot in slots.items()}
+        {slot: seating(slot, overrides[text], context) for text, slot in slots.items()}
     )
     for text, value in overrides.items():
         if text not in slots:
-            found = found.with_value(text, value)
+            found = _with_value(found, text, value, context)
     tail = ",".join(f"{text}={label(value)}" for text, value in overrides.items())
-    is_typeable = base.spec is not None and not any(map(callable, overrides.values()))
+    has_objects = any(
+        callable(value) or isinstance(value, Strategy) for value in overrides.values()
+    )
+    is_typeable = base.spec is not None and not has_objects
     spec = _extend(str(base.spec), tail) if is_typeable else None
     return replace(found, name=_extend(base.name, tail), spec=spec)
 
 
 def label(value: Any) -> str:
-    return str(getattr(value, "__name__", value))
+    return value.name if isinstance(value, Strategy) else str(getattr(value, "__name__", value))
 
 
 def _extend(spec: str, tail: str) -> str:
@@ -110,12 +189,14 @@ def _extend(spec: str, tail: str) -> str:
     return f"{head}:{','.join(merged.values())}"
 
 
-def seating(slot: str, source: Any, folder: Path = Path(), depth: int = 0) -> Seating:
+def seating(slot: str, source: Any, context: Context = TYPED) -> Seating:
     """The policy for a slot: a function, a library policy, or that slot of a file or strategy."""
     if callable(source):
         return Seating(define(source, label(source)))
-    text = str(source)
-    path = folder / text
+    if isinstance(source, Strategy):
+        return source.seats[slot]
+    text = str(source).strip()
+    path = context.path(text)
     if path.suffix.lower() == ".py":
         seats = _seats_of(from_file(path, text))
         if slot not in seats:
@@ -125,6 +206,7 @@ def seating(slot: str, source: Any, folder: Path = Path(), depth: int = 0) -> Se
     if name in catalogue.library(slot):
         return Seating(catalogue.library(slot)[name])
     if name not in catalogue.strategy_names() and not path.suffix:
+        _suggest_file(text, path)
         known = [*catalogue.library(slot), *catalogue.strategy_names()]
         raise unknown(f"{slot} policy", name, known)
-    return _from_source(text, folder, depth + 1).seats[slot]
+    return _from_source(text, context).seats[slot]

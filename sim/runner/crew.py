@@ -3,7 +3,8 @@
 import os
 import queue
 import threading
-from collections.abc import Callable
+import time
+from collections.abc import Callable, Iterable
 from concurrent.futures import Future
 from functools import partial
 from typing import Any, Protocol, TypeVar
@@ -15,6 +16,8 @@ from sim.runner.player import Player
 Value = TypeVar("Value")
 
 MAX_WORKERS = 1024
+CLOSING_SECONDS = 0.5
+THREAD_NAME = "onirim-player"
 
 
 class Ticket(Protocol):
@@ -27,6 +30,9 @@ class Ticket(Protocol):
 class Crew(Protocol):
     def prepare(self, stage: Stage) -> Callable[[range], Ticket]:
         """Get ready for a stage, and return the function that orders one of its chunks."""
+
+    def check(self) -> None:
+        """Raise RunError if waiting for a chunk has become pointless."""
 
     def capacity(self) -> int:
         """How many chunks may be under way at once."""
@@ -54,8 +60,12 @@ class Threads:
         self._workers, self._interpret = workers, interpret
         self._inline = False
         self._tasks: queue.SimpleQueue[Any] = queue.SimpleQueue()
-        for _ in range(workers):
-            threading.Thread(target=self._work, daemon=True).start()
+        self._threads = [
+            threading.Thread(target=self._work, name=THREAD_NAME, daemon=True)
+            for _ in range(workers)
+        ]
+        for thread in self._threads:
+            thread.start()
 
     def prepare(self, stage: Stage) -> Callable[[range], Ticket]:
         players = [Player(cell.strategy, cell.rules, self._interpret) for cell in stage.cells]
@@ -63,6 +73,9 @@ class Threads:
         self._inline = not all(player.is_compiled for player in players)
         task = partial(play_chunk, players, stage.seed, per_game=stage.per_game)
         return lambda games: self.submit(partial(task, games))
+
+    def check(self) -> None:
+        """Threads cannot be lost."""
 
     def capacity(self) -> int:
         return 1 if self._inline else 2 * self._workers
@@ -75,9 +88,16 @@ class Threads:
             self._tasks.put((future, task))
         return future
 
+    def run_all(self, tasks: Iterable[Callable[[], object]]) -> None:
+        for future in [self.submit(task) for task in tasks]:
+            future.result()
+
     def close(self) -> None:
-        for _ in range(self._workers):
+        for _ in self._threads:
             self._tasks.put(None)
+        deadline = time.monotonic() + CLOSING_SECONDS
+        for thread in self._threads:
+            thread.join(max(deadline - time.monotonic(), 0))
 
     def _work(self) -> None:
         for future, task in iter(self._tasks.get, None):

@@ -1,5 +1,6 @@
 """CSVs whose text stays text in a spreadsheet, and comes back unchanged in pandas."""
 
+import hashlib
 from pathlib import Path
 from typing import BinaryIO
 
@@ -14,6 +15,11 @@ def csv_bytes(table: pd.DataFrame, header: bool = True) -> bytes:
     guarded = table.assign(**{name: table[name].map(_guard) for name in text_columns(table)})
     text = guarded.to_csv(index=False, header=header, lineterminator="\n", float_format="%.10g")
     return text.encode(errors="replace")
+
+
+def checksum(content: bytes) -> str:
+    """Line endings do not count, since git may change them."""
+    return hashlib.sha256(content.replace(b"\r\n", b"\n")).hexdigest()
 
 
 def text_columns(table: pd.DataFrame) -> list[str]:

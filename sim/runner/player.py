@@ -1,11 +1,12 @@
 """Seats a strategy at the engine, and plays games with it."""
 
+import bdb
 import ctypes
 import shlex
 import threading
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,8 +23,8 @@ from sim.game.table import Table
 from sim.native import address_of, call
 from sim.native.primitives import ENTRY_POINT
 from sim.native.records import layout
-from sim.policy.chooser import best_option, checked, compiled_chooser
-from sim.policy.declarations import Memory
+from sim.network.model import Network
+from sim.policy.chooser import compiled_chooser, python_chooser
 from sim.policy.plugin import describe_failure
 from sim.policy.strategy import Seating, Strategy
 from sim.policy.view import MAX_LOOKAHEADS, Scratch, View
@@ -32,6 +33,9 @@ OUTCOME = np.dtype(layout(Outcome))
 
 # Given the view and the option that the policy picked, it returns the option to take.
 Watcher = Callable[[View, int], int]
+
+# True runs the user's own policies as plain Python, or every policy if none is the user's.
+Interpret = bool | Literal["all"]
 
 _thread = threading.local()
 
@@ -54,22 +58,23 @@ class Played:
 class Player:
     """A strategy under one rule set, ready to play on any number of threads."""
 
-    def __init__(self, strategy: Strategy, rules: Rules, interpret: bool = False) -> None:
-        self.strategy, self.rules = strategy, rules
+    def __init__(self, strategy: Strategy, rules: Rules, interpret: Interpret = False) -> None:
+        self.strategy, self.rules, self._interpret = strategy, rules, interpret
+        strategy.check_fit(rules)
         self._engine = engine(rules.is_expanded)
         self._batch = Batch.new()
         self._lay_out(self._batch, Start(box.new_table(rules)))
         self._keep: list[object] = []  # everything that the engine knows only by address
         self._blank_memory = b""
-        self._memory_at: dict[type[Memory], int] = {}
+        self._memory_at: dict[object, int] = {}
         self._interpreted: dict[int, Seating] = {}
         addresses: dict[int, int | None] = {}
+        in_python = _in_python(strategy, interpret)
         for index, slot in enumerate(SLOTS):
-            seating = strategy.seats[slot]
-            if id(seating.policy) not in addresses:
-                found = None if interpret else compiled_chooser(seating.policy, rules.is_expanded)
-                addresses[id(seating.policy)] = found
-            self._seat(index, seating, addresses[id(seating.policy)])
+            policy = strategy.seats[slot].policy
+            if slot not in in_python and id(policy) not in addresses:
+                addresses[id(policy)] = compiled_chooser(policy, rules.is_expanded)
+            self._seat(index, strategy.seats[slot], addresses.get(id(policy)))
 
     @property
     def is_compiled(self) -> bool:
@@ -85,11 +90,14 @@ class Player:
             self._keep.append(params)
             seat.params = address_of(params)
         if policy.memory:
-            if policy.memory not in self._memory_at:
-                self._memory_at[policy.memory] = len(self._blank_memory)
+            if policy.memory_key not in self._memory_at:
+                self._memory_at[policy.memory_key] = len(self._blank_memory)
                 blank = policy.memory.blank().to_bytes()
                 self._blank_memory += blank + bytes(-len(blank) % 8)
-            seat.memory = self._memory_at[policy.memory]  # an offset, until a batch begins
+            seat.memory = self._memory_at[policy.memory_key]  # an offset, until a batch begins
+        if seating.weights:
+            self._keep.append(network := seating.weights.network())
+            seat.network = address_of(network)
         if "rng" in policy.extras:
             self._batch.seats_with_rng |= 1 << index
 
@@ -158,15 +166,17 @@ class Player:
             "params": policy.params and policy.params.at(seat.params),
             "memory": policy.memory and policy.memory.at(seat.memory),
             "rng": seat.rng,
+            "network": Network.at(seat.network),
         }
-        score, extras = checked(policy), tuple(sources[extra] for extra in policy.extras)
-        return lambda view: best_option(score, view, 0, extras)
+        return python_chooser(policy, tuple(sources[extra] for extra in policy.extras))
 
     def _failure(
         self, batch: Batch, start: Start | None, failures: list[BaseException]
     ) -> BaseException:
         if failures and isinstance(failures[0], KeyboardInterrupt | StopWatching):
             return failures[0]
+        if failures and isinstance(failures[0], bdb.BdbQuit):  # `q` in the debugger
+            return KeyboardInterrupt()
         index = SLOT_OF[batch.game.table.decision]
         policy = self.strategy.seats[SLOTS[index]].policy
         if failures:
@@ -174,7 +184,7 @@ class Player:
         else:
             game = range(batch.index, batch.index + 1)
             try:  # compiled code cannot say what went wrong, but Python can
-                Player(self.strategy, self.rules, interpret=True).play(batch.seed, game, start)
+                Player(self.strategy, self.rules, "all").play(batch.seed, game, start)
             except PolicyError as explained:
                 return explained
             cause = (
@@ -186,11 +196,21 @@ class Player:
             f"turn {batch.game.table.turn}: {cause}"
         )
         if not start:
-            command = replay_command(self.strategy, self.rules, batch.seed, batch.index)
+            # Python notices some slips, such as an unset variable, that compiled code does not.
+            interpret = self._interpret is True
+            command = replay_command(self.strategy, self.rules, batch.seed, batch.index, interpret)
             message += f"\n  See it again: {command}"
         error = PolicyError(message)
         error.__cause__ = failures[0] if failures else None
         return error
+
+
+def _in_python(strategy: Strategy, interpret: Interpret) -> list[str]:
+    """The slots whose policies are not to be compiled."""
+    if not interpret:
+        return []
+    users = [slot for slot, seat in strategy.seats.items() if seat.policy.home != "package"]
+    return users if users and interpret != "all" else list(SLOTS)
 
 
 class StopWatching(Exception):
@@ -225,10 +245,14 @@ def rule_options(rules: Rules) -> list[str]:
     ]
 
 
-def replay_command(strategy: Strategy, rules: Rules, seed: int, game: int) -> str:
+def replay_command(
+    strategy: Strategy, rules: Rules, seed: int, game: int, interpret: bool = False
+) -> str:
     if strategy.spec is None:
         ruled = f", rules=sim.{rules!r}" if rules.changes() else ""
-        return f"sim.replay(strategy, seed={seed}, game={game}{ruled})"
+        return (
+            f"sim.replay(strategy, seed={seed}, game={game}{ruled}{', interpret=True' * interpret})"
+        )
     spec = f"./{strategy.spec}" if strategy.spec.startswith("-") else strategy.spec
     words = ["onirim", "replay", spec, "--seed", str(seed), "--game", str(game)]
-    return shlex.join([*words, *rule_options(rules)])
+    return shlex.join([*words, *rule_options(rules), *["--interpret"] * interpret])

@@ -13,34 +13,39 @@ class Progress:
     def __init__(self, shown: bool) -> None:
         self._shown = shown
         self._bar: Any = None
-        self._total = 0
-        self._is_planned = False
+        self._planned = 0
+        self._done = self._before_stage = 0
+        self._cells = 1
 
     def plan(self, games: int) -> None:
         """Announce the games of all stages together; otherwise each stage adds its own."""
-        self._total, self._is_planned = games, True
+        self._planned = games
 
-    def expect(self, more_games: int) -> None:
-        if not self._is_planned:
-            self._total += more_games
+    def begin_stage(self, cells: int, games_done: int) -> None:
+        self._cells, self._before_stage = cells, self._done
+        self._done += cells * games_done
 
-    def advance(self, games: int, note: str = "") -> None:
+    def reach(self, games: int, expected: int, note: str = "") -> None:
+        """Each cell of this stage has played `games` of about `expected`."""
+        if not self._shown:
+            return
         if self._bar is None:  # only now, so that compiling does not count as playing
             self._bar = tqdm(
-                total=self._total,
+                initial=self._done,
                 unit=" games",
                 unit_scale=True,
-                disable=not self._shown,
                 delay=QUIET_SECONDS,
                 mininterval=0.2 if sys.stderr.isatty() else LOG_INTERVAL,
+                miniters=1,
                 dynamic_ncols=True,
                 smoothing=0.05,
             )
-        if self._shown:
-            self._bar.total = max(self._total, self._bar.n + games)
-            if note:
-                self._bar.set_description_str(note, refresh=False)
-            self._bar.update(games)
+        self._done = self._before_stage + self._cells * games
+        self._bar.total = max(
+            self._planned, self._before_stage + self._cells * expected, self._done
+        )
+        self._bar.set_description_str(note, refresh=False)
+        self._bar.update(self._done - self._bar.n)
 
     def close(self) -> None:
         if self._bar is not None:

@@ -1,9 +1,17 @@
-"""Plays the stages of one job."""
+"""Plays the stages of one job, and saves its progress.
+
+A job asks for the same stages in the same order every time. So to resume one is simply to run it
+again: each stage starts from its checkpoint, and a finished one returns at once.
+"""
 
 import time
 from collections import deque
-from typing import BinaryIO
+from collections.abc import Callable, Generator
+from contextlib import closing, suppress
+from dataclasses import dataclass, fields
 
+from sim.runner import interrupts
+from sim.runner.checkpoints import Arrays, Checkpoints
 from sim.runner.chunk import Chunk, Stage
 from sim.runner.crew import Crew, Ticket
 from sim.runner.pacing import Pacer
@@ -13,50 +21,103 @@ from sim.runner.totals import Totals
 POLL_SECONDS = 0.1
 
 
+@dataclass(frozen=True)
+class Reached:
+    """How far a stage has come. It is replaced whole, so an interrupt never finds it half done."""
+
+    totals: Totals
+    row_bytes: int
+    is_done: bool
+
+    def to_arrays(self) -> dict[str, object]:
+        return vars(self.totals) | {"row_bytes": self.row_bytes, "is_done": self.is_done}
+
+    @classmethod
+    def from_arrays(cls, arrays: Arrays) -> "Reached":
+        games, *counts = (arrays[field.name] for field in fields(Totals))
+        return cls(Totals(int(games), *counts), int(arrays["row_bytes"]), bool(arrays["is_done"]))
+
+
 class Session:
-    def __init__(self, crew: Crew, progress: Progress, game_rows: BinaryIO) -> None:
+    def __init__(
+        self,
+        crew: Crew,
+        progress: Progress,
+        checkpoints: Checkpoints | None = None,
+        on_partial: Callable[[Stage, Totals], None] = lambda stage, totals: None,
+    ) -> None:
         self.crew, self.progress = crew, progress
-        self._game_rows = game_rows
-        self.games_played = 0  # over all cells
+        self.checkpoints = checkpoints or Checkpoints()
+        self.games_played = 0  # by this process, over all cells
         self.seconds_playing = 0.0
+        self._on_partial = on_partial
+        self._stages = 0
 
     def play(self, stage: Stage, note: str = "") -> Totals:
+        name, self._stages = f"stage-{self._stages:05}", self._stages + 1
+        saved = self.checkpoints.load(name)
+        reached = Reached.from_arrays(saved) if saved else None
+        if stage.per_game:
+            self.checkpoints.open_rows(reached.row_bytes if reached else 0)
+        self.progress.begin_stage(len(stage.cells), reached.totals.games if reached else 0)
+        if reached and reached.is_done:
+            return reached.totals
+        try:
+            with closing(self._advance(stage, reached)) as steps:
+                for reached in steps:
+                    self.progress.reach(reached.totals.games, _estimate(stage, reached), note)
+                    if reached.is_done or self.checkpoints.is_due():
+                        self._save(name, stage, reached)
+        except BaseException:
+            if reached:
+                with suppress(OSError):
+                    self._save(name, stage, reached)
+            raise
+        assert reached is not None
+        return reached.totals
+
+    def _save(self, name: str, stage: Stage, reached: Reached) -> None:
+        self.checkpoints.save(name, reached.to_arrays())
+        if not reached.is_done:
+            self._on_partial(stage, reached.totals)
+
+    def _advance(self, stage: Stage, reached: Reached | None) -> Generator[Reached, None, None]:
+        """Merge the chunks in order, keeping only a bounded number under way."""
         order = self.crew.prepare(stage)
         began = time.perf_counter()
-        pacer, totals = Pacer(stage, 0), None
-        expected = 0
+        pacer = Pacer(stage, reached.totals.games if reached else 0)
         tickets: deque[Ticket] = deque()
         try:
-            while pacer.has_more() or tickets:
+            while not (reached and reached.is_done):
                 while pacer.has_more() and len(tickets) < self.crew.capacity():
                     tickets.append(order(pacer.next_chunk()))
-                chunk = self._wait(tickets.popleft())
+                chunk = self._wait(tickets[0])
+                tickets.popleft()
                 pacer.learn(chunk.totals.games, chunk.seconds)
-                totals = totals.then(chunk.totals) if totals else chunk.totals
-                self._game_rows.write(chunk.rows)
-                is_look = stage.is_settled and pacer.is_look(totals.games)
-                is_settled = bool(is_look and stage.is_settled and stage.is_settled(totals))
-                estimate = totals.games if is_settled else _estimate(stage, totals)
-                self.progress.expect((estimate - expected) * len(stage.cells))
-                self.progress.advance(chunk.totals.games * len(stage.cells), note)
                 self.games_played += chunk.totals.games * len(stage.cells)
-                expected = estimate
-                if is_settled:
-                    break
+                self.checkpoints.write_rows(chunk.rows)
+                totals = reached.totals.then(chunk.totals) if reached else chunk.totals
+                may_stop = stage.is_settled if pacer.is_look(totals.games) else None
+                is_done = totals.games == stage.games or bool(may_stop and may_stop(totals))
+                row_bytes = (reached.row_bytes if reached else 0) + len(chunk.rows)
+                yield (reached := Reached(totals, row_bytes, is_done))
         finally:
             self.seconds_playing += time.perf_counter() - began
             for ticket in tickets:
                 ticket.cancel()
-        assert totals is not None
-        return totals
 
     def _wait(self, ticket: Ticket) -> Chunk:
         while True:
+            interrupts.check()
             try:
                 return ticket.result(POLL_SECONDS)
             except TimeoutError:
-                continue
+                self.crew.check()
 
 
-def _estimate(stage: Stage, totals: Totals) -> int:
-    return min(stage.expected_games(totals), stage.games) if stage.expected_games else stage.games
+def _estimate(stage: Stage, reached: Reached) -> int:
+    if reached.is_done:
+        return reached.totals.games
+    if stage.expected_games:
+        return min(stage.expected_games(reached.totals), stage.games)
+    return stage.games

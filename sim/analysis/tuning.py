@@ -1,0 +1,117 @@
+"""Searches for a strategy's best parameters with CMA-ES."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import cmaes
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from sim.analysis import intervals
+from sim.game.rules import Rules
+from sim.policy.declarations import Parameter, Value
+from sim.policy.strategy import Strategy
+from sim.runner.chunk import Cell, Stage
+from sim.runner.session import Session
+from sim.runner.totals import Totals
+
+DOOR_CREDIT = 0.1  # for holding every Door; it shows the way while nothing wins yet
+FULL_COVARIANCE_UP_TO = 16  # parameters; beyond, the diagonal variant learns much faster
+FIRST_STEP = 0.3  # the length of the first mutations, in units of the parameters' ranges
+
+
+@dataclass(frozen=True)
+class Search:
+    """One strategy's parameters under one rule set, each scaled to run from 0 to 1."""
+
+    strategy: Strategy
+    rules: Rules
+    names: Sequence[str]
+    generations: int
+    games: int  # for each candidate
+
+    @property
+    def population(self) -> int:
+        return 2 * (4 + int(2 * math.log(len(self.names))))
+
+    @property
+    def total_games(self) -> int:
+        return self.generations * self.population * self.games
+
+    def starting_values(self) -> dict[str, Value]:
+        seats = self.strategy.seats.values()
+        values = {k: v for seat in seats for k, v in seat.values(self.rules).items()}
+        return {name: values[name] for name in self.names}
+
+    def with_values(self, values: dict[str, Value]) -> Strategy:
+        seats = {}
+        for slot, seat in self.strategy.seats.items():
+            if own := {name: values[name] for name in seat.policy.parameters if name in values}:
+                tuned_for = seat.tuned_for if seat.weights else self.rules
+                seats[slot] = replace(
+                    seat, overrides={**seat.overrides, **own}, tuned_for=tuned_for
+                )
+        return replace(self.strategy.with_seats(seats), spec=None)
+
+    def run(
+        self, session: Session, seed_of: Callable[[int], int], note: str = "tuning"
+    ) -> tuple[dict[str, Value], pd.DataFrame]:
+        """The values at the centre of the last generation, and a row for each generation.
+
+        A generation's candidates share their games, and no two generations do.
+        """
+        declared = [self.strategy.parameters()[name] for name in self.names]
+        start = map(_scaled, declared, self.starting_values().values())
+        optimiser = self._optimiser(np.array([*start, 0.5]), seed_of(0))
+
+        def values_at(point: NDArray[np.float64]) -> dict[str, Value]:
+            return dict(zip(self.names, map(_unscaled, declared, point), strict=False))
+
+        rows = []
+        for generation in range(1, self.generations + 1):
+            points = [optimiser.ask() for _ in range(self.population)]
+            cells = [Cell(self.with_values(values_at(point)), self.rules) for point in points]
+            totals = session.play(Stage(cells, seed_of(generation), self.games), note)
+            optimiser.tell(list(zip(points, -self._fitness(totals), strict=True)))
+            rows.append({"generation": generation} | _progress(totals))
+        return values_at(optimiser.mean), pd.DataFrame(rows)
+
+    def _optimiser(self, start: NDArray[np.float64], seed: int) -> Any:
+        """`start` ends with a spare coordinate, since the library needs at least two."""
+        kind = cmaes.CMA if len(self.names) <= FULL_COVARIANCE_UP_TO else cmaes.SepCMA
+        return kind(
+            mean=start,
+            sigma=FIRST_STEP / math.sqrt(len(self.names)),
+            bounds=np.array([[0.0, 1.0]] * len(start)),
+            seed=seed % 2**32,
+            population_size=self.population,
+        )
+
+    def _fitness(self, totals: Totals) -> NDArray[np.float64]:
+        by_doors = np.array([list(totals.tally(i).games_by_doors) for i in range(self.population)])
+        doors = by_doors @ np.arange(by_doors.shape[1]) / self.rules.doors_to_win
+        return np.array((totals.wins + DOOR_CREDIT * doors) / totals.games)
+
+
+def _progress(totals: Totals) -> dict[str, float]:
+    median = intervals.wilson(int(np.median(totals.wins)), totals.games)
+    return median.columns("median") | {"best": totals.wins.max() / totals.games}
+
+
+def _scaled(parameter: Parameter, value: Value) -> float:
+    if parameter.kind is float:
+        return (value - parameter.low) / ((parameter.high - parameter.low) or 1)
+    return (value - parameter.low + 0.5) / (parameter.high - parameter.low + 1)
+
+
+def _unscaled(parameter: Parameter, place: float) -> Value:
+    """Each whole value gets an equal stretch. Fractions keep four figures, to stay readable."""
+    low, high = parameter.low, parameter.high
+    if parameter.kind is float:
+        value = float(f"{low + place * (high - low):.4g}")
+    else:
+        value = math.floor(low + place * (high - low + 1))
+    return parameter.kind(min(max(value, low), high))  # type: ignore[no-any-return]

@@ -1,0 +1,180 @@
+"""Train a value network by self-play."""
+
+import os
+import shlex
+import time
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, Unpack
+
+import numpy as np
+import pandas as pd
+
+from sim import spelling, toml_files
+from sim.analysis import intervals, tables
+from sim.errors import InputError
+from sim.game.rules import Rules
+from sim.jobs import inputs
+from sim.jobs.inputs import Number, RulesLike
+from sim.jobs.perform import Findings, Options, perform
+from sim.jobs.result import Result, records, run_objects
+from sim.native.lanes import LANES, aligned_zeros
+from sim.network import weights as stored
+from sim.network.selfplay import BINS
+from sim.network.trainer import STEP_GAMES, Trainer, untrained
+from sim.network.weights import Weights
+from sim.policy import resolve
+from sim.policy.strategy import Strategy
+from sim.runner import interrupts
+from sim.runner.chunk import Cell, Stage
+from sim.runner.commands import rule_options, typed
+from sim.runner.crew import Threads
+from sim.runner.session import Session
+
+TRAINING_GAMES, TEST_GAMES, UNITS = 1_000_000, 20_000, 128
+CURVE_POINTS = 100
+WEIGHTS_FILE, RECIPE_FILE = "weights.npz", "learned.toml"
+
+
+def train(
+    *,
+    games: Number | None = None,
+    units: Number | None = None,
+    start: resolve.StrategyLike | None = None,
+    test_games: Number | None = None,
+    seed: Number | None = None,
+    rules: RulesLike = None,
+    **options: Unpack[Options],
+) -> Result:
+    """Train a network from nothing, or on from the one that the strategy `start` holds.
+
+    Tables: learning, calibration, and those of `run` for games that it never saw. The result's
+    `strategy` plays with it, as does the folder's learned.toml.
+    """
+    if options.get("scheduler") or options.get("interpret"):
+        raise InputError("train runs compiled, on one machine; drop scheduler and interpret")
+    if start is not None and units is not None:
+        raise InputError("a network that starts from another keeps its size; drop --units")
+    request: dict[str, Any] = {
+        "games": spelling.games(TRAINING_GAMES if games is None else games),
+        "test_games": spelling.games(TEST_GAMES if test_games is None else test_games),
+        "units": spelling.whole(
+            UNITS if units is None else units, "units", LANES, stored.MAX_UNITS
+        ),
+        "seed": inputs.seed(seed),
+        "rules": inputs.rules(rules),
+        "start": None if start is None else resolve.strategy(start),
+    }
+    if request["units"] % LANES:
+        raise InputError(f"units must be a multiple of {LANES}, not {units}")
+    if request["start"]:
+        _weights_of(request["start"])
+    stored.check_representable(request["rules"], "the network")
+    return perform("train", work, request, options)
+
+
+def _weights_of(strategy: Strategy) -> Weights:
+    for seat in strategy.seats.values():
+        if seat.weights:
+            return seat.weights
+    raise InputError(f"{strategy.name} holds no network to start from; try learned")
+
+
+def work(
+    session: Session,
+    games: int,
+    test_games: int,
+    units: int,
+    seed: int,
+    rules: Rules,
+    start: Strategy | None,
+) -> Findings:
+    session.progress.plan(games + test_games)
+    weights = _copy_for(rules, _weights_of(start)) if start else untrained(rules, units, seed)
+    origin = ["--start", typed(start)] if start else ["--units", str(units)]
+    words = [
+        "onirim",
+        "train",
+        "-n",
+        str(games),
+        *origin,
+        "--seed",
+        str(seed),
+        *rule_options(rules),
+    ]
+    history = {"command": shlex.join(words), "seed": seed, "games": games}
+    history["started_from"] = weights.history or None
+    trainer = Trainer(weights, inputs.private_seed(seed, 0), games)
+    weights = replace(weights, history=history)
+    curve = _practise(session, trainer, weights)
+
+    strategy = resolve.strategy("learned").with_weights(weights).named("trained")
+    stage = Stage([Cell(replace(strategy, spec=None), rules)], seed, test_games)
+    found = tables.standard_tables(tables.measured_cells(stage, session.play(stage, "testing")))
+    found |= {"learning": curve, "calibration": _calibration(session, weights, seed, test_games)}
+    recipe = toml_files.toml_text({"base": "learned", "weights": WEIGHTS_FILE}, history["command"])
+    files = {WEIGHTS_FILE: weights.to_bytes(), RECIPE_FILE: recipe.encode()}
+    folder = session.checkpoints.folder
+    facts = {"games": games, "recipe": folder and os.fspath(Path(folder.path, RECIPE_FILE))}
+    return Findings(found, facts, files, stage.cells[0].strategy)
+
+
+def _copy_for(rules: Rules, weights: Weights) -> Weights:
+    vectors = aligned_zeros(len(weights.vectors))
+    vectors[:] = weights.vectors
+    return replace(weights, vectors=vectors, rules=rules)
+
+
+def _threads(session: Session) -> Threads:
+    assert isinstance(session.crew, Threads)
+    return session.crew
+
+
+def _practise(session: Session, trainer: Trainer, weights: Weights) -> pd.DataFrame:
+    """Run every step that is left, and give the learning curve."""
+    checkpoints = session.checkpoints
+    stride = -(-trainer.steps // CURVE_POINTS)
+    wins = np.zeros(-(-trainer.steps // stride), np.int64)
+    if saved := checkpoints.load("training"):
+        trainer.restore(saved)
+        wins = saved["wins"]
+    session.progress.begin_stage(STEP_GAMES, trainer.steps_done)
+    recent = 0.0
+    while trainer.steps_done < trainer.steps:
+        interrupts.check()
+        began, point = time.perf_counter(), trainer.steps_done // stride
+        won = trainer.step(_threads(session).run_all)
+        wins[point] += won
+        session.games_played += STEP_GAMES
+        session.seconds_playing += time.perf_counter() - began
+        recent += (won / STEP_GAMES - recent) / min(session.games_played / STEP_GAMES, 200)
+        session.progress.reach(trainer.steps_done, trainer.steps, f"winning {recent:.1%}")
+        if checkpoints.folder and (checkpoints.is_due() or trainer.steps_done == trainer.steps):
+            checkpoints.save("training", trainer.state() | {"wins": wins})
+            checkpoints.folder.write(f"checkpoints/{WEIGHTS_FILE}", weights.to_bytes())
+    ends = np.minimum(np.arange(1, len(wins) + 1) * stride, trainer.steps) * STEP_GAMES
+    points = zip(ends, wins, np.diff(ends, prepend=0), strict=True)
+    return pd.DataFrame(
+        {"games": end} | intervals.wilson(won, played).columns("win_rate")
+        for end, won, played in points
+    )
+
+
+def _calibration(session: Session, weights: Weights, seed: int, games: int) -> pd.DataFrame:
+    """How often forecasts came true, with one forecast from each of some unseen games."""
+    judge = Trainer(weights, seed, games)
+    while judge.steps_done < judge.steps:
+        interrupts.check()
+        judge.play(_threads(session).run_all)
+    return pd.DataFrame(
+        {"band_from": band / BINS, "forecast": expected / count, "positions": int(count)}
+        | intervals.wilson(wins, count).columns("win_rate")
+        for band, (count, wins, expected) in enumerate(judge.forecasts())
+        if count
+    )
+
+
+def as_json(result: Result) -> dict[str, Any]:
+    facts = result.manifest["facts"]
+    extras = {"training_games": facts["games"], "recipe": facts["recipe"]}
+    return run_objects(result)[0] | extras | {"calibration": records(result.calibration)}

@@ -1,0 +1,135 @@
+"""Vectors of 32 floats, which compile to vector instructions by construction.
+
+Every operation rounds as numpy does, with no fused or reordered sums, so compiled code and
+Python agree to the last bit.
+"""
+
+import ctypes
+import operator
+from typing import Any
+
+import numpy as np
+from llvmlite import ir
+from numba.core import types
+from numba.core.typing import templates
+from numba.extending import lower_builtin, models, register_model
+from numpy.typing import NDArray
+
+from sim.native.functions import primitive
+
+Lanes = NDArray[np.float32]
+
+LANES = 32
+FLOAT_BYTES = 4
+CACHE_LINE = 64
+VECTOR = ir.VectorType(ir.FloatType(), LANES)
+INDEX = ir.IntType(32)
+ZERO = ir.Constant(VECTOR, None)
+
+lanes_type = type("LanesType", (types.Type,), {})("lanes")
+register_model(type(lanes_type))(lambda manager, kind: models.PrimitiveModel(manager, kind, VECTOR))
+
+
+class Arithmetic(templates.AbstractTemplate):
+    def generic(self, arguments: Any, keywords: Any) -> Any:
+        return lanes_type(*arguments) if arguments == (lanes_type, lanes_type) else None
+
+
+def _define(operation: Any, instruction: str) -> None:
+    templates.infer_global(operation)(Arithmetic)
+    lower_builtin(operation, lanes_type, lanes_type)(
+        lambda context, builder, call, arguments: getattr(builder, instruction)(*arguments)
+    )
+
+
+_define(operator.add, "fadd")
+_define(operator.mul, "fmul")
+
+
+def aligned_zeros(vectors: int) -> Lanes:
+    """Room for some vectors, none of which straddles more cache lines than it must."""
+    room = np.zeros(vectors * LANES + CACHE_LINE, np.float32)
+    start = -room.ctypes.data % CACHE_LINE // FLOAT_BYTES
+    return room[start : start + vectors * LANES].reshape(vectors, LANES)
+
+
+def _pointer(builder: Any, address: Any, index: Any) -> Any:
+    return builder.gep(builder.inttoptr(address, VECTOR.as_pointer()), [index])
+
+
+def _at(address: int, index: int) -> Lanes:
+    floats = (ctypes.c_float * LANES).from_address(address + index * LANES * FLOAT_BYTES)
+    return np.frombuffer(floats, np.float32)
+
+
+def _load(context: Any, builder: Any, call: Any, arguments: Any) -> Any:
+    return builder.load(_pointer(builder, *arguments), align=FLOAT_BYTES)
+
+
+@primitive(lambda address, index: lanes_type, _load)
+def load(address: int, index: int) -> Lanes:
+    """The vector at an index of the array at an address."""
+    return _at(address, index)
+
+
+def _add_to(context: Any, builder: Any, call: Any, arguments: Any) -> Any:
+    pointer = _pointer(builder, *arguments[:2])
+    before = builder.load(pointer, align=FLOAT_BYTES)
+    builder.store(builder.fadd(before, arguments[2]), pointer, align=FLOAT_BYTES)
+    return context.get_dummy_value()
+
+
+@primitive(lambda address, index, vector: types.none, _add_to)
+def add_to(address: int, index: int, vector: Lanes) -> None:
+    _at(address, index)[:] += vector
+
+
+def _shuffle(builder: Any, vector: Any, order: list[int]) -> Any:
+    mask = ir.Constant(ir.VectorType(INDEX, len(order)), [INDEX(place) for place in order])
+    return builder.shuffle_vector(vector, vector, mask)
+
+
+def _spread(context: Any, builder: Any, call: Any, arguments: Any) -> Any:
+    number = context.cast(builder, arguments[0], call.args[0], types.float32)
+    return _shuffle(builder, builder.insert_element(ZERO, number, INDEX(0)), [0] * LANES)
+
+
+@primitive(lambda number: lanes_type, _spread)
+def spread(number: float) -> Lanes:
+    """The same number in every lane."""
+    return np.full(LANES, number, np.float32)
+
+
+def _spread_lane(context: Any, builder: Any, call: Any, arguments: Any) -> Any:
+    first = builder.insert_element(ZERO, builder.extract_element(*arguments), INDEX(0))
+    return _shuffle(builder, first, [0] * LANES)
+
+
+@primitive(lambda vector, index: lanes_type, _spread_lane)
+def spread_lane(vector: Lanes, index: int) -> Lanes:
+    return np.full(LANES, vector[index])
+
+
+def _where_positive(context: Any, builder: Any, call: Any, arguments: Any) -> Any:
+    return builder.select(builder.fcmp_ordered(">", arguments[0], ZERO), arguments[1], ZERO)
+
+
+@primitive(lambda gate, vector: lanes_type, _where_positive)
+def where_positive(gate: Lanes, vector: Lanes) -> Lanes:
+    """The vector, with 0 in the lanes where the gate is not positive."""
+    return np.where(gate > 0, vector, np.float32(0))
+
+
+def _total(context: Any, builder: Any, call: Any, arguments: Any) -> Any:
+    vector, width = arguments[0], LANES
+    while width > 1:
+        halves = list(range(width // 2)), list(range(width // 2, width))
+        vector, width = builder.fadd(*(_shuffle(builder, vector, h) for h in halves)), width // 2
+    return builder.fpext(builder.extract_element(vector, INDEX(0)), ir.DoubleType())
+
+
+@primitive(lambda vector: types.float64, _total)
+def total(vector: Lanes) -> float:
+    while len(vector) > 1:
+        vector = vector[: len(vector) // 2] + vector[len(vector) // 2 :]
+    return float(vector[0])

@@ -1,0 +1,148 @@
+"""A position as the network sees it: a few active features for each colour and for the whole.
+
+Positions are those after a choice and before any draw. All colours share one set of features, so
+what is learned about red holds for blue. A change here needs a new format for stored weights.
+"""
+
+import math
+from typing import Annotated
+
+from sim.game import moves
+from sim.game.cards import COLOURS, DOOR, KEY, MOON, NIGHTMARE, SUN, card_of, colour, symbol
+from sim.game.table import Table
+from sim.native import Record, Rows, Short, compiled, inlined
+
+# The most of each that a feature can tell apart.
+MAX_SUNS, MAX_MOONS, MAX_KEYS, MAX_DOORS, MAX_NIGHTMARES = 15, 9, 7, 3, 23
+MAX_LOCATIONS = 95
+KNOWN_DEPTH = 4
+ALWAYS_ACTIVE, MOST_ACTIVE = 5, 24  # features in a group
+
+WHOLE = len(COLOURS)  # the group after the colours'
+NEED, SYMBOLS, PENDING = MAX_DOORS + 1, 4, 4  # how many values each takes
+DOORS_MISSING = len(COLOURS) * MAX_DOORS + 1
+
+_sizes: list[int] = []
+
+
+def _family(*shape: int) -> int:
+    """Reserve a feature for each combination of some values, and return the first."""
+    _sizes.append(math.prod(shape))
+    return sum(_sizes[:-1])
+
+
+# For each colour, nearly all by the Doors that it still needs.
+HAND = _family(NEED, 4, 3, 3)  # Suns, Moons and Keys held
+SUNS_LEFT = _family(NEED, MAX_SUNS + 1)
+MOONS_AND_KEYS_LEFT = _family(NEED, MAX_MOONS + 1, MAX_KEYS + 1)
+DOORS_LEFT = _family(NEED, NEED, 2)  # in the deck; and whether a Key of the colour is held
+RUN = _family(3, 4, SYMBOLS, 8)  # cards missing; last symbol; which symbols are held
+KNOWN = _family(KNOWN_DEPTH + 1, SYMBOLS, 2)  # depth, or not yet placed; symbol; whether needed
+# For the whole.
+LOCATIONS_LEFT = _family(MAX_LOCATIONS + 1)
+NIGHTMARES_LEFT = _family(MAX_NIGHTMARES + 1, 4)  # and Keys held
+PACE = _family(DOORS_MISSING, MAX_LOCATIONS // 4 + 1)
+KEYS_LEFT = _family(len(COLOURS) * MAX_KEYS + 1)
+NEXT_DRAWS = _family(PENDING, 6, 3)  # empty places; Limbo empty, with Doors, with Nightmares
+KNOWN_KIND = _family(KNOWN_DEPTH + 1, 4, PENDING)  # depth; Nightmare, Door, Key or other
+FEATURES = sum(_sizes)
+
+
+class Limits(Record):
+    """The counts under the rules that a network was trained for. Higher ones read as these."""
+
+    suns: int
+    moons: int
+    keys: int
+    doors: int
+    nightmares: int
+    locations: int
+
+
+class Group(Record):
+    size: int
+    active: Annotated[Rows[Short], MOST_ACTIVE]
+
+    @inlined
+    def add(self, feature: int) -> None:
+        self.active[self.size] = feature
+        self.size += 1
+
+
+class Features(Record):
+    groups: Annotated[Rows[Group], WHOLE + 1]
+
+
+@compiled
+def describe(table: Table, limits: Limits, features: Features) -> None:
+    for shade in range(len(COLOURS)):
+        _describe_colour(table, shade, limits, features.groups[shade])
+    _describe_whole(table, limits, features.groups[WHOLE])
+    for depth in range(min(len(table.top), KNOWN_DEPTH)):
+        _describe_known(table, table.top.items[depth], depth, features)
+    for card in table.seen:
+        _describe_known(table, card, KNOWN_DEPTH, features)
+
+
+@inlined
+def _need(table: Table, shade: int) -> int:
+    return table.rules.doors_per_colour - table.doors[shade]
+
+
+@inlined
+def _last_symbol(table: Table) -> int:
+    return min(table.last_symbol, SYMBOLS - 1)
+
+
+@inlined
+def _cards_missing(table: Table) -> int:
+    """From the run's series, or 0 if there is no run."""
+    return min(table.rules.series_length - table.run, 3) * (table.run > 0)
+
+
+@inlined
+def _describe_colour(table: Table, shade: int, limits: Limits, group: Group) -> None:
+    sun, moon, key = card_of(shade, SUN), card_of(shade, MOON), card_of(shade, KEY)
+    need = min(_need(table, shade), limits.doors)
+    suns, moons, keys = min(table.hand[sun], 3), min(table.hand[moon], 2), min(table.hand[key], 2)
+    moons_left, keys_left = min(table.deck[moon], limits.moons), min(table.deck[key], limits.keys)
+    doors_left = min(table.deck[card_of(shade, DOOR)], need)
+    missing = _cards_missing(table) * (table.run_colour == shade)
+    held = (suns > 0) + 2 * (moons > 0) + 4 * (keys > 0)
+    group.size = 0
+    group.add(HAND + ((need * 4 + suns) * 3 + moons) * 3 + keys)
+    group.add(SUNS_LEFT + need * (MAX_SUNS + 1) + min(table.deck[sun], limits.suns))
+    group.add(
+        MOONS_AND_KEYS_LEFT + (need * (MAX_MOONS + 1) + moons_left) * (MAX_KEYS + 1) + keys_left
+    )
+    group.add(DOORS_LEFT + (need * NEED + doors_left) * 2 + (keys > 0))
+    group.add(RUN + ((min(need, 2) * 4 + missing) * SYMBOLS + _last_symbol(table)) * 8 + held)
+
+
+@inlined
+def _describe_whole(table: Table, limits: Limits, group: Group) -> None:
+    locations = table.deck_size - table.deck[NIGHTMARE]
+    for shade in range(len(COLOURS)):
+        locations -= table.deck[card_of(shade, DOOR)]
+    empty = table.rules.hand_size - table.cards_in_hand
+    spare = min(max(locations - empty + 1, 0), limits.locations)  # 0: the refill cannot succeed
+    nightmares = min(table.deck[NIGHTMARE] + table.limbo[NIGHTMARE], limits.nightmares)
+    missing = min(table.rules.doors_to_win - table.door_count, len(COLOURS) * limits.doors)
+    limbo = (table._in_limbo != 0) + (table.limbo[NIGHTMARE] > 0)
+    group.size = 0
+    group.add(LOCATIONS_LEFT + spare)
+    group.add(NIGHTMARES_LEFT + nightmares * 4 + min(moves.keys_in(table.hand), 3))
+    group.add(PACE + missing * (MAX_LOCATIONS // 4 + 1) + (spare >> 2))
+    group.add(KEYS_LEFT + min(moves.keys_in(table.deck), len(COLOURS) * limits.keys))
+    group.add(NEXT_DRAWS + (table.pending * 6 + min(empty, 5)) * 3 + limbo)
+
+
+@compiled
+def _describe_known(table: Table, card: int, depth: int, features: Features) -> None:
+    kind = 0
+    if card != NIGHTMARE:
+        mark = min(symbol(card), SYMBOLS - 1)
+        is_needed = _need(table, colour(card)) > 0
+        features.groups[colour(card)].add(KNOWN + (depth * SYMBOLS + mark) * 2 + is_needed)
+        kind = 1 if symbol(card) == DOOR else 2 if symbol(card) == KEY else 3
+    features.groups[WHOLE].add(KNOWN_KIND + (depth * 4 + kind) * PENDING + table.pending)

@@ -1,0 +1,126 @@
+"""The network's layers, and the pass through them.
+
+Each colour's features are added to the whole's, rectified, and summed over the colours. One small
+layer then leads to the log-odds of winning. The weights are one array of vectors:
+
+    first layer   for each feature, a vector for each block of 32 hidden units
+    second layer  a vector for each hidden unit
+    then          the second layer's bias, the output's weights, and the output's bias
+"""
+
+import math
+
+from sim.game.cards import COLOURS, DOOR, card_of
+from sim.game.table import Table
+from sim.native import Record, address_of, caster, compiled, inlined, temporary
+from sim.native.lanes import LANES, Lanes, load, spread, spread_lane, total, where_positive
+from sim.network.features import ALWAYS_ACTIVE, FEATURES, WHOLE, Features, Group, Limits, describe
+
+CERTAIN = 100.0  # the log-odds of a game that is decided
+SECOND_BIAS, OUTPUT, OUTPUT_BIAS = range(3)
+
+new_features, as_table = temporary(Features), caster(Table)
+
+
+class Network(Record):
+    """A trained network, as a policy receives it."""
+
+    _weights: int  # an address
+    _blocks: int
+    _limits: Limits
+
+    @inlined
+    def log_odds(self, view: Table) -> float:
+        """Of winning from a view that `view.after` gave. It ranks as `win_chance` does."""
+        return log_odds(self, as_table(address_of(view)))
+
+    @inlined
+    def win_chance(self, view: Table) -> float:
+        return 1 / (1 + math.exp(-self.log_odds(view)))
+
+
+@inlined
+def second_layer(blocks: int) -> int:
+    return blocks * FEATURES
+
+
+@inlined
+def last_vectors(blocks: int) -> int:
+    return second_layer(blocks) + blocks * LANES
+
+
+def vector_count(blocks: int) -> int:
+    return last_vectors(blocks) + OUTPUT_BIAS + 1
+
+
+@inlined
+def rectified(vector: Lanes) -> Lanes:
+    return where_positive(vector, vector)
+
+
+@inlined
+def row(network: Network, block: int, feature: int) -> int:
+    return feature * network._blocks + block
+
+
+@inlined
+def add_rows(units: Lanes, network: Network, block: int, group: Group) -> Lanes:
+    for index in range(ALWAYS_ACTIVE):  # a fixed count unrolls
+        units = units + load(network._weights, row(network, block, group.active[index]))
+    index = ALWAYS_ACTIVE
+    while index < group.size:
+        units = units + load(network._weights, row(network, block, group.active[index]))
+        index += 1
+    return units
+
+
+@inlined
+def pooled_units(network: Network, block: int, features: Features) -> Lanes:
+    whole = add_rows(spread(0.0), network, block, features.groups[WHOLE])
+    pooled = spread(0.0)
+    for shade in range(len(COLOURS)):
+        pooled = pooled + rectified(add_rows(whole, network, block, features.groups[shade]))
+    return pooled
+
+
+@inlined
+def times_matrix(vector: Lanes, matrix: int, first: int) -> Lanes:
+    """Two running sums, so that neither waits for the other's additions."""
+    even = odd = spread(0.0)
+    for lane in range(0, LANES, 2):
+        even = even + load(matrix, first + lane) * spread_lane(vector, lane)
+        odd = odd + load(matrix, first + lane + 1) * spread_lane(vector, lane + 1)
+    return even + odd
+
+
+@inlined
+def second_units(network: Network, features: Features) -> Lanes:
+    weights, blocks = network._weights, network._blocks
+    units = load(weights, last_vectors(blocks) + SECOND_BIAS)
+    for block in range(blocks):
+        pooled = pooled_units(network, block, features)
+        units = units + times_matrix(pooled, weights, second_layer(blocks) + block * LANES)
+    return rectified(units)
+
+
+@inlined
+def output(network: Network, units: Lanes) -> float:
+    weights, last = network._weights, last_vectors(network._blocks)
+    return total(units * load(weights, last + OUTPUT) + load(weights, last + OUTPUT_BIAS))
+
+
+@inlined
+def is_doomed(table: Table) -> bool:
+    discarded = 0
+    for shade in range(len(COLOURS)):
+        discarded += table.discards[card_of(shade, DOOR)]
+    return discarded > 0
+
+
+@compiled
+def log_odds(network: Network, table: Table) -> float:
+    if table.won:
+        return CERTAIN
+    features = new_features()
+    describe(table, network._limits, features)
+    return output(network, second_units(network, features)) - CERTAIN * is_doomed(table)

@@ -1,0 +1,145 @@
+"""Trains a network by self-play, a step at a time."""
+
+from collections.abc import Callable, Iterable
+from functools import partial
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sim.game import box
+from sim.game.batch import ENGINE_DIGEST, engine
+from sim.game.rules import Rules
+from sim.game.state import Seat
+from sim.game.table import Table
+from sim.native import address_of, call, caster
+from sim.native.cache import entry_point
+from sim.native.lanes import LANES, Lanes, aligned_zeros
+from sim.network import NETWORK_DIGEST, selfplay
+from sim.network.model import OUTPUT, last_vectors, second_layer, vector_count
+from sim.network.selfplay import Learner
+from sim.network.weights import Weights
+
+# A step's games are split the same way on every machine, so the workers change nothing.
+SHARES, GAMES_IN_A_SHARE = 2, 32
+STEP_GAMES = SHARES * GAMES_IN_A_SHARE
+
+FIRST_RATE, LAST_RATE = 1e-3, 5e-6
+ONWARD_RATE = 3e-4  # the first rate when the network is trained already
+MOMENTUM, SPREAD_MEMORY, SOFTENING = 0.9, 0.999, 0.002  # Adam's β1, β2 and ε
+TRACE_DECAY = 0.65
+DOOR_REWARD_SHARE, DOOR_REWARD_GAMES = 0.25, 60_000  # it fades over the shorter of these
+
+# The averages of an unused feature would decay into subnormal numbers, which are very slow.
+NOT_QUITE_ZERO = 1e-12
+
+RunAll = Callable[[Iterable[Callable[[], None]]], None]
+Arrays = dict[str, NDArray[Any]]
+
+
+def untrained(rules: Rules, units: int, seed: int) -> Weights:
+    blocks, random = units // LANES, np.random.default_rng(seed)
+    vectors = aligned_zeros(vector_count(blocks))
+    second, last = second_layer(blocks), last_vectors(blocks)
+    vectors[:second] = random.normal(0, 0.04, (second, LANES))
+    vectors[second:last] = random.normal(0, units**-0.5, (last - second, LANES))
+    vectors[last + OUTPUT] = random.normal(0, LANES**-0.5, LANES)
+    return Weights(vectors, units, rules, {})
+
+
+class Trainer:
+    """Changes `weights` in place."""
+
+    def __init__(self, weights: Weights, seed: int, games: int) -> None:
+        self.weights, self.steps_done = weights, 0
+        self.steps = -(-games // STEP_GAMES)
+        self._is_new = not weights.history
+        self._momentum, self._spread = (np.zeros_like(weights.vectors) for _ in range(2))
+        self._transposed = aligned_zeros(weights.units)
+        self._gradients = [aligned_zeros(len(weights.vectors)) for _ in range(SHARES)]
+        key = ENGINE_DIGEST + NETWORK_DIGEST
+        names = {
+            "decide": selfplay.decide,
+            "learn": selfplay.play_and_learn,
+            "as_table": caster(Table),
+            "as_seat": caster(Seat),
+            "as_learner": caster(Learner),
+        }
+        decide = entry_point("the learner", "decide(as_table(first), as_seat(second))", names, key)
+        self._learn = entry_point("the learner", "learn(as_learner(first))", names, f"{key}+")
+        self._learners = [self._learner(gradient, seed, decide) for gradient in self._gradients]
+
+    def _learner(self, gradient: Lanes, seed: int, decide: int) -> Learner:
+        learner = Learner.new()
+        learner.network, learner.engine = self.weights.network(), engine(expanded=False)
+        learner.second_transposed = self._transposed.ctypes.data
+        learner.gradient = gradient.ctypes.data
+        learner.games, learner.trace_decay = GAMES_IN_A_SHARE, TRACE_DECAY
+        learner.batch.seed, learner.batch.first_table = seed, box.new_table(self.weights.rules)
+        learner.batch.first_stock = box.stock_of(box.unseen_cards(learner.batch.first_table))
+        for seat in learner.batch.game.seats:
+            seat.chooser, seat.params = decide, address_of(learner)
+        return learner
+
+    def step(self, run_all: RunAll) -> int:
+        """Play one step's games, move the weights, and return how many games were won."""
+        wins = self.play(run_all)
+        gradient, *others = self._gradients
+        for other in others:
+            gradient += other
+        self._descend(gradient, spare=others[0])
+        return wins
+
+    def forecasts(self) -> NDArray[np.float64]:
+        """For each band of forecast so far: games, wins and expected wins."""
+        shares = [
+            [(band.games, band.wins, band.expected_wins) for band in learner.calibration]
+            for learner in self._learners
+        ]
+        return np.array(shares, float).sum(axis=0)
+
+    def play(self, run_all: RunAll) -> int:
+        blocks = self.weights.units // LANES
+        second = self.weights.vectors[second_layer(blocks) : last_vectors(blocks)]
+        self._transposed[:] = second.reshape(blocks, LANES, LANES).swapaxes(1, 2).reshape(-1, LANES)
+        played = self.steps_done * STEP_GAMES
+        fade = min(DOOR_REWARD_SHARE * self.steps * STEP_GAMES, DOOR_REWARD_GAMES)
+        for share, learner in enumerate(self._learners):
+            learner.batch.index, learner.wins = played + share * GAMES_IN_A_SHARE, 0
+            learner.door_reward = max(1 - played / fade, 0) * self._is_new
+        run_all(partial(self._play_share, share) for share in range(SHARES))
+        self.steps_done += 1
+        return sum(learner.wins for learner in self._learners)
+
+    def _play_share(self, share: int) -> None:
+        self._gradients[share].fill(0)
+        call(self._learn, address_of(self._learners[share]), 0)
+
+    def _descend(self, gradient: Lanes, spare: Lanes) -> None:
+        """Adam, with a rate that falls in a straight line. Working in place halves its time."""
+        first_rate = FIRST_RATE if self._is_new else ONWARD_RATE
+        rate = first_rate + (LAST_RATE - first_rate) * self.steps_done / self.steps
+        rate *= (1 - SPREAD_MEMORY**self.steps_done) ** 0.5 / (1 - MOMENTUM**self.steps_done)
+        gradient += NOT_QUITE_ZERO
+        self._momentum *= MOMENTUM  # both are kept as sums, and scaled to means below
+        self._momentum += gradient
+        self._spread *= SPREAD_MEMORY
+        self._spread += np.square(gradient, out=spare)
+        scale = (1 - SPREAD_MEMORY) ** 0.5
+        np.sqrt(self._spread, out=spare)
+        spare += SOFTENING / scale
+        np.divide(self._momentum, spare, out=spare)
+        spare *= rate * (1 - MOMENTUM) / scale
+        np.subtract(self.weights.vectors, spare, out=self.weights.vectors)
+
+    def state(self) -> Arrays:
+        arrays = {
+            "vectors": self.weights.vectors,
+            "momentum": self._momentum,
+            "spread": self._spread,
+        }
+        return arrays | {"steps_done": np.array(self.steps_done)}
+
+    def restore(self, state: Arrays) -> None:
+        self.weights.vectors[:], self.steps_done = state["vectors"], int(state["steps_done"])
+        self._momentum[:], self._spread[:] = state["momentum"], state["spread"]

@@ -1,0 +1,47 @@
+"""What `tune` shows."""
+
+import shlex
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+from sim.analysis import verdicts
+from sim.analysis.tables import Tables
+from sim.presentation import text
+from sim.presentation.text import rows_of
+
+if TYPE_CHECKING:
+    from sim.presentation.charts import Chart
+
+PARAMETERS_SHOWN = 12
+VERDICTS = {
+    verdicts.A_BETTER: "a real gain",
+    verdicts.B_BETTER: "a loss, so keep the original; more games for each candidate may help",
+    verdicts.EQUAL: "no gain to speak of",
+    verdicts.TOO_CLOSE: "too close to call",
+}
+
+
+def summary(tables: Tables, facts: dict[str, Any]) -> str:
+    rows, pair = rows_of(tables["summary"]), rows_of(tables["pairs"])[0]
+    heading = (
+        f"{text.counted(len(tables['search']), 'generation')}, {text.rules_phrase(rows[0].rules)}. "
+        f"Measured again on {text.counted(rows[0].games, 'unseen game')}, seed {rows[0].seed}:"
+    )
+    figures = [(row.strategy, text.rate(row), f"({text.interval(row)})") for row in rows]
+    gain = f"{text.points(pair)} points ({text.points_interval(pair)}): {VERDICTS[pair.verdict]}"
+    changes = [(r.name, f"{r.before:g}", f"{r.after:g}") for r in rows_of(tables["parameters"])]
+    listed = text.columns([("Parameter", "before", "after"), *changes], "<>>")
+    same_rules = "" if rows[0].rules == "base" else " (with the same rules)"
+    return text.paragraphs(
+        f"{heading}\n{text.columns(figures, '<>>')}\n  {gain}",
+        listed if len(changes) <= PARAMETERS_SHOWN else "",
+        f"Play it{same_rules}: onirim run {shlex.quote(facts['recipe'])}"
+        if facts["recipe"]
+        else "",
+    )
+
+
+def plots(tables: Tables) -> dict[str, Callable[[], "Chart"]]:
+    from sim.presentation import learning_plots
+
+    return {"search": lambda: learning_plots.search(tables["search"], tables["pairs"])}
