@@ -16,8 +16,8 @@ from sim.errors import InputError
 FORMAT_VERSION = 1
 MAX_BYTES = 1_000_000
 
-# Whatever stands before an = or inside a [heading].
-KEYS_IN_A_LINE = re.compile(r"(?:^|[{,])([^={},\[#]+)=|^\s*\[+([^\]]+)\]")
+HEADING = re.compile(r"\s*\[+([^\[\],]+)\]")
+SETTING = re.compile(r"([^=#]+)=")
 
 
 def read_table(path: Path, kind: str) -> dict[str, Any]:
@@ -39,14 +39,7 @@ def read_table(path: Path, kind: str) -> dict[str, Any]:
 
 def locate(path: Path, *keys: str) -> str:
     """Where a key is set, as "file, line N". Name the tables around it first, if it has any."""
-    written = _keys_written(path)
-    line, start = 1, 0
-    for key in (part for key in keys for part in _parts(key)):
-        for index in range(start, len(written)):
-            if written[index][0] == key:
-                line, start = written[index][1], index + 1
-                break
-    return f"{path}, line {line}"
+    return f"{path}, line {_lines_of(path, keys)[0]}"
 
 
 def toml_text(table: Mapping[str, Any], comment: str = "") -> str:
@@ -90,7 +83,8 @@ def _respelt(table: dict[str, Any], path: Path, outer: tuple[str, ...]) -> dict[
     for text, value in table.items():
         key = spelling.key(text)
         if key in found:
-            raise InputError(f"{locate(path, *outer, key, key)}: {key} is given twice; keep one")
+            line = _lines_of(path, (*outer, key))[-1]
+            raise InputError(f"{path}, line {line}: {key} is given twice; keep one")
         found[key] = _respelt_value(value, path, (*outer, key))
     return found
 
@@ -116,14 +110,21 @@ def _check_version(value: object, path: Path, kind: str) -> None:
         )
 
 
-def _keys_written(path: Path) -> list[tuple[str, int]]:
-    """Every key with its line, in order, since tomllib keeps no positions."""
-    return [
-        (key, number)
-        for number, line in enumerate(_read_text(path, "file").split("\n"), 1)
-        for found in KEYS_IN_A_LINE.finditer(line.partition("#")[0])
-        for key in _parts(found[1] or found[2])
-    ]
+def _lines_of(path: Path, keys: tuple[str, ...]) -> list[int]:
+    """The lines that set a key, or else the table nearest to it. tomllib keeps no positions."""
+    written: list[tuple[list[str], int]] = []
+    table: list[str] = []
+    for number, line in enumerate(_read_text(path, "file").split("\n"), 1):
+        if heading := HEADING.match(line):
+            table = _parts(heading[1])
+            written.append((table, number))
+        elif setting := SETTING.match(line):
+            written.append(([*table, *_parts(setting[1])], number))
+    wanted = _parts(".".join(keys))
+    for length in range(len(wanted), 0, -1):
+        if lines := [number for parts, number in written if parts[:length] == wanted[:length]]:
+            return lines
+    return [1]
 
 
 def _parts(dotted: str) -> list[str]:

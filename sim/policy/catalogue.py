@@ -28,6 +28,8 @@ def _is_ours(point: EntryPoint) -> bool:
 
 def _load(point: EntryPoint, name: str | None) -> Plugin:
     try:
+        if point.attr:
+            raise InputError(f"its entry point must name a module, as in {point.module}")
         return from_module(point.load(), name)
     except Exception as error:
         failure = describe_failure(error, point.value)

@@ -1,5 +1,6 @@
 """What a plug-in may declare: parameters, memory, and named policies."""
 
+import sys
 import typing
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
@@ -79,6 +80,12 @@ class Memory(Record):
         by_colour: numbers(4)
     """
 
+    def __setattr__(self, name: str, value: object) -> None:
+        # Python would keep a stray attribute, and carry it into the next game.
+        if not hasattr(getattr(type(self), name, None), "offset"):
+            raise AttributeError(f"declare it in {type(self).__name__} first: `{name}: int = 0`")
+        super().__setattr__(name, value)
+
     @classmethod
     def blank(cls) -> Self:
         record = cls.new()
@@ -95,6 +102,8 @@ def numbers(length: int, kind: type = int) -> Any:
 
 def policy(*slots: str) -> Callable[[Function], Function]:
     """Mark a function as a policy for these slots, when it is not named after its slot."""
+    if not slots or callable(slots[0]):
+        raise InputError('say which slots it fills, as in @policy("discard")')
     for slot in slots:
         if slot not in SLOTS:
             raise unknown("slot", str(slot), SLOTS)
@@ -104,6 +113,16 @@ def policy(*slots: str) -> Callable[[Function], Function]:
         return function
 
     return mark
+
+
+def settle_annotations(record: type, scope: dict[str, Any]) -> None:
+    """Evaluate postponed annotations now, since a plug-in's module does not stay imported."""
+    for owner in record.__mro__:
+        written = vars(owner).get("__annotations__", {})
+        if any(isinstance(hint, str) for hint in written.values()):
+            own_scope = getattr(sys.modules.get(owner.__module__), "__dict__", {})
+            hints = typing.get_type_hints(owner, scope, own_scope, include_extras=True)
+            owner.__annotations__ = {name: hints[name] for name in written}
 
 
 def _fields(record: type) -> dict[str, Any]:

@@ -4,6 +4,7 @@ import difflib
 import importlib
 import inspect
 import linecache
+import re
 import sys
 import threading
 import traceback
@@ -18,7 +19,7 @@ from sim import spelling
 from sim.errors import InputError
 from sim.game.decisions import BASE_SLOTS, SLOTS
 from sim.native.cache import source_digest
-from sim.policy.definition import Policy, define, first_line, place_of
+from sim.policy.definition import Home, Policy, define, first_line, is_users_file, place_of
 
 OUR_PACKAGES = ("sim", "strategies")
 
@@ -34,33 +35,52 @@ class Plugin:
     def about(self) -> str:
         return first_line(self.module.__doc__)
 
+    def place_of(self, variable: str) -> str:
+        """Where the module sets a variable, such as BASE."""
+        return _place_in(self.module, variable)
+
     def by_slot(self) -> dict[str, Policy]:
         found: dict[str, Policy] = {}
         for slot, policy in self.policies:
-            if found.setdefault(slot, policy) is not policy:
+            if found.setdefault(slot, policy).function is not policy.function:
                 raise InputError(f"{policy.place}: a second {slot} policy; keep one in each file")
         return found
 
 
 def from_module(module: ModuleType, name: str | None, files: list[Path] | None = None) -> Plugin:
     """A module's policies. With no `name`, each is named after its function."""
+    home: Home = "package" if files is None else "file"
     if files is None:
         path = Path(inspect.getfile(module))
         files = list(path.parent.glob("*.py")) if path.stem == "__init__" else [path]
-    source_hash = source_digest(files)
+    source_hash, own_files = source_digest(files), {file.resolve() for file in files}
     policies = []
     for attribute, value in vars(module).items():
-        slots = _slots_of(attribute, value)
+        function = getattr(value, "py_func", value)
+        slots: tuple[str, ...] = (attribute,) if attribute in SLOTS else ()
+        if not inspect.isfunction(function):
+            if slots and (callable(value) or isinstance(value, str)):
+                raise InputError(
+                    f"{_place_in(module, attribute)}: {attribute} must be a plain function, not a "
+                    f'{type(value).__name__}; to use a named policy, write BASE = "expert:'
+                    f'{attribute}=NAME"'
+                )
+            continue
+        # A policy that is imported only to be called does not take its slots here.
+        if Path(function.__code__.co_filename).resolve() in own_files:
+            slots = getattr(function, "slots", slots)
         if slots:
-            policy = define(value, name or spelling.dashed(attribute), source_hash)
+            policy = define(function, name or spelling.dashed(attribute), source_hash, home)
             policies += [(slot, policy) for slot in slots]
     return Plugin(module, policies)
 
 
-def _slots_of(attribute: str, value: Any) -> tuple[str, ...]:
-    if not inspect.isfunction(getattr(value, "py_func", value)):
-        return ()
-    return getattr(value, "slots", (attribute,) if attribute in SLOTS else ())
+def _place_in(module: ModuleType, variable: str) -> str:
+    file = vars(module).get("__typed_path__") or inspect.getfile(module)
+    setting = re.compile(rf"(def |class )?{variable}\b")
+    lines = enumerate(linecache.getlines(inspect.getfile(module)), 1)
+    last = max((number for number, line in lines if setting.match(line)), default=1)
+    return f"{file}, line {last}"
 
 
 def from_file(path: Path, name: str) -> Plugin:
@@ -72,11 +92,11 @@ def from_file(path: Path, name: str) -> Plugin:
             f"cannot read {path}: {error.strerror}; `onirim new {path}` writes a starter"
         ) from None
     module = ModuleType("_onirim_plugin")
-    module.__file__ = str(path.resolve())
+    vars(module).update(__file__=str(path.resolve()), __typed_path__=str(path))
     linecache.checkcache()
     with _import_lock, _isolated(path.resolve().parent, module) as helpers:
         try:
-            exec(compile(source, str(path), "exec"), vars(module))
+            exec(compile(source, str(path), "exec", dont_inherit=True), vars(module))
         except SyntaxError as error:
             where = f"{error.filename or path}, line {error.lineno or 1}"
             raise InputError(f"{where}: syntax error: {error.msg}") from None
@@ -95,10 +115,13 @@ def _check_names(plugin: Plugin, path: Path) -> None:
     for name, function in functions.items():
         near = difflib.get_close_matches(name.lower(), SLOTS, n=1, cutoff=0.8)
         is_unused = function.__globals__ is members and text.count(name.encode()) == 1
-        if near and is_unused and not _slots_of(name, function):
+        if near and is_unused and name not in SLOTS and not hasattr(function, "slots"):
             raise InputError(
                 f"{place_of(function)}: unknown slot {name!r}; did you mean {near[0]!r}?"
             )
+    for name in ("base", "Base"):
+        if isinstance(members.get(name), str) and "BASE" not in members:
+            raise InputError(f"{plugin.place_of(name)}: write BASE in capitals")
     if not plugin.policies:
         raise InputError(
             f"{path}, line 1: no policy here; define a function named after a slot "
@@ -108,12 +131,7 @@ def _check_names(plugin: Plugin, path: Path) -> None:
 
 def describe_failure(error: BaseException, fallback: str) -> str:
     """One line for an exception in a user's code: where, and what."""
-    ours = str(Path(__file__).parents[1])
-    frames = [
-        frame
-        for frame in traceback.extract_tb(error.__traceback__)
-        if not frame.filename.startswith((ours, "<frozen", sys.base_prefix, sys.prefix))
-    ]
+    frames = [f for f in traceback.extract_tb(error.__traceback__) if is_users_file(f.filename)]
     where = f"{frames[-1].filename}, line {frames[-1].lineno}" if frames else fallback
     kind = "" if isinstance(error, InputError) else f"{type(error).__name__}: "
     return f"{where}: {kind}{error}"
@@ -130,7 +148,7 @@ def _isolated(folder: Path, module: ModuleType) -> Iterator[Any]:
         files = (vars(helper).get("__file__") for helper in local_modules().values())
         return [Path(file) for file in files if file]
 
-    hidden = {name: sys.modules.pop(name) for name in local_modules()}
+    hidden = {name: sys.modules.pop(name) for name in {*local_modules(), *_namesakes(folder)}}
     was_writing, sys.dont_write_bytecode = sys.dont_write_bytecode, True
     sys.path.insert(0, str(folder))
     sys.modules[module.__name__] = module
@@ -143,6 +161,13 @@ def _isolated(folder: Path, module: ModuleType) -> Iterator[Any]:
         sys.modules.update(hidden)
         sys.path.remove(str(folder))
         sys.dont_write_bytecode = was_writing
+
+
+def _namesakes(folder: Path) -> list[str]:
+    """A notebook's own imports that would stand in for files of the same name in the folder."""
+    stems = {file.stem for file in folder.glob("*.py")} - {*OUR_PACKAGES, "__main__"}
+    files = {stem: getattr(sys.modules.get(stem), "__file__", None) for stem in stems}
+    return [stem for stem, file in files.items() if file and is_users_file(file)]
 
 
 def _lives_in(folder: Path, name: str, module: ModuleType) -> bool:
