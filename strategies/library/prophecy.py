@@ -1,0 +1,90 @@
+"""What to do in a Prophecy: first which card to discard, then which to put back next."""
+
+from sim.policy import DOOR, KEY, NIGHTMARE, View, colour, each, policy, symbol
+from strategies.library.judging import ALWAYS, NEVER, can_open, is_needed, opens, worth
+
+SOON, LATE = 100, -100
+
+
+def plain_discard(view: View, card: int) -> float:
+    """A Nightmare, or else the least useful Location. Losing a Door would lose the game."""
+    if card == NIGHTMARE:
+        return ALWAYS
+    return NEVER if symbol(card) == DOOR else -worth(view, card)
+
+
+def plain_order(view: View, card: int) -> float:
+    """Doors that the hand opens, the best Locations, other Doors, and Nightmares last."""
+    if card == NIGHTMARE:
+        return LATE
+    if symbol(card) == DOOR:
+        return SOON if can_open(view, card) else -1
+    return worth(view, card)
+
+
+@policy("prophecy")
+def bin_nightmare(view: View, card: int) -> float:
+    """Discards a Nightmare, or the least useful card, and only moves other Nightmares last."""
+    return -1.0 * (card == NIGHTMARE) if view.ordering else plain_discard(view, card)
+
+
+@policy("prophecy")
+def key_then_door(view: View, card: int) -> float:
+    """Sets up a Key and then its Door, so that the Door opens as it is drawn."""
+    has_partner = False
+    for other in view.seen:
+        has_partner |= opens(view, card, other) and not can_open(view, other)
+    if not view.ordering:
+        return plain_discard(view, card) + LATE * has_partner
+    for placed in range(view.placed):
+        has_partner |= opens(view, view.top[placed], card)
+    return SOON - 1 if has_partner else plain_order(view, card)
+
+
+@policy("prophecy")
+def bury_doors(view: View, card: int) -> float:
+    """Puts locked Doors last, even behind Nightmares, since drawing one forces a shuffle."""
+    if not view.ordering:
+        return plain_discard(view, card)
+    return NEVER if symbol(card) == DOOR and not can_open(view, card) else plain_order(view, card)
+
+
+@policy("prophecy")
+def shuffle_away(view: View, card: int) -> float:
+    """Draws a locked Door early when Nightmares lie behind it, so that a shuffle scatters them."""
+    if not view.ordering:
+        return plain_discard(view, card)
+    is_threatened = False
+    for other in view.seen:
+        is_threatened |= other == NIGHTMARE
+    if is_threatened and symbol(card) == DOOR and not can_open(view, card):
+        return 20  # after Keys, which are too good to scatter
+    return plain_order(view, card)
+
+
+@policy("prophecy")
+def feed_the_run(view: View, card: int) -> float:
+    """Draws first the cards that continue the run, then those that match the hand."""
+    if not view.ordering:
+        return plain_discard(view, card)
+    if symbol(card) == DOOR or not is_needed(view, card):
+        return plain_order(view, card)
+    last = view.top[view.placed - 1] if view.placed else NIGHTMARE
+    last_symbol = symbol(last) if view.continues_run(last) else view.last_symbol
+    feeds = view.continues_run(card) and symbol(card) != last_symbol
+    matches = view.in_hand(colour(card)) > view.hand[card]
+    return plain_order(view, card) + 2 * SOON * feeds + 30 * matches
+
+
+@policy("prophecy")
+def face_nightmare(view: View, card: int) -> float:
+    """Meets a second Nightmare at once if the hand is poor, to trade that hand for a new one."""
+    if not view.ordering:
+        return plain_discard(view, card)
+    if card != NIGHTMARE:
+        return plain_order(view, card)
+    useful = 0
+    for held in each(view.held):
+        useful += view.hand[held] * (is_needed(view, held) or symbol(held) == KEY)
+    is_poor = view.keys_in_hand == 0 and 2 * useful <= view.rules.hand_size
+    return ALWAYS if is_poor else LATE
