@@ -1,0 +1,30 @@
+"""onirim new"""
+
+import shlex
+from collections.abc import Sequence
+from pathlib import Path
+
+import click
+
+
+@click.command("new")
+@click.argument("file")
+@click.option(
+    "--slot",
+    "slots",
+    metavar="SLOT",
+    multiple=True,
+    help="play, discard, prophecy, nightmare or door; repeatable [discard].",
+)
+def command(file: str, slots: Sequence[str]) -> None:
+    """Write a starter plug-in (FILE.py) or recipe (FILE.toml).
+
+    \b
+      onirim new mine.py --slot prophecy
+    """
+    from sim.policy.starters import write_starter
+
+    write_starter(Path(file), [slot for given in slots for slot in given.split(",")])
+    typed = shlex.quote(file)
+    click.echo(f"Wrote {file}. Edit it, and then:")
+    click.echo(f"  onirim check {typed}\n  onirim compare expert {typed}")

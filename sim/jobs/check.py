@@ -1,0 +1,99 @@
+"""Does this strategy keep the contract that makes its results trustworthy?"""
+
+import math
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from sim import spelling
+from sim.errors import PolicyError
+from sim.game.rules import Rules
+from sim.jobs import inputs
+from sim.jobs.inputs import Number, RulesLike
+from sim.policy import resolve
+from sim.runner.player import Interpret, Player, replay_command
+
+DEFAULT_GAMES = 1000
+MAX_GAMES = 1_000_000
+PYTHON_SHARE = 0.1  # of the games, since plain Python is far slower
+
+UNSEEDED = "take random numbers from the `rng` argument, not from `random`, numpy or the clock"
+GLOBALS = "keep notes in `memory`, which each game resets, not in globals or default arguments"
+ARITHMETIC = "look for an integer beyond 64 bits, or a variable that is used before it is set"
+
+
+def check(
+    strategy: resolve.StrategyLike,
+    *,
+    games: Number | None = None,
+    seed: Number | None = None,
+    rules: RulesLike = None,
+) -> pd.DataFrame:
+    """Test a strategy: a row for each check, up to the first that fails.
+
+    The strategy keeps the contract if `table.passed.all()`.
+    """
+    given = DEFAULT_GAMES if games is None else games
+    count = spelling.whole(given, "the number of games", 1, MAX_GAMES)
+    trial = Trial(strategy, inputs.rules(rules), inputs.seed(seed))
+    steps: list[tuple[str, Callable[[int], str], int]] = [
+        ("runs without failure", trial.runs, count),
+        ("repeatable", trial.repeats, count),
+        ("no state carried between games", trial.forgets, count),
+        ("compiled and interpreted agree", trial.agrees, math.ceil(count * PYTHON_SHARE)),
+    ]
+    rows = []
+    for name, step, its_games in steps:
+        try:
+            passed, detail = True, step(its_games)
+        except PolicyError as error:
+            passed, detail = False, str(error)
+        rows.append((trial.player.strategy.name, trial.seed, name, its_games, passed, detail))
+        if not passed:
+            break  # the later checks rest on this one
+    return pd.DataFrame(rows, columns=["strategy", "seed", "check", "games", "passed", "detail"])
+
+
+class Trial:
+    """Plays the same games in several ways. Each check returns a note, or raises PolicyError."""
+
+    def __init__(self, source: resolve.StrategyLike, rules: Rules, seed: int) -> None:
+        self.source, self.rules, self.seed = source, rules, seed
+        self.player = self._fresh_player()
+        self._expected: NDArray[Any] = np.empty(0)
+
+    def runs(self, games: int) -> str:
+        self._expected = self.player.play(self.seed, range(games)).outcomes
+        return ""
+
+    def repeats(self, games: int) -> str:
+        outcomes = self._fresh_player().play(self.seed, range(games)).outcomes
+        self._compare(outcomes, "when it was played again", f"{UNSEEDED}; and {GLOBALS}")
+        return ""
+
+    def forgets(self, games: int) -> str:
+        player = self._fresh_player()
+        backwards = [player.play(self.seed, range(n, n + 1)).outcomes for n in range(games)[::-1]]
+        self._compare(np.concatenate(backwards[::-1]), "after other games", GLOBALS)
+        return ""
+
+    def agrees(self, games: int) -> str:
+        outcomes = self._fresh_player("all").play(self.seed, range(games)).outcomes
+        self._compare(outcomes, "as plain Python", ARITHMETIC)
+        return "" if self.player.is_compiled else "but part of it runs only as plain Python"
+
+    def _fresh_player(self, interpret: Interpret = False) -> Player:
+        """Plug-in files are loaded again, so that their globals start as in a new process."""
+        return Player(resolve.strategy(self.source), self.rules, interpret)
+
+    def _compare(self, outcomes: NDArray[Any], how: str, advice: str) -> None:
+        differing = np.flatnonzero(outcomes != self._expected[: len(outcomes)])
+        if len(differing):
+            strategy, game = self.player.strategy, int(differing[0])
+            raise PolicyError(
+                f"{strategy.name} played game {game} differently {how}; {advice}\n"
+                f"  See the game: {replay_command(strategy, self.rules, self.seed, game)}"
+            )
