@@ -1,0 +1,124 @@
+import re
+from pathlib import Path
+
+import pytest
+
+import sim
+from sim import toml_files
+from tests.command import refusal
+from tests.plugins import DOCS, games, plugin, write
+
+TYPED = "expert:nightmare=reveal-early,until_doors=0.5,colour_done=3,play.colour_done=9"
+RECIPE = """\
+name = "café"
+base = "expert"
+
+[policies]
+nightmare = "reveal-early"
+
+[parameters]
+play.colour_done = 9
+colour_done = 3
+until_doors = 0.5
+"""
+
+
+def policies(strategy):
+    return sim.strategy(strategy).describe(sim.Rules())["policies"]
+
+
+def test_a_recipe_plays_as_its_overrides_do():
+    Path("mix.toml").write_text(RECIPE, encoding="utf-8")
+    assert games("mix.toml") == games(TYPED) != games("expert")
+    changed = sim.strategy("mix.toml:until_doors=0")
+    assert (changed.name, changed.spec) == ("café:until_doors=0", "mix.toml:until_doors=0")
+    assert changed.seats["nightmare"].overrides == {"until_doors": 0}
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        RECIPE.encode("utf-8-sig"),
+        RECIPE.replace("\n", "\r\n").encode("utf-16"),
+        RECIPE.encode("utf-16-be"),
+        RECIPE.upper().replace("CAFÉ", "café").encode(),
+        RECIPE.replace("_", "-").replace("colour", "color").replace("l-e", "l_e").encode(),
+        RECIPE.replace("0.5", '"0.5"').replace("play.colour_done", '"play.colour_done"').encode(),
+        re.sub(r"\[.*\]", "", RECIPE).encode(),
+        f"format_version = 1\n{RECIPE}".encode(),
+    ],
+)
+def test_the_ways_that_people_save_and_spell_a_recipe_are_all_one(data):
+    Path("mix.toml").write_bytes(data)
+    assert policies("mix.toml") == policies(TYPED)
+    assert sim.strategy("mix.toml").name == "café"
+
+
+def test_paths_are_relative_to_the_recipe():
+    plugin("def discard(view, card): return 0", "far/code/mine.py")
+    write("far/first.toml", 'base = "basic:play=opportunist"\ndiscard = "code/mine.py"')
+    write("far/near/second.toml", 'base = "../first.toml"\ndoor = "random"')
+    names = [its["policy"] for its in policies("far/near/second.toml").values()]
+    assert names[:5] == ["opportunist", "code/mine.py", "basic", "basic", "random"]
+    assert policies("expert:play=far/first.toml")["play"]["policy"] == "opportunist"
+
+
+def test_tuned_for_marks_the_seats_whose_parameters_are_set():
+    write("mix.toml", "play.key_held = 50\n[tuned_for]\nNightmares = '12'")
+    seats = sim.strategy("mix.toml").seats
+    assert seats["play"].tuned_for == sim.Rules(nightmares=12)
+    assert seats["discard"].tuned_for == sim.Rules()
+
+
+def test_the_manuals_recipe_works():
+    write("mix.toml", re.search(r"```toml\n(.*?)```", (DOCS / "policies.md").read_text(), re.S)[1])
+    assert policies("mix.toml")["prophecy"]["parameters"]["key_held"] == 50
+
+
+@pytest.mark.parametrize(
+    ("text", "line", "complaint"),
+    [
+        ("# nothing", 1, "sets nothing"),
+        ('name = "x"\nbsae = "basic"', 2, "did you mean 'base'"),
+        ('name = "x"\nbase = "basik"', 2, "did you mean 'basic'"),
+        ('name = "x"\nbase = "mix.toml"', 2, "built on itself"),
+        ('name = "x"\nbase = 3', 2, "must be text"),
+        ('name = "x"\n[polices]\nplay = "basic"', 2, "did you mean 'policies'"),
+        ('[policies]\n# discrad = 1\ndiscrad = "basic"', 3, "did you mean 'discard'"),
+        ('[policies]\ndiscard = "sun-first"', 2, "did you mean 'suns-first'"),
+        ('[policies]\ndiscard = "absent.py"', 2, "cannot read absent.py"),
+        ("[policies]\ndiscard = suns-first", 2, "straight quotes around text"),
+        ('[policies]\nplay = "basic"\nbase = "basic"', 3, "belongs at the top"),
+        ('door = "basic"\n[policies]\ndoor = "random"', 3, "set twice"),
+        ("[parameters]\nkey_hold = 1", 2, "did you mean 'key_held'"),
+        ("[parameters]\nkey_held = 1\ndoor.key_held = 999", 3, "from -20 to 100"),
+        ("[parameters]\ndoor.key_held = 1\nkey_held = 999", 3, "from -20 to 100"),
+        ("[parameters]\nkey_held = true", 2, "must be a number"),
+        ("[parameters]\nkey_held = 1\nkey_held = 2", 3, "given twice"),
+        ("[parameters]\nkey_held = 1\n\nKey-Held = 2", 4, "given twice"),
+        ("key_held = 1\n[tuned_for]\nnightmare = 2", 3, "did you mean 'nightmares'"),
+        ("key_held = 1\nformat_version = 2", 2, "upgrade onirim-sim"),
+        ("key_held = 1\nformat_version = 'new'", 2, "must be 1"),
+        (f"key_held = {'[' * 5000}", 1, "nested too deeply"),
+    ],
+    ids=lambda value: str(value)[:30],
+)
+def test_a_bad_recipe_gets_one_message_with_its_line(text, line, complaint):
+    message = refusal(f"run {write('mix.toml', text)}")
+    assert message.startswith(f"Error: mix.toml, line {line}: ")
+    assert complaint in message
+
+
+def test_a_file_that_is_missing_huge_or_no_text_is_refused():
+    assert "cannot read the recipe mix.toml" in refusal("run mix.toml")
+    Path("mix.toml").write_text("#" * (toml_files.MAX_BYTES + 1))
+    assert "too large" in refusal("run mix.toml")
+    Path("mix.toml").write_bytes(f"\n{RECIPE}".encode("cp1252"))
+    assert "mix.toml, line 2: this is not UTF-8" in refusal("run mix.toml")
+
+
+def test_what_is_written_reads_back():
+    table = {"name": 'a "b"', "parameters": {"play.key_held": 0.1}, "penalties": ["key", "hand"]}
+    text = toml_files.toml_text(table, "two\nlines")
+    assert text.startswith("# two\n# lines\nformat_version = 1\n")
+    assert toml_files.read_table(Path(write("out.toml", text)), "recipe") == table
