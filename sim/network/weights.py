@@ -75,9 +75,8 @@ def check_representable(rules: Rules, who: str) -> None:
     for name, count in _counts(rules).items():
         if count > CAPACITY[name]:
             each = " of a colour" if name not in ("nightmares", "locations") else ""
-            raise InputError(
-                f"{who} cannot represent {count} {name.title()}{each}; its limit is {CAPACITY[name]}"
-            )
+            cards = f"{count} {name.title()}{each}"
+            raise InputError(f"{who} cannot represent {cards}; its limit is {CAPACITY[name]}")
 
 
 def load(path: Path) -> Weights:
