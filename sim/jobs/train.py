@@ -68,16 +68,16 @@ def train(
     if request["units"] % LANES:
         raise InputError(f"units must be a multiple of {LANES}, not {units}")
     if request["start"]:
-        _weights_of(request["start"])
+        weights_of(request["start"])
     stored.check_representable(request["rules"], "the network")
     return perform("train", work, request, options)
 
 
-def _weights_of(strategy: Strategy) -> Weights:
+def weights_of(strategy: Strategy) -> Weights:
     for seat in strategy.seats.values():
         if seat.weights:
             return seat.weights
-    raise InputError(f"{strategy.name} holds no network to start from; try learned")
+    raise InputError(f"{strategy.name} holds no network; try learned, or a result of `train`")
 
 
 def work(
@@ -90,19 +90,11 @@ def work(
     start: Strategy | None,
 ) -> Findings:
     session.progress.plan(games + test_games)
-    weights = _copy_for(rules, _weights_of(start)) if start else untrained(rules, units, seed)
+    weights = _copy_for(rules, weights_of(start)) if start else untrained(rules, units, seed)
     origin = ["--start", typed(start)] if start else ["--units", str(units)]
-    words = [
-        "onirim",
-        "train",
-        "-n",
-        str(games),
-        *origin,
-        "--seed",
-        str(seed),
-        *rule_options(rules),
-    ]
-    history = {"command": shlex.join(words), "seed": seed, "games": games}
+    words = ["onirim", "train", "-n", str(games), *origin, "--seed", str(seed)]
+    words += rule_options(rules)
+    history: dict[str, Any] = {"command": shlex.join(words), "seed": seed, "games": games}
     history["started_from"] = weights.history or None
     trainer = Trainer(weights, inputs.private_seed(seed, 0), games)
     weights = replace(weights, history=history)
@@ -133,8 +125,7 @@ def _threads(session: Session) -> Threads:
 def _practise(session: Session, trainer: Trainer, weights: Weights) -> pd.DataFrame:
     """Run every step that is left, and give the learning curve."""
     checkpoints = session.checkpoints
-    stride = -(-trainer.steps // CURVE_POINTS)
-    wins = np.zeros(-(-trainer.steps // stride), np.int64)
+    wins = np.zeros(min(trainer.steps, CURVE_POINTS), np.int64)
     if saved := checkpoints.load("training"):
         trainer.restore(saved)
         wins = saved["wins"]
@@ -142,7 +133,7 @@ def _practise(session: Session, trainer: Trainer, weights: Weights) -> pd.DataFr
     recent = 0.0
     while trainer.steps_done < trainer.steps:
         interrupts.check()
-        began, point = time.perf_counter(), trainer.steps_done // stride
+        began, point = time.perf_counter(), trainer.steps_done * len(wins) // trainer.steps
         won = trainer.step(_threads(session).run_all)
         wins[point] += won
         session.games_played += STEP_GAMES
@@ -152,10 +143,10 @@ def _practise(session: Session, trainer: Trainer, weights: Weights) -> pd.DataFr
         if checkpoints.folder and (checkpoints.is_due() or trainer.steps_done == trainer.steps):
             checkpoints.save("training", trainer.state() | {"wins": wins})
             checkpoints.folder.write(f"checkpoints/{WEIGHTS_FILE}", weights.to_bytes())
-    ends = np.minimum(np.arange(1, len(wins) + 1) * stride, trainer.steps) * STEP_GAMES
+    ends = -(-np.arange(1, len(wins) + 1) * trainer.steps // len(wins)) * STEP_GAMES
     points = zip(ends, wins, np.diff(ends, prepend=0), strict=True)
     return pd.DataFrame(
-        {"games": end} | intervals.wilson(won, played).columns("win_rate")
+        {"games": end} | intervals.wilson(int(won), int(played)).columns("win_rate")
         for end, won, played in points
     )
 

@@ -94,10 +94,11 @@ def work(session: Session, test_games: int, seed: int, **plan: Any) -> Findings:
         "parameters": pd.DataFrame(changes, columns=["name", "before", "after"]),
     }
     folder = session.checkpoints.folder
+    facts = {"parameters": values, "recipe": None}  # the table holds every value as a float
     if not (folder and search.strategy.spec):
-        return Findings(found, {"recipe": None}, strategy=winner)
+        return Findings(found, facts, strategy=winner)
     files = {RECIPE_FILE: recipe(search, values, folder.path)}
-    return Findings(found, {"recipe": str(folder.path / RECIPE_FILE)}, files, winner)
+    return Findings(found, facts | {"recipe": str(folder.path / RECIPE_FILE)}, files, winner)
 
 
 def recipe(search: Search, values: dict[str, Value], folder: Path) -> bytes:
@@ -121,7 +122,7 @@ def as_json(result: Result) -> dict[str, Any]:
     return {
         "strategies": run_objects(result),
         "pairs": records(result.pairs),
-        "parameters": dict(zip(result.parameters.name, result.parameters.after, strict=True)),
+        "parameters": result.manifest["facts"]["parameters"],
         "recipe": result.manifest["facts"]["recipe"],
         "out": result.out and str(result.out),
     }

@@ -32,7 +32,7 @@ def learning(table: pd.DataFrame, summary: pd.DataFrame) -> Axes:
     finding = (
         f"After self-play it wins {text.rate(tested)} of unseen games ({text.interval(tested)})"
     )
-    axes = canvas(finding, "Games of self-play", "Win rate while learning (95% interval)")
+    axes = canvas(finding, "Games of self-play", "Win rate (95% interval)")
     charts.curve(axes, table.games, table, "win_rate", marker="" if len(table) > 1 else "o")
     axes.xaxis.set_major_formatter(EngFormatter(sep=""))
     charts.as_percent(axes.yaxis)

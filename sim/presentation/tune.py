@@ -34,7 +34,7 @@ def summary(tables: Tables, facts: dict[str, Any]) -> str:
     same_rules = "" if rows[0].rules == "base" else " (with the same rules)"
     return text.paragraphs(
         f"{heading}\n{text.columns(figures, '<>>')}\n  {gain}",
-        listed if len(changes) <= PARAMETERS_SHOWN else "",
+        listed if len(changes) <= PARAMETERS_SHOWN else "The values are in the table `parameters`.",
         f"Play it{same_rules}: onirim run {shlex.quote(facts['recipe'])}"
         if facts["recipe"]
         else "",

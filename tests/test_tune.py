@@ -1,0 +1,154 @@
+"""`tune`, and `sweep --retune`, on a plug-in whose best parameters are plain."""
+
+import shutil
+import tomllib
+from pathlib import Path
+
+import pytest
+
+import sim
+from sim.runner.session import Session
+from tests.command import csvs, onirim, refusal
+from tests.plugins import games, write
+
+# As set, it leaves every Door shut and discards Doors in Prophecies.
+PLUGIN = """
+    from sim.policy import *
+    BASE = "basic"
+
+    class Params(Parameters):
+        door_wish: float = parameter(-0.1, -1, 1)
+        door_from_turn: int = parameter(2, 1, 40)
+        throws_doors: bool = parameter(True)
+        fixed: int = parameter(3, 3, 3)
+
+    def door(view, choice, params: Params):
+        if choice == PASS:
+            return 0.0
+        return params.door_wish if view.turn >= params.door_from_turn else -1.0
+
+    def prophecy(view, card, params: Params):
+        if symbol(card) == DOOR:
+            return 9 if params.throws_doors or view.ordering else -9
+        return (card == NIGHTMARE) != view.ordering
+"""
+SMALL = {"generations": 8, "games": 200, "test_games": 2000, "seed": 1, "progress": False}
+TINY = "--generations 2 -n 50 --test-games 100 --seed 1"
+
+
+@pytest.fixture
+def mine():
+    return write("bots/mine.py", PLUGIN)
+
+
+def after(result):
+    return dict(zip(result.parameters.name, result.parameters.after, strict=True))
+
+
+def test_it_mends_badly_set_parameters_and_its_recipe_travels(mine, monkeypatch):
+    result = sim.tune(mine, out="runs/tuned", rules={"nightmares": 8}, **SMALL)
+    assert result.pairs.ci_low[0] > 0.1
+    assert "a real gain" in repr(result)
+    assert Path("runs/tuned/search.png").stat().st_size
+    recipe = tomllib.loads(Path("runs/tuned/tuned.toml").read_text())
+    values = recipe["parameters"]
+    assert values == after(result)
+    assert (values["throws_doors"], type(values["door_from_turn"])) == (False, int)
+    assert values["door_wish"] > 0
+    assert "fixed" not in values
+
+    for folder in ("bots", "runs"):
+        shutil.move(folder, Path("moved", folder))
+    monkeypatch.chdir("moved/runs")
+    assert games("tuned/tuned.toml", nightmares=8) == games(result.strategy, nightmares=8)
+    again = sim.run("tuned/tuned.toml", games=2000, seed=1, rules={"nightmares": 8}).summary
+    assert again.wins[0] == result.summary.wins[0]
+    assert again.tuned_for_other_rules[0] == ""
+    assert sim.run("tuned/tuned.toml", games=1).summary.tuned_for_other_rules[0] == "nightmares=8"
+
+
+def test_a_recipe_keeps_the_overrides_that_it_started_from(mine):
+    spec = f"expert:door={mine},discard=first-fit"
+    result = sim.tune(spec, only="door_wish", out="deep/down", **SMALL | {"generations": 1})
+    assert games("deep/down/tuned.toml") == games(result.strategy)
+
+
+@pytest.mark.parametrize(
+    ("start", "name", "is_mended"),
+    [
+        ("throws_doors=no", "door_wish", lambda value: value > 0),
+        ("door_wish=1", "throws_doors", lambda value: value == 0),
+        ("throws_doors=no,door_wish=1,door_from_turn=30", "door_from_turn", lambda v: v < 15),
+    ],
+)
+def test_one_parameter_of_any_type_can_be_tuned_alone(mine, start, name, is_mended):
+    ((tuned, value),) = after(sim.tune(f"{mine}:{start}", only=name, **SMALL)).items()
+    assert tuned == name
+    assert is_mended(value)
+
+
+def test_only_takes_patterns_and_json_keeps_each_type(mine):
+    found = onirim(f"tune {mine} --only 'DOOR-f*,throws_doors' {TINY} --json").json
+    assert {name: type(value) for name, value in found["parameters"].items()} == {
+        "door_from_turn": int,
+        "throws_doors": bool,
+    }
+    assert (
+        onirim(f"run {found['recipe']} -n 100 --seed 1 --json").json["wins"]
+        == (found["strategies"][0]["wins"])
+    )
+
+
+def test_the_workers_change_nothing(mine):
+    for workers in (1, 3):
+        assert onirim(f"tune {mine} {TINY} --workers {workers} --out {workers}").status == 0
+    assert csvs("1") == csvs("3")
+    assert Path("1/tuned.toml").read_bytes() == Path("3/tuned.toml").read_bytes()
+
+
+@pytest.fixture
+def stages(monkeypatch):
+    played, play = [], Session.play
+
+    def watched(session, stage, *rest):
+        played.append(stage)
+        return play(session, stage, *rest)
+
+    monkeypatch.setattr(Session, "play", watched)
+    return played
+
+
+def test_each_generation_and_the_test_have_games_of_their_own(mine, stages):
+    sim.tune(mine, **SMALL | {"generations": 3})
+    seeds = [stage.seed for stage in stages]
+    assert len(set(seeds)) == 4
+    assert seeds[-1] == SMALL["seed"]
+
+
+def test_a_sweep_can_retune_for_each_cell(mine, stages):
+    options = {"strategies": [mine, "first-fit"], "games": 200, "seed": 1, "progress": False}
+    plain = sim.sweep({"nightmares": [4, 8]}, **options).sweep
+    stages.clear()
+    result = sim.sweep({"nightmares": [4, 8]}, retune=True, generations=5, **options)
+    gains, is_mine = result.sweep.win_rate - plain.win_rate, plain.strategy == mine
+    assert (gains[is_mine] > 0.1).all()
+    assert (gains[~is_mine] == 0).all()
+    assert set(result.parameters.rules) == {"nightmares=4", "nightmares=8"}
+    assert stages[-1].seed not in [stage.seed for stage in stages[:-1]]
+
+
+@pytest.mark.parametrize(
+    ("command", "cause"),
+    [
+        ("tune first-fit", "declares no parameters"),
+        ("tune {} --only door_wsh", "did you mean 'door_wish'"),
+        ("tune {} --generations 0", "generations must be"),
+        ("tune {} -n none", "number of games"),
+        ("tune {} --test-games 0", "number of games"),
+        ("sweep nightmares=4,8 --strategy first-fit --retune", "nothing to retune"),
+        ("sweep nightmares=4,8 --generations 3", "add --retune"),
+    ],
+)
+def test_bad_input(mine, command, cause):
+    assert cause in refusal(command.format(mine))
+    assert not Path("results").exists()
