@@ -1,6 +1,7 @@
 """onirim replay"""
 
 import json
+import shlex
 from collections.abc import Sequence
 from typing import Any
 
@@ -8,6 +9,7 @@ import click
 
 import sim
 from sim.cli import options
+from sim.errors import InputError
 
 
 @click.command("replay")
@@ -15,39 +17,73 @@ from sim.cli import options
 @click.option("--seed", metavar="S", required=True, help="The seed of the run.")
 @click.option("--game", metavar="I", default="0", help="Counts from 0; 0..999 for many [0].")
 @click.option("--against", metavar="STRATEGY", help="Show the first decision where the two part.")
+@click.option("--review", is_flag=True, help="Mark the decisions that cost the most.")
+@click.option("--judge", metavar="STRATEGY", help="Whose network --review asks [learned].")
 @options.rules
 @options.interpret
 @click.option("--json", "as_json", is_flag=True, help="Print a line of JSON for each event.")
 def command(
-    strategy: str, against: str | None, settings: Sequence[str], as_json: bool, **which: Any
+    strategy: str,
+    against: str | None,
+    review: bool,
+    judge: str | None,
+    settings: Sequence[str],
+    as_json: bool,
+    **which: Any,
 ) -> None:
     """Show one game, turn by turn.
 
     \b
       onirim replay expert --seed 1 --game 500
       onirim replay expert --against basic --seed 1 --game 500
+      onirim replay expert --review --seed 1 --game 500
     """
     which["rules"] = options.read_rules(which["rules"], settings)
+    if against and review:
+        raise InputError("--against and --review show different things; keep one")
+    if judge and not review:
+        raise InputError("--judge names the network behind --review; add --review")
     if against:
         _show_partings(strategy, against, as_json, which)
+    elif review:
+        _show_reviews(strategy, judge or "learned", as_json, which)
     else:
         _show_games(strategy, as_json, which)
 
 
 def _show_games(strategy: str, as_json: bool, which: dict[str, Any]) -> None:
     from sim.jobs.replay import playbacks
-    from sim.presentation.replay import story
 
     games = options.quietly(as_json, lambda: playbacks(strategy, **which))
     while playback := options.quietly(as_json, lambda: next(games, None)):
-        if as_json:
-            click.echo("\n".join(map(json.dumps, playback.events)))
-        else:
-            number = playback.events[0]["game"]
-            click.echo(f"Game {number} of seed {which['seed']}, played by {strategy}")
-            click.echo(story(playback.events) + "\n")
+        _show_events(playback.events, strategy, which["seed"], as_json)
         if playback.failure:
             raise playback.failure
+
+
+def _show_events(events: list[dict[str, Any]], strategy: str, seed: str, as_json: bool) -> None:
+    from sim.presentation.replay import story
+
+    if as_json:
+        click.echo("\n".join(map(json.dumps, events)))
+    else:
+        click.echo(f"Game {events[0]['game']} of seed {seed}, played by {strategy}")
+        click.echo(story(events) + "\n")
+
+
+def _show_reviews(strategy: str, judge: str, as_json: bool, which: dict[str, Any]) -> None:
+    from sim.jobs.review import marked_games
+    from sim.presentation.review import costliest
+    from sim.runner.commands import rule_options
+
+    games = marked_games(strategy, judge=judge, **which)
+    advise = ["onirim", "advise", "--played-by", strategy, *rule_options(which["rules"])]
+    advise += [] if judge == "learned" else ["--strategy", judge]
+    while events := options.quietly(as_json, lambda: next(games, None)):
+        _show_events(events, strategy, which["seed"], as_json)
+        if not as_json:
+            words = [*advise, "--seed", which["seed"], "--game", str(events[0]["game"])]
+            click.echo(costliest(events, judge, shlex.join(words)) + "\n")
 
 
 def _show_partings(strategy: str, against: str, as_json: bool, which: dict[str, Any]) -> None:

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from itertools import groupby
 from typing import Any
 
+from sim.presentation.review import mark
 from sim.presentation.text import columns, counted
 
 Event = Mapping[str, Any]
@@ -52,6 +53,8 @@ def _line(event: Event) -> str:
             return f"  pays the Nightmare {_penalty(event)}"
         case "shuffle":
             return "  shuffles"
+        case "review":
+            return mark(event)
     result = "Won" if event["won"] else f"Lost ({event['ending']})"
     return (
         f"{result} with {counted(event['doors'], 'Door')} after {counted(event['turns'], 'turn')}."
@@ -73,6 +76,7 @@ def position(facts: Mapping[str, Any]) -> str:
         ("Labyrinth", f"{ending} (a run of {facts['run']})"),
         ("Doors", _cards(facts["doors"])),
         ("Deck", counted(facts["deck"], "card")),
+        ("Limbo", ", ".join(facts.get("limbo", ()))),
         ("Drawn", facts["drawn"]),
         ("Seen", ", ".join(facts["seen"])),
         ("Known on top", ", ".join(facts["top"])),

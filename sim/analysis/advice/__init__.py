@@ -1,0 +1,1 @@
+"""What a position is worth after each choice: for `advise` and `replay --review`."""

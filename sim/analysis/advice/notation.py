@@ -1,0 +1,57 @@
+"""Reads cards as a player at the table would type them: `red sun`, `rs`, `2 red suns`, `rs x2`."""
+
+import re
+from collections.abc import Sequence
+
+from sim.errors import InputError
+from sim.game.cards import DOOR, KEY, MOON, NIGHTMARE, SUN, card_of
+from sim.game.rules import COLOUR_NAMES
+
+CardsLike = str | Sequence[str]
+
+SYMBOLS = {"s": SUN, "m": MOON, "k": KEY, "d": DOOR}
+GAP = re.compile(r"[\s,;.…]*")
+CARD = re.compile(
+    r"""
+    (?:(?P<before>\d{1,3})\s*[x×]?\s*)?
+    (?P<card>
+        nightmares?|nm?
+        |(?P<colour>red|blue|green|brown|b[lr]?|[rg])
+         (?:[\s_-]*(?P<symbol>(?:sun|moon|key|door)s?|[smkd]))?
+    )
+    (?(before)|(?:\s*[x×]\s*(?P<after>\d{1,3}))?)
+    (?![a-z\d])
+    """,
+    re.VERBOSE,
+)
+HINT = "write cards as in 'red sun, 2 blue moons, nightmare' or 'rs blm x2 n'"
+
+
+def read_cards(given: CardsLike, pile: str, bare_colour: int | None = None) -> list[int]:
+    """The cards in order. A colour alone has the symbol `bare_colour`, if there is one."""
+    text = (given if isinstance(given, str) else ", ".join(given)).strip().lower()
+    cards: list[int] = []
+    rest = "" if text in ("none", "nothing") else text
+    while rest := GAP.sub("", rest, count=1):
+        found = CARD.match(rest)
+        if not found:
+            raise InputError(f"cannot read {rest.split(',')[0]!r} in {pile}; {HINT}")
+        cards += [_card(found, pile, bare_colour)] * int(found["before"] or found["after"] or 1)
+        rest = rest[found.end() :]
+    return cards
+
+
+def _card(found: re.Match[str], pile: str, bare_colour: int | None) -> int:
+    if not found["colour"]:
+        return NIGHTMARE
+    initial = (found["symbol"] or "")[:1]
+    mark = SYMBOLS.get(initial, bare_colour)
+    if mark is None:
+        piece = found.string.split(",")[0]
+        raise InputError(f"cannot read {piece!r} in {pile}: no symbol follows the colour; {HINT}")
+    if found["colour"] == "b":
+        raise InputError(
+            f"{found['card']!r} in {pile} could be blue or brown; write bl{initial} or br{initial}"
+        )
+    shades = (name.startswith(found["colour"]) for name in COLOUR_NAMES)
+    return card_of(list(shades).index(True), mark)

@@ -1,0 +1,40 @@
+"""What `replay --review` adds to a game's story."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from sim.presentation.text import columns, percent
+
+Event = Mapping[str, Any]
+
+
+def mark(event: Event) -> str:
+    return (
+        f"  ?? {event['choice']} costs {event['cost'] * 100:.1f} points; "
+        f"better: {event['best']} (#{event['rank']})"
+    )
+
+
+def costliest(events: Iterable[Event], judge: str, advise_command: str) -> str:
+    marks = sorted((one for one in events if one["event"] == "review"), key=lambda one: one["rank"])
+    if not marks:
+        return f"No decision cost a point or more, as {judge} judges."
+    rows = [
+        (
+            one["rank"],
+            one["turn"],
+            f"{one['decision']} ({one['kind']})",
+            one["choice"],
+            percent(one["win_chance"]),
+            one["best"],
+            percent(one["best_chance"]),
+            f"{one['cost'] * 100:.1f}",
+        )
+        for one in marks
+    ]
+    heading = ("#", "Turn", "Decision", "Chosen", "Wins", "Better", "Wins", "Cost")
+    return (
+        f"The costliest decisions, as {judge} judges:\n{columns([heading, *rows], '>><<><>>')}\n"
+        f"Check the first: {advise_command} --turn {marks[0]['turn']} "
+        f"--decision {marks[0]['decision']}"
+    )
