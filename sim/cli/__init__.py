@@ -8,7 +8,8 @@ import sys
 
 import click
 
-from sim.errors import InputError, RunError, notices
+from sim.errors import InputError, Interrupted, RunError, notices
+from sim.runner import interrupts
 from sim.version import __version__
 
 FAILURE, BAD_INPUT, INTERRUPTED = 1, 2, 130
@@ -37,7 +38,8 @@ def main(arguments: list[str] | None = None) -> int:
     notices.setLevel(logging.INFO)
     words = sys.argv[1:] if arguments is None else arguments
     try:
-        return onirim.main(words, "onirim", standalone_mode=False, obj=words) or 0
+        with interrupts.listening():
+            return onirim.main(words, "onirim", standalone_mode=False, obj=words) or 0
     except click.exceptions.NoArgsIsHelpError as error:
         error.show()
         return BAD_INPUT
@@ -48,9 +50,17 @@ def main(arguments: list[str] | None = None) -> int:
         return _fail(error, BAD_INPUT)
     except RunError as error:
         return _fail(error, FAILURE)
-    except click.Abort as error:
-        click.echo(f"Interrupted. {error.__cause__ or ''}".strip(), err=True)
+    except OSError as error:  # such as standard output on a full disk
+        return _fail(error, FAILURE)
+    except (click.Abort, KeyboardInterrupt) as error:
+        click.echo(f"Interrupted. {_advice_in(error)}".strip(), err=True)
         return INTERRUPTED
+
+
+def _advice_in(error: BaseException | None) -> str:
+    while error and not isinstance(error, Interrupted):
+        error = error.__context__
+    return str(error or "")
 
 
 def _fail(message: object, status: int) -> int:

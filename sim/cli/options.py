@@ -79,10 +79,8 @@ def quietly(as_json: bool, function: Callable[[], Value]) -> Value:
 
 def perform(verb: str, *arguments: Any, as_json: bool, **options: Any) -> None:
     """Run a job that writes a result folder, and show what it found."""
-    from sim.runner.folder import fresh_path
-
     options["rules"] = read_rules(options["rules"], options.pop("settings"))
-    options["out"] = fresh_path(verb) if options["out"] is None else options["out"]
+    options["out_under"] = "results"
     options["command"] = shlex.join(["onirim", *click.get_current_context().obj])
     show(quietly(as_json, lambda: getattr(sim, verb)(*arguments, **options)), as_json)
 

@@ -12,17 +12,11 @@ import numba
 
 from sim.errors import InputError
 from sim.game.rules import Rules
-from sim.native.cache import source_digest
 from sim.policy import resolve
 from sim.policy.strategy import Strategy
 from sim.runner.folder import FORMAT_VERSION
+from sim.runner.identity import ENGINE_HASH
 from sim.version import __version__
-
-# The code that decides which games a job plays, and how they go.
-ENGINE_LAYERS = ("native", "game", "network", "policy", "runner", "analysis", "jobs")
-ENGINE_HASH = source_digest(
-    path for layer in ENGINE_LAYERS for path in (Path(__file__).parents[1] / layer).rglob("*.py")
-)
 
 
 def new_manifest(
@@ -48,6 +42,11 @@ def new_manifest(
         "run_from": os.path.relpath(Path.cwd(), out.resolve()) if out else ".",
         "request": json.loads(json.dumps(request, default=_encode)),
     }
+
+
+def is_in_files(manifest: Mapping[str, Any]) -> bool:
+    """Whether another process could load every strategy of the job."""
+    return all(strategy["spec"] is not None for strategy in manifest["strategies"])
 
 
 def _strategies_in(value: Any) -> Iterator[Strategy]:
@@ -79,7 +78,7 @@ def _decode(value: dict[str, Any]) -> Any:
     if value["$strategy"] is None:
         raise InputError(
             f"{value['name']} holds a function that is in no file; to finish the job, "
-            "make the same Python call again with resume=True"
+            "make the same Python call again with its seed and resume=True"
         )
     strategy = resolve.strategy(value["$strategy"]).named(value["name"])
     if strategy.fingerprint() != value["fingerprint"]:
@@ -90,8 +89,19 @@ def _decode(value: dict[str, Any]) -> Any:
     return strategy
 
 
+def check_same_job(stored: Mapping[str, Any], wanted: Mapping[str, Any], out: Path) -> None:
+    # The request lacks the defaults of a notebook's parameters; the strategies have them.
+    old, new = (one["request"] | {"verb": one["verb"]} for one in (stored, wanted))
+    changed = [name for name in old | new if old.get(name) != new.get(name)]
+    if not changed and stored.get("strategies") != wanted["strategies"]:
+        changed = ["parameters"]
+    if changed:
+        hint = f"; its seed is {stored['seed']}" if "seed" in changed else ""
+        raise InputError(f"{out} holds another job: it differs in {', '.join(changed)}{hint}")
+
+
 def check_same_engine(manifest: Mapping[str, Any]) -> None:
-    if manifest["engine_hash"] != ENGINE_HASH:
+    if (manifest.get("engine_version"), manifest["engine_hash"]) != (__version__, ENGINE_HASH):
         raise InputError(
             f"the engine has changed since the job began (then {manifest.get('engine_version')}, "
             f"{manifest['engine_hash'][:8]}; now {__version__}, {ENGINE_HASH[:8]}), so its games "

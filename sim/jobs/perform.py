@@ -2,8 +2,8 @@
 
 import os
 import time
-from collections.abc import Callable
-from contextlib import ExitStack, closing, suppress
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
@@ -11,14 +11,15 @@ from typing import Any, TypedDict
 
 from sim.analysis import tables
 from sim.errors import InputError, Interrupted, PolicyError, RunError
-from sim.jobs.manifest import check_same_engine, new_manifest
-from sim.jobs.result import GAMES_TEXT, Result
+from sim.jobs.load import load
+from sim.jobs.manifest import check_same_engine, check_same_job, is_in_files, new_manifest
+from sim.jobs.result import GAMES_TYPES, Result
 from sim.policy.strategy import Strategy
 from sim.runner import interrupts
 from sim.runner.checkpoints import SAVE_SECONDS, Checkpoints
 from sim.runner.chunk import Stage
 from sim.runner.crew import Crew, Threads, worker_count
-from sim.runner.csv_files import checksum, csv_bytes, read_csv, text_columns
+from sim.runner.csv_files import csv_bytes, describe, read_csv
 from sim.runner.folder import LOCK, MANIFEST, PARTIAL_SUMMARY, Folder
 from sim.runner.progress import Progress
 from sim.runner.session import Session
@@ -29,6 +30,7 @@ class Options(TypedDict, total=False):
     """How a job is carried out. None of these changes its results."""
 
     out: str | os.PathLike[str] | None  # a folder to write; by default none is written
+    out_under: str | os.PathLike[str] | None  # with no `out`: make a new folder in this one
     workers: int | str | None  # threads; by default every usable core
     scheduler: Any  # a Dask scheduler's address, or a `distributed.Client`
     interpret: bool  # run plug-ins as plain Python
@@ -52,27 +54,32 @@ def perform(verb: str, work: Work, request: dict[str, Any], options: Options) ->
     """Run `work(session, **request)`. The request is checked already."""
     if strays := set(options) - set(Options.__annotations__):
         raise TypeError(f"{verb}() got an unexpected keyword argument {strays.pop()!r}")
-    out = options.get("out")
+    out, parent = options.get("out"), options.get("out_under")
     folder = None if out is None else Folder(Path(out))
     is_resumed = options.get("resume", False)
     if is_resumed and not folder:
         raise InputError("resume=True needs the folder of the interrupted job as `out`")
-    manifest = new_manifest(verb, request, options.get("command"), folder.path if folder else None)
+    describe_job = partial(new_manifest, verb, request, options.get("command"))
     with ExitStack() as stack:
-        if folder and not is_resumed:
-            folder.check_unused()
-        crew = stack.enter_context(closing(_crew(options)))
         stack.enter_context(interrupts.listening())
+        if folder and _manifest_for(folder, describe_job, is_resumed)["complete"]:
+            return load(folder.path)
+        crew = stack.enter_context(closing(_crew(options)))
+        if not folder and parent is not None:
+            folder = Folder.new_in(Path(parent), verb)
         if folder:
             stack.enter_context(folder.locked())
-            manifest = _same_job(folder, manifest) if is_resumed else manifest
-            if not is_resumed:
-                folder.check_unused()  # again, now that nobody else can be starting here
+        # Again, now that no other process can be starting or finishing here.
+        manifest = _manifest_for(folder, describe_job, is_resumed) if folder else describe_job(None)
+        if folder and manifest["complete"]:
+            return load(folder.path)
         checkpoints = stack.enter_context(closing(Checkpoints(folder)))
         progress = stack.enter_context(closing(Progress(options.get("progress", True))))
         session = Session(crew, progress, checkpoints, partial(_store_partial, folder))
-        job = partial(_finish, session, partial(work, session, **request), manifest)
-        return _guarded(job, folder, session, is_resumed) if folder else job()
+        if folder:
+            stack.enter_context(_guarded(folder, manifest, session, is_resumed))
+        with interrupts.listening():  # so that the guard sees an interrupt as one
+            return _finish(session, partial(work, session, **request), manifest)
 
 
 def _crew(options: Options) -> Crew:
@@ -80,31 +87,47 @@ def _crew(options: Options) -> Crew:
     workers = worker_count(options.get("workers"))
     if options.get("scheduler") is None:
         return Threads(workers, interpret)
-    from sim.runner.cluster import Cluster  # it needs the optional extra
-
+    try:
+        from sim.runner.cluster import Cluster
+    except ImportError as error:
+        raise InputError(
+            f"a cluster needs Dask ({error}); pip install 'onirim-sim[cluster]'"
+        ) from None
     return Cluster(options["scheduler"], interpret)
 
 
-def _same_job(folder: Folder, manifest: dict[str, Any]) -> dict[str, Any]:
+def _manifest_for(
+    folder: Folder, describe_job: Callable[[Path], dict[str, Any]], is_resumed: bool
+) -> dict[str, Any]:
+    """The manifest to go on with, if this job may have the folder."""
+    if not is_resumed:
+        folder.check_unused()
+        return describe_job(folder.path)
     stored = folder.read_manifest()
-    if stored["complete"]:
-        raise InputError(f"{folder.path} is finished already; open it with sim.load")
-    check_same_engine(stored)
-    wanted, found = manifest["request"], stored["request"]
-    if changed := [name for name in {**wanted, **found} if wanted.get(name) != found.get(name)]:
-        raise InputError(f"{folder.path} holds another job: it differs in {', '.join(changed)}")
+    if not stored["complete"]:
+        check_same_engine(stored)
+    check_same_job(stored, describe_job(folder.path), folder.path)
     return stored
 
 
+@contextmanager
 def _guarded(
-    job: Callable[[], Result], folder: Folder, session: Session, is_resumed: bool
-) -> Result:
+    folder: Folder, manifest: dict[str, Any], session: Session, is_resumed: bool
+) -> Iterator[None]:
     """Whatever stops the job, say what is left and how to go on."""
-    how = f"Partial results are in {folder.path}. To finish:\n  {folder.resume_command}"
+
+    def advice() -> str:
+        if not (folder.path / MANIFEST).exists():
+            return "Nothing was played."
+        again = f"make the same call with seed={manifest['seed']}, resume=True"
+        how = folder.resume_command if is_in_files(manifest) else again
+        return f"Partial results are in {folder.path}. To finish:\n  {how}"
+
     try:
-        return job()
+        with interrupts.advising(advice):
+            yield
     except KeyboardInterrupt:
-        raise Interrupted(how) from None
+        raise Interrupted(advice()) from None
     except (InputError, PolicyError):
         # A job that fails at once has nothing worth keeping, and the next try wants its name.
         if not is_resumed and session.seconds_playing < SAVE_SECONDS:
@@ -114,10 +137,9 @@ def _guarded(
                 folder.path.rmdir()
         raise
     except OSError as error:
-        later = how if (folder.path / MANIFEST).exists() else "Nothing was played."
-        raise RunError(f"cannot write to {folder.path}: {error.strerror}. {later}") from error
+        raise RunError(f"cannot write to {folder.path}: {error.strerror}. {advice()}") from error
     except RunError as error:
-        raise RunError(f"{error}. {how}") from error
+        raise RunError(f"{error}. {advice()}") from error
 
 
 def _finish(session: Session, work: Callable[[], Findings], manifest: dict[str, Any]) -> Result:
@@ -144,7 +166,7 @@ def _finish(session: Session, work: Callable[[], Findings], manifest: dict[str, 
         checkpoints.discard()
         folder.remove(LOCK)
     elif rows := checkpoints.rows_in_memory():
-        result.tables["games"] = read_csv(rows, GAMES_TEXT)
+        result.tables["games"] = read_csv(rows, GAMES_TYPES)
     return result
 
 
@@ -153,7 +175,7 @@ def _store(result: Result, files: dict[str, bytes], folder: Folder) -> None:
         folder.write(name, content)
     for name, table in result.tables.items():
         folder.write(f"{name}.csv", content := csv_bytes(table))
-        result.manifest["tables"][name] = {"text": text_columns(table), "sha256": checksum(content)}
+        result.manifest["tables"][name] = describe(table, content)
     for name, image in result.images.items():
         folder.write(f"{name}.png", image)
     if result.has_page:

@@ -11,14 +11,14 @@ import pandas as pd
 
 from sim.analysis.tables import Tables
 from sim.errors import InputError, unknown
-from sim.runner.csv_files import read_csv
-from sim.runner.folder import GAMES
+from sim.runner.csv_files import TEXT, read_csv
+from sim.runner.folder import ALTERED, GAMES, Folder
 
 if TYPE_CHECKING:
     from sim.policy.strategy import Strategy
     from sim.presentation.charts import Chart
 
-GAMES_TEXT = ["strategy", "rules", "ending"]
+GAMES_TYPES = dict.fromkeys(("strategy", "rules", "ending"), TEXT)
 
 
 @dataclass(frozen=True, repr=False)
@@ -37,8 +37,8 @@ class Result:
 
     def __getattr__(self, name: str) -> pd.DataFrame:
         tables = self.__dict__.get("tables", {})
-        if name == "games" and name not in tables and self.out and (self.out / GAMES).exists():
-            return read_csv(self.out / GAMES, GAMES_TEXT)  # on demand, since it may be huge
+        if name == "games" and self.out and self.complete and (self.out / GAMES).exists():
+            return self._read_games(Folder(self.out))  # on demand, since it may be huge
         if name not in tables:
             raise AttributeError(f"no table {name!r}; this result has: {', '.join(tables)}")
         return tables[name]  # type: ignore[no-any-return]
@@ -48,7 +48,7 @@ class Result:
 
     def __repr__(self) -> str:
         if not self.complete:
-            return f"Partial results in {self.out}; `onirim resume` finishes them."
+            return self._partial_notice()
         return str(self._presenter().summary(self.tables, self.manifest["facts"]))
 
     @property
@@ -73,20 +73,40 @@ class Result:
 
     def html(self) -> str:
         """A report's page, which needs no other file."""
+        self._check_complete()
         if not self.has_page:
             raise InputError(f"{self.manifest['verb']} makes no page; sim.report does")
         return str(self._presenter().page(self.tables, self.manifest, self.images))
 
     def to_json(self) -> dict[str, Any]:
         """What `--json` prints."""
+        self._check_complete()
         job = importlib.import_module(f"sim.jobs.{self.manifest['verb']}")
         return dict(job.as_json(self))
+
+    def _partial_notice(self) -> str:
+        return partial_notice(Folder(self.out or Path()))
+
+    def _check_complete(self) -> None:
+        if not self.complete:
+            raise InputError(self._partial_notice())
+
+    def _read_games(self, folder: Folder) -> pd.DataFrame:
+        with folder.reading(GAMES):
+            games = read_csv(folder.path / GAMES, GAMES_TYPES)
+            if len(games) != self.summary.games.sum():
+                raise ValueError(ALTERED)
+        return games
 
     def _plots(self) -> dict[str, Callable[[], "Chart"]]:
         return dict(self._presenter().plots(self.tables)) if self.complete else {}
 
     def _presenter(self) -> Any:
         return importlib.import_module(f"sim.presentation.{self.manifest['verb']}")
+
+
+def partial_notice(folder: Folder) -> str:
+    return f"{folder.path} holds partial results; `{folder.resume_command}` finishes them."
 
 
 def records(table: pd.DataFrame) -> list[dict[str, Any]]:

@@ -4,14 +4,14 @@ import importlib
 import os
 from contextlib import chdir
 from pathlib import Path
-from typing import Unpack
+from typing import Any, Unpack
 
 from sim.errors import InputError
 from sim.jobs.load import VERBS, load
 from sim.jobs.manifest import check_same_engine, read_request
 from sim.jobs.perform import Options, perform
 from sim.jobs.result import Result
-from sim.runner.folder import MANIFEST, Folder
+from sim.runner.folder import Folder
 
 
 def resume(folder: str | os.PathLike[str], **options: Unpack[Options]) -> Result:
@@ -24,14 +24,23 @@ def resume(folder: str | os.PathLike[str], **options: Unpack[Options]) -> Result
     if manifest["complete"] or manifest["verb"] not in VERBS:
         return load(folder)
     check_same_engine(manifest)
-    # Plug-ins were named from where the job was started. If that is gone, try from here.
-    started_in = found.path.resolve() / str(manifest.get("run_from"))
-    try:
-        with chdir(started_in if started_in.is_dir() else "."):
-            request = read_request(manifest)
-    except InputError as error:
-        raise InputError(f"cannot resume {folder}: {error}") from None
-    except (LookupError, TypeError) as error:
-        raise found.damaged(MANIFEST, error) from None
+    if manifest["verb"] == "train" and options.get("scheduler") is not None:
+        raise InputError("train runs on one machine; drop the scheduler")
+    home, request = _find_request(found, manifest)
+    out = found.path if home == Path.cwd() else found.path.resolve()
     job = importlib.import_module(f"sim.jobs.{manifest['verb']}")
-    return perform(manifest["verb"], job.work, request, options | {"out": folder, "resume": True})
+    with chdir(home):  # the job may write paths too, as `tune` does in its recipe
+        return perform(manifest["verb"], job.work, request, options | {"out": out, "resume": True})
+
+
+def _find_request(folder: Folder, manifest: dict[str, Any]) -> tuple[Path, dict[str, Any]]:
+    """Plug-ins were named from where the job began. If the folder has moved, try from here."""
+    began_in = (folder.path.resolve() / str(manifest.get("run_from"))).resolve()
+    refusals = []
+    for home in filter(Path.is_dir, dict.fromkeys([began_in, Path.cwd()])):
+        try:
+            with chdir(home):
+                return home, read_request(manifest)
+        except InputError as error:
+            refusals.append(error)
+    raise InputError(f"cannot resume {folder.path}: {refusals[0]}")

@@ -11,11 +11,10 @@ from typing import Any, BinaryIO
 import numpy as np
 from numpy.typing import NDArray
 
-from sim.runner.folder import GAMES, Folder
+from sim.runner.folder import CHECKPOINTS, GAMES, Folder
 
 Arrays = dict[str, NDArray[Any]]
 
-SUBFOLDER = "checkpoints"
 SAVE_SECONDS = 4.0
 
 
@@ -39,33 +38,31 @@ class Checkpoints:
             os.fsync(self._rows.fileno())
         content = io.BytesIO()
         np.savez(content, **arrays)
-        (self.folder.path / SUBFOLDER).mkdir(exist_ok=True)
-        self.folder.write(f"{SUBFOLDER}/{name}.npz", content.getvalue())
+        (self.folder.path / CHECKPOINTS).mkdir(exist_ok=True)
+        self.folder.write(f"{CHECKPOINTS}/{name}.npz", content.getvalue())
         self._last_save = time.monotonic()
         self.seconds_saving += self._last_save - began
 
     def load(self, name: str) -> Arrays | None:
-        file = f"{SUBFOLDER}/{name}.npz"
+        file = f"{CHECKPOINTS}/{name}.npz"
         if self.folder is None or not (self.folder.path / file).exists():
             return None
-        try:
-            with np.load(self.folder.path / file, allow_pickle=False) as arrays:
-                return dict(arrays)
-        except Exception as error:  # zipfile, zlib and numpy each have their own
-            raise self.folder.damaged(file, error) from None
+        with self.folder.reading(file):
+            content = io.BytesIO((self.folder.path / file).read_bytes())
+            return dict(np.load(content, allow_pickle=False))
 
     def open_rows(self, length: int) -> None:
         """Take up games.csv where a checkpoint left it, dropping whatever came later."""
         if self.folder is None:
             self._rows = io.BytesIO()
             return
-        path, published = self.folder.path / SUBFOLDER / GAMES, self.folder.path / GAMES
+        path, published = self.folder.path / CHECKPOINTS / GAMES, self.folder.path / GAMES
         path.parent.mkdir(exist_ok=True)
         if published.exists():  # the job was killed as it finished
             published.replace(path)
         self._rows = path.open("ab", buffering=0)
         if path.stat().st_size < length:
-            raise self.folder.damaged(f"{SUBFOLDER}/{GAMES}", "rows are missing")
+            raise self.folder.damaged(f"{CHECKPOINTS}/{GAMES}", "rows are missing")
         self._rows.truncate(length)
 
     def write_rows(self, rows: bytes) -> None:
@@ -79,7 +76,7 @@ class Checkpoints:
     def publish_rows(self) -> None:
         if self.folder and self._rows:
             self.close()
-            (self.folder.path / SUBFOLDER / GAMES).replace(self.folder.path / GAMES)
+            (self.folder.path / CHECKPOINTS / GAMES).replace(self.folder.path / GAMES)
 
     def close(self) -> None:
         if self.folder and self._rows:
@@ -88,4 +85,4 @@ class Checkpoints:
     def discard(self) -> None:
         if self.folder:
             with suppress(OSError):
-                shutil.rmtree(self.folder.path / SUBFOLDER)
+                shutil.rmtree(self.folder.path / CHECKPOINTS)

@@ -1,5 +1,6 @@
 """The unit of work: one range of games, played by every cell of a stage."""
 
+import json
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -9,6 +10,7 @@ import pandas as pd
 
 from sim.game.outcome import ENDINGS, SOURCES, WON
 from sim.game.rules import PENALTIES, Rules
+from sim.native.cache import digest
 from sim.policy.strategy import Strategy
 from sim.runner.csv_files import csv_bytes
 from sim.runner.player import Played, Player
@@ -31,6 +33,11 @@ class Stage:
     per_game: bool = False
     is_settled: Callable[[Totals], bool] | None = None
     expected_games: Callable[[Totals], int] | None = None  # for the progress bar
+
+    def fingerprint(self) -> str:
+        """Tells its checkpoint from that of a stage with other games or other players."""
+        cells = [(str(one.rules), one.strategy.describe(one.rules)) for one in self.cells]
+        return digest(self.seed, self.games, json.dumps(cells, default=str))
 
 
 @dataclass(frozen=True)

@@ -11,13 +11,14 @@ from typing import Any, Protocol, TypeVar
 
 from sim import spelling
 from sim.runner.chunk import Chunk, Stage, play_chunk
+from sim.runner.interrupts import PLAYER_THREAD
 from sim.runner.player import Player
 
 Value = TypeVar("Value")
 
 MAX_WORKERS = 1024
 CLOSING_SECONDS = 0.5
-THREAD_NAME = "onirim-player"
+CHUNK_SECONDS = 0.1
 
 
 class Ticket(Protocol):
@@ -36,6 +37,9 @@ class Crew(Protocol):
 
     def capacity(self) -> int:
         """How many chunks may be under way at once."""
+
+    def chunk_seconds(self) -> float:
+        """How long a chunk should take."""
 
     def close(self) -> None: ...
 
@@ -61,7 +65,7 @@ class Threads:
         self._inline = False
         self._tasks: queue.SimpleQueue[Any] = queue.SimpleQueue()
         self._threads = [
-            threading.Thread(target=self._work, name=THREAD_NAME, daemon=True)
+            threading.Thread(target=self._work, name=PLAYER_THREAD, daemon=True)
             for _ in range(workers)
         ]
         for thread in self._threads:
@@ -79,6 +83,9 @@ class Threads:
 
     def capacity(self) -> int:
         return 1 if self._inline else 2 * self._workers
+
+    def chunk_seconds(self) -> float:
+        return CHUNK_SECONDS
 
     def submit(self, task: Callable[[], Value]) -> "Future[Value]":
         future: Future[Value] = Future()

@@ -1,8 +1,9 @@
 """CSVs whose text stays text in a spreadsheet, and comes back unchanged in pandas."""
 
 import hashlib
+from collections.abc import Mapping
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 import pandas as pd
 
@@ -10,9 +11,11 @@ import pandas as pd
 GUARD = "'"
 GUARDED_STARTS = ("=", "+", "-", "@", "\t", "\r", GUARD)
 
+TEXT, TEXT_WITH_GAPS = "text", "text with gaps"  # any other type of column is pandas' name for it
+
 
 def csv_bytes(table: pd.DataFrame, header: bool = True) -> bytes:
-    guarded = table.assign(**{name: table[name].map(_guard) for name in text_columns(table)})
+    guarded = table.assign(**{name: table[name].map(_guard) for name in _text_columns(table)})
     text = guarded.to_csv(index=False, header=header, lineterminator="\n", float_format="%.10g")
     return text.encode(errors="replace")
 
@@ -22,19 +25,26 @@ def checksum(content: bytes) -> str:
     return hashlib.sha256(content.replace(b"\r\n", b"\n")).hexdigest()
 
 
-def text_columns(table: pd.DataFrame) -> list[str]:
+def describe(table: pd.DataFrame, content: bytes) -> dict[str, Any]:
+    """What it takes to trust a table's file, and to read it back as it was."""
+    types = {str(name): str(kind) for name, kind in table.dtypes.items()}
+    texts = {name: TEXT_WITH_GAPS if table[name].hasnans else TEXT for name in _text_columns(table)}
+    return {"columns": types | texts, "sha256": checksum(content)}
+
+
+def read_csv(path: Path | BinaryIO, types: Mapping[str, Any]) -> pd.DataFrame:
+    """`types` must name the columns that hold text, such as a strategy called 007 or NA."""
+    texts = {name: str for name, kind in types.items() if kind in (TEXT, TEXT_WITH_GAPS)}
+    table = pd.read_csv(path, dtype={**types, **texts}, keep_default_na=False, na_values=[""])
+    for name in texts.keys() & set(table):
+        text = table[name].str.removeprefix(GUARD)
+        table[name] = text.fillna("") if types[name] == TEXT else text
+    return table
+
+
+def _text_columns(table: pd.DataFrame) -> list[str]:
     return [str(name) for name in table.select_dtypes(exclude=["number", "bool"])]
-
-
-def read_csv(path: Path | BinaryIO, text: list[str]) -> pd.DataFrame:
-    """`text` names the columns that hold text, such as a strategy called 007 or NA."""
-    table = pd.read_csv(path, converters=dict.fromkeys(text, _unguard))
-    return table.astype({name: str for name in text if name in table})
 
 
 def _guard(cell: object) -> object:
     return GUARD + cell if isinstance(cell, str) and cell.startswith(GUARDED_STARTS) else cell
-
-
-def _unguard(cell: str) -> str:
-    return cell.removeprefix(GUARD)

@@ -1,5 +1,6 @@
 """The result folder. See docs/output.md."""
 
+import hashlib
 import json
 import os
 import shlex
@@ -18,19 +19,35 @@ FORMAT_VERSION = 1
 MANIFEST = "manifest.json"
 GAMES = "games.csv"
 PARTIAL_SUMMARY = "summary.partial.csv"
+CHECKPOINTS = "checkpoints"
 LOCK = ".lock"
-MANIFEST_FIELDS = {"verb": str, "complete": bool, "engine_hash": str, "seed": int, "rules": dict}
-MANIFEST_FIELDS |= dict.fromkeys(("request", "tables", "facts", "timings"), dict)
+MANIFEST_FIELDS = {"complete": bool, "engine_hash": str, "seed": int, "rules": dict}
+SEALED_FIELDS = ("verb", "request", "tables", "facts", "timings")  # too deep to check one by one
 RESULT_FILES = (MANIFEST, GAMES, "summary.csv", "doors.csv", "nightmares.csv", "report.html")
+ALTERED = "it is not as the job wrote it"
 
 
 class Folder:
     def __init__(self, path: Path) -> None:
         self.path = path
 
+    @classmethod
+    def new_in(cls, parent: Path, verb: str) -> "Folder":
+        """Making the folder is what claims its name, from a job that starts in the same second."""
+        stem = f"{verb}-{datetime.now():%Y%m%d-%H%M%S}"
+        with _creating(parent):
+            parent.mkdir(parents=True, exist_ok=True)
+            for number in count(1):
+                path = parent / (stem if number == 1 else f"{stem}-{number}")
+                with suppress(FileExistsError):
+                    path.mkdir()
+                    break
+        return cls(path)
+
     @property
     def resume_command(self) -> str:
-        return shlex.join(["onirim", "resume", str(self.path)])
+        path = str(self.path)
+        return shlex.join(["onirim", "resume", f"./{path}" if path.startswith("-") else path])
 
     def check_unused(self) -> None:
         if any(os.path.lexists(self.path / name) for name in RESULT_FILES):
@@ -39,24 +56,21 @@ class Folder:
                 if not self.read_manifest()["complete"]:
                     advice += f", or finish them with `{self.resume_command}`"
             raise InputError(f"{self.path} already holds results; {advice}")
+        if os.path.lexists(self.path / CHECKPOINTS):  # a job would trust it, and then delete it
+            raise InputError(f"{self.path} already holds {CHECKPOINTS}/; choose another --out")
 
     @contextmanager
     def locked(self) -> Iterator[None]:
         """Create the folder and keep other processes out. The lock dies with its process."""
         lock = filelock.FileLock(self.path / LOCK, blocking=False)
-        try:
+        with _creating(self.path):
             self.path.mkdir(parents=True, exist_ok=True)
-            lock.acquire()
-        except filelock.Timeout:
-            raise InputError(
-                f"another process is writing {self.path}; wait for it, or stop it first"
-            ) from None
-        except FileExistsError:
-            raise InputError(f"{self.path} is a file; choose another --out") from None
-        except OSError as error:
-            raise InputError(
-                f"cannot write to {self.path} ({error.strerror}); choose another --out"
-            ) from None
+            try:
+                lock.acquire()
+            except filelock.Timeout:
+                raise InputError(
+                    f"another process is writing {self.path}; wait for it, or stop it first"
+                ) from None
         try:
             yield
         finally:
@@ -65,7 +79,7 @@ class Folder:
     def write(self, name: str, content: bytes) -> None:
         """Write a file whole or not at all."""
         target = self.path / name
-        draft = target.with_name(f".{target.name}.draft")
+        draft = _draft_of(target)
         try:
             with draft.open("wb") as file:
                 file.write(content)
@@ -77,11 +91,13 @@ class Folder:
 
     def remove(self, *names: str) -> None:
         for name in names:
-            with suppress(OSError):
-                (self.path / name).unlink()
+            for path in (self.path / name, _draft_of(self.path / name)):
+                with suppress(OSError):
+                    path.unlink()
 
     def write_manifest(self, manifest: dict[str, Any]) -> None:
-        self.write(MANIFEST, (json.dumps(manifest, indent=2) + "\n").encode())
+        sealed = manifest | {"checksum": _seal(manifest)}
+        self.write(MANIFEST, (json.dumps(sealed, indent=2) + "\n").encode())
 
     def read_manifest(self) -> dict[str, Any]:
         try:
@@ -95,6 +111,8 @@ class Folder:
             for name, kind in MANIFEST_FIELDS.items():
                 if not isinstance(manifest[name], kind):
                     raise TypeError(f"{name} is not a {kind.__name__}")
+            if manifest.pop("checksum") != _seal(manifest):
+                raise ValueError(ALTERED)
         except InputError:
             raise
         except OSError as error:
@@ -105,6 +123,13 @@ class Folder:
             raise self.damaged(MANIFEST, error) from None
         return manifest
 
+    @contextmanager
+    def reading(self, name: str) -> Iterator[None]:
+        try:
+            yield
+        except Exception as error:  # pandas, numpy, zipfile and zlib each have their own
+            raise self.damaged(name, getattr(error, "strerror", None) or error) from None
+
     def damaged(self, name: str, cause: object) -> InputError:
         reason = f"it lacks {cause}" if isinstance(cause, KeyError) else cause
         return InputError(
@@ -112,8 +137,22 @@ class Folder:
         )
 
 
-def fresh_path(verb: str) -> Path:
-    """A name under results/ that nothing has yet."""
-    stem = f"{verb}-{datetime.now():%Y%m%d-%H%M%S}"
-    paths = (Path("results", stem if number == 1 else f"{stem}-{number}") for number in count(1))
-    return next(path for path in paths if not os.path.lexists(path))
+def _draft_of(path: Path) -> Path:
+    return path.with_name(f".{path.name}.draft")
+
+
+def _seal(manifest: dict[str, Any]) -> str:
+    fields = json.loads(json.dumps([manifest[name] for name in SEALED_FIELDS]))
+    return hashlib.sha256(json.dumps(fields, sort_keys=True).encode()).hexdigest()
+
+
+@contextmanager
+def _creating(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except FileExistsError:
+        raise InputError(f"{path} is a file; choose another --out") from None
+    except OSError as error:
+        raise InputError(
+            f"cannot write to {path} ({error.strerror}); choose another --out"
+        ) from None

@@ -5,13 +5,15 @@ Python drops an exception that is raised in a destructor or on the way into a C 
 
 import signal
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import NoReturn
 
 SIGNALS = (signal.SIGINT, signal.SIGTERM)
+PLAYER_THREAD = "onirim-player"
 
 _received = threading.Event()
+_advisers: list[Callable[[], str]] = []
 
 
 def _interrupt(*_: object) -> NoReturn:
@@ -34,6 +36,20 @@ def listening() -> Iterator[None]:
         for number, handler in zip(SIGNALS, before, strict=True):
             signal.signal(number, handler or signal.SIG_DFL)
         _received.clear()
+
+
+@contextmanager
+def advising(adviser: Callable[[], str]) -> Iterator[None]:
+    """Say how to go on, should the process have to end without unwinding."""
+    _advisers.append(adviser)
+    try:
+        yield
+    finally:
+        _advisers.remove(adviser)
+
+
+def advice() -> str:
+    return "".join(adviser() for adviser in _advisers[-1:])
 
 
 def check() -> None:

@@ -5,18 +5,19 @@ that no chunk crosses. So results depend on neither the machine nor the number o
 """
 
 from sim.runner.chunk import Stage
+from sim.runner.crew import Crew
 
-CHUNK_SECONDS = 0.1
-MAX_CHUNK_OUTCOMES = 50_000  # bounds the memory of a chunk
+# These bound the memory of a chunk.
+MAX_OUTCOMES_A_SECOND = 500_000
+MAX_ROWS = 50_000
 FIRST_LOOK = 100
 LOOK_GROWTH = 50  # each look is a fiftieth further on than the last
 
 
 class Pacer:
-    def __init__(self, stage: Stage, start: int) -> None:
-        self._stage, self._next = stage, start
+    def __init__(self, stage: Stage, start: int, crew: Crew) -> None:
+        self._stage, self._next, self._crew = stage, start, crew
         self._size = 1
-        self._largest = max(1, MAX_CHUNK_OUTCOMES // len(stage.cells))
         self._look = FIRST_LOOK if stage.is_settled else stage.games
         self._looks: set[int] = set()
 
@@ -35,5 +36,8 @@ class Pacer:
         return games_played in self._looks
 
     def learn(self, games: int, seconds: float) -> None:
-        ideal = games * CHUNK_SECONDS / max(seconds, 1e-6)
-        self._size = int(max(1, min(ideal, 8 * self._size, self._largest)))
+        stage, wanted = self._stage, self._crew.chunk_seconds()
+        ideal = games * wanted / max(seconds, 1e-6)
+        outcomes = MAX_ROWS if stage.per_game else MAX_OUTCOMES_A_SECOND * wanted
+        share = stage.games / self._crew.capacity()  # a short stage should still occupy everyone
+        self._size = int(max(1, min(ideal, 8 * self._size, outcomes / len(stage.cells), share)))

@@ -10,9 +10,10 @@ from collections.abc import Callable, Generator
 from contextlib import closing, suppress
 from dataclasses import dataclass, fields
 
+from sim.errors import InputError
 from sim.runner import interrupts
 from sim.runner.checkpoints import Arrays, Checkpoints
-from sim.runner.chunk import Chunk, Stage
+from sim.runner.chunk import Stage
 from sim.runner.crew import Crew, Ticket
 from sim.runner.pacing import Pacer
 from sim.runner.progress import Progress
@@ -55,8 +56,7 @@ class Session:
 
     def play(self, stage: Stage, note: str = "") -> Totals:
         name, self._stages = f"stage-{self._stages:05}", self._stages + 1
-        saved = self.checkpoints.load(name)
-        reached = Reached.from_arrays(saved) if saved else None
+        reached = last_saved = self._restore(name, stage)
         if stage.per_game:
             self.checkpoints.open_rows(reached.row_bytes if reached else 0)
         self.progress.begin_stage(len(stage.cells), reached.totals.games if reached else 0)
@@ -66,8 +66,8 @@ class Session:
             with closing(self._advance(stage, reached)) as steps:
                 for reached in steps:
                     self.progress.reach(reached.totals.games, _estimate(stage, reached), note)
-                    if reached.is_done or self.checkpoints.is_due():
-                        self._save(name, stage, reached)
+                    if reached.is_done or (reached is not last_saved and self.checkpoints.is_due()):
+                        self._save(name, stage, last_saved := reached)
         except BaseException:
             if reached:
                 with suppress(OSError):
@@ -76,23 +76,43 @@ class Session:
         assert reached is not None
         return reached.totals
 
+    def _restore(self, name: str, stage: Stage) -> Reached | None:
+        saved = self.checkpoints.load(name)
+        # The manifest vouches only for what the user named, not for what a job picks itself.
+        if saved and str(saved.get("stage")) != stage.fingerprint():
+            raise InputError(
+                "a policy or a library has changed since the job began, so its games would not "
+                "match; restore it, or start a new job"
+            )
+        return Reached.from_arrays(saved) if saved else None
+
     def _save(self, name: str, stage: Stage, reached: Reached) -> None:
-        self.checkpoints.save(name, reached.to_arrays())
+        if not self.checkpoints.folder:
+            return
+        self.checkpoints.save(name, reached.to_arrays() | {"stage": stage.fingerprint()})
         if not reached.is_done:
             self._on_partial(stage, reached.totals)
 
     def _advance(self, stage: Stage, reached: Reached | None) -> Generator[Reached, None, None]:
         """Merge the chunks in order, keeping only a bounded number under way."""
         order = self.crew.prepare(stage)
-        began = time.perf_counter()
-        pacer = Pacer(stage, reached.totals.games if reached else 0)
+        began = None
+        pacer = Pacer(stage, reached.totals.games if reached else 0, self.crew)
         tickets: deque[Ticket] = deque()
         try:
             while not (reached and reached.is_done):
                 while pacer.has_more() and len(tickets) < self.crew.capacity():
                     tickets.append(order(pacer.next_chunk()))
-                chunk = self._wait(tickets[0])
+                interrupts.check()  # first, since a swallowed interrupt may have spoilt a chunk
+                try:
+                    chunk = tickets[0].result(POLL_SECONDS)
+                except TimeoutError:
+                    self.crew.check()
+                    if reached:
+                        yield reached  # a long wait must not put off saving
+                    continue
                 tickets.popleft()
+                began = began or time.perf_counter() - chunk.seconds  # workers may have compiled
                 pacer.learn(chunk.totals.games, chunk.seconds)
                 self.games_played += chunk.totals.games * len(stage.cells)
                 self.checkpoints.write_rows(chunk.rows)
@@ -102,17 +122,9 @@ class Session:
                 row_bytes = (reached.row_bytes if reached else 0) + len(chunk.rows)
                 yield (reached := Reached(totals, row_bytes, is_done))
         finally:
-            self.seconds_playing += time.perf_counter() - began
+            self.seconds_playing += time.perf_counter() - began if began else 0
             for ticket in tickets:
                 ticket.cancel()
-
-    def _wait(self, ticket: Ticket) -> Chunk:
-        while True:
-            interrupts.check()
-            try:
-                return ticket.result(POLL_SECONDS)
-            except TimeoutError:
-                self.crew.check()
 
 
 def _estimate(stage: Stage, reached: Reached) -> int:

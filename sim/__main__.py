@@ -1,0 +1,76 @@
+"""The `onirim` process: the command, and an ending that no policy can hold up."""
+
+import os
+import select
+import signal
+import socket
+import sys
+import threading
+import traceback
+from contextlib import suppress
+from typing import Any, NoReturn
+
+from sim.cli import FAILURE, INTERRUPTED, main
+from sim.runner import interrupts
+
+GRACE_SECONDS = 1.5  # for a job to save and stop by itself
+
+
+def enter() -> NoReturn:
+    sys.unraisablehook = _unless_interrupt
+    heard, bell = socket.socketpair()
+    bell.setblocking(False)
+    signal.set_wakeup_fd(bell.fileno(), warn_on_full_buffer=False)
+    threading.Thread(target=_watch, args=(heard,), name="onirim-watchdog", daemon=True).start()
+    try:
+        status = main()
+    except KeyboardInterrupt:
+        status = INTERRUPTED
+    except BrokenPipeError:
+        status = FAILURE
+    is_flushed = all([_flush(sys.stdout), _flush(sys.stderr)])
+    is_playing = any(thread.name == interrupts.PLAYER_THREAD for thread in threading.enumerate())
+    # Python's own shutdown frees machine code that is still running, and retries a failed flush.
+    if is_playing or status == INTERRUPTED or not is_flushed:
+        os._exit(status if is_flushed else status or FAILURE)
+    sys.exit(status)
+
+
+def _flush(stream: Any) -> bool:
+    try:
+        if stream:
+            stream.flush()
+    except OSError:
+        return False
+    return True
+
+
+def _watch(heard: socket.socket) -> None:
+    """End the process at a second signal, or soon after one that the main thread cannot heed.
+
+    Compiled code and LLVM never look for signals. A job loses no more by this than by `kill -9`.
+    """
+    while number := heard.recv(1):
+        if number[0] not in interrupts.SIGNALS:
+            continue
+        advice = interrupts.advice()
+        select.select([heard], [], [], GRACE_SECONDS)
+        if not _is_debugging():
+            with suppress(OSError):  # the main thread may hold sys.stderr's lock
+                os.write(2, os.fsencode(f"\nInterrupted. {advice}".rstrip() + "\n"))
+            os._exit(INTERRUPTED)
+
+
+def _is_debugging() -> bool:
+    """At pdb's prompt, Ctrl-C only clears the line."""
+    frame = sys._current_frames().get(threading.main_thread().ident or 0)
+    return any(one.f_globals.get("__name__") == "pdb" for one, _ in traceback.walk_stack(frame))
+
+
+def _unless_interrupt(dropped: Any) -> None:
+    if not issubclass(dropped.exc_type, KeyboardInterrupt):  # that one is raised again later
+        sys.__unraisablehook__(dropped)
+
+
+if __name__ == "__main__":
+    enter()

@@ -1,0 +1,16 @@
+"""What two processes must share before one may go on with the other's games."""
+
+import sys
+from pathlib import Path
+
+from sim.native.cache import source_digest
+from sim.version import __version__
+
+# The code that decides which games a job plays, and how they go.
+ENGINE_LAYERS = ("native", "game", "network", "policy", "runner", "analysis", "jobs")
+ENGINE_HASH = source_digest(
+    path for layer in ENGINE_LAYERS for path in (Path(__file__).parents[1] / layer).rglob("*.py")
+)
+
+# Policies travel to a cluster as bytecode, which only the same Python can run.
+ENGINE = f"{__version__} ({ENGINE_HASH}) on Python {sys.version_info[0]}.{sys.version_info[1]}"
