@@ -1,0 +1,119 @@
+"""A line to a Dask scheduler that never hangs, and knows which workers are there."""
+
+import asyncio
+import logging
+import time
+import warnings
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future
+from contextlib import ExitStack, contextmanager, suppress
+from typing import Any
+
+import distributed
+
+from sim.errors import InputError, RunError
+from sim.runner import interrupts
+
+STARTING_SECONDS = 5.0  # for the scheduler to answer, and again for a first worker
+PATIENCE_SECONDS = 15.0  # in a job: for a silent scheduler, or for a worker to be restarted
+CENSUS_SECONDS = 0.5
+CLOSING_SECONDS = 0.5
+LOGGERS = ("distributed", "distributed.client", "tornado", "tornado.application", "asyncio")
+
+
+class Connection:
+    """Give it an address, or a client that stays the user's to close."""
+
+    def __init__(self, scheduler: Any) -> None:
+        self.workers: dict[str, int] = {}  # the threads at each address
+        self._patience = STARTING_SECONDS
+        with ExitStack() as stack:
+            is_users = isinstance(scheduler, distributed.Client)
+            self.client: Any = scheduler if is_users else stack.enter_context(_client(scheduler))
+            if self.client.asynchronous or self.client.status != "running":
+                raise InputError("the Dask client is closed or asynchronous; make a new Client")
+            self.address = str(self.client.scheduler.address)
+            self._last_staffed = time.monotonic()
+            self._count_workers()
+            while not self.workers:
+                time.sleep(0.01)
+                interrupts.check()
+                self.check()
+            self._patience = PATIENCE_SECONDS
+            self.close = stack.pop_all().close
+
+    def begin(self, request: Callable[[], Any]) -> "Future[Any]":
+        """Make a call of the client on its own thread, since a blocking one can wait for ever."""
+
+        async def answer() -> Any:
+            return await request()
+
+        loop = self.client.loop
+        if loop is None or self.client.status != "running":
+            raise self.lost()
+        return asyncio.run_coroutine_threadsafe(answer(), loop.asyncio_loop)
+
+    def check(self) -> None:
+        """Bring `workers` up to date, and raise RunError if the cluster has gone."""
+        now = time.monotonic()
+        if self.client.status != "running":
+            raise self.lost()
+        if not self._census.done():
+            if now - self._asked > PATIENCE_SECONDS:
+                raise self.lost()
+            return
+        if self._census.cancelled() or self._census.exception():
+            raise self.lost()
+        self.workers = self._census.result()
+        if self.workers:
+            self._last_staffed = now
+        elif self._asked - self._last_staffed > self._patience:
+            raise RunError(
+                f"the Dask cluster has no workers; start one with `dask worker {self.address}`"
+            )
+        if now - self._asked > CENSUS_SECONDS:
+            self._count_workers()
+
+    def lost(self) -> RunError:
+        return RunError(f"lost the Dask scheduler at {self.address}")
+
+    def _count_workers(self) -> None:
+        self._asked, self._census = time.monotonic(), self.begin(self.client.nthreads)
+
+
+@contextmanager
+def _client(address: Any) -> Iterator[Any]:
+    with _silenced():
+        client = _connect(address)
+        try:
+            yield client
+        finally:
+            with suppress(Exception):  # the scheduler may be gone
+                client.close(CLOSING_SECONDS)
+
+
+def _connect(address: Any) -> Any:
+    advice = "give the address that `dask scheduler` prints, such as tcp://127.0.0.1:8786"
+    if not str(address).strip():
+        raise InputError(f"the scheduler's address is empty; {advice}")
+    connect: Any = distributed.Client  # it has no types
+    try:
+        with warnings.catch_warnings(action="ignore"):  # about versions, which the crew checks
+            return connect(address, timeout=STARTING_SECONDS, set_as_default=False)
+    except OSError:
+        raise InputError(f"no Dask scheduler answers at {address}; {advice}") from None
+    except Exception as error:  # a bad address, TLS without certificates, another kind of server
+        raise InputError(f"cannot use the scheduler {address} ({error}); {advice}") from None
+
+
+@contextmanager
+def _silenced() -> Iterator[None]:
+    """Dask logs tracebacks for failures that get one line here."""
+    levels = {logger: logger.level for logger in map(logging.getLogger, LOGGERS)}
+    try:
+        for logger in levels:
+            logger.setLevel(logging.CRITICAL + 1)
+        yield
+    finally:
+        for logger, level in levels.items():
+            logger.setLevel(level)
