@@ -7,7 +7,7 @@ import tomli_w
 
 from sim import spelling, toml_files
 from sim.errors import InputError, unknown
-from sim.game.presets import PRESETS
+from sim.game.presets import ALIASES, PRESETS
 from sim.game.rules import SETTINGS, SHORTHANDS, Rules, read_setting, setting_name
 
 
@@ -17,7 +17,9 @@ def read(text: str) -> Rules:
     changes: dict[str, Any] = {}
     for part in parts:
         for name, value in _changes(part).items():
-            if changes.setdefault(name, value) != value:
+            if {changes.setdefault(name, value), value} == {"on", "hard"}:  # as in all+book-hard
+                changes[name] = "hard"
+            elif changes[name] != value:
                 raise InputError(f"{text} sets {name} in two different ways; keep one")
     try:
         return Rules(**changes)
@@ -27,7 +29,7 @@ def read(text: str) -> Rules:
 
 def _is_file(text: str) -> bool:
     try:
-        return spelling.dashed(text) not in PRESETS and Path(text).is_file()
+        return _preset_name(text) not in PRESETS and Path(text).is_file()
     except OSError:  # too long for a name
         return False
 
@@ -35,9 +37,13 @@ def _is_file(text: str) -> bool:
 def _changes(part: str) -> dict[str, Any]:
     if _is_file(part) or Path(part).suffix:
         return _from_file(Path(part))
-    if spelling.dashed(part) not in PRESETS:
-        raise unknown("rules preset", spelling.dashed(part), PRESETS)
-    return dict(PRESETS[spelling.dashed(part)].changes)
+    if (name := _preset_name(part)) not in PRESETS:
+        raise unknown("rules preset", name, PRESETS)
+    return dict(PRESETS[name].changes)
+
+
+def _preset_name(text: str) -> str:
+    return ALIASES.get(spelling.dashed(text), spelling.dashed(text))
 
 
 def _from_file(path: Path) -> dict[str, Any]:

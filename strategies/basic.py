@@ -25,7 +25,10 @@ from sim.policy import (
     colour,
     symbol,
 )
+from sim.policy.expansions import LOST_DREAM
 
+BASE = "first-fit"  # for the expansions' own choices
+KNOWS_EXPANSIONS = True
 NEVER = -100
 
 
@@ -56,6 +59,8 @@ def discard(view: View, card: int) -> float:
 
 def prophecy(view: View, card: int) -> float:
     """Discards a Nightmare or the least useful card; draws the most useful first."""
+    if card == LOST_DREAM:
+        return NEVER
     if card == NIGHTMARE:
         return NEVER if view.ordering else -NEVER
     if symbol(card) == DOOR:

@@ -3,7 +3,35 @@
 Equal scores go to the first choice in card order, and PASS comes last, so 0 means "the first".
 """
 
-from sim.policy import DOOR, KEY, NEW_HAND, NIGHTMARE, REVEAL, View, policy, symbol
+from sim.policy import (
+    DOOR,
+    EXPANSION_SLOTS,
+    KEY,
+    NEW_HAND,
+    NIGHTMARE,
+    PASS,
+    REVEAL,
+    View,
+    bit,
+    is_in,
+    policy,
+    symbol,
+)
+from sim.policy.expansions import (
+    CAST_SPELL,
+    CHARGE_INCUBUS,
+    COLLAPSE,
+    ESCAPE,
+    FREE_CATCHER,
+    PURGE,
+    RALLY,
+    SWAP_GIVE,
+    USE_FAILSAFE,
+)
+
+KNOWS_EXPANSIONS = True
+DECLINED = bit(SWAP_GIVE) | bit(ESCAPE) | bit(COLLAPSE) | bit(CAST_SPELL) | bit(PURGE)
+DECLINED |= bit(RALLY) | bit(FREE_CATCHER) | bit(USE_FAILSAFE) | bit(CHARGE_INCUBUS)
 
 
 @policy("play", "discard", "door")
@@ -26,3 +54,9 @@ def nightmare(view: View, penalty: int) -> float:
     if penalty == NEW_HAND:
         return 2
     return 1 if penalty == REVEAL else 0
+
+
+@policy(*EXPANSION_SLOTS)
+def first_unless_optional(view: View, choice: int) -> float:
+    """Takes the first choice, but declines whatever gains no Door or Tower and spares nothing."""
+    return choice == PASS and is_in(view.decision, DECLINED)

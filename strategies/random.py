@@ -1,6 +1,8 @@
 """Chooses uniformly among the legal moves: the floor of the skill ladder."""
 
-from sim.policy import PASS, Rng, View, count, policy
+from sim.policy import EXPANSION_SLOTS, PASS, Rng, View, count, policy
+
+KNOWS_EXPANSIONS = True
 
 
 def play(view: View, card: int, rng: Rng) -> float:
@@ -18,7 +20,7 @@ def prophecy(view: View, card: int, rng: Rng) -> float:
     return 0 if view.ordering else rng.random()
 
 
-@policy("discard", "nightmare", "door")
+@policy("discard", "nightmare", "door", *EXPANSION_SLOTS)
 def any_choice(view: View, choice: int, rng: Rng) -> float:
     """Every legal choice is equally likely."""
     return rng.random()

@@ -42,8 +42,7 @@ class Search:
         return self.generations * self.population * self.games
 
     def starting_values(self) -> dict[str, Value]:
-        seats = self.strategy.seats.values()
-        values = {k: v for seat in seats for k, v in seat.values(self.rules).items()}
+        values = self.strategy.values(self.rules)
         return {name: values[name] for name in self.names}
 
     def with_values(self, values: dict[str, Value]) -> Strategy:
@@ -63,7 +62,7 @@ class Search:
 
         A generation's candidates share their games, and no two generations do.
         """
-        declared = [self.strategy.parameters()[name] for name in self.names]
+        declared = [self.strategy.parameters(self.rules)[name] for name in self.names]
         start = map(_scaled, declared, self.starting_values().values())
         optimiser = self._optimiser(np.array([*start, 0.5]), seed_of(0))
 

@@ -1,5 +1,7 @@
 """onirim strategies"""
 
+from collections.abc import Sequence
+
 import click
 
 import sim
@@ -8,13 +10,17 @@ from sim.cli import options
 
 @click.command("strategies")
 @click.argument("strategy", required=False)
+@options.rules
 @options.as_json
-def command(strategy: str | None, as_json: bool) -> None:
+def command(
+    strategy: str | None, rules: str | None, settings: Sequence[str], as_json: bool
+) -> None:
     """List the strategies and policies, or one strategy's parameters."""
     from sim.presentation import listings
 
     if strategy:
-        table = options.quietly(as_json, lambda: sim.parameters(strategy))
+        its_rules = options.read_rules(rules, settings)
+        table = options.quietly(as_json, lambda: sim.parameters(strategy, its_rules))
         if as_json:
             options.show_tables(parameters=table)
         else:

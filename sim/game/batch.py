@@ -4,23 +4,24 @@ from functools import cache
 from pathlib import Path
 
 from sim.game import deck, moves, turn
-from sim.game.cards import COLOURS, DOOR, GLYPH, SUN, card_of
+from sim.game.cards import COLOURS, GLYPH, SUN, card_of
 from sim.game.outcome import (
+    CATCHERS_LOST,
     DOOR_DISCARDED,
+    GOAL_UNMET,
     POLICY_FAILED,
     WON,
     Outcome,
 )
 from sim.game.rng import branch
 from sim.game.state import Game, Stock
-from sim.game.table import Table
+from sim.game.table import BASE_BYTES, TABLE_BYTES, Table
 from sim.game.tally import count_game
-from sim.native import Record, caster, compiled, copy_bytes, each, inlined
+from sim.native import Record, caster, compiled, copy_bytes, each, inlined, is_expanded
 from sim.native.cache import entry_point, source_digest
 
 DECK_STREAM = 0
 
-TABLE_BYTES = Table.size_in_bytes()
 STOCK_BYTES = Stock.size_in_bytes()
 OUTCOME_BYTES = Outcome.size_in_bytes()
 
@@ -41,9 +42,7 @@ class Batch(Record):
     beginning: int
     outcomes: int  # the address for the next game's outcome
     seats_with_rng: int
-    memory: int  # the address of all policies' memory
-    blank_memory: int
-    memory_bytes: int
+    blank_memory: int  # an address
     first_table: Table
     first_stock: Stock
     blank_outcome: Outcome
@@ -78,12 +77,12 @@ def play_batch(batch: Batch) -> None:
 @inlined
 def _reset(batch: Batch) -> None:
     game = batch.game
-    copy_bytes(game.table, batch.first_table, TABLE_BYTES)
+    copy_bytes(game.table, batch.first_table, TABLE_BYTES if is_expanded(game) else BASE_BYTES)
     copy_bytes(game.stock, batch.first_stock, STOCK_BYTES)
     copy_bytes(game.outcome, batch.blank_outcome, OUTCOME_BYTES)
     game.outcome.ending = POLICY_FAILED  # until the rules end the game
-    if batch.memory_bytes:
-        copy_bytes(batch.memory, batch.blank_memory, batch.memory_bytes)
+    if game.memory_bytes:
+        copy_bytes(game.memory, batch.blank_memory, 2 * game.memory_bytes)  # for each player
     key = branch(batch.seed, batch.index)
     game.rng._state = branch(key, DECK_STREAM)
     for seat in each(batch.seats_with_rng):
@@ -123,6 +122,10 @@ def _measure_end(game: Game) -> None:
     outcome.turns = table.turn
     outcome.doors = table.door_count
     for shade in range(len(COLOURS)):
-        outcome.doors_by_colour[shade] = table.doors[shade]
-        if table.discards[card_of(shade, DOOR)] and outcome.ending != WON:
-            outcome.ending = DOOR_DISCARDED
+        outcome.doors_by_colour[shade] = table.doors[shade] + table.partner.doors[shade]
+    if outcome.ending in (WON, CATCHERS_LOST):
+        return
+    if moves.doors_in(table.discards) or (is_expanded(game) and moves.doors_in(table.removed)):
+        outcome.ending = DOOR_DISCARDED
+    elif table.door_count == table.rules.doors_to_win:
+        outcome.ending = GOAL_UNMET

@@ -4,7 +4,7 @@ A set of cards is a bit mask. The numbers that no card takes are choices such as
 """
 
 from sim.game.rules import COLOUR_NAMES
-from sim.native import inlined
+from sim.native import each, inlined
 
 RED, BLUE, GREEN, BROWN, WILD, NO_COLOUR = range(6)
 COLOURS = (RED, BLUE, GREEN, BROWN)
@@ -16,8 +16,17 @@ COLOUR_BITS = 3
 PER_COLOUR = 1 << COLOUR_BITS
 KINDS = 64  # rows of counts have a place for every choice, so any choice is a safe index
 
-NIGHTMARE = NO_COLOUR * PER_COLOUR
-REVEAL, NEW_HAND = 56, 57
+ONIVERSE_DOOR = WILD * PER_COLOUR + DOOR
+NIGHTMARE, LOST_DREAM, HAPPY_DREAM, DEAD_END = range(40, 44)
+ARCHITECT, CYCLOBOT, SQUIRREL_SPIES, HARPOON_HUNTER = range(44, 48)
+HAMMER_BIRD, CHROMATIC_CHAOS, MIRROR, TREASURE_KEEPER = range(48, 52)
+DENIZEN_NAMES = (
+    *("architect", "cyclobot", "squirrel spies", "harpoon hunter"),
+    *("hammer bird", "chromatic chaos", "mirror", "treasure keeper"),
+)
+TOWER_NUMBERS = (3, 4, 5)  # a colour's Towers take its last three places
+
+REVEAL, NEW_HAND, ACCEPT = 56, 57, 58
 NO_CARD = 61
 PASS = 62
 
@@ -55,11 +64,23 @@ def is_in(choice: int, choices: int) -> bool:
 SUNS = sum(bit(card_of(shade, SUN)) for shade in (*COLOURS, WILD))
 MOONS, KEYS, GLYPHS, DOORS = (SUNS << mark for mark in (MOON, KEY, GLYPH, DOOR))
 LOCATIONS = SUNS | MOONS | KEYS | GLYPHS
+TOWERS = sum(bit(card_of(shade, TOWER) + rank) for shade in COLOURS for rank in range(3))
+CROSSROADS = sum(bit(card_of(WILD, mark)) for mark in (SUN, MOON, KEY))
+DENIZENS = sum(bit(card) for card in range(ARCHITECT, TREASURE_KEEPER + 1))
+DREAMS = bit(NIGHTMARE) | bit(LOST_DREAM) | bit(HAPPY_DREAM) | DENIZENS
+EXPANSION_CARDS = GLYPHS | TOWERS | CROSSROADS | DREAMS ^ bit(NIGHTMARE)
+EXPANSION_CARDS |= bit(ONIVERSE_DOOR) | bit(DEAD_END)
 
 
 @inlined
 def is_location(card: int) -> bool:
     return is_in(card, LOCATIONS)
+
+
+@inlined
+def tower_number(card: int) -> int:
+    """3, 4 or 5."""
+    return (card & (PER_COLOUR - 1)) - TOWER + TOWER_NUMBERS[0]
 
 
 NAMES = {
@@ -68,7 +89,15 @@ NAMES = {
         for shade, shade_name in enumerate(COLOUR_NAMES)
         for mark, mark_name in enumerate(SYMBOL_NAMES)
     },
+    **{card: f"{COLOUR_NAMES[colour(card)]} tower {tower_number(card)}" for card in each(TOWERS)},
+    **{card: f"crossroad {SYMBOL_NAMES[symbol(card)]}" for card in each(CROSSROADS)},
+    **dict(zip(each(DENIZENS), DENIZEN_NAMES, strict=True)),
+    ONIVERSE_DOOR: "oniverse door",
     NIGHTMARE: "nightmare",
+    LOST_DREAM: "lost dream",
+    HAPPY_DREAM: "happy dream",
+    DEAD_END: "dead end",
+    ACCEPT: "accept",
     REVEAL: "reveal",
     NEW_HAND: "hand",
     NO_CARD: "unknown",

@@ -6,19 +6,23 @@ after their choices part, which sharpens comparisons.
 """
 
 from sim.game import moves
+from sim.game.cards import KINDS
 from sim.game.events import EVENTS_AND_DECK, IN_DECK, SEEN, SHUFFLE
 from sim.game.rng import HALF_BITS, scale
 from sim.game.state import RING, Game, Stock, as_journal, note
-from sim.native import compiled, each, inlined
+from sim.native import compiled, each, inlined, is_expanded
 
 WRAP = RING - 1
+CARD_BITS = KINDS - 1  # a known card may also carry the mark of the player who knows it
 
 
 @inlined
 def lift_top(game: Game) -> int:
     """Lift the top card off a deck that has one. It still counts as in the deck."""
     if len(game.table.top):
-        return game.table.top.pop(0)
+        return game.table.top.pop(0) & CARD_BITS
+    if is_expanded(game) and game.stock.high == game.stock.low:
+        return game.table.bottom.pop(0) & CARD_BITS
     game.stock.high -= 1
     return game.stock.cards[game.stock.high & WRAP]
 
@@ -36,6 +40,22 @@ def look_at_top(game: Game, count: int) -> None:
     for _ in range(min(count, table.deck_size)):
         card = lift_top(game)
         table.seen.append(card)
+        note(game, SEEN, card, 0)
+
+
+@compiled
+def look_at_bottom(game: Game, count: int) -> None:
+    table, stock = game.table, game.stock
+    for _ in range(min(count, table.deck_size)):
+        if len(table.bottom):
+            card = table.bottom.pop(len(table.bottom) - 1)
+        elif stock.low < stock.high:
+            card = stock.cards[stock.low & WRAP]
+            stock.low += 1
+        else:
+            card = table.top.pop(len(table.top) - 1)
+        table.seen.insert(0, card & CARD_BITS)
+    for card in table.seen:
         note(game, SEEN, card, 0)
 
 
@@ -71,8 +91,12 @@ def _hide(game: Game, card: int) -> None:
 @inlined
 def _forget_order(game: Game) -> None:
     for card in game.table.top:
-        _hide(game, card)
+        _hide(game, card & CARD_BITS)
     game.table.top.size = 0
+    if is_expanded(game):
+        for card in game.table.bottom:
+            _hide(game, card & CARD_BITS)
+        game.table.bottom.size = 0
 
 
 @inlined

@@ -1,53 +1,69 @@
 """Gaining Doors, by a series or with a Key."""
 
-from sim.game import deck, moves
-from sim.game.cards import DOOR, PASS, bit, card_of
-from sim.game.decisions import OPEN_DOOR
-from sim.game.events import DOOR_GAINED, KEY_SPENT
-from sim.game.outcome import BY_KEY, BY_SERIES, WON
-from sim.game.state import Game, ask, end, note
+from sim.game import deck, hand, moves
+from sim.game.asking import ask
+from sim.game.cards import PASS, bit
+from sim.game.decisions import CLAIM_DOOR, OPEN_DOOR
+from sim.game.events import DOOR_GAINED, DOOR_MISSED, KEY_SPENT
+from sim.game.expansions import book, dreamcatchers, oniverse, premonitions
+from sim.game.outcome import BY_KEY, BY_SERIES
+from sim.game.state import Game, end_if_won, note
 from sim.game.tally import count_door_change
-from sim.native import compiled, inlined
+from sim.native import Row, compiled, inlined
 
 
 @compiled
 def claim_for_series(game: Game) -> None:
     table = game.table
-    door = card_of(table.run_colour, DOOR)
-    if table.deck[door]:
+    door = ask(game, CLAIM_DOOR, moves.claims(table))
+    if door == PASS:
+        if not moves.search_succeeds(table) and (
+            dreamcatchers.free_after_failed_search(game) or table.rules.shuffle_after_failed_search
+        ):
+            deck.shuffle(game)
+        return
+    oniverse.spend_chaos_on_series(table, door)
+    book.offer_spells_for_door(game, door)
+    if dreamcatchers.give_door(game, door):
+        gain(game, door, BY_SERIES)
+    else:
         deck.take_out(game, door)
         gain(game, door, BY_SERIES)
+        dreamcatchers.free_after_search(game)
         deck.shuffle(game)
-    elif table.rules.shuffle_after_failed_search:
-        deck.shuffle(game)
+    premonitions.come_true(game)
 
 
 @inlined
 def resolve_drawn(game: Game) -> None:
     table = game.table
     key = ask(game, OPEN_DOOR, moves.keys_that_open(table, table.drawn) | bit(PASS))
-    door = moves.take_drawn(table)
     if key == PASS:
-        moves.send_to_limbo(table, door)
-    else:
-        moves.discard_from_hand(table, key)
-        note(game, KEY_SPENT, key, 0)
-        gain(game, door, BY_KEY)
+        moves.send_to_limbo(table, moves.take_drawn(table))
+        return
+    hand.discard(game, key)
+    oniverse.spend_chaos_on_key(table, key)
+    book.offer_spells_for_door(game, table.drawn)
+    note(game, KEY_SPENT, key, 0)
+    gain(game, moves.take_drawn(table), BY_KEY)
+    premonitions.come_true(game)
 
 
 @inlined
 def gain(game: Game, door: int, source: int) -> None:
     table = game.table
-    moves.add_door(table, door)
+    if not moves.add_door(table, door):
+        note(game, DOOR_MISSED, door, source)
+        return
     note(game, DOOR_GAINED, door, source)
     game.outcome.doors_by_source[source] += 1
     count_door_change(game.tally, table.turn, table.door_count - 1, table.door_count)
-    if table.won:
-        end(game, WON)
+    end_if_won(game)
 
 
 @inlined
-def give_up(game: Game, door: int) -> None:
+def give_up(game: Game, doors: Row, door: int) -> None:
     table = game.table
-    moves.give_up_door(table, door)
+    moves.give_up_door(table, doors, door)
     count_door_change(game.tally, table.turn, table.door_count + 1, table.door_count)
+    book.reopen_goal(game, door)

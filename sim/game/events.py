@@ -19,6 +19,13 @@ SILENT, EVENTS, EVENTS_AND_DECK = range(3)
     SHUFFLE,
     TURN,  # Doors held, cards in the deck
     CHOICE,  # choice, decision
+    LOOK,  # at cards, outside a Prophecy
+    DOOR_MISSED,  # card; it was out of the Goals' order
+    CAUGHT,  # catcher
+    OVERLOAD,
+    TURNED_UP,  # Premonition
+    GOAL,  # colour, at set-up
+    PLAYER,  # whose turn it is
     # These add one card to the entry before them.
     SEEN,
     SEEN_DISCARDED,
@@ -26,7 +33,7 @@ SILENT, EVENTS, EVENTS_AND_DECK = range(3)
     REVEALED,
     IN_HAND,
     IN_DECK,  # after a shuffle, top first; hidden, and kept for the tests' second engine
-) = range(16)
+) = range(23)
 
 
 class Entry(Record):

@@ -1,8 +1,9 @@
-"""Drawing for the hand."""
+"""Drawing for the hand, and discarding from it."""
 
 from sim.game import deck, moves
 from sim.game.cards import NIGHTMARE
 from sim.game.events import DRAW
+from sim.game.expansions import copies
 from sim.game.outcome import EARLY_DRAWS, OUT_IN_FRESH_HAND
 from sim.game.state import Game, end, note
 from sim.native import compiled, inlined
@@ -33,3 +34,15 @@ def take_fresh_hand(game: Game) -> None:
             moves.add_to_hand(game.table, card)
         else:
             moves.send_to_limbo(game.table, card)
+
+
+@inlined
+def discard(game: Game, card: int) -> None:
+    copies.choose(game, card)
+    moves.discard_from_hand(game.table, card)
+
+
+@compiled
+def replace(game: Game) -> None:
+    moves.discard_hand(game.table)
+    take_fresh_hand(game)

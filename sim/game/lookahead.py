@@ -1,34 +1,42 @@
 """What the table will show after a choice, up to the moment when an unseen card turns up."""
 
 from sim.game import moves
-from sim.game.cards import (
-    DOOR,
-    KEY,
-    NEW_HAND,
-    PASS,
-    REVEAL,
-    card_of,
-    colour,
-    symbol,
-)
+from sim.game.cards import GLYPH, KEY, NEW_HAND, NO_CARD, PASS, REVEAL, TOWER, symbol
 from sim.game.decisions import (
+    BUILD_TOWER,
+    CLAIM_DOOR,
+    COLLAPSE,
     DISCARD_CARD,
+    ESCAPE,
+    INCANTATION,
     NO_DECISION,
     OPEN_DOOR,
     PAY_NIGHTMARE,
     PLAY_CARD,
     PROPHECY_DISCARD,
     PROPHECY_ORDER,
+    PURGE,
+    PUT_ON_TOP,
+    RALLY,
+    TOWER_SIDE,
 )
-from sim.game.table import NEW_HAND_DUE, PROPHECY_DUE, REVEAL_DUE, Table
-from sim.native import compiled, inlined
+from sim.game.expansions import book, copies, dreamcatchers, oniverse, towers
+from sim.game.table import (
+    INCANTATION_DUE,
+    LOOK_DUE,
+    NEW_HAND_DUE,
+    PROPHECY_DUE,
+    REVEAL_DUE,
+    Table,
+)
+from sim.native import compiled, expansion, inlined, is_expanded, lowest_bit
 
 
 @compiled
 def apply(table: Table, choice: int) -> None:
-    """Make a legal choice. A decision that follows at once is left open on the table."""
+    """Make a legal choice. A decision of the same kind that follows at once is left open."""
     decision = table.decision
-    _open(table, NO_DECISION, 0)
+    leave_open(table, NO_DECISION, 0)
     if decision == PLAY_CARD:
         _play(table, choice)
     elif decision == DISCARD_CARD:
@@ -39,69 +47,136 @@ def apply(table: Table, choice: int) -> None:
         _open_door(table, choice)
     elif decision == PROPHECY_DISCARD:
         moves.discard_seen(table, table.seen.index(choice))
-        _order_the_rest(table)
-    elif decision == PROPHECY_ORDER:
+        _order_the_rest(table, PROPHECY_ORDER)
+    elif decision in (PROPHECY_ORDER, PUT_ON_TOP):
         moves.put_back_on_top(table, table.seen.index(choice))
-        _order_the_rest(table)
+        _order_the_rest(table, decision)
+    else:
+        _apply_in_expansion(table, decision, choice)
 
 
 @inlined
-def _open(table: Table, decision: int, options: int) -> None:
+def leave_open(table: Table, decision: int, options: int) -> None:
     table.decision = decision
     table._options = options
 
 
 @inlined
+def _discard_from_hand(table: Table, card: int) -> None:
+    copies.assume(table, card)
+    moves.discard_from_hand(table, card)
+
+
+@inlined
 def _play(table: Table, card: int) -> None:
     if card == PASS:
-        _open(table, DISCARD_CARD, moves.discardable(table))
+        leave_open(table, DISCARD_CARD, moves.usable(table))
         return
+    copies.assume(table, card)
     moves.take_from_hand(table, card)
-    if not moves.extend_labyrinth(table, card):
-        return
-    door = card_of(colour(card), DOOR)
-    if table.deck[door]:
-        moves.leave_deck(table, door)
-        moves.add_door(table, door)
+    if moves.extend_labyrinth(table, card):
+        doors = moves.claims(table) & moves.doors_for_series(table)
+        _claim(table, lowest_bit(doors) if doors else PASS)
+
+
+@compiled
+def _claim(table: Table, door: int) -> None:
+    is_shuffled = table.rules.shuffle_after_failed_search and not moves.search_succeeds(table)
+    if door != PASS:
+        oniverse.spend_chaos_on_series(table, door)
+        is_shuffled = not dreamcatchers.assume_door(table, door)
+        if is_shuffled:
+            moves.leave_deck(table, door)
+        _gain(table, door)
+    if is_shuffled:
         table.top.size = 0
-    elif table.rules.shuffle_after_failed_search:
-        table.top.size = 0
+        if is_expanded(table):
+            table.bottom.size = 0
+
+
+@inlined
+def _gain(table: Table, door: int) -> None:
+    if not moves.add_door(table, door):
+        table.missed_goal = True
 
 
 @inlined
 def _discard(table: Table, card: int) -> None:
-    moves.discard_from_hand(table, card)
-    if symbol(card) == KEY and table.deck_size:
+    _discard_from_hand(table, card)
+    if table.deck_size and symbol(card) == KEY:
         table.pending = PROPHECY_DUE
+    elif is_expanded(table) and table.deck_size and symbol(card) in (GLYPH, TOWER):
+        table.pending = INCANTATION_DUE if symbol(card) == GLYPH else LOOK_DUE
 
 
 @inlined
 def _pay(table: Table, penalty: int) -> None:
-    table.discards[moves.take_drawn(table)] += 1
+    if table.drawn != NO_CARD:  # the Incubus has a penalty paid with no Nightmare
+        moves.discard_drawn(table)
     if penalty == REVEAL:
         table.pending = REVEAL_DUE
     elif penalty == NEW_HAND:
-        moves.discard_hand(table)
-        table.pending = NEW_HAND_DUE
+        _lose_hand(table)
     elif symbol(penalty) == KEY:
-        moves.discard_from_hand(table, penalty)
+        _discard_from_hand(table, penalty)
     else:
-        moves.give_up_door(table, penalty)
+        moves.give_up_door(table, table.doors, penalty)
+        book.assume_reopened(table, penalty)
+
+
+@inlined
+def _lose_hand(table: Table) -> None:
+    moves.discard_hand(table)
+    table.pending = NEW_HAND_DUE
 
 
 @inlined
 def _open_door(table: Table, key: int) -> None:
-    door = moves.take_drawn(table)
     if key == PASS:
-        moves.send_to_limbo(table, door)
+        moves.send_to_limbo(table, moves.take_drawn(table))
     else:
-        moves.discard_from_hand(table, key)
-        moves.add_door(table, door)
+        _discard_from_hand(table, key)
+        oniverse.spend_chaos_on_key(table, key)
+        _gain(table, moves.take_drawn(table))
 
 
 @inlined
-def _order_the_rest(table: Table) -> None:
+def _order_the_rest(table: Table, decision: int) -> None:
     if len(table.seen) == 1:
         moves.put_back_on_top(table, 0)
     elif len(table.seen):
-        _open(table, PROPHECY_ORDER, moves.places_seen(table))
+        leave_open(table, decision, moves.places_seen(table))
+
+
+@expansion
+def _apply_in_expansion(table: Table, decision: int, choice: int) -> None:
+    if decision == CLAIM_DOOR:
+        _claim(table, choice)
+    elif decision == TOWER_SIDE:
+        towers.place(table, table.subject, choice)
+    elif decision == COLLAPSE:
+        towers.collapse(table, choice)
+    elif decision == RALLY:
+        if choice != PASS:
+            _discard_from_hand(table, choice)
+        oniverse.settle_denizen(table, choice != PASS)
+    elif decision not in (BUILD_TOWER, ESCAPE, INCANTATION, PURGE):
+        raise ValueError("view.after() cannot look past this decision; see docs/policies.md")
+    elif choice != PASS:
+        _accept(table, decision, choice)
+
+
+@compiled
+def _accept(table: Table, decision: int, choice: int) -> None:
+    if decision == ESCAPE:
+        _lose_hand(table)
+    elif decision == PURGE:
+        moves.discard_seen(table, table.seen.index(choice))
+    elif decision == INCANTATION:
+        moves.leave_deck(table, table.seen.pop(table.seen.index(choice)))
+        _gain(table, choice)
+    else:
+        copies.assume(table, choice)
+        moves.take_from_hand(table, choice)
+        table.subject = choice
+        leave_open(table, TOWER_SIDE, towers.sides(table, choice))

@@ -1,18 +1,23 @@
 """Nightmares and their four penalties."""
 
 from sim.game import deck, doors, hand, moves
-from sim.game.cards import KEY, KEYS, NEW_HAND, REVEAL, is_in, is_location, symbol
+from sim.game.asking import ask
+from sim.game.cards import KEY, KEYS, LOCATIONS, NEW_HAND, REVEAL, TOWERS, is_in, symbol
 from sim.game.decisions import PAY_NIGHTMARE
 from sim.game.events import NIGHTMARE_PAID, REVEALED
+from sim.game.expansions import book, incubus, oniverse, towers
 from sim.game.outcome import PAID_DOOR, PAID_HAND, PAID_KEY, PAID_REVEAL
-from sim.game.state import Game, ask, note
+from sim.game.state import Game, note
 from sim.native import compiled, inlined
 
 
 @inlined
 def resolve_drawn(game: Game) -> None:
+    if book.punishes(game) or oniverse.mirrors(game) or incubus.devours(game):
+        return
     pay_penalty(game)
-    game.table.discards[moves.take_drawn(game.table)] += 1
+    if not towers.take_their_toll(game):
+        moves.discard_drawn(game.table)
 
 
 @inlined
@@ -25,10 +30,10 @@ def pay_penalty(game: Game) -> None:
         _reveal(game)
     elif is_in(penalty, KEYS):
         _count(game, PAID_KEY, 1, 1)
-        moves.discard_from_hand(game.table, penalty)
+        hand.discard(game, penalty)
     else:
         _count(game, PAID_DOOR, 0, 0)
-        doors.give_up(game, penalty)
+        doors.give_up(game, game.table.doors, penalty)
 
 
 @inlined
@@ -42,8 +47,7 @@ def _count(game: Game, kind: int, cards: int, keys: int) -> None:
 def _lose_hand(game: Game) -> None:
     table = game.table
     _count(game, PAID_HAND, table.cards_in_hand, moves.keys_in(table.hand))
-    moves.discard_hand(table)
-    hand.take_fresh_hand(game)
+    hand.replace(game)
 
 
 @compiled
@@ -53,7 +57,7 @@ def _reveal(game: Game) -> None:
     for _ in range(min(table.rules.reveal_size, table.deck_size)):
         card = deck.take_top(game)
         note(game, REVEALED, card, 0)
-        if is_location(card):
+        if is_in(card, LOCATIONS | TOWERS):
             table.discards[card] += 1
             cards += 1
             keys += symbol(card) == KEY

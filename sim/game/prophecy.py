@@ -1,9 +1,10 @@
 """The Prophecy: see the top cards, discard one, and order the rest."""
 
 from sim.game import deck, moves
+from sim.game.asking import ask
 from sim.game.decisions import PROPHECY_DISCARD, PROPHECY_ORDER
 from sim.game.events import PROPHECY, PUT_BACK, SEEN_DISCARDED
-from sim.game.state import Game, ask, note
+from sim.game.state import Game, note
 from sim.native import compiled
 
 

@@ -12,6 +12,9 @@ COLOUR_NAMES = ("red", "blue", "green", "brown")
 PENALTIES = ("key", "door", "reveal", "hand")
 ALWAYS_PAYABLE = {"reveal", "hand"}
 MAX_BASE_CARDS = 190
+LEVELS = ("off", "on", "hard")
+INCUBUS_LEVELS = ("off", "new-dreamwalker", "apprentice", "true-dreamwalker")
+SHARED_CARDS = 2  # of a co-op hand
 
 
 @dataclass(frozen=True)
@@ -20,6 +23,7 @@ class Setting:
     about: str
     limits: tuple[int, int] | None = None  # for a number
     words: tuple[str, ...] = ()  # for one word, or a list of them
+    module: str = ""  # the part of the box that it belongs to
 
     def read(self, name: str, value: object) -> Any:
         if self.limits:
@@ -68,7 +72,21 @@ SETTINGS: dict[str, Setting] = {
     ),
     "any_key_opens_door": Setting(False, "A Key of any colour opens a drawn Door"),
     "shuffle_after_failed_search": Setting(False, "A series that finds no Door still shuffles"),
+    "coop": Setting(False, "Two players, co-operative", module="coop"),
+    "open_hands": Setting(True, "In co-op, each sees the other's cards", module="coop"),
+    "glyphs": Setting(False, "The Glyphs", module="glyphs"),
+    "crossroads": Setting("off", "Crossroads and Dead Ends", words=LEVELS, module="crossroads"),
+    "towers": Setting("off", "The Towers", words=LEVELS, module="towers"),
+    "book": Setting("off", "The Book of Steps Lost and Found", words=LEVELS, module="book"),
+    "premonitions": Setting(False, "Happy Dreams and Dark Premonitions", module="premonitions"),
+    "premonitions_face_up": Setting(4, "Premonitions at the start", (0, 8), module="premonitions"),
+    "oniverse": Setting(False, "The Door to the Oniverse", module="oniverse"),
+    "dreamcatchers": Setting("off", "The Dreamcatchers", words=LEVELS, module="dreamcatchers"),
+    "incubus": Setting("off", "The Little Incubus", words=INCUBUS_LEVELS, module="incubus"),
 }
+
+MODULES = tuple(name for name, setting in SETTINGS.items() if setting.module == name)
+EXPANSIONS = tuple(name for name in MODULES if name not in ("coop", "incubus"))
 
 # One name that sets all four colours.
 SHORTHANDS = {
@@ -127,13 +145,22 @@ class Rules(Mapping[str, Any]):
         return sum(self[name] for names in SHORTHANDS.values() for name in names)
 
     @property
+    def doors_of_each_colour(self) -> int:
+        return int(self["doors_per_colour"] + self["glyphs"])
+
+    @property
     def doors_to_win(self) -> int:
-        return len(COLOUR_NAMES) * int(self["doors_per_colour"])
+        return len(COLOUR_NAMES) * self.doors_of_each_colour + int(self["oniverse"])
+
+    @property
+    def modules(self) -> tuple[str, ...]:
+        """The parts of the box that are in play."""
+        return tuple(name for name in MODULES if self[name] not in (False, "off"))
 
     @property
     def is_expanded(self) -> bool:
         """Whether anything beyond the solo base game is in play."""
-        return False
+        return bool(self.modules)
 
 
 def spell(value: object) -> str:
@@ -161,11 +188,34 @@ def _check(rules: Rules) -> None:
     cards = rules.locations + rules["nightmares"] + len(COLOUR_NAMES) * rules["doors_per_colour"]
     if cards > MAX_BASE_CARDS:
         raise InputError(f"the deck would have {cards} cards; the limit is {MAX_BASE_CARDS}")
-    if rules["nightmares"] and not ALWAYS_PAYABLE & set(rules["penalties"]):
+    _check_modules(rules)
+    if (rules["nightmares"] or "incubus" in rules.modules) and not ALWAYS_PAYABLE & set(
+        rules["penalties"]
+    ):
         raise InputError(
             "a player with no Key and no Door could pay no penalty; add reveal or hand to penalties"
         )
     if rules["preferred_penalty"] not in ("none", *rules["penalties"]):
         raise InputError(
             f"preferred_penalty is {rules['preferred_penalty']}, which penalties does not allow"
+        )
+
+
+def _check_modules(rules: Rules) -> None:
+    modules = rules.modules
+    if "incubus" in modules and len(modules) > 1:
+        raise InputError(
+            f"the Little Incubus is for the solo base game only, so it cannot join {modules[0]}"
+        )
+    if "crossroads" in modules and rules["series_length"] < 2:
+        raise InputError("a series of one Crossroad would have no colour; raise series_length")
+    if "coop" not in modules:
+        return
+    if rules.doors_of_each_colour < 2:
+        raise InputError("in co-op each player needs a Door of each colour; raise doors_per_colour")
+    if rules["hand_size"] <= SHARED_CARDS:
+        raise InputError(f"a co-op hand has {SHARED_CARDS} shared cards, so hand_size must be more")
+    if rules.locations < (draft := 2 * rules["hand_size"] - SHARED_CARDS):
+        raise InputError(
+            f"the deck has {rules.locations} Locations, too few for a draft of {draft}"
         )

@@ -2,14 +2,14 @@
 
 from typing import Annotated, NoReturn
 
-from sim.game.cards import KINDS, bit, is_in
-from sim.game.decisions import PICKS_FROM_SEEN, SLOT_OF, SLOTS
-from sim.game.events import CHOICE, Journal
-from sim.game.outcome import POLICY_FAILED, Outcome
+from sim.game.cards import KINDS, is_in
+from sim.game.decisions import BASE_SLOTS, PICKS_FROM_SEEN, SLOTS
+from sim.game.events import Journal
+from sim.game.outcome import WON, Outcome
 from sim.game.rng import Rng
-from sim.game.table import Table
+from sim.game.table import ByColour, Table
 from sim.game.tally import Tally
-from sim.native import Record, Row, Rows, address_of, call, caster, inlined, lowest_bit
+from sim.native import Record, Row, Rows, caster, inlined
 
 RING = 256
 NO_ANSWER = 63
@@ -29,6 +29,7 @@ class Seat(Record):
     params: int
     memory: int
     network: int
+    stand_in: int  # the seat that answers for this one when expansion cards are in view, or 0
     rng: Rng
 
 
@@ -46,7 +47,13 @@ class Game(Record):
     rng: Rng
     outcome: Outcome
     journal: int  # an address, or 0
-    seats: Annotated[Rows[Seat], len(SLOTS)]
+    seats: Annotated[Rows[Seat], len(SLOTS) + len(BASE_SLOTS)]  # the last are the stand-ins
+    answering: int  # with expansions, the seat that was asked last
+    memory: int  # the address of the policies' memory; the partner's and a spare block follow it
+    memory_bytes: int
+    unused_denizens: ByColour
+    reserve: ByColour  # the hidden Premonitions
+    shown: Table  # what the player is given, when the table itself holds secrets
     tally: Tally
 
 
@@ -63,26 +70,14 @@ def end(game: Game, ending: int) -> NoReturn:
 
 
 @inlined
-def ask(game: Game, decision: int, options: int) -> int:
-    """Have the player pick one of a set of options. A single option needs no asking."""
-    if options & (options - 1) == 0:
-        return lowest_bit(options)
-    table, seat = game.table, game.seats[SLOT_OF[decision]]
-    table.decision = decision
-    table._options = options
-    seat.answer = NO_ANSWER
-    call(seat.chooser, address_of(table), address_of(seat))
-    answer = seat.answer & NO_ANSWER
-    if not options & bit(answer):
-        end(game, POLICY_FAILED)
-    if game.journal:
-        note(game, CHOICE, choice_at(table, answer), decision)
-    return answer
-
-
-@inlined
 def choice_at(table: Table, option: int) -> int:
     """The choice that an option of the open decision stands for."""
     if is_in(table.decision, PICKS_FROM_SEEN) and option < len(table.seen):
         return table.seen.items[option] & (KINDS - 1)  # so that policies need no bounds check
     return option
+
+
+@inlined
+def end_if_won(game: Game) -> None:
+    if game.table.won:
+        end(game, WON)

@@ -3,16 +3,20 @@
 from typing import Annotated
 
 from sim.game.cards import KINDS, PER_COLOUR
-from sim.native import Byte, Pile, Record, Row, Short
+from sim.native import Byte, Pile, Record, Row, Rows, Short
 
 MAX_CARDS = 250
+HARD = 2
 MAX_LOOK = 10
+CATCHER_COUNT = LOST_DREAMS = 4
 
 Counts = Annotated[Row, KINDS]  # copies of each card
 ByColour = Annotated[Row, PER_COLOUR]
 
 # What a look-ahead stops short of, because it would turn up unseen cards.
-NOTHING, PROPHECY_DUE, REVEAL_DUE, NEW_HAND_DUE = range(4)
+NOTHING, PROPHECY_DUE, REVEAL_DUE, NEW_HAND_DUE, INCANTATION_DUE, LOOK_DUE = range(6)
+# When a spell is on offer.
+BEFORE_ACTION, BEFORE_REFILL, AT_DOOR, AT_NIGHTMARE = range(4)
 
 
 class SeenCards(Pile):
@@ -27,6 +31,35 @@ class LongPile(Pile):
     items: Annotated[Row, MAX_CARDS]
 
 
+class ShortPile(Pile):
+    items: Annotated[Row, 30]
+
+
+class Side(Record):
+    """What the expansions add to each player's side of the table."""
+
+    denizens: ByColour  # how many of each are rallied; `view.rallied` reads it
+    stored: SeenCards  # with Treasure Keepers
+    _in_series: Annotated[Rows[int], 8]  # a bit for each card of the Labyrinth
+
+
+class Partner(Record):
+    """The other player's side of the table, in co-op."""
+
+    hand: Counts  # personal cards only; all 0 when hands are closed
+    doors: ByColour
+    last_symbol: Byte
+    run_colour: Byte
+    run: Byte
+    side: Side
+    labyrinth: LongPile
+
+
+class Catcher(Record):
+    size: Short
+    cards: Counts
+
+
 class Settings(Record):
     """The rules in force."""
 
@@ -39,6 +72,17 @@ class Settings(Record):
     nightmares: Byte
     any_key_opens_door: bool
     shuffle_after_failed_search: bool
+    coop: bool
+    open_hands: bool
+    glyphs: bool
+    crossroads: Byte  # 0 off, 1 on, 2 hard; and so are the next three
+    towers: Byte
+    book: Byte
+    dreamcatchers: Byte
+    premonitions: bool
+    premonitions_face_up: Byte
+    oniverse: bool
+    incubus: Byte  # 0 off, then the three levels
     penalties: int  # the set of choices that may pay for a Nightmare
     preferred_penalties: int  # the part of it that must be used when it can be
 
@@ -72,3 +116,37 @@ class Table(Record):
     discards: Counts
     top: TopCards  # the known top of the deck, next card first
     labyrinth: LongPile
+
+    # The rest is for the expansions, and stays 0 in a base game.
+    subject: Byte  # the card that the open decision is about
+    occasion: Byte
+    bottom: LongPile  # the known bottom of the deck, upper card first
+    side: Side
+
+    player: Byte
+    _secret: Byte  # marks a known card as this player's, when hands are closed
+    shared_count: Byte
+    shared: Counts  # the part of `hand` that both players hold
+    partner: Partner
+
+    towers: ShortPile  # left to right
+
+    goals: ShortPile  # their colours, left to right
+    goals_met: int  # a set of places
+    first_goal: Byte  # the place picked first, while two Goals are being swapped
+    missed_goal: bool  # in a look-ahead: the Door went to Limbo for being out of turn
+    removed: Counts  # paid for spells
+
+    premonitions: Short  # the set that is face up
+    premonitions_hidden: Byte
+
+    catchers_left: Byte
+    failsafe_books: Byte
+    catchers: Annotated[Rows[Catcher], CATCHER_COUNT]
+
+    incubus_ready: bool
+    charge: SeenCards
+
+
+TABLE_BYTES = Table.size_in_bytes()
+BASE_BYTES = Table.offset_of("subject")  # the part that a base game uses

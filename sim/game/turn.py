@@ -1,23 +1,25 @@
-"""The course of a game: set-up, then turns of three phases until something ends it."""
+"""The course of a game: set-up, then turns of three phases until something ends it.
+
+Calls into an expansion do nothing, and cost nothing, in a base game.
+"""
 
 from sim.game import deck, doors, hand, moves, nightmare, prophecy
+from sim.game.asking import ask
 from sim.game.cards import KEY, NIGHTMARE, PASS, bit, symbol
-from sim.game.decisions import (
-    DISCARD_CARD,
-    PLAY_CARD,
-    PROPHECY_DISCARD,
-    PROPHECY_ORDER,
-)
-from sim.game.events import DISCARD, IN_HAND, PLAY, TURN
+from sim.game.decisions import DISCARD_CARD, PLAY_CARD, PROPHECY_DISCARD, PROPHECY_ORDER
+from sim.game.events import DISCARD, IN_HAND, PLAY, PLAYER, TURN
+from sim.game.expansions import book, coop, copies, dreamcatchers, hooks
 from sim.game.outcome import OUT_IN_REFILL
-from sim.game.state import Game, ask, note
+from sim.game.state import Game, note
 from sim.native import compiled, each, inlined
 
 
 @inlined
 def set_up(game: Game) -> None:
+    hooks.lay_out(game)
     deck.shuffle(game)
-    hand.take_fresh_hand(game)
+    if not coop.draft(game):
+        hand.take_fresh_hand(game)
     deck.shuffle_limbo_in(game)
 
 
@@ -27,9 +29,18 @@ def play_turns(game: Game) -> None:
         game.table.turn += 1
         if game.journal:
             _note_turn(game)
-        act(game)
-        refill(game)
+        if not hooks.act_instead(game):
+            act(game)
+        end_turn(game)
+
+
+@inlined
+def end_turn(game: Game) -> None:
+    book.offer_spells_before_refill(game)
+    refill(game)
+    if not dreamcatchers.catch_limbo(game):
         deck.shuffle_limbo_in(game)
+    coop.change_player(game)
 
 
 @compiled
@@ -39,6 +50,8 @@ def _note_turn(game: Game) -> None:
     for card in each(table.held):
         for _ in range(table.hand[card]):
             note(game, IN_HAND, card, 0)
+    if table.rules.coop:
+        note(game, PLAYER, table.player, 0)
 
 
 @inlined
@@ -52,6 +65,7 @@ def act(game: Game) -> None:
 
 @inlined
 def play(game: Game, card: int) -> None:
+    copies.choose(game, card)
     moves.take_from_hand(game.table, card)
     note(game, PLAY, card, 0)
     if moves.extend_labyrinth(game.table, card):
@@ -60,11 +74,13 @@ def play(game: Game, card: int) -> None:
 
 @inlined
 def discard(game: Game) -> None:
-    card = ask(game, DISCARD_CARD, moves.discardable(game.table))
-    moves.discard_from_hand(game.table, card)
+    card = ask(game, DISCARD_CARD, moves.usable(game.table))
+    hand.discard(game, card)
     note(game, DISCARD, card, 0)
+    coop.offer_swap(game)
     if symbol(card) == KEY:
         prophecy.prophesy(game)
+    hooks.after_discard(game, card)
 
 
 @inlined
@@ -82,7 +98,7 @@ def refill(game: Game) -> None:
 def resolve_drawn(game: Game) -> None:
     if game.table.drawn == NIGHTMARE:
         nightmare.resolve_drawn(game)
-    else:
+    elif not hooks.resolve_dream(game):
         doors.resolve_drawn(game)
 
 
@@ -100,5 +116,4 @@ def finish_turn(game: Game) -> None:
         prophecy.put_back(game, PROPHECY_ORDER)
     elif decision >= 0:
         resolve_drawn(game)
-    refill(game)
-    deck.shuffle_limbo_in(game)
+    end_turn(game)

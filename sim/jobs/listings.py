@@ -6,6 +6,7 @@ from sim.errors import InputError, notices
 from sim.game.decisions import SLOTS
 from sim.game.presets import PRESETS
 from sim.game.rules import SETTINGS, SHORTHANDS, spell
+from sim.jobs import inputs
 from sim.policy import catalogue, resolve
 
 
@@ -22,13 +23,16 @@ def strategies() -> pd.DataFrame:
     return pd.DataFrame(rows, columns=["name", "slot", "about"])
 
 
-def parameters(strategy: resolve.StrategyLike) -> pd.DataFrame:
-    """A strategy's parameters, with their defaults and ranges."""
+def parameters(strategy: resolve.StrategyLike, rules: inputs.RulesLike = None) -> pd.DataFrame:
+    """The parameters that a strategy uses under some rules, with their values and ranges."""
+    its_rules, found = inputs.rules(rules), resolve.strategy(strategy)
+    values = found.values(its_rules)
     rows = [
-        (name, declared.default, declared.low, declared.high, declared.about)
-        for name, declared in resolve.strategy(strategy).parameters().items()
+        (name, float(values[name]), declared.low, declared.high, declared.about)
+        for name, declared in found.parameters(its_rules).items()
+        if declared.module in ("", *its_rules.modules)
     ]
-    return pd.DataFrame(rows, columns=["name", "default", "low", "high", "about"])
+    return pd.DataFrame(rows, columns=["name", "value", "low", "high", "about"])
 
 
 def settings() -> pd.DataFrame:

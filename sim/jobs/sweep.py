@@ -71,7 +71,9 @@ def sweep(
         _variants(request["rules"], request["axes"]), request["strategies"]
     ):
         strategy.check_fit(variant)
-    if retune and not any(strategy.parameters() for strategy in request["strategies"]):
+    if retune and not any(
+        strategy.parameters(request["rules"]) for strategy in request["strategies"]
+    ):
         raise InputError("no strategy here has parameters, so there is nothing to retune")
     return perform("sweep", work, request, options)
 

@@ -12,9 +12,12 @@ from numba.core import types
 from numba.core.typing.templates import AbstractTemplate, infer_global, signature
 from numba.extending import lower_builtin
 
+from sim.native.fragments import AS_FRAGMENT, EngineCompiler
+
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-NO_WRAPPERS = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+
+IN_THE_ENGINE = {"error_model": "numpy", "pipeline_class": EngineCompiler}
 
 # For each registered function: argument types -> return type, or None if they do not fit.
 return_types: dict[Any, Callable[..., Any]] = {}
@@ -24,27 +27,27 @@ generators: dict[Any, Callable[..., Any]] = {}
 
 def compiled(function: Function) -> Function:
     """Let compiled code call this function."""
-    return register(function, error_model="numpy")
+    return register(function, **IN_THE_ENGINE)
 
 
 def inlined(function: Function) -> Function:
     """Like `compiled`, for a small function that should melt into its callers."""
-    return register(function, error_model="numpy", forceinline=True)
+    return register(function, **IN_THE_ENGINE, forceinline=True)
 
 
 def expansion(function: Function) -> Function:
     """Like `compiled`, for code that only the expansions need.
 
-    In a base game the call is false at once and the body is never compiled, so it must return
+    In a base game the call gives 0 at once and the body is never compiled, so it must return
     0 or False whenever no expansion is in play. The first argument is the game or the view.
     """
     function.__dict__["is_expansion"] = True
-    return register(function, error_model="numpy")
+    return register(function, **IN_THE_ENGINE)
 
 
 def register(function: Function, **options: Any) -> Function:
     """Let compiled code call this function, compiled with numba's `options`."""
-    dispatcher = njit(**NO_WRAPPERS, **options)(function)
+    dispatcher = njit(**AS_FRAGMENT | options)(function)
 
     def is_skipped(arguments: Any) -> bool:
         return hasattr(function, "is_expansion") and not arguments[0].expanded
@@ -54,11 +57,11 @@ def register(function: Function, **options: Any) -> Function:
         return dispatcher.overloads[tuple(arguments)]
 
     def return_type(*arguments: Any) -> Any:
-        return types.boolean if is_skipped(arguments) else build(arguments).signature.return_type
+        return types.int64 if is_skipped(arguments) else build(arguments).signature.return_type
 
     def generate(context: Any, builder: Any, call: Any, arguments: Any) -> Any:
         if is_skipped(call.args):
-            return context.get_constant(types.boolean, False)
+            return context.get_constant(types.int64, 0)
         result = build(call.args)
         context.add_linking_libs([result.library])
         return context.call_internal(builder, result.fndesc, result.signature, arguments)

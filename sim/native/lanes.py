@@ -59,7 +59,7 @@ def _pointer(builder: Any, address: Any, index: Any) -> Any:
 
 def _at(address: int, index: int) -> Lanes:
     floats = (ctypes.c_float * LANES).from_address(address + index * LANES * FLOAT_BYTES)
-    return np.frombuffer(floats, np.float32)
+    return np.ctypeslib.as_array(floats)
 
 
 def _load(context: Any, builder: Any, call: Any, arguments: Any) -> Any:

@@ -17,7 +17,8 @@ from numba import njit
 from numba.extending import is_jitted
 
 from sim.native.cache import digest
-from sim.native.functions import NO_WRAPPERS, register
+from sim.native.fragments import AS_FRAGMENT
+from sim.native.functions import register
 
 KNOWN_TO_NUMBA = {"sim", "numpy", "numba", *sys.stdlib_module_names}
 # Left unsaid, the error model is the caller's, under which dividing by zero gives infinity.
@@ -103,7 +104,7 @@ def _take_function(
         copy.__dict__.update(function.__dict__)
         defaults = AS_STRICT_AS_PYTHON | {"forceinline": len(code.co_code) < SMALL_FUNCTION}
         options = defaults | {k: v for k, v in options.items() if v is not None}
-        twin = register(copy, **options) if is_expansion else njit(**NO_WRAPPERS | options)(copy)
+        twin = register(copy, **options) if is_expansion else njit(**AS_FRAGMENT | options)(copy)
         _twins[place] = twin
     return _joined(_twins[place], key, [Snapshot(None, "", (function,)), *used.values(), *cells])
 

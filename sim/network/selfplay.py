@@ -9,7 +9,7 @@ from sim.game.cards import COLOURS, PASS
 from sim.game.decisions import DISCARD_CARD, PLAY_CARD
 from sim.game.outcome import WON, Outcome
 from sim.game.state import Seat, choice_at
-from sim.game.table import Table
+from sim.game.table import BASE_BYTES, Table
 from sim.native import (
     Record,
     Rows,
@@ -28,7 +28,6 @@ from sim.network.features import WHOLE, Features, Group, describe
 from sim.network.model import OUTPUT, OUTPUT_BIAS, SECOND_BIAS, Network, last_vectors, second_layer
 
 MAX_STEPS = 1024
-TABLE_BYTES = Table.size_in_bytes()
 NOT_PLANNED = -1
 BINS = 10
 FORECAST_STEPS = 48  # each game lends one forecast, from one of its first so many decisions
@@ -65,7 +64,7 @@ new_table = temporary(Table)
 
 @inlined
 def _after(table: Table, option: int, later: Table) -> Table:
-    copy_bytes(later, table, TABLE_BYTES)
+    copy_bytes(later, table, BASE_BYTES)
     lookahead.apply(later, choice_at(table, option))
     return later
 

@@ -36,7 +36,9 @@ from sim.game.cards import (
     name,
     symbol,
 )
+from sim.game.decisions import EXPANSION_SLOTS
 from sim.game.rng import Rng
+from sim.game.rules import Rules
 from sim.game.table import NEW_HAND_DUE, PROPHECY_DUE, REVEAL_DUE
 from sim.native import count_bits as count
 from sim.native import each
@@ -50,6 +52,7 @@ __all__ = [
     "COLOURS",
     "DOOR",
     "DOORS",
+    "EXPANSION_SLOTS",
     "GLYPH",
     "GREEN",
     "KEY",
@@ -76,6 +79,7 @@ __all__ = [
     "Network",
     "Parameters",
     "Rng",
+    "Rules",
     "View",
     "bit",
     "card_of",

@@ -10,7 +10,7 @@ import numpy as np
 
 from sim.errors import InputError, notices
 from sim.game.batch import ENGINE_DIGEST
-from sim.game.cards import is_in
+from sim.game.cards import PASS, is_in
 from sim.game.decisions import PICKS_FROM_SEEN
 from sim.game.state import NO_ANSWER, Seat, choice_at
 from sim.native import caster, each, inlined, lowest_bit, select
@@ -32,6 +32,7 @@ Score = Callable[..., float]
 
 as_seat, as_network = caster(Seat), caster(Network)
 
+LOOKAHEADS = {"after", "at_action", "at_penalty"}
 EXTRA_SOURCES = {
     "params": "as_params(as_seat(second).params)",
     "memory": "as_memory(as_seat(second).memory)",
@@ -88,7 +89,7 @@ def compiled_chooser(policy: Policy, expanded: bool) -> int | None:
     }
     extras = "".join(f"{EXTRA_SOURCES[extra]}, " for extra in policy.extras)
     # A policy that writes no scratch lets the compiler read the view once for all its choices.
-    scratch = "as_view(first)._scratch" if "after" in frozen.names else "0"
+    scratch = "as_view(first)._scratch" if LOOKAHEADS & frozen.names else "0"
     statement = f"answer(as_seat(second), score, as_view(first), {scratch}, ({extras}))"
     try:
         return entry_point(f"the policy {policy.name}", statement, names, key)
@@ -119,7 +120,7 @@ def python_chooser(policy: Policy, extras: tuple[Any, ...]) -> Callable[[View], 
         while options:
             option = (options & -options).bit_length() - 1
             options &= options - 1
-            value = function(view, seen[option] if seen else option, *extras)
+            value = function(view, seen[option] if seen and option != PASS else option, *extras)
             if type(value) not in (int, float, bool) or value != value:
                 _check_score(value)
             if (value := float(value)) > top_score or best < 0:

@@ -6,9 +6,13 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from typing import Annotated, Any, Self, TypeVar
 
+import numpy as np
+from numpy.typing import ArrayLike
+
 from sim import spelling
 from sim.errors import InputError, unknown
 from sim.game.decisions import SLOTS
+from sim.game.rules import Rules
 from sim.native import Record, Rows
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -21,6 +25,7 @@ class Parameter:
     low: Value
     high: Value
     about: str
+    module: str = ""  # the expansion without which it does nothing
     kind: type = float
 
     def read(self, name: str, value: object) -> Value:
@@ -35,11 +40,13 @@ class Parameter:
         return number
 
 
-def parameter(default: Value, low: Value = 0, high: Value = 1, about: str = "") -> Any:
+def parameter(
+    default: Value, low: Value = 0, high: Value = 1, about: str = "", module: str = ""
+) -> Any:
     """Declare a field of a `Parameters` class, with the range that users and `tune` keep to."""
     if not low <= default <= high:
         raise ValueError(f"the default {default} is outside the range {low} to {high}")
-    return Parameter(default, low, high, about)
+    return Parameter(default, low, high, about, module)
 
 
 class Parameters(Record):
@@ -52,9 +59,26 @@ class Parameters(Record):
     read_only = True
 
     @classmethod
+    def tunings(cls) -> Mapping[str, Mapping[str, Value]]:
+        """Override this to give other defaults for some presets, such as "towers"."""
+        return {}
+
+    def tabulate(self, rules: Rules) -> Mapping[str, ArrayLike]:
+        """Override this to fill the fields declared with `numbers`, once, before any game."""
+        return {}
+
+    @classmethod
     def declared(cls) -> dict[str, Parameter]:
+        if "_declared" not in vars(cls):
+            cls._declared = cls._read_declarations()  # type: ignore[attr-defined]
+        return dict(vars(cls)["_declared"])
+
+    @classmethod
+    def _read_declarations(cls) -> dict[str, Parameter]:
         found = {}
         for name, kind in _fields(cls).items():
+            if typing.get_origin(kind) is Rows:
+                continue
             declaration = getattr(cls, name, None)
             if kind not in (float, int, bool) or not isinstance(declaration, Parameter):
                 raise TypeError(f"write `{name}: float = parameter(default, low, high)`")
@@ -65,10 +89,13 @@ class Parameters(Record):
         return found
 
     @classmethod
-    def holding(cls, values: Mapping[str, Value]) -> Self:
+    def holding(cls, values: Mapping[str, Value], rules: Rules) -> Self:
         record = cls.new()
         for name, value in values.items():
             getattr(type(record), name).__set__(record, value)  # past the read-only guard
+        for name, table in record.tabulate(rules).items():
+            row = getattr(record, name)
+            np.frombuffer(row, row._type_)[:] = np.ravel(table)
         return record
 
 
@@ -96,7 +123,7 @@ class Memory(Record):
 
 
 def numbers(length: int, kind: type = int) -> Any:
-    """The type of a `Memory` field that holds a row of numbers, all 0 when a game begins."""
+    """The type of a field that holds a row of numbers, all 0 to begin with."""
     return Annotated[Rows[kind], length]  # type: ignore[valid-type]
 
 

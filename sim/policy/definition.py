@@ -45,6 +45,11 @@ class Policy:
         return self.params.declared() if self.params else {}
 
     @property
+    def knows_expansions(self) -> bool:
+        """If not, another policy stands in whenever an expansion's card is in view."""
+        return bool(self.function.__globals__.get("KNOWS_EXPANSIONS"))
+
+    @property
     def memory_key(self) -> object:
         """Equal for policies that share notes, even if their file was loaded once for each."""
         if self.memory is None or self.home == "function":

@@ -104,14 +104,14 @@ def _suggest_file(text: str, path: Path) -> None:
 
 def _from_plugin(plugin: Plugin, name: str, context: Context) -> Strategy:
     seats = _seats_of(plugin)
-    if len(seats) < len(SLOTS):
-        base = getattr(plugin.module, "BASE", DEFAULT_BASE)
-        try:
-            found = base if isinstance(base, Strategy) else _from_text(str(base), context)
-        except InputError as error:
-            raise InputError(f"{plugin.place_of('BASE')}: BASE: {error}") from None
-        seats = {**found.seats, **seats}
-    return Strategy(name, {slot: seats[slot] for slot in SLOTS}, name, plugin.about)
+    if len(seats) == len(SLOTS):
+        return Strategy(name, seats, name, plugin.about)
+    base = getattr(plugin.module, "BASE", DEFAULT_BASE)
+    try:
+        found = base if isinstance(base, Strategy) else _from_text(str(base), context)
+    except InputError as error:
+        raise InputError(f"{plugin.place_of('BASE')}: BASE: {error}") from None
+    return replace(found.with_seats(seats), name=name, spec=name, about=plugin.about)
 
 
 def _seats_of(plugin: Plugin) -> dict[str, Seating]:

@@ -6,13 +6,16 @@ from typing import Any
 
 from sim import spelling
 from sim.errors import InputError, unknown
-from sim.game.decisions import SLOTS
+from sim.game.decisions import BASE_SLOTS, SLOTS, slots_in_play
+from sim.game.presets import PRESETS
 from sim.game.rules import Rules
 from sim.native.cache import digest
 from sim.native.snapshot import snapshot
 from sim.network.weights import Weights, check_representable
 from sim.policy.declarations import Parameter, Value
 from sim.policy.definition import Policy
+
+STAND_INS = {slot: f"{slot} (stand-in)" for slot in BASE_SLOTS}
 
 
 @dataclass(frozen=True)
@@ -25,8 +28,23 @@ class Seating:
     weights: Weights | None = None  # for a policy that takes a `network`
 
     def values(self, rules: Rules) -> dict[str, Value]:
-        defaults = {name: declared.default for name, declared in self.policy.parameters.items()}
-        return defaults | dict(self.overrides)
+        """Each expansion in play gives its own parameters, and the mean of theirs the rest."""
+        tunings, values = list(self._tunings(rules).values()), {}
+        for name, declared in self.policy.parameters.items():
+            tuned = [tuning[name] for tuning in tunings if name in tuning]
+            values[name] = declared.kind(sum(tuned) / len(tuned)) if tuned else declared.default
+        return values | dict(self.overrides)
+
+    def _tunings(self, rules: Rules) -> dict[Rules, Mapping[str, Value]]:
+        tunings = self.policy.params.tunings() if self.policy.params and rules.modules else {}
+        by_rules = {Rules(**PRESETS[preset].changes): values for preset, values in tunings.items()}
+        return {its: by_rules[its] for its in by_rules if set(its.modules) <= set(rules.modules)}
+
+    def tuned_elsewhere(self, rules: Rules) -> list[Rules]:
+        if self.tuned_for is None:
+            return []
+        tunings = list(self._tunings(rules)) if not self.overrides else []
+        return [] if rules in (*tunings, self.tuned_for) else tunings or [self.tuned_for]
 
 
 @dataclass(frozen=True)
@@ -45,20 +63,39 @@ class Strategy:
         """The same strategy under another name."""
         return replace(self, name=name)
 
-    def parameters(self) -> dict[str, Parameter]:
-        """Every parameter that its policies declare."""
+    def in_play(self, rules: Rules) -> dict[str, Seating]:
+        """The seats that some rules make use of."""
+        stand_ins = STAND_INS.values() if rules.is_expanded else ()
+        slots = (*slots_in_play(rules), *stand_ins)
+        return {slot: self.seats[slot] for slot in slots if slot in self.seats}
+
+    def values(self, rules: Rules) -> dict[str, Value]:
+        seats = reversed(self.in_play(rules).values())
+        return {name: value for seat in seats for name, value in seat.values(rules).items()}
+
+    def parameters(self, rules: Rules | None = None) -> dict[str, Parameter]:
+        """Every parameter that its policies declare, or that those in play under some rules do."""
         return {
             name: declared
-            for seat in self.seats.values()
+            for seat in (self.seats if rules is None else self.in_play(rules)).values()
             for name, declared in seat.policy.parameters.items()
         }
 
     def tunable(self, rules: Rules) -> list[str]:
         """The names of the parameters that can make a difference under some rules."""
-        return [name for name, one in self.parameters().items() if one.low < one.high]
+        declared, modules = self.parameters(rules).items(), ("", *rules.modules)
+        return [name for name, one in declared if one.low < one.high and one.module in modules]
 
     def with_seats(self, seats: Mapping[str, Seating]) -> "Strategy":
-        return replace(self, seats={**self.seats, **seats})
+        """A policy that knows only the base game keeps the one that it replaces as a stand-in."""
+        merged = {**self.seats, **seats}
+        for slot, stand_in in STAND_INS.items():
+            if slot not in seats or seats[slot].policy.knows_expansions:
+                continue
+            if stand_in not in merged and self.seats[slot].policy.knows_expansions:
+                merged[stand_in] = self.seats[slot]
+        unneeded = {STAND_INS.get(slot) for slot in seats if seats[slot].policy.knows_expansions}
+        return replace(self, seats={slot: merged[slot] for slot in merged if slot not in unneeded})
 
     def with_value(self, text: str, value: object) -> "Strategy":
         """Set a parameter in every policy that declares it, or as `slot.name` in just one."""
@@ -92,8 +129,11 @@ class Strategy:
         return self.with_seats(changed)
 
     def check_fit(self, rules: Rules) -> None:
-        """Refuse rules that one of its networks cannot represent."""
-        for seat in self.seats.values():
+        """Refuse rules that a network cannot represent, and values that would be ignored."""
+        used = self.parameters(rules)
+        for name in {name for seat in self.seats.values() for name in seat.overrides} - set(used):
+            raise InputError(f"no policy of {self.name} has a parameter {name} under these rules")
+        for seat in self.in_play(rules).values():
             if seat.weights:
                 check_representable(rules, seat.policy.name)
             elif "network" in seat.policy.extras:
@@ -101,8 +141,10 @@ class Strategy:
 
     def tuned_elsewhere(self, rules: Rules) -> str:
         """The other rules that some part of it was tuned for, or an empty string."""
-        tunings = (seat.tuned_for for seat in self.seats.values())
-        return "; ".join(sorted({str(its) for its in tunings if its is not None and its != rules}))
+        seats = self.in_play(rules).values()
+        return "; ".join(
+            sorted({str(its) for seat in seats for its in seat.tuned_elsewhere(rules)})
+        )
 
     def fingerprint(self) -> str:
         """Changes if anything changes that could alter its games."""
@@ -123,6 +165,6 @@ class Strategy:
                 "source_hash": seat.policy.source_hash,
                 "weights_hash": seat.weights.digest if seat.weights else None,
             }
-            for slot, seat in self.seats.items()
+            for slot, seat in self.in_play(rules).items()
         }
         return {"name": self.name, "spec": self.spec, "policies": policies}

@@ -4,7 +4,9 @@ from typing import Annotated
 
 from sim.game import lookahead, moves
 from sim.game.cards import (
+    ARCHITECT,
     COLOURS,
+    DENIZENS,
     GLYPH,
     NIGHTMARE,
     NO_COLOUR,
@@ -16,9 +18,17 @@ from sim.game.cards import (
     is_in,
     name,
 )
-from sim.game.decisions import PICKS_FROM_SEEN, PROPHECY_ORDER
+from sim.game.decisions import (
+    PARADOX,
+    PAY_NIGHTMARE,
+    PICKS_FROM_SEEN,
+    PLAY_CARD,
+    PROPHECY_ORDER,
+    PUNISHMENT,
+)
+from sim.game.expansions import book, dreamcatchers, premonitions, towers
 from sim.game.state import choice_at
-from sim.game.table import Table
+from sim.game.table import TABLE_BYTES, Table
 from sim.native import (
     Record,
     Rows,
@@ -29,13 +39,13 @@ from sim.native import (
     copy_bytes,
     each,
     inlined,
+    is_expanded,
 )
 
 MAX_LOOKAHEADS = 1000
 # Copying in blocks of a fixed size is much faster, and most Labyrinths end within the first.
 SHORT_LABYRINTH = 40
 SHORT_TABLE_BYTES = Table.offset_of("labyrinth") + SHORT_LABYRINTH + 2
-TABLE_BYTES = Table.size_in_bytes()
 
 
 class Scratch(Record):
@@ -80,8 +90,9 @@ class View(Table):
 
     @inlined
     def doors_needed(self, shade: int) -> int:
-        """Doors of a colour still to be gained."""
-        return (self.rules.doors_per_colour - self.doors[shade]) * (shade < len(COLOURS))
+        """Doors of a colour that the player has still to gain; of WILD, the Oniverse Door."""
+        is_colour = 0 <= shade <= NO_COLOUR
+        return moves.doors_needed(unchecked(self), shade if is_colour else NO_COLOUR)
 
     @inlined
     def in_hand(self, shade: int) -> int:
@@ -112,6 +123,64 @@ class View(Table):
         later = _copy(self)
         lookahead.apply(later, choice)
         return _seal(later)
+
+    @inlined
+    def at_action(self) -> "View":
+        """This position with the choice of a play or PASS open, to weigh another action against."""
+        later = _copy(self)
+        lookahead.leave_open(later, PLAY_CARD, moves.playable(later) | bit(PASS))
+        return _seal(later)
+
+    @inlined
+    def at_penalty(self) -> "View":
+        """This position with the choice of a penalty open, to weigh a way out of it against."""
+        later = _copy(self)
+        lookahead.leave_open(later, PAY_NIGHTMARE, moves.penalties(later))
+        return _seal(later)
+
+    @inlined
+    def rallied(self, denizen: int) -> int:
+        """How many Denizens of a kind the player has rallied."""
+        return self.side.denizens[denizen - ARCHITECT] if is_in(denizen, DENIZENS) else 0
+
+    @property
+    @inlined
+    def next_goal(self) -> int:
+        """The colour of the only Door that would be kept now; NO_COLOUR without the Book."""
+        return book.next_goal(self)
+
+    @property
+    @inlined
+    def open_goals(self) -> int:
+        """The set of places in `goals` that are not met."""
+        return book.open_goals(self)
+
+    @property
+    @inlined
+    def discard_count(self) -> int:
+        return book.discard_count(self)
+
+    @inlined
+    def spell_cost(self, spell: int) -> int:
+        return book.cost(self, min(max(spell, PARADOX), PUNISHMENT))
+
+    @property
+    @inlined
+    def has_tower_set(self) -> bool:
+        """Whether four adjacent Towers have four colours."""
+        return towers.has_full_set(unchecked(self))
+
+    @property
+    @inlined
+    def premonitions_due(self) -> int:
+        """The set of face-up Premonitions whose Doors are held."""
+        return premonitions.due(unchecked(self))
+
+    @property
+    @inlined
+    def dreams_missing(self) -> int:
+        """Lost Dreams that have still to be put on catchers."""
+        return dreamcatchers.dreams_missing(unchecked(self))
 
     def __repr__(self) -> str:
         hand = ", ".join(name(card) for card in each(self.held) for _ in range(self.hand[card]))
@@ -146,7 +215,7 @@ def _copy_to_scratch(view: View) -> Table:
         raise MemoryError("too many look-aheads in one call")
     target = address_of(scratch.tables[scratch.used])
     scratch.used += 1
-    if len(view.labyrinth) <= SHORT_LABYRINTH:
+    if not is_expanded(view) and len(view.labyrinth) <= SHORT_LABYRINTH:
         copy_bytes(target, view, SHORT_TABLE_BYTES)
     else:
         _copy_long(target, view)

@@ -16,6 +16,8 @@ PHRASES = {
 
 
 def choice_words(decision: int, choice: int) -> str:
+    if decision > OPEN_DOOR:
+        return f"{DECISIONS[decision].name}: {DECISIONS[decision].word(choice)}"
     return PHRASES.get((decision, choice == PASS), "discard {}").format(name(choice))
 
 

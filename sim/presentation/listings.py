@@ -24,10 +24,10 @@ def parameters(strategy: str, table: pd.DataFrame) -> str:
     if table.empty:
         return f"{strategy} has no parameters."
     rows = [
-        (row.name, f"{row.default:g}", f"{row.low:g} to {row.high:g}", row.about)
+        (row.name, f"{row.value:g}", f"{row.low:g} to {row.high:g}", row.about)
         for row in rows_of(table)
     ]
-    return text.columns([("Parameter", "default", "range", ""), *rows], "<>><", indent="")
+    return text.columns([("Parameter", "value", "range", ""), *rows], "<>><", indent="")
 
 
 def speeds(table: pd.DataFrame) -> str:

@@ -17,12 +17,17 @@ def typed(strategy: Strategy) -> str:
 
 
 def replay_command(
-    strategy: Strategy, rules: Rules, seed: int, game: int, against: Strategy | None = None
+    strategy: Strategy,
+    rules: Rules,
+    seed: int,
+    game: int,
+    interpret: bool = False,
+    against: Strategy | None = None,
 ) -> str:
     if strategy.spec is None or (against and against.spec is None):
         call = "sim.diverge(winner, loser" if against else "sim.replay(strategy"
         ruled = f", rules=sim.{rules!r}" if rules.changes() else ""
-        return f"{call}, seed={seed}, game={game}{ruled})"
+        return f"{call}, seed={seed}, game={game}{ruled}{', interpret=True' * interpret})"
     words = ["onirim", "replay", typed(strategy), "--seed", str(seed), "--game", str(game)]
     rival = ["--against", typed(against)] if against else []
-    return shlex.join([*words, *rival, *rule_options(rules)])
+    return shlex.join([*words, *rival, *rule_options(rules), *["--interpret"] * interpret])

@@ -5,7 +5,8 @@ from typing import Any, NamedTuple
 
 from sim.errors import PolicyError
 from sim.game import events as kinds
-from sim.game.cards import NEW_HAND, REVEAL, SYMBOL_NAMES, name, symbol
+from sim.game.cards import DOOR, NEW_HAND, PASS, REVEAL, SYMBOL_NAMES, card_of, name, symbol
+from sim.game.decisions import COLLAPSE, DECISIONS, OPEN_DOOR, PREMONITIONS, RALLY
 from sim.game.events import EVENTS, Journal
 from sim.game.outcome import ENDINGS, SOURCES, WON
 from sim.runner.player import Player, Start, Watcher
@@ -13,6 +14,7 @@ from sim.runner.player import Player, Start, Watcher
 Event = dict[str, Any]
 
 CARD_EVENTS = {kinds.DRAW: "draw", kinds.PLAY: "play", kinds.DISCARD: "discard"}
+TELLING_PASSES = (COLLAPSE, RALLY)  # in the other decisions a pass changes nothing
 LIST_FIELDS = {kinds.SEEN: "seen", kinds.PUT_BACK: "order", kinds.REVEALED: "revealed"}
 
 
@@ -77,6 +79,8 @@ def read_events(entries: list[Entry]) -> list[Event]:
             for_next["key"] = name(card)
         elif kind == kinds.SEEN_DISCARDED:
             events[-1]["discarded"] = name(card)
+        elif kind == kinds.PLAYER:
+            for_next["player"] = card + 1
         elif kind in LIST_FIELDS:
             events[-1].setdefault(LIST_FIELDS[kind], []).append(name(card))
         elif event := _event(kind, card, detail):
@@ -94,7 +98,26 @@ def _event(kind: int, card: int, detail: int) -> Event | None:
         return {"event": "door", "card": name(card), "by": SOURCES[detail]}
     if kind == kinds.NIGHTMARE_PAID:
         return {"event": "nightmare", **_penalty(card)}
-    return {"event": "shuffle"} if kind == kinds.SHUFFLE else None
+    if kind == kinds.SHUFFLE:
+        return {"event": "shuffle"}
+    return _expansion_event(kind, card, detail)
+
+
+def _expansion_event(kind: int, card: int, detail: int) -> Event | None:
+    if kind == kinds.CHOICE and detail > OPEN_DOOR and (card != PASS or detail in TELLING_PASSES):
+        decision = DECISIONS[detail]
+        return {"event": "choice", "decision": decision.name, "choice": decision.word(card)}
+    if kind == kinds.DOOR_MISSED:
+        return {"event": "door_missed", "card": name(card), "by": SOURCES[detail]}
+    if kind == kinds.CAUGHT:
+        return {"event": "catch", "catcher": card + 1}
+    if kind == kinds.TURNED_UP:
+        return {"event": "premonition", "premonition": PREMONITIONS[card]}
+    if kind == kinds.GOAL:
+        return {"event": "goal", "card": name(card_of(card, DOOR))}
+    if kind == kinds.LOOK:
+        return {"event": "look", "seen": []}
+    return {"event": "overload"} if kind == kinds.OVERLOAD else None
 
 
 def _penalty(choice: int) -> Event:

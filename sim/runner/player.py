@@ -2,7 +2,6 @@
 
 import bdb
 import ctypes
-import shlex
 import threading
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -17,7 +16,7 @@ from sim.game.batch import FROM_POSITION, FROM_STACKED_DECK, Batch, engine
 from sim.game.decisions import SLOT_OF, SLOTS
 from sim.game.events import Journal
 from sim.game.outcome import Outcome
-from sim.game.rules import Rules, spell
+from sim.game.rules import Rules
 from sim.game.state import Seat
 from sim.game.table import Table
 from sim.native import address_of, call
@@ -26,9 +25,11 @@ from sim.native.records import layout
 from sim.network.model import Network
 from sim.policy.chooser import compiled_chooser, python_chooser
 from sim.policy.plugin import describe_failure
-from sim.policy.strategy import Seating, Strategy
+from sim.policy.strategy import STAND_INS, Seating, Strategy
 from sim.policy.view import MAX_LOOKAHEADS, Scratch, View
+from sim.runner.commands import replay_command
 
+SEAT_NUMBERS = {slot: number for number, slot in enumerate((*SLOTS, *STAND_INS.values()))}
 OUTCOME = np.dtype(layout(Outcome))
 
 # Given the view and the option that the policy picked, it returns the option to take.
@@ -68,13 +69,18 @@ class Player:
         self._blank_memory = b""
         self._memory_at: dict[object, int] = {}
         self._interpreted: dict[int, Seating] = {}
+        self._params: dict[object, int] = {}
+        seats = strategy.in_play(rules)
+        self._seatings = {SEAT_NUMBERS[slot]: seating for slot, seating in seats.items()}
         addresses: dict[int, int | None] = {}
-        in_python = _in_python(strategy, interpret)
-        for index, slot in enumerate(SLOTS):
-            policy = strategy.seats[slot].policy
+        in_python = _in_python(seats, interpret)
+        for slot, seating in seats.items():
+            policy = seating.policy
             if slot not in in_python and id(policy) not in addresses:
                 addresses[id(policy)] = compiled_chooser(policy, rules.is_expanded)
-            self._seat(index, strategy.seats[slot], addresses.get(id(policy)))
+            self._seat(SEAT_NUMBERS[slot], seating, addresses.get(id(policy)))
+            if STAND_INS.get(slot) in seats:
+                self._batch.game.seats[SEAT_NUMBERS[slot]].stand_in = SEAT_NUMBERS[STAND_INS[slot]]
 
     @property
     def is_compiled(self) -> bool:
@@ -86,9 +92,11 @@ class Player:
             self._interpreted[index] = seating
         seat.chooser = chooser or 0
         if policy.params:
-            params = policy.params.holding(seating.values(self.rules))
-            self._keep.append(params)
-            seat.params = address_of(params)
+            key = policy.params, tuple(seating.overrides.items())
+            if key not in self._params:
+                self._keep.append(policy.params.holding(seating.values(self.rules), self.rules))
+                self._params[key] = address_of(self._keep[-1])
+            seat.params = self._params[key]
         if policy.memory:
             if policy.memory_key not in self._memory_at:
                 self._memory_at[policy.memory_key] = len(self._blank_memory)
@@ -120,7 +128,7 @@ class Player:
         if start:
             self._lay_out(batch, start)
             batch.beginning = FROM_POSITION if start.stock is None else FROM_STACKED_DECK
-        batch.first_table._scratch = address_of(_scratch())
+        batch.first_table._scratch = address_of(_scratch(self.rules.is_expanded))
         batch.game.journal = address_of(journal) if journal else 0
         outcomes = np.empty(len(games), OUTCOME)
         batch.outcomes = outcomes.ctypes.data
@@ -139,13 +147,13 @@ class Player:
         """Give a batch its own memory and its ways back into Python, and return them."""
         alive: list[object] = []
         if self._blank_memory:
-            blank, memory = (ctypes.create_string_buffer(self._blank_memory) for _ in range(2))
-            batch.blank_memory, batch.memory = address_of(blank), address_of(memory)
-            batch.memory_bytes = len(self._blank_memory)
+            blank, memory = (ctypes.create_string_buffer(3 * self._blank_memory) for _ in range(2))
+            batch.blank_memory, batch.game.memory = address_of(blank), address_of(memory)
+            batch.game.memory_bytes = len(self._blank_memory)
             for seat in batch.game.seats:
-                seat.memory += batch.memory
+                seat.memory += batch.game.memory
             alive += [blank, memory]
-        for index in range(len(SLOTS)) if watcher else self._interpreted:
+        for index in self._seatings if watcher else self._interpreted:
             seat = batch.game.seats[index]
             callback = _callback(seat, self._pick(index, seat), watcher, failures)
             seat.chooser = ctypes.cast(callback, ctypes.c_void_p).value or 0
@@ -178,7 +186,7 @@ class Player:
         if failures and isinstance(failures[0], bdb.BdbQuit):  # `q` in the debugger
             return KeyboardInterrupt()
         index = SLOT_OF[batch.game.table.decision]
-        policy = self.strategy.seats[SLOTS[index]].policy
+        policy = self._seatings[batch.game.answering if self.rules.is_expanded else index].policy
         if failures:
             cause = describe_failure(failures[0], policy.place)
         else:
@@ -205,12 +213,12 @@ class Player:
         return error
 
 
-def _in_python(strategy: Strategy, interpret: Interpret) -> list[str]:
+def _in_python(seats: dict[str, Seating], interpret: Interpret) -> list[str]:
     """The slots whose policies are not to be compiled."""
     if not interpret:
         return []
-    users = [slot for slot, seat in strategy.seats.items() if seat.policy.home != "package"]
-    return users if users and interpret != "all" else list(SLOTS)
+    users = [slot for slot, seat in seats.items() if seat.policy.home != "package"]
+    return users if users and interpret != "all" else list(seats)
 
 
 class StopWatching(Exception):
@@ -231,28 +239,9 @@ def _callback(
     return ENTRY_POINT(answer)
 
 
-def _scratch() -> Scratch:
-    if not hasattr(_thread, "scratch"):
-        _thread.scratch = Scratch.new()
-    return _thread.scratch  # type: ignore[no-any-return]
-
-
-def rule_options(rules: Rules) -> list[str]:
-    return [
-        word
-        for name, value in rules.changes().items()
-        for word in ("--set", f"{name}={spell(value)}")
-    ]
-
-
-def replay_command(
-    strategy: Strategy, rules: Rules, seed: int, game: int, interpret: bool = False
-) -> str:
-    if strategy.spec is None:
-        ruled = f", rules=sim.{rules!r}" if rules.changes() else ""
-        return (
-            f"sim.replay(strategy, seed={seed}, game={game}{ruled}{', interpret=True' * interpret})"
-        )
-    spec = f"./{strategy.spec}" if strategy.spec.startswith("-") else strategy.spec
-    words = ["onirim", "replay", spec, "--seed", str(seed), "--game", str(game)]
-    return shlex.join([*words, *rule_options(rules), *["--interpret"] * interpret])
+def _scratch(expanded: bool) -> Scratch:
+    """Base games get their own, since they neither copy nor clear the expansions' fields."""
+    name = "expanded" if expanded else "base"
+    if not hasattr(_thread, name):
+        setattr(_thread, name, Scratch.new())
+    return getattr(_thread, name)  # type: ignore[no-any-return]

@@ -15,26 +15,24 @@ from sim.policy import (
     colour,
     symbol,
 )
+from strategies.expert import module_terms as modules
+from strategies.expert.holdings import AS_CARDS, AS_MOONS, WORTH, case
+from strategies.expert.module_terms import LOSS
 from strategies.expert.weights import Weights
 
 DOOR_WORTH = 100  # the unit of every weight
-WIN, LOSS = 1e6, -1e5
+WIN = 1e6
 
 
 def value(view: View, w: Weights) -> float:
     if view.won:
         return WIN
     per_card = 1 / max(view.deck_size, 1)
-    lost = view.rules.reveal_size if view.pending == REVEAL_DUE else 0
-    kept = max(1 - lost * per_card, 0.0)  # the share of the deck that survives a reveal
-    score = float(DOOR_WORTH * view.door_count)
+    revealed = view.rules.reveal_size * (view.pending == REVEAL_DUE)
+    kept = max(1 - revealed * per_card, 0.0)  # the share of the deck that survives a reveal
+    score = DOOR_WORTH * view.door_count + modules.terms(view, per_card, w)
     for shade in range(len(COLOURS)):
-        needed = view.doors_needed(shade)
-        if needed:
-            score += hand_in_colour(view, shade, needed, per_card, w)
-            score += supply_of_colour(view, shade, needed, kept, w)
-        else:
-            score += w.colour_done + w.spacer * (view.hand[card_of(shade, MOON)] > 0)
+        score += one_colour(view, shade, per_card, kept, w)
     score += run(view, per_card, w) + keys(view, per_card, w) + time_left(view, kept, w)
     if view.pending:
         score += about_to_happen(view, per_card, w)
@@ -43,61 +41,41 @@ def value(view: View, w: Weights) -> float:
     return score
 
 
-def chain(first: int, second: int) -> int:
-    """How many cards of two symbols can be played in turn, starting with the first."""
-    return min(2 * first, 2 * second + 1)
-
-
-def hand_in_colour(view: View, shade: int, needed: int, per_card: float, w: Weights) -> float:
-    suns, moons = view.hand[card_of(shade, SUN)], view.hand[card_of(shade, MOON)]
-    has_key = view.hand[card_of(shade, KEY)] > 0
-    score = w.sun_held * (suns > 0) + w.second_sun * (suns > 1)
-    score += w.moon_held * (moons > 0) + w.second_moon * (moons > 1)
-    score += w.urgent_card * ((needed > 1) * (suns + moons)) - w.lopsided * (needed - 1)
-    score += w.key_for_door * per_card * (has_key * view.deck[card_of(shade, DOOR)])
-    if view.run > 0 and view.run_colour == shade:
-        return score
-    from_sun, from_moon = chain(suns, moons), chain(moons, suns)
-    longest, length = max(from_sun, from_moon), view.rules.series_length
-    playable = (
-        from_moon if view.last_symbol == SUN else from_sun if view.last_symbol == MOON else longest
-    )
-    score += w.pair_held * (longest > 1) + w.series_held * (longest >= length)
-    score += w.series_by_key * (has_key & (longest < length) & (suns + moons + 1 >= length))
-    return score - w.series_blocked * ((longest > 1) & (playable < longest))
-
-
-def supply_of_colour(view: View, shade: int, needed: int, kept: float, w: Weights) -> float:
-    if view.discards[card_of(shade, DOOR)]:
-        return LOSS
+def one_colour(view: View, shade: int, per_card: float, kept: float, w: Weights) -> float:
+    """What is held of a colour, and whether enough of it is left for the Doors that it needs."""
     sun, moon, key = card_of(shade, SUN), card_of(shade, MOON), card_of(shade, KEY)
-    laid = view.run * (view.run_colour == shade)
-    moon_laid = (laid > 1) | ((laid > 0) & (view.last_symbol != SUN))
-    suns = kept * view.deck[sun] + w.held_as_card * (view.hand[sun] + laid - moon_laid)
-    moons = kept * view.deck[moon] + w.held_as_card * (view.hand[moon] + moon_laid)
-    its_keys = kept * view.deck[key] + w.held_as_card * view.hand[key]
-    cards = suns + moons + w.key_as_card * its_keys + w.cards_floor
-    spacers = moons + w.key_as_moon * its_keys + w.moons_floor
-    return -needed * (w.few_cards * spacers + w.few_moons * cards) / (cards * spacers)
+    needed = view.doors_needed(shade)
+    held = case(
+        needed + modules.spare_door(view, needed),
+        view.run * (view.run_colour == shade),
+        view.last_symbol,
+        view.hand[sun] + modules.like_suns(view, shade),
+        view.hand[moon] + modules.like_moons(view, shade),
+        view.hand[key],
+    )
+    moons_left = view.deck[moon] + modules.moons_to_come(view, shade)
+    cards = kept * (view.deck[sun] + moons_left + w.key_as_card * view.deck[key])
+    moons = kept * (moons_left + w.key_as_moon * view.deck[key])
+    cards, moons = cards + w.holdings[held + AS_CARDS], moons + w.holdings[held + AS_MOONS]
+    scarcity = (w.few_cards * moons + w.few_moons * cards) / (cards * moons)
+    doors_to_open = (view.hand[key] > 0) * view.deck[card_of(shade, DOOR)]
+    in_hand = w.holdings[held + WORTH] + w.key_for_door * per_card * doors_to_open
+    wanted = needed + modules.partners_need(view, shade)
+    discounted = in_hand - modules.out_of_turn(view, shade, in_hand, w)
+    return discounted - wanted * scarcity - w.lopsided * max(needed - 1, 0)
 
 
 def run(view: View, per_card: float, w: Weights) -> float:
     shade, last = view.run_colour, view.last_symbol
-    if view.run == 0 or not view.doors_needed(shade):
-        return w.sun_last * (last == SUN) + w.moon_last * (last == MOON)
+    is_alive = (view.run > 0) & (view.doors_needed(shade) > 0)
     sun, moon = card_of(shade, SUN), card_of(shade, MOON)
-    suns, moons = view.hand[sun], view.hand[moon]
-    follows = max(chain(suns, moons) * (last != SUN), chain(moons, suns) * (last != MOON))
-    missing = view.rules.series_length - view.run
-    has_key = view.hand[card_of(shade, KEY)] > 0
-    by_key = has_key & ((last != KEY) | (follows > 0)) & (suns + moons + 1 >= missing)
+    follows = view.hand[sun] * (last != SUN) + view.hand[moon] * (last != MOON)
     outs = view.deck[sun] * (last != SUN) + view.deck[moon] * (last != MOON)
-    score = w.run_begun * view.run + w.run_nearly * (missing == 1)
-    score += w.run_urgent * (view.doors_needed(shade) > 1) + w.run_next * (follows > 0)
-    score += w.run_ready * (follows >= missing) + w.run_ready_by_key * (
-        by_key & (follows < missing)
+    waiting = w.run_outs * per_card * (outs * view.run * (is_alive & (follows == 0)))
+    is_over = not is_alive
+    return (
+        waiting + w.sun_last * (is_over & (last == SUN)) + w.moon_last * (is_over & (last == MOON))
     )
-    return score + w.run_outs * per_card * (outs * view.run * (follows == 0))
 
 
 def keys(view: View, per_card: float, w: Weights) -> float:
@@ -108,14 +86,16 @@ def keys(view: View, per_card: float, w: Weights) -> float:
 
 
 def time_left(view: View, kept: float, w: Weights) -> float:
-    in_deck, keys_left = view.deck_size - view.deck[NIGHTMARE], 0
+    in_deck = view.deck_size - view.deck[NIGHTMARE] - modules.idle_cards(view)
+    keys_left = doors_lost = 0
     for shade in range(len(COLOURS)):
         in_deck -= view.deck[card_of(shade, DOOR)]
         keys_left += view.deck[card_of(shade, KEY)]
+        doors_lost += view.discards[card_of(shade, DOOR)]
     empty = view.rules.hand_size - view.cards_in_hand
     turns = kept * in_deck - empty + 1  # that can still be taken, if no Nightmare interferes
-    if turns <= 0:
-        return LOSS
+    if turns <= 0 or doors_lost:
+        return LOSS * (1 + doors_lost)
     needed = view.rules.doors_to_win - view.door_count
     score = w.card_left * turns + w.key_left * kept * keys_left + w.empty_place * empty
     return score - w.short_of_time * needed / (turns + view.rules.series_length)
@@ -125,7 +105,7 @@ def about_to_happen(view: View, per_card: float, w: Weights) -> float:
     if view.pending == PROPHECY_DUE:
         return w.prophecy_due + w.prophecy_hit * per_card * view.deck[NIGHTMARE]
     if view.pending != NEW_HAND_DUE:
-        return w.reveal_due
+        return w.reveal_due * (view.pending == REVEAL_DUE)
     useful = 0
     for shade in range(len(COLOURS)):
         useful += view.in_deck(shade) * (view.doors_needed(shade) > 0)
@@ -136,19 +116,22 @@ def known_cards(view: View, w: Weights) -> float:
     """The cards known to be on top. A reveal throws them away, good or bad."""
     score, weight = 0.0, 1.0
     for card in view.top:
-        score += weight * known_card(view, card, w)
+        score += weight * next_card(view, card, w)
         weight *= w.top_fade
     return -score if view.pending == REVEAL_DUE else score
 
 
-def known_card(view: View, card: int, w: Weights) -> float:
+def next_card(view: View, card: int, w: Weights) -> float:
+    """What it is worth to draw a card next."""
     shade, mark = colour(card), symbol(card)
     if card == NIGHTMARE:
         return 0.0 if view.pending == NEW_HAND_DUE else -w.top_nightmare
-    if mark == DOOR:
-        return w.top_door if view.hand[card_of(shade, KEY)] else w.top_locked_door
     if mark == KEY:
         return w.top_key
+    if shade >= len(COLOURS) or mark > DOOR:
+        return modules.next_card(view, card, w)
+    if mark == DOOR:
+        return w.top_door if view.hand[card_of(shade, KEY)] else w.top_locked_door
     if not view.doors_needed(shade):
         return 0.0
     if view.continues_run(card) and mark != view.last_symbol:

@@ -1,18 +1,28 @@
 """The weight of each term in `expert`'s score, in hundredths of a Door."""
 
-from sim.policy import Parameters, parameter
+import tomllib
+from collections.abc import Mapping
+from pathlib import Path
+
+from numpy.typing import ArrayLike
+
+from sim.policy import Rules, numbers, parameter
+from strategies.expert.holdings import SIZE, tabulate
+from strategies.expert.module_weights import ModuleWeights
+
+TUNINGS = tomllib.loads(Path(__file__).with_name("tunings.toml").read_text())
 
 
-class Weights(Parameters):
+class Weights(ModuleWeights):
     # Doors
-    lopsided: float = parameter(40.4, -30, 50, "Cost of a colour that needs several more Doors")
+    lopsided: float = parameter(40.4, -30, 90, "Cost of a colour that needs several more Doors")
     colour_done: float = parameter(-9.3, -50, 80, "A colour that needs no more Doors")
 
     # The run that ends the Labyrinth
     run_begun: float = parameter(1.04, -20, 60, "Each card of a run in a needed colour")
     run_nearly: float = parameter(32.9, -20, 80, "A run that is one card short")
     run_next: float = parameter(25.5, -20, 80, "A Sun or Moon in hand that continues the run")
-    run_ready: float = parameter(66.7, -20, 80, "The hand can finish the run without a Key")
+    run_ready: float = parameter(66.7, -20, 130, "The hand can finish the run without a Key")
     run_ready_by_key: float = parameter(21, -20, 80, "The hand can finish the run with a Key")
     run_outs: float = parameter(82.6, -50, 250, "The share of the deck that would continue the run")
     run_urgent: float = parameter(5.4, -20, 40, "A run in a colour that needs several Doors")
@@ -32,21 +42,21 @@ class Weights(Parameters):
     spacer: float = parameter(1.49, -15, 25, "A finished colour's Moon, to play between two Suns")
 
     # Keys
-    key_held: float = parameter(64, -20, 100, "Each Key in hand")
+    key_held: float = parameter(64, -20, 140, "Each Key in hand")
     key_guard: float = parameter(-21, -100, 400, "A Key in hand, times the share of Nightmares")
     key_crowd: float = parameter(1.92, -10, 30, "Cost of Keys crowding the hand, by their square")
     key_for_door: float = parameter(291, -100, 900, "A Key, times the share of Doors that it opens")
     key_spare: float = parameter(-15.7, -30, 60, "Each Key beyond the Nightmares that are left")
 
     # What is left to draw
-    few_cards: float = parameter(563, 0, 600, "Cost of few Locations for each Door still needed")
-    few_moons: float = parameter(201, 0, 300, "Cost of few Moons for each Door still needed")
-    key_as_card: float = parameter(3.8, 0, 4, "How many Locations a Key counts as in those")
-    key_as_moon: float = parameter(1.94, 0, 2, "How many Moons a Key counts as in those")
+    few_cards: float = parameter(563, 0, 1500, "Cost of few Locations for each Door still needed")
+    few_moons: float = parameter(201, 0, 600, "Cost of few Moons for each Door still needed")
+    key_as_card: float = parameter(3.8, 0, 7, "How many Locations a Key counts as in those")
+    key_as_moon: float = parameter(1.94, 0, 4, "How many Moons a Key counts as in those")
     held_as_card: float = parameter(1, 0.3, 3, "How many cards in the deck one in hand counts as")
     cards_floor: float = parameter(0.368, 0.1, 8, "Softens few_cards as the supply nears nothing")
     moons_floor: float = parameter(0.787, 0.1, 5, "Softens few_moons as the supply nears nothing")
-    card_left: float = parameter(27.7, -10, 30, "Each Location in the deck or the hand")
+    card_left: float = parameter(27.7, -10, 70, "Each Location in the deck or the hand")
     key_left: float = parameter(18, -10, 60, "Each Key in the deck")
     nightmare_left: float = parameter(16.9, 0, 100, "Cost of each Nightmare still to come")
     short_of_time: float = parameter(85.1, 0, 1500, "Cost of a short deck for each Door needed")
@@ -66,3 +76,12 @@ class Weights(Parameters):
     top_match: float = parameter(39.2, -30, 60, "A known card that pairs with one in hand")
     top_needed: float = parameter(-4.82, -30, 60, "A known card of a needed colour")
     top_fade: float = parameter(0.609, 0.1, 0.99, "How much less each deeper known card counts")
+
+    holdings: numbers(SIZE, float)  # type: ignore[valid-type]
+
+    @classmethod
+    def tunings(cls) -> Mapping[str, Mapping[str, float]]:
+        return TUNINGS
+
+    def tabulate(self, rules: Rules) -> Mapping[str, ArrayLike]:
+        return {"holdings": tabulate(self, rules["series_length"])}

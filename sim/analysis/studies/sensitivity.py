@@ -5,7 +5,7 @@ from typing import Any
 from sim.analysis.studies.effects import effects
 from sim.analysis.studies.study import RULE_CHANGES, Brief, Played, Trials, changed_rules
 from sim.analysis.tables import Tables
-from sim.game.rules import SETTINGS, SHORTHANDS
+from sim.game.rules import MODULES, SETTINGS, SHORTHANDS
 
 SITTING = RULE_CHANGES
 DOWN, UP, OFF, ON = "one fewer", "one more", "off", "on"
@@ -13,16 +13,20 @@ DOWN, UP, OFF, ON = "one fewer", "one more", "off", "on"
 
 def trials(brief: Brief) -> Trials:
     rules, by_colour = brief.rules, {name for names in SHORTHANDS.values() for name in names}
-    numbers = {
-        name: (name,) for name in SETTINGS if SETTINGS[name].limits and name not in by_colour
+    # Whole modules are on the ladder; their own settings count only while they are in play.
+    steppable = {
+        name: setting
+        for name, setting in SETTINGS.items()
+        if name not in (*by_colour, *MODULES) and setting.module in ("", *rules.modules)
     }
+    numbers = {name: (name,) for name, setting in steppable.items() if setting.limits}
     changes: dict[tuple[str, str], dict[str, Any]] = {
         (setting, step): {name: rules[name] + amount for name in names}
         for setting, names in (numbers | SHORTHANDS).items()
         for step, amount in ((DOWN, -1), (UP, 1))
     }
     for name, value in rules.items():
-        if isinstance(value, bool):
+        if isinstance(value, bool) and name in steppable:
             changes[name, OFF if value else ON] = {name: not value}
     return changed_rules(brief, changes)
 

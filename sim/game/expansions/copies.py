@@ -1,0 +1,50 @@
+"""Which copy of a card is used, when one is shared in co-op or stored with a Treasure Keeper."""
+
+from sim.game.asking import ask
+from sim.game.cards import bit, is_in
+from sim.game.decisions import KEPT, OWN, SHARED, WHICH_COPY
+from sim.game.expansions import oniverse
+from sim.game.state import Game
+from sim.game.table import Table
+from sim.native import compiled, expansion, inlined, lowest_bit
+
+
+@expansion
+def choose(game: Game, card: int) -> None:
+    """Make the chosen copy an ordinary card of the hand, for the move that is about to take it."""
+    if game.table.rules.coop or game.table.rules.oniverse:
+        _choose_among(game, card, sources(game.table, card))
+
+
+@expansion
+def assume(table: Table, card: int) -> None:
+    """For a look-ahead: the player's own copy, else the shared one, else the stored one."""
+    if table.hand[card] == table.shared[card]:
+        _single_out(table, card, lowest_bit(sources(table, card)))
+
+
+@compiled
+def choose_in_hand(game: Game, card: int) -> None:
+    _choose_among(game, card, sources(game.table, card) & ~bit(KEPT))
+
+
+@inlined
+def sources(table: Table, card: int) -> int:
+    own, shared = table.hand[card] > table.shared[card], table.shared[card] > 0
+    return own << OWN | shared << SHARED | is_in(card, oniverse.stored_cards(table)) << KEPT
+
+
+@compiled
+def _choose_among(game: Game, card: int, options: int) -> None:
+    if options != bit(OWN):
+        game.table.subject = card
+        _single_out(game.table, card, ask(game, WHICH_COPY, options))
+
+
+@compiled
+def _single_out(table: Table, card: int, source: int) -> None:
+    if source == SHARED:
+        table.shared[card] -= 1
+        table.shared_count -= 1
+    elif source == KEPT:
+        oniverse.release_stored(table, card)

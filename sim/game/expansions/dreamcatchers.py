@@ -1,0 +1,149 @@
+"""The Dreamcatchers: Limbo goes onto catchers, which must end up holding the Lost Dreams."""
+
+from sim.game import deck, moves
+from sim.game.asking import ask
+from sim.game.cards import ACCEPT, LOST_DREAM, PASS, bit
+from sim.game.decisions import DOOR_SOURCE, FREE_CATCHER, FROM_DECK, USE_FAILSAFE
+from sim.game.events import CAUGHT, OVERLOAD
+from sim.game.outcome import CATCHERS_LOST
+from sim.game.state import Game, end, end_if_won, note
+from sim.game.table import LOST_DREAMS, Table
+from sim.native import compiled, each, expansion, inlined, lowest_bit
+
+
+@inlined
+def in_use(table: Table) -> int:
+    catchers = 0
+    for number in range(table.catchers_left):
+        catchers |= (table.catchers[number].size > 0) << number
+    return catchers
+
+
+@inlined
+def _holding(table: Table, card: int) -> int:
+    catchers = 0
+    for number in range(table.catchers_left):
+        catchers |= (table.catchers[number].cards[card] > 0) << number
+    return catchers
+
+
+@expansion
+def dreams_missing(table: Table) -> int:
+    missing = LOST_DREAMS if table.rules.dreamcatchers else 0
+    for number in range(table.catchers_left):
+        missing -= table.catchers[number].cards[LOST_DREAM]
+    return missing
+
+
+@expansion
+def doors_caught(table: Table) -> int:
+    doors = 0
+    for number in each(in_use(table)):
+        doors |= moves.doors_in(table.catchers[number].cards)
+    return doors
+
+
+@expansion
+def catch_limbo(game: Game) -> bool:
+    """Phase 3, if the catchers are in play. Empty catchers are alike, so the first is taken."""
+    table = game.table
+    if table.rules.dreamcatchers and table._in_limbo:
+        empty = (bit(table.catchers_left) - 1) & ~in_use(table)
+        if empty:
+            _catch(game, lowest_bit(empty))
+        else:
+            _overload(game)
+    return table.rules.dreamcatchers > 0
+
+
+@compiled
+def _catch(game: Game, number: int) -> None:
+    table, catcher = game.table, game.table.catchers[number]
+    for card in each(table._in_limbo):
+        catcher.cards[card] = table.limbo[card]
+        catcher.size += table.limbo[card]
+        table.limbo[card] = 0
+    table._in_limbo = 0
+    note(game, CAUGHT, number, 0)
+    moves.check_win(table)
+    end_if_won(game)
+
+
+@compiled
+def _overload(game: Game) -> None:
+    table = game.table
+    note(game, OVERLOAD, 0, 0)
+    if table.catchers_left == 1:
+        end(game, CATCHERS_LOST)
+    for number in range(table.catchers_left):
+        _empty_into_deck(game, number)
+    table.catchers_left -= 1
+    deck.shuffle_limbo_in(game)
+
+
+@compiled
+def _empty_into_deck(game: Game, number: int) -> None:
+    """A shuffle must follow."""
+    catcher = game.table.catchers[number]
+    for card in each(moves.kinds_in(catcher.cards)):
+        deck.put_in(game, card, catcher.cards[card])
+        catcher.cards[card] = 0
+    catcher.size = 0
+
+
+@compiled
+def _offer_freeing(game: Game, decision: int, other_options: int) -> bool:
+    choice = ask(game, decision, in_use(game.table) | other_options)
+    if choice < FROM_DECK:
+        _empty_into_deck(game, choice)
+    return choice != PASS
+
+
+@expansion
+def free_after_search(game: Game) -> None:
+    _offer_freeing(game, FREE_CATCHER, bit(PASS))
+
+
+@expansion
+def free_after_failed_search(game: Game) -> bool:
+    """True if the player shuffles, to free a catcher or just to be rid of a known order."""
+    table = game.table
+    may_just_shuffle = table.rules.dreamcatchers > 0 and len(table.top) + len(table.bottom) > 0
+    return _offer_freeing(game, FREE_CATCHER, bit(PASS) | may_just_shuffle << ACCEPT)
+
+
+@compiled
+def offer_failsafe(game: Game) -> bool:
+    if not (game.table.failsafe_books and _offer_freeing(game, USE_FAILSAFE, bit(PASS))):
+        return False
+    game.table.failsafe_books -= 1
+    deck.shuffle(game)
+    return True
+
+
+@inlined
+def _take(table: Table, number: int, door: int) -> None:
+    table.catchers[number].cards[door] -= 1
+    table.catchers[number].size -= 1
+
+
+@expansion
+def give_door(game: Game, door: int) -> bool:
+    """Let a series take its Door from a catcher. False if it is to come from the deck."""
+    table = game.table
+    if not _holding(table, door):
+        return False
+    table.subject = door
+    source = ask(game, DOOR_SOURCE, _holding(table, door) | (table.deck[door] > 0) << FROM_DECK)
+    if source != FROM_DECK:
+        _take(table, source, door)
+    return source != FROM_DECK
+
+
+@expansion
+def assume_door(table: Table, door: int) -> bool:
+    """For a look-ahead: from the deck if it is there, else from the first catcher that has it."""
+    if table.deck[door]:
+        return False
+    _take(table, lowest_bit(_holding(table, door)), door)
+    return True

@@ -1,0 +1,61 @@
+"""The points of a turn where several expansions take part, and their order there."""
+
+from sim.game import moves
+from sim.game.cards import DENIZENS, GLYPH, HAPPY_DREAM, LOST_DREAM, TOWER, is_in, symbol
+from sim.game.expansions import (
+    book,
+    crossroads,
+    dreamcatchers,
+    glyphs,
+    incubus,
+    oniverse,
+    premonitions,
+    towers,
+)
+from sim.game.state import Game
+from sim.game.table import BEFORE_ACTION
+from sim.native import expansion
+
+
+@expansion
+def lay_out(game: Game) -> None:
+    book.lay_out_goals(game)
+    premonitions.lay_out(game)
+    oniverse.deal_denizens(game)
+
+
+@expansion
+def act_instead(game: Game) -> bool:
+    """Offer what comes before the action, then the actions that replace a play or a discard."""
+    book.offer_spells(game, BEFORE_ACTION)
+    while dreamcatchers.offer_failsafe(game) or oniverse.offer_denizen(game):
+        book.offer_spells(game, BEFORE_ACTION)
+    return (
+        incubus.offer_charge(game)
+        or oniverse.offer_storing(game)
+        or towers.offer_building(game)
+        or crossroads.offer_escape(game)
+    )
+
+
+@expansion
+def after_discard(game: Game, card: int) -> None:
+    if symbol(card) == GLYPH:
+        glyphs.incant(game)
+    elif symbol(card) == TOWER:
+        towers.look_out(game, card)
+
+
+@expansion
+def resolve_dream(game: Game) -> bool:
+    """Resolve the drawn card if it is one of the expansions' Dreams."""
+    card = game.table.drawn
+    if card == LOST_DREAM:
+        moves.send_to_limbo(game.table, moves.take_drawn(game.table))
+    elif card == HAPPY_DREAM:
+        premonitions.enjoy_happy_dream(game)
+    elif is_in(card, DENIZENS):
+        oniverse.offer_rally(game)
+    else:
+        return False
+    return True

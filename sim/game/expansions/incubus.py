@@ -1,0 +1,45 @@
+"""The Little Incubus, who cancels a Nightmare once, or again after each charge."""
+
+from sim.game import deck, moves, nightmare
+from sim.game.asking import ask
+from sim.game.cards import ACCEPT, LOCATIONS, PASS, bit, is_location
+from sim.game.decisions import CHARGE_INCUBUS, USE_INCUBUS
+from sim.game.events import LOOK, SEEN
+from sim.game.state import Game, note
+from sim.native import compiled, expansion
+
+YES_OR_NO = bit(ACCEPT) | bit(PASS)
+
+
+@compiled
+def offer_charge(game: Game) -> bool:
+    table = game.table
+    locations = table.rules.incubus - 1  # none for the first level, which cannot be charged
+    if locations < 1 or table.incubus_ready or moves.count_of(table.deck, LOCATIONS) < locations:
+        return False
+    if ask(game, CHARGE_INCUBUS, YES_OR_NO) == PASS:
+        return False
+    note(game, LOOK, 0, 0)
+    while len(table.charge) < locations:
+        card = deck.take_top(game)
+        note(game, SEEN, card, 0)
+        if is_location(card):
+            table.charge.append(card)
+        else:
+            moves.send_to_limbo(table, card)
+    table.incubus_ready = True
+    nightmare.pay_penalty(game)
+    return True
+
+
+@expansion
+def devours(game: Game) -> bool:
+    table = game.table
+    if not table.incubus_ready or ask(game, USE_INCUBUS, YES_OR_NO) == PASS:
+        return False
+    table.incubus_ready = False
+    for card in table.charge:
+        table.discards[card] += 1
+    table.charge.size = 0
+    moves.discard_drawn(table)
+    return True

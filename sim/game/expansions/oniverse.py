@@ -1,0 +1,211 @@
+"""The Door to the Oniverse, and the Denizens."""
+
+from sim.game import deck, hand, moves
+from sim.game.asking import ask
+from sim.game.cards import (
+    ACCEPT,
+    ARCHITECT,
+    CHROMATIC_CHAOS,
+    CYCLOBOT,
+    DENIZEN_NAMES,
+    DOORS,
+    HAMMER_BIRD,
+    HARPOON_HUNTER,
+    LOCATIONS,
+    MIRROR,
+    NIGHTMARE,
+    NO_SYMBOL,
+    PASS,
+    SQUIRREL_SPIES,
+    TREASURE_KEEPER,
+    WILD,
+    bit,
+    colour,
+    is_in,
+    symbol,
+)
+from sim.game.decisions import RALLY, STORE, TRADE_GIVE, TRADE_TAKE, USE_DENIZEN, USE_MIRROR
+from sim.game.expansions import coop, copies, looks, runs
+from sim.game.state import Game
+from sim.game.table import Table
+from sim.native import compiled, expansion, inlined
+
+COPIES_OF_EACH, DEALT = 2, 8
+KINDS_OF_DENIZEN = len(DENIZEN_NAMES)
+
+
+@compiled
+def deal_denizens(game: Game) -> None:
+    """Shuffle in half of them. Nobody sees the rest."""
+    if not game.table.rules.oniverse:
+        return
+    for kind in range(KINDS_OF_DENIZEN):
+        game.unused_denizens[kind] = COPIES_OF_EACH
+    wanted = DEALT
+    for left in range(COPIES_OF_EACH * KINDS_OF_DENIZEN, 0, -1):
+        if game.rng.below(left) < wanted:
+            wanted -= 1
+            game.unused_denizens[left % KINDS_OF_DENIZEN] -= 1
+            deck.put_in(game, ARCHITECT + left % KINDS_OF_DENIZEN, 1)
+
+
+@expansion
+def door_needed(table: Table, shade: int) -> int:
+    return (shade == WILD) * (table.rules.oniverse - table.doors[WILD] - table.partner.doors[WILD])
+
+
+@expansion
+def has(table: Table, denizen: int) -> bool:
+    return table.side.denizens[denizen - ARCHITECT] > 0
+
+
+@inlined
+def _spend(table: Table, denizen: int) -> None:
+    table.side.denizens[denizen - ARCHITECT] -= 1
+    table.discards[denizen] += 1
+
+
+@compiled
+def offer_rally(game: Game) -> None:
+    price = ask(game, RALLY, moves.usable(game.table) | bit(PASS))
+    if price != PASS:
+        hand.discard(game, price)
+    settle_denizen(game.table, price != PASS)
+
+
+@inlined
+def settle_denizen(table: Table, is_rallied: bool) -> None:
+    if is_rallied:
+        table.side.denizens[moves.take_drawn(table) - ARCHITECT] += 1
+    else:
+        moves.discard_drawn(table)
+
+
+@expansion
+def spend_architect(table: Table, card: int) -> None:
+    if symbol(card) == table.last_symbol:
+        _spend(table, ARCHITECT)
+
+
+@expansion
+def doors_by_chaos(table: Table) -> int:
+    return DOORS & ~coop.barred(table) if has(table, CHROMATIC_CHAOS) else 0
+
+
+@expansion
+def spend_chaos_on_series(table: Table, door: int) -> None:
+    if not is_in(door, moves.doors_for_series(table)):
+        _spend(table, CHROMATIC_CHAOS)
+
+
+@expansion
+def spend_chaos_on_key(table: Table, key: int) -> None:
+    if not is_in(key, moves.keys_that_fit(table, table.drawn)):
+        _spend(table, CHROMATIC_CHAOS)
+
+
+@expansion
+def mirrors(game: Game) -> bool:
+    table = game.table
+    if not has(table, MIRROR) or ask(game, USE_MIRROR, bit(ACCEPT) | bit(PASS)) == PASS:
+        return False
+    _spend(table, MIRROR)
+    moves.send_to_limbo(table, moves.take_drawn(table))
+    return True
+
+
+@expansion
+def stored_cards(table: Table) -> int:
+    cards = 0
+    for card in table.side.stored:
+        cards |= bit(card)
+    return cards
+
+
+@compiled
+def offer_storing(game: Game) -> bool:
+    table = game.table
+    if table.side.denizens[TREASURE_KEEPER - ARCHITECT] == len(table.side.stored):
+        return False
+    card = ask(game, STORE, table.held | bit(PASS))
+    if card != PASS:
+        copies.choose_in_hand(game, card)
+        moves.take_from_hand(table, card)
+        table.side.stored.append(card)
+    return card != PASS
+
+
+@compiled
+def release_stored(table: Table, card: int) -> None:
+    """The card passes through the hand, however full, on its way to being used."""
+    table.side.stored.pop(table.side.stored.index(card))
+    _spend(table, TREASURE_KEEPER)
+    table.hand[card] += 1
+    table.cards_in_hand += 1
+    table.held |= bit(card)
+
+
+@inlined
+def _useful_now(table: Table) -> int:
+    """The rallied Denizens that act before the action and would have something to act on."""
+    cards = table.labyrinth
+    useful = (has(table, SQUIRREL_SPIES) and table.deck_size > 0) << SQUIRREL_SPIES
+    useful |= (has(table, HARPOON_HUNTER) and table.deck_size > 0) << HARPOON_HUNTER
+    if has(table, HAMMER_BIRD) and len(cards) and colour(cards.items[len(cards) - 1]) != WILD:
+        useful |= bit(HAMMER_BIRD)
+    if (
+        has(table, CYCLOBOT)
+        and table.held & LOCATIONS
+        and moves.kinds_in(table.discards) & LOCATIONS
+    ):
+        useful |= bit(CYCLOBOT)
+    return useful
+
+
+@compiled
+def offer_denizen(game: Game) -> bool:
+    denizen = ask(game, USE_DENIZEN, _useful_now(game.table) | bit(PASS))
+    if denizen == PASS:
+        return False
+    _spend(game.table, denizen)
+    if denizen == CYCLOBOT:
+        _trade(game)
+    elif denizen == HAMMER_BIRD:
+        _hammer(game.table)
+    elif denizen == HARPOON_HUNTER:
+        _harpoon(game)
+    else:
+        looks.at_top(game, looks.USUAL_LOOK)
+        looks.put_on_top(game)
+    return True
+
+
+@compiled
+def _trade(game: Game) -> None:
+    table = game.table
+    given = table.subject = ask(game, TRADE_GIVE, table.held & LOCATIONS)
+    taken = ask(game, TRADE_TAKE, moves.kinds_in(table.discards) & LOCATIONS)
+    copies.choose_in_hand(game, given)
+    moves.discard_from_hand(table, given)
+    table.discards[taken] -= 1
+    moves.add_to_hand(table, taken)
+
+
+@compiled
+def _hammer(table: Table) -> None:
+    cards = table.labyrinth
+    shade = colour(cards.items[len(cards) - 1])
+    while len(cards) and colour(cards.items[len(cards) - 1]) == shade:
+        table.discards[runs.take_last(table)] += 1
+    table.last_symbol = symbol(cards.items[len(cards) - 1]) if len(cards) else NO_SYMBOL
+    runs.recount(table)
+
+
+@compiled
+def _harpoon(game: Game) -> None:
+    seen = game.table.seen
+    looks.at_top(game, looks.USUAL_LOOK)
+    for place in range(len(seen) - 1, -1, -1):
+        if seen.items[place] == NIGHTMARE:
+            moves.discard_seen(game.table, place)
+    looks.put_under(game)

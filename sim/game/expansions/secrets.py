@@ -1,0 +1,40 @@
+"""What the engine's table holds that the player may not know, and how it is kept from them."""
+
+from sim.game.cards import ARCHITECT, KINDS, NO_CARD
+from sim.game.state import Game
+from sim.game.table import TABLE_BYTES, Table
+from sim.native import Pile, copy_bytes, expansion, inlined
+
+SECOND_PLAYERS = KINDS  # added to a known card when hands are closed and only they saw it
+
+
+@expansion
+def hide(game: Game) -> bool:
+    """Make `game.shown` a copy without the secrets, if there are any."""
+    rules, shown = game.table.rules, game.shown
+    is_closed = rules.coop and not rules.open_hands
+    if not (is_closed or rules.oniverse):
+        return False
+    copy_bytes(shown, game.table, TABLE_BYTES)
+    for kind in range(len(game.unused_denizens)):
+        shown.deck[ARCHITECT + kind] += game.unused_denizens[kind]
+    if is_closed:
+        _hide_partner(shown)
+    return True
+
+
+@inlined
+def _hide_partner(shown: Table) -> None:
+    for card in range(KINDS):
+        shown.deck[card] += shown.partner.hand[card]
+        shown.partner.hand[card] = 0
+    _hide_known(shown.top, shown._secret)
+    _hide_known(shown.bottom, shown._secret)
+    shown._secret = 0
+
+
+@inlined
+def _hide_known(pile: Pile, own_mark: int) -> None:
+    for place in range(len(pile)):
+        card = pile.items[place] ^ own_mark
+        pile.items[place] = card if card < SECOND_PLAYERS else NO_CARD
