@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from functools import lru_cache
 from numbers import Real
 from pathlib import Path
 from typing import Any
@@ -16,7 +17,7 @@ from sim.game.state import NO_ANSWER, Seat, choice_at
 from sim.native import caster, each, inlined, lowest_bit, select
 from sim.native.cache import digest, entry_point, loaded_entry_point, source_digest
 from sim.native.records import layout
-from sim.native.snapshot import snapshot
+from sim.native.snapshot import Snapshot, snapshot
 from sim.native.types import RecordType
 from sim.network import NETWORK_DIGEST
 from sim.network.model import Network
@@ -69,7 +70,8 @@ _refused: set[str] = set()
 
 def compiled_chooser(policy: Policy, expanded: bool) -> int | None:
     """The address of the policy's machine code; None, with a notice, if it does not compile."""
-    frozen = snapshot(policy.function, digest(_shape(policy.params), _shape(policy.memory)))
+    # A notebook's function may have new globals since last time; a plug-in is loaded afresh.
+    frozen = (_snapshot.__wrapped__ if policy.home == "function" else _snapshot)(policy)
     key = digest(API_DIGEST, frozen.digest, expanded)
     if key in _refused:
         return None
@@ -96,6 +98,11 @@ def compiled_chooser(policy: Policy, expanded: bool) -> int | None:
     except Exception as error:  # numba's refusals come in many classes
         _refuse(key, policy, explain(error, policy))
         return None
+
+
+@lru_cache(maxsize=256)
+def _snapshot(policy: Policy) -> Snapshot:
+    return snapshot(policy.function, digest(_shape(policy.params), _shape(policy.memory)))
 
 
 def _refuse(key: str, policy: Policy, reason: str) -> None:

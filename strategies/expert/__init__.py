@@ -22,7 +22,8 @@ from strategies.expert.choices import (
     swap,
     which_copy,
 )
-from strategies.expert.judgement import best_value
+from strategies.expert.judgement import NEVER, best_discard, can_continue_run
+from strategies.expert.module_terms import has_expansions
 from strategies.expert.position import value
 from strategies.expert.weights import Weights
 
@@ -48,8 +49,11 @@ __all__ = [
 
 def play(view: View, card: int, params: Weights) -> float:
     """Plays the card that leaves the best position, unless a discard leaves a better one."""
-    later = view.after(card)
-    return best_value(later, params) if card == PASS else value(later, params)
+    if card != PASS:
+        return value(view.after(card), params)
+    if can_continue_run(view) and not has_expansions(view):
+        return NEVER
+    return best_discard(view.after(PASS), params)
 
 
 @policy("discard", "prophecy", "nightmare", "door", "claim", "incantation", "collapse", "rally")

@@ -43,6 +43,13 @@ INCANTATION_CARDS, UNUSED_DENIZENS, LOST_DREAMS = 5, 8, 4
 
 
 @expansion
+def has_expansions(view: View) -> bool:
+    rules = view.rules
+    graded = rules.crossroads + rules.towers + rules.book + rules.dreamcatchers + rules.incubus
+    return graded > 0 or rules.coop or rules.glyphs or rules.premonitions or rules.oniverse
+
+
+@expansion
 def terms(view: View, per_card: float, w: Weights) -> float:
     rules, score = view.rules, 0.0
     if rules.coop:

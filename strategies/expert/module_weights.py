@@ -19,7 +19,9 @@ class ModuleWeights(Parameters):
     partner_wants: float = coop(12, -20, 60, "A shared card that the partner can use")
     partner_run: float = coop(25, -20, 100, "A shared card that continues the partner's run")
     partner_match: float = coop(10, -20, 60, "A card that pairs with one of its holder's")
-    partner_later: float = coop(0.4, -0.3, 1.2, "How much of that counts for a card still to be passed")
+    partner_later: float = coop(
+        0.4, -0.3, 1.2, "How much of that counts for a card still to be passed"
+    )
     shared_key: float = coop(0, -50, 50, "A Key that both players can reach")
     shared_mine: float = coop(
         3, -30, 40, "Cost of a card that the player needs lying where it can be taken"

@@ -30,9 +30,15 @@ def value(view: View, w: Weights) -> float:
     per_card = 1 / max(view.deck_size, 1)
     revealed = view.rules.reveal_size * (view.pending == REVEAL_DUE)
     kept = max(1 - revealed * per_card, 0.0)  # the share of the deck that survives a reveal
-    score = DOOR_WORTH * view.door_count + modules.terms(view, per_card, w)
+    score = the_rest(view, per_card, kept, w)
     for shade in range(len(COLOURS)):
         score += one_colour(view, shade, per_card, kept, w)
+    return score
+
+
+def the_rest(view: View, per_card: float, kept: float, w: Weights) -> float:
+    """The terms that belong to no one colour."""
+    score = DOOR_WORTH * view.door_count + modules.terms(view, per_card, w)
     score += run(view, per_card, w) + keys(view, per_card, w) + time_left(view, kept, w)
     if view.pending:
         score += about_to_happen(view, per_card, w)
@@ -43,26 +49,35 @@ def value(view: View, w: Weights) -> float:
 
 def one_colour(view: View, shade: int, per_card: float, kept: float, w: Weights) -> float:
     """What is held of a colour, and whether enough of it is left for the Doors that it needs."""
-    sun, moon, key = card_of(shade, SUN), card_of(shade, MOON), card_of(shade, KEY)
     needed = view.doors_needed(shade)
-    held = case(
+    held = holding(view, shade, needed)
+    doors_to_open = (view.hand[card_of(shade, KEY)] > 0) * view.deck[card_of(shade, DOOR)]
+    score = w.holdings[held + WORTH] + w.key_for_door * per_card * doors_to_open
+    score -= modules.out_of_turn(view, shade, score, w) + w.lopsided * max(needed - 1, 0)
+    return score - (needed + modules.partners_need(view, shade)) * scarcity(
+        view, shade, held, kept, w
+    )
+
+
+def holding(view: View, shade: int, needed: int) -> int:
+    return case(
         needed + modules.spare_door(view, needed),
         view.run * (view.run_colour == shade),
         view.last_symbol,
-        view.hand[sun] + modules.like_suns(view, shade),
-        view.hand[moon] + modules.like_moons(view, shade),
-        view.hand[key],
+        view.hand[card_of(shade, SUN)] + modules.like_suns(view, shade),
+        view.hand[card_of(shade, MOON)] + modules.like_moons(view, shade),
+        view.hand[card_of(shade, KEY)],
     )
-    moons_left = view.deck[moon] + modules.moons_to_come(view, shade)
-    cards = kept * (view.deck[sun] + moons_left + w.key_as_card * view.deck[key])
-    moons = kept * (moons_left + w.key_as_moon * view.deck[key])
-    cards, moons = cards + w.holdings[held + AS_CARDS], moons + w.holdings[held + AS_MOONS]
-    scarcity = (w.few_cards * moons + w.few_moons * cards) / (cards * moons)
-    doors_to_open = (view.hand[key] > 0) * view.deck[card_of(shade, DOOR)]
-    in_hand = w.holdings[held + WORTH] + w.key_for_door * per_card * doors_to_open
-    wanted = needed + modules.partners_need(view, shade)
-    discounted = in_hand - modules.out_of_turn(view, shade, in_hand, w)
-    return discounted - wanted * scarcity - w.lopsided * max(needed - 1, 0)
+
+
+def scarcity(view: View, shade: int, held: int, kept: float, w: Weights) -> float:
+    """The cost of each Door needed, which grows as the colour's cards and Moons run out."""
+    keys_left = view.deck[card_of(shade, KEY)]
+    moons_left = view.deck[card_of(shade, MOON)] + modules.moons_to_come(view, shade)
+    cards_left = view.deck[card_of(shade, SUN)] + moons_left
+    cards = kept * (cards_left + w.key_as_card * keys_left) + w.holdings[held + AS_CARDS]
+    moons = kept * (moons_left + w.key_as_moon * keys_left) + w.holdings[held + AS_MOONS]
+    return (w.few_cards * moons + w.few_moons * cards) / (cards * moons)
 
 
 def run(view: View, per_card: float, w: Weights) -> float:
