@@ -1,8 +1,9 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN = $(VENV)/bin
+PYTEST = pytest -q -n auto --maxprocesses 4
 
-.PHONY: demo test
+.PHONY: demo test test-lowest results
 
 demo: $(VENV)/.installed
 	$(BIN)/onirim run expert --games 1M
@@ -11,7 +12,24 @@ test: $(VENV)/.installed-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
-	$(BIN)/pytest -q -n auto --maxprocesses 4
+	$(BIN)/python -m tests.warm_up
+	$(BIN)/$(PYTEST)
+
+# The tests again, on the oldest version of each dependency that pyproject.toml allows.
+test-lowest: | $(BIN)/python
+	$(BIN)/python -m pip install --quiet uv
+	$(BIN)/uv venv --quiet --clear --python $(BIN)/python $(VENV)-lowest
+	$(BIN)/uv pip install --quiet --python $(VENV)-lowest --resolution lowest-direct --editable '.[test]'
+	$(VENV)-lowest/bin/python -m tests.warm_up
+	$(VENV)-lowest/bin/$(PYTEST)
+
+# The published report stays in place until the new one is finished.
+results: $(VENV)/.installed
+	rm -rf results/next
+	$(BIN)/onirim report --seed 2026 --out results/next
+	rm -rf results/balance
+	mv results/next results/balance
+	$(BIN)/python scripts/readme_table.py
 
 $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)

@@ -187,4 +187,4 @@ def test_a_missing_extra_is_named(dask, monkeypatch):
     for name in ("cluster", "connection"):
         monkeypatch.delitem(sys.modules, f"sim.runner.{name}")
     monkeypatch.setitem(sys.modules, "distributed", None)
-    assert "pip install 'onirim-sim[cluster]'" in refusal(f"run --scheduler {dask.address}")
+    assert "pip install '.[cluster]'" in refusal(f"run --scheduler {dask.address}")

@@ -47,7 +47,7 @@ rules = together(
 workers = click.option("--workers", metavar="W", help="Threads [every core].")
 scheduler = click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster.")
 out = click.option("--out", metavar="DIR", help="The result folder [a new one under results/].")
-interpret = click.option("--interpret", is_flag=True, help="Run policies as plain Python.")
+interpret = click.option("--interpret", is_flag=True, help="Run plug-ins as plain Python.")
 per_game = click.option(
     "--per-game", is_flag=True, help="Also write games.csv, a row for each game."
 )

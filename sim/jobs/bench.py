@@ -11,6 +11,7 @@ from sim.jobs import inputs
 from sim.policy import catalogue, resolve
 from sim.runner.chunk import Cell, Stage
 from sim.runner.crew import Threads, worker_count
+from sim.runner.player import Interpret
 from sim.runner.progress import Progress
 from sim.runner.session import Session
 
@@ -34,14 +35,14 @@ def bench(
     rows = []
     for strategy in chosen:
         cell = Cell(strategy, its_rules)
-        python = _speed(cell, 1, True, budget)
+        python = _speed(cell, 1, "all", budget)
         one, every = (_speed(cell, count, False, budget) for count in (1, threads))
         rows.append((strategy.name, python, one, one / python, threads, every, every / one))
     names = ["python", "compiled", "speed_up", "workers", "all_workers", "scaling"]
     return pd.DataFrame(rows, columns=["strategy", *names])
 
 
-def _speed(cell: Cell, workers: int, interpret: bool, seconds: float) -> float:
+def _speed(cell: Cell, workers: int, interpret: Interpret, seconds: float) -> float:
     """Play ever more games until a run lasts long enough to time."""
     games = 1
     with closing(Threads(workers, interpret)) as crew:

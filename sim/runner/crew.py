@@ -12,7 +12,7 @@ from typing import Any, Protocol, TypeVar
 from sim import spelling
 from sim.runner.chunk import Chunk, Stage, play_chunk
 from sim.runner.interrupts import PLAYER_THREAD
-from sim.runner.player import Player
+from sim.runner.player import Interpret, Player
 
 Value = TypeVar("Value")
 
@@ -60,7 +60,7 @@ class Threads:
     keep the process alive.
     """
 
-    def __init__(self, workers: int, interpret: bool) -> None:
+    def __init__(self, workers: int, interpret: Interpret) -> None:
         self._workers, self._interpret = workers, interpret
         self._inline = False
         self._tasks: queue.SimpleQueue[Any] = queue.SimpleQueue()

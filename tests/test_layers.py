@@ -1,0 +1,68 @@
+"""Imports run one way, and the public API is what the docs say."""
+
+import ast
+from pathlib import Path
+
+import pytest
+
+import sim
+import sim.policy
+
+ROOT = Path(__file__).parents[1]
+
+# Each may import only from itself and from those before it.
+LAYERS = [
+    *("version", "errors", "spelling", "toml_files", "native", "game", "rule_files", "network"),
+    *("policy", "runner", "analysis", "presentation", "jobs", "__init__", "cli", "__main__"),
+]
+FIRST_USER = {"pandas": "runner", "matplotlib": "presentation", "click": "cli", "tqdm": "runner"}
+
+
+def imports(path):
+    for node in ast.walk(ast.parse(path.read_text("utf-8"))):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            assert node.level == 0, f"{path} has a relative import"
+            yield from (f"{node.module}.{alias.name}" for alias in node.names)
+
+
+def layer_of(name):
+    second = [*name.split("."), "__init__"][1]
+    return second if second in LAYERS else "__init__"
+
+
+SOURCES = {
+    path: path.relative_to(ROOT / "sim").parts[0].removesuffix(".py")
+    for path in (ROOT / "sim").rglob("*.py")
+}
+
+
+@pytest.mark.parametrize("layer", sorted(set(SOURCES.values())))
+def test_a_layer_imports_only_from_those_before_it(layer):
+    for path in (path for path in SOURCES if SOURCES[path] == layer):
+        for name in imports(path):
+            package = name.partition(".")[0]
+            assert package != "strategies", f"{path} imports {name}"
+            needed = layer_of(name) if package == "sim" else FIRST_USER.get(package, layer)
+            assert LAYERS.index(needed) <= LAYERS.index(layer), f"{path} imports {name}"
+
+
+def test_only_the_native_layer_reaches_into_numba():
+    for path in (path for path in SOURCES if SOURCES[path] != "native"):
+        assert not [name for name in imports(path) if name.startswith("numba.")], path
+
+
+def test_built_in_strategies_use_only_the_public_policy_api():
+    from sim.policy import expansions
+
+    public = {f"sim.policy.{name}" for name in [*sim.policy.__all__, "expansions"]}
+    public |= {f"sim.policy.expansions.{name}" for name in expansions.__all__}
+    for path in (ROOT / "strategies").rglob("*.py"):
+        assert {name for name in imports(path) if name.startswith("sim")} <= public, path
+
+
+@pytest.mark.parametrize("name", sim.__all__)
+def test_every_public_name_exists_and_is_documented(name):
+    assert getattr(sim, name).__doc__
+    assert f"`{name}" in (ROOT / "docs" / "python.md").read_text("utf-8")

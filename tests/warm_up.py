@@ -1,0 +1,25 @@
+"""Fills the compile cache on two cores, so that parallel tests do not each compile the same code."""
+
+from concurrent.futures import ProcessPoolExecutor
+
+import sim
+from sim.runner.player import Player
+
+
+def base_game():
+    listed = sim.strategies()
+    for row in listed.itertuples():
+        spec = f"basic:{row.slot}={row.name}" if row.slot else row.name
+        Player(sim.strategy(spec), sim.rules())
+
+
+def whole_box():
+    for rules in ("all+coop", "incubus"):
+        for name in ("random", "first-fit", "basic", "expert"):
+            Player(sim.strategy(name), sim.rules(rules))
+
+
+if __name__ == "__main__":
+    with ProcessPoolExecutor(2) as pool:
+        for job in [pool.submit(whole_box), pool.submit(base_game)]:
+            job.result()
