@@ -11,7 +11,7 @@ import sim.policy
 from sim.game.decisions import BASE_SLOTS
 from sim.game.table import Settings
 from sim.native import cache
-from sim.policy import KEY, MOON, SUN, View, symbol
+from sim.policy import KEY, MOON, SUN, View, expansions, symbol
 from tests.command import fresh_process, onirim
 from tests.plugins import DOCS, compiled_games, games, player, plugin, throwing, write
 
@@ -65,13 +65,19 @@ def test_the_manuals_examples_compile_and_keep_the_contract(example):
 
 def test_the_manual_names_all_that_a_policy_may_use():
     fields = [*typing.get_type_hints(View), *vars(View), *typing.get_type_hints(Settings)]
-    names = {name for name in [*fields, *sim.policy.__all__] if not name.startswith("_")}
-    assert {name for name in names if not re.search(rf"`@?{name}\b", MANUAL)} == {"read_only"}
+    names = {
+        name
+        for name in [*fields, *sim.policy.__all__, *expansions.__all__]
+        if not name.startswith("_")
+    }
+    manuals = MANUAL + (DOCS / "expansions.md").read_text()
+    assert {name for name in names if not re.search(rf"`@?{name}\b", manuals)} == {"read_only"}
 
 
 def test_a_starter_for_every_slot_compiles_and_keeps_the_contract():
     assert onirim(f"new mine.py --slot {','.join(BASE_SLOTS)}").status == 0
-    assert {seat.policy.name for seat in sim.strategy("mine.py").seats.values()} == {"mine.py"}
+    seats = sim.strategy("mine.py").in_play(sim.Rules())
+    assert {seat.policy.name for seat in seats.values()} == {"mine.py"}
     assert player("mine.py").is_compiled
     assert sim.check("mine.py", games=100, seed=1).passed.all()
 

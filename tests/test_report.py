@@ -11,6 +11,8 @@ import pytest
 import sim
 from sim.analysis.intervals import wilson
 from sim.analysis.studies import effects, plan
+from sim.game.presets import PRESETS
+from sim.jobs import report as job
 from sim.presentation.report import findings
 from sim.presentation.report.section import is_largest
 from sim.presentation.text import rows_of
@@ -108,6 +110,47 @@ def test_the_ladder_rises_by_its_differences(basic):
     )
     assert row(basic.ladder, strategy="basic").win_rate == alone().won.mean()
     assert basic.skill.difference[0] == pytest.approx(basic.ladder.difference.sum())
+
+
+def test_learned_is_the_top_rung_and_borrows_from_expert(basic):
+    assert basic.summary.strategy.iloc[-1] == "learned"
+    assert set(zip(basic.give_away.strategy.str[:7], basic.give_away.taken_from, strict=True)) == {
+        ("learned", "expert")
+    }
+
+
+def test_only_a_slow_subject_or_slow_rules_get_fewer_games():
+    cases = [("expert", "base"), ("learned", "base"), ("expert", "towers"), ("expert", "all")]
+    found = [job._slowness(sim.strategy(name), sim.rules(rules)) for name, rules in cases]
+    assert found == [1, 6, 6, 15]
+
+
+def test_the_difficulty_ladder_equals_runs_made_alone(basic):
+    assert set(basic.difficulty.preset) == set(PRESETS)
+    assert basic.difficulty.win_rate.is_monotonic_decreasing
+    found = row(basic.difficulty, preset="book-hard")
+    won, base = (alone("expert", 80, **rules).won.mean() for rules in ({"book": "hard"}, {}))
+    assert (found.win_rate, found.difference) == pytest.approx((won, won - base))
+    assert found.standing == "corroborated"
+    pair = row(basic.expansion_pairs, first="glyphs", second="oniverse")
+    assert pair.win_rate == alone("expert", 40, glyphs=True, oniverse=True).won.mean()
+    assert (pair.standing, basic.expansion_pairs.rules.nunique()) == ("provisional", 21)
+    grid = basic.plot("expansion_pairs").axes[0].images[0].get_array()
+    assert grid[0, 5] == grid[5, 0] == pytest.approx(100 * pair.win_rate)
+    assert grid[0, 0] == pytest.approx(100 * row(basic.difficulty, preset="glyphs").win_rate)
+
+
+def test_a_report_on_every_expansion(monkeypatch):
+    monkeypatch.setattr(job, "QUICK_GRID_POLICIES", 0)  # each would be compiled again
+    result = report(games=40, quick=True, rules="all")
+    assert not {"difficulty", "expansion_pairs"} & set(result.tables)
+    assert "solo base game" in row(result.omitted, trial="learned").reason
+    assert {"tower", "spell", "catcher"} < set(result.slots.slot)
+    assert result.near_misses.games.sum() == 40 - row(result.summary, strategy="expert").wins
+    text = Page(result.html()).text
+    assert "Standing of these rules: provisional" in text
+    assert "It takes 13 Doors and a row of four Towers" in text
+    assert "by Incantation" in text
 
 
 def test_the_course_of_games_matches_their_rows(basic):
@@ -235,6 +278,7 @@ def test_names_stay_text_and_the_page_needs_no_network():
     assert html == result.html()
     assert all(name in page.text for name in NAMES)
     assert "sim.report(*strategies" in page.text
+    assert "Standing of these rules: printed" in page.text
     assert not page.tags & {"b", "script", "iframe"}
     assert not re.search(r"https?:|url\(|@import", html)
     images = [address for address in page.addresses if address.startswith("data:image/png")]

@@ -14,7 +14,8 @@ from sim.game.rules import Rules
 from sim.jobs import inputs
 from sim.jobs.inputs import Number, RulesLike
 from sim.policy import resolve
-from sim.runner.player import Interpret, Player, replay_command
+from sim.runner.commands import replay_command
+from sim.runner.player import Interpret, Player
 
 DEFAULT_GAMES = 1000
 MAX_GAMES = 1_000_000

@@ -20,6 +20,7 @@ Vary = Mapping[str, Sequence[Any] | str | None] | Sequence[str] | str
 MAX_CONTENDERS = 300
 STEPS_IN_A_RANGE = 5
 BASE_FACTOR = "base"
+LENDERS = ("expert", "first-fit", "random")  # for a slot that has no named policies
 
 
 def resolve_all(strategies: Iterable[resolve.StrategyLike]) -> list[Strategy]:
@@ -91,7 +92,7 @@ def _levels(bases: list[Strategy], name: str, given: Any) -> list[Any]:
         return list(given)
     if name in SLOTS:
         own = _label(bases, name, None)
-        others = list(catalogue.library(name)) or ["basic", "first-fit", "random"]
+        others = list(catalogue.library(name)) or LENDERS
         return [None, *(other for other in others if other != own)]
     declared = {spelling.key(key): value for key, value in bases[0].parameters().items()}
     parameter = declared.get(name.rpartition(".")[2])

@@ -20,7 +20,7 @@ from sim.runner.commands import rule_options, typed
 from sim.runner.session import Session
 
 RUNGS = ("random", "first-fit", "basic", "expert", "learned")
-SLOW_RUNG, SLOWER_BY = "learned", 6
+SLOWER_BY, SEVERAL_MODULES_SLOWER_BY = 6, 15
 GAMES, QUICK_GAMES = 150_000, 10_000
 GRID_POLICIES, QUICK_GRID_POLICIES = 7, 4  # for each slot, beside the subject's own
 
@@ -45,8 +45,9 @@ def report(
             raise InputError(reason)
     rungs = [resolve.strategy(name) for name in RUNGS if name in catalogue.strategy_names()]
     most = QUICK_GRID_POLICIES if quick else GRID_POLICIES
+    usual = (QUICK_GAMES if quick else GAMES) // _slowness(asked[0], its_rules)
     request = {
-        "games": inputs.length(games, None, _usual_games(asked[0], rungs, quick))["games"],
+        "games": inputs.length(games, None, usual)["games"],
         "seed": inputs.seed(seed),
         "rules": its_rules,
         "strategies": asked,
@@ -57,15 +58,12 @@ def report(
     return perform("report", work, request, options)
 
 
-def _usual_games(subject: Strategy, rungs: list[Strategy], quick: bool) -> int:
-    """Fewer for a slow subject, which plays nearly every cell."""
-    is_slow = any(
-        subject.seats[slot].policy == seat.policy
-        for rung in rungs
-        if rung.name == SLOW_RUNG
-        for slot, seat in rung.seats.items()
-    )
-    return (QUICK_GAMES if quick else GAMES) // (SLOWER_BY if is_slow else 1)
+def _slowness(subject: Strategy, rules: Rules) -> int:
+    """The subject plays nearly every cell, so a slow one, or slow rules, get fewer games."""
+    if len(rules.modules) > 1:
+        return SEVERAL_MODULES_SLOWER_BY
+    has_network = any(seat.weights for seat in subject.in_play(rules).values())
+    return SLOWER_BY if has_network or rules.is_expanded else 1
 
 
 def work(
@@ -84,7 +82,8 @@ def work(
     ladder = contenders.resolve_all([*built_in, *guests])
     # A guest that bears a rung's name has just been numbered.
     subject = strategies[0] if strategies[0] in built_in else ladder[len(built_in)]
-    plan = Plan(Brief(subject, rules, ladder, built_in, policies, quick), seed, games, left_out)
+    brief = Brief(subject, rules, ladder, built_in, policies, quick, _slowness(subject, rules))
+    plan = Plan(brief, seed, games, left_out)
     session.progress.plan(plan.games)
     totals = {sitting: session.play(stage, sitting.note) for sitting, stage in plan.stages.items()}
     tables, claims = plan.tables(totals)

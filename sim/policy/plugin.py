@@ -1,5 +1,6 @@
 """Finds the policies in a module, and loads modules from users' files."""
 
+import ast
 import difflib
 import importlib
 import inspect
@@ -17,7 +18,7 @@ from typing import Any
 
 from sim import spelling
 from sim.errors import InputError
-from sim.game.decisions import BASE_SLOTS, SLOTS
+from sim.game.decisions import BASE_SLOTS, EXPANSION_SLOTS, SLOTS
 from sim.native.cache import source_digest
 from sim.policy.definition import Home, Policy, define, first_line, is_users_file, place_of
 
@@ -58,6 +59,8 @@ def from_module(module: ModuleType, name: str | None, files: list[Path] | None =
     for attribute, value in vars(module).items():
         function = getattr(value, "py_func", value)
         slots: tuple[str, ...] = (attribute,) if attribute in SLOTS else ()
+        if home == "file" and attribute in EXPANSION_SLOTS:
+            _check_is_meant_as_policy(module, attribute, function)
         if not inspect.isfunction(function):
             if slots and (callable(value) or isinstance(value, str)):
                 raise InputError(
@@ -73,6 +76,20 @@ def from_module(module: ModuleType, name: str | None, files: list[Path] | None =
             policy = define(function, name or spelling.dashed(attribute), source_hash, home)
             policies += [(slot, policy) for slot in slots]
     return Plugin(module, policies)
+
+
+def _check_is_meant_as_policy(module: ModuleType, slot: str, value: Any) -> None:
+    """These slots have everyday names, which a helper may bear by chance."""
+    if not inspect.isfunction(value) or hasattr(value, "slots"):
+        return
+    tree = ast.parse(Path(inspect.getfile(module)).read_bytes())
+    calls = (node.func for node in ast.walk(tree) if isinstance(node, ast.Call))
+    is_called = any(isinstance(callee, ast.Name) and callee.id == slot for callee in calls)
+    if is_called or value.__code__.co_argcount < len(("view", "choice")):
+        raise InputError(
+            f"{place_of(value)}: {slot} is the name of a slot. If this is a helper, rename it; "
+            f'if it is the {slot} policy, have it take (view, choice) and mark it @policy("{slot}")'
+        )
 
 
 def _place_in(module: ModuleType, variable: str) -> str:

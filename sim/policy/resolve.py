@@ -2,14 +2,14 @@
 
 import os
 import re
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 from sim import spelling
-from sim.errors import InputError, unknown
-from sim.game.decisions import SLOTS
+from sim.errors import InputError, notices, unknown
+from sim.game.decisions import BASE_SLOTS, SLOTS, slots_in_play
 from sim.game.rules import Rules
 from sim.network import weights
 from sim.policy import catalogue
@@ -17,6 +17,7 @@ from sim.policy.definition import define, place_of
 from sim.policy.plugin import Plugin, from_file
 from sim.policy.recipe import TABLES, TEXTS, Entry, read_recipe
 from sim.policy.strategy import Seating, Strategy
+from sim.policy.words import where_asked
 
 DEFAULT_BASE = "expert"
 WEIGHTS = "weights"
@@ -42,6 +43,34 @@ class Context:
 
 
 TYPED = Context()
+
+
+@dataclass(frozen=True, repr=False)
+class ForExpansions(Strategy):
+    """Remembers the expansions' slots that were asked for, since some rules would ignore them."""
+
+    overridden: tuple[str, ...] = ()
+    # A file may be meant for many rule sets, so it gets one notice, and only if it is wholly idle.
+    in_file: list[str] = field(default_factory=list, compare=False)
+
+    def check_fit(self, rules: Rules) -> None:
+        super().check_fit(rules)
+        used = slots_in_play(rules)
+        for slot in self.overridden:
+            if slot not in used:
+                raise InputError(f"these rules never use the {slot} slot; it {where_asked(slot)}")
+        if (idle := list(self.in_file)) and not set(idle) & set(used):
+            self.in_file.clear()
+            notices.warning(
+                f"Note: these rules use no policy of {self.name}: {idle[0]} {where_asked(idle[0])}."
+            )
+
+
+def _of_file(found: Strategy, slots: Iterable[str], name: str, spec: str, about: str) -> Strategy:
+    own = list(slots)
+    if own and not set(own) & set(BASE_SLOTS):
+        return ForExpansions(name, found.seats, spec, about, in_file=own)
+    return Strategy(name, found.seats, spec, about)
 
 
 def strategy(base: StrategyLike = DEFAULT_BASE, /, **overrides: Any) -> Strategy:
@@ -104,14 +133,14 @@ def _suggest_file(text: str, path: Path) -> None:
 
 def _from_plugin(plugin: Plugin, name: str, context: Context) -> Strategy:
     seats = _seats_of(plugin)
-    if len(seats) == len(SLOTS):
+    if len(seats) == len(SLOTS) and all(seat.policy.knows_expansions for seat in seats.values()):
         return Strategy(name, seats, name, plugin.about)
     base = getattr(plugin.module, "BASE", DEFAULT_BASE)
     try:
         found = base if isinstance(base, Strategy) else _from_text(str(base), context)
     except InputError as error:
         raise InputError(f"{plugin.place_of('BASE')}: BASE: {error}") from None
-    return replace(found.with_seats(seats), name=name, spec=name, about=plugin.about)
+    return _of_file(found.with_seats(seats), seats, name, name, plugin.about)
 
 
 def _seats_of(plugin: Plugin) -> dict[str, Seating]:
@@ -156,7 +185,8 @@ def _from_recipe(path: Path, text: str, context: Context) -> Strategy:
         found = found.with_seats(
             {slot: replace(seat, tuned_for=recipe.tuned_for) for slot, seat in tuned.items()}
         )
-    return replace(found, name=recipe.text("name", text), spec=text, about=recipe.text("about", ""))
+    slots = (entry.name for entry in recipe.policies)
+    return _of_file(found, slots, recipe.text("name", text), text, recipe.text("about", ""))
 
 
 def _override(base: Strategy, overrides: Mapping[str, Any], context: Context) -> Strategy:
@@ -174,7 +204,11 @@ def _override(base: Strategy, overrides: Mapping[str, Any], context: Context) ->
     )
     is_typeable = base.spec is not None and not has_objects
     spec = _extend(str(base.spec), tail) if is_typeable else None
-    return replace(found, name=_extend(base.name, tail), spec=spec)
+    found = replace(found, name=_extend(base.name, tail), spec=spec)
+    if added := [slot for slot in slots.values() if slot not in BASE_SLOTS]:
+        overridden = (*getattr(base, "overridden", ()), *added)
+        return ForExpansions(found.name, found.seats, spec, found.about, overridden)
+    return found
 
 
 def label(value: Any) -> str:

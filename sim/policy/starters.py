@@ -5,7 +5,9 @@ from pathlib import Path
 
 from sim import spelling
 from sim.errors import InputError, unknown
+from sim.game.decisions import BASE_SLOTS, DECISIONS, EXPANSION_SLOTS
 from sim.policy import catalogue
+from sim.policy.words import where_asked
 
 PLUGIN = '''\
 """My strategy.
@@ -102,6 +104,30 @@ def door(view: View, key: int, params: Params) -> float:
     ),
 }
 
+EXPANSION_POLICY = '''\
+def {slot}(view: View, choice: int, params: Params) -> float:
+    """Score each choice; docs/expansions.md says what they are.
+
+    It {where}.
+    view.decision tells: {decisions}.
+    """
+    return params.{slot}_pass if choice == PASS else 0  # a tie goes to the first
+'''
+BEST_DECLINED = ("swap", "escape", "collapse", "catcher")  # by a policy with no plan
+
+
+def _expansion_starter(slot: str) -> tuple[str, str, str]:
+    default = 1.0 if slot in BEST_DECLINED else -1.0
+    decisions = ", ".join(repr(one.name) for one in DECISIONS if one.slot == slot)
+    return (
+        "PASS",
+        f'{slot}_pass: float = parameter({default}, -5, 5, "The score for PASS, if on offer")',
+        EXPANSION_POLICY.format(slot=slot, where=where_asked(slot), decisions=decisions),
+    )
+
+
+POLICIES |= {slot: _expansion_starter(slot) for slot in EXPANSION_SLOTS}
+
 RECIPE = """\
 # A recipe mixes policies and parameters, with no code. Give it to `onirim run` or
 # `onirim compare` in place of a strategy's name. Paths are relative to this file.
@@ -155,7 +181,8 @@ def _plugin(slots: list[str]) -> str:
 
 def _recipe(slots: list[str]) -> str:
     lines = (
-        f'{"" if slot in slots else "# "}{slot} = "{next(iter(catalogue.library(slot)))}"'
-        for slot in POLICIES
+        f"{'' if slot in slots else '# '}{slot} = "
+        f'"{next(iter(catalogue.library(slot)), "first-fit")}"'
+        for slot in dict.fromkeys((*BASE_SLOTS, *slots))
     )
     return RECIPE.format(policies="\n".join(lines))

@@ -1,9 +1,22 @@
 """Positions and choices in words."""
 
-from sim.game.cards import COLOURS, DOOR, NO_CARD, PASS, card_of, name
-from sim.game.decisions import DECISIONS, OPEN_DOOR, PAY_NIGHTMARE, PLAY_CARD, PROPHECY_ORDER
+from sim.game.cards import ARCHITECT, COLOURS, DOOR, NO_CARD, PASS, WILD, card_of, is_in, name
+from sim.game.decisions import (
+    DECISIONS,
+    DOOR_SOURCE,
+    MODULE_SLOTS,
+    OPEN_DOOR,
+    PAY_NIGHTMARE,
+    PLAY_CARD,
+    PREMONITIONS,
+    PROPHECY_ORDER,
+    SWAP_TAKE,
+    TOWER_SIDE,
+    TRADE_TAKE,
+    WHICH_COPY,
+)
 from sim.game.table import Table
-from sim.native import Row
+from sim.native import Row, each
 
 PHRASES = {
     (PLAY_CARD, True): "discard instead of playing",
@@ -13,6 +26,13 @@ PHRASES = {
     (OPEN_DOOR, True): "leave it shut",
     (OPEN_DOOR, False): "open it with {}",
 }
+ABOUT_A_CARD = (SWAP_TAKE, WHICH_COPY, TOWER_SIDE, TRADE_TAKE, DOOR_SOURCE)
+
+
+def where_asked(slot: str) -> str:
+    """Of a slot that the base game lacks."""
+    modules = (module for module, slots in MODULE_SLOTS.items() if slot in slots)
+    return f"needs --rules {' or '.join(modules)}"
 
 
 def choice_words(decision: int, choice: int) -> str:
@@ -25,18 +45,45 @@ def counted_cards(counts: Row) -> list[str]:
     return [name(card) for card, copies in enumerate(counts) for _ in range(copies)]
 
 
+def _doors(counts: Row) -> list[str]:
+    return [name(card_of(shade, DOOR)) for shade in (*COLOURS, WILD) for _ in range(counts[shade])]
+
+
 def position(table: Table) -> dict[str, object]:
     """The open decision and what bears on it, as JSON would have them."""
-    doors = [name(card_of(shade, DOOR)) for shade in COLOURS for _ in range(table.doors[shade])]
+    added = {title: parts for title, parts in _added_by_expansions(table).items() if parts}
     return {
         "turn": table.turn,
         "decision": DECISIONS[table.decision].name,
         "hand": counted_cards(table.hand),
         "labyrinth": [name(card) for card in table.labyrinth],
         "run": table.run,
-        "doors": doors,
+        "doors": _doors(table.doors),
         "deck": table.deck_size,
         "drawn": None if table.drawn == NO_CARD else name(table.drawn),
         "seen": [name(card) for card in table.seen],
         "top": [name(card) for card in table.top],
+    } | ({"expansions": added} if added else {})
+
+
+def _added_by_expansions(table: Table) -> dict[str, list[str]]:
+    denizens = enumerate(table.side.denizens, ARCHITECT)
+    catchers = (table.catchers[number] for number in range(table.catchers_left))
+    return {
+        "card in question": [name(table.subject)] * (table.decision in ABOUT_A_CARD),
+        "player": [str(table.player + 1)] * table.rules.coop,
+        "shared": counted_cards(table.shared),
+        "partner's cards": counted_cards(table.partner.hand),
+        "partner's doors": _doors(table.partner.doors),
+        "known at the bottom": [name(card) for card in table.bottom],
+        "towers": [name(card) for card in table.towers],
+        "goals": [
+            name(card_of(shade, DOOR)) + " (met)" * is_in(place, table.goals_met)
+            for place, shade in enumerate(table.goals)
+        ],
+        "premonitions": [PREMONITIONS[one] for one in each(table.premonitions)],
+        "denizens": [name(card) for card, copies in denizens for _ in range(copies)],
+        "stored": [name(card) for card in table.side.stored],
+        "catchers": [" + ".join(counted_cards(one.cards)) or "empty" for one in catchers],
+        "incubus": ["ready"] * table.incubus_ready,
     }

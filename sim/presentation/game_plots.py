@@ -20,7 +20,7 @@ def doors(table: pd.DataFrame) -> Axes:
     )
     axes = canvas(finding, "Doors held at the end", "Share of games (95% interval)")
     charts.bars(axes, table.doors, table, "share")
-    axes.xaxis.set_major_locator(MaxNLocator(13, integer=True))
+    axes.xaxis.set_major_locator(MaxNLocator(15, integer=True))
     axes.set_xlim(-0.6, table.doors.max() + 0.6)
     charts.as_percent(axes.yaxis)
     return axes

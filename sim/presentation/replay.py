@@ -4,12 +4,18 @@ from collections.abc import Iterable, Mapping
 from itertools import groupby
 from typing import Any
 
+from sim.presentation.choices import sentences
 from sim.presentation.review import mark
 from sim.presentation.text import columns, counted
 
 Event = Mapping[str, Any]
 
 LABYRINTH_SHOWN = 4
+LISTS = {
+    "draw": ("draws", "card"),
+    "goal": ("lays out the Goals:", "card"),
+    "premonition": ("turns up Premonitions:", "premonition"),
+}
 
 
 def story(events: Iterable[Event]) -> str:
@@ -17,19 +23,44 @@ def story(events: Iterable[Event]) -> str:
     for turn, its_events in groupby(events, key=lambda event: event["turn"]):
         happenings = list(its_events)
         lines.append(_heading(turn, happenings[0]))
-        for is_draw, run in groupby(happenings, key=lambda event: event["event"] == "draw"):
-            if is_draw:
-                lines.append(f"  draws {_cards(event['card'] for event in run)}")
-            else:
-                lines += [_line(event) for event in run]
+        for (kind, decision), run in groupby(_with_copies(happenings), key=_kind):
+            lines += _lines(kind, decision, list(run))
     return "\n".join(lines)
+
+
+def _kind(event: Event) -> tuple[str, str]:
+    return event["event"], event.get("decision", "")
+
+
+def _with_copies(events: list[Event]) -> list[Event]:
+    """A play or discard takes in the choice of its copy. After a trade, it may be the trade's."""
+    merged: list[Event] = []
+    for event in events:
+        before = [_kind(earlier)[1] for earlier in merged[-2:]]
+        is_action = event["event"] in ("play", "discard")
+        if is_action and before[-1:] == ["which copy"] and "trade: take" not in before:
+            merged[-1] = {**event, "card": f"{event['card']} ({merged[-1]['choice']})"}
+        else:
+            merged.append(event)
+    return merged
+
+
+def _lines(kind: str, decision: str, run: list[Event]) -> list[str]:
+    """For consecutive events of one kind."""
+    if kind == "choice":
+        return [f"  {one}" for one in sentences(decision, [event["choice"] for event in run])]
+    if kind in LISTS:
+        sentence, field = LISTS[kind]
+        return [f"  {sentence} {_cards(event[field] for event in run)}"]
+    return [_line(event) for event in run]
 
 
 def _heading(turn: int, first: Event) -> str:
     if turn == 0:
         return "Set-up"
     held = f"{counted(first['doors'], 'Door')}, deck {first['deck']}"
-    return f"Turn {turn} ({held}): {_cards(first['hand'])}"
+    whose = f", player {first['player']}" if "player" in first else ""
+    return f"Turn {turn}{whose} ({held}): {_cards(first['hand'])}"
 
 
 def _cards(names: Iterable[str]) -> str:
@@ -47,10 +78,18 @@ def _line(event: Event) -> str:
                 f"    puts back {_cards(event['order'])}"
             )
         case "door":
-            how = f"with the {event['key']}" if "key" in event else f"by {event['by']}"
-            return f"  gains the {event['card']} {how}"
+            return f"  gains the {event['card']} {_how(event)}"
+        case "door_missed":
+            return f"  finds the {event['card']} {_how(event)}, out of the Goals' order: to Limbo"
+        case "look":
+            return f"  sees {_cards(event['seen'])}"
+        case "catch":
+            return f"  puts Limbo on catcher {event['catcher']}"
+        case "overload":
+            return "  overload: loses a catcher; Limbo and all caught cards return to the deck"
         case "nightmare":
-            return f"  pays the Nightmare {_penalty(event)}"
+            debt = "for the charge" if "charge" in event else "the Nightmare"
+            return f"  pays {debt} {_penalty(event)}"
         case "shuffle":
             return "  shuffles"
         case "review":
@@ -59,6 +98,10 @@ def _line(event: Event) -> str:
     return (
         f"{result} with {counted(event['doors'], 'Door')} after {counted(event['turns'], 'turn')}."
     )
+
+
+def _how(event: Event) -> str:
+    return f"with the {event['key']}" if "key" in event else f"by {event['by']}"
 
 
 def _penalty(event: Event) -> str:
@@ -81,6 +124,8 @@ def position(facts: Mapping[str, Any]) -> str:
         ("Seen", ", ".join(facts["seen"])),
         ("Known on top", ", ".join(facts["top"])),
     ]
+    added = facts.get("expansions") or {}
+    rows += [(title.capitalize(), ", ".join(parts)) for title, parts in added.items()]
     return columns((row for row in rows if row[1]), "<<")
 
 

@@ -12,6 +12,8 @@ from sim.presentation.text import percent, rows_of
 if TYPE_CHECKING:
     from sim.presentation.charts import Chart
 
+DOOR_COLUMNS = 9  # on one line
+
 
 def summary(tables: Tables, facts: dict[str, Any]) -> str:
     row = rows_of(tables["summary"])[0]
@@ -19,11 +21,13 @@ def summary(tables: Tables, facts: dict[str, Any]) -> str:
         f"{row.strategy}, {text.rules_phrase(row.rules)}, "
         f"{text.counted(row.games, 'game')}, seed {row.seed}"
     )
+    # An expansion may cancel a Nightmare, or charge a penalty without one.
+    paid = "Penalties" if text.rules_in(tables["summary"]).is_expanded else "Nightmares"
     figures = [
         ("Win rate", f"{text.rate(row)}  (95% interval {text.interval(row)})"),
         ("Doors", f"{row.mean_doors:.2f} a game"),
         ("Turns", f"{row.mean_turns:.1f} a game"),
-        ("Nightmares", f"{row.mean_nightmares:.2f} a game"),
+        (paid, f"{row.mean_nightmares:.2f} a game"),
     ]
     replay = facts.get("replay")
     return text.paragraphs(
@@ -37,8 +41,12 @@ def summary(tables: Tables, facts: dict[str, Any]) -> str:
 
 
 def _doors(doors: pd.DataFrame) -> str:
-    rows = [["Doors reached", *doors.doors], ["Games", *map(percent, doors.share)]]
-    return text.columns(rows, "<" + ">" * len(doors))
+    blocks = []
+    for first in range(0, len(doors), DOOR_COLUMNS):
+        part = doors.iloc[first : first + DOOR_COLUMNS]
+        rows = [["Doors reached", *part.doors], ["Games", *map(percent, part.share)]]
+        blocks.append(text.columns(rows, "<" + ">" * len(part)))
+    return "\n".join(blocks)
 
 
 def _losses(losses: pd.DataFrame) -> str:

@@ -6,6 +6,8 @@ from typing import Any
 
 import pandas as pd
 
+from sim.game.rules import Rules
+
 
 def rows_of(table: pd.DataFrame) -> list[Any]:
     """A table's rows, with the columns as attributes."""
@@ -47,6 +49,12 @@ def counted(count: int, noun: str) -> str:
 
 def rules_phrase(rules: str) -> str:
     return "base rules" if rules == "base" else f"rules {rules}"
+
+
+def rules_in(table: pd.DataFrame) -> Rules:
+    """Those of a table's first row."""
+    changes = (change.partition("=") for change in table.rules.iloc[0].split(", "))
+    return Rules(**{name: value for name, equals, value in changes if equals})
 
 
 def columns(rows: Iterable[Sequence[object]], align: str, indent: str = "  ") -> str:

@@ -6,7 +6,16 @@ from typing import Any, NamedTuple
 from sim.errors import PolicyError
 from sim.game import events as kinds
 from sim.game.cards import DOOR, NEW_HAND, PASS, REVEAL, SYMBOL_NAMES, card_of, name, symbol
-from sim.game.decisions import COLLAPSE, DECISIONS, OPEN_DOOR, PREMONITIONS, RALLY
+from sim.game.decisions import (
+    CHARGE_INCUBUS,
+    CLAIM_DOOR,
+    COLLAPSE,
+    DECISIONS,
+    INCANTATION,
+    OPEN_DOOR,
+    PREMONITIONS,
+    RALLY,
+)
 from sim.game.events import EVENTS, Journal
 from sim.game.outcome import ENDINGS, SOURCES, WON
 from sim.runner.player import Player, Start, Watcher
@@ -14,7 +23,7 @@ from sim.runner.player import Player, Start, Watcher
 Event = dict[str, Any]
 
 CARD_EVENTS = {kinds.DRAW: "draw", kinds.PLAY: "play", kinds.DISCARD: "discard"}
-TELLING_PASSES = (COLLAPSE, RALLY)  # in the other decisions a pass changes nothing
+TELLING_PASSES = (COLLAPSE, RALLY, CLAIM_DOOR, INCANTATION)  # any other pass changes nothing
 LIST_FIELDS = {kinds.SEEN: "seen", kinds.PUT_BACK: "order", kinds.REVEALED: "revealed"}
 
 
@@ -81,12 +90,19 @@ def read_events(entries: list[Entry]) -> list[Event]:
             events[-1]["discarded"] = name(card)
         elif kind == kinds.PLAYER:
             for_next["player"] = card + 1
+        elif kind == kinds.NIGHTMARE_PAID and _is_charging(events):
+            events.append({"event": "nightmare", **_penalty(card), "turn": turn, "charge": True})
         elif kind in LIST_FIELDS:
             events[-1].setdefault(LIST_FIELDS[kind], []).append(name(card))
         elif event := _event(kind, card, detail):
             events.append({**event, "turn": turn, **for_next})
             for_next = {}
     return events
+
+
+def _is_charging(events: list[Event]) -> bool:
+    """The Incubus's penalty follows the choice to charge, and the look at the cards turned up."""
+    return len(events) > 1 and events[-2].get("decision") == DECISIONS[CHARGE_INCUBUS].name
 
 
 def _event(kind: int, card: int, detail: int) -> Event | None:

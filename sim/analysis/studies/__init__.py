@@ -3,6 +3,8 @@
 from sim.analysis.studies import (
     colours,
     course,
+    difficulty,
+    expansion_pairs,
     give_away,
     ladder,
     nightmare_count,
@@ -29,4 +31,6 @@ STUDIES: dict[str, Study] = {
     "sensitivity": sensitivity,
     "policy grid": policy_grid,
     "slots": slots,
+    "difficulty ladder": difficulty,
+    "pairs of expansions": expansion_pairs,
 }

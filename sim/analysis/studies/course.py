@@ -49,7 +49,8 @@ def door_sources(cell: Measured) -> Iterator[Row]:
 
 def near_misses(cell: Measured) -> Iterator[Row]:
     goal, lost = cell.cell.rules.doors_to_win, cell.games - cell.wins
-    for short in range(1, goal + 1):
-        games = cell.tally.games_by_doors[goal - short]
-        share = intervals.wilson(games, lost).columns("share_of_losses")
-        yield {"doors_short": short, "games": games} | share
+    for short in range(goal + 1):
+        games = cell.tally.games_by_doors[goal - short] - (0 if short else cell.wins)
+        if games or short:  # with Towers or Lost Dreams, every Door may not be enough
+            share = intervals.wilson(games, lost).columns("share_of_losses")
+            yield {"doors_short": short, "games": games} | share

@@ -9,7 +9,9 @@ SITTING = LADDER
 
 
 def trials(brief: Brief) -> Trials:
-    return {} if brief.quick else borrowing(brief.built_in[-1], brief.built_in[-2].name)
+    return (
+        {} if brief.quick else borrowing(brief.built_in[-1], brief.built_in[-2].name, brief.rules)
+    )
 
 
 def tables(brief: Brief, played: Played) -> Tables:

@@ -38,10 +38,10 @@ class Plan:
                 except InputError as error:
                     words = label if isinstance(label, tuple) else (label,)
                     self._omitted.append((name, ", ".join(map(str, words)), str(error)))
-        self.stages = {
-            sitting: Stage(cells, seed, math.ceil(games * sitting.share))
-            for sitting, cells in self._cells.items()
-        }
+        self.stages: dict[Sitting, Stage] = {}
+        for sitting, cells in self._cells.items():
+            whole = games * (brief.slowness if sitting.is_apart else 1)
+            self.stages[sitting] = Stage(cells, seed, math.ceil(whole * sitting.share))
 
     def _place(self, sitting: Sitting, trial: Trial) -> int:
         cell = Cell(trial.strategy, self._brief.rules.replace(**trial.changes))
@@ -60,6 +60,8 @@ class Plan:
         """Every study's tables, and the number of claims that their intervals allow for."""
         found: Tables = {}
         for name, study in STUDIES.items():
+            if study.SITTING not in self.stages:
+                continue
             stage, its_totals = self.stages[study.SITTING], totals[study.SITTING]
             places = self._places[name].items()
             played = {label: Measured(stage, its_totals, place) for label, place in places}

@@ -16,6 +16,7 @@ class Sitting(NamedTuple):
 
     note: str
     share: float  # of the report's games
+    is_apart: bool = False  # from the subject and its rules, so their slowness does not shrink it
 
 
 LADDER = Sitting("skill ladder", 1)
@@ -33,6 +34,7 @@ class Brief:
     built_in: Sequence[Strategy]  # the ladder's own rungs, weakest first
     policies: Mapping[str, Sequence[str]]  # for each slot of the grid
     quick: bool
+    slowness: int  # how many times fewer games it plays by default
 
 
 @dataclass(frozen=True)

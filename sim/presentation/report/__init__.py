@@ -10,12 +10,15 @@ import jinja2
 
 from sim.analysis.studies.effects import FEWEST_GAMES
 from sim.analysis.tables import Tables
+from sim.game.presets import STANDINGS, standing
+from sim.game.rules import SETTINGS
 from sim.presentation import text
 from sim.presentation.charts import Chart, chart
 from sim.presentation.report import (
     colours,
     course,
     decisions,
+    difficulty,
     ladder,
     nightmares,
     opening,
@@ -33,6 +36,7 @@ SECTIONS: tuple[Callable[[Tables], Section | None], ...] = (
     decisions.section,
     opening.section,
     sensitivity.section,
+    difficulty.section,
 )
 NO_FINDINGS = "These games support no finding. Play more of them."
 TERMINAL_COLUMNS = 96
@@ -57,6 +61,13 @@ def _heading(tables: Tables, facts: Mapping[str, Any]) -> str:
         f"{facts['subject']}, {text.rules_phrase(first.rules)}, "
         f"{text.counted(first.games, 'game')} a cell, seed {first.seed}"
     )
+
+
+def _standing(tables: Tables) -> str:
+    rules = text.rules_in(tables["summary"])
+    is_house = any(not SETTINGS[name].module for name in rules.changes())
+    whose = "these rules, house changes apart" if is_house else "these rules"
+    return f"Standing of {whose}: {standing(rules)} ({STANDINGS[standing(rules)]})."
 
 
 def _omissions(tables: Tables) -> list[str]:
@@ -96,6 +107,7 @@ def page(tables: Tables, manifest: Mapping[str, Any], images: Mapping[str, bytes
     )
     return environment.get_template("page.html").render(
         heading=_heading(tables, manifest["facts"]),
+        standing=_standing(tables),
         facts=manifest["facts"],
         version=manifest["engine_version"],
         sections=_sections(tables),

@@ -6,12 +6,14 @@ from matplotlib.ticker import MaxNLocator
 
 from sim.analysis.studies.effects import FEWEST_GAMES
 from sim.analysis.tables import Tables
+from sim.game.rules import Rules
 from sim.presentation import charts, game_plots, text
 from sim.presentation.report import section as s
 from sim.presentation.report.section import Entry, Exhibit, Section, Verdict
 from sim.presentation.text import percent, rows_of
 
 NEAREST_SHOWN = 3
+OTHER_GOALS = {"towers": "a row of four Towers", "dreamcatchers": "four Lost Dreams on catchers"}
 
 
 def section(tables: Tables) -> Section:
@@ -21,7 +23,7 @@ def section(tables: Tables) -> Section:
         Exhibit(
             "doors",
             Verdict(f"{summary.strategy} ends with {summary.mean_doors:.2f} Doors on average"),
-            f"It takes {doors.doors.max()} Doors to win.",
+            _to_win(text.rules_in(doors)),
             doors,
             draw=lambda _: game_plots.doors(doors).axes[0],
         ),
@@ -31,6 +33,12 @@ def section(tables: Tables) -> Section:
     if summary.wins < summary.games:
         exhibits += [_near_misses(tables["near_misses"]), _losses(s.subject_rows(tables, "losses"))]
     return Section("How games go", exhibits)
+
+
+def _to_win(rules: Rules) -> str:
+    goals = [f"{rules.doors_to_win} Doors{' between the two players' * rules['coop']}"]
+    goals += [goal for module, goal in OTHER_GOALS.items() if module in rules.modules]
+    return f"It takes {' and '.join(goals)} to win."
 
 
 def _by_turn(rows: pd.DataFrame, goal: int) -> Exhibit:
@@ -56,24 +64,23 @@ def _by_turn(rows: pd.DataFrame, goal: int) -> Exhibit:
 
 
 def _sources(rows: pd.DataFrame) -> Exhibit:
-    series, key, *_ = rows_of(rows)
+    series, key, *others = rows_of(rows)
     sentence = f"{series.strategy} gained no Door"
     if rows.doors.any():
-        sentence = (
-            f"{series.strategy} gains {percent(series.share, 0)} of its Doors by series "
-            f"and {percent(key.share, 0)} by Key"
-        )
+        *more, last = (f"{percent(row.share, 0)} by {row.source.title()}" for row in (key, *others))
+        shares = ", ".join([f"{percent(series.share, 0)} of its Doors by series", *more])
+        sentence = f"{series.strategy} gains {shares} and {last}"
     columns = {
         "Gained by": s.label("source"),
         "Doors a game": s.mean("per_game"),
         "Share": lambda row: Entry(percent(row.share)),
     }
-    about = "A Door that is lost to a Nightmare and gained again counts twice."
+    about = "A Door that is given up and gained again counts twice."
     return Exhibit("door_sources", Verdict(sentence), about, rows, columns)
 
 
 def _near_misses(rows: pd.DataFrame) -> Exhibit:
-    nearest = rows_of(rows)[0]
+    (nearest,) = rows_of(rows[rows.doors_short == 1])
     share = text.rate(nearest, "share_of_losses") if nearest.games else "None"
     verdict = Verdict(
         f"{share} of {nearest.strategy}'s losses end one Door short",
@@ -85,7 +92,9 @@ def _near_misses(rows: pd.DataFrame) -> Exhibit:
         "Share of losses": s.rate("share_of_losses"),
     }
     about = "Lost games, by the Doors still missing at the end."
-    return Exhibit("near_misses", verdict, about, rows.head(NEAREST_SHOWN), columns)
+    if (rows.doors_short == 0).any():
+        about += " Those with none missing left another goal unmet."
+    return Exhibit("near_misses", verdict, about, rows[rows.doors_short <= NEAREST_SHOWN], columns)
 
 
 def _losses(rows: pd.DataFrame) -> Exhibit:

@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 
 from sim.presentation import charts
 from sim.presentation.report.section import about
-from sim.presentation.text import rows_of
+from sim.presentation.text import percent, rows_of
 
 Draw = Callable[[str], Axes]
 
@@ -44,6 +44,18 @@ def shares(
         return axes
 
     return draw
+
+
+def win_rates(title: str, names: Sequence[object], rows: pd.DataFrame, pitch: float) -> Axes:
+    """A lying bar for each row, with its figure beside it."""
+    axes = lying_canvas(title, WIN_RATE, names, pitch)
+    lying_bars(axes, range(len(rows)), about(rows, "win_rate"), "win_rate", 0, 0.6)
+    for place, row in enumerate(rows_of(rows)):
+        axes.text(row.win_rate_high + 0.015, place, percent(row.win_rate), va="center")
+    axes.set_xlim(0, 1.2)
+    axes.set_xticks([0, 0.25, 0.5, 0.75, 1])
+    charts.as_percent(axes.xaxis)
+    return axes
 
 
 def paired_bars(

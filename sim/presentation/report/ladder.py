@@ -1,10 +1,8 @@
 """Luck and skill."""
 
-from matplotlib.axes import Axes
-
 from sim.analysis.studies.effects import FEWEST_GAMES
 from sim.analysis.tables import Tables
-from sim.presentation import charts, text
+from sim.presentation import text
 from sim.presentation.report import drawing
 from sim.presentation.report import section as s
 from sim.presentation.report.section import Exhibit, Section, Verdict
@@ -13,24 +11,13 @@ from sim.presentation.text import percent, rows_of
 
 def section(tables: Tables) -> Section:
     rungs = tables["ladder"].iloc[::-1]
-
-    def draw(title: str) -> Axes:
-        axes = drawing.lying_canvas(title, drawing.WIN_RATE, list(rungs.strategy), 0.4)
-        drawing.lying_bars(axes, range(len(rungs)), s.about(rungs, "win_rate"), "win_rate", 0, 0.6)
-        for place, row in enumerate(rows_of(rungs)):
-            axes.text(row.win_rate_high + 0.015, place, percent(row.win_rate), va="center")
-        axes.set_xlim(0, 1.15)
-        axes.set_xticks([0, 0.25, 0.5, 0.75, 1])
-        charts.as_percent(axes.xaxis)
-        return axes
-
     ladder = Exhibit(
         "ladder",
         _skill(tables),
         "Every strategy plays the same deals. What separates them is skill.",
         rungs,
         {"Strategy": s.label("strategy"), "Win rate": s.rate(), "Points above the next": s.points},
-        draw,
+        lambda title: drawing.win_rates(title, list(rungs.strategy), rungs, 0.4),
     )
     luck = Exhibit(
         "skill",

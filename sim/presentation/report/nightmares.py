@@ -14,7 +14,7 @@ from sim.presentation import charts, game_plots
 from sim.presentation.report import drawing, groups
 from sim.presentation.report import section as s
 from sim.presentation.report.section import Entry, Exhibit, Section, Verdict
-from sim.presentation.text import counted, percent, rows_of
+from sim.presentation.text import counted, percent, rows_of, rules_in
 
 TAKEN = {"keys": "Keys", "doors": "Doors", "others": "Suns and Moons"}
 
@@ -119,6 +119,7 @@ def _timing(rows: pd.DataFrame) -> Exhibit:
 
 def _toll(rows: pd.DataFrame) -> Exhibit:
     first = rows_of(rows)[0]
+    taken = TAKEN | ({"others": "other cards"} if rules_in(rows).is_expanded else {})
     verdict = Verdict("What Nightmares take is not clearly different in won and in lost games")
     if first.wins in (0, first.games):
         side = "won" if first.wins else "lost"
@@ -127,20 +128,20 @@ def _toll(rows: pd.DataFrame) -> Exhibit:
     elif clear := s.clear(rows):
         row = clear[0]
         verdict = Verdict(
-            f"Nightmares take {row.in_lost:.1f} {TAKEN[row.taken]} in a lost game, "
+            f"Nightmares take {row.in_lost:.1f} {taken[row.taken]} in a lost game, "
             f"and {row.in_won:.1f} in a won one",
             f"a gap with 95% interval {row.ci_low:+.2f} to {row.ci_high:+.2f}",
         )
     sides = {"Won games": "in_won", "Lost games": "in_lost"}
     columns = {
-        "Taken": lambda row: Entry(TAKEN[row.taken]),
+        "Taken": lambda row: Entry(taken[row.taken]),
         **{name: s.mean(column) for name, column in sides.items()},
         "Lost − won": s.mean("difference", "+"),
     }
 
     def draw(title: str) -> Axes:
         scale = "Taken in a game (95% interval)"
-        return drawing.paired_bars(title, scale, [TAKEN[one] for one in rows.taken], rows, sides)
+        return drawing.paired_bars(title, scale, [taken[one] for one in rows.taken], rows, sides)
 
     about = "This describes and does not explain: a lost game runs longer, and so meets more."
     return Exhibit("nightmare_toll", verdict, about, rows, columns, draw)

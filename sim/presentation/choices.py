@@ -1,0 +1,74 @@
+"""The choices of co-op and the expansions, as a replay tells them."""
+
+from collections.abc import Sequence
+
+# By decision, where {} is the choice; or by decision and choice.
+SENTENCES: dict[str | tuple[str, str], str] = {
+    "swap: give": "moves {} to the shared cards",
+    "swap: take": "takes {} from the shared cards",
+    "which copy": "uses the {} copy",
+    ("which copy", "own"): "uses their own copy",
+    "claim": "claims the {} for the series",
+    ("claim", "pass"): "takes no Door for the series",
+    "incantation": "picks the {} in the Incantation",
+    ("incantation", "pass"): "takes no Door in the Incantation",
+    "put on top": "puts back on top {}",
+    "put under": "puts under the deck {}",
+    "escape": "escapes, discarding the whole hand",
+    "build": "builds {}",
+    "tower side": "puts it at the {} end of the row",
+    "collapse": "loses {} from the row",
+    ("collapse", "pass"): "keeps the Towers, so the Nightmare goes to Limbo",
+    "cast": "casts {}",
+    ("cast", "powerful punishment"): "casts powerful punishment, discarding the Nightmare unpaid",
+    "swap goal": "swaps {}",
+    "swap goal with": "  with {}",
+    "reopen goal": "reopens {}",
+    "pay for spell": "  removing {} from the discard pile",
+    ("happy dream", "banish"): "uses the Happy Dream against a Premonition",
+    ("happy dream", "foresee"): "uses the Happy Dream to look ahead",
+    ("happy dream", "fetch"): "uses the Happy Dream to search the deck",
+    "banish": "removes the Premonition '{}'",
+    "purge": "discards {} from those seen",
+    "fetch": "finds {}, to go on top after the shuffle",
+    **{
+        ("premonition", name): f"suffers the Premonition '{name}': {penalty}"
+        for name, penalty in {
+            "two red": "the deck's red Locations are discarded",
+            "two blue": "two Keys are discarded from the deck",
+            "two green": "a discarded Nightmare, if any, goes to Limbo",
+            "two brown": "a Door is lost",
+            "a pair": "one of a pair of Doors is lost",
+            "three doors": "a fresh hand, and one more Premonition",
+            "every colour": "the deck's Happy Dreams are discarded",
+            "five doors": "two more Premonitions",
+        }.items()
+    },
+    "forfeit key": "discards {} from the deck",
+    "forfeit door": "sends the {} to Limbo",
+    "rally": "rallies the Denizen by discarding {}",
+    ("rally", "pass"): "discards the Denizen",
+    "use denizen": "uses the {}",
+    ("use denizen", "harpoon hunter"): "uses the harpoon hunter, to discard the Nightmares it sees",
+    ("use denizen", "hammer bird"): "uses the hammer bird, discarding the Labyrinth's last colour",
+    "trade: give": "  to trade {}",
+    "trade: take": "  for {} from the discard pile",
+    "store": "stores {} with the treasure keeper",
+    "use mirror": "uses the mirror, so the Nightmare goes to Limbo unpaid",
+    "door from": "takes the Door from {}",
+    ("door from", "deck"): "takes the Door from the deck",
+    "free": "frees {}",
+    ("free", "accept"): "frees no catcher",
+    "failsafe book": "spends a Failsafe Book to free {}",
+    "charge incubus": "charges the Incubus, which stores Locations and costs a penalty",
+    "use incubus": "has the Incubus discard the Nightmare unpaid",
+}
+LISTED = ("draft", "put on top", "put under", "pay for spell", "purge", "forfeit key")
+
+
+def sentences(decision: str, choices: Sequence[str]) -> list[str]:
+    """For the choices of one decision that is made several times in a row, or once."""
+    if decision == "draft":
+        return [f"player {seat + 1} drafts {', '.join(choices[seat::2])}" for seat in range(2)]
+    told = [", ".join(choices)] if decision in LISTED else choices
+    return [(SENTENCES.get((decision, one)) or SENTENCES[decision]).format(one) for one in told]
