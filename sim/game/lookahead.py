@@ -48,9 +48,9 @@ def apply(table: Table, choice: int) -> None:
     elif decision == PROPHECY_DISCARD:
         moves.discard_seen(table, table.seen.index(choice))
         _order_the_rest(table, PROPHECY_ORDER)
-    elif decision in (PROPHECY_ORDER, PUT_ON_TOP):
+    elif decision == PROPHECY_ORDER:
         moves.put_back_on_top(table, table.seen.index(choice))
-        _order_the_rest(table, decision)
+        _order_the_rest(table, PROPHECY_ORDER)
     else:
         _apply_in_expansion(table, decision, choice)
 
@@ -152,6 +152,8 @@ def _order_the_rest(table: Table, decision: int) -> None:
 def _apply_in_expansion(table: Table, decision: int, choice: int) -> None:
     if decision == CLAIM_DOOR:
         _claim(table, choice)
+    elif decision == PUT_ON_TOP:
+        _put_on_top(table, choice)
     elif decision == TOWER_SIDE:
         towers.place(table, table.subject, choice)
     elif decision == COLLAPSE:
@@ -164,6 +166,15 @@ def _apply_in_expansion(table: Table, decision: int, choice: int) -> None:
         raise ValueError("view.after() cannot look past this decision; see docs/policies.md")
     elif choice != PASS:
         _accept(table, decision, choice)
+
+
+@inlined
+def _put_on_top(table: Table, card: int) -> None:
+    moves.put_back_on_top(table, table.seen.index(card))
+    if table._rest_go_under:
+        table._rest_go_under, table.placed = False, 0
+    else:
+        _order_the_rest(table, PUT_ON_TOP)
 
 
 @compiled

@@ -134,6 +134,7 @@ class Table(Record):
     goals: ShortPile  # their colours, left to right
     goals_met: int  # a set of places
     first_goal: Byte  # the place picked first, while two Goals are being swapped
+    _rest_go_under: bool  # in a Paradoxical Prophecy, where only one card goes on top
     missed_goal: bool  # in a look-ahead: the Door went to Limbo for being out of turn
     removed: Counts  # paid for spells
 

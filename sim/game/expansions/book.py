@@ -156,8 +156,9 @@ def _pay(game: Game, cards: int) -> None:
 def _paradoxical_prophecy(game: Game) -> None:
     note(game, LOOK, 0, 0)
     deck.look_at_bottom(game, looks.USUAL_LOOK)
+    game.table._rest_go_under = True
     looks.put_one_on_top(game)
-    game.table.placed = 0
+    game.table._rest_go_under, game.table.placed = False, 0
     looks.put_under(game)
 
 

@@ -30,6 +30,7 @@ def _hide_partner(shown: Table) -> None:
         shown.partner.hand[card] = 0
     _hide_known(shown.top, shown._secret)
     _hide_known(shown.bottom, shown._secret)
+    _wipe_leftovers(shown.seen)
     shown._secret = 0
 
 
@@ -38,3 +39,11 @@ def _hide_known(pile: Pile, own_mark: int) -> None:
     for place in range(len(pile)):
         card = pile.items[place] ^ own_mark
         pile.items[place] = card if card < SECOND_PLAYERS else NO_CARD
+    _wipe_leftovers(pile)
+
+
+@inlined
+def _wipe_leftovers(pile: Pile) -> None:
+    """Past its end a pile still holds cards that have left it, which the partner may have seen."""
+    for place in range(len(pile), len(pile.items)):
+        pile.items[place] = 0
