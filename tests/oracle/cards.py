@@ -3,7 +3,16 @@
 COLOURS = ("red", "blue", "green", "brown")
 SYMBOLS = ("sun", "moon", "key")
 NIGHTMARE = "nightmare"
-ORDER = [f"{colour} {kind}" for colour in COLOURS for kind in (*SYMBOLS, "door")] + [NIGHTMARE]
+DENIZENS = (
+    *("architect", "cyclobot", "squirrel spies", "harpoon hunter"),
+    *("hammer bird", "chromatic chaos", "mirror", "treasure keeper"),
+)
+KINDS = (*SYMBOLS, "glyph", "door", "tower 3", "tower 4", "tower 5")
+ORDER = [
+    *(f"{colour} {kind}" for colour in COLOURS for kind in KINDS),
+    *(f"crossroad {symbol}" for symbol in SYMBOLS),
+    *("oniverse door", NIGHTMARE, "lost dream", "happy dream", "dead end", *DENIZENS),
+]
 
 
 def colour(card):
@@ -15,7 +24,7 @@ def kind(card):
 
 
 def is_location(card):
-    return kind(card) in SYMBOLS
+    return kind(card) in (*SYMBOLS, "glyph")
 
 
 def is_key(card):
