@@ -17,14 +17,21 @@ def read(text: str) -> Rules:
     changes: dict[str, Any] = {}
     for part in parts:
         for name, value in _changes(part).items():
-            if {changes.setdefault(name, value), value} == {"on", "hard"}:  # as in all+book-hard
-                changes[name] = "hard"
-            elif changes[name] != value:
-                raise InputError(f"{text} sets {name} in two different ways; keep one")
+            changes[name] = _joined(name, changes.get(name, value), value, text)
     try:
         return Rules(**changes)
     except InputError as error:
         raise InputError(f"{text}: {error}") from None
+
+
+def _joined(name: str, first: Any, second: Any, text: str) -> Any:
+    """A printed rule file names every setting, so a default gives way to a change."""
+    values = {first, second} - {SETTINGS[name].default if name in SETTINGS else None} or {first}
+    if values == {"on", "hard"}:  # as in all+book-hard
+        return "hard"
+    if len(values) > 1:
+        raise InputError(f"{text} sets {name} in two different ways; keep one")
+    return values.pop()
 
 
 def _is_file(text: str) -> bool:

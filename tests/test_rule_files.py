@@ -37,6 +37,13 @@ def test_printed_rules_read_back():
     assert (rules["red_moons"], rules["blue_moons"]) == (2, 5)
 
 
+def test_a_printed_file_joins_a_preset():
+    Path("house.toml").write_text(onirim("rules base --set nightmares=12").out)
+    assert sim.rules("house.toml+coop").changes() == {"nightmares": 12, "coop": True}
+    Path("other.toml").write_text("nightmares = 11")
+    assert "two different ways" in refusal("rules house.toml+other.toml")
+
+
 def test_set_overrides_a_file_and_reaches_the_games():
     Path("house.toml").write_text("nightmares = 12\ndoors_per_colour = 1")
     found = onirim("run basic -n 100 --rules house.toml --set nightmares=0 --json").json

@@ -1,4 +1,4 @@
-"""Fills the compile cache on two cores, so that parallel tests do not each compile the same code."""
+"""Fills the compile cache on two cores, so that parallel tests need not each do so."""
 
 from concurrent.futures import ProcessPoolExecutor
 

@@ -91,7 +91,7 @@ def _crew(options: Options) -> Crew:
         from sim.runner.cluster import Cluster
     except ImportError as error:
         raise InputError(
-            f"a cluster needs Dask ({error}); install the extra: pip install '.[cluster]' in a clone"
+            f"a cluster needs Dask ({error}); in a clone, run: pip install '.[cluster]'"
         ) from None
     return Cluster(options["scheduler"], interpret)
 
