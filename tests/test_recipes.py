@@ -8,6 +8,9 @@ from sim import toml_files
 from tests.command import refusal
 from tests.plugins import DOCS, games, plugin, write
 
+KEY_HELD = sim.strategy("expert").parameters()["key_held"]
+KEY_RANGE = f"from {KEY_HELD.low:g} to {KEY_HELD.high:g}"
+
 TYPED = "expert:nightmare=reveal-early,until_doors=0.5,colour_done=3,play.colour_done=9"
 RECIPE = """\
 name = "café"
@@ -91,8 +94,8 @@ def test_the_manuals_recipe_works():
         ('[policies]\nplay = "basic"\nbase = "basic"', 3, "belongs at the top"),
         ('door = "basic"\n[policies]\ndoor = "random"', 3, "set twice"),
         ("[parameters]\nkey_hold = 1", 2, "did you mean 'key_held'"),
-        ("[parameters]\nkey_held = 1\ndoor.key_held = 999", 3, "from -20 to 100"),
-        ("[parameters]\ndoor.key_held = 1\nkey_held = 999", 3, "from -20 to 100"),
+        ("[parameters]\nkey_held = 1\ndoor.key_held = 999", 3, KEY_RANGE),
+        ("[parameters]\ndoor.key_held = 1\nkey_held = 999", 3, KEY_RANGE),
         ("[parameters]\nkey_held = true", 2, "must be a number"),
         ("[parameters]\nkey_held = 1\nkey_held = 2", 3, "given twice"),
         ("[parameters]\nkey_held = 1\n\nKey-Held = 2", 4, "given twice"),

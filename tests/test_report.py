@@ -112,7 +112,7 @@ def test_the_ladder_rises_by_its_differences(basic):
     assert basic.skill.difference[0] == pytest.approx(basic.ladder.difference.sum())
 
 
-def test_learned_is_the_top_rung_and_borrows_from_expert(basic):
+def test_learned_is_a_rung_and_borrows_from_expert(basic):
     assert basic.summary.strategy.iloc[-1] == "learned"
     assert set(zip(basic.give_away.strategy.str[:7], basic.give_away.taken_from, strict=True)) == {
         ("learned", "expert")

@@ -33,7 +33,7 @@ def _alone(rows: pd.DataFrame) -> Exhibit:
         "seven expansions",
         f"the last differs from the first with {s.evidence(together)}" if together.is_clear else "",
     )
-    standings = "; ".join(f"{name}, {meaning}" for name, meaning in STANDINGS.items())
+    standings = "; ".join(f"{name} ({meaning})" for name, meaning in STANDINGS.items())
     about = (
         f"Each row is the base game with one preset, over {counted(base.games, 'game')}. A win "
         f"rate is a lower bound on best play: it is what {base.strategy} reaches, which may suit "
