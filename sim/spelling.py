@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Iterable
 from decimal import Decimal, InvalidOperation
 
 from sim.errors import InputError
@@ -89,4 +90,17 @@ def numbers_in(text: str, what: str, high: int, most: int) -> list[int]:
         if len(found) + stop - start >= most:
             raise InputError(f"{text} is too many values for {what}; the limit is {most:,}")
         found += range(start, stop + 1)
+    return found
+
+
+def assignments(texts: Iterable[str], form: str) -> dict[str, str]:
+    """Texts of the form NAME=VALUE. `form` says how to write one, for the error."""
+    found: dict[str, str] = {}
+    for text in texts:
+        name, equals, value = (part.strip() for part in text.partition("="))
+        if not (name and equals and value):
+            raise InputError(f"cannot read {text!r}; write {form}")
+        if name in found:
+            raise InputError(f"{name} is set twice; keep one")
+        found[name] = value
     return found

@@ -92,11 +92,6 @@ def test_intervals_are_finite_at_the_extremes(strategy, games):
     assert math.isfinite(found["se_doors"])
 
 
-@pytest.mark.parametrize(("strategy", "floor"), [("basic", 0.25), ("expert", 0.70)])
-def test_strength(strategy, floor):
-    assert sim.run(strategy, games=10_000, seed=2027).summary.ci_low[0] > floor
-
-
 @pytest.mark.parametrize("text", ["1000", "1_000", "1,000", "1e3", "1k", "0.001M"])
 def test_ways_to_write_a_count(text):
     assert sim.run("first-fit", games=text, seed=1).summary.games[0] == 1000

@@ -14,7 +14,7 @@ import click
     "slots",
     metavar="SLOT",
     multiple=True,
-    help="play, discard, prophecy, nightmare or door; repeatable [discard].",
+    help="play, discard, prophecy, nightmare, door, or an expansion's; repeatable [discard].",
 )
 def command(file: str, slots: Sequence[str]) -> None:
     """Write a starter plug-in (FILE.py) or recipe (FILE.toml).

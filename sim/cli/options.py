@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import click
 
 import sim
-from sim.errors import InputError
+from sim import spelling
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -55,20 +55,10 @@ as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON and n
 job = together(seed, rules, workers, scheduler, out, interpret, as_json)
 
 
-def assignments(texts: Iterable[str], form: str) -> dict[str, str]:
-    found: dict[str, str] = {}
-    for text in texts:
-        name, equals, value = (part.strip() for part in text.partition("="))
-        if not (name and equals and value):
-            raise InputError(f"cannot read {text!r}; write {form}")
-        if name in found:
-            raise InputError(f"{name} is given twice; keep one")
-        found[name] = value
-    return found
-
-
 def read_rules(rules: str | None, settings: Iterable[str]) -> "sim.Rules":
-    return sim.rules(rules, **assignments(settings, "--set NAME=VALUE, as in --set nightmares=12"))
+    return sim.rules(
+        rules, **spelling.assignments(settings, "--set NAME=VALUE, as in --set nightmares=12")
+    )
 
 
 def quietly(as_json: bool, function: Callable[[], Value]) -> Value:

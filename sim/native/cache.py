@@ -66,7 +66,7 @@ def _build(label: str, name: str, source: str, names: Mapping[str, Any]) -> Any:
         compilations.append(label)
     if path:
         try:
-            built = numba.cfunc(SIGNATURE, cache=True)(getattr(module, name))
+            built = numba.cfunc(SIGNATURE, cache=True, forceinline=True)(getattr(module, name))
             path.with_suffix(".done").touch()
             return built
         except NumbaError:
@@ -75,7 +75,7 @@ def _build(label: str, name: str, source: str, names: Mapping[str, Any]) -> Any:
             for stale in path.parent.glob(f"__pycache__/{name}.*"):
                 if os.access(stale.parent, os.W_OK):
                     stale.unlink(missing_ok=True)
-    return numba.cfunc(SIGNATURE)(getattr(module, name))
+    return numba.cfunc(SIGNATURE, forceinline=True)(getattr(module, name))
 
 
 def _write_stub(name: str, source: str) -> Path | None:

@@ -10,7 +10,6 @@ from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler
 from numba.core.types import Dispatcher
 
-
 TINY_FUNCTION = 120  # bytes of bytecode
 
 
@@ -56,4 +55,8 @@ class EngineCompiler(FragmentCompiler):
         return is_expanded and len(function.__code__.co_code) >= TINY_FUNCTION
 
 
-AS_FRAGMENT = {"pipeline_class": FragmentCompiler, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+AS_FRAGMENT = {
+    "pipeline_class": FragmentCompiler,
+    "no_cpython_wrapper": True,
+    "no_cfunc_wrapper": True,
+}

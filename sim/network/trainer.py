@@ -96,7 +96,7 @@ class Trainer:
             [(band.games, band.wins, band.expected_wins) for band in learner.calibration]
             for learner in self._learners
         ]
-        return np.array(shares, float).sum(axis=0)
+        return np.asarray(np.sum(shares, axis=0), np.float64)
 
     def play(self, run_all: RunAll) -> int:
         blocks = self.weights.units // LANES

@@ -3,13 +3,13 @@
 import os
 import re
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from sim import spelling
-from sim.errors import InputError, notices, unknown
-from sim.game.decisions import BASE_SLOTS, SLOTS, slots_in_play
+from sim.errors import InputError, unknown
+from sim.game.decisions import BASE_SLOTS, SLOTS
 from sim.game.rules import Rules
 from sim.network import weights
 from sim.policy import catalogue
@@ -17,7 +17,6 @@ from sim.policy.definition import define, place_of
 from sim.policy.plugin import Plugin, from_file
 from sim.policy.recipe import TABLES, TEXTS, Entry, read_recipe
 from sim.policy.strategy import Seating, Strategy
-from sim.policy.words import where_asked
 
 DEFAULT_BASE = "expert"
 WEIGHTS = "weights"
@@ -45,32 +44,11 @@ class Context:
 TYPED = Context()
 
 
-@dataclass(frozen=True, repr=False)
-class ForExpansions(Strategy):
-    """Remembers the expansions' slots that were asked for, since some rules would ignore them."""
-
-    overridden: tuple[str, ...] = ()
-    # A file may be meant for many rule sets, so it gets one notice, and only if it is wholly idle.
-    in_file: list[str] = field(default_factory=list, compare=False)
-
-    def check_fit(self, rules: Rules) -> None:
-        super().check_fit(rules)
-        used = slots_in_play(rules)
-        for slot in self.overridden:
-            if slot not in used:
-                raise InputError(f"these rules never use the {slot} slot; it {where_asked(slot)}")
-        if (idle := list(self.in_file)) and not set(idle) & set(used):
-            self.in_file.clear()
-            notices.warning(
-                f"Note: these rules use no policy of {self.name}: {idle[0]} {where_asked(idle[0])}."
-            )
-
-
 def _of_file(found: Strategy, slots: Iterable[str], name: str, spec: str, about: str) -> Strategy:
     own = list(slots)
-    if own and not set(own) & set(BASE_SLOTS):
-        return ForExpansions(name, found.seats, spec, about, in_file=own)
-    return Strategy(name, found.seats, spec, about)
+    return Strategy(
+        name, found.seats, spec, about, in_file=[] if set(own) & set(BASE_SLOTS) else own
+    )
 
 
 def strategy(base: StrategyLike = DEFAULT_BASE, /, **overrides: Any) -> Strategy:
@@ -100,14 +78,8 @@ def _from_text(text: str, context: Context) -> Strategy:
     if not is_file and (split := re.match(r"(..+?):(?![\\/])(.*)", head)):
         head, tail = split[1].strip(), split[2]
     found = _from_source(head, context)
-    overrides: dict[str, str] = {}
-    for part in filter(str.strip, tail.split(",")):
-        name, equals, value = (piece.strip() for piece in part.partition("="))
-        if not (name and equals and value):
-            raise InputError(f"in {text!r}, write each override as SLOT=POLICY or PARAMETER=VALUE")
-        if name in overrides:
-            raise InputError(f"in {text!r}, {name} is set twice; keep one")
-        overrides[name] = value
+    form = "each override as SLOT=POLICY or PARAMETER=VALUE"
+    overrides = spelling.assignments(filter(str.strip, tail.split(",")), form)
     return _override(found, overrides, context) if overrides else found
 
 
@@ -204,11 +176,8 @@ def _override(base: Strategy, overrides: Mapping[str, Any], context: Context) ->
     )
     is_typeable = base.spec is not None and not has_objects
     spec = _extend(str(base.spec), tail) if is_typeable else None
-    found = replace(found, name=_extend(base.name, tail), spec=spec)
-    if added := [slot for slot in slots.values() if slot not in BASE_SLOTS]:
-        overridden = (*getattr(base, "overridden", ()), *added)
-        return ForExpansions(found.name, found.seats, spec, found.about, overridden)
-    return found
+    overridden = (*base.overridden, *slots.values())
+    return replace(found, name=_extend(base.name, tail), spec=spec, overridden=overridden)
 
 
 def label(value: Any) -> str:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from sim import spelling
-from sim.errors import InputError, unknown
+from sim.errors import InputError, notices, unknown
 from sim.game.decisions import BASE_SLOTS, SLOTS, slots_in_play
 from sim.game.presets import PRESETS
 from sim.game.rules import Rules
@@ -14,6 +14,7 @@ from sim.native.snapshot import snapshot
 from sim.network.weights import Weights, check_representable
 from sim.policy.declarations import Parameter, Value
 from sim.policy.definition import Policy
+from sim.policy.words import where_asked
 
 STAND_INS = {slot: f"{slot} (stand-in)" for slot in BASE_SLOTS}
 
@@ -55,6 +56,10 @@ class Strategy:
     seats: Mapping[str, Seating]
     spec: str | None = None  # what to type to get it; None if it holds a notebook's function
     about: str = ""
+    overridden: tuple[str, ...] = ()  # the slots that were asked for by name
+    in_file: list[str] = field(
+        default_factory=list, compare=False
+    )  # a file's slots, if all are new ones
 
     def __repr__(self) -> str:
         return f"<Strategy {self.name}>"
@@ -129,7 +134,8 @@ class Strategy:
         return self.with_seats(changed)
 
     def check_fit(self, rules: Rules) -> None:
-        """Refuse rules that a network cannot represent, and values that would be ignored."""
+        """Refuse rules that a network cannot represent, and whatever they would ignore."""
+        self._check_slots(rules)
         used = self.parameters(rules)
         for name in {name for seat in self.seats.values() for name in seat.overrides} - set(used):
             raise InputError(f"no policy of {self.name} has a parameter {name} under these rules")
@@ -138,6 +144,18 @@ class Strategy:
                 check_representable(rules, seat.policy.name)
             elif "network" in seat.policy.extras:
                 raise InputError(f"{seat.policy.place}: a network needs weights; set weights=FILE")
+
+    def _check_slots(self, rules: Rules) -> None:
+        used = slots_in_play(rules)
+        for slot in self.overridden:
+            if slot not in used:
+                raise InputError(f"these rules never use the {slot} slot; it {where_asked(slot)}")
+        # A file may be meant for many rule sets, so it gets one notice, and only if wholly idle.
+        if (idle := list(self.in_file)) and not set(idle) & set(used):
+            self.in_file.clear()
+            notices.warning(
+                f"Note: these rules use no policy of {self.name}: {idle[0]} {where_asked(idle[0])}."
+            )
 
     def tuned_elsewhere(self, rules: Rules) -> str:
         """The other rules that some part of it was tuned for, or an empty string."""

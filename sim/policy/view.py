@@ -31,6 +31,7 @@ from sim.game.state import choice_at
 from sim.game.table import TABLE_BYTES, Table
 from sim.native import (
     Record,
+    Row,
     Rows,
     address_of,
     caster,
@@ -97,18 +98,12 @@ class View(Table):
     @inlined
     def in_hand(self, shade: int) -> int:
         """Locations of a colour in the hand."""
-        total = 0
-        for mark in range(SUN, GLYPH + 1):
-            total += self.hand[card_of(shade, mark)]
-        return total * (shade < NO_COLOUR)
+        return _locations(self.hand, shade)
 
     @inlined
     def in_deck(self, shade: int) -> int:
         """Locations of a colour in the deck."""
-        total = 0
-        for mark in range(SUN, GLYPH + 1):
-            total += self.deck[card_of(shade, mark)]
-        return total * (shade < NO_COLOUR)
+        return _locations(self.deck, shade)
 
     @inlined
     def continues_run(self, card: int) -> bool:
@@ -189,6 +184,14 @@ class View(Table):
 
 
 as_scratch, as_table, as_view = caster(Scratch), caster(Table), caster(View)
+
+
+@inlined
+def _locations(counts: Row, shade: int) -> int:
+    total = 0
+    for mark in range(SUN, GLYPH + 1):
+        total += counts[card_of(shade, mark)]
+    return total * (shade < NO_COLOUR)
 
 
 @inlined
