@@ -1,0 +1,81 @@
+"""Runs the examples of the README and the manual as written, but for a few games each."""
+
+import re
+import runpy
+import shutil
+from pathlib import Path
+
+import pytest
+
+from sim import spelling
+from sim.jobs import inputs, tune
+from sim.presentation.charts import Chart
+from tests.command import onirim
+
+ROOT = Path(__file__).parents[1]
+README = ROOT / "README.md"
+EXAMPLE = ROOT / "docs" / "examples" / "keep_moons.py"
+# These two have tests of their own, which start a cluster or read the advice.
+PAGES = [README, *sorted(ROOT.glob("docs/*.md"))]
+RUN_HERE = [page for page in PAGES if page.name not in ("clusters.md", "advice.md")]
+FEW = 12
+
+
+def blocks(page, language):
+    return re.findall(rf"```{language}\n(.*?)```", page.read_text("utf-8"), re.DOTALL)
+
+
+def commands(page):
+    lines = "".join(blocks(page, "sh")).replace("\\\n", "").splitlines()
+    return [line.partition("  #")[0] for line in lines if line.startswith("onirim ")]
+
+
+@pytest.fixture
+def small_jobs(monkeypatch):
+    length, games = inputs.length, spelling.games
+
+    def short(*arguments):
+        length(*arguments)
+        return {"games": FEW, "precision": None}
+
+    monkeypatch.setattr(inputs, "length", short)
+    monkeypatch.setattr(spelling, "games", lambda value: min(games(value), FEW))
+    monkeypatch.setattr(tune, "GENERATIONS", 1)
+    monkeypatch.setattr("sim.jobs.sweep.RETUNE_GENERATIONS", 1)
+    monkeypatch.setattr(Chart, "png", lambda chart: b"")  # other tests draw every kind of plot
+
+
+@pytest.mark.parametrize("page", list(filter(commands, RUN_HERE)), ids=lambda page: page.name)
+def test_commands(page, small_jobs):
+    Path("house.toml").write_text("nightmares = 12")
+    if not any("new mine.py" in line for line in commands(page)):
+        shutil.copy(EXAMPLE, "mine.py")
+    for line in commands(page):
+        command, _, target = line.removeprefix("onirim ").partition(" > ")
+        outcome = onirim(command)
+        assert outcome.status == 0, (line, outcome.err)
+        if target:
+            Path(target.strip()).write_text(outcome.out)
+
+
+def test_the_python_tour(small_jobs, capsys):
+    (tour,) = blocks(ROOT / "docs" / "python.md", "python")
+    exec(tour, {})
+    assert "Win rate" in capsys.readouterr().out
+
+
+def test_the_readme_shows_the_example_plugin():
+    assert blocks(README, "python") == [EXAMPLE.read_text()]
+    assert len(EXAMPLE.read_text().splitlines()) <= 12
+
+
+def test_the_readme_table_is_that_of_the_published_results():
+    script = runpy.run_path(str(ROOT / "scripts" / "readme_table.py"))
+    assert script["TABLE"].search(README.read_text("utf-8"))[0] == script["table"]()
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    for target in re.findall(r"\]\(([^)#]+)", page.read_text("utf-8")):
+        assert (page.parent / target).exists(), target
+    assert page == README or f"docs/{page.name}" in README.read_text("utf-8")
