@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 import sim
+from sim.presentation import text
 
 ROOT = Path(__file__).parents[1]
 TABLE = re.compile(r"(?<=<!-- strategies -->\n).*(?=\n<!-- /strategies -->)", re.DOTALL)
@@ -12,7 +13,7 @@ TABLE = re.compile(r"(?<=<!-- strategies -->\n).*(?=\n<!-- /strategies -->)", re
 def table() -> str:
     about = sim.strategies().query("slot == ''").set_index("name").about
     rows = [
-        f"| `{row.strategy}` | {row.win_rate:.2%} | {row.ci_low:.2%} to {row.ci_high:.2%} "
+        f"| `{row.strategy}` | {text.rate(row)} | {text.interval(row)} "
         f"| {row.games:,} | {about[row.strategy]} |"
         for row in sim.load(ROOT / "results" / "balance").summary.itertuples()
     ]

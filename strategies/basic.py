@@ -8,21 +8,30 @@
 5. Pay a Nightmare with a Key, the least needed colour first; otherwise with the hand.
 6. In a Prophecy, discard a Nightmare, or else by rule 3. Draw the best cards first.
 
-Conditions are joined by & and |, which compile to faster code than `and` and `or`.
+`play` works with sets of cards. They are the same for every choice, so they compile to work that
+is done once a turn.
 """
 
 from sim.policy import (
+    BLUE,
+    COLOURS,
     DOOR,
     KEY,
+    KEYS,
+    LOCATIONS,
     MOON,
+    MOONS,
     NEW_HAND,
     NIGHTMARE,
     PASS,
     REVEAL,
     SUN,
+    SUNS,
     View,
+    bit,
     card_of,
     colour,
+    is_in,
     symbol,
 )
 from sim.policy.expansions import LOST_DREAM
@@ -30,26 +39,35 @@ from sim.policy.expansions import LOST_DREAM
 BASE = "first-fit"  # for the expansions' own choices
 KNOWS_EXPANSIONS = True
 NEVER = -100
+RED_CARDS = bit(card_of(BLUE, SUN)) - 1
 
 
 def worth(view: View, card: int) -> int:
     """How much a Location is worth keeping."""
     needed = view.doors_needed(colour(card))
-    in_a_series = 10 + 8 * (symbol(card) == MOON) + 5 * view.continues_run(card)
-    return 30 + needed if symbol(card) == KEY else (needed > 0) * in_a_series
+    in_a_series = 10 + 8 * is_in(card, MOONS) + 5 * view.continues_run(card)
+    return max(is_in(card, KEYS) * (30 + needed), (needed > 0) * in_a_series)
+
+
+def of_colour(shade: int) -> int:
+    return RED_CARDS << card_of(shade, SUN)
 
 
 def play(view: View, card: int) -> float:
     """Continues the run, or starts a needed colour, best of all with a Sun and a Moon in hand."""
-    shade, mark = colour(card), symbol(card)
-    continues = view.continues_run(card)
-    finishes = view.run * continues + 1 == view.rules.series_length
-    has_pair = (view.hand[card_of(shade, SUN)] > 0) & (view.hand[card_of(shade, MOON)] > 0)
-    at_stake = view.run * (view.doors_needed(view.run_colour) > 0)
-    starts = (has_pair & (at_stake <= 1)) | ((mark == SUN) & (at_stake == 0))
-    is_wanted = (view.doors_needed(shade) > 0) & (finishes | ((mark != KEY) & (continues | starts)))
-    priority = 20 * continues + 10 * has_pair + 2 * (mark == SUN) + (mark != KEY)
-    return is_wanted * (2 + priority) + (card == PASS)
+    needed = paired = 0
+    for shade in range(len(COLOURS)):
+        pair = bit(card_of(shade, SUN)) | bit(card_of(shade, MOON))
+        needed |= of_colour(shade) * (view.doors_needed(shade) > 0)
+        paired |= of_colour(shade) * (view.held & pair == pair)
+    continuing = of_colour(view.run_colour) * (view.run > 0)
+    finishing = (continuing or LOCATIONS) * (view.run + 1 == view.rules.series_length)
+    at_stake = view.run * (needed & continuing != 0)
+    starting = paired * (at_stake <= 1) | SUNS * (at_stake == 0)
+    wanted = needed & (finishing | (continuing | starting) & ~KEYS)
+    priority = 20 * is_in(card, continuing) + 10 * is_in(card, paired)
+    priority += 2 * is_in(card, SUNS) + is_in(card, ~KEYS)
+    return is_in(card, wanted) * (2 + priority) + (card == PASS)
 
 
 def discard(view: View, card: int) -> float:
@@ -71,11 +89,8 @@ def prophecy(view: View, card: int) -> float:
 
 def nightmare(view: View, penalty: int) -> float:
     """Pays with the least needed Key, otherwise with the hand."""
-    if symbol(penalty) == KEY:
-        return 10 - view.doors_needed(colour(penalty))
-    if penalty == NEW_HAND:
-        return 2
-    return 1 if penalty == REVEAL else 0
+    as_key = is_in(penalty, KEYS) * (10 - view.doors_needed(colour(penalty)))
+    return as_key + 2 * (penalty == NEW_HAND) + (penalty == REVEAL)
 
 
 def door(view: View, key: int) -> float:

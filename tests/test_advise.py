@@ -247,7 +247,7 @@ def test_it_picks_the_solvers_move_on_a_small_deck():
 
 
 def test_it_picks_the_solvers_move_in_the_base_games_endings():
-    views = (view for _, _, view in positions("expert", sim.Rules(), range(80)))
+    views = (view for _, _, view in positions("basic", sim.Rules(), range(200)))
     # Each Nightmare may put a Door back, which the solver cannot afford.
     late = (view for view in views if view.deck_size <= 4 and view.door_count >= 6)
     endings = (view for view in late if not view.nightmares_left)

@@ -85,6 +85,8 @@ def test_resume_plays_only_what_is_left(monkeypatch):
 
 @pytest.mark.parametrize("writes", [3, 10, 25, -8, -3])
 def test_full_disk(writes, monkeypatch):
+    # With no clock in the chunks' size, both jobs make the same writes.
+    monkeypatch.setattr("sim.runner.crew.CHUNK_SECONDS", 1e9)
     done = []
     with monkeypatch.context() as patch:
         after_every_write(patch, lambda: done.append(None))

@@ -52,10 +52,11 @@ def test_chances_are_the_networks_and_a_pass_is_worth_its_best_discard():
 
 
 def test_the_costliest_few_are_ranked():
-    for _, game in sim.review("basic", seed=2, game="0..3").groupby("game"):
+    table = sim.review("basic", seed=2, game="0..9")
+    for _, game in table.groupby("game"):
         marked = game.dropna().sort_values("rank")
         assert list(marked.cost) == [cost for cost in game.cost.nlargest(5) if cost >= 0.01]
-        assert len(marked)
+    assert table["rank"].max() == 5  # some game has its full share of marks
 
 
 def test_marks_follow_their_moves_and_leave_the_other_events_alone():

@@ -139,8 +139,8 @@ class Length(templates.AbstractTemplate):
 
 
 def row_pointer(context: Any, builder: Any, row: RowType, first: Any, index: Any) -> Any:
-    """Where an item lives. Indices are checked for policies; the engine's are trusted."""
-    if row.storage.read_only or context.enable_boundscheck:
+    """Where an item lives. Policies are compiled with bounds checks; the engine is trusted."""
+    if context.enable_boundscheck:
         length = WORD(row.storage._length_)
         is_negative = builder.icmp_signed("<", index, WORD(0))
         index = builder.select(is_negative, builder.add(index, length), index)

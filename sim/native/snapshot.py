@@ -23,6 +23,7 @@ from sim.native.functions import register
 KNOWN_TO_NUMBA = {"sim", "numpy", "numba", *sys.stdlib_module_names}
 # Left unsaid, the error model is the caller's, under which dividing by zero gives infinity.
 AS_STRICT_AS_PYTHON = {"boundscheck": True, "error_model": "python"}
+UNCHECKED = {"boundscheck": False, "error_model": "numpy"}
 SMALL_FUNCTION = 700  # bytes of bytecode; smaller helpers melt into their callers
 
 _twins: dict[tuple[str, str, int], Any] = {}
@@ -88,6 +89,8 @@ def _take_function(
     }
     cells = [_take(cell.cell_contents, names, callers, salt) for cell in function.__closure__ or ()]
     is_expansion = hasattr(function, "is_expansion")
+    if not function.__globals__.get("CHECK_BOUNDS", True):
+        options = UNCHECKED | options
     key = digest(
         _describe((code, function.__defaults__, tuple(sorted(options.items())), is_expansion)),
         {name: part.digest for name, part in used.items()},

@@ -1,4 +1,7 @@
-"""The player's view: a read-only table, with helpers."""
+"""The player's view: a read-only table, with helpers.
+
+The helpers are compiled without bounds checks, so each must guard what a policy passes it.
+"""
 
 from typing import Annotated
 
@@ -6,12 +9,12 @@ from sim.game import lookahead, moves
 from sim.game.cards import (
     ARCHITECT,
     COLOURS,
-    DENIZENS,
     GLYPH,
     NIGHTMARE,
     NO_COLOUR,
     PASS,
     SUN,
+    TREASURE_KEEPER,
     bit,
     card_of,
     colour,
@@ -136,7 +139,8 @@ class View(Table):
     @inlined
     def rallied(self, denizen: int) -> int:
         """How many Denizens of a kind the player has rallied."""
-        return self.side.denizens[denizen - ARCHITECT] if is_in(denizen, DENIZENS) else 0
+        is_denizen = ARCHITECT <= denizen <= TREASURE_KEEPER
+        return self.side.denizens[denizen - ARCHITECT] if is_denizen else 0
 
     @property
     @inlined
@@ -189,9 +193,10 @@ as_scratch, as_table, as_view = caster(Scratch), caster(Table), caster(View)
 @inlined
 def _locations(counts: Row, shade: int) -> int:
     total = 0
-    for mark in range(SUN, GLYPH + 1):
-        total += counts[card_of(shade, mark)]
-    return total * (shade < NO_COLOUR)
+    if 0 <= shade < NO_COLOUR:
+        for mark in range(SUN, GLYPH + 1):
+            total += counts[card_of(shade, mark)]
+    return total
 
 
 @inlined

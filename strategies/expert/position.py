@@ -20,6 +20,7 @@ from strategies.expert.holdings import AS_CARDS, AS_MOONS, WORTH, case
 from strategies.expert.module_terms import LOSS
 from strategies.expert.weights import Weights
 
+CHECK_BOUNDS = False  # nearly all of a game's time is spent here
 DOOR_WORTH = 100  # the unit of every weight
 WIN = 1e6
 
