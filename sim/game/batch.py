@@ -62,11 +62,9 @@ def play_batch(batch: Batch) -> None:
     game = batch.game
     while batch.index < batch.stop:
         _reset(batch)
-        try:
-            _play_game(game, batch.beginning)
-        except Exception:  # GameOver: numba can catch nothing narrower
-            if game.outcome.ending == POLICY_FAILED:
-                return
+        _play_until_over(game, batch.beginning)
+        if game.outcome.ending == POLICY_FAILED:
+            return
         _measure_end(game)
         count_game(game.tally, game.outcome, game.table.rules.doors_per_colour)
         copy_bytes(batch.outcomes, game.outcome, OUTCOME_BYTES)
@@ -88,6 +86,15 @@ def _reset(batch: Batch) -> None:
     for seat in each(batch.seats_with_rng):
         # Two branches folded together, so that a policy's stream does not lead back to the deck's.
         game.seats[seat].rng._state = branch(key, 2 * seat + 1) ^ branch(key, 2 * seat + 2)
+
+
+@compiled
+def _play_until_over(game: Game, beginning: int) -> None:
+    """Kept out of the loop: on Python 3.13, numba guards only a loop's first pass with a `try`."""
+    try:
+        _play_game(game, beginning)
+    except Exception:  # GameOver: numba can catch nothing narrower
+        return
 
 
 @inlined
