@@ -1,5 +1,6 @@
 """The `onirim` process: the command, and an ending that no policy can hold up."""
 
+import gc
 import os
 import select
 import signal
@@ -13,10 +14,12 @@ from typing import Any, NoReturn
 from sim.cli import FAILURE, INTERRUPTED, main
 from sim.runner import interrupts
 
+YOUNG_OBJECTS = 200_000  # between collections; at the default, collecting slows the big imports
 GRACE_SECONDS = 1.5  # for a job to save and stop by itself
 
 
 def enter() -> NoReturn:
+    gc.set_threshold(YOUNG_OBJECTS)
     sys.unraisablehook = _unless_interrupt
     heard, bell = socket.socketpair()
     bell.setblocking(False)
@@ -33,6 +36,7 @@ def enter() -> NoReturn:
     # Python's own shutdown frees machine code that is still running, and retries a failed flush.
     if is_playing or status == INTERRUPTED or not is_flushed:
         os._exit(status if is_flushed else status or FAILURE)
+    gc.freeze()  # or the shutdown walks every object once more
     sys.exit(status)
 
 
