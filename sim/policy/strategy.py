@@ -167,9 +167,16 @@ class Strategy:
     def fingerprint(self) -> str:
         """Changes if anything changes that could alter its games."""
         seats = self.seats.values()
-        codes = {id(seat.policy): seat.policy for seat in seats}.values()
+        # Following a policy's helpers takes time, and an installed strategy's policies for the
+        # expansions are covered by the hash of its files.
+        followed = {
+            id(seat.policy): seat.policy
+            for slot, seat in self.seats.items()
+            if slot in BASE_SLOTS or seat.policy.home != "package"
+        }
         return digest(
-            [(policy.source_hash, snapshot(policy.function).digest) for policy in codes],
+            [seat.policy.source_hash for seat in seats],
+            [snapshot(policy.function).digest for policy in followed.values()],
             [(seat.policy.function.__name__, sorted(seat.overrides.items())) for seat in seats],
             [seat.weights.digest for seat in seats if seat.weights],
         )
