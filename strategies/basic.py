@@ -8,12 +8,10 @@
 5. Pay a Nightmare with a Key, the least needed colour first; otherwise with the hand.
 6. In a Prophecy, discard a Nightmare, or else by rule 3. Draw the best cards first.
 
-`play` works with sets of cards. They are the same for every choice, so they compile to work that
-is done once a turn.
+Each rule narrows a set of cards. Of those that are left, the first in card order is taken.
 """
 
 from sim.policy import (
-    BLUE,
     COLOURS,
     DOOR,
     KEY,
@@ -31,7 +29,11 @@ from sim.policy import (
     bit,
     card_of,
     colour,
+    each,
+    first,
     is_in,
+    of_colour,
+    picks,
     symbol,
 )
 from sim.policy.expansions import LOST_DREAM
@@ -39,40 +41,57 @@ from sim.policy.expansions import LOST_DREAM
 BASE = "first-fit"  # for the expansions' own choices
 KNOWS_EXPANSIONS = True
 NEVER = -100
-RED_CARDS = bit(card_of(BLUE, SUN)) - 1
+
+
+def prefer(cards: int, wanted: int) -> int:
+    """The wanted ones among some cards, or all of them if none is."""
+    return cards & wanted or cards
+
+
+def paired(view: View) -> int:
+    """The cards of the colours of which a Sun and a Moon are held."""
+    cards = 0
+    for shade in range(len(COLOURS)):
+        pair = bit(card_of(shade, SUN)) | bit(card_of(shade, MOON))
+        cards |= of_colour(shade) * (view.held & pair == pair)
+    return cards
+
+
+def least_needed(view: View, cards: int) -> int:
+    best = first(cards)
+    for card in each(cards):
+        if view.doors_needed(colour(card)) < view.doors_needed(colour(best)):
+            best = card
+    return best
+
+
+@picks
+def play(view: View) -> int:
+    """Continues the run, or starts a needed colour, best of all with a Sun and a Moon in hand."""
+    needed, run, pairs = view.needed, view.continuing, paired(view)
+    finishing = (run or LOCATIONS) * (view.run + 1 == view.rules.series_length)
+    at_stake = view.run * (needed & run != 0)
+    starting = pairs * (at_stake <= 1) | SUNS * (at_stake == 0)
+    cards = view.choices & needed & (finishing | (run | starting) & ~KEYS)
+    for wanted in (run, pairs, SUNS, ~KEYS):
+        cards = prefer(cards, wanted)
+    return first(cards) if cards else PASS
+
+
+@picks
+def discard(view: View) -> int:
+    """Throws finished colours first, then Suns, then Moons, and Keys last."""
+    cards = view.choices & ~KEYS
+    if not cards:
+        return least_needed(view, view.choices)
+    return first(cards & ~view.needed or prefer(prefer(cards, ~MOONS), ~view.continuing))
 
 
 def worth(view: View, card: int) -> int:
-    """How much a Location is worth keeping."""
+    """How much a Location is worth keeping, in the order that `discard` follows."""
     needed = view.doors_needed(colour(card))
     in_a_series = 10 + 8 * is_in(card, MOONS) + 5 * view.continues_run(card)
     return max(is_in(card, KEYS) * (30 + needed), (needed > 0) * in_a_series)
-
-
-def of_colour(shade: int) -> int:
-    return RED_CARDS << card_of(shade, SUN)
-
-
-def play(view: View, card: int) -> float:
-    """Continues the run, or starts a needed colour, best of all with a Sun and a Moon in hand."""
-    needed = paired = 0
-    for shade in range(len(COLOURS)):
-        pair = bit(card_of(shade, SUN)) | bit(card_of(shade, MOON))
-        needed |= of_colour(shade) * (view.doors_needed(shade) > 0)
-        paired |= of_colour(shade) * (view.held & pair == pair)
-    continuing = of_colour(view.run_colour) * (view.run > 0)
-    finishing = (continuing or LOCATIONS) * (view.run + 1 == view.rules.series_length)
-    at_stake = view.run * (needed & continuing != 0)
-    starting = paired * (at_stake <= 1) | SUNS * (at_stake == 0)
-    wanted = needed & (finishing | (continuing | starting) & ~KEYS)
-    priority = 20 * is_in(card, continuing) + 10 * is_in(card, paired)
-    priority += 2 * is_in(card, SUNS) + is_in(card, ~KEYS)
-    return is_in(card, wanted) * (2 + priority) + (card == PASS)
-
-
-def discard(view: View, card: int) -> float:
-    """Throws finished colours first, then Suns, then Moons, and Keys last."""
-    return -worth(view, card)
 
 
 def prophecy(view: View, card: int) -> float:
@@ -87,12 +106,15 @@ def prophecy(view: View, card: int) -> float:
     return worth(view, card) if view.ordering else -worth(view, card)
 
 
-def nightmare(view: View, penalty: int) -> float:
+@picks
+def nightmare(view: View) -> int:
     """Pays with the least needed Key, otherwise with the hand."""
-    as_key = is_in(penalty, KEYS) * (10 - view.doors_needed(colour(penalty)))
-    return as_key + 2 * (penalty == NEW_HAND) + (penalty == REVEAL)
+    if view.choices & KEYS:
+        return least_needed(view, view.choices & KEYS)
+    return first(prefer(prefer(view.choices, bit(NEW_HAND)), bit(REVEAL)))
 
 
-def door(view: View, key: int) -> float:
+@picks
+def door(view: View) -> int:
     """Opens every Door that it can."""
-    return key != PASS
+    return first(view.choices)

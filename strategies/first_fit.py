@@ -1,19 +1,21 @@
 """Plays the first card that fits, with no plan: a fixed reference for other engines.
 
-Equal scores go to the first choice in card order, and PASS comes last, so 0 means "the first".
+Choices are in card order, then REVEAL, NEW_HAND and PASS. Equal scores go to the first.
 """
 
 from sim.policy import (
     DOOR,
     EXPANSION_SLOTS,
-    KEY,
+    KEYS,
     NEW_HAND,
     NIGHTMARE,
     PASS,
     REVEAL,
     View,
     bit,
+    first,
     is_in,
+    picks,
     policy,
     symbol,
 )
@@ -35,9 +37,10 @@ DECLINED |= bit(RALLY) | bit(FREE_CATCHER) | bit(USE_FAILSAFE) | bit(CHARGE_INCU
 
 
 @policy("play", "discard", "door")
-def first(view: View, choice: int) -> float:
+@picks
+def first_choice(view: View) -> int:
     """Takes the first card that is legal, and passes only when there is none."""
-    return 0
+    return first(view.choices)
 
 
 def prophecy(view: View, card: int) -> float:
@@ -47,13 +50,11 @@ def prophecy(view: View, card: int) -> float:
     return 2 if card == NIGHTMARE else 1
 
 
-def nightmare(view: View, penalty: int) -> float:
+@picks
+def nightmare(view: View) -> int:
     """Pays with the first Key, else the hand, else a reveal, else the first Door."""
-    if symbol(penalty) == KEY:
-        return 3
-    if penalty == NEW_HAND:
-        return 2
-    return 1 if penalty == REVEAL else 0
+    choices = view.choices
+    return first(choices & KEYS or choices & bit(NEW_HAND) or choices & bit(REVEAL) or choices)
 
 
 @policy(*EXPANSION_SLOTS)

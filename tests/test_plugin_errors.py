@@ -21,6 +21,7 @@ WITH_A_PARAMETER = """
         ("x = 1", 1, "no policy here"),
         ("x = 1\ndef discard(view, card)\n    return 0", 4, "syntax error"),
         ("def discard(view): return 0", 3, "must take (view, choice)"),
+        ("@picks\ndef discard(view, card): return 0", 3, "must take (view), then"),
         ("def discard(view, card, weights): return 0", 3, "it takes (view, card, weights)"),
         ("def discard(view, card, params): return 0", 3, "annotate `params`"),
         ("def discrad(view, card): return 0", 3, "did you mean 'discard'"),
@@ -137,3 +138,16 @@ def test_a_notebooks_failure_keeps_its_cause_and_harms_no_later_game():
         games(sim.strategy("basic", discard=discard))
     assert isinstance(caught.value.__cause__, IndexError)
     assert games("basic") == before
+
+
+@pytest.mark.parametrize("option", ["", "--interpret"])
+@pytest.mark.parametrize("slot", ["discard", "prophecy"])
+@pytest.mark.parametrize(
+    ("pick", "spelt"),
+    [("PASS", "62 (pass)"), ("first(view.choices) + 64", ""), ("-1", "-1"), ("0.0", "0.0")],
+)
+def test_an_illegal_pick_stops_the_job(slot, pick, spelt, option):
+    plugin(f"@picks\ndef {slot}(view): return {pick}")
+    failed = onirim(f"run mine.py -n 500 --seed 2 {option}")
+    assert failed.status == 1
+    assert re.search(rf"line 3: it picked {re.escape(spelt)}.*not in view.choices", failed.err)

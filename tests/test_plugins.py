@@ -255,3 +255,25 @@ def test_an_installed_package_adds_strategies_and_policies():
     theirs = fresh_process(line.format("sunny:discard=moons-out"), env=environment)
     plugin("def discard(view, card): return symbol(card) == MOON")
     assert theirs.events == onirim(line.format("mine.py")).events
+
+
+@pytest.mark.parametrize("interpret", [False, True])
+def test_a_policy_that_picks_plays_as_one_that_scores(interpret):
+    scoring = """
+        @policy(*BASE_SLOTS)
+        def lowest(view, choice): return -choice
+    """
+    picking = """
+        class Params(Parameters):
+            extra: int = parameter(0)
+        @picks
+        @policy(*BASE_SLOTS)
+        def lowest(view, params: Params): return first(view.choices) + params.extra
+    """
+    # Keys are thrown so that there are Prophecies, whose equal cards lie at different depths.
+    scores, picks = (
+        f"{plugin(text, name)}:play=random,discard=random"
+        for text, name in ((scoring, "scores.py"), (picking, "picks.py"))
+    )
+    assert player(picks).is_compiled
+    assert games(picks, interpret) == games(scores, True) != games("random")

@@ -7,7 +7,7 @@ from sim.game.expansions import secrets
 from sim.game.outcome import POLICY_FAILED
 from sim.game.state import NO_ANSWER, Game, Seat, choice_at, end, note
 from sim.game.table import Table
-from sim.native import address_of, call, compiled, expansion, inlined, is_expanded, lowest_bit
+from sim.native import address_of, call, expansion, inlined, is_expanded, lowest_bit, rare
 
 
 @inlined
@@ -23,9 +23,7 @@ def ask(game: Game, decision: int, options: int) -> int:
 
 @inlined
 def _answer(game: Game, seat: Seat, shown: Table) -> int:
-    seat.answer = NO_ANSWER
-    call(seat.chooser, address_of(shown), address_of(seat))
-    answer = seat.answer & NO_ANSWER
+    answer = call(seat.chooser, address_of(shown), address_of(seat)) & NO_ANSWER
     if not game.table._options & bit(answer):
         end(game, POLICY_FAILED)
     if game.journal:
@@ -33,7 +31,7 @@ def _answer(game: Game, seat: Seat, shown: Table) -> int:
     return answer
 
 
-@compiled
+@rare
 def _note_choice(game: Game, option: int) -> None:
     note(game, CHOICE, choice_at(game.table, option), game.table.decision)
 

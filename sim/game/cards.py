@@ -73,6 +73,12 @@ EXPANSION_CARDS |= bit(ONIVERSE_DOOR) | bit(DEAD_END)
 
 
 @inlined
+def of_colour(colour: int) -> int:
+    """The set of all the cards of a colour; empty for NO_COLOUR."""
+    return (bit(PER_COLOUR) - 1) * (colour < NO_COLOUR) << card_of(colour, SUN)
+
+
+@inlined
 def is_location(card: int) -> bool:
     return is_in(card, LOCATIONS)
 

@@ -10,7 +10,7 @@ from sim.game.cards import KINDS
 from sim.game.events import EVENTS_AND_DECK, IN_DECK, SEEN, SHUFFLE
 from sim.game.rng import HALF_BITS, scale
 from sim.game.state import RING, Game, Stock, as_journal, note
-from sim.native import compiled, each, inlined, is_expanded
+from sim.native import compiled, each, inlined, is_expanded, rare
 
 WRAP = RING - 1
 CARD_BITS = KINDS - 1  # a known card may also carry the mark of the player who knows it
@@ -106,7 +106,7 @@ def shuffle(game: Game) -> None:
         _note_shuffle(game)
 
 
-@compiled
+@rare
 def _note_shuffle(game: Game) -> None:
     note(game, SHUFFLE, 0, 0)
     if as_journal(game.journal).level == EVENTS_AND_DECK:

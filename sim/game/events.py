@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from sim.native import Byte, Record, Rows, Short, compiled
+from sim.native import Byte, Record, Rows, Short, rare
 
 MAX_ENTRIES = 1 << 16
 
@@ -47,7 +47,7 @@ class Journal(Record):
     size: int
     entries: Annotated[Rows[Entry], MAX_ENTRIES]
 
-    @compiled
+    @rare
     def write(self, kind: int, card: int, detail: int) -> None:
         if self.size < MAX_ENTRIES:
             entry = self.entries[self.size]

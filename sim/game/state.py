@@ -9,7 +9,7 @@ from sim.game.outcome import WON, Outcome
 from sim.game.rng import Rng
 from sim.game.table import ByColour, Table
 from sim.game.tally import Tally
-from sim.native import Record, Row, Rows, caster, inlined
+from sim.native import Record, Row, Rows, caster, each, inlined
 
 RING = 256
 NO_ANSWER = 63
@@ -24,8 +24,7 @@ class GameOver(Exception):
 class Seat(Record):
     """Where the policy for one slot sits. The engine knows it only as an address to call."""
 
-    chooser: int  # called with the table and this seat; it fills in `answer`
-    answer: int
+    chooser: int  # called with the table and this seat; it returns the option to take
     params: int
     memory: int
     network: int
@@ -75,6 +74,17 @@ def choice_at(table: Table, option: int) -> int:
     if is_in(table.decision, PICKS_FROM_SEEN) and option < len(table.seen):
         return table.seen.items[option] & (KINDS - 1)  # so that policies need no bounds check
     return option
+
+
+@inlined
+def option_for(table: Table, choice: int) -> int:
+    """The first option that stands for a choice. If the choice is not legal, nor is the option."""
+    if is_in(table.decision, PICKS_FROM_SEEN):
+        for option in each(table._options):
+            if choice_at(table, option) == choice:
+                return option
+        return NO_ANSWER
+    return NO_ANSWER if choice & ~NO_ANSWER else choice
 
 
 @inlined

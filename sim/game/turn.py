@@ -11,7 +11,7 @@ from sim.game.events import DISCARD, IN_HAND, PLAY, PLAYER, TURN
 from sim.game.expansions import book, coop, copies, dreamcatchers, hooks
 from sim.game.outcome import OUT_IN_REFILL
 from sim.game.state import Game, note
-from sim.native import compiled, each, inlined
+from sim.native import compiled, each, inlined, rare
 
 
 @inlined
@@ -43,7 +43,7 @@ def end_turn(game: Game) -> None:
     coop.change_player(game)
 
 
-@compiled
+@rare
 def _note_turn(game: Game) -> None:
     table = game.table
     note(game, TURN, table.door_count, table.deck_size)
@@ -102,7 +102,7 @@ def resolve_drawn(game: Game) -> None:
         doors.resolve_drawn(game)
 
 
-@compiled
+@rare
 def finish_turn(game: Game) -> None:
     """Take up a position at its open decision, one of the base game's, and end that turn."""
     decision = game.table.decision

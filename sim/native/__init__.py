@@ -3,7 +3,7 @@
 Only this package touches numba's extension API.
 """
 
-from sim.native.functions import compiled, compiles_as, expansion, inlined
+from sim.native.functions import compiled, compiles_as, expansion, inlined, rare
 from sim.native.lowering import caster, temporary
 from sim.native.primitives import (
     address_of,
@@ -38,6 +38,7 @@ __all__ = [
     "inlined",
     "is_expanded",
     "lowest_bit",
+    "rare",
     "select",
     "temporary",
     "wrapping_add",

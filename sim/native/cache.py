@@ -20,8 +20,9 @@ import platformdirs
 from numba.core.errors import NumbaError
 
 from sim.errors import notices
+from sim.native.fragments import AS_PROGRAM
 
-SIGNATURE = "void(int64, int64)"
+SIGNATURE = "int64(int64, int64)"
 
 _lock = threading.RLock()
 _loaded: dict[str, Any] = {}
@@ -39,13 +40,13 @@ def source_digest(files: Iterable[Path]) -> str:
 def entry_point(label: str, statement: str, names: Mapping[str, Any], key: str) -> int:
     """The address of machine code that runs `statement` on two integers, `first` and `second`.
 
-    `names` are the statement's globals. `key` must change whenever what it does changes.
+    It may return an integer. `names` are its globals. `key` must change whenever its effect does.
     """
     toolchain = numba.__version__, sys.version, os.environ.get("NUMBA_BOUNDSCHECK")
     name = f"onirim_{digest(key, statement, toolchain)}"
     with _lock:
         if key not in _loaded:
-            source = f"def {name}(first, second):\n    {statement}\n"
+            source = f"def {name}(first, second):\n    {statement}\n    return 0\n"
             _loaded[key] = _build(label, name, source, names)
         return int(_loaded[key].address)
 
@@ -66,7 +67,7 @@ def _build(label: str, name: str, source: str, names: Mapping[str, Any]) -> Any:
         compilations.append(label)
     if path:
         try:
-            built = numba.cfunc(SIGNATURE, cache=True, forceinline=True)(getattr(module, name))
+            built = numba.cfunc(SIGNATURE, cache=True, **AS_PROGRAM)(getattr(module, name))
             path.with_suffix(".done").touch()
             return built
         except NumbaError:
@@ -75,7 +76,7 @@ def _build(label: str, name: str, source: str, names: Mapping[str, Any]) -> Any:
             for stale in path.parent.glob(f"__pycache__/{name}.*"):
                 if os.access(stale.parent, os.W_OK):
                     stale.unlink(missing_ok=True)
-    return numba.cfunc(SIGNATURE, forceinline=True)(getattr(module, name))
+    return numba.cfunc(SIGNATURE, **AS_PROGRAM)(getattr(module, name))
 
 
 def _write_stub(name: str, source: str) -> Path | None:

@@ -6,6 +6,7 @@ code of that, so the work grows with the square of the depth of the calls.
 
 from typing import Any
 
+from llvmlite import ir
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler
 from numba.core.types import Dispatcher
@@ -14,13 +15,14 @@ TINY_FUNCTION = 120  # bytes of bytecode
 
 
 class Fragment(JITCodeLibrary):
-    stays_apart = False
+    attributes: tuple[str, ...] = ()  # LLVM's; a function that has any is not forced inline
 
     def add_ir_module(self, module: Any) -> None:
-        for function in module.functions if self.stays_apart else ():
+        for function in module.functions if self.attributes else ():
             if not function.is_declaration:
                 function.attributes.discard("alwaysinline")
-                function.attributes.add("optsize")
+                for attribute in self.attributes:
+                    function.attributes.add(attribute)
         super().add_ir_module(module)
 
     def _optimize_final_module(self) -> None:
@@ -31,14 +33,14 @@ class Fragment(JITCodeLibrary):
 
 
 class FragmentCompiler(Compiler):
-    def stays_apart(self, function: Any) -> bool:
-        return False
+    def attributes(self, function: Any) -> tuple[str, ...]:
+        return ()
 
     def compile_extra(self, function: Any) -> Any:
         state = self.state
         state.flags.no_compile = True
         state.library = Fragment(state.targetctx.codegen(), function.__qualname__)
-        state.library.stays_apart = self.stays_apart(function)
+        state.library.attributes = self.attributes(function)
         # numba files each result under a distinct built-in function, which nothing here calls.
         result = super().compile_extra(function)._replace(entry_point=[function].copy)
         state.targetctx.insert_user_function(result.entry_point, result.fndesc, [result.library])
@@ -46,15 +48,48 @@ class FragmentCompiler(Compiler):
 
 
 class EngineCompiler(FragmentCompiler):
-    def stays_apart(self, function: Any) -> bool:
-        """Inlined as eagerly as the base game's, the expansions' rules take minutes to compile."""
+    def attributes(self, function: Any) -> tuple[str, ...]:
+        if hasattr(function, "is_rare"):
+            return "cold", "noinline", "optsize"
         arguments = self.state.args
         if any(isinstance(argument, Dispatcher) for argument in arguments):
-            return False  # a function passed as a value can be cached only once it is inlined
+            return ()  # a function passed as a value can be cached only once it is inlined
+        # Inlined as eagerly as the base game's, the expansions' rules take minutes to compile.
         is_expanded = any(getattr(argument, "expanded", False) for argument in arguments)
-        return is_expanded and len(function.__code__.co_code) >= TINY_FUNCTION
+        is_tiny = len(function.__code__.co_code) < TINY_FUNCTION
+        return ("optsize",) if is_expanded and not is_tiny else ()
 
 
+class Program(JITCodeLibrary):
+    """An entry point with all that it calls. Nothing else is exported, so LLVM has a free hand."""
+
+    def add_ir_module(self, module: Any) -> None:
+        # numba keeps a function out of its C wrapper, at the cost of a second call each time.
+        for wrapper in filter(_is_wrapper, module.functions):
+            for step in wrapper.blocks[0].instructions:
+                if isinstance(step, ir.CallInstr):
+                    step.attributes.discard("noinline")
+        super().add_ir_module(module)
+
+    def _optimize_final_module(self) -> None:
+        for function in self._final_module.functions:
+            if not (function.is_declaration or _is_wrapper(function)):
+                function.linkage = "internal"
+        super()._optimize_final_module()
+
+
+class ProgramCompiler(Compiler):
+    def compile_extra(self, function: Any) -> Any:
+        self.state.library = Program(self.state.targetctx.codegen(), function.__qualname__)
+        self.state.library.enable_object_caching()
+        return super().compile_extra(function)
+
+
+def _is_wrapper(function: Any) -> bool:
+    return bool(function.name.startswith("cfunc."))
+
+
+AS_PROGRAM = {"pipeline_class": ProgramCompiler, "forceinline": True}
 AS_FRAGMENT = {
     "pipeline_class": FragmentCompiler,
     "no_cpython_wrapper": True,

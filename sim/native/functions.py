@@ -35,6 +35,12 @@ def inlined(function: Function) -> Function:
     return register(function, **IN_THE_ENGINE, forceinline=True)
 
 
+def rare(function: Function) -> Function:
+    """Like `compiled`, for a function that most games never call. It is kept out of their way."""
+    function.__dict__["is_rare"] = True
+    return compiled(function)
+
+
 def expansion(function: Function) -> Function:
     """Like `compiled`, for code that only the expansions need.
 

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 from llvmlite import ir
-from numba.core import types
+from numba.core import cgutils, types
 from numba.core.typing import templates
 from numba.extending import lower_builtin, models, register_model
 from numpy.typing import NDArray
@@ -22,7 +22,8 @@ Lanes = NDArray[np.float32]
 LANES = 32
 FLOAT_BYTES = 4
 CACHE_LINE = 64
-VECTOR = ir.VectorType(ir.FloatType(), LANES)
+FLOAT = ir.FloatType()
+VECTOR = ir.VectorType(FLOAT, LANES)
 INDEX = ir.IntType(32)
 ZERO = ir.Constant(VECTOR, None)
 
@@ -100,14 +101,25 @@ def spread(number: float) -> Lanes:
     return np.full(LANES, number, np.float32)
 
 
-def _spread_lane(context: Any, builder: Any, call: Any, arguments: Any) -> Any:
-    first = builder.insert_element(ZERO, builder.extract_element(*arguments), INDEX(0))
-    return _shuffle(builder, first, [0] * LANES)
+def _in_memory(context: Any, builder: Any, call: Any, arguments: Any) -> Any:
+    return builder.bitcast(cgutils.alloca_once_value(builder, arguments[0]), FLOAT.as_pointer())
 
 
-@primitive(lambda vector, index: lanes_type, _spread_lane)
-def spread_lane(vector: Lanes, index: int) -> Lanes:
-    return np.full(LANES, vector[index])
+@primitive(lambda vector: types.CPointer(types.float32), _in_memory)
+def in_memory(vector: Lanes) -> Lanes:
+    """A vector's lanes, to read one by one. Read from registers, each would store them all."""
+    return vector
+
+
+def _active_lanes(context: Any, builder: Any, call: Any, arguments: Any) -> Any:
+    is_active = builder.fcmp_unordered("!=", arguments[0], ZERO)
+    return builder.zext(builder.bitcast(is_active, ir.IntType(LANES)), ir.IntType(64))
+
+
+@primitive(lambda vector: types.int64, _active_lanes)
+def active_lanes(vector: Lanes) -> int:
+    """The set of lanes that are not 0."""
+    return sum(1 << int(lane) for lane in np.flatnonzero(vector))
 
 
 def _where_positive(context: Any, builder: Any, call: Any, arguments: Any) -> Any:

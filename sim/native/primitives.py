@@ -11,7 +11,7 @@ from sim.native.functions import Function, primitive
 from sim.native.lowering import WORD
 from sim.native.types import BitIterator
 
-ENTRY_POINT = ctypes.CFUNCTYPE(None, ctypes.c_int64, ctypes.c_int64)
+ENTRY_POINT = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_int64, ctypes.c_int64)
 
 
 def _word_from_words(*arguments: Any) -> Any:
@@ -95,15 +95,14 @@ def copy_bytes(target: object, source: object, size: int) -> None:
 
 
 def _call(context: Any, builder: Any, call: Any, arguments: Any) -> Any:
-    entry_point = ir.FunctionType(ir.VoidType(), [WORD, WORD]).as_pointer()
-    builder.call(builder.inttoptr(arguments[0], entry_point), arguments[1:])
-    return context.get_dummy_value()
+    entry_point = ir.FunctionType(WORD, [WORD, WORD]).as_pointer()
+    return builder.call(builder.inttoptr(arguments[0], entry_point), arguments[1:])
 
 
-@primitive(lambda entry_point, first, second: types.none, _call)
-def call(entry_point: int, first: int, second: int) -> None:
+@primitive(lambda entry_point, first, second: types.int64, _call)
+def call(entry_point: int, first: int, second: int) -> int:
     """Call the machine code at an address. From Python, this lets other threads run."""
-    ENTRY_POINT(entry_point)(first, second)
+    return int(ENTRY_POINT(entry_point)(first, second))
 
 
 def _start_bits(context: Any, builder: Any, call: Any, arguments: Any) -> Any:

@@ -12,8 +12,17 @@ import math
 
 from sim.game.cards import COLOURS, DOOR, card_of
 from sim.game.table import Table
-from sim.native import Record, address_of, caster, compiled, inlined, temporary
-from sim.native.lanes import LANES, Lanes, load, spread, spread_lane, total, where_positive
+from sim.native import Record, address_of, caster, compiled, each, inlined, temporary
+from sim.native.lanes import (
+    LANES,
+    Lanes,
+    active_lanes,
+    in_memory,
+    load,
+    spread,
+    total,
+    where_positive,
+)
 from sim.network.features import ALWAYS_ACTIVE, FEATURES, WHOLE, Features, Group, Limits, describe
 
 CERTAIN = 100.0  # the log-odds of a game that is decided
@@ -85,12 +94,11 @@ def pooled_units(network: Network, block: int, features: Features) -> Lanes:
 
 @inlined
 def times_matrix(vector: Lanes, matrix: int, first: int) -> Lanes:
-    """Two running sums, so that neither waits for the other's additions."""
-    even = odd = spread(0.0)
-    for lane in range(0, LANES, 2):
-        even = even + load(matrix, first + lane) * spread_lane(vector, lane)
-        odd = odd + load(matrix, first + lane + 1) * spread_lane(vector, lane + 1)
-    return even + odd
+    """Most lanes are 0 once rectified, so their rows are skipped."""
+    product, lanes = spread(0.0), in_memory(vector)
+    for lane in each(active_lanes(vector)):
+        product = product + load(matrix, first + lane) * spread(lanes[lane])
+    return product
 
 
 @inlined

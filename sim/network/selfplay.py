@@ -22,7 +22,16 @@ from sim.native import (
     inlined,
     temporary,
 )
-from sim.native.lanes import LANES, Lanes, add_to, load, spread, spread_lane, where_positive
+from sim.native.lanes import (
+    LANES,
+    Lanes,
+    active_lanes,
+    add_to,
+    in_memory,
+    load,
+    spread,
+    where_positive,
+)
 from sim.network import model
 from sim.network.features import WHOLE, Features, Group, describe
 from sim.network.model import OUTPUT, OUTPUT_BIAS, SECOND_BIAS, Network, last_vectors, second_layer
@@ -97,15 +106,16 @@ def _choose(learner: Learner, table: Table) -> int:
 
 
 @compiled
-def decide(table: Table, seat: Seat) -> None:
+def decide(table: Table, seat: Seat) -> int:
     """The learner's policy for every slot: choose greedily, and remember where that led."""
     learner = as_learner(seat.params)
-    seat.answer = _choose(learner, table)
-    later = _after(table, seat.answer, new_table())
+    option = _choose(learner, table)
+    later = _after(table, option, new_table())
     is_open = later.decision != DISCARD_CARD and not (later.won or model.is_doomed(later))
     if is_open and learner.steps < MAX_STEPS:
         describe(later, learner.network._limits, learner.positions[learner.steps])
         learner.steps += 1
+    return option
 
 
 @compiled
@@ -159,9 +169,9 @@ def _learn_block(learner: Learner, features: Features, block: int, unit_errors: 
         _add_to_rows(learner, block, features.groups[shade], its_errors)
         pooled, whole_errors = pooled + model.rectified(units), whole_errors + its_errors
     _add_to_rows(learner, block, features.groups[WHOLE], whole_errors)
-    first = second_layer(network._blocks) + block * LANES
-    for lane in range(LANES):
-        add_to(gradient, first + lane, unit_errors * spread_lane(pooled, lane))
+    first, lanes = second_layer(network._blocks) + block * LANES, in_memory(pooled)
+    for lane in each(active_lanes(pooled)):
+        add_to(gradient, first + lane, unit_errors * spread(lanes[lane]))
 
 
 @inlined

@@ -65,7 +65,8 @@ class Trainer:
             "as_seat": caster(Seat),
             "as_learner": caster(Learner),
         }
-        decide = entry_point("the learner", "decide(as_table(first), as_seat(second))", names, key)
+        statement = "return decide(as_table(first), as_seat(second))"
+        decide = entry_point("the learner", statement, names, key)
         self._learn = entry_point("the learner", "learn(as_learner(first))", names, f"{key}+")
         self._learners = [self._learner(gradient, seed, decide) for gradient in self._gradients]
 

@@ -34,22 +34,35 @@ from sim.game.cards import (
     is_in,
     is_location,
     name,
+    of_colour,
     symbol,
 )
-from sim.game.decisions import EXPANSION_SLOTS
+from sim.game.decisions import (
+    BASE_SLOTS,
+    DISCARD_CARD,
+    EXPANSION_SLOTS,
+    OPEN_DOOR,
+    PAY_NIGHTMARE,
+    PLAY_CARD,
+    PROPHECY_DISCARD,
+    PROPHECY_ORDER,
+)
 from sim.game.rng import Rng
 from sim.game.rules import Rules
 from sim.game.table import NEW_HAND_DUE, PROPHECY_DUE, REVEAL_DUE
 from sim.native import count_bits as count
 from sim.native import each
+from sim.native import lowest_bit as first
 from sim.network.model import Network
-from sim.policy.declarations import Memory, Parameters, numbers, parameter, policy
+from sim.policy.declarations import Memory, Parameters, numbers, parameter, picks, policy
 from sim.policy.view import View
 
 __all__ = [
+    "BASE_SLOTS",
     "BLUE",
     "BROWN",
     "COLOURS",
+    "DISCARD_CARD",
     "DOOR",
     "DOORS",
     "EXPANSION_SLOTS",
@@ -66,8 +79,13 @@ __all__ = [
     "NO_CARD",
     "NO_COLOUR",
     "NO_SYMBOL",
+    "OPEN_DOOR",
     "PASS",
+    "PAY_NIGHTMARE",
+    "PLAY_CARD",
+    "PROPHECY_DISCARD",
     "PROPHECY_DUE",
+    "PROPHECY_ORDER",
     "RED",
     "REVEAL",
     "REVEAL_DUE",
@@ -86,11 +104,14 @@ __all__ = [
     "colour",
     "count",
     "each",
+    "first",
     "is_in",
     "is_location",
     "name",
     "numbers",
+    "of_colour",
     "parameter",
+    "picks",
     "policy",
     "symbol",
 ]

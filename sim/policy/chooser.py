@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable
 from functools import lru_cache
-from numbers import Real
+from numbers import Integral, Real
 from pathlib import Path
 from typing import Any
 
@@ -11,9 +11,9 @@ import numpy as np
 
 from sim.errors import InputError, notices
 from sim.game.batch import ENGINE_DIGEST
-from sim.game.cards import PASS, is_in
-from sim.game.decisions import PICKS_FROM_SEEN
-from sim.game.state import NO_ANSWER, Seat, choice_at
+from sim.game.cards import NAMES, PASS, is_in
+from sim.game.decisions import DECISIONS, PICKS_FROM_SEEN
+from sim.game.state import NO_ANSWER, Seat, choice_at, option_for
 from sim.native import caster, each, inlined, lowest_bit, select
 from sim.native.cache import digest, entry_point, loaded_entry_point, source_digest
 from sim.native.records import layout
@@ -30,6 +30,7 @@ API_DIGEST = digest(
 )
 
 Score = Callable[..., float]
+Pick = Callable[..., int]
 
 as_seat, as_network = caster(Seat), caster(Network)
 
@@ -58,11 +59,17 @@ def best_option(score: Score, view: View, scratch: int, extras: tuple[Any, ...])
 
 
 @inlined
-def _answer(seat: Seat, score: Score, view: View, scratch: int, extras: tuple[Any, ...]) -> None:
+def picked_option(pick: Pick, view: View, scratch: int, extras: tuple[Any, ...]) -> int:
+    forget_lookaheads(scratch)
+    return option_for(unchecked(view), pick(view, *extras))
+
+
+@inlined
+def _answer(choose: Any, policy: Any, view: View, scratch: int, extras: tuple[Any, ...]) -> Any:
     try:
-        seat.answer = best_option(score, view, scratch, extras)
+        return choose(policy, view, scratch, extras)
     except Exception:  # the game is played again in Python, which can say what went wrong
-        seat.answer = NO_ANSWER
+        return NO_ANSWER
 
 
 _refused: set[str] = set()
@@ -72,7 +79,7 @@ def compiled_chooser(policy: Policy, expanded: bool) -> int | None:
     """The address of the policy's machine code; None, with a notice, if it does not compile."""
     # A notebook's function may have new globals since last time; a plug-in is loaded afresh.
     frozen = (_snapshot.__wrapped__ if policy.home == "function" else _snapshot)(policy)
-    key = digest(API_DIGEST, frozen.digest, expanded)
+    key = digest(API_DIGEST, frozen.digest, policy.picks, expanded)
     if key in _refused:
         return None
     if address := loaded_entry_point(key):
@@ -82,7 +89,8 @@ def compiled_chooser(policy: Policy, expanded: bool) -> int | None:
         return None
     names = {
         "answer": _answer,
-        "score": frozen.twin,
+        "choose": picked_option if policy.picks else best_option,
+        "policy": frozen.twin,
         "as_seat": as_seat,
         "as_network": as_network,
         "as_view": caster(View, expanded),
@@ -92,7 +100,7 @@ def compiled_chooser(policy: Policy, expanded: bool) -> int | None:
     extras = "".join(f"{EXTRA_SOURCES[extra]}, " for extra in policy.extras)
     # A policy that writes no scratch lets the compiler read the view once for all its choices.
     scratch = "as_view(first)._scratch" if LOOKAHEADS & frozen.names else "0"
-    statement = f"answer(as_seat(second), score, as_view(first), {scratch}, ({extras}))"
+    statement = f"return answer(choose, policy, as_view(first), {scratch}, ({extras}))"
     try:
         return entry_point(f"the policy {policy.name}", statement, names, key)
     except Exception as error:  # numba's refusals come in many classes
@@ -118,7 +126,7 @@ def _shape(record: Any) -> list[tuple[str, str]]:
 
 
 def python_chooser(policy: Policy, extras: tuple[Any, ...]) -> Callable[[View], int]:
-    """`best_option` again, written for Python's speed and to say what is wrong with a score."""
+    """`best_option` and `picked_option` again, written for Python's speed and to explain slips."""
     function = policy.function
 
     def choose(view: View) -> int:
@@ -134,7 +142,19 @@ def python_chooser(policy: Policy, extras: tuple[Any, ...]) -> Callable[[View], 
                 best, top_score = option, value
         return best
 
-    return choose
+    def pick(view: View) -> int:
+        choice = function(view, *extras)
+        if not isinstance(choice, Integral) or int(choice) not in each(view.choices):
+            raise InputError(f"it picked {_spelt(view, choice)}, which is not in view.choices")
+        return option_for(view, int(choice))
+
+    return pick if policy.picks else choose
+
+
+def _spelt(view: View, choice: object) -> str:
+    if isinstance(choice, int) and choice in NAMES:
+        return f"{choice} ({DECISIONS[view.decision].word(choice)})"
+    return repr(choice)
 
 
 def _check_score(value: object) -> None:

@@ -142,6 +142,12 @@ def policy(*slots: str) -> Callable[[Function], Function]:
     return mark
 
 
+def picks(function: Function) -> Function:
+    """Mark a policy that is called once for a decision, with no choice, and returns its pick."""
+    function.__dict__["picks"] = True
+    return function
+
+
 def settle_annotations(record: type, scope: dict[str, Any]) -> None:
     """Evaluate postponed annotations now, since a plug-in's module does not stay imported."""
     for owner in record.__mro__:

@@ -41,6 +41,11 @@ class Policy:
         return place_of(self.function)
 
     @property
+    def picks(self) -> bool:
+        """Whether it returns the choice itself, not a score."""
+        return hasattr(self.function, "picks")
+
+    @property
     def parameters(self) -> dict[str, Parameter]:
         return self.params.declared() if self.params else {}
 
@@ -69,16 +74,17 @@ def define(
             f"not a {type(function).__name__}"
         )
     arguments = list(inspect.signature(function).parameters.values())
-    extras = tuple(argument.name for argument in arguments[2:])
+    leading = ("view",) if hasattr(function, "picks") else ("view", "choice")
+    extras = tuple(argument.name for argument in arguments[len(leading) :])
     if (
-        len(arguments) < 2
+        len(arguments) < len(leading)
         or not set(extras) <= set(EXTRAS)
-        or {argument.name for argument in arguments[:2]} & set(EXTRAS)
+        or {argument.name for argument in arguments[: len(leading)]} & set(EXTRAS)
         or any(argument.kind is not argument.POSITIONAL_OR_KEYWORD for argument in arguments)
     ):
         raise InputError(
-            f"{place_of(function)}: {function.__name__} must take (view, choice), then any of "
-            f"{', '.join(EXTRAS)}; it takes ({', '.join(map(str, arguments))})"
+            f"{place_of(function)}: {function.__name__} must take ({', '.join(leading)}), then "
+            f"any of {', '.join(EXTRAS)}; it takes ({', '.join(map(str, arguments))})"
         )
     params = _declared_class(function, "params", Parameters) if "params" in extras else None
     memory = _declared_class(function, "memory", Memory) if "memory" in extras else None

@@ -80,7 +80,7 @@ def from_module(module: ModuleType, name: str | None, files: list[Path] | None =
 
 def _check_is_meant_as_policy(module: ModuleType, slot: str, value: Any) -> None:
     """These slots have everyday names, which a helper may bear by chance."""
-    if not inspect.isfunction(value) or hasattr(value, "slots"):
+    if not inspect.isfunction(value) or hasattr(value, "slots") or hasattr(value, "picks"):
         return
     tree = ast.parse(Path(inspect.getfile(module)).read_bytes())
     calls = (node.func for node in ast.walk(tree) if isinstance(node, ast.Call))

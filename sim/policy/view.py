@@ -20,6 +20,7 @@ from sim.game.cards import (
     colour,
     is_in,
     name,
+    of_colour,
 )
 from sim.game.decisions import (
     PARADOX,
@@ -91,6 +92,21 @@ class View(Table):
     @inlined
     def keys_in_hand(self) -> int:
         return moves.keys_in(self.hand)
+
+    @property
+    @inlined
+    def needed(self) -> int:
+        """The set of cards whose colour still needs a Door."""
+        cards = 0
+        for shade in range(len(COLOURS)):
+            cards |= of_colour(shade) * (self.doors_needed(shade) > 0)
+        return cards
+
+    @property
+    @inlined
+    def continuing(self) -> int:
+        """The set of cards that have the colour of the unfinished run."""
+        return of_colour(self.run_colour) * (self.run > 0)
 
     @inlined
     def doors_needed(self, shade: int) -> int:

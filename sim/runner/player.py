@@ -17,7 +17,7 @@ from sim.game.decisions import SLOT_OF, SLOTS
 from sim.game.events import Journal
 from sim.game.outcome import Outcome
 from sim.game.rules import Rules
-from sim.game.state import Seat
+from sim.game.state import NO_ANSWER, Seat
 from sim.game.table import Table
 from sim.native import address_of, call
 from sim.native.primitives import ENTRY_POINT
@@ -155,7 +155,7 @@ class Player:
             alive += [blank, memory]
         for index in self._seatings if watcher else self._interpreted:
             seat = batch.game.seats[index]
-            callback = _callback(seat, self._pick(index, seat), watcher, failures)
+            callback = _callback(self._pick(index, seat), watcher, failures)
             seat.chooser = ctypes.cast(callback, ctypes.c_void_p).value or 0
             alive.append(callback)
         return alive
@@ -163,12 +163,7 @@ class Player:
     def _pick(self, index: int, seat: Seat) -> Callable[[View], int]:
         if index not in self._interpreted:
             chooser = seat.chooser
-
-            def pick_compiled(view: View) -> int:
-                call(chooser, address_of(view), address_of(seat))
-                return seat.answer
-
-            return pick_compiled
+            return lambda view: call(chooser, address_of(view), address_of(seat))
         policy = self._interpreted[index].policy
         sources = {
             "params": policy.params and policy.params.at(seat.params),
@@ -197,7 +192,7 @@ class Player:
                 return explained
             cause = (
                 f"{policy.place}: it fails only when compiled; look for an integer beyond 64 bits, "
-                f"NaN, or over {MAX_LOOKAHEADS} calls of view.after() for one score"
+                f"NaN, or over {MAX_LOOKAHEADS} calls of view.after() at a time"
             )
         message = (
             f"the {SLOTS[index]} policy {policy.name} failed in game {batch.index}, "
@@ -226,15 +221,15 @@ class StopWatching(Exception):
 
 
 def _callback(
-    seat: Seat, pick: Callable[[View], int], watcher: Watcher | None, failures: list[BaseException]
+    pick: Callable[[View], int], watcher: Watcher | None, failures: list[BaseException]
 ) -> Any:
-    def answer(table_address: int, _: int) -> None:
+    def answer(table_address: int, _: int) -> int:
         try:
             view = View.copy_of(View.at(table_address))
-            seat.answer = watcher(view, pick(view)) if watcher else pick(view)
+            return watcher(view, pick(view)) if watcher else pick(view)
         except BaseException as error:  # it cannot pass through the engine
-            seat.answer = -1
             failures.append(error)
+            return NO_ANSWER
 
     return ENTRY_POINT(answer)
 

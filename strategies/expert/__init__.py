@@ -3,10 +3,11 @@
 weights.py, module_weights.py   each term's name, weight and meaning
 position.py, holdings.py        the terms of the base game
 module_terms.py, towers.py      the terms that the expansions add
+shortlist.py                    the choices that are worth scoring
 choices.py                      the expansions' choices that a position's score cannot settle
 """
 
-from sim.policy import PASS, View, policy
+from sim.policy import BASE_SLOTS, PASS, PLAY_CARD, View, bit, count, first, picks, policy
 from strategies.expert.choices import (
     catcher,
     denizen,
@@ -22,9 +23,8 @@ from strategies.expert.choices import (
     swap,
     which_copy,
 )
-from strategies.expert.judgement import NEVER, best_discard, can_continue_run
-from strategies.expert.module_terms import has_expansions
-from strategies.expert.position import value
+from strategies.expert.judgement import best_of
+from strategies.expert.shortlist import shortlist
 from strategies.expert.weights import Weights
 
 KNOWS_EXPANSIONS = True
@@ -47,16 +47,17 @@ __all__ = [
 ]
 
 
-def play(view: View, card: int, params: Weights) -> float:
-    """Plays the card that leaves the best position, unless a discard leaves a better one."""
-    if card != PASS:
-        return value(view.after(card), params)
-    if can_continue_run(view) and not has_expansions(view):
-        return NEVER
-    return best_discard(view.after(PASS), params)
-
-
-@policy("discard", "prophecy", "nightmare", "door", "claim", "incantation", "collapse", "rally")
-def best_position(view: View, choice: int, params: Weights) -> float:
-    """Takes the choice that leaves the best position."""
-    return value(view.after(choice), params)
+@policy(*BASE_SLOTS, "claim", "incantation", "collapse", "rally")
+@picks
+def best_position(view: View, params: Weights) -> int:
+    """Takes the choice that leaves the best position; passing is as good as the best discard."""
+    choices = shortlist(view, params)
+    if count(choices) == 1:
+        return first(choices)
+    passing = choices & bit(PASS) * (view.decision == PLAY_CARD)
+    choice, score = best_of(view, choices ^ passing, params)
+    if passing:
+        passed = view.after(PASS)
+        if best_of(passed, shortlist(passed, params), params)[1] > score:
+            return PASS
+    return choice

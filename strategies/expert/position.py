@@ -7,6 +7,7 @@ from sim.policy import (
     MOON,
     NEW_HAND_DUE,
     NIGHTMARE,
+    NO_SYMBOL,
     PROPHECY_DUE,
     REVEAL_DUE,
     SUN,
@@ -29,11 +30,12 @@ def value(view: View, w: Weights) -> float:
     if view.won:
         return WIN
     per_card = 1 / max(view.deck_size, 1)
-    revealed = view.rules.reveal_size * (view.pending == REVEAL_DUE)
-    kept = max(1 - revealed * per_card, 0.0)  # the share of the deck that survives a reveal
+    kept = 1.0  # the share of the deck that survives a reveal
+    if view.pending == REVEAL_DUE:
+        kept = max(1 - view.rules.reveal_size * per_card, 0.0)
     score = the_rest(view, per_card, kept, w)
     for shade in range(len(COLOURS)):
-        score += one_colour(view, shade, per_card, kept, w)
+        score += one_colour(view, shade, NO_SYMBOL, per_card, kept, w)
     return score
 
 
@@ -48,11 +50,18 @@ def the_rest(view: View, per_card: float, kept: float, w: Weights) -> float:
     return score
 
 
-def one_colour(view: View, shade: int, per_card: float, kept: float, w: Weights) -> float:
-    """What is held of a colour, and whether enough of it is left for the Doors that it needs."""
+def one_colour(
+    view: View, shade: int, thrown: int, per_card: float, kept: float, w: Weights
+) -> float:
+    """What is held of a colour, and whether enough of it is left for the Doors that it needs.
+
+    The hand is taken to lack one card of the symbol `thrown`, which may be NO_SYMBOL.
+    """
     needed = view.doors_needed(shade)
-    held = holding(view, shade, needed)
-    doors_to_open = (view.hand[card_of(shade, KEY)] > 0) * view.deck[card_of(shade, DOOR)]
+    held = holding(view, shade, thrown, needed)
+    doors_to_open = (view.hand[card_of(shade, KEY)] > (thrown == KEY)) * view.deck[
+        card_of(shade, DOOR)
+    ]
     score = w.holdings[held + WORTH] + w.key_for_door * per_card * doors_to_open
     score -= modules.out_of_turn(view, shade, score, w) + w.lopsided * max(needed - 1, 0)
     return score - (needed + modules.partners_need(view, shade)) * scarcity(
@@ -60,14 +69,14 @@ def one_colour(view: View, shade: int, per_card: float, kept: float, w: Weights)
     )
 
 
-def holding(view: View, shade: int, needed: int) -> int:
+def holding(view: View, shade: int, thrown: int, needed: int) -> int:
     return case(
         needed + modules.spare_door(view, needed),
         view.run * (view.run_colour == shade),
         view.last_symbol,
-        view.hand[card_of(shade, SUN)] + modules.like_suns(view, shade),
-        view.hand[card_of(shade, MOON)] + modules.like_moons(view, shade),
-        view.hand[card_of(shade, KEY)],
+        view.hand[card_of(shade, SUN)] - (thrown == SUN) + modules.like_suns(view, shade),
+        view.hand[card_of(shade, MOON)] - (thrown == MOON) + modules.like_moons(view, shade),
+        view.hand[card_of(shade, KEY)] - (thrown == KEY),
     )
 
 

@@ -1,11 +1,11 @@
 """Takes the choice that a value network, trained by self-play, rates highest."""
 
-from sim.policy import PASS, Network, View, each, policy
+from sim.policy import BASE_SLOTS, PASS, Network, View, each, policy
 
 WEIGHTS = "weights.npz"
 
 
-@policy("play", "discard", "prophecy", "nightmare", "door")
+@policy(*BASE_SLOTS)
 def best_chance(view: View, choice: int, network: Network) -> float:
     """Takes the choice that leaves the best chance of winning."""
     later = view.after(choice)

@@ -45,14 +45,14 @@ def _is_same_moment(table: Table, start: Table) -> bool:
 
 
 @compiled
-def _answer(table: Table, seat: Seat) -> None:
+def _answer(table: Table, seat: Seat) -> int:
     stand_in = as_stand_in(seat.params)
     if _is_same_moment(table, stand_in.start):
-        seat.answer = stand_in.option
-    else:
-        seat.params = stand_in.params
-        call(stand_in.chooser, address_of(table), address_of(seat))
-        seat.params = address_of(stand_in)
+        return stand_in.option
+    seat.params = stand_in.params
+    option = call(stand_in.chooser, address_of(table), address_of(seat))
+    seat.params = address_of(stand_in)
+    return option
 
 
 class ForcedPlayer(Player):
@@ -66,7 +66,7 @@ class ForcedPlayer(Player):
         options = each(move.view._options)
         self._option = next(one for one in options if choice_at(move.view, one) == move.choice)
         names = {"answer": _answer, "as_table": caster(Table), "as_seat": caster(Seat)}
-        statement = "answer(as_table(first), as_seat(second))"
+        statement = "return answer(as_table(first), as_seat(second))"
         self._stand_in = entry_point("the adviser", statement, names, DIGEST)
 
     def roll_out(self, seed: int, games: range) -> Played:
