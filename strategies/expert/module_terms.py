@@ -146,6 +146,8 @@ def next_card(view: View, card: int, w: Weights) -> float:
         return denizen_worth(card, w) / 2
     if is_in(card, CROSSROADS):
         return w.crossroad_held
+    if card == LOST_DREAM:
+        return w.top_dream
     return w.happy_left * (card == HAPPY_DREAM) - w.dead_end_held * (card == DEAD_END)
 
 

@@ -136,6 +136,7 @@ class ModuleWeights(Parameters):
     )
     store_above: float = oniverse(1.5, 0, 5, "Store a Key when the hand has more than this many")
 
+    top_dream: float = dreamcatchers(20, -60, 120, "A Lost Dream known to be next")
     dream_caught: float = dreamcatchers(60, -20, 300, "A Lost Dream on a catcher, or about to be")
     catcher_empty: float = dreamcatchers(20, -20, 120, "Each empty catcher")
     catchers_full: float = dreamcatchers(50, -20, 300, "Cost of having no empty catcher")
