@@ -6,7 +6,7 @@ python benchmarks/modules.py
 import click
 
 import sim
-from sim.game.decisions import MODULE_SLOTS
+from sim.game.decisions import BASE_SLOTS, MODULE_SLOTS, slots_in_play
 
 SEED = 2026
 
@@ -15,9 +15,10 @@ SEED = 2026
 @click.option("--games", default=10_000)
 def main(games: int) -> None:
     print("| Rules | `expert` | Own choices at random | Difference, points |\n|---|--:|--:|--:|")
-    for module, slots in MODULE_SLOTS.items():
+    for module in MODULE_SLOTS:
         rules = "incubus-apprentice" if module == "incubus" else module
-        careless = sim.strategy("expert", **dict.fromkeys(slots, "random"))
+        own = set(slots_in_play(sim.rules(rules))) - set(BASE_SLOTS)
+        careless = sim.strategy("expert", **dict.fromkeys(own, "random"))
         result = sim.compare(
             "expert", careless, rules=rules, games=games, seed=SEED, progress=False
         )

@@ -11,6 +11,7 @@ from sim.version import __version__
 
 if TYPE_CHECKING:
     from sim.game.rules import Rules as Rules
+    from sim.jobs.advise import Advice as Advice
     from sim.jobs.advise import advise as advise
     from sim.jobs.bench import bench as bench
     from sim.jobs.check import check as check
@@ -36,6 +37,7 @@ if TYPE_CHECKING:
 
 # Imported on first use, since numba and pandas would make `onirim --help` slow.
 _HOMES = {
+    "Advice": "jobs.advise",
     "Result": "jobs.result",
     "Rules": "game.rules",
     "Strategy": "policy.strategy",

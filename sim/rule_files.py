@@ -55,7 +55,7 @@ def _preset_name(text: str) -> str:
 
 def _from_file(path: Path) -> dict[str, Any]:
     changes = {}
-    for keys, value in _flattened(toml_files.read_table(path, "rule file")):
+    for keys, value in _flattened(toml_files.read_table(path, toml_files.RULE_FILE)):
         try:
             # [red] suns = 7 and [suns] red = 7 both mean red_suns; [rules] is only a heading.
             words = sorted((key for key in keys if key != "rules"), key=SHORTHANDS.__contains__)
@@ -82,7 +82,8 @@ def _flattened(table: dict[str, Any]) -> list[tuple[tuple[str, ...], Any]]:
 
 def file_text(rules: Rules) -> str:
     """Every setting with its meaning and limits, ready to edit."""
-    lines = [toml_files.toml_text({}, "Onirim rules. A setting left out is as in the base game.")]
+    heading = "Onirim rules. A setting left out is as in the base game."
+    lines = [toml_files.toml_text({}, toml_files.RULE_FILE, heading)]
     for name, setting in SETTINGS.items():
         value = rules[name]
         assignment = " ".join(tomli_w.dumps({name: value}).split()).replace(", ]", " ]")

@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Iterable
 from decimal import Decimal, InvalidOperation
+from typing import Any
 
 from sim.errors import InputError
 
@@ -78,13 +79,22 @@ def truth(value: object, what: str) -> bool:
     return TRUTHS[text]
 
 
-def numbers_in(text: str, what: str, high: int, most: int) -> list[int]:
+def listed(given: object, what: str, most: int, low: int = 0) -> list[Any]:
+    """One value or several, as Python values or as text such as `4,5,6` or `6..14`."""
+    if not isinstance(given, str):
+        return list(given) if isinstance(given, Iterable) else [given]
+    if re.search(r"\d\s*\.\.", given):
+        return numbers_in(given, what, MAX_GAMES, most, low)
+    return [part.strip() for part in given.split(",") if part.strip()]
+
+
+def numbers_in(text: str, what: str, high: int, most: int, low: int = 0) -> list[int]:
     """Whole numbers from a list with ranges, which include both ends: `3`, `0..9`, `1,4..6`."""
     found: list[int] = []
     for part in text.split(","):
         first, dots, last = part.partition("..")
-        start = whole(first, what, 0, high)
-        stop = whole(last, what, 0, high) if dots else start
+        start = whole(first, what, low, high)
+        stop = whole(last, what, low, high) if dots else start
         if stop < start:
             raise InputError(f"the range {part.strip()} runs backwards; write {stop}..{start}")
         if len(found) + stop - start >= most:

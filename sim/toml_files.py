@@ -13,7 +13,8 @@ import tomli_w
 from sim import spelling
 from sim.errors import InputError
 
-FORMAT_VERSION = 1
+RECIPE, RULE_FILE = "recipe", "rule file"
+FORMAT_VERSIONS = {RECIPE: 1, RULE_FILE: 1}
 MAX_BYTES = 1_000_000
 
 HEADING = re.compile(r"\s*\[+([^\[\],]+)\]")
@@ -21,7 +22,7 @@ SETTING = re.compile(r"([^=#]+)=")
 
 
 def read_table(path: Path, kind: str) -> dict[str, Any]:
-    """A file's table, with every key spelt by `spelling.key`. `kind` names the file in errors."""
+    """A file's table, with every key spelt by `spelling.key`."""
     text = _read_text(path, kind)
     try:
         table = _respelt(tomllib.loads(text), path, ())
@@ -33,7 +34,7 @@ def read_table(path: Path, kind: str) -> dict[str, Any]:
         raise
     except ValueError:  # Python's own limit on digits
         raise InputError(f"{path}, line 1: a number in this {kind} is too long") from None
-    _check_version(table.pop("format_version", FORMAT_VERSION), path, kind)
+    _check_version(table.pop("format_version", 1), path, kind)
     return table
 
 
@@ -42,10 +43,10 @@ def locate(path: Path, *keys: str) -> str:
     return f"{path}, line {_lines_of(path, keys)[0]}"
 
 
-def toml_text(table: Mapping[str, Any], comment: str = "") -> str:
+def toml_text(table: Mapping[str, Any], kind: str, comment: str = "") -> str:
     """The text of a file that `read_table` reads back as `table`."""
     heading = "".join(f"# {line}".rstrip() + "\n" for line in comment.splitlines())
-    return heading + tomli_w.dumps({"format_version": FORMAT_VERSION, **table})
+    return heading + tomli_w.dumps({"format_version": FORMAT_VERSIONS[kind], **table})
 
 
 def _read_text(path: Path, kind: str) -> str:
@@ -96,17 +97,17 @@ def _respelt_value(value: Any, path: Path, outer: tuple[str, ...]) -> Any:
 
 
 def _check_version(value: object, path: Path, kind: str) -> None:
+    latest = FORMAT_VERSIONS[kind]
     try:
         version = spelling.whole(value, "format_version", 1, MAX_BYTES)
     except InputError:
         raise InputError(
-            f"{locate(path, 'format_version')}: format_version must be {FORMAT_VERSION}, "
-            f"not {value!r}"
+            f"{locate(path, 'format_version')}: format_version must be {latest}, not {value!r}"
         ) from None
-    if version > FORMAT_VERSION:
+    if version > latest:
         raise InputError(
             f"{locate(path, 'format_version')}: this {kind} has format_version {version}, but "
-            f"this onirim-sim reads up to {FORMAT_VERSION}; upgrade onirim-sim"
+            f"this onirim-sim reads up to {latest}; upgrade onirim-sim"
         )
 
 

@@ -39,7 +39,9 @@ def hurried(monkeypatch):
     monkeypatch.setattr(pacing, "MAX_ROWS", 600)
     monkeypatch.setattr(pacing, "MAX_OUTCOMES_A_SECOND", 3000)
     monkeypatch.setattr(os, "fsync", lambda file: None)
-    monkeypatch.setattr(sim.Result, "images", property(lambda self: dict.fromkeys(self.plots, b"")))
+    monkeypatch.setattr(
+        sim.Result, "_images", property(lambda self: dict.fromkeys(self.plots, b""))
+    )
 
 
 def after_chunks(monkeypatch, count, mishap):

@@ -122,3 +122,14 @@ def test_the_named_game_shows_where_the_two_part():
 )
 def test_bad_input(arguments, hint):
     assert hint in refusal(f"compare {arguments}")
+
+
+def test_contenders_keep_distinct_names_when_varied():
+    result = sim.compare(["basic", "basic:door=random"], vary={"door": "first-fit"}, games=5)
+    assert result.summary.strategy.is_unique
+
+
+@pytest.mark.parametrize(("values", "count"), [(50, 1), ("-1..1", 3), ("1.5, 2", 2)])
+def test_a_parameters_values_may_be_one_a_range_or_a_list(values, count):
+    result = sim.compare("expert", "expert:door=basic", vary={"key_held": values}, games=5)
+    assert len(result.summary) == 2 * count

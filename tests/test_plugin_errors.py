@@ -15,6 +15,10 @@ WITH_A_PARAMETER = """
 """
 
 
+def with_method(text):
+    return WITH_A_PARAMETER.replace("10)", f"10)\n        {text}")
+
+
 @pytest.mark.parametrize(
     ("text", "line", "complaint"),
     [
@@ -35,6 +39,13 @@ WITH_A_PARAMETER = """
         (f"{DISCARD}\nBASE = 'mine.py'", 4, "built on itself"),
         (f"{DISCARD}\nTUNED_FOR = dict(nightmare=3)", 4, "did you mean 'nightmares'"),
         (WITH_A_PARAMETER.replace("(2,", "(20,"), 4, "outside the range"),
+        (WITH_A_PARAMETER.replace("10)", "10, module='towrs')"), 4, "did you mean 'towers'"),
+        (WITH_A_PARAMETER.replace("moon", "new"), 5, "the name new is reserved"),
+        (
+            with_method("@classmethod\n        def tunings(cls): return {'towrs': {}}"),
+            7,
+            "'towers'",
+        ),
         (WITH_A_PARAMETER.replace(": float", ""), 5, "give moon a type"),
     ],
 )
@@ -65,6 +76,11 @@ def test_a_bad_request_is_refused(command, complaint):
     before = Path(plugin(WITH_A_PARAMETER)).read_text()
     assert complaint in refusal(command)
     assert [path.read_text() for path in Path().iterdir()] == [before]
+
+
+def test_a_mistake_in_tabulate_is_placed():
+    plugin(with_method("def tabulate(self, rules): return 1 / 0"))
+    assert "mine.py, line 5: ZeroDivisionError" in refusal("run mine.py")
 
 
 def test_a_helpers_mistake_is_placed_in_the_helper():

@@ -122,6 +122,31 @@ def test_a_file_that_is_missing_huge_or_no_text_is_refused():
 
 def test_what_is_written_reads_back():
     table = {"name": 'a "b"', "parameters": {"play.key_held": 0.1}, "penalties": ["key", "hand"]}
-    text = toml_files.toml_text(table, "two\nlines")
+    text = toml_files.toml_text(table, toml_files.RECIPE, "two\nlines")
     assert text.startswith("# two\n# lines\nformat_version = 1\n")
     assert toml_files.read_table(Path(write("out.toml", text)), "recipe") == table
+
+
+@pytest.mark.parametrize(
+    ("first", "then"),
+    [
+        ("expert:discard=spend-keys,keys_kept=2", {"discard": "suns-first"}),
+        ("expert:key_held=1,discard.key_held=10", {"key_held": 50}),
+        ("expert:key_held=1", {"play": "expert"}),
+    ],
+)
+def test_overrides_in_two_steps_can_be_typed(first, then):
+    made = sim.strategy(first, **then)
+    assert sim.strategy(made.spec).fingerprint() == made.fingerprint()
+
+
+def test_a_slots_own_value_is_listed():
+    values = sim.parameters("expert:key_held=20,play.key_held=50").set_index("name").value
+    assert values.filter(like="key_held").to_dict() == {"key_held": 20, "play.key_held": 50}
+
+
+def test_tables_do_not_say_where_a_file_lies():
+    path = Path(write("deep/mix.toml", 'base = "basic"')).resolve()
+    made = sim.strategy(path, discard=path)
+    assert made.name == "mix.toml:discard=mix.toml"
+    assert sim.strategy(made.spec).fingerprint() == made.fingerprint()

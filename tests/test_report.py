@@ -11,6 +11,7 @@ import pytest
 import sim
 from sim.analysis.intervals import wilson
 from sim.analysis.studies import effects, plan
+from sim.analysis.tables import NOTE
 from sim.game.presets import PRESETS
 from sim.jobs import report as job
 from sim.presentation.report import findings
@@ -91,7 +92,7 @@ def test_the_cost_of_nightmares(basic):
 
 
 def test_a_policy_change_equals_a_run_made_alone(basic):
-    cell = rows_of(basic.grid)[-2]
+    cell = rows_of(basic.policy_grid)[-2]
     mixed = f"basic:discard={cell.discard},prophecy={cell.prophecy}"
     assert cell.win_rate == alone(mixed, GAMES // 4).won.mean()
     assert (
@@ -195,7 +196,7 @@ def test_the_gap_between_groups_matches_newcombes_example():
 
 def judged(differences, unlisted=0, games=1000):
     """Rows whose 95% intervals reach 0.01 each way."""
-    rows = pd.DataFrame({"difference": differences, "games": games, effects.NOTE: ""})
+    rows = pd.DataFrame({"difference": differences, "games": games, NOTE: ""})
     rows = rows.assign(ci_low=rows.difference - 0.01, ci_high=rows.difference + 0.01)
     effects.judge({"rows": rows}, unlisted)
     return rows

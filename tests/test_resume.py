@@ -153,7 +153,7 @@ def test_training_is_not_resumed_on_a_cluster(monkeypatch):
 
 def test_a_folder_of_other_checkpoints_is_left_alone():
     write("mine/checkpoints/model.txt", "precious")
-    assert "already holds checkpoints/" in refusal(f"{JOBS['run']} --out mine")
+    assert "already holds checkpoints" in refusal(f"{JOBS['run']} --out mine")
 
 
 def test_jobs_of_the_same_second_get_their_own_folders(monkeypatch):

@@ -54,9 +54,9 @@ def test_chances_are_the_networks_and_a_pass_is_worth_its_best_discard():
 def test_the_costliest_few_are_ranked():
     table = sim.review("basic", seed=2, game="0..9")
     for _, game in table.groupby("game"):
-        marked = game.dropna().sort_values("rank")
+        marked = game.dropna().sort_values("cost_rank")
         assert list(marked.cost) == [cost for cost in game.cost.nlargest(5) if cost >= 0.01]
-    assert table["rank"].max() == 5  # some game has its full share of marks
+    assert table["cost_rank"].max() == 5  # some game has its full share of marks
 
 
 def test_marks_follow_their_moves_and_leave_the_other_events_alone():
@@ -83,7 +83,7 @@ def test_the_story_marks_and_lists_them_and_its_command_finds_the_worst():
     out = onirim("replay basic --review --seed 2 --game 1 --set nightmares=8").out
     marked = sim.review("basic", seed=2, game=1, rules={"nightmares": 8}).dropna()
     assert out.count("  ?? ") == len(marked) > 0
-    worst = marked.sort_values("rank").iloc[0]
+    worst = marked.sort_values("cost_rank").iloc[0]
     (command,) = re.findall(r"Check the first: onirim (.*)", out)
     position = onirim(f"{command} -n 2 --json").json["position"]
     assert (position["turn"], position["decision"]) == (worst.turn, worst.kind)

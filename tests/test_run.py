@@ -160,3 +160,25 @@ def test_strategies_lists_each_with_a_line():
 def test_bench_measures_both_paths():
     (row,) = onirim("bench first-fit --seconds 0.02 --json").json["strategies"]
     assert row["speed_up"] == pytest.approx(row["compiled"] / row["python"])
+
+
+def test_bench_leaves_out_what_cannot_play_the_rules(monkeypatch):
+    monkeypatch.setattr("sim.policy.catalogue.strategy_names", lambda: ["first-fit", "learned"])
+    outcome = onirim("bench --rules towers --seconds 0.001 --json")
+    assert [row["strategy"] for row in outcome.json["strategies"]] == ["first-fit"]
+    assert "learned is left out" in outcome.err
+
+
+@pytest.mark.parametrize("name", ["pairs.csv", "weights.npz", "tuned.toml", "doors.png"])
+def test_a_users_file_is_never_replaced(name):
+    Path(name).write_text("mine")
+    assert f"already holds {name}" in refusal("run basic -n 5 --out .")
+    assert [path.read_text() for path in Path().iterdir()] == ["mine"]
+
+
+def test_replay_tables_have_a_column_for_every_field():
+    events = onirim("replay random --rules all+coop --seed 1 --game 0..20 --json").events
+    events += onirim("replay random --rules incubus-apprentice --seed 1 --game 0..20 --json").events
+    assert {field for event in events for field in event} == set(sim.replay("basic", seed=1))
+    parted, same = (sim.diverge("basic", other, seed=1) for other in ("random", "basic"))
+    assert list(parted) == list(same)

@@ -3,7 +3,7 @@
 import pytest
 
 import sim
-from sim.game.decisions import MODULE_SLOTS
+from sim.game.decisions import BASE_SLOTS, MODULE_SLOTS, slots_in_play
 
 SEED = 2027
 
@@ -19,7 +19,8 @@ def test_base_game(strategy, games, floor):
 @pytest.mark.parametrize("module", MODULE_SLOTS)
 def test_expert_understands_each_module(module):
     rules = "incubus-apprentice" if module == "incubus" else module
-    careless = sim.strategy("expert", **dict.fromkeys(MODULE_SLOTS[module], "random"))
+    own = set(slots_in_play(sim.rules(rules))) - set(BASE_SLOTS)
+    careless = sim.strategy("expert", **dict.fromkeys(own, "random"))
     result = sim.compare("expert", careless, rules=rules, games=600, seed=SEED)
     assert result.summary.ci_low[0] > 0.35
     assert result.summary.tuned_for_other_rules[0] == ""
@@ -28,7 +29,7 @@ def test_expert_understands_each_module(module):
 
 def test_a_combination_takes_each_modules_own_weights_and_the_mean_of_the_shared():
     towers, book, both = (
-        sim.parameters("expert", rules).set_index("name").value
+        sim.parameters("expert", rules=rules).set_index("name").value
         for rules in ("towers", "book", "towers+book")
     )
     assert (both.four_towers, both.later_goal) == (towers.four_towers, book.later_goal)

@@ -133,7 +133,7 @@ def test_a_sweep_can_retune_for_each_cell(mine, stages):
     gains, is_mine = result.sweep.win_rate - plain.win_rate, plain.strategy == mine
     assert (gains[is_mine] > 0.1).all()
     assert (gains[~is_mine] == 0).all()
-    assert set(result.parameters.rules) == {"nightmares=4", "nightmares=8"}
+    assert set(result.retuned.rules) == {"nightmares=4", "nightmares=8"}
     assert stages[-1].seed not in [stage.seed for stage in stages[:-1]]
 
 

@@ -23,6 +23,10 @@ class Estimate(NamedTuple):
     def columns(self, name: str) -> dict[str, float]:
         return {name: self.value, "ci_low": self.ci_low, "ci_high": self.ci_high}
 
+    def side_columns(self, name: str) -> dict[str, float]:
+        """For an estimate beside the row's main one, which has `ci_low` and `ci_high`."""
+        return {name: self.value, f"{name}_low": self.ci_low, f"{name}_high": self.ci_high}
+
 
 def wilson(successes: int, trials: int, z: float = Z95) -> Estimate:
     """A rate with its Wilson score interval, which behaves at 0% and 100%."""
@@ -58,3 +62,8 @@ def games_for(successes: int, trials: int, precision: float) -> int:
     """About how many games that precision will take."""
     rate = (successes + 2) / (trials + 4)
     return math.ceil(Z95**2 * max(rate * (1 - rate), precision) / precision**2)
+
+
+def widening(claims: int) -> float:
+    """How much wider 95% intervals must be for so many to hold together (Bonferroni)."""
+    return z_score(ALPHA / max(claims, 1)) / Z95

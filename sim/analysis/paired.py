@@ -92,7 +92,7 @@ def contrast(totals: Totals, weights: NDArray[np.float64], z: float = Z95) -> Es
 
 def excludes_zero(estimate: Estimate, among: int) -> bool:
     """Whether an effect stands once its 95% interval is widened for the number of effects."""
-    widening = intervals.z_score(intervals.ALPHA / max(among, 1)) / Z95
+    widening = intervals.widening(among)
     centre, half = (
         (estimate.ci_high + estimate.ci_low) / 2,
         (estimate.ci_high - estimate.ci_low) / 2,

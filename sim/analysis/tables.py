@@ -17,6 +17,8 @@ from sim.runner.totals import MILESTONES, NEVER, Totals
 Row = dict[str, Any]
 Tables = dict[str, pd.DataFrame]
 
+NOTE = "tuned_for_other_rules"
+
 
 @dataclass(frozen=True)
 class Measured:
@@ -51,7 +53,7 @@ class Measured:
         """The columns that say whose row this is."""
         strategy, rules = self.cell.strategy, self.cell.rules
         note = strategy.tuned_elsewhere(rules)
-        return {"strategy": strategy.name, "rules": str(rules), "tuned_for_other_rules": note}
+        return {"strategy": strategy.name, "rules": str(rules), NOTE: note}
 
 
 def measured_cells(stage: Stage, totals: Totals) -> list[Measured]:
@@ -61,8 +63,11 @@ def measured_cells(stage: Stage, totals: Totals) -> list[Measured]:
 def table_of(rows: Callable[[Measured], Iterator[Row]], cells: Sequence[Measured]) -> pd.DataFrame:
     """Each cell's rows, between the columns that name the cell and its note on tuning."""
     labelled = [cell.labels | row for cell in cells for row in rows(cell)]
-    table = pd.DataFrame(labelled)
-    table["tuned_for_other_rules"] = table.pop("tuned_for_other_rules")
+    return with_note_last(pd.DataFrame(labelled))
+
+
+def with_note_last(table: pd.DataFrame) -> pd.DataFrame:
+    table[NOTE] = table.pop(NOTE)
     return table
 
 

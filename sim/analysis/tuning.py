@@ -55,6 +55,9 @@ class Search:
                 )
         return replace(self.strategy.with_seats(seats), spec=None)
 
+    def winner(self, values: dict[str, Value]) -> Strategy:
+        return self.with_values(values).named(f"tuned {self.strategy.name}")
+
     def run(
         self, session: Session, seed_of: Callable[[int], int], note: str = "tuning"
     ) -> tuple[dict[str, Value], pd.DataFrame]:
@@ -97,7 +100,7 @@ class Search:
 
 def _progress(totals: Totals) -> dict[str, float]:
     median = intervals.wilson(int(np.median(totals.wins)), totals.games)
-    return median.columns("median") | {"best": totals.wins.max() / totals.games}
+    return median.columns("median_win_rate") | {"best_win_rate": totals.wins.max() / totals.games}
 
 
 def _scaled(parameter: Parameter, value: Value) -> float:

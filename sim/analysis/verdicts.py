@@ -13,6 +13,7 @@ from sim.analysis.paired import Pair
 from sim.analysis.tables import Measured
 from sim.runner.totals import NEVER, Totals
 
+DEFAULT_MARGIN = 0.005
 A_BETTER, B_BETTER, EQUAL, TOO_CLOSE = "a is better", "b is better", "equal", "too close to call"
 ANYTIME_PRICE = 1.4  # about how much wider the anytime intervals are, for estimates of length
 

@@ -23,13 +23,13 @@ def command(
     as_json: bool,
 ) -> None:
     """Measure this machine's speed, compiled and in plain Python."""
-    from sim.presentation import listings
+    from sim.presentation.bench import speeds
 
     its_rules = options.read_rules(rules, settings)
     table = options.quietly(
-        as_json, lambda: sim.bench(strategies, seconds=seconds, rules=its_rules, workers=workers)
+        as_json, lambda: sim.bench(*strategies, seconds=seconds, rules=its_rules, workers=workers)
     )
     if as_json:
         options.show_tables(strategies=table)
     else:
-        click.echo(listings.speeds(table))
+        click.echo(speeds(table))

@@ -29,27 +29,19 @@ def command(
     It must run without failure, be repeatable, carry no state between games, and play the same
     games compiled and interpreted. The exit status is 1 if it does not.
     """
-    from sim.jobs.result import records
-    from sim.presentation import text
+    from sim.jobs.json_objects import records
+    from sim.presentation.check import summary
 
     its_rules = options.read_rules(rules, settings)
     table = options.quietly(
         as_json, lambda: sim.check(strategy, games=games, seed=seed, rules=its_rules)
     )
-    rows = text.rows_of(table)
-    last = rows[-1]
+    last = records(table)[-1]
     if as_json:
         checks = records(table.drop(columns=["strategy", "seed"]))
-        summary = {"strategy": last.strategy, "seed": last.seed, "passed": last.passed}
-        click.echo(json.dumps({**summary, "checks": checks}))
+        verdict = {name: last[name] for name in ("strategy", "seed", "passed")}
+        click.echo(json.dumps(verdict | {"checks": checks}))
     else:
-        click.echo(f"{last.strategy}, {text.rules_phrase(str(its_rules))}, seed {last.seed}")
-        lines = [
-            ("ok", row.check, row.detail or text.counted(row.games, "game"))
-            if row.passed
-            else ("FAILED", row.check, "")
-            for row in rows
-        ]
-        click.echo(text.columns(lines, "<<<"))
-    if not last.passed:
-        raise RunError(last.detail)
+        click.echo(summary(table, str(its_rules)))
+    if not last["passed"]:
+        raise RunError(last["detail"])

@@ -87,8 +87,8 @@ def _show_reviews(strategy: str, judge: str, as_json: bool, which: dict[str, Any
 
 
 def _show_partings(strategy: str, against: str, as_json: bool, which: dict[str, Any]) -> None:
-    from sim.jobs.result import records
-    from sim.presentation.replay import parting
+    from sim.jobs.json_objects import records
+    from sim.presentation.positions import parting
 
     for row in records(options.quietly(as_json, lambda: sim.diverge(strategy, against, **which))):
         click.echo(json.dumps({"event": "parting"} | row) if as_json else parting(row) + "\n")

@@ -20,7 +20,7 @@ def command(
 
     if strategy:
         its_rules = options.read_rules(rules, settings)
-        table = options.quietly(as_json, lambda: sim.parameters(strategy, its_rules))
+        table = options.quietly(as_json, lambda: sim.parameters(strategy, rules=its_rules))
         if as_json:
             options.show_tables(parameters=table)
         else:

@@ -107,4 +107,6 @@ MODULE_SLOTS = {
 
 def slots_in_play(rules: Rules) -> tuple[str, ...]:
     added = {slot for module in rules.modules for slot in MODULE_SLOTS[module]}
+    if not (rules["oniverse"] or rules["premonitions"]):  # nothing else takes a discard back
+        added.discard("payment")
     return BASE_SLOTS + tuple(slot for slot in EXPANSION_SLOTS if slot in added)

@@ -13,10 +13,9 @@ from sim.analysis.advice.position import typed_position
 from sim.analysis.advice.rollouts import Rollouts
 from sim.errors import InputError
 from sim.game.decisions import PROPHECY_DISCARD
-from sim.game.rules import Rules
 from sim.jobs import inputs
 from sim.jobs.inputs import Number, RulesLike
-from sim.jobs.result import records
+from sim.jobs.json_objects import records
 from sim.policy import resolve, words
 from sim.policy.view import View
 from sim.presentation.advise import summary
@@ -80,7 +79,7 @@ def advise(
     """
     its_rules, its_seed, its_workers = inputs.rules(rules), inputs.seed(seed), worker_count(workers)
     count = spelling.games(ROLLOUTS if games is None else games)
-    check_base_game(its_rules, "advise")
+    inputs.check_base_game(its_rules, "advise")
     adviser = resolve.strategy(strategy)
     piles = {"hand": hand, "labyrinth": labyrinth, "doors": doors, "discards": discards}
     piles |= {"limbo": limbo, "drawn": drawn, "seen": seen, "top": top}
@@ -121,14 +120,6 @@ def advise(
         "discards": words.counted_cards(view.discards),
     }
     return Advice(choices, order, position, facts)
-
-
-def check_base_game(rules: Rules, verb: str) -> None:
-    if rules.is_expanded:
-        raise InputError(
-            f"{verb} covers only the solo base game and its house variants, "
-            f"not expansions or co-op ({rules})"
-        )
 
 
 def _refuse_strays(**given: object) -> None:

@@ -1,14 +1,16 @@
 """How fast is this machine?"""
 
-from collections.abc import Sequence
+from collections.abc import Iterator
 from contextlib import closing
 
 import pandas as pd
 
 from sim import spelling
-from sim.errors import InputError
-from sim.jobs import inputs
+from sim.errors import InputError, notices
+from sim.game.rules import Rules
+from sim.jobs import contenders, inputs
 from sim.policy import catalogue, resolve
+from sim.policy.strategy import Strategy
 from sim.runner.chunk import Cell, Stage
 from sim.runner.crew import Threads, worker_count
 from sim.runner.player import Interpret
@@ -20,8 +22,7 @@ MAX_SECONDS = 3600
 
 
 def bench(
-    strategies: Sequence[resolve.StrategyLike] = (),
-    *,
+    *strategies: resolve.StrategyLike,
     seconds: inputs.Number = 1.0,
     rules: inputs.RulesLike = None,
     workers: int | str | None = None,
@@ -31,7 +32,9 @@ def bench(
     if not 0 < budget <= MAX_SECONDS:
         raise InputError(f"seconds must be above 0 and at most {MAX_SECONDS}, not {seconds}")
     its_rules = inputs.rules(rules)
-    chosen = [resolve.strategy(each) for each in strategies or catalogue.strategy_names()]
+    chosen = contenders.resolve_all(strategies) if strategies else list(_able_to_play(its_rules))
+    for strategy in chosen:
+        strategy.check_fit(its_rules)
     rows = []
     for strategy in chosen:
         cell = Cell(strategy, its_rules)
@@ -40,6 +43,16 @@ def bench(
         rows.append((strategy.name, python, one, one / python, threads, every, every / one))
     names = ["python", "compiled", "speed_up", "workers", "all_workers", "scaling"]
     return pd.DataFrame(rows, columns=["strategy", *names])
+
+
+def _able_to_play(rules: Rules) -> Iterator[Strategy]:
+    for name in catalogue.strategy_names():
+        try:
+            (strategy := resolve.strategy(name)).check_fit(rules)
+        except InputError as error:
+            notices.warning(f"Note: {name} is left out: {error}.")
+        else:
+            yield strategy
 
 
 def _speed(cell: Cell, workers: int, interpret: Interpret, seconds: float) -> float:

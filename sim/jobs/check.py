@@ -9,7 +9,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from sim import spelling
-from sim.errors import PolicyError
+from sim.errors import PolicyError, notices
 from sim.game.rules import Rules
 from sim.jobs import inputs
 from sim.jobs.inputs import Number, RulesLike
@@ -40,6 +40,8 @@ def check(
     given = DEFAULT_GAMES if games is None else games
     count = spelling.whole(given, "the number of games", 1, MAX_GAMES)
     trial = Trial(strategy, inputs.rules(rules), inputs.seed(seed))
+    if notice := trial.player.strategy.idle_notice(trial.rules):
+        notices.warning(notice)
     steps: list[tuple[str, Callable[[int], str], int]] = [
         ("runs without failure", trial.runs, count),
         ("repeatable", trial.repeats, count),

@@ -6,14 +6,15 @@ from typing import Any, Unpack
 from sim import spelling
 from sim.analysis import tables, verdicts
 from sim.analysis.grid import Factors, grid_tables
-from sim.analysis.verdicts import Judge
+from sim.analysis.verdicts import DEFAULT_MARGIN, Judge
 from sim.errors import InputError
 from sim.game.rules import Rules
 from sim.jobs import contenders, inputs
 from sim.jobs.inputs import Number, RulesLike
+from sim.jobs.json_objects import out, records, run_objects
 from sim.jobs.perform import Findings, Options, perform
-from sim.jobs.result import Result, records, run_objects
-from sim.policy.resolve import DEFAULT_BASE, StrategyLike
+from sim.jobs.result import Result
+from sim.policy.resolve import StrategyLike
 from sim.policy.strategy import Strategy
 from sim.runner.chunk import Cell
 from sim.runner.commands import replay_command
@@ -21,7 +22,6 @@ from sim.runner.session import Session
 
 GRID_GAMES = 20_000
 UNTIL_DECIDED_GAMES = 100_000_000
-DEFAULT_MARGIN = 0.005
 
 
 def compare(
@@ -56,7 +56,7 @@ def compare(
         "until_decided": until_decided,
         "per_game": per_game,
     }
-    bases = contenders.resolve_all(strategies or [DEFAULT_BASE])
+    bases = contenders.resolve_all(strategies)
     request["strategies"], request["factors"] = contenders.varied(bases, vary)
     if len(request["strategies"]) < 2:
         raise InputError("compare needs two contenders: name another strategy, or add --vary SLOT")
@@ -96,5 +96,5 @@ def as_json(result: Result) -> dict[str, Any]:
     return {
         "strategies": run_objects(result),
         **{name: records(result.tables[name]) for name in extras},
-        "out": result.out and str(result.out),
+        **out(result),
     }

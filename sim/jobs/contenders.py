@@ -15,7 +15,7 @@ from sim.game.decisions import SLOTS
 from sim.policy import catalogue, resolve
 from sim.policy.strategy import Strategy
 
-Vary = Mapping[str, Sequence[Any] | str | None] | Sequence[str] | str
+Vary = Mapping[str, Any] | Sequence[str] | str
 
 MAX_CONTENDERS = 300
 STEPS_IN_A_RANGE = 5
@@ -23,10 +23,19 @@ BASE_FACTOR = "base"
 LENDERS = ("expert", "first-fit", "random")  # for a slot that has no named policies
 
 
-def resolve_all(strategies: Iterable[resolve.StrategyLike]) -> list[Strategy]:
-    """The strategies, with repeated names numbered so that each row can be told apart."""
+def resolve_all(given: Iterable[Any]) -> list[Strategy]:
+    """Strategies, singly or in lists; with none, the default one."""
+    return numbered(map(resolve.strategy, flattened(given) or [resolve.DEFAULT_BASE]))
+
+
+def flattened(given: Iterable[Any]) -> list[resolve.StrategyLike]:
+    return [one for item in given for one in (item if isinstance(item, list | tuple) else [item])]
+
+
+def numbered(strategies: Iterable[Strategy]) -> list[Strategy]:
+    """With repeated names numbered, so that each row can be told apart."""
     found, seen = [], Counter[str]()
-    for strategy in map(resolve.strategy, strategies):
+    for strategy in strategies:
         seen[strategy.name] += 1
         is_repeat = seen[strategy.name] > 1
         found.append(
@@ -54,7 +63,7 @@ def varied(bases: list[Strategy], vary: Vary) -> tuple[list[Strategy], dict[str,
             raise InputError(f"--vary {name} names one value twice: {', '.join(labels)}")
     if len(bases) > 1:
         factors = {BASE_FACTOR: [base.name for base in bases]} | factors
-    return contenders, factors
+    return numbered(contenders), factors
 
 
 def _combine(base: Strategy, levels: Mapping[str, Any]) -> Strategy:
@@ -82,14 +91,10 @@ def _read(vary: Vary) -> dict[str, Any]:
 
 
 def _levels(bases: list[Strategy], name: str, given: Any) -> list[Any]:
-    if isinstance(given, str) and name not in SLOTS and ".." in given:
-        given = spelling.numbers_in(given, name, spelling.MAX_GAMES, MAX_CONTENDERS)
-    elif isinstance(given, str):
-        given = [value.strip() for value in given.split(",") if value.strip()]
     if given is not None:
-        if not len(given):
+        if not (levels := spelling.listed(given, name, MAX_CONTENDERS, -spelling.MAX_GAMES)):
             raise InputError(f"--vary {name}= has no values; list some, or leave out the =")
-        return list(given)
+        return levels
     if name in SLOTS:
         own = _label(bases, name, None)
         others = list(catalogue.library(name)) or LENDERS

@@ -6,10 +6,13 @@ import pandas as pd
 
 from sim import spelling
 from sim.jobs import inputs
-from sim.jobs.replay import GamesLike, game_numbers
+from sim.jobs.inputs import GamesLike, game_numbers
 from sim.policy import resolve, words
 from sim.runner.decisions import RecordedGame, record
 from sim.runner.player import Player
+
+COLUMNS = ["game", "a", "b", "a_won", "b_won", "turn", "decision", "a_choice", "b_choice"]
+COLUMNS += ["hand", "labyrinth", "run", "doors", "deck", "drawn", "seen", "top", "expansions"]
 
 
 def diverge(
@@ -30,11 +33,11 @@ def diverge(
     rows = []
     for number in games:
         first, second = (record(player, its_seed, number) for player in players)
-        row: dict[str, Any] = {"game": number, "decision": None}
+        row: dict[str, Any] = {"game": number}
         for side, player, recorded in zip("ab", players, (first, second), strict=True):
             row |= {side: player.strategy.name, f"{side}_won": recorded.playback.events[-1]["won"]}
         rows.append(row | _parting(first, second))
-    return pd.DataFrame(rows).convert_dtypes()
+    return pd.DataFrame(rows, columns=COLUMNS).convert_dtypes()
 
 
 def _parting(first: RecordedGame, second: RecordedGame) -> dict[str, Any]:

@@ -2,7 +2,7 @@
 
 import os
 import secrets
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from sim import rule_files, spelling
@@ -10,14 +10,19 @@ from sim.analysis import intervals
 from sim.errors import InputError
 from sim.game.rng import branch
 from sim.game.rules import Rules
+from sim.network.weights import Weights
+from sim.policy.strategy import Strategy
 from sim.runner.chunk import Cell, Stage
 
 RulesLike = Rules | Mapping[str, Any] | str | os.PathLike[str] | None
 Number = int | float | str
+GamesLike = int | str | Iterable[int]
 
 DEFAULT_GAMES = 100_000
 CHOSEN_SEEDS = 10**9  # short enough to type
 FINEST_PRECISION = 1e-6
+MAX_GENERATIONS = 10_000
+MAX_REPLAYS = 1_000_000
 
 
 def rules(base: RulesLike = None, /, **settings: Any) -> Rules:
@@ -67,3 +72,28 @@ def stage(
 def private_seed(seed: int, number: int) -> int:
     """A seed for tuning or training, so that the games of the user's own seed stay unseen."""
     return branch(seed, -2 - number) & spelling.MAX_SEED
+
+
+def generations(given: Number | None, default: int) -> int:
+    return spelling.whole(default if given is None else given, "generations", 1, MAX_GENERATIONS)
+
+
+def game_numbers(games: GamesLike) -> list[int]:
+    if isinstance(games, Iterable) and not isinstance(games, str):
+        return [spelling.whole(game, "the game", 0, spelling.MAX_GAMES) for game in games]
+    return spelling.numbers_in(str(games), "the game", spelling.MAX_GAMES, MAX_REPLAYS)
+
+
+def check_base_game(rules: Rules, verb: str) -> None:
+    if rules.is_expanded:
+        raise InputError(
+            f"{verb} covers only the solo base game and its house variants, "
+            f"not expansions or co-op ({rules})"
+        )
+
+
+def weights_of(strategy: Strategy) -> Weights:
+    for seat in strategy.seats.values():
+        if seat.weights:
+            return seat.weights
+    raise InputError(f"{strategy.name} holds no network; try learned, or a result of `train`")

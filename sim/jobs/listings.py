@@ -23,14 +23,17 @@ def strategies() -> pd.DataFrame:
     return pd.DataFrame(rows, columns=["name", "slot", "about"])
 
 
-def parameters(strategy: resolve.StrategyLike, rules: inputs.RulesLike = None) -> pd.DataFrame:
-    """The parameters that a strategy uses under some rules, with their values and ranges."""
+def parameters(strategy: resolve.StrategyLike, *, rules: inputs.RulesLike = None) -> pd.DataFrame:
+    """The parameters that a strategy uses under some rules, with their values and ranges.
+
+    A slot that has a value of its own has a row too, named `slot.name`.
+    """
     its_rules, found = inputs.rules(rules), resolve.strategy(strategy)
-    values = found.values(its_rules)
+    in_use = found.parameters_in_use(its_rules)
     rows = [
-        (name, float(values[name]), declared.low, declared.high, declared.about)
-        for name, declared in found.parameters(its_rules).items()
-        if declared.module in ("", *its_rules.modules)
+        (name, float(value), declared.low, declared.high, declared.about)
+        for name, value in found.values(its_rules).items()
+        if (declared := in_use.get(name.rpartition(".")[2]))
     ]
     return pd.DataFrame(rows, columns=["name", "value", "low", "high", "about"])
 

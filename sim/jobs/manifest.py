@@ -32,7 +32,7 @@ def new_manifest(
         "complete": False,
         "seed": request["seed"],
         "rules": dict(rules),
-        "strategies": [strategy.describe(rules) for strategy in _strategies_in(request)],
+        "strategies": [strategy.describe(rules) for strategy in strategies_in(request)],
         "cpu": f"{platform.machine()} {llvmlite.binding.get_host_cpu_name()}",
         "python": platform.python_version(),
         "numba": numba.__version__,
@@ -49,12 +49,12 @@ def is_in_files(manifest: Mapping[str, Any]) -> bool:
     return all(strategy["spec"] is not None for strategy in manifest["strategies"])
 
 
-def _strategies_in(value: Any) -> Iterator[Strategy]:
+def strategies_in(value: Any) -> Iterator[Strategy]:
     if isinstance(value, Strategy):
         yield value
     elif isinstance(value, list | tuple | dict):
         for item in value.values() if isinstance(value, dict) else value:
-            yield from _strategies_in(item)
+            yield from strategies_in(item)
 
 
 def _encode(value: object) -> dict[str, Any]:

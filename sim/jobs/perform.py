@@ -10,9 +10,16 @@ from pathlib import Path
 from typing import Any, TypedDict
 
 from sim.analysis import tables
-from sim.errors import InputError, Interrupted, PolicyError, RunError
+from sim.errors import InputError, Interrupted, PolicyError, RunError, notices
+from sim.game.rules import Rules
 from sim.jobs.load import load
-from sim.jobs.manifest import check_same_engine, check_same_job, is_in_files, new_manifest
+from sim.jobs.manifest import (
+    check_same_engine,
+    check_same_job,
+    is_in_files,
+    new_manifest,
+    strategies_in,
+)
 from sim.jobs.result import GAMES_TYPES, Result
 from sim.policy.strategy import Strategy
 from sim.runner import interrupts
@@ -59,6 +66,9 @@ def perform(verb: str, work: Work, request: dict[str, Any], options: Options) ->
     is_resumed = options.get("resume", False)
     if is_resumed and not folder:
         raise InputError("resume=True needs the folder of the interrupted job as `out`")
+    for strategy in strategies_in(request):
+        if notice := strategy.idle_notice(request["rules"]):
+            notices.warning(notice)
     describe_job = partial(new_manifest, verb, request, options.get("command"))
     with ExitStack() as stack:
         stack.enter_context(interrupts.listening())
@@ -157,6 +167,8 @@ def _finish(session: Session, work: Callable[[], Findings], manifest: dict[str, 
         "games_per_second": round(session.games_played / max(session.seconds_playing, 1e-9), 1),
     }
     manifest = manifest | {"facts": findings.facts, "timings": timings, "complete": True}
+    if findings.strategy:
+        manifest["made"] = findings.strategy.describe(Rules(**manifest["rules"]))
     result = Result(findings.tables, manifest, folder.path if folder else None, findings.strategy)
     if folder:
         _store(result, findings.files, folder)
@@ -166,7 +178,7 @@ def _finish(session: Session, work: Callable[[], Findings], manifest: dict[str, 
         checkpoints.discard()
         folder.remove(LOCK)
     elif rows := checkpoints.rows_in_memory():
-        result.tables["games"] = read_csv(rows, GAMES_TYPES)
+        result._keep_games(read_csv(rows, GAMES_TYPES))
     return result
 
 
@@ -176,9 +188,9 @@ def _store(result: Result, files: dict[str, bytes], folder: Folder) -> None:
     for name, table in result.tables.items():
         folder.write(f"{name}.csv", content := csv_bytes(table))
         result.manifest["tables"][name] = describe(table, content)
-    for name, image in result.images.items():
+    for name, image in result._images.items():
         folder.write(f"{name}.png", image)
-    if result.has_page:
+    if result._has_page:
         folder.write("report.html", result.html().encode(errors="replace"))
 
 

@@ -1,19 +1,19 @@
 """What happened in that game?"""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 import pandas as pd
 
 from sim import spelling
 from sim.jobs import inputs
-from sim.jobs.inputs import Number, RulesLike
+from sim.jobs.inputs import GamesLike, Number, RulesLike, game_numbers
 from sim.policy import resolve
 from sim.runner.playback import Playback, play_back
 from sim.runner.player import Player
 
-MAX_REPLAYS = 1_000_000
-
-GamesLike = int | str | Iterable[int]
+COLUMNS = ["game", "event", "turn", "card", "seen", "discarded", "order", "by", "key", "penalty"]
+COLUMNS += ["revealed", "charge", "decision", "choice", "premonition", "catcher"]
+COLUMNS += ["hand", "doors", "deck", "player", "won", "turns", "ending"]
 
 
 def replay(
@@ -30,7 +30,7 @@ def replay(
         if playback.failure:
             raise playback.failure
         events += playback.events
-    return pd.DataFrame(events).convert_dtypes()
+    return pd.DataFrame(events, columns=COLUMNS).convert_dtypes()
 
 
 def playbacks(
@@ -39,9 +39,3 @@ def playbacks(
     its_seed, games = spelling.seed(seed), game_numbers(game)
     player = Player(resolve.strategy(strategy), inputs.rules(rules), interpret)
     return (play_back(player, its_seed, number) for number in games)
-
-
-def game_numbers(games: GamesLike) -> list[int]:
-    if isinstance(games, Iterable) and not isinstance(games, str):
-        return [spelling.whole(game, "the game", 0, spelling.MAX_GAMES) for game in games]
-    return spelling.numbers_in(str(games), "the game", spelling.MAX_GAMES, MAX_REPLAYS)

@@ -10,10 +10,11 @@ from sim.errors import InputError
 from sim.game.rules import Rules
 from sim.jobs import contenders, inputs
 from sim.jobs.inputs import Number, RulesLike
+from sim.jobs.json_objects import out, records, run_objects
 from sim.jobs.perform import Findings, Options, perform
-from sim.jobs.result import Result, records, run_objects
+from sim.jobs.result import Result
 from sim.policy import catalogue, resolve
-from sim.policy.resolve import DEFAULT_BASE, StrategyLike
+from sim.policy.resolve import StrategyLike
 from sim.policy.strategy import Strategy
 from sim.runner.chunk import Cell
 from sim.runner.commands import rule_options, typed
@@ -39,7 +40,7 @@ def report(
     See docs/report.md for the tables.
     """
     its_rules = inputs.rules(rules)
-    asked = contenders.resolve_all(strategies or [DEFAULT_BASE])
+    asked = contenders.resolve_all(strategies)
     for strategy in asked:
         if reason := obstacle(Cell(strategy, its_rules)):
             raise InputError(reason)
@@ -79,7 +80,7 @@ def work(
     left_out = {rung.name: why for rung in rungs if (why := obstacle(Cell(rung, rules)))}
     built_in = [rung for rung in rungs if rung.name not in left_out]
     guests = [strategy for strategy in strategies if strategy not in built_in]
-    ladder = contenders.resolve_all([*built_in, *guests])
+    ladder = contenders.numbered([*built_in, *guests])
     # A guest that bears a rung's name has just been numbered.
     subject = strategies[0] if strategies[0] in built_in else ladder[len(built_in)]
     brief = Brief(subject, rules, ladder, built_in, policies, quick, _slowness(subject, rules))
@@ -98,7 +99,9 @@ def work(
 
 def _command(strategies: list[Strategy], rules: Rules, quick: bool, seed: int, games: int) -> str:
     # A command line can neither hold a notebook's function nor rename a strategy.
-    if not all(one.spec and one.name.startswith(one.spec) for one in strategies):
+    if not all(
+        one.spec and one.name.startswith(resolve.strategy(one.spec).name) for one in strategies
+    ):
         return f"sim.report(*strategies, {quick=}, {games=}, {seed=}, rules=sim.{rules!r})"
     named = [word for strategy in strategies for word in ("--strategy", typed(strategy))]
     size = [*(["--quick"] if quick else []), "-n", str(games), "--seed", str(seed)]
@@ -113,5 +116,5 @@ def as_json(result: Result) -> dict[str, Any]:
         "findings": findings(result.tables),
         "strategies": run_objects(result),
         "tables": {name: records(table) for name, table in result.tables.items()},
-        "out": result.out and str(result.out),
+        **out(result),
     }

@@ -38,7 +38,7 @@ class Result:
     def __getattr__(self, name: str) -> pd.DataFrame:
         tables = self.__dict__.get("tables", {})
         if name == "games" and self.out and self.complete and (self.out / GAMES).exists():
-            return self._read_games(Folder(self.out))  # on demand, since it may be huge
+            return self._keep_games(self._read_games(Folder(self.out)))  # only now: it may be huge
         if name not in tables:
             raise AttributeError(f"no table {name!r}; this result has: {', '.join(tables)}")
         return tables[name]  # type: ignore[no-any-return]
@@ -49,7 +49,7 @@ class Result:
     def __repr__(self) -> str:
         if not self.complete:
             return self._partial_notice()
-        return str(self._presenter().summary(self.tables, self.manifest["facts"]))
+        return str(self._presenter().summary(self.tables, self._facts))
 
     @property
     def plots(self) -> list[str]:
@@ -63,26 +63,38 @@ class Result:
         return self._plots()[name]()
 
     @cached_property
-    def images(self) -> dict[str, bytes]:
+    def _images(self) -> dict[str, bytes]:
         """Every plot as a PNG, drawn once."""
         return {name: draw().png() for name, draw in self._plots().items()}
 
     @property
-    def has_page(self) -> bool:
+    def _has_page(self) -> bool:
         return hasattr(self._presenter(), "page")
 
     def html(self) -> str:
         """A report's page, which needs no other file."""
         self._check_complete()
-        if not self.has_page:
+        if not self._has_page:
             raise InputError(f"{self.manifest['verb']} makes no page; sim.report does")
-        return str(self._presenter().page(self.tables, self.manifest, self.images))
+        return str(self._presenter().page(self.tables, self.manifest, self._images))
 
     def to_json(self) -> dict[str, Any]:
         """What `--json` prints."""
         self._check_complete()
         job = importlib.import_module(f"sim.jobs.{self.manifest['verb']}")
         return dict(job.as_json(self))
+
+    @property
+    def _facts(self) -> dict[str, Any]:
+        """The manifest names a recipe within the folder, which may have moved since."""
+        facts = dict(self.manifest["facts"])
+        if facts.get("recipe"):
+            facts["recipe"] = str(self.out / facts["recipe"]) if self.out else None
+        return facts
+
+    def _keep_games(self, games: pd.DataFrame) -> pd.DataFrame:
+        vars(self)["games"] = games
+        return games
 
     def _partial_notice(self) -> str:
         return partial_notice(Folder(self.out or Path()))
@@ -107,23 +119,3 @@ class Result:
 
 def partial_notice(folder: Folder) -> str:
     return f"{folder.path} holds partial results; `{folder.resume_command}` finishes them."
-
-
-def records(table: pd.DataFrame) -> list[dict[str, Any]]:
-    """Rows as JSON would have them: plain Python values, and None for a gap."""
-    plain = table.astype(object).where(table.notna(), None)
-    return [{str(name): value for name, value in row.items()} for row in plain.to_dict("records")]
-
-
-def run_objects(result: Result) -> list[dict[str, Any]]:
-    """A JSON object for each row of the summary."""
-    doors = result.doors
-    by_cell = doors.groupby((doors.doors == 0).cumsum()).games
-    shared = {
-        "games_per_second": result.manifest["timings"]["games_per_second"],
-        "out": result.out and str(result.out),
-    }
-    return [
-        row | {"games_by_doors": games.tolist()} | shared
-        for row, (_, games) in zip(records(result.summary), by_cell, strict=True)
-    ]

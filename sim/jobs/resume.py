@@ -4,7 +4,7 @@ import importlib
 import os
 from contextlib import chdir
 from pathlib import Path
-from typing import Any, Unpack
+from typing import Any
 
 from sim.errors import InputError
 from sim.jobs.load import VERBS, load
@@ -14,7 +14,14 @@ from sim.jobs.result import Result
 from sim.runner.folder import Folder
 
 
-def resume(folder: str | os.PathLike[str], **options: Unpack[Options]) -> Result:
+def resume(
+    folder: str | os.PathLike[str],
+    *,
+    workers: int | str | None = None,
+    scheduler: Any = None,
+    interpret: bool = False,
+    progress: bool = True,
+) -> Result:
     """Finish the job in a folder, on any workers or scheduler. A finished one is only opened.
 
     This loads the plug-ins that the job names, so resume only folders that you trust.
@@ -24,13 +31,16 @@ def resume(folder: str | os.PathLike[str], **options: Unpack[Options]) -> Result
     if manifest["complete"] or manifest["verb"] not in VERBS:
         return load(folder)
     check_same_engine(manifest)
-    if manifest["verb"] == "train" and options.get("scheduler") is not None:
+    if manifest["verb"] == "train" and scheduler is not None:
         raise InputError("train runs on one machine; drop the scheduler")
     home, request = _find_request(found, manifest)
     out = found.path if home == Path.cwd() else found.path.resolve()
+    options = Options(
+        out=out, workers=workers, scheduler=scheduler, interpret=interpret, progress=progress
+    )
     job = importlib.import_module(f"sim.jobs.{manifest['verb']}")
     with chdir(home):  # the job may write paths too, as `tune` does in its recipe
-        return perform(manifest["verb"], job.work, request, options | {"out": out, "resume": True})
+        return perform(manifest["verb"], job.work, request, options | {"resume": True})
 
 
 def _find_request(folder: Folder, manifest: dict[str, Any]) -> tuple[Path, dict[str, Any]]:

@@ -9,10 +9,7 @@ from sim import spelling
 from sim.analysis.advice.costs import Critic
 from sim.errors import notices
 from sim.jobs import inputs
-from sim.jobs.advise import check_base_game
-from sim.jobs.inputs import Number, RulesLike
-from sim.jobs.replay import GamesLike, game_numbers
-from sim.jobs.train import weights_of
+from sim.jobs.inputs import GamesLike, Number, RulesLike, game_numbers
 from sim.policy import resolve
 from sim.runner.decisions import RecordedGame, record
 from sim.runner.playback import Event
@@ -21,7 +18,7 @@ from sim.runner.player import Player
 MOST_MARKED = 5  # in one game
 LEAST_COST = 0.01  # the network cannot tell smaller ones from its own error
 COLUMNS = ["game", "turn", "decision", "kind", "choice", "win_chance"]
-COLUMNS += ["best", "best_chance", "cost", "rank"]
+COLUMNS += ["best", "best_chance", "cost", "cost_rank"]
 
 
 def review(
@@ -35,11 +32,12 @@ def review(
 ) -> pd.DataFrame:
     """A row for each choice of a game, with the chance of winning that it gave away.
 
-    The network of `judge` estimates the chances. A game's costliest choices have a `rank`, from 1.
+    The network of `judge` estimates the chances. A game's costliest choices have a `cost_rank`,
+    from 1.
     """
     reviewed = _reviews(strategy, seed, game, rules, judge, interpret)
     table = pd.DataFrame([row for _, rows in reviewed for row in rows], columns=COLUMNS)
-    return table.astype({"rank": "Int64"})
+    return table.astype({"cost_rank": "Int64"})
 
 
 def marked_games(
@@ -54,7 +52,7 @@ def marked_games(
     for recorded, rows in _reviews(strategy, seed, game, rules, judge, interpret):
         events = list(recorded.playback.events)
         for row in reversed(rows):
-            if row["rank"]:
+            if row["cost_rank"]:
                 mark = {"game": row["game"], "event": "review"}
                 events.insert(row["after_event"], mark | {name: row[name] for name in COLUMNS})
         yield events
@@ -69,10 +67,10 @@ def _reviews(
     interpret: bool,
 ) -> Iterator[tuple[RecordedGame, list[dict[str, Any]]]]:
     its_seed, games, its_rules = spelling.seed(seed), game_numbers(game), inputs.rules(rules)
-    check_base_game(its_rules, "a review")
+    inputs.check_base_game(its_rules, "a review")
     its_judge = resolve.strategy(judge)
     its_judge.check_fit(its_rules)
-    weights = weights_of(its_judge)
+    weights = inputs.weights_of(its_judge)
     player = Player(resolve.strategy(strategy), its_rules, interpret)
     if weights.rules != its_rules:
         notices.warning(
@@ -84,8 +82,8 @@ def _reviews(
         recorded = record(player, its_seed, number)
         rows = critic.costs(recorded)
         for row in rows:
-            row.update(game=number, rank=None)
+            row.update(game=number, cost_rank=None)
         costly = sorted((r for r in rows if r["cost"] >= LEAST_COST), key=lambda r: -r["cost"])
         for rank, row in enumerate(costly[:MOST_MARKED], 1):
-            row["rank"] = rank
+            row["cost_rank"] = rank
         yield recorded, rows

@@ -6,8 +6,9 @@ from sim.analysis import tables
 from sim.game.rules import Rules
 from sim.jobs import inputs
 from sim.jobs.inputs import Number, RulesLike
+from sim.jobs.json_objects import run_objects
 from sim.jobs.perform import Findings, Options, perform
-from sim.jobs.result import Result, run_objects
+from sim.jobs.result import Result
 from sim.policy import resolve
 from sim.policy.strategy import Strategy
 from sim.runner.chunk import Cell

@@ -14,10 +14,10 @@ from sim.errors import InputError
 from sim.game.rules import Rules, read_setting, setting_name, spell
 from sim.jobs import contenders, inputs
 from sim.jobs.inputs import Number, RulesLike
+from sim.jobs.json_objects import out, records, run_objects
 from sim.jobs.perform import Findings, Options, perform
-from sim.jobs.result import Result, records, run_objects
-from sim.jobs.tune import read_generations
-from sim.policy.resolve import DEFAULT_BASE, StrategyLike
+from sim.jobs.result import Result
+from sim.policy.resolve import StrategyLike
 from sim.policy.strategy import Strategy
 from sim.runner.chunk import Cell
 from sim.runner.session import Session
@@ -49,31 +49,26 @@ def sweep(
         sweep({"nightmares": range(6, 15), "hand_size": "4,5,6"}, strategies=["basic"])
 
     Tables: sweep; those of `run` but convergence; and with a `target` win rate, target. `retune`
-    tunes each strategy for each cell first, for some `generations`, and adds parameters.
+    tunes each strategy for each cell first, for some `generations`, and adds retuned.
     """
     if generations is not None and not retune:
         raise InputError("--generations sets the length of --retune's searches; add --retune")
-    several = isinstance(strategies, list | tuple)
-    listed: Any = strategies if several else [strategies]
     request: dict[str, Any] = {
         **inputs.length(games, precision, SWEEP_GAMES),
         "seed": inputs.seed(seed),
         "rules": inputs.rules(rules),
         "axes": _read_axes(settings),
         "target": None if target is None else spelling.fraction(target, "the target"),
-        "strategies": contenders.resolve_all(listed or [DEFAULT_BASE]),
-        "generations": read_generations(generations, RETUNE_GENERATIONS) if retune else 0,
+        "strategies": contenders.resolve_all([strategies]),
+        "generations": inputs.generations(generations, RETUNE_GENERATIONS) if retune else 0,
         "per_game": per_game,
     }
     if (cells := grid.size(request["axes"]) * len(request["strategies"])) > MAX_CELLS:
         raise InputError(f"that sweep has {cells:,} cells; the limit is {MAX_CELLS}")
-    for (_, variant), strategy in product(
-        _variants(request["rules"], request["axes"]), request["strategies"]
-    ):
+    plan = list(product(request["strategies"], _variants(request["rules"], request["axes"])))
+    for strategy, (_, variant) in plan:
         strategy.check_fit(variant)
-    if retune and not any(
-        strategy.parameters(request["rules"]) for strategy in request["strategies"]
-    ):
+    if retune and not any(strategy.tunable(variant) for strategy, (_, variant) in plan):
         raise InputError("no strategy here has parameters, so there is nothing to retune")
     return perform("sweep", work, request, options)
 
@@ -82,11 +77,7 @@ def _read_axes(settings: Mapping[str, Any]) -> Axes:
     axes: Axes = {}
     for text, given in settings.items():
         name = setting_name(text)
-        if isinstance(given, str) and ".." in given:
-            given = spelling.numbers_in(given, name, spelling.MAX_GAMES, MAX_CELLS)
-        elif isinstance(given, str) or not isinstance(given, Iterable):
-            given = [part for part in str(given).split(",") if part.strip()]
-        values = [read_setting(name, value) for value in given]
+        values = [read_setting(name, one) for one in spelling.listed(given, name, MAX_CELLS)]
         if name in axes or not values or len(set(values)) < len(values):
             raise InputError(f"give {name} once, with one or more different values")
         axes[name] = [spell(value) if isinstance(value, tuple) else value for value in values]
@@ -120,7 +111,7 @@ def work(
     cells = [Cell(strategy, variant) for strategy, (_, variant) in plan]
     found: tables.Tables = {}
     if generations:
-        cells, found["parameters"] = _retuned(session, cells, generations, **length)
+        cells, found["retuned"] = _retuned(session, cells, generations, **length)
     stage = inputs.stage(cells, **length)
     found |= tables.standard_tables(tables.measured_cells(stage, session.play(stage)))
     summary = found["summary"]
@@ -152,8 +143,8 @@ def _retuned(
     for index, search in searches.items():
         note = f"tuning cell {index + 1} of {len(cells)}"
         values, _ = search.run(session, partial(inputs.private_seed, seed), note)
-        tuned[index] = Cell(search.with_values(values), search.rules)
-        cell = {"strategy": search.strategy.name, "rules": str(search.rules)}
+        tuned[index] = Cell(search.winner(values), search.rules)
+        cell = {"strategy": tuned[index].strategy.name, "rules": str(search.rules)}
         rows += [cell | {"name": name, "value": float(value)} for name, value in values.items()]
     return tuned, pd.DataFrame(rows)
 
@@ -164,4 +155,4 @@ def as_json(result: Result) -> dict[str, Any]:
         run | {"settings": its} for run, its in zip(run_objects(result), settings, strict=True)
     ]
     closest = {"target": records(result.target)} if "target" in result.tables else {}
-    return {"cells": cells, **closest, "out": result.out and str(result.out)}
+    return {"cells": cells, **closest, **out(result)}

@@ -1,10 +1,8 @@
 """Train a value network by self-play."""
 
-import os
 import shlex
 import time
 from dataclasses import replace
-from pathlib import Path
 from typing import Any, Unpack
 
 import numpy as np
@@ -16,9 +14,10 @@ from sim.errors import InputError
 from sim.game.rules import Rules
 from sim.jobs import inputs
 from sim.jobs.inputs import Number, RulesLike
+from sim.jobs.json_objects import records, run_objects
 from sim.jobs.perform import Findings, Options, perform
-from sim.jobs.result import Result, records, run_objects
-from sim.native.lanes import LANES, aligned_zeros
+from sim.jobs.result import Result
+from sim.native.lanes import LANES, aligned_copy
 from sim.network import weights as stored
 from sim.network.selfplay import BINS
 from sim.network.trainer import STEP_GAMES, Trainer, untrained
@@ -68,16 +67,9 @@ def train(
     if request["units"] % LANES:
         raise InputError(f"units must be a multiple of {LANES}, not {units}")
     if request["start"]:
-        weights_of(request["start"])
+        inputs.weights_of(request["start"])
     stored.check_representable(request["rules"], "the network")
     return perform("train", work, request, options)
-
-
-def weights_of(strategy: Strategy) -> Weights:
-    for seat in strategy.seats.values():
-        if seat.weights:
-            return seat.weights
-    raise InputError(f"{strategy.name} holds no network; try learned, or a result of `train`")
 
 
 def work(
@@ -89,8 +81,9 @@ def work(
     rules: Rules,
     start: Strategy | None,
 ) -> Findings:
+    games += -games % STEP_GAMES  # training goes in whole steps
     session.progress.plan(games + test_games)
-    weights = _copy_for(rules, weights_of(start)) if start else untrained(rules, units, seed)
+    weights = _copy_for(rules, inputs.weights_of(start)) if start else untrained(rules, units, seed)
     origin = ["--start", typed(start)] if start else ["--units", str(units)]
     words = ["onirim", "train", "-n", str(games), *origin, "--seed", str(seed)]
     words += rule_options(rules)
@@ -104,17 +97,15 @@ def work(
     stage = Stage([Cell(replace(strategy, spec=None), rules)], seed, test_games)
     found = tables.standard_tables(tables.measured_cells(stage, session.play(stage, "testing")))
     found |= {"learning": curve, "calibration": _calibration(session, weights, seed, test_games)}
-    recipe = toml_files.toml_text({"base": "learned", "weights": WEIGHTS_FILE}, history["command"])
+    table = {"base": "learned", "weights": WEIGHTS_FILE}
+    recipe = toml_files.toml_text(table, toml_files.RECIPE, history["command"])
     files = {WEIGHTS_FILE: weights.to_bytes(), RECIPE_FILE: recipe.encode()}
-    folder = session.checkpoints.folder
-    facts = {"games": games, "recipe": folder and os.fspath(Path(folder.path, RECIPE_FILE))}
+    facts = {"games": games, "recipe": RECIPE_FILE}
     return Findings(found, facts, files, stage.cells[0].strategy)
 
 
 def _copy_for(rules: Rules, weights: Weights) -> Weights:
-    vectors = aligned_zeros(len(weights.vectors))
-    vectors[:] = weights.vectors
-    return replace(weights, vectors=vectors, rules=rules)
+    return replace(weights, vectors=aligned_copy(weights.vectors), rules=rules)
 
 
 def _threads(session: Session) -> Threads:
@@ -166,6 +157,6 @@ def _calibration(session: Session, weights: Weights, seed: int, games: int) -> p
 
 
 def as_json(result: Result) -> dict[str, Any]:
-    facts = result.manifest["facts"]
+    facts = result._facts
     extras = {"training_games": facts["games"], "recipe": facts["recipe"]}
     return run_objects(result)[0] | extras | {"calibration": records(result.calibration)}

@@ -13,14 +13,14 @@ import pandas as pd
 from sim import spelling, toml_files
 from sim.analysis import tables
 from sim.analysis.tuning import Search
-from sim.analysis.verdicts import Judge
+from sim.analysis.verdicts import DEFAULT_MARGIN, Judge
 from sim.errors import InputError, unknown
 from sim.game.rules import Rules
 from sim.jobs import inputs
-from sim.jobs.compare import DEFAULT_MARGIN
 from sim.jobs.inputs import Number, RulesLike
+from sim.jobs.json_objects import out, records, run_objects
 from sim.jobs.perform import Findings, Options, perform
-from sim.jobs.result import Result, records, run_objects
+from sim.jobs.result import Result
 from sim.policy import resolve
 from sim.policy.declarations import Value
 from sim.policy.strategy import Strategy
@@ -28,7 +28,6 @@ from sim.runner.chunk import Cell, Stage
 from sim.runner.session import Session
 
 CANDIDATE_GAMES, GENERATIONS, TEST_GAMES = 2000, 60, 100_000
-MAX_GENERATIONS = 10_000
 RECIPE_FILE = "tuned.toml"
 
 
@@ -52,7 +51,7 @@ def tune(
     """
     request: dict[str, Any] = {
         "games": spelling.games(CANDIDATE_GAMES if games is None else games),
-        "generations": read_generations(generations, GENERATIONS),
+        "generations": inputs.generations(generations, GENERATIONS),
         "test_games": spelling.games(TEST_GAMES if test_games is None else test_games),
         "seed": inputs.seed(seed),
         "rules": inputs.rules(rules),
@@ -60,10 +59,6 @@ def tune(
     }
     request["names"] = _chosen(request["strategy"], request["rules"], only)
     return perform("tune", work, request, options)
-
-
-def read_generations(given: Number | None, default: int) -> int:
-    return spelling.whole(default if given is None else given, "generations", 1, MAX_GENERATIONS)
 
 
 def _chosen(strategy: Strategy, rules: Rules, only: Sequence[str] | str) -> list[str]:
@@ -83,7 +78,7 @@ def work(session: Session, test_games: int, seed: int, **plan: Any) -> Findings:
     search = Search(**plan)
     session.progress.plan(search.total_games + 2 * test_games)
     values, history = search.run(session, partial(inputs.private_seed, seed))
-    winner = search.with_values(values).named(f"tuned {search.strategy.name}")
+    winner = search.winner(values)
     stage = Stage([Cell(one, search.rules) for one in (winner, search.strategy)], seed, test_games)
     cells = tables.measured_cells(stage, session.play(stage, "testing"))
     before = search.starting_values()
@@ -98,7 +93,7 @@ def work(session: Session, test_games: int, seed: int, **plan: Any) -> Findings:
     if not (folder and search.strategy.spec):
         return Findings(found, facts, strategy=winner)
     files = {RECIPE_FILE: recipe(search, values, folder.path)}
-    return Findings(found, facts | {"recipe": str(folder.path / RECIPE_FILE)}, files, winner)
+    return Findings(found, facts | {"recipe": RECIPE_FILE}, files, winner)
 
 
 def recipe(search: Search, values: dict[str, Value], folder: Path) -> bytes:
@@ -108,21 +103,21 @@ def recipe(search: Search, values: dict[str, Value], folder: Path) -> bytes:
         return os.path.relpath(Path(file[0]).expanduser().resolve(), folder.resolve())
 
     spec = str(search.strategy.spec)
-    pattern = r".+" if os.path.isfile(spec) else r"[^:=,]+\.(?:py|toml|npz)(?=$|[:,])"  # noqa: PTH113
+    pattern = r".+" if os.path.isfile(spec) else r"[^:=,;]+\.(?:py|toml|npz)(?=$|[:,;])"  # noqa: PTH113
     table = {
-        "name": f"tuned {search.strategy.name}",
+        "name": search.winner(values).name,
         "base": re.sub(pattern, from_folder, spec, flags=re.IGNORECASE),
         "parameters": values,
         "tuned_for": search.rules.changes(),
     }
-    return toml_files.toml_text(table, "Written by `onirim tune`.").encode()
+    return toml_files.toml_text(table, toml_files.RECIPE, "Written by `onirim tune`.").encode()
 
 
 def as_json(result: Result) -> dict[str, Any]:
     return {
         "strategies": run_objects(result),
         "pairs": records(result.pairs),
-        "parameters": result.manifest["facts"]["parameters"],
-        "recipe": result.manifest["facts"]["recipe"],
-        "out": result.out and str(result.out),
+        "parameters": result._facts["parameters"],
+        "recipe": result._facts["recipe"],
+        **out(result),
     }

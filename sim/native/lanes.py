@@ -54,6 +54,12 @@ def aligned_zeros(vectors: int) -> Lanes:
     return room[start : start + vectors * LANES].reshape(vectors, LANES)
 
 
+def aligned_copy(vectors: Lanes) -> Lanes:
+    copy = aligned_zeros(len(vectors))
+    copy[:] = vectors
+    return copy
+
+
 def _pointer(builder: Any, address: Any, index: Any) -> Any:
     return builder.gep(builder.inttoptr(address, VECTOR.as_pointer()), [index])
 

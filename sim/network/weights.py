@@ -13,7 +13,7 @@ import numpy as np
 from sim.errors import InputError
 from sim.game.rules import SHORTHANDS, Rules
 from sim.native.cache import digest
-from sim.native.lanes import LANES, Lanes, aligned_zeros
+from sim.native.lanes import LANES, Lanes, aligned_copy
 from sim.network import features
 from sim.network.model import Network, vector_count
 
@@ -91,9 +91,7 @@ def load(path: Path) -> Weights:
             units, stored = int(about.pop("units")), file["vectors"]
         if stored.shape != (vector_count(units // LANES), LANES) or not np.isfinite(stored).all():
             raise ValueError("its numbers are damaged")
-        vectors = aligned_zeros(len(stored))
-        vectors[:] = stored
-        return Weights(vectors, units, Rules(**about.pop("rules")), about)
+        return Weights(aligned_copy(stored), units, Rules(**about.pop("rules")), about)
     except Exception as error:  # zipfile, zlib, numpy and json each have their own
         reason = error.strerror if isinstance(error, OSError) else error
         raise InputError(f"cannot read the weights {path}: {reason}") from None

@@ -5,8 +5,9 @@ from importlib.metadata import EntryPoint, entry_points
 
 from sim import spelling
 from sim.errors import InputError, notices, unknown
+from sim.policy.blame import describe_failure
 from sim.policy.definition import Policy
-from sim.policy.plugin import Plugin, describe_failure, from_module
+from sim.policy.plugin import Plugin, from_module
 
 STRATEGY_GROUP = "onirim.strategies"
 POLICY_GROUP = "onirim.policies"

@@ -12,7 +12,8 @@ from numpy.typing import ArrayLike
 from sim import spelling
 from sim.errors import InputError, unknown
 from sim.game.decisions import SLOTS
-from sim.game.rules import Rules
+from sim.game.presets import PRESETS
+from sim.game.rules import MODULES, Rules
 from sim.native import Record, Rows
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -41,11 +42,13 @@ class Parameter:
 
 
 def parameter(
-    default: Value, low: Value = 0, high: Value = 1, about: str = "", module: str = ""
+    default: Value, low: Value = 0, high: Value = 1, about: str = "", *, module: str = ""
 ) -> Any:
     """Declare a field of a `Parameters` class, with the range that users and `tune` keep to."""
     if not low <= default <= high:
         raise ValueError(f"the default {default} is outside the range {low} to {high}")
+    if module and module not in MODULES:
+        raise unknown("module", module, MODULES)
     return Parameter(default, low, high, about, module)
 
 
@@ -146,6 +149,23 @@ def picks(function: Function) -> Function:
     """Mark a policy that is called once for a decision, with no choice, and returns its pick."""
     function.__dict__["picks"] = True
     return function
+
+
+def check_declarations(record: Any) -> None:
+    """Refuse a class of parameters or notes now, not in the middle of a job."""
+    is_parameters = issubclass(record, Parameters)
+    for name in _fields(record):
+        if hasattr(Parameters if is_parameters else Memory, name):
+            raise TypeError(f"the name {name} is reserved; rename that field")
+    if not is_parameters:
+        record.blank()
+        return
+    declared = record.declared()
+    for preset, values in record.tunings().items():
+        if preset not in PRESETS:
+            raise unknown("preset", preset, PRESETS)
+        for name in set(values) - set(declared):
+            raise unknown("parameter", name, declared)
 
 
 def settle_annotations(record: type, scope: dict[str, Any]) -> None:

@@ -1,23 +1,22 @@
 """A policy: one scoring function, checked, with what it declares."""
 
 import inspect
-import re
-import sysconfig
 from collections.abc import Callable
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any, Literal
 
 from sim.errors import InputError
 from sim.native.snapshot import snapshot
-from sim.policy.declarations import Memory, Parameter, Parameters, settle_annotations
+from sim.policy.blame import describe_failure, place_of
+from sim.policy.declarations import (
+    Memory,
+    Parameter,
+    Parameters,
+    check_declarations,
+    settle_annotations,
+)
 
 EXTRAS = ("params", "memory", "rng", "network")
-
-NOT_USERS = (
-    Path(__file__).resolve().parents[1],
-    *(Path(sysconfig.get_path(part)).resolve() for part in ("stdlib", "purelib", "platlib")),
-)
 
 Home = Literal["package", "file", "function"]  # installed, a user's plug-in, or given bare
 
@@ -106,21 +105,12 @@ def _declared_class(function: Any, argument: str, base: type) -> Any:
         )
     try:
         settle_annotations(found, function.__globals__)
-        found.declared() if issubclass(found, Parameters) else found.blank()  # type: ignore[attr-defined]
+        check_declarations(found)
     except (TypeError, NameError, ValueError) as error:
         raise InputError(f"{place_of(function)}: in {found.__name__}, {error}") from None
+    except Exception as error:  # from the user's own `tunings`
+        raise InputError(describe_failure(error, place_of(function))) from None
     return found
-
-
-def place_of(function: Any) -> str:
-    return f"{function.__code__.co_filename}, line {function.__code__.co_firstlineno}"
-
-
-def is_users_file(file: str) -> bool:
-    """Whether a file that a traceback names is neither ours nor a library's."""
-    path = Path(file).resolve()
-    is_generated = file.startswith("<frozen") or re.fullmatch(r"onirim_[0-9a-f]{20}", path.stem)
-    return not is_generated and not any(map(path.is_relative_to, NOT_USERS))
 
 
 def first_line(text: str | None) -> str:

@@ -2,15 +2,10 @@
 
 import ast
 import difflib
-import importlib
 import inspect
 import linecache
 import re
-import sys
 import threading
-import traceback
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from types import ModuleType
@@ -20,9 +15,9 @@ from sim import spelling
 from sim.errors import InputError
 from sim.game.decisions import BASE_SLOTS, EXPANSION_SLOTS, SLOTS
 from sim.native.cache import source_digest
-from sim.policy.definition import Home, Policy, define, first_line, is_users_file, place_of
-
-OUR_PACKAGES = ("sim", "strategies")
+from sim.policy.blame import describe_failure, place_of
+from sim.policy.definition import Home, Policy, define, first_line
+from sim.policy.isolation import isolated
 
 _import_lock = threading.RLock()
 
@@ -53,7 +48,8 @@ def from_module(module: ModuleType, name: str | None, files: list[Path] | None =
     home: Home = "package" if files is None else "file"
     if files is None:
         path = Path(inspect.getfile(module))
-        files = list(path.parent.glob("*.py")) if path.stem == "__init__" else [path]
+        beside = [*path.parent.glob("*.py"), *path.parent.glob("*.toml")]
+        files = beside if path.stem == "__init__" else [path]
     source_hash, own_files = source_digest(files), {file.resolve() for file in files}
     policies = []
     for attribute, value in vars(module).items():
@@ -111,7 +107,7 @@ def from_file(path: Path, name: str) -> Plugin:
     module = ModuleType("_onirim_plugin")
     vars(module).update(__file__=str(path.resolve()), __typed_path__=str(path))
     linecache.checkcache()
-    with _import_lock, _isolated(path.resolve().parent, module) as helpers:
+    with _import_lock, isolated(path.resolve().parent, module) as helpers:
         try:
             exec(compile(source, str(path), "exec", dont_inherit=True), vars(module))
         except SyntaxError as error:
@@ -144,56 +140,3 @@ def _check_names(plugin: Plugin, path: Path) -> None:
             f"{path}, line 1: no policy here; define a function named after a slot "
             f"({', '.join(BASE_SLOTS)}), such as `def discard(view, card):`"
         )
-
-
-def describe_failure(error: BaseException, fallback: str) -> str:
-    """One line for an exception in a user's code: where, and what."""
-    frames = [f for f in traceback.extract_tb(error.__traceback__) if is_users_file(f.filename)]
-    where = f"{frames[-1].filename}, line {frames[-1].lineno}" if frames else fallback
-    kind = "" if isinstance(error, InputError) else f"{type(error).__name__}: "
-    return f"{where}: {kind}{error}"
-
-
-@contextmanager
-def _isolated(folder: Path, module: ModuleType) -> Iterator[Any]:
-    """Import a folder's modules anew, so that edits count and equal names do not collide."""
-
-    def local_modules() -> dict[str, ModuleType]:
-        return {n: m for n, m in list(sys.modules.items()) if _lives_in(folder, n, m)}
-
-    def helper_files() -> list[Path]:
-        files = (vars(helper).get("__file__") for helper in local_modules().values())
-        return [Path(file) for file in files if file]
-
-    hidden = {name: sys.modules.pop(name) for name in {*local_modules(), *_namesakes(folder)}}
-    was_writing, sys.dont_write_bytecode = sys.dont_write_bytecode, True
-    sys.path.insert(0, str(folder))
-    sys.modules[module.__name__] = module
-    importlib.invalidate_caches()
-    try:
-        yield helper_files
-    finally:
-        for name in [module.__name__, *local_modules()]:
-            sys.modules.pop(name, None)
-        sys.modules.update(hidden)
-        sys.path.remove(str(folder))
-        sys.dont_write_bytecode = was_writing
-
-
-def _namesakes(folder: Path) -> list[str]:
-    """A notebook's own imports that would stand in for files of the same name in the folder."""
-    stems = {file.stem for file in folder.glob("*.py")} - {*OUR_PACKAGES, "__main__"}
-    files = {stem: getattr(sys.modules.get(stem), "__file__", None) for stem in stems}
-    return [stem for stem, file in files.items() if file and is_users_file(file)]
-
-
-def _lives_in(folder: Path, name: str, module: ModuleType) -> bool:
-    top = name.partition(".")[0]
-    if top in (*OUR_PACKAGES, "__main__") or not isinstance(module, ModuleType):
-        return False
-    members = vars(module)
-    place = members.get("__file__") or next(iter(members.get("__path__") or ()), None)
-    return str(place).startswith((str(folder / top) + "/", str(folder / top) + "\\")) or place in (
-        str(folder / top),
-        str(folder / f"{top}.py"),
-    )

@@ -53,7 +53,7 @@ class Recipe:
 
 
 def read_recipe(path: Path) -> Recipe:
-    table = toml_files.read_table(path, "recipe")
+    table = toml_files.read_table(path, toml_files.RECIPE)
     if not table:
         raise InputError(
             f'{path}, line 1: this recipe sets nothing; write a line such as discard = "suns-first"'

@@ -8,7 +8,8 @@ from types import FunctionType, ModuleType
 
 from sim.game.cards import name
 from sim.native.snapshot import Snapshot, code_objects
-from sim.policy.definition import Policy, is_users_file, place_of
+from sim.policy.blame import is_users_file, place_of
+from sim.policy.definition import Policy
 
 INSTRUCTIONS = {
     # numba takes a bare `except`, but lets a bad index slip past it.

@@ -2,24 +2,26 @@
 
 import os
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from sim import spelling
 from sim.errors import InputError, unknown
-from sim.game.decisions import BASE_SLOTS, SLOTS
+from sim.game.decisions import SLOTS
 from sim.game.rules import Rules
 from sim.network import weights
 from sim.policy import catalogue
-from sim.policy.definition import define, place_of
+from sim.policy.blame import place_of
+from sim.policy.definition import define
 from sim.policy.plugin import Plugin, from_file
 from sim.policy.recipe import TABLES, TEXTS, Entry, read_recipe
 from sim.policy.strategy import Seating, Strategy
 
 DEFAULT_BASE = "expert"
 WEIGHTS = "weights"
+WITH_OVERRIDES = re.compile(r"(..+?):(?![\\/])(.*)")  # not C:\ or C:/
 
 StrategyLike = str | os.PathLike[str] | Strategy | Callable[..., Any]
 
@@ -42,13 +44,6 @@ class Context:
 
 
 TYPED = Context()
-
-
-def _of_file(found: Strategy, slots: Iterable[str], name: str, spec: str, about: str) -> Strategy:
-    own = list(slots)
-    return Strategy(
-        name, found.seats, spec, about, in_file=[] if set(own) & set(BASE_SLOTS) else own
-    )
 
 
 def strategy(base: StrategyLike = DEFAULT_BASE, /, **overrides: Any) -> Strategy:
@@ -75,12 +70,14 @@ def strategy(base: StrategyLike = DEFAULT_BASE, /, **overrides: Any) -> Strategy
 def _from_text(text: str, context: Context) -> Strategy:
     head, tail = text.strip(), ""
     is_file = os.path.isfile(context.path(head))  # noqa: PTH113
-    if not is_file and (split := re.match(r"(..+?):(?![\\/])(.*)", head)):
+    if not is_file and (split := WITH_OVERRIDES.match(head)):
         head, tail = split[1].strip(), split[2]
     found = _from_source(head, context)
     form = "each override as SLOT=POLICY or PARAMETER=VALUE"
-    overrides = spelling.assignments(filter(str.strip, tail.split(",")), form)
-    return _override(found, overrides, context) if overrides else found
+    for step in tail.split(";"):
+        if overrides := spelling.assignments(filter(str.strip, step.split(",")), form):
+            found = _override(found, overrides, context)
+    return found
 
 
 def _from_source(text: str, context: Context) -> Strategy:
@@ -88,7 +85,7 @@ def _from_source(text: str, context: Context) -> Strategy:
     if path.suffix.lower() == ".toml":
         return _from_recipe(path, text, context.inside(text, path))
     if path.suffix.lower() == ".py":
-        return _from_plugin(from_file(path, text), text, context.inside(text, path))
+        return _from_plugin(from_file(path, label(text)), text, context.inside(text, path))
     name = spelling.dashed(text)
     if name not in catalogue.strategy_names():
         _suggest_file(text, path)
@@ -103,16 +100,16 @@ def _suggest_file(text: str, path: Path) -> None:
         raise InputError(f"{text} is neither a .py plug-in nor a .toml recipe")
 
 
-def _from_plugin(plugin: Plugin, name: str, context: Context) -> Strategy:
-    seats = _seats_of(plugin)
+def _from_plugin(plugin: Plugin, spec: str, context: Context) -> Strategy:
+    seats, name = _seats_of(plugin), label(spec)
     if len(seats) == len(SLOTS) and all(seat.policy.knows_expansions for seat in seats.values()):
-        return Strategy(name, seats, name, plugin.about)
+        return Strategy(name, seats, spec, plugin.about)
     base = getattr(plugin.module, "BASE", DEFAULT_BASE)
     try:
         found = base if isinstance(base, Strategy) else _from_text(str(base), context)
     except InputError as error:
         raise InputError(f"{plugin.place_of('BASE')}: BASE: {error}") from None
-    return _of_file(found.with_seats(seats), seats, name, name, plugin.about)
+    return Strategy(name, found.with_seats(seats).seats, spec, plugin.about, in_file=tuple(seats))
 
 
 def _seats_of(plugin: Plugin) -> dict[str, Seating]:
@@ -157,8 +154,9 @@ def _from_recipe(path: Path, text: str, context: Context) -> Strategy:
         found = found.with_seats(
             {slot: replace(seat, tuned_for=recipe.tuned_for) for slot, seat in tuned.items()}
         )
-    slots = (entry.name for entry in recipe.policies)
-    return _of_file(found, slots, recipe.text("name", text), text, recipe.text("about", ""))
+    name, about = recipe.text("name", label(text)), recipe.text("about", "")
+    slots = tuple(entry.name for entry in recipe.policies)
+    return Strategy(name, found.seats, text, about, in_file=slots)
 
 
 def _override(base: Strategy, overrides: Mapping[str, Any], context: Context) -> Strategy:
@@ -170,26 +168,36 @@ def _override(base: Strategy, overrides: Mapping[str, Any], context: Context) ->
     for text, value in overrides.items():
         if text not in slots:
             found = _with_value(found, text, value, context)
-    tail = ",".join(f"{text}={label(value)}" for text, value in overrides.items())
-    has_objects = any(
-        callable(value) or isinstance(value, Strategy) for value in overrides.values()
-    )
-    is_typeable = base.spec is not None and not has_objects
-    spec = _extend(str(base.spec), tail) if is_typeable else None
     overridden = (*base.overridden, *slots.values())
-    return replace(found, name=_extend(base.name, tail), spec=spec, overridden=overridden)
+    name, spec = _name_with(base.name, overrides), _spec_with(base.spec, overrides)
+    return replace(found, name=name, spec=spec, overridden=overridden)
 
 
 def label(value: Any) -> str:
-    return value.name if isinstance(value, Strategy) else str(getattr(value, "__name__", value))
+    """What tables call a strategy, a policy or a value. They name no place on this machine."""
+    if isinstance(value, Strategy):
+        return value.name
+    text = str(getattr(value, "__name__", value))
+    return Path(text).name if Path(text).is_absolute() else text
 
 
-def _extend(spec: str, tail: str) -> str:
-    """Add overrides to a spec; those that it already sets are replaced."""
-    split = re.match(r"(..+?):(?![\\/])(.*=.*)", spec)
-    head, parts = (split[1], f"{split[2]},{tail}") if split else (spec, tail)
-    merged = {spelling.key(part.partition("=")[0]): part for part in parts.split(",")}
+def _name_with(name: str, overrides: Mapping[str, Any]) -> str:
+    """Overrides take the place of earlier ones of the same name."""
+    split = WITH_OVERRIDES.match(name)
+    head, earlier = (split[1], split[2].split(",")) if split and "=" in split[2] else (name, [])
+    parts = [*earlier, *(f"{text}={label(value)}" for text, value in overrides.items())]
+    merged = {spelling.key(part.partition("=")[0]): part for part in parts}
     return f"{head}:{','.join(merged.values())}"
+
+
+def _spec_with(spec: str | None, overrides: Mapping[str, Any]) -> str | None:
+    """A further step follows a semicolon, since merging it could give another strategy."""
+    if spec is None or any(
+        callable(one) or isinstance(one, Strategy) for one in overrides.values()
+    ):
+        return None
+    step = ",".join(f"{text}={value}" for text, value in overrides.items())
+    return f"{spec}{';' if WITH_OVERRIDES.match(spec) else ':'}{step}"
 
 
 def seating(slot: str, source: Any, context: Context = TYPED) -> Seating:
@@ -201,7 +209,7 @@ def seating(slot: str, source: Any, context: Context = TYPED) -> Seating:
     text = str(source).strip()
     path = context.path(text)
     if path.suffix.lower() == ".py":
-        seats = _seats_of(from_file(path, text))
+        seats = _seats_of(from_file(path, label(text)))
         if slot not in seats:
             raise InputError(f"{path}, line 1: no {slot} policy here; it has {', '.join(seats)}")
         return seats[slot]

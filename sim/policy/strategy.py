@@ -1,18 +1,21 @@
 """A strategy: a policy for every slot, with values for their parameters."""
 
+import statistics
+from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 from sim import spelling
-from sim.errors import InputError, notices, unknown
+from sim.errors import InputError, unknown
 from sim.game.decisions import BASE_SLOTS, SLOTS, slots_in_play
 from sim.game.presets import PRESETS
 from sim.game.rules import Rules
 from sim.native.cache import digest
 from sim.native.snapshot import snapshot
 from sim.network.weights import Weights, check_representable
-from sim.policy.declarations import Parameter, Value
+from sim.policy.blame import describe_failure
+from sim.policy.declarations import Parameter, Parameters, Value
 from sim.policy.definition import Policy
 from sim.policy.words import where_asked
 
@@ -36,6 +39,15 @@ class Seating:
             values[name] = declared.kind(sum(tuned) / len(tuned)) if tuned else declared.default
         return values | dict(self.overrides)
 
+    def params(self, rules: Rules) -> Parameters:
+        """What the policy receives as `params`."""
+        assert self.policy.params
+        try:
+            return self.policy.params.holding(self.values(rules), rules)
+        except Exception as error:
+            failure = describe_failure(error, self.policy.place)
+            raise InputError(f"{failure} (in `tabulate`)") from error
+
     def _tunings(self, rules: Rules) -> dict[Rules, Mapping[str, Value]]:
         tunings = self.policy.params.tunings() if self.policy.params and rules.modules else {}
         by_rules = {Rules(**PRESETS[preset].changes): values for preset, values in tunings.items()}
@@ -50,16 +62,14 @@ class Seating:
 
 @dataclass(frozen=True)
 class Strategy:
-    """Make one with `sim.strategy`."""
+    """Make one with `sim.strategy`. Only `name`, `about` and `named` are public."""
 
     name: str
     seats: Mapping[str, Seating]
     spec: str | None = None  # what to type to get it; None if it holds a notebook's function
     about: str = ""
     overridden: tuple[str, ...] = ()  # the slots that were asked for by name
-    in_file: list[str] = field(
-        default_factory=list, compare=False
-    )  # a file's slots, if all are new ones
+    in_file: tuple[str, ...] = ()  # the slots that its own file fills
 
     def __repr__(self) -> str:
         return f"<Strategy {self.name}>"
@@ -75,21 +85,37 @@ class Strategy:
         return {slot: self.seats[slot] for slot in slots if slot in self.seats}
 
     def values(self, rules: Rules) -> dict[str, Value]:
-        seats = reversed(self.in_play(rules).values())
-        return {name: value for seat in seats for name, value in seat.values(rules).items()}
+        """Each parameter's usual value; and as `slot.name`, any slot's that differs from it."""
+        by_name: defaultdict[str, dict[str, Value]] = defaultdict(dict)
+        for slot, seat in self.in_play(rules).items():
+            for name, value in seat.values(rules).items():
+                by_name[name][slot] = value
+        values = {}
+        for name, by_slot in by_name.items():
+            values[name] = usual = statistics.mode(by_slot.values())
+            values |= {f"{slot}.{name}": one for slot, one in by_slot.items() if one != usual}
+        return values
 
     def parameters(self, rules: Rules | None = None) -> dict[str, Parameter]:
-        """Every parameter that its policies declare, or that those in play under some rules do."""
-        return {
-            name: declared
-            for seat in (self.seats if rules is None else self.in_play(rules)).values()
-            for name, declared in seat.policy.parameters.items()
-        }
+        """Every parameter that its policies declare, or that those in play under some rules do.
+
+        One that several declare has the range that suits them all.
+        """
+        found: dict[str, Parameter] = {}
+        for seat in (self.seats if rules is None else self.in_play(rules)).values():
+            for name, one in seat.policy.parameters.items():
+                if (known := found.setdefault(name, one)) is not one:
+                    low, high = max(known.low, one.low), min(known.high, one.high)
+                    found[name] = replace(known, low=low, high=high)
+        return found
+
+    def parameters_in_use(self, rules: Rules) -> dict[str, Parameter]:
+        """Those that can make a difference under some rules."""
+        modules = ("", *rules.modules)
+        return {name: one for name, one in self.parameters(rules).items() if one.module in modules}
 
     def tunable(self, rules: Rules) -> list[str]:
-        """The names of the parameters that can make a difference under some rules."""
-        declared, modules = self.parameters(rules).items(), ("", *rules.modules)
-        return [name for name, one in declared if one.low < one.high and one.module in modules]
+        return [name for name, one in self.parameters_in_use(rules).items() if one.low < one.high]
 
     def with_seats(self, seats: Mapping[str, Seating]) -> "Strategy":
         """A policy that knows only the base game keeps the one that it replaces as a stand-in."""
@@ -150,12 +176,13 @@ class Strategy:
         for slot in self.overridden:
             if slot not in used:
                 raise InputError(f"these rules never use the {slot} slot; it {where_asked(slot)}")
-        # A file may be meant for many rule sets, so it gets one notice, and only if wholly idle.
-        if (idle := list(self.in_file)) and not set(idle) & set(used):
-            self.in_file.clear()
-            notices.warning(
-                f"Note: these rules use no policy of {self.name}: {idle[0]} {where_asked(idle[0])}."
-            )
+
+    def idle_notice(self, rules: Rules) -> str:
+        """A file may be meant for many rule sets, so it is worth a word only if wholly idle."""
+        if not self.in_file or set(self.in_file) & set(slots_in_play(rules)):
+            return ""
+        slot = self.in_file[0]
+        return f"Note: these rules use no policy of {self.name}: {slot} {where_asked(slot)}."
 
     def tuned_elsewhere(self, rules: Rules) -> str:
         """The other rules that some part of it was tuned for, or an empty string."""

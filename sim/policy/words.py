@@ -32,6 +32,8 @@ ABOUT_A_CARD = (SWAP_TAKE, WHICH_COPY, TOWER_SIDE, TRADE_TAKE, DOOR_SOURCE)
 def where_asked(slot: str) -> str:
     """Of a slot that the base game lacks."""
     modules = (module for module, slots in MODULE_SLOTS.items() if slot in slots)
+    if slot == "payment":
+        return "needs --rules book+oniverse or book+premonitions"
     return f"needs --rules {' or '.join(modules)}"
 
 

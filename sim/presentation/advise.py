@@ -5,7 +5,7 @@ from typing import Any
 
 import pandas as pd
 
-from sim.presentation import replay, text
+from sim.presentation import positions, text
 
 QUESTIONS = {
     "action": "what to play or discard",
@@ -36,7 +36,7 @@ def summary(
     )
     tuning = pd.DataFrame([{name: facts[name] for name in ("strategy", "tuned_for_other_rules")}])
     return text.paragraphs(
-        f"{heading}: {QUESTIONS[position['decision']]}?\n{replay.position(position)}",
+        f"{heading}: {QUESTIONS[position['decision']]}?\n{positions.position(position)}",
         "" if source else UNLISTED,
         f"{method}\n{_ranking(choices)}",
         _verdict(choices, order),

@@ -2,7 +2,7 @@
 
 import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.ticker import FuncFormatter, MaxNLocator, NullLocator
+from matplotlib.ticker import EngFormatter, MaxNLocator, NullLocator
 
 from sim.presentation import charts, text
 from sim.presentation.charts import canvas, chart
@@ -40,17 +40,10 @@ def convergence(table: pd.DataFrame) -> Axes:
         axes.vlines(last.games, last.ci_low, last.ci_high, color=charts.BLUE)
     axes.axhline(last.win_rate, color=charts.GREY, linewidth=0.8, linestyle="--")
     axes.set_xscale("log")
-    axes.xaxis.set_major_formatter(FuncFormatter(lambda games, _: _short(games)))
+    axes.xaxis.set_major_formatter(EngFormatter(sep=""))
     axes.xaxis.set_minor_locator(NullLocator())
     charts.as_percent(axes.yaxis)
     return axes
-
-
-def _short(games: float) -> str:
-    for size, suffix in ((1e9, "B"), (1e6, "M"), (1e3, "k")):
-        if games >= size:
-            return f"{games / size:g}{suffix}"
-    return f"{games:g}"
 
 
 @chart

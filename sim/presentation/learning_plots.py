@@ -17,8 +17,8 @@ def search(table: pd.DataFrame, pairs: pd.DataFrame) -> Axes:
         f"({text.points_interval(pair)})"
     )
     axes = canvas(finding, "Generation", "Win rate in the search", height=4.4)
-    median = charts.curve(axes, table.generation, table, "median", marker=".")
-    (best,) = axes.plot(table.generation, table.best, ".", color=charts.ORANGE)
+    median = charts.curve(axes, table.generation, table, "median_win_rate", marker=".")
+    (best,) = axes.plot(table.generation, table.best_win_rate, ".", color=charts.ORANGE)
     labels = ["the median candidate (95% interval)", "the best candidate, flattered by luck"]
     charts.legend(axes, [median, best], labels)
     axes.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))

@@ -30,23 +30,6 @@ def parameters(strategy: str, table: pd.DataFrame) -> str:
     return text.columns([("Parameter", "value", "range", ""), *rows], "<>><", indent="")
 
 
-def speeds(table: pd.DataFrame) -> str:
-    workers = text.counted(table.workers.iloc[0], "worker")
-    rows = [("Games a second", "plain Python", "compiled", "speed-up", workers, "scaling")]
-    rows += [
-        (
-            row.strategy,
-            f"{row.python:,.0f}",
-            f"{row.compiled:,.0f}",
-            f"{row.speed_up:,.0f}×",
-            f"{row.all_workers:,.0f}",
-            f"{row.scaling:.2f}×",
-        )
-        for row in rows_of(table)
-    ]
-    return text.columns(rows, "<>>>>>", indent="")
-
-
 def rules(settings: pd.DataFrame, presets: pd.DataFrame) -> str:
     setting_rows = [(row.name, row.default, row.about, row.allowed) for row in rows_of(settings)]
     return text.paragraphs(

@@ -1,16 +1,13 @@
 """A game's events, turn by turn."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from itertools import groupby
-from typing import Any
 
 from sim.presentation.choices import sentences
 from sim.presentation.review import mark
-from sim.presentation.text import columns, counted
+from sim.presentation.text import cards, counted
+from sim.runner.playback import Event
 
-Event = Mapping[str, Any]
-
-LABYRINTH_SHOWN = 4
 LISTS = {
     "draw": ("draws", "card"),
     "goal": ("lays out the Goals:", "card"),
@@ -51,7 +48,7 @@ def _lines(kind: str, decision: str, run: list[Event]) -> list[str]:
         return [f"  {one}" for one in sentences(decision, [event["choice"] for event in run])]
     if kind in LISTS:
         sentence, field = LISTS[kind]
-        return [f"  {sentence} {_cards(event[field] for event in run)}"]
+        return [f"  {sentence} {cards(event[field] for event in run)}"]
     return [_line(event) for event in run]
 
 
@@ -60,11 +57,7 @@ def _heading(turn: int, first: Event) -> str:
         return "Set-up"
     held = f"{counted(first['doors'], 'Door')}, deck {first['deck']}"
     whose = f", player {first['player']}" if "player" in first else ""
-    return f"Turn {turn}{whose} ({held}): {_cards(first['hand'])}"
-
-
-def _cards(names: Iterable[str]) -> str:
-    return ", ".join(names) or "nothing"
+    return f"Turn {turn}{whose} ({held}): {cards(first['hand'])}"
 
 
 def _line(event: Event) -> str:
@@ -73,16 +66,16 @@ def _line(event: Event) -> str:
             return f"  {event['event']}s {event['card']}"
         case "prophecy":
             return (
-                f"  Prophecy: sees {_cards(event['seen'])}\n"
+                f"  Prophecy: sees {cards(event['seen'])}\n"
                 f"    discards {event['discarded'] or 'nothing'}\n"
-                f"    puts back {_cards(event['order'])}"
+                f"    puts back {cards(event['order'])}"
             )
         case "door":
             return f"  gains the {event['card']} {_how(event)}"
         case "door_missed":
             return f"  finds the {event['card']} {_how(event)}, out of the Goals' order: to Limbo"
         case "look":
-            return f"  sees {_cards(event['seen'])}"
+            return f"  sees {cards(event['seen'])}"
         case "catch":
             return f"  puts Limbo on catcher {event['catcher']}"
         case "overload":
@@ -106,38 +99,5 @@ def _how(event: Event) -> str:
 
 def _penalty(event: Event) -> str:
     if event["penalty"] == "reveal":
-        return f"by revealing {_cards(event['revealed'])}"
+        return f"by revealing {cards(event['revealed'])}"
     return f"with the {event.get('card', 'whole hand')}"
-
-
-def position(facts: Mapping[str, Any]) -> str:
-    """What `sim.policy.words.position` describes."""
-    labyrinth = facts["labyrinth"]
-    ending = f"{'..., ' * (len(labyrinth) > LABYRINTH_SHOWN)}{_cards(labyrinth[-LABYRINTH_SHOWN:])}"
-    rows = [
-        ("Hand", _cards(facts["hand"])),
-        ("Labyrinth", f"{ending} (a run of {facts['run']})"),
-        ("Doors", _cards(facts["doors"])),
-        ("Deck", counted(facts["deck"], "card")),
-        ("Limbo", ", ".join(facts.get("limbo", ()))),
-        ("Drawn", facts["drawn"]),
-        ("Seen", ", ".join(facts["seen"])),
-        ("Known on top", ", ".join(facts["top"])),
-    ]
-    added = facts.get("expansions") or {}
-    rows += [(title.capitalize(), ", ".join(parts)) for title, parts in added.items()]
-    return columns((row for row in rows if row[1]), "<<")
-
-
-def parting(row: Mapping[str, Any]) -> str:
-    """A row of `sim.diverge`."""
-    if row["decision"] is None:
-        return f"Game {row['game']}: the two make the same choices throughout."
-    choices = [
-        (row[side], row[f"{side}_choice"], "(and wins)" if row[f"{side}_won"] else "(and loses)")
-        for side in "ab"
-    ]
-    heading = (
-        f"Game {row['game']}: they part in turn {row['turn']}, at the {row['decision']} decision."
-    )
-    return f"{heading}\n{position(row)}\n\n{columns(choices, '<<<')}"

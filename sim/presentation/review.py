@@ -1,27 +1,27 @@
 """What `replay --review` adds to a game's story."""
 
-from collections.abc import Iterable, Mapping
-from typing import Any
+from collections.abc import Iterable
 
 from sim.presentation.text import columns, percent
-
-Event = Mapping[str, Any]
+from sim.runner.playback import Event
 
 
 def mark(event: Event) -> str:
     return (
         f"  ?? {event['choice']} costs {event['cost'] * 100:.1f} points; "
-        f"better: {event['best']} (#{event['rank']})"
+        f"better: {event['best']} (#{event['cost_rank']})"
     )
 
 
 def costliest(events: Iterable[Event], judge: str, advise_command: str) -> str:
-    marks = sorted((one for one in events if one["event"] == "review"), key=lambda one: one["rank"])
+    marks = sorted(
+        (one for one in events if one["event"] == "review"), key=lambda one: one["cost_rank"]
+    )
     if not marks:
         return f"No decision cost a point or more, as {judge} judges."
     rows = [
         (
-            one["rank"],
+            one["cost_rank"],
             one["turn"],
             f"{one['decision']} ({one['kind']})",
             one["choice"],

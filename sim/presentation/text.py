@@ -1,6 +1,7 @@
 """Numbers and tables as plain text."""
 
 import math
+import shlex
 from collections.abc import Iterable, Sequence
 from typing import Any
 
@@ -45,6 +46,15 @@ def points_interval(row: Any) -> str:
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def cards(names: Iterable[str]) -> str:
+    return ", ".join(names) or "nothing"
+
+
+def play_it(recipe: str | None, rules: str) -> str:
+    same_rules = "" if rules == "base" else " (with the same rules)"
+    return f"Play it{same_rules}: onirim run {shlex.quote(recipe)}" if recipe else ""
 
 
 def rules_phrase(rules: str) -> str:

@@ -1,6 +1,5 @@
 """What `train` shows."""
 
-import shlex
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
@@ -13,14 +12,11 @@ if TYPE_CHECKING:
 
 def summary(tables: Tables, facts: dict[str, Any]) -> str:
     row = text.rows_of(tables["summary"])[0]
-    same_rules = "" if row.rules == "base" else " (with the same rules)"
     return text.paragraphs(
         f"Trained on {text.counted(facts['games'], 'game')}, {text.rules_phrase(row.rules)}, "
         f"seed {row.seed}.\nOn {text.counted(row.games, 'unseen game')} it wins {text.rate(row)} "
         f"(95% interval {text.interval(row)}).",
-        f"Play it{same_rules}: onirim run {shlex.quote(facts['recipe'])}"
-        if facts["recipe"]
-        else "",
+        text.play_it(facts["recipe"], row.rules),
     )
 
 

@@ -1,6 +1,5 @@
 """What `tune` shows."""
 
-import shlex
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
@@ -31,13 +30,10 @@ def summary(tables: Tables, facts: dict[str, Any]) -> str:
     gain = f"{text.points(pair)} points ({text.points_interval(pair)}): {VERDICTS[pair.verdict]}"
     changes = [(r.name, f"{r.before:g}", f"{r.after:g}") for r in rows_of(tables["parameters"])]
     listed = text.columns([("Parameter", "before", "after"), *changes], "<>>")
-    same_rules = "" if rows[0].rules == "base" else " (with the same rules)"
     return text.paragraphs(
         f"{heading}\n{text.columns(figures, '<>>')}\n  {gain}",
         listed if len(changes) <= PARAMETERS_SHOWN else "The values are in the table `parameters`.",
-        f"Play it{same_rules}: onirim run {shlex.quote(facts['recipe'])}"
-        if facts["recipe"]
-        else "",
+        text.play_it(facts["recipe"], rows[0].rules),
     )
 
 

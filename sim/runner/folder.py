@@ -1,5 +1,6 @@
 """The result folder. See docs/output.md."""
 
+import glob
 import hashlib
 import json
 import os
@@ -23,7 +24,7 @@ CHECKPOINTS = "checkpoints"
 LOCK = ".lock"
 MANIFEST_FIELDS = {"complete": bool, "engine_hash": str, "seed": int, "rules": dict}
 SEALED_FIELDS = ("verb", "request", "tables", "facts", "timings")  # too deep to check one by one
-RESULT_FILES = (MANIFEST, GAMES, "summary.csv", "doors.csv", "nightmares.csv", "report.html")
+RESULT_FILES = ("*.csv", "*.png", "report.html", "weights.npz", "tuned.toml", "learned.toml")
 ALTERED = "it is not as the job wrote it"
 
 
@@ -50,14 +51,18 @@ class Folder:
         return shlex.join(["onirim", "resume", f"./{path}" if path.startswith("-") else path])
 
     def check_unused(self) -> None:
-        if any(os.path.lexists(self.path / name) for name in RESULT_FILES):
+        if os.path.lexists(self.path / MANIFEST):
             advice = "choose another --out"
             with suppress(InputError):
                 if not self.read_manifest()["complete"]:
                     advice += f", or finish them with `{self.resume_command}`"
             raise InputError(f"{self.path} already holds results; {advice}")
-        if os.path.lexists(self.path / CHECKPOINTS):  # a job would trust it, and then delete it
-            raise InputError(f"{self.path} already holds {CHECKPOINTS}/; choose another --out")
+        for pattern in (*RESULT_FILES, CHECKPOINTS):
+            for path in glob.glob(pattern, root_dir=self.path):  # noqa: PTH207
+                raise InputError(
+                    f"{self.path} already holds {path}, which a job might replace; "
+                    "choose another --out"
+                )
 
     @contextmanager
     def locked(self) -> Iterator[None]:

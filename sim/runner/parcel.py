@@ -14,10 +14,10 @@ from typing import Any
 import cloudpickle  # type: ignore[import-untyped]
 
 from sim.errors import InputError
-from sim.native.lanes import aligned_zeros
+from sim.native.lanes import aligned_copy
 from sim.native.snapshot import KNOWN_TO_NUMBA
 from sim.network.weights import Weights
-from sim.policy.definition import is_users_file
+from sim.policy.blame import is_users_file
 from sim.runner.chunk import Cell
 from sim.runner.player import Player
 
@@ -61,9 +61,7 @@ def unpack(parcel: bytes) -> list[Player]:
 
 
 def _aligned(weights: Weights) -> Weights:
-    vectors = aligned_zeros(len(weights.vectors))
-    vectors[:] = weights.vectors
-    return replace(weights, vectors=vectors)
+    return replace(weights, vectors=aligned_copy(weights.vectors))
 
 
 def _package(module: str | None) -> str:

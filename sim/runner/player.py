@@ -23,8 +23,8 @@ from sim.native import address_of, call
 from sim.native.primitives import ENTRY_POINT
 from sim.native.records import layout
 from sim.network.model import Network
+from sim.policy.blame import describe_failure
 from sim.policy.chooser import compiled_chooser, python_chooser
-from sim.policy.plugin import describe_failure
 from sim.policy.strategy import STAND_INS, Seating, Strategy
 from sim.policy.view import MAX_LOOKAHEADS, Scratch, View
 from sim.runner.commands import replay_command
@@ -94,7 +94,7 @@ class Player:
         if policy.params:
             key = policy.params, tuple(seating.overrides.items())
             if key not in self._params:
-                self._keep.append(policy.params.holding(seating.values(self.rules), self.rules))
+                self._keep.append(seating.params(self.rules))
                 self._params[key] = address_of(self._keep[-1])
             seat.params = self._params[key]
         if policy.memory:
@@ -133,7 +133,7 @@ class Player:
         outcomes = np.empty(len(games), OUTCOME)
         batch.outcomes = outcomes.ctypes.data
         failures: list[BaseException] = []
-        alive = self._fill_seats(batch, watcher, failures)
+        alive = self.fill_seats(batch, watcher, failures)
         call(self._engine, address_of(batch), 0)
         del alive
         if batch.index < batch.stop:
@@ -141,10 +141,10 @@ class Player:
         tally = np.frombuffer(batch.game.tally.to_bytes(), np.int64)
         return Played(outcomes, tally, batch.game.table)
 
-    def _fill_seats(
+    def fill_seats(
         self, batch: Batch, watcher: Watcher | None, failures: list[BaseException]
     ) -> list[object]:
-        """Give a batch its own memory and its ways back into Python, and return them."""
+        """Give a batch its memory and its ways back into Python; return them, to keep alive."""
         alive: list[object] = []
         if self._blank_memory:
             blank, memory = (ctypes.create_string_buffer(3 * self._blank_memory) for _ in range(2))

@@ -77,10 +77,10 @@ class ForcedPlayer(Player):
                 ForcedPlayer(self.strategy, self.rules, self._move, True).roll_out(seed, games)
             raise
 
-    def _fill_seats(
+    def fill_seats(
         self, batch: Batch, watcher: Watcher | None, failures: list[BaseException]
     ) -> list[object]:
-        alive = super()._fill_seats(batch, watcher, failures)
+        alive = super().fill_seats(batch, watcher, failures)
         seat, stand_in = batch.game.seats[SLOT_OF[self._move.view.decision]], StandIn.new()
         stand_in.start, stand_in.option = self._start.table, self._option
         stand_in.chooser, stand_in.params = seat.chooser, seat.params

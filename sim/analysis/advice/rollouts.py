@@ -103,6 +103,6 @@ def _row(totals: Totals, index: int, best: int) -> dict[str, Any]:
         "games": totals.games,
         "wins": wins,
         **intervals.wilson(wins, totals.games).columns("win_rate"),
-        **dict(zip(("difference", "difference_low", "difference_high"), gap, strict=True)),
+        **gap.side_columns("difference"),
         "clearly_worse": paired.excludes_zero(gap, among=rivals),
     }

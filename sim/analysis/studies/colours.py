@@ -2,7 +2,7 @@
 
 from sim.analysis import intervals
 from sim.analysis.intervals import Estimate
-from sim.analysis.studies.effects import UNKNOWN, effect, named, table
+from sim.analysis.studies.effects import UNKNOWN, effect, table
 from sim.analysis.studies.study import AS_IS, RULE_CHANGES, Brief, Played, Trials, changed_rules
 from sim.analysis.tables import Measured, Row, Tables
 from sim.game.rules import COLOUR_NAMES, Rules
@@ -61,8 +61,8 @@ def _by_colour(cell: Measured) -> list[Row]:
         rows.append(
             cell.labels
             | {"colour": colour, "suns": count, "games": cell.games}
-            | named(intervals.mean(doors.total, doors.squares, cell.games), "mean_doors")
-            | named(share, "unfinished")
+            | intervals.mean(doors.total, doors.squares, cell.games).side_columns("mean_doors")
+            | share.side_columns("unfinished")
             | (UNKNOWN if share is richest else more).columns("difference")
         )
     return rows

@@ -9,17 +9,11 @@ import pandas as pd
 from sim.analysis import intervals, paired
 from sim.analysis.intervals import Estimate
 from sim.analysis.studies.study import AS_IS, Played
-from sim.analysis.tables import Measured, Row, Tables
+from sim.analysis.tables import Measured, Row, Tables, with_note_last
 from sim.game.tally import Wins
 
 UNKNOWN = Estimate(math.nan, math.nan, math.nan)
 FEWEST_GAMES = 30  # with fewer, the far tails of an approximate interval cannot be trusted
-NOTE = "tuned_for_other_rules"
-
-
-def named(estimate: Estimate, name: str) -> Row:
-    """For an estimate beside the row's main one, which has `ci_low` and `ci_high`."""
-    return dict(zip((name, f"{name}_low", f"{name}_high"), estimate, strict=True))
 
 
 def effect(cell: Measured, against: Measured | None, /, **labels: Any) -> Row:
@@ -27,7 +21,7 @@ def effect(cell: Measured, against: Measured | None, /, **labels: Any) -> Row:
     difference = UNKNOWN
     if against and against.index != cell.index:
         difference = paired.difference(paired.Pair.of(cell.totals, cell.index, against.index))
-    rate = {"games": cell.games, **named(cell.win_rate, "win_rate")}
+    rate = {"games": cell.games, **cell.win_rate.side_columns("win_rate")}
     return cell.labels | labels | rate | difference.columns("difference")
 
 
@@ -57,7 +51,7 @@ def by_group(cell: Measured, column: str, groups: Mapping[Any, Wins]) -> pd.Data
     large = [name for name, group in met.items() if group.games >= FEWEST_GAMES]
     return table(
         cell.labels
-        | {column: name, "games": group.games, **named(rates[name], "win_rate")}
+        | {column: name, "games": group.games, **rates[name].side_columns("win_rate")}
         | (gap(rates[name], rates[large[0]]) if name in large[1:] else UNKNOWN).columns(
             "difference"
         )
@@ -66,9 +60,7 @@ def by_group(cell: Measured, column: str, groups: Mapping[Any, Wins]) -> pd.Data
 
 
 def table(rows: Iterable[Row]) -> pd.DataFrame:
-    found = pd.DataFrame(rows)
-    found[NOTE] = found.pop(NOTE)
-    return found
+    return with_note_last(pd.DataFrame(rows))
 
 
 def judge(tables: Tables, unlisted: int) -> int:
@@ -78,7 +70,7 @@ def judge(tables: Tables, unlisted: int) -> int:
     """
     judged = [rows for rows in tables.values() if "difference" in rows]
     claims = unlisted + sum(int(rows.difference.count()) for rows in judged)
-    widening = intervals.z_score(intervals.ALPHA / max(claims, 1)) / intervals.Z95
+    widening = intervals.widening(claims)
     for rows in judged:
         for end in ("low", "high"):
             arm = rows[f"ci_{end}"] - rows.difference
@@ -86,5 +78,5 @@ def judge(tables: Tables, unlisted: int) -> int:
                 rows.games >= FEWEST_GAMES
             )
         rows["is_clear"] = (rows.joint_low > 0) | (rows.joint_high < 0)
-        rows[NOTE] = rows.pop(NOTE)
+        with_note_last(rows)
     return claims

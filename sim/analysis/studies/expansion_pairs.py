@@ -3,7 +3,7 @@
 from itertools import combinations
 
 from sim.analysis.studies.difficulty import played_by_expert
-from sim.analysis.studies.effects import named, table
+from sim.analysis.studies.effects import table
 from sim.analysis.studies.study import Brief, Played, Sitting, Trials
 from sim.analysis.tables import Tables
 from sim.game.presets import PRESETS, standing
@@ -23,7 +23,7 @@ def tables(brief: Brief, played: Played) -> Tables:
     rows = (
         cell.labels
         | {"first": first, "second": second, "standing": standing(cell.cell.rules)}
-        | {"games": cell.games, **named(cell.win_rate, "win_rate")}
+        | {"games": cell.games, **cell.win_rate.side_columns("win_rate")}
         for (first, second), cell in played.items()
     )
     return {"expansion_pairs": table(rows)}

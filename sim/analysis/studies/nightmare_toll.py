@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from sim.analysis import intervals
-from sim.analysis.studies.effects import FEWEST_GAMES, UNKNOWN, by_group, gap, named
+from sim.analysis.studies.effects import FEWEST_GAMES, UNKNOWN, by_group, gap
 from sim.analysis.studies.study import AS_IS, RULE_CHANGES, Brief, Played, Trials, changed_rules
 from sim.analysis.tables import Measured, Row, Tables, table_of
 
@@ -36,7 +36,7 @@ def _toll(cell: Measured) -> Iterator[Row]:
         more = gap(lost, won) if min(games) >= FEWEST_GAMES else UNKNOWN
         yield (
             {"taken": taken, "games": cell.games, "wins": cell.wins}
-            | named(won, "in_won")
-            | named(lost, "in_lost")
+            | won.side_columns("in_won")
+            | lost.side_columns("in_lost")
             | more.columns("difference")
         )

@@ -25,4 +25,4 @@ def tables(brief: Brief, played: Played) -> Tables:
         effect(cell, played[OWN, OWN], discard=discard, prophecy=prophecy)
         for (discard, prophecy), cell in played.items()
     )
-    return {"grid": table(rows)}
+    return {"policy_grid": table(rows)}

@@ -1,6 +1,6 @@
 """Is the variant harder than the base game? The ladder under both."""
 
-from sim.analysis.studies.effects import effect, named, table
+from sim.analysis.studies.effects import effect, table
 from sim.analysis.studies.study import LADDER, Brief, Played, Trial, Trials
 from sim.analysis.tables import Tables
 from sim.game.rules import Rules
@@ -20,7 +20,7 @@ def trials(brief: Brief) -> Trials:
 
 def tables(brief: Brief, played: Played) -> Tables:
     rows = [
-        effect(played[name, "variant"], base, **named(base.win_rate, "base_win_rate"))
+        effect(played[name, "variant"], base, **base.win_rate.side_columns("base_win_rate"))
         for (name, side), base in played.items()
         if side == "base" and (name, "variant") in played
     ]

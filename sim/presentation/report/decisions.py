@@ -15,7 +15,7 @@ COLUMNS = {"Slot": s.label("slot"), **s.EFFECT_COLUMNS}
 
 
 def section(tables: Tables) -> Section:
-    exhibits = [_slots(tables["slots"]), _grid(tables["grid"])]
+    exhibits = [_slots(tables["slots"]), _grid(tables["policy_grid"])]
     if "give_away" in tables:
         exhibits.append(_give_away(tables["give_away"]))
     return Section("Which decisions matter", exhibits)
@@ -51,7 +51,7 @@ def _grid(rows: pd.DataFrame) -> Exhibit:
         f"Each discard policy with each prophecy policy, over {own.games:,} games. "
         "The other slots stay as they are."
     )
-    return Exhibit("grid", verdict, about, rows, draw=draw)
+    return Exhibit("policy_grid", verdict, about, rows, draw=draw)
 
 
 def _give_away(rows: pd.DataFrame) -> Exhibit:

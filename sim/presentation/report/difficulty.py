@@ -4,8 +4,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 
 from sim.analysis.studies.difficulty import ALL, BASE
-from sim.analysis.studies.effects import NOTE
-from sim.analysis.tables import Tables
+from sim.analysis.tables import NOTE, Tables
 from sim.game.presets import STANDINGS
 from sim.game.rules import EXPANSIONS
 from sim.presentation import charts

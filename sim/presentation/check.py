@@ -1,0 +1,17 @@
+"""What `check` shows."""
+
+import pandas as pd
+
+from sim.presentation import text
+
+
+def summary(table: pd.DataFrame, rules: str) -> str:
+    rows = text.rows_of(table)
+    lines = [
+        ("ok", row.check, row.detail or text.counted(row.games, "game"))
+        if row.passed
+        else ("FAILED", row.check, "")
+        for row in rows
+    ]
+    heading = f"{rows[0].strategy}, {text.rules_phrase(rules)}, seed {rows[0].seed}"
+    return f"{heading}\n{text.columns(lines, '<<<')}"
