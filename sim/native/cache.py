@@ -20,7 +20,7 @@ import platformdirs
 from numba.core.errors import NumbaError
 
 from sim.errors import notices
-from sim.native.fragments import AS_PROGRAM
+from sim.native.programs import AS_PROGRAM
 
 SIGNATURE = "int64(int64, int64)"
 
