@@ -26,9 +26,11 @@ test-lowest: | $(BIN)/python
 # The published report stays in place until the new one is finished.
 results: $(VENV)/.installed
 	rm -rf results/next
-	$(BIN)/onirim report --seed 2026 --out results/next
+	mkdir -p results/next
+	cd results/next && $(abspath $(BIN))/onirim report --seed 2026 --out results/balance
 	rm -rf results/balance
-	mv results/next results/balance
+	mv results/next/results/balance results/balance
+	rm -r results/next
 	$(BIN)/python scripts/readme_table.py
 
 $(BIN)/python:

@@ -11,7 +11,7 @@ import traceback
 from contextlib import suppress
 from typing import Any, NoReturn
 
-from sim.cli import FAILURE, INTERRUPTED, main
+from sim.errors import FAILURE, INTERRUPTED
 from sim.runner import interrupts
 
 YOUNG_OBJECTS = 200_000  # between collections; at the default, collecting slows the big imports
@@ -26,6 +26,8 @@ def enter() -> NoReturn:
     signal.set_wakeup_fd(bell.fileno(), warn_on_full_buffer=False)
     threading.Thread(target=_watch, args=(heard,), name="onirim-watchdog", daemon=True).start()
     try:
+        from sim.cli import main  # here, since it takes long enough to be interrupted
+
         status = main()
     except KeyboardInterrupt:
         status = INTERRUPTED

@@ -4,6 +4,8 @@ import difflib
 import logging
 from collections.abc import Iterable
 
+FAILURE, BAD_INPUT, INTERRUPTED = 1, 2, 130  # exit statuses
+
 notices = logging.getLogger("onirim")
 
 

@@ -45,6 +45,8 @@ def _changes(part: str) -> dict[str, Any]:
     if _is_file(part) or Path(part).suffix:
         return _from_file(Path(part))
     if (name := _preset_name(part)) not in PRESETS:
+        if _is_file(f"{part}.toml"):
+            raise InputError(f"unknown rules preset {name!r}; did you mean the file '{part}.toml'?")
         raise unknown("rules preset", name, PRESETS)
     return dict(PRESETS[name].changes)
 

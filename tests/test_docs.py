@@ -10,7 +10,7 @@ import pytest
 from sim import spelling
 from sim.jobs import inputs, tune
 from sim.presentation.charts import Chart
-from tests.command import onirim
+from tests.command import onirim, refusal
 
 ROOT = Path(__file__).parents[1]
 README = ROOT / "README.md"
@@ -79,3 +79,10 @@ def test_links_lead_somewhere(page):
     for target in re.findall(r"\]\(([^)#]+)", page.read_text("utf-8")):
         assert (page.parent / target).exists(), target
     assert page == README or f"docs/{page.name}" in README.read_text("utf-8")
+
+
+def test_the_command_shows_every_page():
+    listed = [line.split()[0] for line in onirim("docs").out.splitlines()]
+    assert listed == [page.stem for page in PAGES[1:]]
+    assert (ROOT / "docs/policies.md").read_text("utf-8") in onirim("docs docs/policies.md").out
+    assert "did you mean 'policies'" in refusal("docs policy")

@@ -9,6 +9,7 @@ import pytest
 
 import sim
 from sim.cli import options
+from sim.jobs.load import VERBS
 from sim.runner.folder import FORMAT_VERSION
 from tests.command import onirim, refusal
 from tests.mishaps import JOBS, TUNABLE, finished, hurried, interrupted  # noqa: F401
@@ -17,16 +18,29 @@ from tests.plugins import plugin
 FIXTURES = Path(__file__).with_name("fixtures")
 
 
+@pytest.mark.parametrize("verb", VERBS)
 @pytest.mark.parametrize("version", range(1, FORMAT_VERSION + 1))
-def test_every_format_version_loads_whole(version):
-    folder = FIXTURES / f"format-{version}"
+def test_every_format_version_loads_whole(version, verb):
+    folder = FIXTURES / f"format-{version}" / verb
     result = sim.load(folder)
-    assert result.manifest["format_version"] == version
-    assert {*result.tables, "games"} == {path.stem for path in folder.glob("*.csv")}
-    wins = result.games.groupby("strategy", sort=False).won.sum()
-    assert [one["wins"] for one in result.to_json()["strategies"]] == list(wins)
-    assert "first-fit" in str(result)
+    assert (result.manifest["format_version"], result.manifest["verb"]) == (version, verb)
+    assert set(result.tables) == {path.stem for path in folder.glob("*.csv")} - {"games"}
+    assert result.to_json()["out"] == str(folder)
+    assert str(result.summary.seed[0]) in str(result)
     assert result.plot(result.plots[0])
+
+
+@pytest.mark.parametrize("folder", FIXTURES.glob("format-*"), ids=lambda folder: folder.name)
+def test_what_users_stored_beside_the_tables_still_serves(folder):
+    compared = sim.load(folder / "compare")
+    wins = compared.games.groupby("strategy", sort=False).won.sum()
+    assert list(compared.summary.wins) == list(wins)
+    assert sim.rules(folder / "house.toml").changes() == {"nightmares": 9, "towers": "on"}
+    tuned, trained = sim.load(folder / "tune"), sim.load(folder / "train")
+    values = sim.parameters(tuned.to_json()["recipe"]).set_index("name").value
+    assert list(values[tuned.parameters.name]) == list(tuned.parameters.after)
+    again = sim.run(trained.to_json()["recipe"], games=200, seed=trained.summary.seed[0])
+    assert again.summary.mean_doors[0] == pytest.approx(trained.summary.mean_doors[0], abs=0.1)
 
 
 @pytest.mark.usefixtures("hurried")
@@ -87,7 +101,7 @@ def with_fields(**fields):
     ],
 )
 def test_a_damaged_folder_is_explained(file, change, message):
-    path = Path(shutil.copytree(FIXTURES / "format-1", "copy"), file)
+    path = Path(shutil.copytree(FIXTURES / "format-1" / "compare", "copy"), file)
     path.write_bytes(change(path.read_bytes())) if change else path.unlink()
     with pytest.raises(sim.InputError, match=message):
         sim.load("copy").games  # noqa: B018

@@ -28,6 +28,8 @@ def with_method(text):
         ("@picks\ndef discard(view, card): return 0", 3, "must take (view), then"),
         ("def discard(view, card, weights): return 0", 3, "it takes (view, card, weights)"),
         ("def discard(view, card, params): return 0", 3, "annotate `params`"),
+        ("from sim.policy import color", 3, "from 'sim.policy'; did you mean 'colour'?"),
+        ("def discard(view, card): return symbol(card) == 'sun'", 3, "such as SUN"),
         ("def discrad(view, card): return 0", 3, "did you mean 'discard'"),
         ("@policy('dicsard')\ndef mine(view, card): return 0", 3, "did you mean 'discard'"),
         ("@policy\ndef mine(view, card): return 0", 3, "say which slots"),
@@ -83,6 +85,14 @@ def test_a_mistake_in_tabulate_is_placed():
     assert "mine.py, line 5: ZeroDivisionError" in refusal("run mine.py")
 
 
+@pytest.mark.parametrize("slip", ["sum(1 for other in view.hand)", "card in view.deck"])
+def test_counts_taken_for_cards_get_one_notice(slip):
+    plugin(f"def discard(view, card): return {slip}")
+    outcome = onirim("check mine.py -n 2")
+    assert outcome.status == 0
+    assert len(re.findall(r"mine.py, line 3: view.\w+ holds counts", outcome.err)) == 1
+
+
 def test_a_helpers_mistake_is_placed_in_the_helper():
     write("helper.py", "x = 1\ny = 1 / 0\n")
     plugin(f"import helper\n{DISCARD}")
@@ -97,6 +107,7 @@ def test_a_helpers_mistake_is_placed_in_the_helper():
         ("return 1 / (card - card)", "line 7: ZeroDivisionError"),
         ("return float('nan')", "line 5: it returned nan"),
         ("return", "line 5: it returned None"),
+        ("return view.dek_size", "did you mean 'deck_size'? (scoring "),
         ("return 'red'", "line 5: it returned 'red'"),
         ("return view.hand[card + 10**9]", "line 7: IndexError"),
         ("return view.top[len(view.top)]", "line 7: IndexError"),

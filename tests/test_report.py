@@ -306,7 +306,7 @@ def test_the_pages_command_makes_the_same_page():
 
 def test_one_bar_covers_the_whole_job(monkeypatch):
     planned = []
-    monkeypatch.setattr(Progress, "plan", lambda _, games: planned.append(games))
+    monkeypatch.setattr(Progress, "plan", lambda _, games, is_uneven: planned.append(games))
     result = report("basic", games=10, quick=True)
     assert planned == [result.manifest["timings"]["games"]]
 

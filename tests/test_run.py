@@ -155,6 +155,7 @@ def test_strategies_lists_each_with_a_line():
     assert {"random", "first-fit", "basic", "expert"} <= set(listed)
     assert all(listed.values())
     assert "key_held" in onirim("strategies expert").out
+    assert "Open every Door" in onirim("strategies basic").out
 
 
 def test_bench_measures_both_paths():
@@ -182,3 +183,9 @@ def test_replay_tables_have_a_column_for_every_field():
     assert {field for event in events for field in event} == set(sim.replay("basic", seed=1))
     parted, same = (sim.diverge("basic", other, seed=1) for other in ("random", "basic"))
     assert list(parted) == list(same)
+
+
+def test_likely_slips_in_options_are_pointed_out():
+    assert "0.1 is ±10%" in onirim("run basic --precision 0.1").err
+    Path("house.toml").write_text("nightmares = 9")
+    assert "did you mean the file 'house.toml'" in refusal("run basic --rules house")

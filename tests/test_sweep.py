@@ -41,7 +41,7 @@ def test_settings_that_are_not_numbers():
     outcome = onirim(line)
     assert outcome.status == 0
     assert "key+hand" in outcome.out
-    assert "expert was tuned for other rules" in outcome.out
+    assert "expert has policies tuned for other rules" in outcome.out
 
 
 @pytest.mark.parametrize(
@@ -60,3 +60,9 @@ def test_settings_that_are_not_numbers():
 def test_bad_input(arguments, hint):
     assert hint in refusal(f"sweep {arguments}")
     assert not list(Path().iterdir())
+
+
+def test_a_target_outside_the_range_is_pointed_out():
+    line = "sweep nightmares=6,14 --strategy basic -n 200 --seed 1 --target"
+    assert "Every cell of basic is below the target" in onirim(f"{line} 99%").out
+    assert "Every cell" not in onirim(f"{line} 50%").out

@@ -8,11 +8,9 @@ import sys
 
 import click
 
-from sim.errors import InputError, Interrupted, RunError, notices
+from sim.errors import BAD_INPUT, FAILURE, INTERRUPTED, InputError, Interrupted, RunError, notices
 from sim.runner import interrupts
 from sim.version import __version__
-
-FAILURE, BAD_INPUT, INTERRUPTED = 1, 2, 130
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
@@ -22,6 +20,8 @@ def onirim() -> None:
 
     Start with `onirim run`. A STRATEGY is a built-in name, a .py plug-in or a .toml recipe,
     with optional overrides: expert:discard=suns-first,prophecy=mine.py
+
+    `onirim docs` is the manual. In Python, `import sim`.
     """
 
 

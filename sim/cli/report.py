@@ -22,6 +22,8 @@ from sim.cli import options
 def command(strategies: Sequence[str], **given: Any) -> None:
     """Study the game's balance, and write one HTML page with its CSVs and plots.
 
+    It takes a few minutes on two cores, or some seconds with --quick.
+
     \b
       onirim report --quick
       onirim report --rules house.toml --strategy basic

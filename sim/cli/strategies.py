@@ -15,16 +15,17 @@ from sim.cli import options
 def command(
     strategy: str | None, rules: str | None, settings: Sequence[str], as_json: bool
 ) -> None:
-    """List the strategies and policies, or one strategy's parameters."""
+    """List the strategies and policies, or describe one with its parameters."""
     from sim.presentation import listings
 
     if strategy:
         its_rules = options.read_rules(rules, settings)
-        table = options.quietly(as_json, lambda: sim.parameters(strategy, rules=its_rules))
+        found = options.quietly(as_json, lambda: sim.strategy(strategy))
+        table = sim.parameters(found, rules=its_rules)
         if as_json:
             options.show_tables(parameters=table)
         else:
-            click.echo(listings.parameters(strategy, table))
+            click.echo(listings.strategy(found.name, found.about, table))
         return
     table = sim.strategies()
     if as_json:

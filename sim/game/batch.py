@@ -54,7 +54,8 @@ def engine(expanded: bool) -> int:
     """The address of `play_batch`, compiled for the base game or for the whole box."""
     names = {"play_batch": play_batch, "as_batch": caster(Batch, expanded)}
     key = f"{ENGINE_DIGEST} {expanded}"
-    return entry_point("the engine", "play_batch(as_batch(first))", names, key)
+    label = "the engine for the expansions" if expanded else "the engine"
+    return entry_point(label, "play_batch(as_batch(first))", names, key)
 
 
 @compiled

@@ -163,7 +163,9 @@ def _apply_in_expansion(table: Table, decision: int, choice: int) -> None:
             _discard_from_hand(table, choice)
         oniverse.settle_denizen(table, choice != PASS)
     elif decision not in (BUILD_TOWER, ESCAPE, INCANTATION, PURGE):
-        raise ValueError("view.after() cannot look past this decision; see docs/expansions.md")
+        raise ValueError(
+            "view.after() cannot look past this decision; see `onirim docs expansions`"
+        )
     elif choice != PASS:
         _accept(table, decision, choice)
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from sim import rule_files, spelling
 from sim.analysis import intervals
-from sim.errors import InputError
+from sim.errors import InputError, notices
 from sim.game.rng import branch
 from sim.game.rules import Rules
 from sim.network.weights import Weights
@@ -20,7 +20,7 @@ GamesLike = int | str | Iterable[int]
 
 DEFAULT_GAMES = 100_000
 CHOSEN_SEEDS = 10**9  # short enough to type
-FINEST_PRECISION = 1e-6
+FINEST_PRECISION, ROUGH_PRECISION = 1e-6, 0.05
 MAX_GENERATIONS = 10_000
 MAX_REPLAYS = 1_000_000
 
@@ -46,6 +46,8 @@ def length(
     if games is not None:
         raise InputError("give either a number of games or a precision, not both")
     wanted = spelling.fraction(precision, "the precision", FINEST_PRECISION, 0.5)
+    if isinstance(precision, str) and "%" not in precision and wanted >= ROUGH_PRECISION:
+        notices.warning(f"Note: {precision} is ±{wanted:.0%}; for ±{precision}%, write the % sign.")
     return {"games": spelling.MAX_GAMES, "precision": wanted}
 
 

@@ -131,7 +131,7 @@ def _guarded(
             return "Nothing was played."
         again = f"make the same call with seed={manifest['seed']}, resume=True"
         how = folder.resume_command if is_in_files(manifest) else again
-        return f"Partial results are in {folder.path}. To finish:\n  {how}"
+        return f"The job so far is saved in {folder.path}. To finish:\n  {how}"
 
     try:
         with interrupts.advising(advice):

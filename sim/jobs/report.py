@@ -85,7 +85,7 @@ def work(
     subject = strategies[0] if strategies[0] in built_in else ladder[len(built_in)]
     brief = Brief(subject, rules, ladder, built_in, policies, quick, _slowness(subject, rules))
     plan = Plan(brief, seed, games, left_out)
-    session.progress.plan(plan.games)
+    session.progress.plan(plan.games, is_uneven=True)
     totals = {sitting: session.play(stage, sitting.note) for sitting, stage in plan.stages.items()}
     tables, claims = plan.tables(totals)
     facts = {

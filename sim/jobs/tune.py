@@ -64,7 +64,9 @@ def tune(
 def _chosen(strategy: Strategy, rules: Rules, only: Sequence[str] | str) -> list[str]:
     names = strategy.tunable(rules)
     if not names:
-        raise InputError(f"{strategy.name} declares no parameters to tune; see docs/policies.md")
+        raise InputError(
+            f"{strategy.name} declares no parameters to tune; see `onirim docs policies`"
+        )
     texts = [only] if isinstance(only, str) else only
     patterns = [spelling.key(part) for text in texts for part in text.split(",")]
     matches = {p: [name for name in names if fnmatchcase(spelling.key(name), p)] for p in patterns}

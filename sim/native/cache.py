@@ -61,7 +61,7 @@ def _build(label: str, name: str, source: str, names: Mapping[str, Any]) -> Any:
     module.__dict__.update(names)
     exec(compile(source, path or name, "exec"), module.__dict__)
     if not (path and path.with_suffix(".done").exists()):
-        if not compilations:
+        if not compilations or "engine" in label:  # the policies that follow take less time
             later = "later runs start at once" if path else "no cache folder is writable"
             notices.warning(f"Compiling {label} ({later})...")
         compilations.append(label)

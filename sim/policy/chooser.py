@@ -135,9 +135,14 @@ def python_chooser(policy: Policy, extras: tuple[Any, ...]) -> Callable[[View], 
         while options:
             option = (options & -options).bit_length() - 1
             options &= options - 1
-            value = function(view, seen[option] if seen and option != PASS else option, *extras)
-            if type(value) not in (int, float, bool) or value != value:
-                _check_score(value)
+            choice = seen[option] if seen and option != PASS else option
+            try:
+                value = function(view, choice, *extras)
+                if type(value) not in (int, float, bool) or value != value:
+                    _check_score(value)
+            except Exception as error:
+                error.add_note(f"scoring {DECISIONS[view.decision].word(choice)}")
+                raise
             if (value := float(value)) > top_score or best < 0:
                 best, top_score = option, value
         return best

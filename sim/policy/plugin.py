@@ -18,6 +18,7 @@ from sim.native.cache import source_digest
 from sim.policy.blame import describe_failure, place_of
 from sim.policy.definition import Home, Policy, define, first_line
 from sim.policy.isolation import isolated
+from sim.policy.slips import check_source
 
 _import_lock = threading.RLock()
 
@@ -30,6 +31,10 @@ class Plugin:
     @property
     def about(self) -> str:
         return first_line(self.module.__doc__)
+
+    @property
+    def description(self) -> str:
+        return inspect.getdoc(self.module) or ""
 
     def place_of(self, variable: str) -> str:
         """Where the module sets a variable, such as BASE."""
@@ -117,6 +122,7 @@ def from_file(path: Path, name: str) -> Plugin:
             raise InputError(describe_failure(error, str(path))) from None
         plugin = from_module(module, name, [path, *helpers()])
     _check_names(plugin, path)
+    check_source(source, str(path))
     return plugin
 
 

@@ -103,13 +103,15 @@ def _suggest_file(text: str, path: Path) -> None:
 def _from_plugin(plugin: Plugin, spec: str, context: Context) -> Strategy:
     seats, name = _seats_of(plugin), label(spec)
     if len(seats) == len(SLOTS) and all(seat.policy.knows_expansions for seat in seats.values()):
-        return Strategy(name, seats, spec, plugin.about)
+        return Strategy(name, seats, spec, plugin.description)
     base = getattr(plugin.module, "BASE", DEFAULT_BASE)
     try:
         found = base if isinstance(base, Strategy) else _from_text(str(base), context)
     except InputError as error:
         raise InputError(f"{plugin.place_of('BASE')}: BASE: {error}") from None
-    return Strategy(name, found.with_seats(seats).seats, spec, plugin.about, in_file=tuple(seats))
+    return Strategy(
+        name, found.with_seats(seats).seats, spec, plugin.description, in_file=tuple(seats)
+    )
 
 
 def _seats_of(plugin: Plugin) -> dict[str, Seating]:

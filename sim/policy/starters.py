@@ -13,7 +13,12 @@ PLUGIN = '''\
 """My strategy.
 
 A policy is a function named after its slot. It is called once for each legal choice, and the
-highest score is taken. docs/policies.md lists all that `view` shows.
+highest score is taken. `onirim docs policies` lists all that `view` shows, such as:
+
+    view.hand[card]    copies of a card in hand; likewise view.deck and view.discards
+    each(view.held)    the different cards in hand
+    view.doors[RED], view.doors_needed(RED), view.in_hand(RED), view.in_deck(RED)
+    view.run, view.run_colour, view.last_symbol, view.deck_size, view.nightmares_left
 
 `onirim check` tests this file, `onirim run` measures it, and `onirim compare` ranks it.
 Add --interpret to use print() or pdb.
@@ -106,7 +111,7 @@ def door(view: View, key: int, params: Params) -> float:
 
 EXPANSION_POLICY = '''\
 def {slot}(view: View, choice: int, params: Params) -> float:
-    """Score each choice; docs/expansions.md says what they are.
+    """Score each choice; `onirim docs expansions` says what they are.
 
     It {where}.
     view.decision tells: {decisions}.

@@ -15,6 +15,10 @@ if TYPE_CHECKING:
 
 INTERACTIONS_SHOWN = 5
 SMALLEST_P = 0.001
+UNDECIDED = (
+    "  A verdict allows for the number of pairs (adj. p); each interval stands alone.\n"
+    "  --until-decided plays on until the verdicts are in."
+)
 
 
 def summary(tables: Tables, facts: dict[str, Any]) -> str:
@@ -35,6 +39,7 @@ def summary(tables: Tables, facts: dict[str, Any]) -> str:
         heading,
         text.columns([("", "Ranking", "win rate", "95% interval"), *rows], "><>>"),
         _against_best(tables["pairs"], ranks, facts),
+        UNDECIDED if _is_undecided(tables["pairs"], facts) else "",
         _effects(tables["effects"]) if "effects" in tables else "",
         _interactions(tables["interactions"]) if "interactions" in tables else "",
         text.tuning_notes(tables["summary"]),
@@ -44,14 +49,30 @@ def summary(tables: Tables, facts: dict[str, Any]) -> str:
 
 def _against_best(pairs: pd.DataFrame, ranks: dict[str, int], facts: dict[str, Any]) -> str:
     rows: list[tuple[object, ...]] = [
-        ("", "both", "only it", "only 1", "neither", "points", "95% interval", "adj. p", "verdict")
+        (
+            "",
+            "both",
+            "only it",
+            "only best",
+            "neither",
+            "points",
+            "95% interval",
+            "adj. p",
+            "verdict",
+        )
     ]
     for row in rows_of(verdicts.against(pairs, facts["best"])):
         counts = (f"{count:,}" for count in (row.both, row.only_a, row.only_b, row.neither))
         p = f"<{SMALLEST_P}" if row.p_adjusted < SMALLEST_P else f"{row.p_adjusted:.3f}"
         figures = text.points(row), text.points_interval(row), p
         rows.append((ranks[row.a], *counts, *figures, _verdict(row, facts["margin"])))
-    return f"  Each against 1, {facts['best']}: games won by\n{text.columns(rows, '>>>>>>>><')}"
+    heading = f"  Each rank against the best, {facts['best']}. Games won by"
+    return f"{heading}\n{text.columns(rows, '>>>>>>>><')}"
+
+
+def _is_undecided(pairs: pd.DataFrame, facts: dict[str, Any]) -> bool:
+    is_close = verdicts.against(pairs, facts["best"]).verdict == verdicts.TOO_CLOSE
+    return bool(is_close.any()) and not facts["until_decided"]
 
 
 def _verdict(row: Any, margin: float) -> str:

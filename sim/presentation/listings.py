@@ -15,14 +15,17 @@ def strategies(table: pd.DataFrame) -> str:
     ]
     usage = (
         "Mix them as in expert:discard=suns-first,prophecy=basic. A strategy's name also stands\n"
-        "for its policy in any slot. `onirim strategies STRATEGY` lists parameters."
+        "for its policy in any slot. `onirim strategies STRATEGY` describes one."
     )
     return text.paragraphs(*sections, usage)
 
 
-def parameters(strategy: str, table: pd.DataFrame) -> str:
-    if table.empty:
-        return f"{strategy} has no parameters."
+def strategy(name: str, about: str, parameters: pd.DataFrame) -> str:
+    listed = f"{name} has no parameters." if parameters.empty else _parameters(parameters)
+    return text.paragraphs(about, listed)
+
+
+def _parameters(table: pd.DataFrame) -> str:
     rows = [
         (row.name, f"{row.value:g}", f"{row.low:g} to {row.high:g}", row.about)
         for row in rows_of(table)

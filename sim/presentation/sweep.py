@@ -32,6 +32,7 @@ def summary(tables: Tables, facts: dict[str, Any]) -> str:
         heading,
         text.columns(rows, "<" + ">" * (len(settings) + 3)),
         _closest(tables["target"], settings) if "target" in tables else "",
+        _out_of_reach(table, tables["target"]) if "target" in tables else "",
         text.tuning_notes(table),
     )
 
@@ -47,6 +48,16 @@ def _closest(target: pd.DataFrame, settings: list[str]) -> str:
                 (row.strategy, options, text.rate(row), f"({text.interval(row)})", verdict or off)
             )
     return f"Closest to {percent(target.target.iloc[0])}\n{text.columns(rows, '<<>><')}"
+
+
+def _out_of_reach(table: pd.DataFrame, target: pd.DataFrame) -> str:
+    wanted = target.target.iloc[0]
+    return "\n".join(
+        f"Every cell of {name} is {'below' if rows.ci_high.max() < wanted else 'above'} the "
+        "target; widen the range, or add a setting."
+        for name, rows in table.groupby("strategy", sort=False)
+        if not rows.ci_low.min() <= wanted <= rows.ci_high.max()
+    )
 
 
 def plots(tables: Tables) -> dict[str, Callable[[], "Chart"]]:

@@ -85,7 +85,8 @@ def tuning_notes(summary: pd.DataFrame) -> str:
     elsewhere = summary[summary.tuned_for_other_rules != ""]
     names = elsewhere.groupby("tuned_for_other_rules", sort=False).strategy.unique()
     return "\n".join(
-        f"Note: {_listed(list(its_names))} tuned for other rules ({rules}); "
+        f"Note: {_listed(list(its_names))} policies tuned for other rules "
+        f"({str(rules).replace('; ', ', and separately ')}); "
         "a player adapted to these may win more."
         for rules, its_names in names.items()
     )
@@ -93,7 +94,7 @@ def tuning_notes(summary: pd.DataFrame) -> str:
 
 def _listed(names: list[str], most: int = 3) -> str:
     rest = f" and {len(names) - most} more" if len(names) > most else ""
-    return f"{', '.join(names[:most])}{rest} {'was' if len(names) == 1 else 'were'}"
+    return f"{', '.join(names[:most])}{rest} {'has' if len(names) == 1 else 'have'}"
 
 
 def paragraphs(*parts: str) -> str:

@@ -32,7 +32,7 @@ def summary(tables: Tables, facts: dict[str, Any]) -> str:
     listed = text.columns([("Parameter", "before", "after"), *changes], "<>>")
     return text.paragraphs(
         f"{heading}\n{text.columns(figures, '<>>')}\n  {gain}",
-        listed if len(changes) <= PARAMETERS_SHOWN else "The values are in the table `parameters`.",
+        listed if len(changes) <= PARAMETERS_SHOWN else "The new values are in parameters.csv.",
         text.play_it(facts["recipe"], rows[0].rules),
     )
 

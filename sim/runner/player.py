@@ -27,6 +27,7 @@ from sim.policy.blame import describe_failure
 from sim.policy.chooser import compiled_chooser, python_chooser
 from sim.policy.strategy import STAND_INS, Seating, Strategy
 from sim.policy.view import MAX_LOOKAHEADS, Scratch, View
+from sim.policy.words import counted_cards
 from sim.runner.commands import replay_command
 
 SEAT_NUMBERS = {slot: number for number, slot in enumerate((*SLOTS, *STAND_INS.values()))}
@@ -196,7 +197,8 @@ class Player:
             )
         message = (
             f"the {SLOTS[index]} policy {policy.name} failed in game {batch.index}, "
-            f"turn {batch.game.table.turn}: {cause}"
+            f"turn {batch.game.table.turn}: {cause}\n"
+            f"  Its hand: {', '.join(counted_cards(batch.game.table.hand)) or 'empty'}"
         )
         if not start:
             # Python notices some slips, such as an unset variable, that compiled code does not.

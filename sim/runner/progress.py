@@ -7,6 +7,7 @@ from tqdm import tqdm
 
 QUIET_SECONDS = 0.5  # a job shorter than this shows no bar
 LOG_INTERVAL = 5.0  # between updates when nobody is watching a terminal
+WITHOUT_TIME_LEFT = "{l_bar}{bar}| {n_fmt}/{total_fmt} games [{elapsed}]"
 
 
 class Progress:
@@ -14,12 +15,16 @@ class Progress:
         self._shown = shown
         self._bar: Any = None
         self._planned = 0
+        self._format: str | None = None
         self._done = self._before_stage = 0
         self._cells = 1
 
-    def plan(self, games: int) -> None:
-        """Announce the games of all stages together; otherwise each stage adds its own."""
-        self._planned = games
+    def plan(self, games: int, is_uneven: bool = False) -> None:
+        """Announce the games of all stages together; otherwise each stage adds its own.
+
+        If some stages' games are far slower than others', the time left cannot be told.
+        """
+        self._planned, self._format = games, WITHOUT_TIME_LEFT if is_uneven else None
 
     def begin_stage(self, cells: int, games_done: int) -> None:
         self._cells, self._before_stage = cells, self._done
@@ -37,6 +42,7 @@ class Progress:
                 delay=QUIET_SECONDS,
                 mininterval=0.2 if sys.stderr.isatty() else LOG_INTERVAL,
                 miniters=1,
+                bar_format=self._format,
                 dynamic_ncols=True,
                 smoothing=0.05,
             )

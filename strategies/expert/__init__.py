@@ -1,11 +1,10 @@
-"""Scores the position after each choice, as a sum of named terms with tuned weights.
+"""Scores the position after each choice, as a sum of named terms with tuned weights."""
 
-weights.py, module_weights.py   each term's name, weight and meaning
-position.py, holdings.py        the terms of the base game
-module_terms.py, towers.py      the terms that the expansions add
-shortlist.py                    the choices that are worth scoring
-choices.py                      the expansions' choices that a position's score cannot settle
-"""
+# weights.py, module_weights.py   each term's name, weight and meaning
+# position.py, holdings.py        the terms of the base game
+# module_terms.py, towers.py      the terms that the expansions add
+# shortlist.py                    the choices that are worth scoring
+# choices.py                      the expansions' choices that a position's score cannot settle
 
 from sim.policy import BASE_SLOTS, PASS, PLAY_CARD, View, bit, count, first, picks, policy
 from strategies.expert.choices import (

@@ -1,4 +1,4 @@
-"""How hard is each part of the box? Every preset, whatever the report's own rules and subject."""
+"""How hard is each part of the box? Every preset, whatever the report's subject."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -17,7 +17,8 @@ BASE, ALL = "base", "all"
 
 def played_by_expert(brief: Brief, changes: Mapping[Any, Mapping[str, Any]]) -> Trials:
     """Each change is made to the base game."""
-    if brief.quick:
+    is_house_variant = brief.rules.changes() and not brief.rules.is_expanded
+    if brief.quick or is_house_variant:  # whose designer would wait long for other games' figures
         return {}
     player = resolve.strategy(PLAYER)
     return {label: Trial(player, Rules(**its)) for label, its in changes.items()}

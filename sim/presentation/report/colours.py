@@ -24,10 +24,11 @@ def _unfinished(rows: pd.DataFrame) -> Exhibit:
     richest = rows_of(rows)[0]
     verdict = Verdict(f"No colour is left unfinished clearly more or less than {richest.colour}")
     if clear := s.clear(rows):
+        row = clear[0]
         verdict = Verdict(
-            f"{clear[0].colour.title()} is left unfinished in {percent(clear[0].unfinished)} "
-            f"of games, and {richest.colour} in {percent(richest.unfinished)}",
-            f"a gap with {s.evidence(clear[0])}",
+            f"Against {richest.colour}, unfinished in {percent(richest.unfinished)} of games, "
+            f"{row.colour} differs most, at {percent(row.unfinished)}",
+            s.gap(row),
         )
     names = [f"{row.colour}\n{counted(row.suns, 'Sun')}" for row in rows_of(rows)]
     columns = {
@@ -37,7 +38,9 @@ def _unfinished(rows: pd.DataFrame) -> Exhibit:
         "Unfinished": s.rate("unfinished"),
     }
     about = "A colour is unfinished if one of its Doors is missing at the end. " + (
-        "That shows where games fail, not whether they would be won with the Suns shared out."
+        "That shows where games fail, not whether they would be won with the Suns shared out. "
+        f"Each is set against {richest.colour}, which has the most Suns. A strategy's own "
+        "preferences, such as taking colours in a fixed order, count too."
         if rows.suns.nunique() > 1
         else "Every colour has the same number of Suns here, so there are none to even out."
     )
@@ -52,7 +55,7 @@ def _moved_suns(colours: pd.DataFrame, rows: pd.DataFrame) -> Exhibit:
         EVEN: "Suns evened out, same total",
         TO_POOREST: f"{extra} for {poorest.colour}",
         TO_RICHEST: f"{extra} for {richest.colour}",
-        POOREST_OVER_RICHEST: f"for {poorest.colour} instead of {richest.colour}",
+        POOREST_OVER_RICHEST: f"{poorest.colour}'s gift against {richest.colour}'s",
     }
 
     def name(row: Any) -> str:

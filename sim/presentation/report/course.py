@@ -13,6 +13,10 @@ from sim.presentation.report.section import Entry, Exhibit, Section, Verdict
 from sim.presentation.text import percent, rows_of
 
 NEAREST_SHOWN = 3
+LOSSES = (
+    "What ended each lost game. A refill ends every turn, and a fresh hand follows a Nightmare "
+    "that was paid with the hand."
+)
 OTHER_GOALS = {"towers": "a row of four Towers", "dreamcatchers": "four Lost Dreams on catchers"}
 
 
@@ -91,7 +95,7 @@ def _near_misses(rows: pd.DataFrame) -> Exhibit:
         "Games": s.games,
         "Share of losses": s.rate("share_of_losses"),
     }
-    about = "Lost games, by the Doors still missing at the end."
+    about = f"Lost games, by the Doors still missing at the end, up to {NEAREST_SHOWN}."
     if (rows.doors_short == 0).any():
         about += " Those with none missing left another goal unmet."
     return Exhibit("near_misses", verdict, about, rows[rows.doors_short <= NEAREST_SHOWN], columns)
@@ -102,4 +106,4 @@ def _losses(rows: pd.DataFrame) -> Exhibit:
     share = percent(usual.games / rows.games.sum(), 0)
     columns = {"Cause": s.label("cause"), "Games": s.games, "Share of all games": s.rate("share")}
     verdict = Verdict(f"The cause of {share} of the losses: {usual.cause}")
-    return Exhibit("losses", verdict, "What ended each lost game.", rows, columns)
+    return Exhibit("losses", verdict, LOSSES, rows, columns)

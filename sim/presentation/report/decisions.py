@@ -48,8 +48,8 @@ def _grid(rows: pd.DataFrame) -> Exhibit:
         return charts.heat_map(title, charts.pivot(rows, "discard", "prophecy", "win_rate"), scale)
 
     about = (
-        f"Each discard policy with each prophecy policy, over {own.games:,} games. "
-        "The other slots stay as they are."
+        f"Each of these discard policies with each of these prophecy policies, over {own.games:,} "
+        "games. The other slots stay as they are."
     )
     return Exhibit("policy_grid", verdict, about, rows, draw=draw)
 
@@ -63,8 +63,9 @@ def _give_away(rows: pd.DataFrame) -> Exhibit:
         most = ", more than in any other" if s.is_largest(row, rows) else ""
         verdict = Verdict(sentence + most, s.evidence(row))
     about = (
-        f"{best} plays with one slot at a time taken from {weaker}. Policies lean on each other, "
-        "so the points need not add up to the gap between the two."
+        f"This shows where the best play gains its edge, whoever the report's subject is. {best} "
+        f"plays with one slot at a time taken from {weaker}. Policies lean on each other, so the "
+        "points need not add up to the gap between the two."
     )
     draw = drawing.effects(rows, lambda row: f"{row.slot} from {weaker}")
     return Exhibit("give_away", verdict, about, rows, COLUMNS, draw)

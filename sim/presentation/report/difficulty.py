@@ -30,7 +30,7 @@ def _alone(rows: pd.DataFrame) -> Exhibit:
         f"{base.strategy} wins {percent(base.win_rate)} of base games, {percent(singles.min())} to "
         f"{percent(singles.max())} with one module, and {percent(together.win_rate)} with all "
         "seven expansions",
-        f"the last differs from the first with {s.evidence(together)}" if together.is_clear else "",
+        f"from the first to the last, {s.gap(together)}" if together.is_clear else "",
     )
     standings = "; ".join(f"{name} ({meaning})" for name, meaning in STANDINGS.items())
     about = (

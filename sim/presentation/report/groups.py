@@ -26,8 +26,9 @@ def exhibit(
         verdict = Verdict(
             f"{row.strategy} wins {percent(row.win_rate)} with {phrase(getattr(row, column))}, "
             f"and {percent(first.win_rate)} with {phrase(getattr(first, column))}",
-            f"a gap with {s.evidence(row)}",
+            s.gap(row),
         )
+        about += " The heading gives the best supported gap, which luck may have widened."
     shown = large if len(large) else rows
     if len(shown) < len(rows):
         about += f" Groups of under {FEWEST_GAMES} games are not drawn."

@@ -130,7 +130,7 @@ def _toll(rows: pd.DataFrame) -> Exhibit:
         verdict = Verdict(
             f"Nightmares take {row.in_lost:.1f} {taken[row.taken]} in a lost game, "
             f"and {row.in_won:.1f} in a won one",
-            f"a gap with 95% interval {row.ci_low:+.2f} to {row.ci_high:+.2f}",
+            f"a gap of {row.difference:+.2f}, 95% interval {row.ci_low:+.2f} to {row.ci_high:+.2f}",
         )
     sides = {"Won games": "in_won", "Lost games": "in_lost"}
     columns = {

@@ -87,11 +87,16 @@ def moves(row: Any) -> str:
     return f"{'gains' if row.difference > 0 else 'costs'} {size(row)}"
 
 
-def evidence(row: Any) -> str:
-    """The interval of a clear difference's size."""
-    ends = sorted((abs(row.ci_low), abs(row.ci_high)))
-    places = text.decimals(*ends)
-    return "95% interval {} to {} points".format(*(f"{end * 100:.{places}f}" for end in ends))
+def evidence(*rows: Any) -> str:
+    """The interval of each clear difference's size."""
+    sizes = (sorted((abs(row.ci_low), abs(row.ci_high))) for row in rows)
+    spans = (" to ".join(f"{end * 100:.{text.decimals(*ends)}f}" for end in ends) for ends in sizes)
+    return f"95% interval{'s' * (len(rows) > 1)} {', and '.join(spans)} points"
+
+
+def gap(row: Any) -> str:
+    """The evidence for a sentence that gives two figures, and not their difference."""
+    return f"a gap of {size(row)}, {evidence(row)}"
 
 
 def joined(deeds: Mapping[str, Any]) -> Verdict | None:
@@ -99,7 +104,7 @@ def joined(deeds: Mapping[str, Any]) -> Verdict | None:
     if not deeds:
         return None
     sentence = "; ".join(f"{deed} {moves(row)}" for deed, row in deeds.items())
-    return Verdict(sentence[0].upper() + sentence[1:], "; ".join(map(evidence, deeds.values())))
+    return Verdict(sentence[0].upper() + sentence[1:], evidence(*deeds.values()))
 
 
 def foremost(rows: pd.DataFrame, kind: str, deed: Callable[[Any], str]) -> Verdict:

@@ -22,7 +22,9 @@ def section(tables: Tables) -> Section:
     exhibit = Exhibit(
         "sensitivity",
         s.foremost(rows, "rule", _step),
-        "One setting is changed at a time. Suns, Moons and Keys change in all four colours.",
+        "One setting is changed at a time. Suns, Moons and Keys change in all four colours. "
+        "Steps are not alike in size: one more Door of each colour lengthens the task by much "
+        "more than one more card lengthens the deck.",
         rows,
         {"Step": lambda row: Entry(_step(row)), **s.EFFECT_COLUMNS},
         lambda title: _tornado(title, rows.dropna(subset="difference")),

@@ -35,7 +35,8 @@ def section(tables: Tables) -> Section | None:
         "variant",
         verdict,
         "Each strategy plays both rule sets on the same seeds. "
-        "Every other section is about the variant.",
+        f"Every other section{' but the difficulty ladder' * ('difficulty' in tables)} is about "
+        "the variant.",
         rows,
         {"Strategy": s.label("strategy"), **rates, "Points": s.points},
         draw,

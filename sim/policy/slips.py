@@ -1,0 +1,35 @@
+"""Finds slips in a plug-in's source that would run without error, and play the wrong policy."""
+
+import ast
+import re
+from functools import cache
+
+from sim.errors import InputError, notices
+
+ROW_OF_COUNTS = re.compile(r"(?!self\.|memory\.|params\.)\w+\.(hand|deck|limbo|discards)")
+EXAMPLES = {"colour": "RED", "symbol": "SUN"}
+
+
+@cache  # a job may load a file many times, and each notice is worth giving once
+def check_source(source: bytes, file: str) -> None:
+    for node in ast.walk(ast.parse(source)):
+        match node:
+            case ast.For(iter=walked) | ast.comprehension(iter=walked):
+                _check_walk(walked, file)
+            case ast.Compare(ops=[ast.In() | ast.NotIn()], comparators=[ast.Attribute() as walked]):
+                _check_walk(walked, file)
+            case ast.Compare(
+                left=ast.Call(func=ast.Name(id=function)), comparators=[ast.Constant(str())]
+            ) if function in EXAMPLES:
+                raise InputError(
+                    f"{file}, line {node.lineno}: {function}() gives a number, which never equals "
+                    f"text; compare it with a constant of sim.policy, such as {EXAMPLES[function]}"
+                )
+
+
+def _check_walk(walked: ast.expr, file: str) -> None:
+    if ROW_OF_COUNTS.fullmatch(row := ast.unparse(walked)):
+        notices.warning(
+            f"Note: {file}, line {walked.lineno}: {row} holds counts, not cards. {row}[card] is "
+            "the copies of a card, and each(view.held) gives the cards in hand."
+        )
