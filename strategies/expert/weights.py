@@ -1,4 +1,4 @@
-"""The weight of each term in `expert`'s score, in hundredths of a Door, from `onirim tune`."""
+"""The weight of each term in `expert`'s score, in hundredths of a Door, as CMA-ES found it."""
 
 import tomllib
 from collections.abc import Mapping, Sequence
