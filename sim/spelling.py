@@ -83,7 +83,7 @@ def listed(given: object, what: str, most: int, low: int = 0) -> list[Any]:
     """One value or several, as Python values or as text such as `4,5,6` or `6..14`."""
     if not isinstance(given, str):
         return list(given) if isinstance(given, Iterable) else [given]
-    if re.search(r"\d\s*\.\.", given):
+    if re.search(r"(^|,)[-\d\s]+\.\.", given):
         return numbers_in(given, what, MAX_GAMES, most, low)
     return [part.strip() for part in given.split(",") if part.strip()]
 

@@ -7,6 +7,7 @@ import pytest
 import sim
 from sim.native import cache
 from tests.command import csvs, onirim, refusal
+from tests.plugins import write
 
 RIVAL = "basic:prophecy=first-fit,nightmare=first-fit"
 
@@ -133,3 +134,9 @@ def test_contenders_keep_distinct_names_when_varied():
 def test_a_parameters_values_may_be_one_a_range_or_a_list(values, count):
     result = sim.compare("expert", "expert:door=basic", vary={"key_held": values}, games=5)
     assert len(result.summary) == 2 * count
+
+
+def test_files_of_one_name_in_two_folders_can_be_varied():
+    files = [Path(write(f"{folder}/mix.toml", 'base = "basic"')).resolve() for folder in "ab"]
+    result = sim.compare("first-fit", vary={"door": files}, games=5)
+    assert list(result.grid.door) == ["mix.toml", "mix.toml (2)"]

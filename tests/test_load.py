@@ -30,7 +30,9 @@ def test_every_format_version_loads_whole(version, verb):
     assert result.plot(result.plots[0])
 
 
-@pytest.mark.parametrize("folder", FIXTURES.glob("format-*"), ids=lambda folder: folder.name)
+@pytest.mark.parametrize(
+    "folder", sorted(FIXTURES.glob("format-*")), ids=lambda folder: folder.name
+)
 def test_what_users_stored_beside_the_tables_still_serves(folder):
     compared = sim.load(folder / "compare")
     wins = compared.games.groupby("strategy", sort=False).won.sum()

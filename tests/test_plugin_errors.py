@@ -178,3 +178,13 @@ def test_an_illegal_pick_stops_the_job(slot, pick, spelt, option):
     failed = onirim(f"run mine.py -n 500 --seed 2 {option}")
     assert failed.status == 1
     assert re.search(rf"line 3: it picked {re.escape(spelt)}.*not in view.choices", failed.err)
+
+
+def test_what_only_looks_like_a_slip_passes_quietly():
+    plugin("""
+        def colour(card): return "red" if card < 8 else "other"
+        def discard(view, card):
+            return (colour(card) == "red") + max(copies for copies in view.hand)
+    """)
+    outcome = onirim("run mine.py -n 2 --interpret")
+    assert (outcome.status, "Note" in outcome.err) == (0, False)

@@ -137,7 +137,8 @@ def test_what_is_written_reads_back():
 )
 def test_overrides_in_two_steps_can_be_typed(first, then):
     made = sim.strategy(first, **then)
-    assert sim.strategy(made.spec).fingerprint() == made.fingerprint()
+    for text in (made.spec, made.name):
+        assert sim.strategy(text).fingerprint() == made.fingerprint()
 
 
 def test_a_slots_own_value_is_listed():

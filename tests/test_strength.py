@@ -35,3 +35,8 @@ def test_a_combination_takes_each_modules_own_weights_and_the_mean_of_the_shared
     assert (both.four_towers, both.later_goal) == (towers.four_towers, book.later_goal)
     assert towers.key_held != book.key_held
     assert both.key_held == pytest.approx((towers.key_held + book.key_held) / 2)
+
+
+def test_expert_plays_a_lone_key_when_one_card_is_a_series():
+    rules = {"series_length": 1, "hand_size": 1}
+    assert sim.run("expert", rules=rules, games=800, seed=1).summary.wins[0] == 800

@@ -66,3 +66,10 @@ def test_a_target_outside_the_range_is_pointed_out():
     line = "sweep nightmares=6,14 --strategy basic -n 200 --seed 1 --target"
     assert "Every cell of basic is below the target" in onirim(f"{line} 99%").out
     assert "Every cell" not in onirim(f"{line} 50%").out
+
+
+def test_a_file_is_called_idle_only_if_no_cell_uses_it():
+    Path("mix.toml").write_text('base = "first-fit"\nincantation = "random"')
+    line = "sweep --strategy mix.toml -n 2"
+    assert "use no policy of mix.toml" in onirim(f"{line} nightmares=9").err
+    assert "use no policy" not in onirim(f"{line} glyphs=false,true").err

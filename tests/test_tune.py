@@ -9,7 +9,7 @@ import pytest
 import sim
 from sim.runner.session import Session
 from tests.command import csvs, onirim, refusal
-from tests.plugins import games, write
+from tests.plugins import games, plugin, write
 
 # As set, it leaves every Door shut and discards Doors in Prophecies.
 PLUGIN = """
@@ -152,3 +152,16 @@ def test_a_sweep_can_retune_for_each_cell(mine, stages):
 def test_bad_input(mine, command, cause):
     assert cause in refusal(command.format(mine))
     assert not Path("results").exists()
+
+
+def test_a_name_with_two_ranges_is_listed_for_each_and_not_tuned():
+    plugin("""
+        BASE = "expert"
+        class Params(Parameters):
+            key_held: float = parameter(0.5, 0, 1)
+        def discard(view, card, params: Params): return params.key_held
+    """)
+    highs = sim.parameters("mine.py").set_index("name").high
+    assert (highs["key_held"], highs["discard.key_held"]) == (140, 1)
+    with pytest.raises(sim.InputError, match=r"mine.py, line 6: .* key_held with another range"):
+        sim.tune("mine.py")

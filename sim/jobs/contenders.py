@@ -33,14 +33,16 @@ def flattened(given: Iterable[Any]) -> list[resolve.StrategyLike]:
 
 
 def numbered(strategies: Iterable[Strategy]) -> list[Strategy]:
-    """With repeated names numbered, so that each row can be told apart."""
+    found = list(strategies)
+    return list(map(Strategy.named, found, _distinct(one.name for one in found)))
+
+
+def _distinct(names: Iterable[str]) -> list[str]:
+    """With repeats numbered, so that each row can be told apart."""
     found, seen = [], Counter[str]()
-    for strategy in strategies:
-        seen[strategy.name] += 1
-        is_repeat = seen[strategy.name] > 1
-        found.append(
-            strategy.named(f"{strategy.name} ({seen[strategy.name]})") if is_repeat else strategy
-        )
+    for name in names:
+        seen[name] += 1
+        found.append(f"{name} ({seen[name]})" if seen[name] > 1 else name)
     return found
 
 
@@ -55,12 +57,12 @@ def varied(bases: list[Strategy], vary: Vary) -> tuple[list[Strategy], dict[str,
         _combine(base, dict(zip(options, levels, strict=True)))
         for base, *levels in product(bases, *options.values())
     ]
-    factors = {
-        name: [_label(bases, name, one) for one in levels] for name, levels in options.items()
-    }
-    for name, labels in factors.items():
-        if len(set(labels)) < len(labels):
+    factors = {}
+    for name, levels in options.items():
+        labels = [_label(bases, name, one) for one in levels]
+        if len(set(map(str, levels))) < len(levels):
             raise InputError(f"--vary {name} names one value twice: {', '.join(labels)}")
+        factors[name] = _distinct(labels)
     if len(bases) > 1:
         factors = {BASE_FACTOR: [base.name for base in bases]} | factors
     return numbered(contenders), factors
@@ -100,7 +102,7 @@ def _levels(bases: list[Strategy], name: str, given: Any) -> list[Any]:
         others = list(catalogue.library(name)) or LENDERS
         return [None, *(other for other in others if other != own)]
     declared = {spelling.key(key): value for key, value in bases[0].parameters().items()}
-    parameter = declared.get(name.rpartition(".")[2])
+    parameter = declared.get(name) or declared.get(name.rpartition(".")[2])
     if parameter is None:
         return [0]  # building the contender then reports the unknown name
     steps = np.linspace(parameter.low, parameter.high, STEPS_IN_A_RANGE)

@@ -33,7 +33,7 @@ def parameters(strategy: resolve.StrategyLike, *, rules: inputs.RulesLike = None
     rows = [
         (name, float(value), declared.low, declared.high, declared.about)
         for name, value in found.values(its_rules).items()
-        if (declared := in_use.get(name.rpartition(".")[2]))
+        if (declared := in_use.get(name) or in_use.get(name.rpartition(".")[2]))
     ]
     return pd.DataFrame(rows, columns=["name", "value", "low", "high", "about"])
 

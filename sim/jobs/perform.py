@@ -2,7 +2,7 @@
 
 import os
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import dataclass, field
 from functools import partial
@@ -57,8 +57,13 @@ class Findings:
 Work = Callable[..., Findings]
 
 
-def perform(verb: str, work: Work, request: dict[str, Any], options: Options) -> Result:
-    """Run `work(session, **request)`. The request is checked already."""
+def perform(
+    verb: str, work: Work, request: dict[str, Any], options: Options, variants: Sequence[Rules] = ()
+) -> Result:
+    """Run `work(session, **request)`. The request is checked already.
+
+    `variants` are the rules that it plays, if not just the request's own.
+    """
     if strays := set(options) - set(Options.__annotations__):
         raise TypeError(f"{verb}() got an unexpected keyword argument {strays.pop()!r}")
     out, parent = options.get("out"), options.get("out_under")
@@ -66,8 +71,8 @@ def perform(verb: str, work: Work, request: dict[str, Any], options: Options) ->
     is_resumed = options.get("resume", False)
     if is_resumed and not folder:
         raise InputError("resume=True needs the folder of the interrupted job as `out`")
-    for strategy in strategies_in(request):
-        if notice := strategy.idle_notice(request["rules"]):
+    for strategy in () if is_resumed else strategies_in(request):
+        if notice := strategy.idle_notice(*variants or [request["rules"]]):
             notices.warning(notice)
     describe_job = partial(new_manifest, verb, request, options.get("command"))
     with ExitStack() as stack:

@@ -70,7 +70,7 @@ def sweep(
         strategy.check_fit(variant)
     if retune and not any(strategy.tunable(variant) for strategy, (_, variant) in plan):
         raise InputError("no strategy here has parameters, so there is nothing to retune")
-    return perform("sweep", work, request, options)
+    return perform("sweep", work, request, options, [variant for _, (_, variant) in plan])
 
 
 def _read_axes(settings: Mapping[str, Any]) -> Axes:

@@ -34,6 +34,7 @@ Pick = Callable[..., int]
 
 as_seat, as_network = caster(Seat), caster(Network)
 
+EVERY_PATH = "does every path end in `return`?"
 LOOKAHEADS = {"after", "at_action", "at_penalty"}
 EXTRA_SOURCES = {
     "params": "as_params(as_seat(second).params)",
@@ -157,6 +158,10 @@ def python_chooser(policy: Policy, extras: tuple[Any, ...]) -> Callable[[View], 
 
 
 def _spelt(view: View, choice: object) -> str:
+    if choice is None:
+        return f"None ({EVERY_PATH})"
+    if choice == lowest_bit(0):
+        return f"{choice} (the `first` of an empty set?)"
     if isinstance(choice, int) and choice in NAMES:
         return f"{choice} ({DECISIONS[view.decision].word(choice)})"
     return repr(choice)
@@ -164,5 +169,5 @@ def _spelt(view: View, choice: object) -> str:
 
 def _check_score(value: object) -> None:
     if not isinstance(value, Real | np.bool_) or value != value:
-        hint = "; does every path end in `return`?" if value is None else ""
+        hint = f"; {EVERY_PATH}" if value is None else ""
         raise InputError(f"it returned {value!r}, but a score must be a number{hint}")

@@ -84,6 +84,8 @@ def define(
         raise InputError(
             f"{place_of(function)}: {function.__name__} must take ({', '.join(leading)}), then "
             f"any of {', '.join(EXTRAS)}; it takes ({', '.join(map(str, arguments))})"
+            + "; to return the choice itself, mark it @picks"
+            * (len(arguments) == 1 < len(leading))
         )
     params = _declared_class(function, "params", Parameters) if "params" in extras else None
     memory = _declared_class(function, "memory", Memory) if "memory" in extras else None

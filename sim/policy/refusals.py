@@ -28,6 +28,7 @@ NUMBA_PREAMBLES = (
 )
 PLAIN_WORDS = {
     r"The use of yield in a closure.*": "it uses a generator expression; write a `for` loop",
+    r"Use of unsupported opcode \(FORMAT_WITH_SPEC.*": "it uses f-strings with a format",
     r"Untyped global name '(\w+)'.*": r"compiled code cannot use \1",
     r"Unknown attribute '(\w+)' of type Module\(<module '([\w.]+)'.*": r"no compiled form of \2.\1",
     r"Unknown attribute '(\w+)' of type (\w+?)(_R?X?)?$": r"\2 has no \1",

@@ -184,12 +184,14 @@ def label(value: Any) -> str:
 
 
 def _name_with(name: str, overrides: Mapping[str, Any]) -> str:
-    """Overrides take the place of earlier ones of the same name."""
+    """Overrides take the place of earlier ones of the same name, where that means the same."""
     split = WITH_OVERRIDES.match(name)
-    head, earlier = (split[1], split[2].split(",")) if split and "=" in split[2] else (name, [])
-    parts = [*earlier, *(f"{text}={label(value)}" for text, value in overrides.items())]
-    merged = {spelling.key(part.partition("=")[0]): part for part in parts}
-    return f"{head}:{','.join(merged.values())}"
+    head, tail = (split[1], split[2]) if split and "=" in split[2] else (name, "")
+    earlier = {spelling.key(part.partition("=")[0]): part for part in tail.split(",") if part}
+    later = {spelling.key(text): f"{text}={label(value)}" for text, value in overrides.items()}
+    if ";" in tail or earlier.keys() - later.keys() - set(SLOTS):
+        return f"{name};{','.join(later.values())}"
+    return f"{head}:{','.join((earlier | later).values())}"
 
 
 def _spec_with(spec: str | None, overrides: Mapping[str, Any]) -> str | None:

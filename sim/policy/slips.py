@@ -7,20 +7,25 @@ from functools import cache
 from sim.errors import InputError, notices
 
 ROW_OF_COUNTS = re.compile(r"(?!self\.|memory\.|params\.)\w+\.(hand|deck|limbo|discards)")
+NAMES_FOR_COUNTS = ("copies", "count")
 EXAMPLES = {"colour": "RED", "symbol": "SUN"}
 
 
 @cache  # a job may load a file many times, and each notice is worth giving once
 def check_source(source: bytes, file: str) -> None:
-    for node in ast.walk(ast.parse(source)):
+    nodes = list(ast.walk(ast.parse(source)))
+    ours = EXAMPLES.keys() - {node.name for node in nodes if isinstance(node, ast.FunctionDef)}
+    for node in nodes:
         match node:
-            case ast.For(iter=walked) | ast.comprehension(iter=walked):
-                _check_walk(walked, file)
+            case ast.For(target, walked) | ast.comprehension(target, walked):
+                if ast.unparse(target) not in NAMES_FOR_COUNTS:
+                    _check_walk(walked, file)
             case ast.Compare(ops=[ast.In() | ast.NotIn()], comparators=[ast.Attribute() as walked]):
                 _check_walk(walked, file)
             case ast.Compare(
-                left=ast.Call(func=ast.Name(id=function)), comparators=[ast.Constant(str())]
-            ) if function in EXAMPLES:
+                left=ast.Call(func=ast.Name(id=function)),
+                comparators=[ast.Constant(str()) | ast.Tuple([ast.Constant(str()), *_])],
+            ) if function in ours:
                 raise InputError(
                     f"{file}, line {node.lineno}: {function}() gives a number, which never equals "
                     f"text; compare it with a constant of sim.policy, such as {EXAMPLES[function]}"

@@ -4,7 +4,7 @@ import statistics
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, TypeVar
 
 from sim import spelling
 from sim.errors import InputError, unknown
@@ -18,6 +18,8 @@ from sim.policy.blame import describe_failure
 from sim.policy.declarations import Parameter, Parameters, Value
 from sim.policy.definition import Policy
 from sim.policy.words import where_asked
+
+Item = TypeVar("Item")
 
 STAND_INS = {slot: f"{slot} (stand-in)" for slot in BASE_SLOTS}
 
@@ -86,28 +88,15 @@ class Strategy:
 
     def values(self, rules: Rules) -> dict[str, Value]:
         """Each parameter's usual value; and as `slot.name`, any slot's that differs from it."""
-        by_name: defaultdict[str, dict[str, Value]] = defaultdict(dict)
-        for slot, seat in self.in_play(rules).items():
-            for name, value in seat.values(rules).items():
-                by_name[name][slot] = value
-        values = {}
-        for name, by_slot in by_name.items():
-            values[name] = usual = statistics.mode(by_slot.values())
-            values |= {f"{slot}.{name}": one for slot, one in by_slot.items() if one != usual}
-        return values
+        return _usual({slot: seat.values(rules) for slot, seat in self.in_play(rules).items()})
 
     def parameters(self, rules: Rules | None = None) -> dict[str, Parameter]:
         """Every parameter that its policies declare, or that those in play under some rules do.
 
-        One that several declare has the range that suits them all.
+        A slot that declares one differently from the rest has it as `slot.name`.
         """
-        found: dict[str, Parameter] = {}
-        for seat in (self.seats if rules is None else self.in_play(rules)).values():
-            for name, one in seat.policy.parameters.items():
-                if (known := found.setdefault(name, one)) is not one:
-                    low, high = max(known.low, one.low), min(known.high, one.high)
-                    found[name] = replace(known, low=low, high=high)
-        return found
+        seats = self.seats if rules is None else self.in_play(rules)
+        return _usual({slot: seat.policy.parameters for slot, seat in seats.items()})
 
     def parameters_in_use(self, rules: Rules) -> dict[str, Parameter]:
         """Those that can make a difference under some rules."""
@@ -115,7 +104,17 @@ class Strategy:
         return {name: one for name, one in self.parameters(rules).items() if one.module in modules}
 
     def tunable(self, rules: Rules) -> list[str]:
-        return [name for name, one in self.parameters_in_use(rules).items() if one.low < one.high]
+        """The parameters that a search may set, each to one value for all slots."""
+        in_use = self.parameters_in_use(rules)
+        for text, one in in_use.items():
+            slot, _, name = text.rpartition(".")
+            usual = in_use.get(name, one)
+            if (one.low, one.high, one.kind) != (usual.low, usual.high, usual.kind):
+                raise InputError(
+                    f"{self.seats[slot].policy.place}: another policy of {self.name} declares "
+                    f"{name} with another range or type, so it cannot be tuned; rename it here"
+                )
+        return [name for name, one in in_use.items() if "." not in name and one.low < one.high]
 
     def with_seats(self, seats: Mapping[str, Seating]) -> "Strategy":
         """A policy that knows only the base game keeps the one that it replaces as a stand-in."""
@@ -177,9 +176,10 @@ class Strategy:
             if slot not in used:
                 raise InputError(f"these rules never use the {slot} slot; it {where_asked(slot)}")
 
-    def idle_notice(self, rules: Rules) -> str:
+    def idle_notice(self, *rule_sets: Rules) -> str:
         """A file may be meant for many rule sets, so it is worth a word only if wholly idle."""
-        if not self.in_file or set(self.in_file) & set(slots_in_play(rules)):
+        used = {slot for rules in rule_sets for slot in slots_in_play(rules)}
+        if not self.in_file or used.intersection(self.in_file):
             return ""
         slot = self.in_file[0]
         return f"Note: these rules use no policy of {self.name}: {slot} {where_asked(slot)}."
@@ -220,3 +220,16 @@ class Strategy:
             for slot, seat in self.in_play(rules).items()
         }
         return {"name": self.name, "spec": self.spec, "policies": policies}
+
+
+def _usual(by_slot: Mapping[str, Mapping[str, Item]]) -> dict[str, Item]:
+    """By name, what most slots have; and by `slot.name`, what the others have."""
+    by_name: defaultdict[str, dict[str, Item]] = defaultdict(dict)
+    for slot, items in by_slot.items():
+        for name, item in items.items():
+            by_name[name][slot] = item
+    found = {}
+    for name, its in by_name.items():
+        found[name] = usual = statistics.mode(its.values())
+        found |= {f"{slot}.{name}": item for slot, item in its.items() if item != usual}
+    return found

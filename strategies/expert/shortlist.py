@@ -1,4 +1,4 @@
-"""Sets aside the choices that are not worth scoring. No cut here costs a measurable win."""
+"""Sets aside the choices that are not worth scoring. It costs no measurable wins."""
 
 from sim.policy import (
     DISCARD_CARD,
@@ -27,7 +27,7 @@ SHORT_DECK = 20  # cards; from here on, a Prophecy may be worth the only Key
 
 
 def shortlist(view: View, w: Weights) -> int:
-    if has_expansions(view):  # they give cards other uses
+    if has_expansions(view) or view.rules.series_length == 1:  # cards have other uses then
         return view.choices
     if view.decision == PLAY_CARD:
         return plays(view)
