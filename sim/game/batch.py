@@ -55,7 +55,7 @@ def engine(expanded: bool) -> int:
     names = {"play_batch": play_batch, "as_batch": caster(Batch, expanded)}
     key = f"{ENGINE_DIGEST} {expanded}"
     label = "the engine for the expansions" if expanded else "the engine"
-    return entry_point(label, "play_batch(as_batch(first))", names, key)
+    return entry_point(label, "play_batch(as_batch(first))", names, key, is_slow=True)
 
 
 @compiled

@@ -25,11 +25,8 @@ LENDERS = ("expert", "first-fit", "random")  # for a slot that has no named poli
 
 def resolve_all(given: Iterable[Any]) -> list[Strategy]:
     """Strategies, singly or in lists; with none, the default one."""
-    return numbered(map(resolve.strategy, flattened(given) or [resolve.DEFAULT_BASE]))
-
-
-def flattened(given: Iterable[Any]) -> list[resolve.StrategyLike]:
-    return [one for item in given for one in (item if isinstance(item, list | tuple) else [item])]
+    listed = [one for item in given for one in (item if isinstance(item, list | tuple) else [item])]
+    return numbered(map(resolve.strategy, listed or [resolve.DEFAULT_BASE]))
 
 
 def numbered(strategies: Iterable[Strategy]) -> list[Strategy]:

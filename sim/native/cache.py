@@ -37,17 +37,20 @@ def source_digest(files: Iterable[Path]) -> str:
     return digest(*(path.read_bytes() for path in sorted(files)))
 
 
-def entry_point(label: str, statement: str, names: Mapping[str, Any], key: str) -> int:
+def entry_point(
+    label: str, statement: str, names: Mapping[str, Any], key: str, is_slow: bool = False
+) -> int:
     """The address of machine code that runs `statement` on two integers, `first` and `second`.
 
     It may return an integer. `names` are its globals. `key` must change whenever its effect does.
+    A process announces its first compilation, and any that `is_slow`.
     """
     toolchain = numba.__version__, sys.version, os.environ.get("NUMBA_BOUNDSCHECK")
     name = f"onirim_{digest(key, statement, toolchain)}"
     with _lock:
         if key not in _loaded:
             source = f"def {name}(first, second):\n    {statement}\n    return 0\n"
-            _loaded[key] = _build(label, name, source, names)
+            _loaded[key] = _build(label, name, source, names, is_slow)
         return int(_loaded[key].address)
 
 
@@ -55,13 +58,13 @@ def loaded_entry_point(key: str) -> int | None:
     return int(_loaded[key].address) if key in _loaded else None
 
 
-def _build(label: str, name: str, source: str, names: Mapping[str, Any]) -> Any:
+def _build(label: str, name: str, source: str, names: Mapping[str, Any], is_slow: bool) -> Any:
     path = _write_stub(name, source)
     module = sys.modules[name] = ModuleType(name)
     module.__dict__.update(names)
     exec(compile(source, path or name, "exec"), module.__dict__)
     if not (path and path.with_suffix(".done").exists()):
-        if not compilations or "engine" in label:  # the policies that follow take less time
+        if is_slow or not compilations:
             later = "later runs start at once" if path else "no cache folder is writable"
             notices.warning(f"Compiling {label} ({later})...")
         compilations.append(label)

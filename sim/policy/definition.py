@@ -81,11 +81,11 @@ def define(
         or {argument.name for argument in arguments[: len(leading)]} & set(EXTRAS)
         or any(argument.kind is not argument.POSITIONAL_OR_KEYWORD for argument in arguments)
     ):
+        is_unmarked = len(arguments) == 1 and len(leading) > 1
+        hint = "; to return the choice itself, mark it @picks" if is_unmarked else ""
         raise InputError(
             f"{place_of(function)}: {function.__name__} must take ({', '.join(leading)}), then "
-            f"any of {', '.join(EXTRAS)}; it takes ({', '.join(map(str, arguments))})"
-            + "; to return the choice itself, mark it @picks"
-            * (len(arguments) == 1 < len(leading))
+            f"any of {', '.join(EXTRAS)}; it takes ({', '.join(map(str, arguments))}){hint}"
         )
     params = _declared_class(function, "params", Parameters) if "params" in extras else None
     memory = _declared_class(function, "memory", Memory) if "memory" in extras else None

@@ -143,8 +143,8 @@ def _from_recipe(path: Path, text: str, context: Context) -> Strategy:
         with entry.blamed():
             found = found.with_seats({entry.name: seating(entry.name, entry.value, context)})
     untuned = found
+    known = [*SLOTS, WEIGHTS, *map(spelling.key, found.parameters())]
     for entry in recipe.parameters:
-        known = [*SLOTS, WEIGHTS, *map(spelling.key, found.parameters())]
         with entry.blamed():
             if entry.is_at_top and entry.name not in known:
                 raise unknown("key", entry.name, [*TEXTS, *TABLES, *known])

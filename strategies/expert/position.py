@@ -59,9 +59,8 @@ def one_colour(
     """
     needed = view.doors_needed(shade)
     held = holding(view, shade, thrown, needed)
-    doors_to_open = (view.hand[card_of(shade, KEY)] > (thrown == KEY)) * view.deck[
-        card_of(shade, DOOR)
-    ]
+    has_key = view.hand[card_of(shade, KEY)] > (thrown == KEY)
+    doors_to_open = has_key * view.deck[card_of(shade, DOOR)]
     score = w.holdings[held + WORTH] + w.key_for_door * per_card * doors_to_open
     score -= modules.out_of_turn(view, shade, score, w) + w.lopsided * max(needed - 1, 0)
     return score - (needed + modules.partners_need(view, shade)) * scarcity(
