@@ -13,6 +13,7 @@ test: $(VENV)/.installed-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/python -m tests.warm_up
+	$(BIN)/python -m tests.bounds_checked
 	$(BIN)/$(PYTEST)
 
 # The tests again, on the oldest version of each dependency that pyproject.toml allows.

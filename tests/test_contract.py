@@ -27,7 +27,7 @@ def test_everything_installed_compiles_and_keeps_the_contract(strategy):
         ("seen = []", "seen.append(card) or len(seen) % 7", "no state carried", "`memory`"),
         ("first = {}", "first.setdefault(card, view.turn)", "no state carried", "`memory`"),
         ("import random\nown = random.Random(1)", "own.random()", "no state carried", "`memory`"),
-        ("", "(card + 1) * 2**61 * 3", "compiled and interpreted agree", "64 bits"),
+        ("CHECK_BOUNDS = False", "(card + 1) * 2**61 * 3", "compiled and", "0 --interpret"),
     ],
 )
 def test_each_breach_fails_its_own_check(top, score, check, advice):

@@ -48,6 +48,11 @@ def with_method(text):
             7,
             "'towers'",
         ),
+        (
+            WITH_A_PARAMETER.replace("float = parameter(2", "int = parameter(2.5"),
+            5,
+            "cannot be 2.5",
+        ),
         (WITH_A_PARAMETER.replace(": float", ""), 5, "give moon a type"),
     ],
 )
@@ -85,6 +90,13 @@ def test_a_mistake_in_tabulate_is_placed():
     assert "mine.py, line 5: ZeroDivisionError" in refusal("run mine.py")
 
 
+def test_a_table_of_fractions_is_not_rounded_into_whole_numbers():
+    plugin(
+        with_method("row: numbers(2)\n        def tabulate(self, rules): return {'row': [1, 0.5]}")
+    )
+    assert "declare it numbers(2, float)" in refusal("run mine.py")
+
+
 @pytest.mark.parametrize("slip", ["sum(1 for other in view.hand)", "card in view.deck"])
 def test_counts_taken_for_cards_get_one_notice(slip):
     plugin(f"def discard(view, card): return {slip}")
@@ -112,6 +124,9 @@ def test_a_helpers_mistake_is_placed_in_the_helper():
         ("return view.hand[card + 10**9]", "line 7: IndexError"),
         ("return view.top[len(view.top)]", "line 7: IndexError"),
         ("memory.row[card + 4] = 1", "line 7: IndexError"),
+        ("return math.log(card - card)", "line 7: ValueError: "),
+        ("memory.count += 0.5", "line 7: TypeError: "),
+        ("return unset if card < 99 else (unset := 1)", "line 7: UnboundLocalError"),
         ("memory.stray = 1", "line 7: AttributeError: declare it in Notes"),
         ("view.after(NIGHTMARE)", "line 7: ValueError: view.after() needs a legal choice"),
         ("view.hand[card] = 0", "line 7: TypeError: the view and the parameters are read-only"),
@@ -121,8 +136,8 @@ def test_a_helpers_mistake_is_placed_in_the_helper():
 )
 def test_a_failing_policy_stops_the_job_and_can_be_replayed(slip, complaint, option):
     plugin(f"""
-        class Notes(Memory):
-            row: numbers(4)
+        import math
+        class Notes(Memory): row: numbers(4); count: int
         def discard(view, card, memory: Notes):
             if view.turn == 1 and view.keys_in_hand == 3:
                 {slip}
@@ -146,7 +161,7 @@ def test_a_failing_policy_stops_the_job_and_can_be_replayed(slip, complaint, opt
         ("def discard(view, card):\n    return view.dek", "line 4 cannot be compiled: View has no"),
         (
             "def shade(card):\n    return colour(card, 2)\ndef discard(v, c):\n    return shade(c)",
-            "line 4 cannot be compiled: Signature mismatch",
+            "line 4 cannot be compiled: a call has the wrong arguments",
         ),
     ],
 )
@@ -161,7 +176,9 @@ def test_a_notebooks_failure_keeps_its_cause_and_harms_no_later_game():
         return view.top[99]
 
     before = games("basic")
-    with pytest.raises(sim.PolicyError, match=r"sim.replay\(strategy, seed=1, game=0\)") as caught:
+    with pytest.raises(
+        sim.PolicyError, match=r"sim.replay\(strategy, seed=1, game=0, interpret"
+    ) as caught:
         games(sim.strategy("basic", discard=discard))
     assert isinstance(caught.value.__cause__, IndexError)
     assert games("basic") == before

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -23,7 +24,7 @@ PYTHON_SHARE = 0.1  # of the games, since plain Python is far slower
 
 UNSEEDED = "take random numbers from the `rng` argument, not from `random`, numpy or the clock"
 GLOBALS = "keep notes in `memory`, which each game resets, not in globals or default arguments"
-ARITHMETIC = "look for an integer beyond 64 bits, or a variable that is used before it is set"
+ARITHMETIC = "look for CHECK_BOUNDS = False, and see the limits in `onirim docs policies`"
 
 
 def check(
@@ -85,18 +86,23 @@ class Trial:
 
     def agrees(self, games: int) -> str:
         outcomes = self._fresh_player("all").play(self.seed, range(games)).outcomes
-        self._compare(outcomes, "as plain Python", ARITHMETIC)
+        self._compare(outcomes, "as plain Python", ARITHMETIC, in_python=True)
         return "" if self.player.is_compiled else "but part of it runs only as plain Python"
 
     def _fresh_player(self, interpret: Interpret = False) -> Player:
         """Plug-in files are loaded again, so that their globals start as in a new process."""
         return Player(resolve.strategy(self.source), self.rules, interpret)
 
-    def _compare(self, outcomes: NDArray[Any], how: str, advice: str) -> None:
+    def _compare(
+        self, outcomes: NDArray[Any], how: str, advice: str, in_python: bool = False
+    ) -> None:
         differing = np.flatnonzero(outcomes != self._expected[: len(outcomes)])
         if len(differing):
             strategy, game = self.player.strategy, int(differing[0])
+            again = partial(replay_command, strategy, self.rules, self.seed, game)
             raise PolicyError(
                 f"{strategy.name} played game {game} differently {how}; {advice}\n"
-                f"  See the game: {replay_command(strategy, self.rules, self.seed, game)}"
+                f"  See the game: {again()}"
+                + f"\n  And as plain Python: {again(interpret=True)}"
+                * in_python
             )

@@ -1,23 +1,30 @@
 """Compiles entry points, and keeps their machine code on disk.
 
-numba's cache watches only the file that defines a function, so it would run stale code after
-an edit to a helper. Each entry point is therefore a one-line stub in a file that is named by a
-hash of everything it depends on.
+numba's own cache watches only the file that defines a function, and runs a damaged entry. Here an
+entry is named by a hash of everything that it depends on, and gzip checks it as it is read.
 """
 
+import gzip
 import hashlib
 import os
+import pickle
 import sys
 import tempfile
 import threading
+import zlib
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from functools import cache
 from pathlib import Path
-from types import ModuleType
 from typing import Any
 
+import llvmlite
 import numba
+import numpy
 import platformdirs
-from numba.core.errors import NumbaError
+from numba.core.compiler_lock import global_compiler_lock
+from numba.core.registry import cpu_target
+from numba.core.runtime import rtsys
 
 from sim.errors import notices
 from sim.native.programs import AS_PROGRAM
@@ -25,16 +32,18 @@ from sim.native.programs import AS_PROGRAM
 SIGNATURE = "int64(int64, int64)"
 
 _lock = threading.RLock()
-_loaded: dict[str, Any] = {}
+_loaded: dict[str, tuple[Any, str]] = {}  # a library of machine code, and its entry point's name
 compilations: list[str] = []  # what this process had to compile, for the tests and `bench`
 
 
 def digest(*parts: object) -> str:
+    """A short hash of values whose `repr` says all about them."""
     return hashlib.sha256(repr(parts).encode()).hexdigest()[:20]
 
 
 def source_digest(files: Iterable[Path]) -> str:
-    return digest(*(path.read_bytes() for path in sorted(files)))
+    """A hash of some files. Line endings do not count, since git may change them."""
+    return digest(*(path.read_bytes().replace(b"\r\n", b"\n") for path in sorted(files)))
 
 
 def entry_point(
@@ -45,52 +54,55 @@ def entry_point(
     It may return an integer. `names` are its globals. `key` must change whenever its effect does.
     A process announces its first compilation, and any that `is_slow`.
     """
-    toolchain = numba.__version__, sys.version, os.environ.get("NUMBA_BOUNDSCHECK")
-    name = f"onirim_{digest(key, statement, toolchain)}"
+    name = f"onirim_{digest(key, statement, _toolchain())}"
     with _lock:
-        if key not in _loaded:
-            source = f"def {name}(first, second):\n    {statement}\n    return 0\n"
-            _loaded[key] = _build(label, name, source, names, is_slow)
-        return int(_loaded[key].address)
+        if name not in _loaded:
+            folder = os.environ.get("ONIRIM_CACHE") or platformdirs.user_cache_dir("onirim-sim")
+            path = Path(folder, f"{name}.gz")
+            _loaded[name] = _read(path) or _compile(label, statement, names, path, is_slow)
+        library, symbol = _loaded[name]
+        return int(library.get_pointer_to_function(symbol))
 
 
-def loaded_entry_point(key: str) -> int | None:
-    return int(_loaded[key].address) if key in _loaded else None
+@cache
+def _toolchain() -> tuple[object, ...]:
+    versions = [module.__version__ for module in (numba, llvmlite, numpy)]
+    settings = sorted(item for item in os.environ.items() if item[0].startswith("NUMBA_"))
+    return sys.version, versions, settings, cpu_target.target_context.codegen().magic_tuple()
 
 
-def _build(label: str, name: str, source: str, names: Mapping[str, Any], is_slow: bool) -> Any:
-    path = _write_stub(name, source)
-    module = sys.modules[name] = ModuleType(name)
-    module.__dict__.update(names)
-    exec(compile(source, path or name, "exec"), module.__dict__)
-    if not (path and path.with_suffix(".done").exists()):
-        if is_slow or not compilations:
-            later = "later runs start at once" if path else "no cache folder is writable"
-            notices.warning(f"Compiling {label} ({later})...")
-        compilations.append(label)
-    if path:
-        try:
-            built = numba.cfunc(SIGNATURE, cache=True, **AS_PROGRAM)(getattr(module, name))
-            path.with_suffix(".done").touch()
-            return built
-        except NumbaError:
-            raise
-        except Exception:  # a damaged cache or a full disk costs time, never the job
-            for stale in path.parent.glob(f"__pycache__/{name}.*"):
-                if os.access(stale.parent, os.W_OK):
-                    stale.unlink(missing_ok=True)
-    return numba.cfunc(SIGNATURE, **AS_PROGRAM)(getattr(module, name))
-
-
-def _write_stub(name: str, source: str) -> Path | None:
-    folder = Path(os.environ.get("ONIRIM_CACHE") or platformdirs.user_cache_dir("onirim-sim"))
-    path = folder / f"{name}.py"
+def _read(path: Path) -> tuple[Any, str] | None:
     try:
-        if not path.exists():
-            folder.mkdir(parents=True, exist_ok=True)
-            with tempfile.NamedTemporaryFile("w", dir=folder, delete=False) as draft:
-                draft.write(source)
-            Path(draft.name).replace(path)
-    except OSError:
+        state, symbol = pickle.loads(gzip.decompress(path.read_bytes()))
+    except (OSError, EOFError, zlib.error):  # a damaged entry costs time, never the job
         return None
-    return path
+    with global_compiler_lock:
+        rtsys.initialize(cpu_target.target_context)
+        return cpu_target.target_context.codegen().unserialize_library(state), symbol
+
+
+def _compile(
+    label: str, statement: str, names: Mapping[str, Any], path: Path, is_slow: bool
+) -> tuple[Any, str]:
+    with suppress(OSError):
+        path.parent.mkdir(parents=True, exist_ok=True)
+    if is_slow or not compilations:
+        is_kept = path.parent.is_dir() and os.access(path.parent, os.W_OK)
+        later = "later runs start at once" if is_kept else "no cache folder is writable"
+        notices.warning(f"Compiling {label} ({later})...")
+    compilations.append(label)
+
+    source = f"def {path.stem}(first, second):\n    {statement}\n    return 0\n"
+    scope = {**names, "__name__": __name__}
+    exec(compile(source, "<onirim entry point>", "exec"), scope)
+    built = numba.cfunc(SIGNATURE, **AS_PROGRAM)(scope[path.stem])
+    if not built._library.has_dynamic_globals:  # addresses that hold only in this process
+        _write(path, (built._library.serialize_using_object_code(), built.native_name))
+    return built._library, built.native_name
+
+
+def _write(path: Path, entry: object) -> None:
+    with suppress(OSError), tempfile.TemporaryDirectory(dir=path.parent) as drafts:
+        draft = Path(drafts, path.name)
+        draft.write_bytes(gzip.compress(pickle.dumps(entry), compresslevel=1))
+        draft.replace(path)

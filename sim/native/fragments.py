@@ -4,11 +4,14 @@ Left to itself numba optimises every function together with all that it calls, a
 code of that, so the work grows with the square of the depth of the calls.
 """
 
+from functools import partial
 from typing import Any
 
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler
 from numba.core.types import Dispatcher
+
+from sim.native.arrays import constant_array
 
 TINY_FUNCTION = 120  # bytes of bytecode
 
@@ -38,6 +41,7 @@ class FragmentCompiler(Compiler):
     def compile_extra(self, function: Any) -> Any:
         state = self.state
         state.flags.no_compile = True
+        state.targetctx.make_constant_array = partial(constant_array, state.targetctx)
         state.library = Fragment(state.targetctx.codegen(), function.__qualname__)
         state.library.attributes = self.attributes(function)
         # numba files each result under a distinct built-in function, which nothing here calls.

@@ -5,6 +5,7 @@ among its callers, and `njit` again for each literal argument. These compile it 
 """
 
 from collections.abc import Callable
+from types import FunctionType
 from typing import Any, TypeVar
 
 from numba import njit
@@ -72,7 +73,15 @@ def register(function: Function, **options: Any) -> Function:
         context.add_linking_libs([result.library])
         return context.call_internal(builder, result.fndesc, result.signature, arguments)
 
+    function.__dict__["has_source"] = True
     return primitive(return_type, generate)(function)
+
+
+def is_primitive(function: Any) -> bool:
+    """Whether compiled code has a twin of this function that is not made from its source."""
+    return isinstance(function, FunctionType) and (
+        function in generators and not hasattr(function, "has_source")
+    )
 
 
 def compiles_as(twin: Callable[..., Any]) -> Callable[[Function], Function]:

@@ -1,6 +1,7 @@
 """Operations that are one machine instruction when compiled, each with its Python twin."""
 
 import ctypes
+import operator
 from collections.abc import Callable, Iterator
 from typing import Any, cast
 
@@ -12,6 +13,12 @@ from sim.native.lowering import WORD
 from sim.native.types import BitIterator
 
 ENTRY_POINT = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_int64, ctypes.c_int64)
+
+
+def _unsigned(mask: int) -> int:
+    """A negative mask, such as the complement of a set, has the 64 bits of compiled code."""
+    mask = operator.index(mask)
+    return mask % 2**64 if mask < 0 else mask
 
 
 def _word_from_words(*arguments: Any) -> Any:
@@ -28,13 +35,13 @@ def _instruction(name: str, *extra: Any) -> Callable[[Function], Function]:
 @_instruction("cttz", cgutils.false_bit)
 def lowest_bit(mask: int) -> int:
     """The position of the lowest set bit of a mask that is not 0."""
-    return (mask & -mask).bit_length() - 1
+    return int(mask & -mask).bit_length() - 1
 
 
 @_instruction("ctpop")
 def count_bits(mask: int) -> int:
     """How many bits are set."""
-    return mask.bit_count()
+    return _unsigned(mask).bit_count()
 
 
 @_instruction("add")
@@ -114,6 +121,7 @@ def _start_bits(context: Any, builder: Any, call: Any, arguments: Any) -> Any:
 @primitive(lambda mask: _word_from_words(mask) and BitIterator(), _start_bits)
 def each(mask: int) -> Iterator[int]:
     """The members of a set held as a mask, lowest first."""
+    mask = _unsigned(mask)
     while mask:
         yield lowest_bit(mask)
         mask &= mask - 1

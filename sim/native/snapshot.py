@@ -1,121 +1,188 @@
-"""Prepares a user's function for numba, with every helper that it calls.
+"""Prepares a user's function for numba, with every helper and value that it reaches.
 
-numba freezes globals into machine code. A snapshot follows them all, so its digest changes
-whenever the compiled code would: after an edit to a helper, a constant or a notebook cell.
+numba freezes globals into machine code. So it is given a twin of the function, whose globals are
+only those that the snapshot's digest describes by content. What cannot be described is left out,
+and code that needs it does not compile.
 """
 
+import builtins
 import dis
-import sys
-from collections.abc import Callable, Collection, Iterator
+import math
+import operator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
-from functools import lru_cache
+from enum import Enum, EnumType
+from functools import cache, lru_cache
 from types import CellType, CodeType, FunctionType, ModuleType
 from typing import Any
 
+import numba
 import numpy as np
-from numba import njit
 from numba.extending import is_jitted
 
+from sim.native import strict
+from sim.native.arrays import array_symbol, linked_copy
 from sim.native.cache import digest
 from sim.native.fragments import AS_FRAGMENT
-from sim.native.functions import register
+from sim.native.functions import is_primitive, register
+from sim.native.origins import is_ours, is_toolchain
 
-KNOWN_TO_NUMBA = {"sim", "numpy", "numba", *sys.stdlib_module_names}
+LIBRARIES = (builtins, math, operator, np, np.linalg, numba)  # their versions describe them
+LITERALS = (bool, int, float, complex, str, bytes, range, slice, type(None), type(...))
+OPERATORS = {*dir(int), *dir(tuple), "value"} - {"__init__", "__repr__", "__str__", "__format__"}
 # Left unsaid, the error model is the caller's, under which dividing by zero gives infinity.
-AS_STRICT_AS_PYTHON = {"boundscheck": True, "error_model": "python"}
+CHECKED = {"boundscheck": True, "error_model": "python"}
 UNCHECKED = {"boundscheck": False, "error_model": "numpy"}
 SMALL_FUNCTION = 700  # bytes of bytecode; smaller helpers melt into their callers
+LEFT_OUT = object()  # numba has no type for it
 
 _twins: dict[tuple[str, str, int], Any] = {}
 
 
 @dataclass(frozen=True)
+class Frozen:
+    """A value as compiled code will see it."""
+
+    digest: str  # the same in every process
+    twin: Callable[[], Any]  # makes what compiled code uses in place of the value
+    uses_numpy: bool = False
+
+
 class Snapshot:
-    twin: Any  # what compiled code should use in place of the original
-    digest: str
-    functions: tuple[FunctionType, ...] = ()  # it and all the helpers that it reaches
-    recursive: tuple[FunctionType, ...] = ()  # those that reach themselves; their twins are unfit
+    """A function and all that it reaches, as they are now.
+
+    `salt` must tell apart any argument types that share a name, since numba links by name.
+    """
+
+    def __init__(self, function: Callable[..., Any], salt: str = "") -> None:
+        self.functions: list[FunctionType] = []  # it, and the helpers that are not ours
+        self.recursive: list[FunctionType] = []  # those that reach themselves; they have no twins
+        self._function, self._salt = function, salt
+        self._taken: dict[Any, Frozen | None] = {}
+        self._root = self._take(function, ())
+        self.digest, self.twin = digest(self._root.digest, salt), self._root.twin
 
     @property
     def names(self) -> set[str]:
         """Every global and attribute that it or its helpers name."""
         return {name for function in self.functions for name in _names_in(function.__code__)}
 
+    def _take(self, value: Any, names: tuple[str, ...]) -> Frozen:
+        """`names` are the attributes that may be read from a module."""
+        if isinstance(value, ModuleType):
+            return self._take_module(value, names)
+        if isinstance(value, tuple):
+            return self._take_tuple(value, names)
+        if type(value) in (np.ndarray, np.memmap) and not value.dtype.hasobject:
+            symbol = array_symbol(value)
+            return Frozen(symbol, lambda: linked_copy(np.asarray(value), symbol), uses_numpy=True)
+        if isinstance(value, type) and issubclass(value, BaseException):
+            return Frozen("exception", lambda: Exception)  # only plain Python tells them apart
+        if description := _describe(value):
+            return Frozen(description, lambda: value, "numpy" in description)
+        if is_jitted(value) or (
+            isinstance(value, FunctionType) and not is_toolchain(value.__code__.co_filename)
+        ):
+            return self._take_once(value)
+        return _left_out(value)
 
-def snapshot(function: Callable[..., Any], salt: str = "") -> Snapshot:
-    """`salt` must tell apart any argument types that share a name, since numba links by name."""
-    return _take(function, (), (), salt)
+    def _take_module(self, module: ModuleType, names: tuple[str, ...]) -> Frozen:
+        members = {name: vars(module)[name] for name in names if name in vars(module)}
+        # Modules may import each other, so a name that leads to one is followed only once.
+        rest = tuple(name for name in names if not isinstance(members.get(name), ModuleType))
+        parts = {name: self._take(member, rest) for name, member in members.items()}
+
+        def twin() -> ModuleType:
+            copy = ModuleType(module.__name__)
+            vars(copy).update(_twins_of(parts))
+            return copy
+
+        return _joined("module", parts, twin)
+
+    def _take_tuple(self, items: tuple[Any, ...], names: tuple[str, ...]) -> Frozen:
+        if not (kind := _describe(type(items))):
+            return _left_out(items)
+        parts = {place: self._take(item, names) for place, item in enumerate(items)}
+        return _joined(kind, parts, lambda: tuple.__new__(type(items), _twins_of(parts).values()))
+
+    def _take_once(self, value: Any) -> Frozen:
+        function = getattr(value, "py_func", value)
+        if value not in self._taken:
+            self._taken[value] = None
+            self._taken[value] = self._take_function(function, value)
+        elif self._taken[value] is None:
+            self.recursive.append(function)
+        return self._taken[value] or _left_out(value)
+
+    def _take_function(self, function: Any, value: Any) -> Frozen:
+        code = function.__code__
+        if not is_ours(code.co_filename):
+            self.functions.append(function)
+        names = tuple(sorted(_names_in(code)))
+        reached = scope_of(function) | {
+            "<defaults>": function.__defaults__,
+            "<keywords>": tuple((function.__kwdefaults__ or {}).items()),
+        }
+        parts = {name: self._take(member, names) for name, member in reached.items()}
+        options = CHECKED if function.__globals__.get("CHECK_BOUNDS", True) else UNCHECKED
+        options = options | {"forceinline": len(code.co_code) < SMALL_FUNCTION}
+        if is_jitted(value):  # its author has asked for numba's meaning, and gets it either way
+            given = {**value.targetoptions, "locals": dict(value.locals), "nopython": None}
+            options |= {name: option for name, option in given.items() if option is not None}
+        else:
+            options |= {"pipeline_class": strict.StrictCompiler}
+
+        @cache
+        def twin() -> Any:
+            return self._twin(function, frozen.digest, parts, options)
+
+        kind = _describe(code), sorted(options.items()), hasattr(function, "is_expansion")
+        frozen = _joined(kind, parts, twin)
+        return frozen
+
+    def _twin(
+        self, function: Any, key: str, parts: Mapping[str, Frozen], options: dict[str, Any]
+    ) -> Any:
+        code, is_policy = function.__code__, function is self._function
+        may_get_numpy = self._root.uses_numpy and not is_policy
+        name = f"{code.co_name}_{digest(key, self._salt, may_get_numpy, is_policy)}"
+        scope: dict[str, Any] = _twins_of(parts) | {"__name__": __name__}
+        place = name, code.co_filename, code.co_firstlineno
+        if place not in _twins:
+            closure = tuple(CellType(scope[variable]) for variable in code.co_freevars)
+            copy = FunctionType(code, scope, None, scope["<defaults>"], closure)
+            copy.__qualname__, copy.__kwdefaults__ = name, dict(scope["<keywords>"]) or None
+            numpy_names = {variable for variable, part in parts.items() if part.uses_numpy}
+            sources = strict.NumpySources(numpy_names, may_get_numpy, is_policy)
+            copy.__dict__.update(function.__dict__, numpy_sources=sources)
+            if hasattr(function, "is_expansion"):
+                _twins[place] = register(copy, **options)
+            else:
+                _twins[place] = numba.njit(**AS_FRAGMENT | options)(copy)
+        strict.sources[name] = code
+        return _twins[place]
 
 
-def _take(value: Any, names: tuple[str, ...], callers: tuple[Any, ...], salt: str) -> Snapshot:
-    function = value.py_func if is_jitted(value) else value
-    if any(function is caller for caller in callers):
-        return Snapshot(value, "recursion", recursive=(function,))
-    if is_jitted(value):
-        options = {k: v for k, v in value.targetoptions.items() if k != "nopython"}
-        return _take_function(function, (*callers, function), salt, options)
-    if isinstance(value, FunctionType) and _is_users(value.__module__):
-        return _take_function(value, (*callers, value), salt, {})
-    if isinstance(value, ModuleType) and _is_users(value.__name__):
-        return _take_module(value, names, callers, salt)
-    return Snapshot(value, _describe(value))
+def _joined(kind: object, parts: Mapping[Any, Frozen], twin: Callable[[], Any]) -> Frozen:
+    key = digest(kind, {name: part.digest for name, part in parts.items()})
+    return Frozen(key, twin, any(part.uses_numpy for part in parts.values()))
 
 
-def _is_users(module: str | None) -> bool:
-    return (module or "").partition(".")[0] not in KNOWN_TO_NUMBA
+def _twins_of(parts: Mapping[Any, Frozen]) -> dict[Any, Any]:
+    return {name: part.twin() for name, part in parts.items()}
 
 
-def _take_module(
-    module: ModuleType, names: tuple[str, ...], callers: tuple[Any, ...], salt: str
-) -> Snapshot:
-    members = {name: vars(module)[name] for name in names if name in vars(module)}
-    # Modules may import each other, so a name that leads to one is followed only once.
-    rest = tuple(name for name in names if not isinstance(members.get(name), ModuleType))
-    used = {name: _take(member, rest, callers, salt) for name, member in members.items()}
-    twin = ModuleType(module.__name__)
-    vars(twin).update({name: part.twin for name, part in used.items()})
-    return _joined(twin, digest({name: part.digest for name, part in used.items()}), used.values())
+def _left_out(value: object) -> Frozen:
+    return Frozen(f"left out: {type(value).__name__}", lambda: LEFT_OUT)
 
 
-def _take_function(
-    function: Any, callers: tuple[Any, ...], salt: str, options: dict[str, Any]
-) -> Snapshot:
-    code = function.__code__
-    names = tuple(sorted(_names_in(code)))
-    used = {
-        name: _take(function.__globals__[name], names, callers, salt)
-        for name in sorted(_globals_in(code))
-        if name in function.__globals__
-    }
-    cells = [_take(cell.cell_contents, names, callers, salt) for cell in function.__closure__ or ()]
-    is_expansion = hasattr(function, "is_expansion")
-    if not function.__globals__.get("CHECK_BOUNDS", True):
-        options = UNCHECKED | options
-    key = digest(
-        _describe((code, function.__defaults__, tuple(sorted(options.items())), is_expansion)),
-        {name: part.digest for name, part in used.items()},
-        [cell.digest for cell in cells],
-        salt,
-    )
-    place = key, code.co_filename, code.co_firstlineno
-    if place not in _twins:
-        # numba imports a cached function's module by name, and links functions by name.
-        scope = {name: part.twin for name, part in used.items()} | {"__name__": __name__}
-        closure = tuple(CellType(cell.twin) for cell in cells)
-        copy = FunctionType(code, scope, None, function.__defaults__, closure)
-        copy.__qualname__ = f"{code.co_name}_{key}"
-        copy.__dict__.update(function.__dict__)
-        defaults = AS_STRICT_AS_PYTHON | {"forceinline": len(code.co_code) < SMALL_FUNCTION}
-        options = defaults | {k: v for k, v in options.items() if v is not None}
-        twin = register(copy, **options) if is_expansion else njit(**AS_FRAGMENT | options)(copy)
-        _twins[place] = twin
-    return _joined(_twins[place], key, [Snapshot(None, "", (function,)), *used.values(), *cells])
-
-
-def _joined(twin: Any, key: str, parts: Collection[Snapshot]) -> Snapshot:
-    functions = dict.fromkeys(function for part in parts for function in part.functions)
-    recursive = tuple(function for part in parts for function in part.recursive)
-    return Snapshot(twin, key, tuple(functions), recursive)
+def scope_of(function: FunctionType) -> dict[str, Any]:
+    """The globals, built-ins and enclosing variables that a function reads."""
+    visible = vars(builtins) | function.__globals__
+    scope = {name: visible[name] for name in _globals_in(function.__code__) if name in visible}
+    for name, cell in zip(function.__code__.co_freevars, function.__closure__ or (), strict=True):
+        scope[name] = LEFT_OUT if cell == CellType() else cell.cell_contents
+    return scope
 
 
 def _names_in(code: CodeType) -> set[str]:
@@ -123,34 +190,63 @@ def _names_in(code: CodeType) -> set[str]:
 
 
 @lru_cache(maxsize=1024)
-def _globals_in(code: CodeType) -> set[str]:
+def _globals_in(code: CodeType) -> list[str]:
     """Not attributes: `params.door` has nothing to do with a function named `door`."""
     steps = (step for inner in code_objects(code) for step in dis.get_instructions(inner))
-    return {step.argval for step in steps if step.opname == "LOAD_GLOBAL"}
+    return sorted({step.argval for step in steps if step.opname == "LOAD_GLOBAL"})
 
 
 def code_objects(code: CodeType) -> Iterator[CodeType]:
+    """A function's code, and that of the functions and comprehensions inside it."""
     yield code
     for constant in code.co_consts:
         if isinstance(constant, CodeType):
             yield from code_objects(constant)
 
 
-def _describe(value: Any) -> str:
-    """Text that stands for a value, and is the same in every process."""
+def _describe(value: Any) -> str | None:
+    """Text that says all about a value that reaches no function of the user's; or None."""
+    if type(value) in LITERALS:
+        return hex(value) if type(value) is int else repr(value)  # repr limits an int's digits
+    if isinstance(value, np.number | np.bool_ | np.dtype):
+        return f"numpy {value!r} {isinstance(value, np.generic) and value.tobytes()!r}"
     if isinstance(value, CodeType):
-        parts = value.co_code, value.co_consts, value.co_names, value.co_varnames
-        return _describe((*parts, value.co_argcount, value.co_exceptiontable))
-    if isinstance(value, np.ndarray):
-        return digest(value.dtype, value.shape, value.tobytes())
-    if isinstance(value, tuple):
-        return digest(getattr(value, "_fields", ()), [_describe(item) for item in value])
-    if isinstance(value, frozenset):
-        return digest(sorted(_describe(item) for item in value))
-    if isinstance(value, type) and hasattr(value, "__members__"):  # an Enum
-        return repr(dict(value.__members__))
-    if isinstance(value, int | float | complex | str | bytes | np.generic | range | None):
-        return repr(value)
-    # Lists, dicts and other objects do not compile, so their contents cannot go stale.
-    named = value if hasattr(value, "__name__") else type(value)
-    return f"{getattr(named, '__module__', '')}.{named.__name__}{getattr(named, '_fields', '')}"
+        names = value.co_names, value.co_varnames, value.co_freevars, value.co_cellvars
+        shape = value.co_argcount, value.co_kwonlyargcount, value.co_flags
+        tables = value.co_code, value.co_exceptiontable, value.co_linetable
+        return digest(names, shape, tables, _describe(value.co_consts))
+    if type(value) in (tuple, frozenset):
+        items = [_describe(item) or "" for item in value]
+        ordered = items if type(value) is tuple else sorted(items)
+        return f"{type(value).__name__}({', '.join(ordered)})" if all(items) else None
+    if isinstance(value, Enum):
+        return (kind := _describe(type(value))) and f"{kind}.{value.name}"
+    if not callable(value):
+        return None
+    name = getattr(value, "__name__", "")
+    for library in LIBRARIES:
+        if vars(library).get(name) is value:
+            return f"{library.__name__}.{name}"
+    if is_primitive(value):
+        return f"{value.__module__}.{name}"
+    return _describe_class(value) if isinstance(value, type) else None
+
+
+def _describe_class(kind: type) -> str | None:
+    """An Enum or a named tuple, unless it changes an operator, which numba would not notice."""
+    fields = getattr(kind, "_fields", ()) if issubclass(kind, tuple) else ()
+    for owner in kind.__mro__:
+        for name in OPERATORS.union(fields).intersection(vars(owner)):
+            member = getattr(vars(owner)[name], "fget", vars(owner)[name])
+            code = getattr(getattr(member, "__func__", member), "__code__", None)
+            if code and code.co_name != "<lambda>" and not is_toolchain(code.co_filename):
+                return None
+    if isinstance(kind, EnumType):
+        members: Mapping[str, Enum] = kind.__members__
+        values = tuple((name, member.value) for name, member in members.items())
+        return _describe((kind.__name__, issubclass(kind, int), values))
+    defaults = tuple(getattr(kind, "_field_defaults", {}).items())
+    return _describe((kind.__name__, fields, defaults)) if fields else None
+
+
+snapshot = Snapshot

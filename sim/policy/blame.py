@@ -3,30 +3,18 @@
 import difflib
 import re
 import sys
-import sysconfig
 import traceback
-from pathlib import Path
 from typing import Any
 
 from sim.errors import InputError
 from sim.native import Record
+from sim.native.origins import is_users_file
 
 NOT_IN_THE_API = re.compile(r"cannot import name '(\w+)' from 'sim.policy'")
-NOT_USERS = (
-    Path(__file__).resolve().parents[1],
-    *(Path(sysconfig.get_path(part)).resolve() for part in ("stdlib", "purelib", "platlib")),
-)
 
 
 def place_of(function: Any) -> str:
     return f"{function.__code__.co_filename}, line {function.__code__.co_firstlineno}"
-
-
-def is_users_file(file: str) -> bool:
-    """Whether a file that a traceback names is neither ours nor a library's."""
-    path = Path(file).resolve()
-    is_generated = file.startswith("<frozen") or re.fullmatch(r"onirim_[0-9a-f]{20}", path.stem)
-    return not is_generated and not any(map(path.is_relative_to, NOT_USERS))
 
 
 def describe_failure(error: BaseException, fallback: str) -> str:

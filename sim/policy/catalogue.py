@@ -7,7 +7,8 @@ from sim import spelling
 from sim.errors import InputError, notices, unknown
 from sim.policy.blame import describe_failure
 from sim.policy.definition import Policy
-from sim.policy.plugin import Plugin, from_module
+from sim.policy.isolation import built_ins_visible
+from sim.policy.plugin import Plugin, from_module, import_lock
 
 STRATEGY_GROUP = "onirim.strategies"
 POLICY_GROUP = "onirim.policies"
@@ -31,7 +32,8 @@ def _load(point: EntryPoint, name: str | None) -> Plugin:
     try:
         if point.attr:
             raise InputError(f"its entry point must name a module, as in {point.module}")
-        return from_module(point.load(), name)
+        with import_lock, built_ins_visible():
+            return from_module(point.load(), name)
     except Exception as error:
         failure = describe_failure(error, point.value)
         raise InputError(f"the installed plug-in {point.name} is broken: {failure}") from None

@@ -15,14 +15,13 @@ from sim.game.cards import NAMES, PASS, is_in
 from sim.game.decisions import DECISIONS, PICKS_FROM_SEEN
 from sim.game.state import NO_ANSWER, Seat, choice_at, option_for
 from sim.native import caster, each, inlined, lowest_bit, select
-from sim.native.cache import digest, entry_point, loaded_entry_point, source_digest
+from sim.native.cache import digest, entry_point, source_digest
 from sim.native.records import layout
-from sim.native.snapshot import Snapshot, snapshot
-from sim.native.types import RecordType
+from sim.native.snapshot import Snapshot
 from sim.network import NETWORK_DIGEST
 from sim.network.model import Network
 from sim.policy.definition import Policy
-from sim.policy.refusals import explain, obstacle
+from sim.policy.refusals import AS_PLAIN_PYTHON, explain, obstacle
 from sim.policy.view import View, forget_lookaheads, unchecked
 
 API_DIGEST = digest(
@@ -73,7 +72,7 @@ def _answer(choose: Any, policy: Any, view: View, scratch: int, extras: tuple[An
         return NO_ANSWER
 
 
-_refused: set[str] = set()
+_addresses: dict[str, int | None] = {}
 
 
 def compiled_chooser(policy: Policy, expanded: bool) -> int | None:
@@ -81,17 +80,23 @@ def compiled_chooser(policy: Policy, expanded: bool) -> int | None:
     # A notebook's function may have new globals since last time; a plug-in is loaded afresh.
     frozen = (_snapshot.__wrapped__ if policy.home == "function" else _snapshot)(policy)
     key = digest(API_DIGEST, frozen.digest, policy.picks, expanded)
-    if key in _refused:
-        return None
-    if address := loaded_entry_point(key):
-        return address
-    if reason := obstacle(frozen):
-        _refuse(key, policy, reason)
-        return None
+    if key not in _addresses:
+        address, reason = None, obstacle(frozen)
+        try:
+            address = None if reason else _compile(policy, frozen, expanded, key)
+        except Exception as error:  # numba's refusals come in many classes
+            reason = explain(error, policy)
+        if reason:
+            notices.warning(f"{reason}\n  So {policy.name} runs {AS_PLAIN_PYTHON}")
+        _addresses[key] = address
+    return _addresses[key]
+
+
+def _compile(policy: Policy, frozen: Snapshot, expanded: bool, key: str) -> int:
     names = {
         "answer": _answer,
         "choose": picked_option if policy.picks else best_option,
-        "policy": frozen.twin,
+        "policy": frozen.twin(),
         "as_seat": as_seat,
         "as_network": as_network,
         "as_view": caster(View, expanded),
@@ -102,28 +107,22 @@ def compiled_chooser(policy: Policy, expanded: bool) -> int | None:
     # A policy that writes no scratch lets the compiler read the view once for all its choices.
     scratch = "as_view(first)._scratch" if LOOKAHEADS & frozen.names else "0"
     statement = f"return answer(choose, policy, as_view(first), {scratch}, ({extras}))"
-    try:
-        return entry_point(f"the policy {policy.name}", statement, names, key)
-    except Exception as error:  # numba's refusals come in many classes
-        _refuse(key, policy, explain(error, policy))
-        return None
+    return entry_point(f"the policy {policy.name}", statement, names, key)
 
 
 @lru_cache(maxsize=256)
 def _snapshot(policy: Policy) -> Snapshot:
-    return snapshot(policy.function, digest(_shape(policy.params), _shape(policy.memory)))
+    records = (record and _shape(layout(record)) for record in (policy.params, policy.memory))
+    return Snapshot(policy.function, digest(*records))
 
 
-def _refuse(key: str, policy: Policy, reason: str) -> None:
-    _refused.add(key)
-    notices.warning(
-        f"{reason}\n  So {policy.name} runs as plain Python: the same games, but far more slowly."
-    )
-
-
-def _shape(record: Any) -> list[tuple[str, str]]:
-    fields = layout(record)._fields_ if record else []
-    return [(name, RecordType.describe(storage)) for name, storage in fields]
+def _shape(storage: Any) -> object:
+    """All that compiled code takes for granted about a record."""
+    if fields := getattr(storage, "_fields_", None):
+        return storage.read_only, [(name, _shape(field)) for name, field in fields]
+    if length := getattr(storage, "_length_", None):
+        return length, _shape(storage._type_)
+    return storage.__name__
 
 
 def python_chooser(policy: Policy, extras: tuple[Any, ...]) -> Callable[[View], int]:

@@ -1,5 +1,6 @@
 """What a plug-in may declare: parameters, memory, and named policies."""
 
+import inspect
 import sys
 import typing
 from collections.abc import Callable, Mapping
@@ -85,6 +86,8 @@ class Parameters(Record):
             declaration = getattr(cls, name, None)
             if kind not in (float, int, bool) or not isinstance(declaration, Parameter):
                 raise TypeError(f"write `{name}: float = parameter(default, low, high)`")
+            if kind is not float and kind(declaration.default) != declaration.default:
+                raise TypeError(f"{name} is {kind.__name__}, so cannot be {declaration.default}")
             found[name] = replace(declaration, kind=kind, default=kind(declaration.default))
         for name, member in vars(cls).items():
             if isinstance(member, Parameter) and name not in found:
@@ -98,7 +101,12 @@ class Parameters(Record):
             getattr(type(record), name).__set__(record, value)  # past the read-only guard
         for name, table in record.tabulate(rules).items():
             row = getattr(record, name)
-            np.frombuffer(row, row._type_)[:] = np.ravel(table)
+            stored = np.frombuffer(row, row._type_)
+            stored[:] = np.ravel(table)
+            if stored.dtype.kind == "i" and (stored != np.ravel(table)).any():
+                raise InputError(
+                    f"{name} holds whole numbers; declare it numbers({len(row)}, float)"
+                )
         return record
 
 
@@ -171,7 +179,7 @@ def check_declarations(record: Any) -> None:
 def settle_annotations(record: type, scope: dict[str, Any]) -> None:
     """Evaluate postponed annotations now, since a plug-in's module does not stay imported."""
     for owner in record.__mro__:
-        written = vars(owner).get("__annotations__", {})
+        written = inspect.get_annotations(owner)
         if any(isinstance(hint, str) for hint in written.values()):
             own_scope = getattr(sys.modules.get(owner.__module__), "__dict__", {})
             hints = typing.get_type_hints(owner, scope, own_scope, include_extras=True)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from sim.errors import InputError
-from sim.native.snapshot import snapshot
+from sim.native.snapshot import Snapshot
 from sim.policy.blame import describe_failure, place_of
 from sim.policy.declarations import (
     Memory,
@@ -89,7 +89,7 @@ def define(
         )
     params = _declared_class(function, "params", Parameters) if "params" in extras else None
     memory = _declared_class(function, "memory", Memory) if "memory" in extras else None
-    source_hash = source_hash or snapshot(function).digest
+    source_hash = source_hash or Snapshot(function).digest
     return Policy(name, function, extras, params, memory, source_hash, home)
 
 

@@ -1,6 +1,6 @@
-"""Lets a plug-in import the files beside it, and leaves no trace of them in Python."""
+"""Keeps a plug-in's helper files, the built-in strategies and a user's own imports apart."""
 
-import importlib
+import importlib.util
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -8,9 +8,36 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from sim.policy.blame import is_users_file
+from sim.native.origins import PACKAGE, is_users_file
 
-OUR_PACKAGES = ("sim", "strategies")
+BUILT_INS = PACKAGE.with_name("strategies")  # a name that users give to files of their own
+NEVER_HIDDEN = ("sim", "__main__")
+
+_shadowed: dict[str, ModuleType] = {}  # the built-ins' modules, while a user's file has their name
+
+
+@contextmanager
+def built_ins_visible() -> Iterator[None]:
+    """Let `import strategies` find ours, even if it would find a user's."""
+    name, source = BUILT_INS.name, BUILT_INS / "__init__.py"
+    found = importlib.util.find_spec(name)
+    if found and found.origin and Path(found.origin).resolve() == source:
+        yield
+        return
+    theirs = _pop_package(name)
+    ours = importlib.util.spec_from_file_location(name, source)
+    assert ours
+    sys.modules.update({name: importlib.util.module_from_spec(ours)} | _shadowed)
+    try:
+        yield
+    finally:
+        _shadowed.update(_pop_package(name))
+        sys.modules.update(theirs)
+
+
+def _pop_package(package: str) -> dict[str, ModuleType]:
+    names = [name for name in sys.modules if name.partition(".")[0] == package]
+    return {name: sys.modules.pop(name) for name in names}
 
 
 @contextmanager
@@ -41,14 +68,18 @@ def isolated(folder: Path, module: ModuleType) -> Iterator[Any]:
 
 def _namesakes(folder: Path) -> list[str]:
     """A notebook's own imports that would stand in for files of the same name in the folder."""
-    stems = {file.stem for file in folder.glob("*.py")} - {*OUR_PACKAGES, "__main__"}
+    stems = {file.stem for file in folder.glob("*.py")} - set(NEVER_HIDDEN)
     files = {stem: getattr(sys.modules.get(stem), "__file__", None) for stem in stems}
-    return [stem for stem, file in files.items() if file and is_users_file(file)]
+    return [
+        stem
+        for stem, file in files.items()
+        if file and (is_users_file(file) or stem == BUILT_INS.name)
+    ]
 
 
 def _lives_in(folder: Path, name: str, module: ModuleType) -> bool:
     top = name.partition(".")[0]
-    if top in (*OUR_PACKAGES, "__main__") or not isinstance(module, ModuleType):
+    if top in NEVER_HIDDEN or folder / top == BUILT_INS or not isinstance(module, ModuleType):
         return False
     members = vars(module)
     place = members.get("__file__") or next(iter(members.get("__path__") or ()), None)

@@ -20,7 +20,7 @@ from sim.policy.definition import Home, Policy, define, first_line
 from sim.policy.isolation import isolated
 from sim.policy.slips import check_source
 
-_import_lock = threading.RLock()
+import_lock = threading.RLock()
 
 
 @dataclass(frozen=True)
@@ -112,7 +112,7 @@ def from_file(path: Path, name: str) -> Plugin:
     module = ModuleType("_onirim_plugin")
     vars(module).update(__file__=str(path.resolve()), __typed_path__=str(path))
     linecache.checkcache()
-    with _import_lock, isolated(path.resolve().parent, module) as helpers:
+    with import_lock, isolated(path.resolve().parent, module) as helpers:
         try:
             exec(compile(source, str(path), "exec", dont_inherit=True), vars(module))
         except SyntaxError as error:
@@ -120,9 +120,11 @@ def from_file(path: Path, name: str) -> Plugin:
             raise InputError(f"{where}: syntax error: {error.msg}") from None
         except (Exception, SystemExit) as error:
             raise InputError(describe_failure(error, str(path))) from None
-        plugin = from_module(module, name, [path, *helpers()])
+        files = [path, *helpers()]
+        plugin = from_module(module, name, files)
     _check_names(plugin, path)
-    check_source(source, str(path))
+    unused = {file.stem for file in path.parent.glob("*.py")} - {file.stem for file in files}
+    check_source(source, str(path), frozenset(unused))
     return plugin
 
 

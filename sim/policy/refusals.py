@@ -1,44 +1,52 @@
 """Says, in the user's terms, why a policy cannot be compiled."""
 
 import dis
+import linecache
+import random
 import re
 import traceback
 from collections.abc import Iterator
+from pathlib import Path
 from types import FunctionType, ModuleType
 
 from sim.game.cards import name
-from sim.native.snapshot import Snapshot, code_objects
-from sim.policy.blame import is_users_file, place_of
+from sim.native import strict
+from sim.native.origins import is_ours, is_toolchain, is_users_file
+from sim.native.snapshot import Snapshot, code_objects, scope_of
+from sim.native.strict.subset import MATMUL
+from sim.policy.blame import place_of
 from sim.policy.definition import Policy
 
+AS_PLAIN_PYTHON = "as plain Python: the same games, but far more slowly."
+LONG_TUPLE = "it builds a tuple of over 30 items, or with *; define it at the top of the file"
 INSTRUCTIONS = {
     # numba takes a bare `except`, but lets a bad index slip past it.
     "PUSH_EXC_INFO": "it uses `try` or `with`",
     "STORE_GLOBAL": "it changes a global; keep notes in `memory`",
     "IMPORT_NAME": "it imports inside a function; import at the top of the file",
+    "DELETE_FAST": "it uses `del` on a variable",  # numba ignores that
+    "DELETE_DEREF": "it uses `del` on a variable",
 }
 # numba takes `print`, but would show a view as an address, from several threads at once.
 DEBUGGING = ("print", "breakpoint", "input", "pdb")
 
 PLACE = re.compile(r'File "(.+?)", line (\d+)|(?:Raised from|During: .* at) (.+) \((\d+)\)')
-NUMBA_PREAMBLES = (
-    *("Failed in", "No implementation", "There are", "- Of which", "Overload", "With arg"),
-    *(">>>", "Rejected as", "found for", "raised from", "During:", "No match", "- Resolution"),
-    *("Operator Overload", "Intrinsic in", "* (", "* Parameterized"),
-)
-PLAIN_WORDS = {
-    r"The use of yield in a closure.*": "it uses a generator expression; write a `for` loop",
-    r"Use of unsupported opcode \(FORMAT_WITH_SPEC.*": "it uses f-strings with a format",
-    r"Untyped global name '(\w+)'.*": r"compiled code cannot use \1",
-    r"Unknown attribute '(\w+)' of type Module\(<module '([\w.]+)'.*": r"no compiled form of \2.\1",
-    r"Unknown attribute '(\w+)' of type (\w+?)(_R?X?)?$": r"\2 has no \1",
-    r"Cannot unify .* for '(\w+)[.'].*": r"\1 holds different kinds of value; keep it a number",
-    r"(Can't|Cannot) unify return type.*": "it must return a number on every path",
-    r"float\(\) only support.*": "float() takes no truth value; return the truth value itself",
-    r"no compiled form of truth\(.*": "a row of cards is neither true nor false; test its len()",
-    r"\.? Raised from .*": "",
-    r"\bc_\w+x\d+\w*|\b(LongPile|TopCards|SeenCards)\w*": "a row of the view",
-    r"Literal\[\w+\]\((.*?)\)": r"\1",
+# For the first of these that numba's report holds, the reason in the user's terms.
+REASONS = {
+    r"The use of yield in a closure": "it uses a generator expression; write a `for` loop",
+    r"FORMAT_WITH_SPEC|format spec in f-strings": "it uses f-strings with a format",
+    r"list_to_tuple|Tuple '.*' length must be smaller": LONG_TUPLE,
+    r"Untyped global name '(\w+)'": r"compiled code cannot use \1",
+    r"NameError: name '(\w+)' is not defined": r"\1 is not defined",
+    r"Unknown attribute '(\w+)' of type Module\(<module '([\w.]+)'": r"no compiled form of \2.\1",
+    r"Unknown attribute '(\w+)' of type (\w+?)(_R?X?)?\n": r"\2 has no \1",
+    r"Cannot unify .* for '(\w+)[.']": r"\1 holds different kinds of value; keep it a number",
+    r"(Can't|Cannot) unify return type": "it must return a number on every path",
+    r"Signature mismatch|Cannot bind ": "a call has the wrong arguments",
+    r"the view and the parameters are read-only|a whole-number field cannot .*": r"\g<0>",
+    r">>> (truth|bool)\((c_|\w+(Pile|Cards))": "a row is not true or false; test its len()",
+    r">>> matmul\(": MATMUL,
+    r">>> setitem\(readonly": "it changes a global array; keep notes in `memory`",
 }
 
 
@@ -64,19 +72,15 @@ def _package(value: FunctionType | ModuleType) -> str:
 
 
 def _obstacles_in(function: FunctionType, libraries: set[str]) -> Iterator[tuple[int, str]]:
-    closure = zip(function.__code__.co_freevars, function.__closure__ or (), strict=True)
-    scopes = {
-        "LOAD_GLOBAL": function.__globals__,
-        "LOAD_DEREF": {variable: cell.cell_contents for variable, cell in closure},
-    }
+    scope = scope_of(function)
     for code in code_objects(function.__code__):
         line, waiting = code.co_firstlineno, None
         for step in dis.get_instructions(code):
             its_line = step.positions and step.positions.lineno
             line = its_line or line
             reason = waiting or INSTRUCTIONS.get(step.opname)
-            if not reason and step.opname in scopes:
-                reason = _unusable(step.argval, scopes[step.opname], libraries)
+            if not reason and step.opname in ("LOAD_GLOBAL", "LOAD_DEREF"):
+                reason = _unusable(step.argval, scope, libraries)
             if reason and its_line:
                 yield line, reason
             waiting = None if its_line else reason  # a handler's first step has no line
@@ -84,37 +88,58 @@ def _obstacles_in(function: FunctionType, libraries: set[str]) -> Iterator[tuple
 
 def _unusable(variable: str, scope: dict[str, object], libraries: set[str]) -> str | None:
     value = scope.get(variable)
-    if variable in DEBUGGING and (value is None or variable == "pdb"):
+    if variable in DEBUGGING and not isinstance(value, int | float | tuple | FunctionType):
         return f"it uses {variable}"
     if isinstance(value, FunctionType | ModuleType) and _package(value) in libraries:
         return f"compiled code cannot use {variable}"
     if value is name:
         return "name() gives text, which is for plain Python only"
+    if value is random:
+        return "`random` is not seeded by the game; take the `rng` argument"
     if isinstance(value, dict | list | set):
         return f"{variable} is a {type(value).__name__}; use a tuple, or `memory` if it changes"
     return None
 
 
 def explain(error: Exception, policy: Policy) -> str:
-    """The user's line and numba's reason, dug out of its many-layered report."""
-    report = re.sub(r"\x1b\[[\d;]*m", "", str(error))
+    """The user's line and the reason, dug out of numba's many-layered report."""
+    if isinstance(error, strict.Unsupported):
+        where = policy.place if is_ours(error.file) else f"{error.file}, line {error.line}"
+        return _sentence(where, str(error))
+    report = re.sub(r"\x1b\[[\d;]*m", "", f"{error}\n")
     mentions = [[part for part in found if part] for found in PLACE.findall(report)]
     # Some reports name no line, but the step of numba's that raised them knows it.
     for frame, _ in reversed(list(traceback.walk_tb(error.__traceback__))):
         loc = getattr(frame.f_locals.get("self"), "loc", None)
         if isinstance(getattr(loc, "filename", None), str):
             mentions.append([loc.filename, loc.line])  # type: ignore[union-attr]
-    places = [f"{file}, line {line}" for file, line in mentions if is_users_file(file)]
-    calls = re.findall(r">>> (.+)", report)
-    if not places and any(call.startswith("mul(") for call in calls):  # in `best_option`
+    places = [(file, line) for file, line in mentions if _is_plugins(file)]
+    if not places:  # in `best_option` or `picked_option`
         return _sentence(policy.place, "it must return a number")
-    lines = (re.sub(r"^\w*Error: ", "", line.strip()) for line in report.splitlines())
-    reason = next((line for line in lines if line and not line.startswith(NUMBA_PREAMBLES)), "")
-    if calls and (not reason or reason.startswith("File ")):
-        reason = f"no compiled form of {calls[-1]}"
-    for pattern, words in PLAIN_WORDS.items():
-        reason = re.sub(pattern, words, reason.rstrip("."))
-    return _sentence(places[0] if places else policy.place, reason or type(error).__name__)
+
+    file, line = places[0]
+    for pattern, words in REASONS.items():
+        if match := re.search(pattern, report):
+            return _sentence(f"{file}, line {line}", match.expand(words))
+    text = linecache.getline(file, int(line)).strip()
+    return _sentence(f"{file}, line {line}", f"no compiled form of {f'`{text}`' if text else 'it'}")
+
+
+def _is_plugins(file: str) -> bool:
+    file = file if file.startswith("<") else str(Path(file).resolve())  # numba makes it relative
+    return not (is_ours(file) or is_toolchain(file))
+
+
+def why_it_gave_up(policy: Policy) -> str:
+    """The notice for a game that compiled code left to plain Python, which then finished it."""
+    where, reason = policy.place, "it meets a value that only plain Python can handle"
+    if found := strict.take_reason():
+        code, line, reason = found
+        where = where if is_ours(code.co_filename) else f"{code.co_filename}, line {line}"
+    return (
+        f"{where} cannot always run compiled: {reason}.\n"
+        f"  So {policy.name} plays such games {AS_PLAIN_PYTHON}"
+    )
 
 
 def _sentence(where: str, reason: str) -> str:

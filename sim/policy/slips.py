@@ -2,6 +2,7 @@
 
 import ast
 import re
+import sys
 from functools import cache
 
 from sim.errors import InputError, notices
@@ -12,11 +13,19 @@ EXAMPLES = {"colour": "RED", "symbol": "SUN"}
 
 
 @cache  # a job may load a file many times, and each notice is worth giving once
-def check_source(source: bytes, file: str) -> None:
+def check_source(source: bytes, file: str, not_imported: frozenset[str]) -> None:
+    """`not_imported` names the files beside it that loading it did not run."""
     nodes = list(ast.walk(ast.parse(source)))
     ours = EXAMPLES.keys() - {node.name for node in nodes if isinstance(node, ast.FunctionDef)}
     for node in nodes:
         match node:
+            case ast.ImportFrom(module=str(module)) | ast.Import([ast.alias(module), *_]) if (
+                module in not_imported and module in sys.modules
+            ):
+                notices.warning(
+                    f"Note: {file}, line {node.lineno}: {module} is a library's module here, not "
+                    f"the {module}.py beside it. To import that file, rename it."
+                )
             case ast.For(target, walked) | ast.comprehension(target, walked):
                 if ast.unparse(target) not in NAMES_FOR_COUNTS:
                     _check_walk(walked, file)

@@ -15,9 +15,8 @@ import cloudpickle  # type: ignore[import-untyped]
 
 from sim.errors import InputError
 from sim.native.lanes import aligned_copy
-from sim.native.snapshot import KNOWN_TO_NUMBA
+from sim.native.origins import is_users_file
 from sim.network.weights import Weights
-from sim.policy.blame import is_users_file
 from sim.runner.chunk import Cell
 from sim.runner.player import Player
 
@@ -71,12 +70,10 @@ def _package(module: str | None) -> str:
 def _travels(name: str, homes: set[str]) -> bool:
     """A worker may lack a policy's package or a user's module, or hold an older copy."""
     module = sys.modules.get(name)
-    if _package(name) in KNOWN_TO_NUMBA or type(module) is not ModuleType:
-        return False
-    if module.__name__ != name:
+    if type(module) is not ModuleType or module.__name__ != name:
         return False
     file = vars(module).get("__file__")
-    return name in homes or bool(file and "-packages" not in file and is_users_file(file))
+    return name in homes or bool(file and is_users_file(file))
 
 
 @contextmanager

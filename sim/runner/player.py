@@ -3,6 +3,7 @@
 import bdb
 import ctypes
 import threading
+import traceback
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Literal
@@ -10,7 +11,7 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from sim.errors import PolicyError
+from sim.errors import PolicyError, RunError, notices
 from sim.game import box
 from sim.game.batch import FROM_POSITION, FROM_STACKED_DECK, Batch, engine
 from sim.game.decisions import SLOT_OF, SLOTS
@@ -25,8 +26,10 @@ from sim.native.records import layout
 from sim.network.model import Network
 from sim.policy.blame import describe_failure
 from sim.policy.chooser import compiled_chooser, python_chooser
+from sim.policy.definition import Policy
+from sim.policy.refusals import why_it_gave_up
 from sim.policy.strategy import STAND_INS, Seating, Strategy
-from sim.policy.view import MAX_LOOKAHEADS, Scratch, View
+from sim.policy.view import Scratch, View
 from sim.policy.words import counted_cards
 from sim.runner.commands import replay_command
 
@@ -71,6 +74,8 @@ class Player:
         self._memory_at: dict[object, int] = {}
         self._interpreted: dict[int, Seating] = {}
         self._params: dict[object, int] = {}
+        self._fallback: Player | None = None  # for the games that compiled code gives up
+        self._fallback_lock = threading.Lock()
         seats = strategy.in_play(rules)
         self._seatings = {SEAT_NUMBERS[slot]: seating for slot, seating in seats.items()}
         addresses: dict[int, int | None] = {}
@@ -85,7 +90,8 @@ class Player:
 
     @property
     def is_compiled(self) -> bool:
-        return not self._interpreted
+        """False also once it has had to play a game as plain Python."""
+        return not (self._interpreted or self._fallback)
 
     def _seat(self, index: int, seating: Seating, chooser: int | None) -> None:
         seat, policy = self._batch.game.seats[index], seating.policy
@@ -124,6 +130,57 @@ class Player:
         journal: Journal | None = None,
         watcher: Watcher | None = None,
     ) -> Played:
+        """Play some games. One that a compiled policy gives up is played again in Python."""
+        parts, left = [], [games]
+        while left:
+            part = left.pop()
+            batch, outcomes = self._run(seed, part, start, journal, watcher)
+            if batch.index == part.stop:
+                tally = np.frombuffer(batch.game.tally.to_bytes(), np.int64)
+                parts.append(Played(outcomes, tally, batch.game.table))
+            elif batch.index > part.start:  # its tally holds a piece of the unfinished game
+                left += [range(batch.index, part.stop), range(part.start, batch.index)]
+            else:
+                parts.append(self._play_in_python(batch, start, journal, watcher))
+                left += [part[1:]] if part[1:] else []
+        if len(parts) == 1:
+            return parts[0]
+        outcomes = np.concatenate([part.outcomes for part in parts])
+        return Played(outcomes, np.sum([part.tally for part in parts], 0), parts[-1].last_table)
+
+    def _play_in_python(
+        self, batch: Batch, start: Start | None, journal: Journal | None, watcher: Watcher | None
+    ) -> Played:
+        """Compiled code cannot say what went wrong. Python can, or else it finishes the game."""
+        if self._interpret == "all":
+            raise RunError(f"the engine failed in game {batch.index} of seed {batch.seed}")
+        notice = why_it_gave_up(self._last_asked(batch))
+        if journal:
+            journal.size = 0
+        with self._fallback_lock:  # threads would only queue for the interpreter
+            fallback = self._fallback or Player(
+                self.strategy, self.rules, "all" if self._interpret else True
+            )
+            game = range(batch.index, batch.index + 1)
+            played = fallback.play(batch.seed, game, start, journal, watcher)
+            if not self._fallback:
+                notices.warning(notice)
+            self._fallback = fallback
+        return played
+
+    def _last_asked(self, batch: Batch) -> Policy:
+        slot = SLOT_OF[batch.game.table.decision]
+        return self._seatings[batch.game.answering if self.rules.is_expanded else slot].policy
+
+    def _run(
+        self,
+        seed: int,
+        games: range,
+        start: Start | None,
+        journal: Journal | None,
+        watcher: Watcher | None,
+    ) -> tuple[Batch, NDArray[Any]]:
+        """Play until the games end or a compiled policy gives up. A Python one's failure raises."""
         batch = Batch.copy_of(self._batch)
         batch.seed, batch.index, batch.stop = seed, games.start, games.stop
         if start:
@@ -137,10 +194,9 @@ class Player:
         alive = self.fill_seats(batch, watcher, failures)
         call(self._engine, address_of(batch), 0)
         del alive
-        if batch.index < batch.stop:
-            raise self._failure(batch, start, failures)
-        tally = np.frombuffer(batch.game.tally.to_bytes(), np.int64)
-        return Played(outcomes, tally, batch.game.table)
+        if failures:
+            raise self._failure(batch, start, failures[0])
+        return batch, outcomes
 
     def fill_seats(
         self, batch: Batch, watcher: Watcher | None, failures: list[BaseException]
@@ -162,10 +218,10 @@ class Player:
         return alive
 
     def _pick(self, index: int, seat: Seat) -> Callable[[View], int]:
-        if index not in self._interpreted:
+        policy = self._seatings[index].policy
+        if index not in self._interpreted and policy.home == "package":  # it will not give up
             chooser = seat.chooser
             return lambda view: call(chooser, address_of(view), address_of(seat))
-        policy = self._interpreted[index].policy
         sources = {
             "params": policy.params and policy.params.at(seat.params),
             "memory": policy.memory and policy.memory.at(seat.memory),
@@ -174,39 +230,24 @@ class Player:
         }
         return python_chooser(policy, tuple(sources[extra] for extra in policy.extras))
 
-    def _failure(
-        self, batch: Batch, start: Start | None, failures: list[BaseException]
-    ) -> BaseException:
-        if failures and isinstance(failures[0], KeyboardInterrupt | StopWatching):
-            return failures[0]
-        if failures and isinstance(failures[0], bdb.BdbQuit):  # `q` in the debugger
+    def _failure(self, batch: Batch, start: Start | None, failure: BaseException) -> BaseException:
+        if isinstance(failure, KeyboardInterrupt | StopWatching):
+            return failure
+        if _is_debuggers_quit(failure):
             return KeyboardInterrupt()
-        index = SLOT_OF[batch.game.table.decision]
-        policy = self._seatings[batch.game.answering if self.rules.is_expanded else index].policy
-        if failures:
-            cause = describe_failure(failures[0], policy.place)
-        else:
-            game = range(batch.index, batch.index + 1)
-            try:  # compiled code cannot say what went wrong, but Python can
-                Player(self.strategy, self.rules, "all").play(batch.seed, game, start)
-            except PolicyError as explained:
-                return explained
-            cause = (
-                f"{policy.place}: it fails only when compiled; look for an integer beyond 64 bits, "
-                f"NaN, or over {MAX_LOOKAHEADS} calls of view.after() at a time"
-            )
+
+        index, policy = SLOT_OF[batch.game.table.decision], self._last_asked(batch)
+        cause = describe_failure(failure, policy.place)
         message = (
             f"the {SLOTS[index]} policy {policy.name} failed in game {batch.index}, "
             f"turn {batch.game.table.turn}: {cause}\n"
             f"  Its hand: {', '.join(counted_cards(batch.game.table.hand)) or 'empty'}"
         )
         if not start:
-            # Python notices some slips, such as an unset variable, that compiled code does not.
-            interpret = self._interpret is True
-            command = replay_command(self.strategy, self.rules, batch.seed, batch.index, interpret)
+            command = replay_command(self.strategy, self.rules, batch.seed, batch.index, True)
             message += f"\n  See it again: {command}"
         error = PolicyError(message)
-        error.__cause__ = failures[0] if failures else None
+        error.__cause__ = failure
         return error
 
 
@@ -216,6 +257,13 @@ def _in_python(seats: dict[str, Seating], interpret: Interpret) -> list[str]:
         return []
     users = [slot for slot, seat in seats.items() if seat.policy.home != "package"]
     return users if users and interpret != "all" else list(seats)
+
+
+def _is_debuggers_quit(error: BaseException) -> bool:
+    """`q` raises BdbQuit, or from Python 3.14 has pdb call `sys.exit`."""
+    frames = (frame for frame, _ in traceback.walk_tb(error.__traceback__))
+    is_from_pdb = any(frame.f_globals.get("__name__") == "pdb" for frame in frames)
+    return isinstance(error, bdb.BdbQuit) or (isinstance(error, SystemExit) and is_from_pdb)
 
 
 class StopWatching(Exception):

@@ -1,0 +1,45 @@
+"""Plays a few games of every preset with the engine's own indices checked.
+
+It is a script, since the setting must come before numba does: `python -m tests.bounds_checked`.
+"""
+
+import os
+from pathlib import Path
+
+os.environ["NUMBA_BOUNDSCHECK"] = "1"
+
+import sim
+from sim.game.batch import ENGINE_DIGEST
+from sim.game.table import Table
+from sim.native import address_of, call, caster, compiled
+from sim.native.cache import entry_point, source_digest
+from sim.runner.player import Player
+
+GAMES = 200
+EXTRA = ("all+coop", {"coop": True, "open_hands": False, "oniverse": True, "book": "on"})
+
+
+@compiled
+def is_caught(table, index):
+    try:
+        table.held = table.doors[index]
+    except Exception:
+        return 1
+    return 0
+
+
+def check_that_the_checks_are_on():
+    names, table = {"is_caught": is_caught, "as_table": caster(Table)}, Table.new()
+    key = f"{ENGINE_DIGEST} {source_digest([Path(__file__)])}"
+    address = entry_point("a test", "return is_caught(as_table(first), second)", names, key)
+    assert [call(address, address_of(table), index) for index in (7, 8)] == [0, 1]
+
+
+if __name__ == "__main__":
+    check_that_the_checks_are_on()
+    presets = [*sim.presets().name, *EXTRA]
+    for preset in presets:
+        for strategy in ("random", "basic"):
+            # An index out of range in the engine is a RunError.
+            Player(sim.strategy(strategy), sim.rules(preset)).play(1, range(GAMES))
+    print(f"{len(presets)} rule sets played with bounds checks on")
