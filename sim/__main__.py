@@ -20,6 +20,7 @@ GRACE_SECONDS = 1.5  # for a job to save and stop by itself
 
 def enter() -> NoReturn:
     gc.set_threshold(YOUNG_OBJECTS)
+    _prepare_streams()
     sys.unraisablehook = _unless_interrupt
     heard, bell = socket.socketpair()
     bell.setblocking(False)
@@ -33,19 +34,27 @@ def enter() -> NoReturn:
         status = INTERRUPTED
     except BrokenPipeError:
         status = FAILURE
-    is_flushed = all([_flush(sys.stdout), _flush(sys.stderr)])
+    is_printed = _flush(sys.stdout)
+    is_flushed = _flush(sys.stderr) and is_printed
     is_playing = any(thread.name == interrupts.PLAYER_THREAD for thread in threading.enumerate())
     # Python's own shutdown frees machine code that is still running, and retries a failed flush.
     if is_playing or status == INTERRUPTED or not is_flushed:
-        os._exit(status if is_flushed else status or FAILURE)
+        os._exit(status if is_printed else status or FAILURE)
     gc.freeze()  # or the shutdown walks every object once more
     sys.exit(status)
 
 
+def _prepare_streams() -> None:
+    # In this order, so that each takes back its own descriptor, which a result file would get.
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:
+            setattr(sys, name, open(os.devnull, mode, errors="replace"))  # noqa: PTH123, SIM115
+    sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
+
+
 def _flush(stream: Any) -> bool:
     try:
-        if stream:
-            stream.flush()
+        stream.flush()
     except OSError:
         return False
     return True

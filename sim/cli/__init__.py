@@ -5,6 +5,7 @@ import logging
 import os
 import pkgutil
 import sys
+from contextlib import suppress
 
 import click
 
@@ -52,8 +53,10 @@ def main(arguments: list[str] | None = None) -> int:
         return _fail(error, FAILURE)
     except OSError as error:  # such as standard output on a full disk
         return _fail(error, FAILURE)
+    except MemoryError:
+        return _fail("out of memory", FAILURE)
     except (click.Abort, KeyboardInterrupt) as error:
-        click.echo(f"Interrupted. {_advice_in(error)}".strip(), err=True)
+        _tell(f"Interrupted. {_advice_in(error)}".strip())
         return INTERRUPTED
 
 
@@ -64,5 +67,10 @@ def _advice_in(error: BaseException | None) -> str:
 
 
 def _fail(message: object, status: int) -> int:
-    click.echo(f"Error: {message}", err=True)
+    _tell(f"Error: {message}")
     return status
+
+
+def _tell(message: str) -> None:
+    with suppress(OSError):  # with nobody reading, the exit status must still be right
+        click.echo(message, err=True)

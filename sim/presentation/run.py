@@ -60,7 +60,7 @@ def _penalties(nightmares: pd.DataFrame) -> str:
     rows = [("Penalty", "share", "a game", "cards lost each time", "Doors lost each time")]
     for row in rows_of(nightmares):
         cards, doors = (
-            f"{lost / row.paid:.2f}" if row.paid else "–"
+            f"{lost / row.paid:.2f}" if row.paid else "-"
             for lost in (row.cards_lost, row.doors_lost)
         )
         rows.append((row.penalty, percent(row.share), f"{row.per_game:.2f}", cards, doors))

@@ -1,6 +1,7 @@
 """One progress bar for a whole job."""
 
 import sys
+from contextlib import suppress
 from typing import Any
 
 from tqdm import tqdm
@@ -10,9 +11,24 @@ LOG_INTERVAL = 5.0  # between updates when nobody is watching a terminal
 WITHOUT_TIME_LEFT = "{l_bar}{bar}| {n_fmt}/{total_fmt} games [{elapsed}]"
 
 
+class _Stderr:
+    """Standard error, for a bar that must not stop the job when its reader has gone."""
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(sys.stderr, name)
+
+    def write(self, text: str) -> None:
+        with suppress(OSError):
+            sys.stderr.write(text)
+
+    def flush(self) -> None:
+        with suppress(OSError):
+            sys.stderr.flush()
+
+
 class Progress:
     def __init__(self, shown: bool) -> None:
-        self._shown = shown
+        self._shown = shown and sys.stderr is not None and not getattr(sys.stderr, "closed", False)
         self._bar: Any = None
         self._planned = 0
         self._format: str | None = None
@@ -36,6 +52,7 @@ class Progress:
             return
         if self._bar is None:  # only now, so that compiling does not count as playing
             self._bar = tqdm(
+                file=_Stderr(),
                 initial=self._done,
                 unit=" games",
                 unit_scale=True,
