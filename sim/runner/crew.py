@@ -10,6 +10,7 @@ from functools import partial
 from typing import Any, Protocol, TypeVar
 
 from sim import spelling
+from sim.errors import RunError
 from sim.runner.chunk import Chunk, Stage, play_chunk
 from sim.runner.interrupts import PLAYER_THREAD
 from sim.runner.player import Interpret, Player
@@ -46,8 +47,12 @@ class Crew(Protocol):
 
 def worker_count(given: int | str | None) -> int:
     """By default, every core that this process may use."""
-    if given is not None:
-        return spelling.whole(given, "the number of workers", 1, MAX_WORKERS)
+    if given is None:
+        return _cores()
+    return spelling.whole(given, "the number of workers", 1, MAX_WORKERS)
+
+
+def _cores() -> int:
     if hasattr(os, "sched_getaffinity"):
         return len(os.sched_getaffinity(0))
     return os.cpu_count() or 1
@@ -61,15 +66,22 @@ class Threads:
     """
 
     def __init__(self, workers: int, interpret: Interpret) -> None:
-        self._workers, self._interpret = workers, interpret
+        # A thread beyond the cores adds no speed, but takes a stack and two chunks' memory.
+        self._workers, self._interpret = min(workers, _cores()), interpret
         self._inline = False
         self._tasks: queue.SimpleQueue[Any] = queue.SimpleQueue()
-        self._threads = [
-            threading.Thread(target=self._work, name=PLAYER_THREAD, daemon=True)
-            for _ in range(workers)
-        ]
-        for thread in self._threads:
-            thread.start()
+        self._threads: list[threading.Thread] = []
+        for _ in range(self._workers):
+            thread = threading.Thread(target=self._work, name=PLAYER_THREAD, daemon=True)
+            try:
+                thread.start()
+            except RuntimeError:
+                self.close()
+                raise RunError(
+                    f"the system allows only {len(self._threads)} of {self._workers} threads; "
+                    "give fewer --workers, or raise its limit on memory or processes"
+                ) from None
+            self._threads.append(thread)
 
     def prepare(self, stage: Stage) -> Callable[[range], Ticket]:
         players = [Player(cell.strategy, cell.rules, self._interpret) for cell in stage.cells]
