@@ -163,8 +163,12 @@ def write_starter(path: Path, slots: Sequence[str] = ()) -> None:
     try:
         if not path.parent.exists():
             path.parent.mkdir(parents=True)
-        with path.open("x", encoding="utf-8") as file:
-            file.write(text)
+        path.touch(exist_ok=False)
+        try:
+            path.write_text(text, encoding="utf-8")
+        except BaseException:
+            path.unlink()  # or the next try would find its name taken
+            raise
     except FileExistsError:
         raise InputError(f"{path} exists already; choose another name") from None
     except OSError as error:
