@@ -1,7 +1,9 @@
-"""Reads names and numbers the many ways that people type them."""
+"""Names, numbers and commands, the many ways that people type them."""
 
 import math
 import re
+import shlex
+import sys
 from collections.abc import Iterable
 from decimal import Decimal, InvalidOperation
 from typing import Any
@@ -13,6 +15,8 @@ MAX_SEED = 2**63 - 1
 SUFFIXES = {"k": 10**3, "m": 10**6, "b": 10**9}
 TRUTHS = {"true": True, "yes": True, "on": True, "1": True}
 TRUTHS |= {"false": False, "no": False, "off": False, "0": False}
+# A quote within is doubled. A backslash is itself, as in a Windows path.
+QUOTED = "|".join(f"{mark}(?:[^{mark}]|{mark}{mark})*{mark}" for mark in "\"'")
 
 
 def key(text: str) -> str:
@@ -85,7 +89,25 @@ def listed(given: object, what: str, most: int, low: int = 0) -> list[Any]:
         return list(given) if isinstance(given, Iterable) else [given]
     if re.search(r"(^|,)[-\d\s]+\.\.", given):
         return numbers_in(given, what, MAX_GAMES, most, low)
-    return [part.strip() for part in given.split(",") if part.strip()]
+    return [unquoted(part) for part in split(given, ",")]
+
+
+def split(text: str, separator: str) -> list[str]:
+    """The parts that are not blank. A comma or semicolon within a quoted value separates none."""
+    value = rf"(?<![^=,;])\s*(?:{QUOTED})\s*(?![^,;])"
+    parts = re.findall(rf"(?:{value}|[^{separator}])+", text)
+    return [part.strip() for part in parts if part.strip()]
+
+
+def quoted(value: str) -> str:
+    """A value as one item of a list, in quotes if it needs them."""
+    needs_quotes = re.search(r"""[,;]|(^|=)\s*["']""", value)
+    return '"' + value.replace('"', '""') + '"' if needs_quotes else value
+
+
+def unquoted(text: str) -> str:
+    """The value that an item of a list stands for."""
+    return text[1:-1].replace(2 * text[0], text[0]) if re.fullmatch(QUOTED, text) else text
 
 
 def numbers_in(text: str, what: str, high: int, most: int, low: int = 0) -> list[int]:
@@ -114,3 +136,21 @@ def assignments(texts: Iterable[str], form: str) -> dict[str, str]:
             raise InputError(f"{name} is set twice; keep one")
         found[name] = value
     return found
+
+
+def argument(path: str) -> str:
+    """A path that the command will not take for an option."""
+    return f"./{path}" if path.startswith("-") else path
+
+
+def command(*words: str) -> str:
+    """The line that runs `onirim` with these words in this system's shell."""
+    quote = _quoted_for_windows if sys.platform == "win32" else shlex.quote
+    return " ".join(map(quote, ("onirim", *words)))
+
+
+def _quoted_for_windows(word: str) -> str:
+    """subprocess.list2cmdline leaves bare the signs that a shell acts on, such as & and ;."""
+    if re.fullmatch(r"[\w+=:./\\-]+", word):
+        return word
+    return '"' + re.sub(r'(\\+)(?="|\Z)', r"\1\1", word).replace('"', '""') + '"'

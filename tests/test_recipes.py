@@ -141,6 +141,27 @@ def test_overrides_in_two_steps_can_be_typed(first, then):
         assert sim.strategy(text).fingerprint() == made.fingerprint()
 
 
+@pytest.mark.parametrize("folder", ["a,b", "a;b=c", "it's, 'so'", "'a", "x='a", '"a",b', "ab:c"])
+def test_any_path_can_be_typed(folder):
+    path = write(f"{folder}/mix.toml", 'base = "basic"\ndiscard = "random"')
+    overriding = sim.strategy(sim.strategy("expert", discard=path), play="basic")
+    overridden = sim.strategy(path, play="random")
+    for made in (overriding, overridden):
+        assert made.seats["discard"] == sim.strategy("random").seats["discard"]
+        for text in (made.spec, made.name):
+            assert sim.strategy(text).fingerprint() == made.fingerprint()
+
+
+@pytest.mark.parametrize("value", ['"a,b;c/mix.toml"', " 'a,b;c/mix.toml' "])
+def test_a_path_in_an_override_may_be_quoted(value):
+    write("a,b;c/mix.toml", 'base = "random"')
+    text = f"basic:discard={value},play=first-fit;door={value}"
+    assert policies(text) == policies("basic:discard=random,play=first-fit,door=random")
+    varied = sim.compare("basic", vary=f"discard={value},first-fit", games=1)
+    assert list(varied.grid.discard) == ["a,b;c/mix.toml", "first-fit"]
+    assert "in quotes" in refusal("run basic:discard=a,b;c/mix.toml")
+
+
 def test_a_slots_own_value_is_listed():
     values = sim.parameters("expert:key_held=20,play.key_held=50").set_index("name").value
     assert values.filter(like="key_held").to_dict() == {"key_held": 20, "play.key_held": 50}

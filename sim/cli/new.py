@@ -1,10 +1,11 @@
 """onirim new"""
 
-import shlex
 from collections.abc import Sequence
 from pathlib import Path
 
 import click
+
+from sim import spelling
 
 
 @click.command("new")
@@ -25,6 +26,7 @@ def command(file: str, slots: Sequence[str]) -> None:
     from sim.policy.starters import write_starter
 
     write_starter(Path(file), [slot for given in slots for slot in given.split(",")])
-    typed = shlex.quote(file)
+    typed = spelling.argument(file)
     click.echo(f"Wrote {file}. Edit it, and then:")
-    click.echo(f"  onirim check {typed}\n  onirim compare expert {typed}")
+    click.echo(f"  {spelling.command('check', typed)}")
+    click.echo(f"  {spelling.command('compare', 'expert', typed)}")

@@ -1,7 +1,6 @@
 """Options and output that the verbs share. Values stay text here; the jobs check them."""
 
 import json
-import shlex
 import sys
 from collections.abc import Callable, Iterable
 from contextlib import redirect_stdout
@@ -71,7 +70,7 @@ def perform(verb: str, *arguments: Any, as_json: bool, **options: Any) -> None:
     """Run a job that writes a result folder, and show what it found."""
     options["rules"] = read_rules(options["rules"], options.pop("settings"))
     options["out_under"] = "results"
-    options["command"] = shlex.join(["onirim", *click.get_current_context().obj])
+    options["command"] = spelling.command(*click.get_current_context().obj)
     show(quietly(as_json, lambda: getattr(sim, verb)(*arguments, **options)), as_json)
 
 

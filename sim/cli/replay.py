@@ -1,13 +1,13 @@
 """onirim replay"""
 
 import json
-import shlex
 from collections.abc import Sequence
 from typing import Any
 
 import click
 
 import sim
+from sim import spelling
 from sim.cli import options
 from sim.errors import InputError
 
@@ -77,13 +77,13 @@ def _show_reviews(strategy: str, judge: str, as_json: bool, which: dict[str, Any
     from sim.runner.commands import rule_options
 
     games = marked_games(strategy, judge=judge, **which)
-    advise = ["onirim", "advise", "--played-by", strategy, *rule_options(which["rules"])]
+    advise = ["advise", "--played-by", strategy, *rule_options(which["rules"])]
     advise += [] if judge == "learned" else ["--strategy", judge]
     while events := options.quietly(as_json, lambda: next(games, None)):
         _show_events(events, strategy, which["seed"], as_json)
         if not as_json:
             words = [*advise, "--seed", which["seed"], "--game", str(events[0]["game"])]
-            click.echo(costliest(events, judge, shlex.join(words)) + "\n")
+            click.echo(costliest(events, judge, spelling.command(*words)) + "\n")
 
 
 def _show_partings(strategy: str, against: str, as_json: bool, which: dict[str, Any]) -> None:

@@ -1,8 +1,8 @@
 """Is this game balanced?"""
 
-import shlex
 from typing import Any, Unpack
 
+from sim import spelling
 from sim.analysis.studies.plan import Plan, obstacle
 from sim.analysis.studies.policy_grid import GRID_SLOTS
 from sim.analysis.studies.study import Brief
@@ -105,7 +105,7 @@ def _command(strategies: list[Strategy], rules: Rules, quick: bool, seed: int, g
         return f"sim.report(*strategies, {quick=}, {games=}, {seed=}, rules=sim.{rules!r})"
     named = [word for strategy in strategies for word in ("--strategy", typed(strategy))]
     size = [*(["--quick"] if quick else []), "-n", str(games), "--seed", str(seed)]
-    return shlex.join(["onirim", "report", *named, *size, *rule_options(rules)])
+    return spelling.command("report", *named, *size, *rule_options(rules))
 
 
 def as_json(result: Result) -> dict[str, Any]:

@@ -21,7 +21,11 @@ from sim.policy.strategy import Seating, Strategy
 
 DEFAULT_BASE = "expert"
 WEIGHTS = "weights"
-WITH_OVERRIDES = re.compile(r"(..+?):(?![\\/])(.*)")  # not C:\ or C:/
+WITH_OVERRIDES = re.compile(r"(..+?):(?![\\/])(.*)", re.DOTALL)  # not C:\ or C:/
+OVERRIDE_FORM = (
+    "each override as SLOT=POLICY or PARAMETER=VALUE, and a path that holds , or ; in quotes "
+    "that the shell keeps: \"basic:discard='a,b/mine.py'\""
+)
 
 StrategyLike = str | os.PathLike[str] | Strategy | Callable[..., Any]
 
@@ -68,16 +72,32 @@ def strategy(base: StrategyLike = DEFAULT_BASE, /, **overrides: Any) -> Strategy
 
 
 def _from_text(text: str, context: Context) -> Strategy:
-    head, tail = text.strip(), ""
-    is_file = os.path.isfile(context.path(head))  # noqa: PTH113
-    if not is_file and (split := WITH_OVERRIDES.match(head)):
-        head, tail = split[1].strip(), split[2]
-    found = _from_source(head, context)
-    form = "each override as SLOT=POLICY or PARAMETER=VALUE"
-    for step in tail.split(";"):
-        if overrides := spelling.assignments(filter(str.strip, step.split(",")), form):
-            found = _override(found, overrides, context)
+    source, steps = parse(text, context)
+    found = _from_source(source, context)
+    for overrides in steps:
+        found = _override(found, overrides, context)
     return found
+
+
+def parse(text: str, context: Context = TYPED) -> tuple[str, list[dict[str, str]]]:
+    """The name or file in a strategy's text, and each step of its overrides."""
+    source, tail = _source_and_tail(text.strip(), context)
+    steps = (
+        spelling.assignments(spelling.split(step, ","), OVERRIDE_FORM)
+        for step in spelling.split(tail, ";")
+    )
+    return source, [
+        {name: spelling.unquoted(value) for name, value in step.items()} for step in steps if step
+    ]
+
+
+def _source_and_tail(text: str, context: Context) -> tuple[str, str]:
+    """A file's own path may hold a colon."""
+    for end in (len(text), *(colon.start() for colon in re.finditer(":", text))):
+        if os.path.isfile(context.path(text[:end])):  # noqa: PTH113
+            return text[:end], text[end + 1 :]
+    split = WITH_OVERRIDES.match(text)
+    return (split[1].strip(), split[2]) if split else (text, "")
 
 
 def _from_source(text: str, context: Context) -> Strategy:
@@ -171,7 +191,7 @@ def _override(base: Strategy, overrides: Mapping[str, Any], context: Context) ->
         if text not in slots:
             found = _with_value(found, text, value, context)
     overridden = (*base.overridden, *slots.values())
-    name, spec = _name_with(base.name, overrides), _spec_with(base.spec, overrides)
+    name, spec = _name_with(base.name, overrides), _spec_with(base.spec, overrides, context)
     return replace(found, name=name, spec=spec, overridden=overridden)
 
 
@@ -179,7 +199,8 @@ def label(value: Any) -> str:
     """What tables call a strategy, a policy or a value. They name no place on this machine."""
     if isinstance(value, Strategy):
         return value.name
-    text = str(getattr(value, "__name__", value))
+    # A file's name may hold bytes that are no text, and cannot be drawn.
+    text = str(getattr(value, "__name__", value)).encode(errors="replace").decode()
     return Path(text).name if Path(text).is_absolute() else text
 
 
@@ -187,21 +208,24 @@ def _name_with(name: str, overrides: Mapping[str, Any]) -> str:
     """Overrides take the place of earlier ones of the same name, where that means the same."""
     split = WITH_OVERRIDES.match(name)
     head, tail = (split[1], split[2]) if split and "=" in split[2] else (name, "")
-    earlier = {spelling.key(part.partition("=")[0]): part for part in tail.split(",") if part}
-    later = {spelling.key(text): f"{text}={label(value)}" for text, value in overrides.items()}
-    if ";" in tail or earlier.keys() - later.keys() - set(SLOTS):
+    earlier = {spelling.key(part.partition("=")[0]): part for part in spelling.split(tail, ",")}
+    later = {
+        spelling.key(text): f"{text}={spelling.quoted(label(value))}"
+        for text, value in overrides.items()
+    }
+    if len(spelling.split(tail, ";")) > 1 or earlier.keys() - later.keys() - set(SLOTS):
         return f"{name};{','.join(later.values())}"
     return f"{head}:{','.join((earlier | later).values())}"
 
 
-def _spec_with(spec: str | None, overrides: Mapping[str, Any]) -> str | None:
+def _spec_with(spec: str | None, overrides: Mapping[str, Any], context: Context) -> str | None:
     """A further step follows a semicolon, since merging it could give another strategy."""
     if spec is None or any(
         callable(one) or isinstance(one, Strategy) for one in overrides.values()
     ):
         return None
-    step = ",".join(f"{text}={value}" for text, value in overrides.items())
-    return f"{spec}{';' if WITH_OVERRIDES.match(spec) else ':'}{step}"
+    step = ",".join(f"{text}={spelling.quoted(str(value))}" for text, value in overrides.items())
+    return f"{spec}{';' if _source_and_tail(spec, context)[1] else ':'}{step}"
 
 
 def seating(slot: str, source: Any, context: Context = TYPED) -> Seating:

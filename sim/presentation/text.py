@@ -1,13 +1,14 @@
 """Numbers and tables as plain text."""
 
 import math
-import shlex
 from collections.abc import Iterable, Sequence
 from typing import Any
 
 import pandas as pd
 
+from sim import spelling
 from sim.game.rules import Rules
+from sim.runner.commands import rule_options
 
 
 def rows_of(table: pd.DataFrame) -> list[Any]:
@@ -53,8 +54,10 @@ def cards(names: Iterable[str]) -> str:
 
 
 def play_it(recipe: str | None, rules: str) -> str:
-    same_rules = "" if rules == "base" else " (with the same rules)"
-    return f"Play it{same_rules}: onirim run {shlex.quote(recipe)}" if recipe else ""
+    if not recipe:
+        return ""
+    options = rule_options(_read_rules(rules))
+    return f"Play it: {spelling.command('run', spelling.argument(recipe), *options)}"
 
 
 def rules_phrase(rules: str) -> str:
@@ -63,7 +66,11 @@ def rules_phrase(rules: str) -> str:
 
 def rules_in(table: pd.DataFrame) -> Rules:
     """Those of a table's first row."""
-    changes = (change.partition("=") for change in table.rules.iloc[0].split(", "))
+    return _read_rules(table.rules.iloc[0])
+
+
+def _read_rules(rules: str) -> Rules:
+    changes = (change.partition("=") for change in rules.split(", "))
     return Rules(**{name: value for name, equals, value in changes if equals})
 
 

@@ -1,7 +1,6 @@
 """The commands that show a game again."""
 
-import shlex
-
+from sim import spelling
 from sim.game.rules import Rules, spell
 from sim.policy.strategy import Strategy
 
@@ -12,8 +11,7 @@ def rule_options(rules: Rules) -> list[str]:
 
 
 def typed(strategy: Strategy) -> str:
-    spec = strategy.spec or strategy.name
-    return f"./{spec}" if spec.startswith("-") else spec
+    return spelling.argument(strategy.spec or strategy.name)
 
 
 def replay_command(
@@ -28,6 +26,6 @@ def replay_command(
         call = "sim.diverge(winner, loser" if against else "sim.replay(strategy"
         ruled = f", rules=sim.{rules!r}" if rules.changes() else ""
         return f"{call}, seed={seed}, game={game}{ruled}{', interpret=True' * interpret})"
-    words = ["onirim", "replay", typed(strategy), "--seed", str(seed), "--game", str(game)]
+    words = ["replay", typed(strategy), "--seed", str(seed), "--game", str(game)]
     rival = ["--against", typed(against)] if against else []
-    return shlex.join([*words, *rival, *rule_options(rules), *["--interpret"] * interpret])
+    return spelling.command(*words, *rival, *rule_options(rules), *["--interpret"] * interpret)
