@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from functools import wraps
 from typing import Any, ParamSpec
 
-import matplotlib as mpl
+import matplotlib.style
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
@@ -40,7 +40,8 @@ STYLE: Any = {
 
 @contextmanager
 def _styled() -> Iterator[None]:
-    with mpl.rc_context(STYLE), warnings.catch_warnings():
+    """Our style over matplotlib's defaults, whatever the user's own settings are."""
+    with matplotlib.style.context(STYLE, after_reset=True), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")
         yield
 

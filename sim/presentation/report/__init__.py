@@ -12,7 +12,7 @@ from sim.analysis.studies.effects import FEWEST_GAMES
 from sim.analysis.tables import Tables
 from sim.game.presets import STANDINGS, standing
 from sim.game.rules import SETTINGS
-from sim.presentation import text
+from sim.presentation import backend, text  # noqa: F401
 from sim.presentation.charts import Chart, chart
 from sim.presentation.report import (
     colours,
