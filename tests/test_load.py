@@ -10,6 +10,7 @@ import pytest
 import sim
 from sim.cli import options
 from sim.jobs.load import VERBS
+from sim.runner import csv_files
 from sim.runner.folder import FORMAT_VERSION
 from tests.command import onirim, refusal
 from tests.mishaps import JOBS, TUNABLE, finished, hurried, interrupted  # noqa: F401
@@ -70,6 +71,28 @@ def test_names_that_look_like_numbers_gaps_or_formulas_stay_text():
 
 
 @pytest.mark.usefixtures("hurried")
+@pytest.mark.parametrize("name", ["a\rb", "a\r\nb", '\r"a",\n'])
+def test_a_name_may_hold_line_breaks(name):
+    fresh = sim.compare(sim.strategy("basic").named(name), "basic", games=3, per_game=True, out="a")
+    loaded = sim.load("a")
+    assert list(loaded.games.strategy) == [name, "basic"] * 3
+    for table in fresh.tables:
+        pd.testing.assert_frame_equal(loaded.tables[table], fresh.tables[table])
+
+
+@pytest.mark.usefixtures("hurried")
+def test_any_edit_of_the_games_is_noticed_but_for_line_endings(monkeypatch):
+    finished(JOBS["run"])
+    monkeypatch.setattr(csv_files, "BLOCK_BYTES", 7, raising=False)
+    path = Path("whole/games.csv")
+    path.write_bytes(path.read_bytes().replace(b"\n", b"\r\n"))
+    assert len(sim.load("whole").games) == 3000
+    path.write_bytes(path.read_bytes().replace(b",2999,", b",2998,"))
+    with pytest.raises(sim.InputError, match=r"games\.csv is damaged"):
+        sim.load("whole").games  # noqa: B018
+
+
+@pytest.mark.usefixtures("hurried")
 def test_partial_results_say_so(monkeypatch, caplog):
     interrupted(monkeypatch, JOBS["run"])
     result = sim.load("broken")
@@ -100,6 +123,7 @@ def with_fields(**fields):
         ("summary.csv", lambda content: content[:-5], "summary.csv is damaged"),
         ("games.csv", lambda content: content[:500], "games.csv is damaged"),
         ("games.csv", lambda content: b"", "games.csv is damaged"),
+        ("games.csv", lambda content: content.replace(b",0,0,", b",0,1,"), "games.csv is damaged"),
     ],
 )
 def test_a_damaged_folder_is_explained(file, change, message):

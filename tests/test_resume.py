@@ -145,6 +145,13 @@ def test_a_damaged_checkpoint_is_refused(file, monkeypatch):
     assert f"{file} is damaged" in refusal("resume broken")
 
 
+def test_rows_edited_before_resuming_are_refused(monkeypatch):
+    interrupted(monkeypatch, JOBS["run"])
+    path = Path("broken/checkpoints/games.csv")
+    path.write_bytes(path.read_bytes().replace(b"base,0,", b"base,7,"))
+    assert "games.csv is damaged" in refusal("resume broken")
+
+
 def test_training_is_not_resumed_on_a_cluster(monkeypatch):
     interrupted(monkeypatch, JOBS["train"])
     with pytest.raises(sim.InputError, match="one machine"):

@@ -1,6 +1,5 @@
 """Opens a result folder. Only JSON and CSV are read, so nothing in it can run."""
 
-import io
 import os
 import re
 from pathlib import Path
@@ -37,8 +36,8 @@ def load(folder: str | os.PathLike[str]) -> Result:
 
 
 def _read(folder: Folder, name: str, about: dict[str, Any]) -> pd.DataFrame:
-    with folder.reading(name):
-        content = (folder.path / name).read_bytes()
-        if about is not PARTIAL and checksum(content) != about["sha256"]:
+    with folder.reading(name), (folder.path / name).open("rb") as file:
+        if about is not PARTIAL and checksum(file) != about["sha256"]:
             raise ValueError(ALTERED)
-        return read_csv(io.BytesIO(content), about["columns"])
+        file.seek(0)
+        return read_csv(file, about["columns"])

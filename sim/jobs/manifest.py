@@ -1,7 +1,6 @@
 """What a result folder records about the job that made it: enough to run it again."""
 
 import json
-import os
 import platform
 from collections.abc import Iterator, Mapping
 from pathlib import Path
@@ -14,7 +13,7 @@ from sim.errors import InputError
 from sim.game.rules import Rules
 from sim.policy import resolve
 from sim.policy.strategy import Strategy
-from sim.runner.folder import FORMAT_VERSION
+from sim.runner.folder import FORMAT_VERSION, Folder
 from sim.runner.identity import ENGINE_HASH
 from sim.version import __version__
 
@@ -39,7 +38,7 @@ def new_manifest(
         "timings": {},
         "facts": {},
         "tables": {},
-        "run_from": os.path.relpath(Path.cwd(), out.resolve()) if out else ".",
+        "run_from": Folder(out).way_to(Path.cwd()) if out else ".",
         "request": json.loads(json.dumps(request, default=_encode)),
     }
 

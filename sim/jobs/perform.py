@@ -26,8 +26,8 @@ from sim.runner import interrupts
 from sim.runner.checkpoints import SAVE_SECONDS, Checkpoints
 from sim.runner.chunk import Stage
 from sim.runner.crew import Crew, Threads, worker_count
-from sim.runner.csv_files import csv_bytes, describe, read_csv
-from sim.runner.folder import LOCK, MANIFEST, PARTIAL_SUMMARY, Folder
+from sim.runner.csv_files import checksum, csv_bytes, describe, read_csv
+from sim.runner.folder import GAMES, GAMES_CHECKSUM, LOCK, MANIFEST, PARTIAL_SUMMARY, Folder
 from sim.runner.progress import Progress
 from sim.runner.session import Session
 from sim.runner.totals import Totals
@@ -153,6 +153,8 @@ def _guarded(
         raise
     except OSError as error:
         raise RunError(f"cannot write to {folder.path}: {error.strerror}. {advice()}") from error
+    except MemoryError as error:
+        raise RunError(f"out of memory; fewer --workers need less. {advice()}") from error
     except RunError as error:
         raise RunError(f"{error}. {advice()}") from error
 
@@ -177,7 +179,9 @@ def _finish(session: Session, work: Callable[[], Findings], manifest: dict[str, 
     result = Result(findings.tables, manifest, folder.path if folder else None, findings.strategy)
     if folder:
         _store(result, findings.files, folder)
-        checkpoints.publish_rows()
+        if checkpoints.publish_rows():
+            with (folder.path / GAMES).open("rb") as file:
+                manifest[GAMES_CHECKSUM] = checksum(file)
         folder.remove(PARTIAL_SUMMARY)
         folder.write_manifest(manifest)  # last, since it is what marks the job as done
         checkpoints.discard()
@@ -202,4 +206,5 @@ def _store(result: Result, files: dict[str, bytes], folder: Folder) -> None:
 def _store_partial(folder: Folder | None, stage: Stage, totals: Totals) -> None:
     if folder:
         summary = tables.table_of(tables.summary, tables.measured_cells(stage, totals))
-        folder.write(PARTIAL_SUMMARY, csv_bytes(summary))
+        with suppress(PermissionError):  # Windows cannot replace a file that someone has open
+            folder.write(PARTIAL_SUMMARY, csv_bytes(summary))

@@ -11,8 +11,8 @@ import pandas as pd
 
 from sim.analysis.tables import Tables
 from sim.errors import InputError, unknown
-from sim.runner.csv_files import TEXT, read_csv
-from sim.runner.folder import ALTERED, GAMES, Folder
+from sim.runner.csv_files import TEXT, checksum, read_csv
+from sim.runner.folder import ALTERED, GAMES, GAMES_CHECKSUM, Folder
 
 if TYPE_CHECKING:
     from sim.policy.strategy import Strategy
@@ -104,13 +104,19 @@ class Result:
             raise InputError(self._partial_notice())
 
     def _read_games(self, folder: Folder) -> pd.DataFrame:
-        with folder.reading(GAMES):
-            games = read_csv(folder.path / GAMES, GAMES_TYPES)
-            if len(games) != self.summary.games.sum():
+        with folder.reading(GAMES), (folder.path / GAMES).open("rb") as file:
+            if GAMES_CHECKSUM in self.manifest and checksum(file) != self.manifest[GAMES_CHECKSUM]:
+                raise ValueError(ALTERED)
+            file.seek(0)
+            games = read_csv(file, GAMES_TYPES)
+            # The first release stored no checksum, so this is all that guards its folders.
+            if (len(games), games.won.sum()) != (self.summary.games.sum(), self.summary.wins.sum()):
                 raise ValueError(ALTERED)
         return games
 
     def _plots(self) -> dict[str, Callable[[], "Chart"]]:
+        from sim.presentation import backend  # noqa: F401
+
         return dict(self._presenter().plots(self.tables)) if self.complete else {}
 
     def _presenter(self) -> Any:

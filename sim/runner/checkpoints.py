@@ -4,6 +4,7 @@ import io
 import os
 import shutil
 import time
+import zlib
 from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any, BinaryIO
@@ -11,11 +12,13 @@ from typing import Any, BinaryIO
 import numpy as np
 from numpy.typing import NDArray
 
-from sim.runner.folder import CHECKPOINTS, GAMES, Folder
+from sim.runner.csv_files import BLOCK_BYTES
+from sim.runner.folder import ALTERED, CHECKPOINTS, GAMES, Folder
 
 Arrays = dict[str, NDArray[Any]]
 
 SAVE_SECONDS = 4.0
+ROWS = f"{CHECKPOINTS}/{GAMES}"
 
 
 class Checkpoints:
@@ -26,6 +29,7 @@ class Checkpoints:
         self.seconds_saving = 0.0
         self._last_save = time.monotonic()
         self._rows: BinaryIO | None = None
+        self._summed = 0, 0  # a length of the rows, and their CRC up to there
 
     def is_due(self) -> bool:
         return bool(self.folder) and time.monotonic() - self._last_save >= SAVE_SECONDS
@@ -34,8 +38,9 @@ class Checkpoints:
         if self.folder is None:
             return
         began = time.monotonic()
-        if self._rows:  # the rows must be on disk before a checkpoint counts them
-            os.fsync(self._rows.fileno())
+        if self._rows and arrays.get("row_bytes"):
+            os.fsync(self._rows.fileno())  # they must be on disk before a checkpoint counts them
+            arrays = {**arrays, "row_crc": self._row_crc(self.folder, arrays["row_bytes"])}
         content = io.BytesIO()
         np.savez(content, **arrays)
         (self.folder.path / CHECKPOINTS).mkdir(exist_ok=True)
@@ -49,20 +54,32 @@ class Checkpoints:
             return None
         with self.folder.reading(file):
             content = io.BytesIO((self.folder.path / file).read_bytes())
-            return dict(np.load(content, allow_pickle=False))
+            saved = dict(np.load(content, allow_pickle=False))
+        if "row_crc" in saved:
+            with suppress(FileNotFoundError):  # it is there if the job was killed as it finished
+                (self.folder.path / GAMES).replace(self.folder.path / ROWS)
+            with self.folder.reading(ROWS):
+                if self._row_crc(self.folder, int(saved["row_bytes"])) != saved["row_crc"]:
+                    raise ValueError(ALTERED)
+        return saved
+
+    def _row_crc(self, folder: Folder, length: int) -> int:
+        """Of the rows that a checkpoint counts; more may have been written since."""
+        start, crc = self._summed
+        with (folder.path / ROWS).open("rb") as file:
+            file.seek(start)
+            while block := file.read(min(BLOCK_BYTES, length - file.tell())):
+                crc = zlib.crc32(block, crc)
+        self._summed = length, crc
+        return crc
 
     def open_rows(self, length: int) -> None:
         """Take up games.csv where a checkpoint left it, dropping whatever came later."""
         if self.folder is None:
             self._rows = io.BytesIO()
             return
-        path, published = self.folder.path / CHECKPOINTS / GAMES, self.folder.path / GAMES
-        path.parent.mkdir(exist_ok=True)
-        if published.exists():  # the job was killed as it finished
-            published.replace(path)
-        self._rows = path.open("ab", buffering=0)
-        if path.stat().st_size < length:
-            raise self.folder.damaged(f"{CHECKPOINTS}/{GAMES}", "rows are missing")
+        (self.folder.path / CHECKPOINTS).mkdir(exist_ok=True)
+        self._rows = (self.folder.path / ROWS).open("ab", buffering=0)
         self._rows.truncate(length)
 
     def write_rows(self, rows: bytes) -> None:
@@ -73,10 +90,13 @@ class Checkpoints:
     def rows_in_memory(self) -> BinaryIO | None:
         return io.BytesIO(self._rows.getvalue()) if isinstance(self._rows, io.BytesIO) else None
 
-    def publish_rows(self) -> None:
-        if self.folder and self._rows:
-            self.close()
-            (self.folder.path / CHECKPOINTS / GAMES).replace(self.folder.path / GAMES)
+    def publish_rows(self) -> bool:
+        """Move games.csv to its place, and say whether there is one."""
+        if not (self.folder and self._rows):
+            return False
+        self.close()
+        (self.folder.path / ROWS).replace(self.folder.path / GAMES)
+        return True
 
     def close(self) -> None:
         if self.folder and self._rows:
@@ -85,4 +105,5 @@ class Checkpoints:
     def discard(self) -> None:
         if self.folder:
             with suppress(OSError):
+                self.close()  # Windows cannot delete an open file
                 shutil.rmtree(self.folder.path / CHECKPOINTS)

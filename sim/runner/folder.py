@@ -4,7 +4,6 @@ import glob
 import hashlib
 import json
 import os
-import shlex
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from datetime import datetime
@@ -14,11 +13,13 @@ from typing import Any
 
 import filelock
 
+from sim import spelling
 from sim.errors import InputError
 
 FORMAT_VERSION = 1
 MANIFEST = "manifest.json"
 GAMES = "games.csv"
+GAMES_CHECKSUM = "games_sha256"  # its field in the manifest
 PARTIAL_SUMMARY = "summary.partial.csv"
 CHECKPOINTS = "checkpoints"
 LOCK = ".lock"
@@ -47,8 +48,14 @@ class Folder:
 
     @property
     def resume_command(self) -> str:
-        path = str(self.path)
-        return shlex.join(["onirim", "resume", f"./{path}" if path.startswith("-") else path])
+        return spelling.command("resume", spelling.argument(str(self.path)))
+
+    def way_to(self, path: Path) -> str:
+        """A path as seen from this folder: relative, unless it lies on another drive."""
+        try:
+            return os.path.relpath(path.resolve(), self.path.resolve())
+        except ValueError:
+            return str(path.resolve())
 
     def check_unused(self) -> None:
         if os.path.lexists(self.path / MANIFEST):
