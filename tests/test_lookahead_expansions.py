@@ -22,7 +22,7 @@ SUPPORTED = {
     *("escape", "build", "tower side", "collapse", "rally"),
 }
 # A look-ahead assumes the answers to these, so it is checked only where they left no choice.
-ASSUMED = {"which copy", "claim", "door from", "reopen goal"}
+ASSUMED = {"which copy", "claim", "door from"}
 
 
 def settled(state, decision):

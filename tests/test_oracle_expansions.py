@@ -95,7 +95,7 @@ def test_random_combinations(batch):
 def test_the_games_compared_reach_every_rule():
     found = set().union(*map(with_preset, NAMED), *map(with_random_combinations, BATCHES))
     wanted = {
-        "asked": [decision.name for decision in DECISIONS],
+        "asked": [decision.name for decision in DECISIONS if decision.name != "reopen goal"],
         "premonition": PREMONITIONS,
         "cast": SPELLS,
         "denizen": DENIZEN_NAMES,

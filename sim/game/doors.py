@@ -64,6 +64,6 @@ def gain(game: Game, door: int, source: int) -> None:
 @inlined
 def give_up(game: Game, doors: Row, door: int) -> None:
     table = game.table
+    book.note_reopening(game, door)
     moves.give_up_door(table, doors, door)
     count_door_change(game.tally, table.turn, table.door_count + 1, table.door_count)
-    book.reopen_goal(game, door)

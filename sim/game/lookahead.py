@@ -20,7 +20,7 @@ from sim.game.decisions import (
     RALLY,
     TOWER_SIDE,
 )
-from sim.game.expansions import book, copies, dreamcatchers, oniverse, towers
+from sim.game.expansions import copies, dreamcatchers, oniverse, towers
 from sim.game.table import (
     INCANTATION_DUE,
     LOOK_DUE,
@@ -121,7 +121,6 @@ def _pay(table: Table, penalty: int) -> None:
         _discard_from_hand(table, penalty)
     else:
         moves.give_up_door(table, table.doors, penalty)
-        book.assume_reopened(table, penalty)
 
 
 @inlined

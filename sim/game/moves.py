@@ -189,6 +189,7 @@ def give_up_door(table: Table, doors: Row, door: int) -> None:
     doors[colour(door)] -= 1
     table.door_count -= 1
     send_to_limbo(table, door)
+    book.reopen_goal(table, door)
 
 
 @inlined

@@ -114,11 +114,9 @@ def spell(view: View, choice: int, params: Weights) -> float:
 
 
 def goal(view: View, place: int, params: Weights) -> float:
-    """Brings forward a Goal of the Door at hand; reopens the latest Goal."""
+    """Brings forward a Goal of the Door at hand."""
     if view.decision == x.SWAP_GOAL:
         return -place
-    if view.decision == x.REOPEN_GOAL:
-        return place
     return SURELY * (view.goals[place] == colour(view.subject)) + params.swap_far * place
 
 

@@ -2,6 +2,7 @@
 
 import pytest
 
+from sim.game.cards import BLUE, DOOR, card_of
 from sim.game.table import AT_DOOR, AT_NIGHTMARE, BEFORE_ACTION, BEFORE_REFILL
 from tests.box.scene import FILLER, FIVE, RED_SERIES, REST, play, set_up
 from tests.scenario import cards, pile
@@ -49,7 +50,7 @@ def test_declining_a_series_door_means_no_shuffle():
     assert (game.doors, game.shuffles) == ([], 0)
 
 
-@pytest.mark.parametrize(("shade", "met"), [("red", [1, 2]), ("green", [2])])
+@pytest.mark.parametrize(("shade", "met"), [("red", [1, 2]), ("green", [1])])
 def test_giving_up_a_door_reopens_its_goal_which_comes_next(shade, met):
     game = book(
         f"nightmare red door, door {shade} key",
@@ -57,14 +58,44 @@ def test_giving_up_a_door_reopens_its_goal_which_comes_next(shade, met):
         doors="red door, blue door",
         deck=f"nightmare, {shade} door, {FILLER}",
     )
-    assert game.met == met
+    assert (game.goals[:3], game.met) == (cards("blue, red, green"), met)
 
 
-@pytest.mark.parametrize(("goal", "met"), [(1, [2, 3]), (3, [1, 2])])
-def test_with_two_doors_of_a_colour_you_choose_which_goal_reopens(goal, met):
+@pytest.mark.parametrize(("shade", "kept"), [("blue", ["blue door"]), ("red", [])])
+def test_the_goal_just_reopened_comes_before_one_reopened_earlier(shade, kept):
+    game = book(
+        f"nightmare red door, nightmare blue door, door {shade} key",
+        hand="red key, blue key, 2 green moon",
+        doors="red door, blue door",
+        deck=f"2 nightmare, {shade} door, {FILLER}",
+    )
+    assert game.doors == kept
+
+
+def test_with_two_doors_of_a_colour_there_is_no_goal_to_choose():
     piles = {"goals": "red, blue, red, green", "doors": "2 red door, blue door"}
-    script = f"nightmare red door, reopen goal goal {goal}"
-    assert book(script, hand=REST, deck=f"nightmare, {FILLER}", **piles).met == met
+    game = book("nightmare red door", hand=REST, deck=f"nightmare, {FILLER}", **piles)
+    assert game.asked == ["nightmare", "play"]
+    assert (game.goals, game.met) == (cards("blue, red, red, green"), [1, 2])
+
+
+def test_a_door_lost_to_a_premonition_reopens_its_goal_in_the_same_way():
+    game = book(
+        "door brown key, forfeit door red door, nightmare brown door",
+        "book+premonitions",
+        goals="red, brown, brown, green",
+        doors="red door, brown door",
+        face_up="two brown",
+        hand="brown key, 3 green moon",
+        deck=f"brown door, nightmare, {FILLER}",
+    )
+    assert (game.goals, game.met) == (cards("brown, brown, red, green"), [1])
+
+
+def test_a_look_ahead_shows_the_goal_just_reopened_as_the_next():
+    piles = {"hand": REST, "doors": "red door, blue door", "deck": f"2 nightmare, {FILLER}"}
+    view = book("nightmare red door", **piles).table
+    assert view.after(card_of(BLUE, DOOR)).next_goal == BLUE
 
 
 @pytest.mark.parametrize(

@@ -127,6 +127,13 @@ def test_three_doors_costs_the_hand_and_turns_up_one_more():
     assert game.face_up == {"two red"}
 
 
+def test_three_doors_spares_a_card_stored_with_a_treasure_keeper():
+    piles = {"rules": "premonitions+oniverse", "rallied": "treasure keeper", "stored": "red key"}
+    game = gain(TRIGGERS["three doors"], "three doors", deck=FIVE, **piles)
+    assert (game.hand, game.discards) == (pile(FIVE), pile("green key, 3 green moon"))
+    assert (game.stored, game.rallied) == (["red key"], ["treasure keeper"])
+
+
 def test_every_colour_discards_the_happy_dreams_in_the_deck():
     game = gain(TRIGGERS["every colour"], "every colour", deck="3 happy dream, 9 nightmare")
     assert (game.discards, game.shuffles) == (pile("brown key, 3 happy dream"), 1)

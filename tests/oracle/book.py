@@ -36,8 +36,10 @@ class Book:
 
     def give_up(self, door, doors):
         super().give_up(door, doors)
-        places = [place for place in self.met if self.goals[place] == door]
-        self.met.remove(self.pick_goal("reopen goal", places))
+        met = [self.goals[place] for place in sorted(self.met)]
+        met.remove(door)
+        self.goals = [*met, door, *(self.goals[place] for place in self.unmet())]
+        self.met = set(range(len(met)))
 
     def out_of_play(self):
         return super().out_of_play() + self.removed

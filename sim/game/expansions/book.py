@@ -13,7 +13,7 @@ from sim.game.decisions import (
     SWAP_GOAL,
     SWAP_GOAL_WITH,
 )
-from sim.game.events import GOAL, LOOK
+from sim.game.events import CHOICE, GOAL, LOOK
 from sim.game.expansions import looks
 from sim.game.state import Game, note
 from sim.game.table import AT_DOOR, AT_NIGHTMARE, BEFORE_REFILL, HARD, Table
@@ -64,19 +64,20 @@ def turns_away(table: Table, door: int) -> bool:
 
 
 @expansion
-def reopen_goal(game: Game, door: int) -> None:
-    table = game.table
+def reopen_goal(table: Table, door: int) -> None:
+    """Move the Goal of a Door just given up to the front of the open ones."""
     if table.rules.book:
-        table.goals_met ^= bit(
-            ask(game, REOPEN_GOAL, table.goals_met & goals_of(table, colour(door)))
-        )
+        # The met Goals always lead the row, one for each Door held.
+        shade = table.goals.pop(lowest_bit(goals_of(table, colour(door))))
+        table.goals.insert(table.door_count, shade)
+        table.goals_met >>= 1
 
 
 @expansion
-def assume_reopened(table: Table, door: int) -> None:
-    """For a look-ahead: the leftmost Goal that the Door met."""
-    if table.rules.book:
-        table.goals_met ^= bit(lowest_bit(table.goals_met & goals_of(table, colour(door))))
+def note_reopening(game: Game, door: int) -> None:
+    """Tell a replay which Goal is about to move."""
+    if game.table.rules.book:
+        note(game, CHOICE, lowest_bit(goals_of(game.table, colour(door))), REOPEN_GOAL)
 
 
 @inlined
