@@ -22,13 +22,14 @@ WHOLE = len(COLOURS)  # the group after the colours'
 NEED, SYMBOLS, PENDING = MAX_DOORS + 1, 4, 4  # how many values each takes
 DOORS_MISSING = len(COLOURS) * MAX_DOORS + 1
 
-_sizes: list[int] = []
+SHAPES: dict[int, tuple[int, ...]] = {}  # of each family, by its first feature
 
 
 def _family(*shape: int) -> int:
     """Reserve a feature for each combination of some values, and return the first."""
-    _sizes.append(math.prod(shape))
-    return sum(_sizes[:-1])
+    first = sum(map(math.prod, SHAPES.values()))
+    SHAPES[first] = shape
+    return first
 
 
 # For each colour, nearly all by the Doors that it still needs.
@@ -45,7 +46,7 @@ PACE = _family(DOORS_MISSING, MAX_LOCATIONS // 4 + 1)
 KEYS_LEFT = _family(len(COLOURS) * MAX_KEYS + 1)
 NEXT_DRAWS = _family(PENDING, 6, 3)  # empty places; Limbo empty, with Doors, with Nightmares
 KNOWN_KIND = _family(KNOWN_DEPTH + 1, 4, PENDING)  # depth; Nightmare, Door, Key or other
-FEATURES = sum(_sizes)
+FEATURES = sum(map(math.prod, SHAPES.values()))
 
 
 class Limits(Record):
@@ -57,6 +58,22 @@ class Limits(Record):
     doors: int
     nightmares: int
     locations: int
+
+
+def highest_values(limits: Limits, hand_size: int) -> dict[int, tuple[int, ...]]:
+    """For each family that the limits bound, the most that its leading values reach in a game."""
+    spare = limits.locations - hand_size + 1
+    return {
+        HAND: (limits.doors,),
+        SUNS_LEFT: (limits.doors, limits.suns),
+        MOONS_AND_KEYS_LEFT: (limits.doors, limits.moons, limits.keys),
+        DOORS_LEFT: (limits.doors, limits.doors),
+        RUN: (min(limits.doors, 2),),
+        LOCATIONS_LEFT: (spare,),
+        NIGHTMARES_LEFT: (limits.nightmares,),
+        PACE: (len(COLOURS) * limits.doors, spare >> 2),
+        KEYS_LEFT: (len(COLOURS) * limits.keys,),
+    }
 
 
 class Group(Record):

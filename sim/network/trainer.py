@@ -1,6 +1,8 @@
 """Trains a network by self-play, a step at a time."""
 
+import math
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -14,8 +16,9 @@ from sim.game.state import Seat
 from sim.game.table import Table
 from sim.native import address_of, call, caster
 from sim.native.cache import entry_point
-from sim.native.lanes import LANES, Lanes, aligned_zeros
+from sim.native.lanes import LANES, Lanes, aligned_copy, aligned_zeros
 from sim.network import NETWORK_DIGEST, selfplay
+from sim.network.features import FEATURES, SHAPES, highest_values
 from sim.network.model import OUTPUT, last_vectors, second_layer, vector_count
 from sim.network.selfplay import Learner
 from sim.network.weights import Weights
@@ -29,6 +32,7 @@ ONWARD_RATE = 3e-4  # the first rate when the network is trained already
 MOMENTUM, SPREAD_MEMORY, SOFTENING = 0.9, 0.999, 0.002  # Adam's β1, β2 and ε
 TRACE_DECAY = 0.65
 DOOR_REWARD_SHARE, DOOR_REWARD_GAMES = 0.25, 60_000  # it fades over the shorter of these
+TREND_ROWS = 3  # the last trained rows, whose slope carries on into new ones
 
 # The averages of an unused feature would decay into subnormal numbers, which are very slow.
 NOT_QUITE_ZERO = 1e-12
@@ -47,11 +51,34 @@ def untrained(rules: Rules, units: int, seed: int) -> Weights:
     return Weights(vectors, units, rules, {})
 
 
-class Trainer:
-    """Changes `weights` in place."""
+def adapted(start: Weights, rules: Rules) -> Weights:
+    """A copy to train under other rules, with the rows for higher counts extrapolated.
 
-    def __init__(self, weights: Weights, seed: int, games: int) -> None:
+    Those rows were never trained. Left as noise they wreck the player, and as copies of the last
+    trained row they rate an eleventh Nightmare as free, which self-play is slow to unlearn.
+    """
+    weights = replace(start, vectors=aligned_copy(start.vectors), rules=rules)
+    rows = weights.vectors[: second_layer(weights.units // LANES)].reshape(FEATURES, -1)
+    old, new = (
+        highest_values(one.network()._limits, one.rules["hand_size"]) for one in (start, weights)
+    )
+    for first in old:
+        family = rows[first : first + math.prod(SHAPES[first])].reshape(*SHAPES[first], -1)
+        for axis, (last, most) in enumerate(zip(old[first], new[first], strict=True)):
+            by_count = family.swapaxes(0, axis)
+            span = min(TREND_ROWS, last - 1)  # "none left" is a case apart, not on the trend
+            slope = (by_count[last] - by_count[last - span]) / span if span > 0 else 0
+            for count in range(last + 1, most + 1):
+                by_count[count] = by_count[count - 1] + slope
+    return weights
+
+
+class Trainer:
+    """Changes `weights` in place. It plays their own rules, unless given others."""
+
+    def __init__(self, weights: Weights, seed: int, games: int, rules: Rules | None = None) -> None:
         self.weights, self.steps_done = weights, 0
+        self._rules = weights.rules if rules is None else rules
         self.steps = -(-games // STEP_GAMES)
         self._is_new = not weights.history
         self._momentum, self._spread = (np.zeros_like(weights.vectors) for _ in range(2))
@@ -76,7 +103,7 @@ class Trainer:
         learner.second_transposed = self._transposed.ctypes.data
         learner.gradient = gradient.ctypes.data
         learner.games, learner.trace_decay = GAMES_IN_A_SHARE, TRACE_DECAY
-        learner.batch.seed, learner.batch.first_table = seed, box.new_table(self.weights.rules)
+        learner.batch.seed, learner.batch.first_table = seed, box.new_table(self._rules)
         learner.batch.first_stock = box.stock_of(box.unseen_cards(learner.batch.first_table))
         for seat in learner.batch.game.seats:
             seat.chooser, seat.params = decide, address_of(learner)
