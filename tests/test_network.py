@@ -13,6 +13,7 @@ import strategies.learned
 from sim.game.decisions import BASE_SLOTS
 from sim.game.outcome import WON
 from sim.native.lanes import LANES
+from sim.network import trainer as training
 from sim.network import weights as stored
 from sim.network.features import FEATURES
 from sim.network.trainer import STEP_GAMES, TRACE_DECAY, Trainer, untrained
@@ -102,6 +103,45 @@ def test_training_on_from_learned_leaves_learned_alone():
     assert 0 < np.abs(trained.vectors - shipped.vectors).max() < 0.01
     assert trained.history["started_from"] == shipped.history
     assert games("learned", count=3) == before
+
+
+def test_training_on_with_more_nightmares_keeps_the_players_strength():
+    options = {"rules": {"nightmares": 12}, "seed": 1, "progress": False}
+    result = sim.train(start="learned", games=3000, test_games=600, **options)
+    start = sim.run("learned", games=600, **options).summary
+    assert result.summary.ci_high[0] > start.win_rate[0] > 0.65
+    assert list(result.summary.strategy) == ["trained"]
+    assert result.pairs.both[0] + result.pairs.only_b[0] == start.wins[0]
+    assert "Against its start" in str(result)
+
+
+@pytest.mark.parametrize(
+    ("rules", "floor"),
+    [
+        ({"doors_per_colour": 3, "nightmares": 5}, 0.2),
+        ({"keys": 4, "nightmares": 14}, 0.75),
+        ({"moons": 8}, 0.92),
+    ],
+    ids=str,
+)
+def test_training_on_begins_with_sense_in_counts_that_the_start_never_saw(rules, floor):
+    result = sim.train(start="learned", games=640, test_games=1, seed=1, rules=rules)
+    assert result.learning.win_rate.mean() > floor
+
+
+def test_a_clearly_weaker_network_is_not_handed_back(monkeypatch):
+    monkeypatch.setattr(training, "ONWARD_RATE", 0.3)
+    options = {"rules": {"nightmares": 12}, "seed": 1, "progress": False}
+    result = sim.train(start="learned", games=128, test_games=200, out="mine", **options)
+    start = sim.run("learned", games=200, **options).summary
+    assert result.summary.wins.tolist() == start.wins.tolist()
+    assert result.pairs.ci_high[0] < 0
+    assert stored.load(Path("mine/weights.npz")).digest == stored.load(SHIPPED).digest
+    assert games(result.strategy, nightmares=12) == games("learned", nightmares=12)
+    bands = result.calibration
+    assert np.average(bands.win_rate, weights=bands.positions) == pytest.approx(0.7, abs=0.1)
+    assert result.to_json()["kept_start"]
+    assert "the result is the starting network, unchanged" in str(sim.load("mine"))
 
 
 @pytest.mark.parametrize(

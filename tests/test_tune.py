@@ -1,12 +1,17 @@
 """`tune`, and `sweep --retune`, on a plug-in whose best parameters are plain."""
 
+import ntpath
+import os
 import shutil
 import tomllib
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
 import sim
+from sim.analysis.tuning import Search
+from sim.jobs import tune
 from sim.runner.session import Session
 from tests.command import csvs, onirim, refusal
 from tests.plugins import games, plugin, write
@@ -135,6 +140,62 @@ def test_a_sweep_can_retune_for_each_cell(mine, stages):
     assert (gains[~is_mine] == 0).all()
     assert set(result.retuned.rules) == {"nightmares=4", "nightmares=8"}
     assert stages[-1].seed not in [stage.seed for stage in stages[:-1]]
+    assert len({stage.seed for stage in stages}) == 5 + 2  # the test of the winners has its own
+    assert "weaker" not in str(result)
+
+
+@pytest.fixture
+def misled(monkeypatch, mine):
+    """A sound start, and a search that goes the wrong way from it."""
+    fitness = Search._fitness
+    monkeypatch.setattr(Search, "_fitness", lambda search, totals: -fitness(search, totals))
+    return f"{mine}:throws_doors=no,door_wish=0.1,door.door_from_turn=6"
+
+
+def test_a_clearly_weaker_winner_is_not_handed_back(misled):
+    result = sim.tune(misled, out="tuned", **SMALL | {"generations": 3, "test_games": 300})
+    assert result.pairs.ci_high[0] < 0
+    assert games(result.strategy) == games("tuned/tuned.toml") == games(misled)
+    assert result.parameters.after.equals(result.parameters.before)
+    assert result.to_json()["parameters"] == after(result)
+    assert result.to_json()["kept_start"]
+    assert f"Tuning made it weaker, so the result is {misled}, unchanged" in str(sim.load("tuned"))
+
+
+def test_a_sweep_keeps_the_start_where_retuning_weakens_it(misled):
+    options = {"strategies": [misled], "games": 100, "seed": 1, "progress": False}
+    plain = sim.sweep({"nightmares": [8]}, **options)
+    result = sim.sweep({"nightmares": [8]}, retune=True, generations=3, out="swept", **options)
+    assert result.sweep.wins[0] == plain.sweep.wins[0]
+    assert list(result.retuned.value) == [0.1, 2, 0]
+    assert result.to_json()["retuned_pairs"][0]["ci_high"] < 0
+    assert f"under rules nightmares=8, tuning made {misled} weaker" in str(sim.load("swept"))
+
+
+@pytest.mark.parametrize(
+    ("spec", "base"),
+    [
+        (r"C:\bots\mine.py", r"..\..\bots\mine.py"),
+        (r"D:\bots\mine.py", r"D:\bots\mine.py"),
+        (r"C:\a.py:door=D:\b.py;play=C:\c.toml", r"..\..\a.py:door=D:\b.py;play=..\..\c.toml"),
+        (r"learned:weights=C:\runs\net.bin", r"learned:weights=..\net.bin"),
+    ],
+)
+def test_a_recipe_names_its_files_on_windows(spec, base, monkeypatch):
+    search = Search(replace(sim.strategy("expert"), spec=spec), sim.Rules(), ["key_held"], 1, 1)
+    with monkeypatch.context() as patch:
+        patch.setattr(os.path, "relpath", ntpath.relpath)
+        patch.setattr(Path, "resolve", lambda path: path)
+        recipe = tune.recipe(search, {"key_held": 1.0}, Path(r"C:\runs\tuned"))
+    assert tomllib.loads(recipe.decode())["base"] == base
+
+
+def test_a_recipe_quotes_a_path_that_needs_it_from_its_own_folder(monkeypatch):
+    write("a,b/mine.py", PLUGIN)
+    monkeypatch.chdir("a,b")
+    small = SMALL | {"generations": 1, "games": 10, "test_games": 10}
+    result = sim.tune("basic:door=mine.py", only="door_wish", out="../tuned", **small)
+    assert games("../tuned/tuned.toml") == games(result.strategy)
 
 
 @pytest.mark.parametrize(
@@ -142,6 +203,9 @@ def test_a_sweep_can_retune_for_each_cell(mine, stages):
     [
         ("tune first-fit", "declares no parameters"),
         ("tune {} --only door_wsh", "did you mean 'door_wish'"),
+        ("tune {} --only fixed", "cannot tune fixed: its range, 3 to 3, leaves nothing to search"),
+        ("tune {} --only door_wish,fix*", "cannot tune fixed"),
+        ("tune expert --only four_towers", "makes no difference under these rules"),
         ("tune {} --generations 0", "generations must be"),
         ("tune {} -n none", "number of games"),
         ("tune {} --test-games 0", "number of games"),

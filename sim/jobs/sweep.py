@@ -8,7 +8,7 @@ from typing import Any, Unpack
 import pandas as pd
 
 from sim import spelling
-from sim.analysis import grid, tables
+from sim.analysis import grid, tables, validation
 from sim.analysis.tuning import Search
 from sim.errors import InputError
 from sim.game.rules import Rules, read_setting, setting_name, spell
@@ -24,6 +24,7 @@ from sim.runner.session import Session
 
 SWEEP_GAMES = 50_000
 RETUNE_GENERATIONS, RETUNE_GAMES = 30, 2000
+RETUNE_TEST_FACTOR = 10  # a winner meets its start on this many times a candidate's games
 MAX_CELLS = 500
 CLOSEST_SHOWN = 3
 
@@ -49,7 +50,8 @@ def sweep(
         sweep({"nightmares": range(6, 15), "hand_size": "4,5,6"}, strategies=["basic"])
 
     Tables: sweep; those of `run` but convergence; and with a `target` win rate, target. `retune`
-    tunes each strategy for each cell first, for some `generations`, and adds retuned.
+    tunes each strategy for each cell first, for some `generations`, and adds retuned and
+    retuned_pairs. A cell keeps its untuned player if the tuned one proves clearly weaker.
     """
     if generations is not None and not retune:
         raise InputError("--generations sets the length of --retune's searches; add --retune")
@@ -69,7 +71,9 @@ def sweep(
     for strategy, (_, variant) in plan:
         strategy.check_fit(variant)
     if retune and not any(strategy.tunable(variant) for strategy, (_, variant) in plan):
-        raise InputError("no strategy here has parameters, so there is nothing to retune")
+        raise InputError(
+            "no strategy here has a parameter to search, so there is nothing to retune"
+        )
     return perform("sweep", work, request, options, [variant for _, (_, variant) in plan])
 
 
@@ -111,7 +115,7 @@ def work(
     cells = [Cell(strategy, variant) for strategy, (_, variant) in plan]
     found: tables.Tables = {}
     if generations:
-        cells, found["retuned"] = _retuned(session, cells, generations, **length)
+        cells, found = _retuned(session, cells, generations, **length)
     stage = inputs.stage(cells, **length)
     found |= tables.standard_tables(tables.measured_cells(stage, session.play(stage)))
     summary = found["summary"]
@@ -130,23 +134,35 @@ def work(
 
 def _retuned(
     session: Session, cells: list[Cell], generations: int, games: int, seed: int, **length: Any
-) -> tuple[list[Cell], pd.DataFrame]:
+) -> tuple[list[Cell], tables.Tables]:
     """Each cell with a player adapted to it. One with nothing to tune stays as it is."""
+    candidate_games = min(games, RETUNE_GAMES)
     searches = {
-        index: Search(cell.strategy, cell.rules, names, generations, min(games, RETUNE_GAMES))
+        index: Search(cell.strategy, cell.rules, names, generations, candidate_games)
         for index, cell in enumerate(cells)
         if (names := cell.strategy.tunable(cell.rules))
     }
-    final_games = 0 if length["precision"] else games * len(cells)
-    session.progress.plan(sum(search.total_games for search in searches.values()) + final_games)
-    tuned, rows = list(cells), []
+    # Not the sweep's own games, whose figures a choice made on them would flatter.
+    test_seed = inputs.private_seed(seed, generations + 1)
+    test_games = RETUNE_TEST_FACTOR * candidate_games
+    planned = sum(search.total_games + 2 * test_games for search in searches.values())
+    session.progress.plan(planned + (0 if length["precision"] else games * len(cells)))
+    tuned, rows, tests = list(cells), [], []
     for index, search in searches.items():
         note = f"tuning cell {index + 1} of {len(cells)}"
         values, _ = search.run(session, partial(inputs.private_seed, seed), note)
-        tuned[index] = Cell(search.winner(values), search.rules)
-        cell = {"strategy": tuned[index].strategy.name, "rules": str(search.rules)}
+        player = search.winner(values)
+        _, pairs = validation.against_start(session, player, cells[index], test_seed, test_games)
+        if validation.is_weaker(pairs):  # the name stays, since it joins the cells into a curve
+            player, values = search.strategy.named(player.name), search.starting_values()
+        tuned[index] = Cell(player, search.rules)
+        cell = {"strategy": player.name, "rules": str(search.rules)}
         rows += [cell | {"name": name, "value": float(value)} for name, value in values.items()]
-    return tuned, pd.DataFrame(rows)
+        tests.append(pairs.assign(rules=str(search.rules), seed=test_seed))
+    return tuned, {
+        "retuned": pd.DataFrame(rows),
+        "retuned_pairs": pd.concat(tests, ignore_index=True),
+    }
 
 
 def as_json(result: Result) -> dict[str, Any]:
@@ -154,5 +170,6 @@ def as_json(result: Result) -> dict[str, Any]:
     cells = [
         run | {"settings": its} for run, its in zip(run_objects(result), settings, strict=True)
     ]
-    closest = {"target": records(result.target)} if "target" in result.tables else {}
-    return {"cells": cells, **closest, **out(result)}
+    optional = [name for name in ("target", "retuned_pairs") if name in result.tables]
+    extras: dict[str, Any] = {name: records(result.tables[name]) for name in optional}
+    return {"cells": cells, **extras, **out(result)}

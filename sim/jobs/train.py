@@ -1,6 +1,5 @@
 """Train a value network by self-play."""
 
-import shlex
 import time
 from dataclasses import replace
 from typing import Any, Unpack
@@ -9,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from sim import spelling, toml_files
-from sim.analysis import intervals, tables
+from sim.analysis import intervals, tables, validation
 from sim.errors import InputError
 from sim.game.rules import Rules
 from sim.jobs import inputs
@@ -17,15 +16,15 @@ from sim.jobs.inputs import Number, RulesLike
 from sim.jobs.json_objects import records, run_objects
 from sim.jobs.perform import Findings, Options, perform
 from sim.jobs.result import Result
-from sim.native.lanes import LANES, aligned_copy
+from sim.native.lanes import LANES
 from sim.network import weights as stored
 from sim.network.selfplay import BINS
-from sim.network.trainer import STEP_GAMES, Trainer, untrained
+from sim.network.trainer import STEP_GAMES, Trainer, adapted, untrained
 from sim.network.weights import Weights
 from sim.policy import resolve
 from sim.policy.strategy import Strategy
 from sim.runner import interrupts
-from sim.runner.chunk import Cell, Stage
+from sim.runner.chunk import Cell
 from sim.runner.commands import rule_options, typed
 from sim.runner.crew import Threads
 from sim.runner.session import Session
@@ -47,7 +46,10 @@ def train(
 ) -> Result:
     """Train a network from nothing, or on from the one that the strategy `start` holds.
 
-    Tables: learning, calibration, and those of `run` for games that it never saw. The result's
+    It is measured against the network that it began as, on `test_games` that it never saw. If it
+    is clearly weaker, that network is the result instead.
+
+    Tables: learning, pairs; and for the result, calibration and those of `run`. The result's
     `strategy` plays with it, as does the folder's learned.toml.
     """
     if options.get("scheduler") or options.get("interpret"):
@@ -82,30 +84,35 @@ def work(
     start: Strategy | None,
 ) -> Findings:
     games += -games % STEP_GAMES  # training goes in whole steps
-    session.progress.plan(games + test_games)
-    weights = _copy_for(rules, inputs.weights_of(start)) if start else untrained(rules, units, seed)
+    session.progress.plan(games + 2 * test_games)
+    first = inputs.weights_of(start) if start else untrained(rules, units, seed)
     origin = ["--start", typed(start)] if start else ["--units", str(units)]
-    words = ["onirim", "train", "-n", str(games), *origin, "--seed", str(seed)]
-    words += rule_options(rules)
-    history: dict[str, Any] = {"command": shlex.join(words), "seed": seed, "games": games}
-    history["started_from"] = weights.history or None
-    trainer = Trainer(weights, inputs.private_seed(seed, 0), games)
-    weights = replace(weights, history=history)
-    curve = _practise(session, trainer, weights)
+    words = ["train", "-n", str(games), *origin, "--seed", str(seed), *rule_options(rules)]
+    history: dict[str, Any] = {"command": spelling.command(*words), "seed": seed, "games": games}
+    history["started_from"] = first.history or None
+    trainer = Trainer(adapted(first, rules), inputs.private_seed(seed, 0), games)
+    trained = replace(trainer.weights, history=history)
+    curve = _practise(session, trainer, trained)
 
-    strategy = resolve.strategy("learned").with_weights(weights).named("trained")
-    stage = Stage([Cell(replace(strategy, spec=None), rules)], seed, test_games)
-    found = tables.standard_tables(tables.measured_cells(stage, session.play(stage, "testing")))
-    found |= {"learning": curve, "calibration": _calibration(session, weights, seed, test_games)}
+    cells, pairs = validation.against_start(
+        session, _player(trained, "trained"), Cell(_player(first, "start"), rules), seed, test_games
+    )
+    kept_start = validation.is_weaker(pairs)
+    weights, measured = (first, cells[1]) if kept_start else (trained, cells[0])
+    found = tables.standard_tables([measured]) | {
+        "pairs": pairs,
+        "learning": curve,
+        "calibration": _calibration(session, weights, rules, seed, test_games),
+    }
     table = {"base": "learned", "weights": WEIGHTS_FILE}
     recipe = toml_files.toml_text(table, toml_files.RECIPE, history["command"])
     files = {WEIGHTS_FILE: weights.to_bytes(), RECIPE_FILE: recipe.encode()}
-    facts = {"games": games, "recipe": RECIPE_FILE}
-    return Findings(found, facts, files, stage.cells[0].strategy)
+    facts = {"games": games, "recipe": RECIPE_FILE, "kept_start": kept_start}
+    return Findings(found, facts, files, measured.cell.strategy)
 
 
-def _copy_for(rules: Rules, weights: Weights) -> Weights:
-    return replace(weights, vectors=aligned_copy(weights.vectors), rules=rules)
+def _player(weights: Weights, name: str) -> Strategy:
+    return replace(resolve.strategy("learned").with_weights(weights), name=name, spec=None)
 
 
 def _threads(session: Session) -> Threads:
@@ -142,9 +149,11 @@ def _practise(session: Session, trainer: Trainer, weights: Weights) -> pd.DataFr
     )
 
 
-def _calibration(session: Session, weights: Weights, seed: int, games: int) -> pd.DataFrame:
+def _calibration(
+    session: Session, weights: Weights, rules: Rules, seed: int, games: int
+) -> pd.DataFrame:
     """How often forecasts came true, with one forecast from each of some unseen games."""
-    judge = Trainer(weights, seed, games)
+    judge = Trainer(weights, seed, games, rules)
     while judge.steps_done < judge.steps:
         interrupts.check()
         judge.play(_threads(session).run_all)
@@ -159,4 +168,6 @@ def _calibration(session: Session, weights: Weights, seed: int, games: int) -> p
 def as_json(result: Result) -> dict[str, Any]:
     facts = result._facts
     extras = {"training_games": facts["games"], "recipe": facts["recipe"]}
+    if "pairs" in result.tables:  # the first release's folders lack it
+        extras |= {"pairs": records(result.pairs), "kept_start": facts["kept_start"]}
     return run_objects(result)[0] | extras | {"calibration": records(result.calibration)}

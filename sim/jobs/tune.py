@@ -1,7 +1,5 @@
 """Make a strategy stronger by tuning its parameters."""
 
-import os
-import re
 from collections.abc import Sequence
 from fnmatch import fnmatchcase
 from functools import partial
@@ -11,9 +9,8 @@ from typing import Any, Unpack
 import pandas as pd
 
 from sim import spelling, toml_files
-from sim.analysis import tables
+from sim.analysis import tables, validation
 from sim.analysis.tuning import Search
-from sim.analysis.verdicts import DEFAULT_MARGIN, Judge
 from sim.errors import InputError, unknown
 from sim.game.rules import Rules
 from sim.jobs import inputs
@@ -24,11 +21,13 @@ from sim.jobs.result import Result
 from sim.policy import resolve
 from sim.policy.declarations import Value
 from sim.policy.strategy import Strategy
-from sim.runner.chunk import Cell, Stage
+from sim.runner.chunk import Cell
+from sim.runner.folder import Folder
 from sim.runner.session import Session
 
 CANDIDATE_GAMES, GENERATIONS, TEST_GAMES = 2000, 60, 100_000
 RECIPE_FILE = "tuned.toml"
+FILE_SUFFIXES = (".py", ".toml")
 
 
 def tune(
@@ -47,7 +46,8 @@ def tune(
     `games` is for each candidate. The winner is measured again, against the starting point, on
     `test_games` that the search never saw.
 
-    Tables: search, parameters, and those of `compare`. The result's `strategy` is the winner.
+    Tables: search, parameters, and those of `compare`. The result's `strategy` is the winner, or
+    the starting point if the winner proves clearly weaker.
     """
     request: dict[str, Any] = {
         "games": spelling.games(CANDIDATE_GAMES if games is None else games),
@@ -62,57 +62,79 @@ def tune(
 
 
 def _chosen(strategy: Strategy, rules: Rules, only: Sequence[str] | str) -> list[str]:
-    names = strategy.tunable(rules)
-    if not names:
+    names, declared = strategy.tunable(rules), strategy.parameters()
+    if not declared:
         raise InputError(
             f"{strategy.name} declares no parameters to tune; see `onirim docs policies`"
         )
     texts = [only] if isinstance(only, str) else only
     patterns = [spelling.key(part) for text in texts for part in text.split(",")]
-    matches = {p: [name for name in names if fnmatchcase(spelling.key(name), p)] for p in patterns}
-    for pattern, matched in matches.items():
+    chosen: set[str] = set()
+    for pattern in patterns or ["*"]:
+        matched = [name for name in (*names, *declared) if fnmatchcase(spelling.key(name), pattern)]
         if not matched:
             raise unknown("parameter", pattern, names)
-    return [name for name in names if not matches or any(name in m for m in matches.values())]
+        if matched[0] not in names:
+            raise InputError(f"cannot tune {matched[0]}: {_obstacle(strategy, matched[0])}")
+        chosen.update(matched)
+    return [name for name in names if name in chosen]
+
+
+def _obstacle(strategy: Strategy, name: str) -> str:
+    declared = strategy.parameters()[name]
+    if "." in name:
+        return f"a search gives all slots one value, so name {name.partition('.')[2]}"
+    if declared.low == declared.high:
+        return f"its range, {declared.low:g} to {declared.high:g}, leaves nothing to search"
+    return "it makes no difference under these rules"
 
 
 def work(session: Session, test_games: int, seed: int, **plan: Any) -> Findings:
     search = Search(**plan)
     session.progress.plan(search.total_games + 2 * test_games)
     values, history = search.run(session, partial(inputs.private_seed, seed))
-    winner = search.winner(values)
-    stage = Stage([Cell(one, search.rules) for one in (winner, search.strategy)], seed, test_games)
-    cells = tables.measured_cells(stage, session.play(stage, "testing"))
-    before = search.starting_values()
-    changes = [(name, float(before[name]), float(value)) for name, value in values.items()]
+    winner, start = search.winner(values), Cell(search.strategy, search.rules)
+    cells, pairs = validation.against_start(session, winner, start, seed, test_games)
+    before, kept_start = search.starting_values(), validation.is_weaker(pairs)
+    strategy, after = (search.strategy, before) if kept_start else (winner, values)
+    changes = [(name, float(before[name]), float(value)) for name, value in after.items()]
     found = tables.standard_tables(cells) | {
-        "pairs": Judge(2, DEFAULT_MARGIN).pairs(cells),
+        "pairs": pairs,
         "search": history,
         "parameters": pd.DataFrame(changes, columns=["name", "before", "after"]),
     }
     folder = session.checkpoints.folder
-    facts = {"parameters": values, "recipe": None}  # the table holds every value as a float
+    # The table holds every value as a float.
+    facts = {"parameters": after, "recipe": None, "kept_start": kept_start}
     if not (folder and search.strategy.spec):
-        return Findings(found, facts, strategy=winner)
-    files = {RECIPE_FILE: recipe(search, values, folder.path)}
-    return Findings(found, facts | {"recipe": RECIPE_FILE}, files, winner)
+        return Findings(found, facts, strategy=strategy)
+    files = {RECIPE_FILE: recipe(search, {} if kept_start else values, folder.path)}
+    return Findings(found, facts | {"recipe": RECIPE_FILE}, files, strategy)
 
 
 def recipe(search: Search, values: dict[str, Value], folder: Path) -> bytes:
-    """A recipe that will lie in `folder`, so the files that it names are relative to that."""
-
-    def from_folder(file: re.Match[str]) -> str:
-        return os.path.relpath(Path(file[0]).expanduser().resolve(), folder.resolve())
-
-    spec = str(search.strategy.spec)
-    pattern = r".+" if os.path.isfile(spec) else r"[^:=,;]+\.(?:py|toml|npz)(?=$|[:,;])"  # noqa: PTH113
-    table = {
-        "name": search.winner(values).name,
-        "base": re.sub(pattern, from_folder, spec, flags=re.IGNORECASE),
-        "parameters": values,
-        "tuned_for": search.rules.changes(),
-    }
+    """A recipe that will lie in `folder`. With no values, it is the search's start unchanged."""
+    base = _spec_from(Folder(folder), str(search.strategy.spec))
+    table: dict[str, Any] = {"name": search.strategy.name, "base": base}
+    if values:
+        table["name"] = search.winner(values).name
+        table |= {"parameters": values, "tuned_for": search.rules.changes()}
     return toml_files.toml_text(table, toml_files.RECIPE, "Written by `onirim tune`.").encode()
+
+
+def _spec_from(folder: Folder, spec: str) -> str:
+    """A strategy's text, with its files named as from a folder."""
+
+    def moved(text: str, name: str = "") -> str:
+        is_file = text.lower().endswith(FILE_SUFFIXES) or spelling.key(name) == resolve.WEIGHTS
+        return folder.way_to(Path(text).expanduser()) if is_file else text
+
+    source, steps = resolve.parse(spec)
+    overrides = ";".join(
+        ",".join(f"{name}={spelling.quoted(moved(text, name))}" for name, text in step.items())
+        for step in steps
+    )
+    return f"{moved(source)}:{overrides}" if overrides else moved(source)
 
 
 def as_json(result: Result) -> dict[str, Any]:
@@ -121,5 +143,6 @@ def as_json(result: Result) -> dict[str, Any]:
         "pairs": records(result.pairs),
         "parameters": result._facts["parameters"],
         "recipe": result._facts["recipe"],
+        "kept_start": result._facts.get("kept_start", False),
         **out(result),
     }

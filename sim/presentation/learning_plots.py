@@ -5,6 +5,8 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.ticker import EngFormatter, MaxNLocator
 
+from sim.analysis.tables import Tables
+from sim.analysis.validation import is_weaker
 from sim.presentation import charts, text
 from sim.presentation.charts import canvas, chart
 
@@ -27,11 +29,11 @@ def search(table: pd.DataFrame, pairs: pd.DataFrame) -> Axes:
 
 
 @chart
-def learning(table: pd.DataFrame, summary: pd.DataFrame) -> Axes:
-    tested = text.rows_of(summary)[0]
-    finding = (
-        f"After self-play it wins {text.rate(tested)} of unseen games ({text.interval(tested)})"
-    )
+def learning(tables: Tables) -> Axes:
+    table, tested = tables["learning"], text.rows_of(tables["summary"])[0]
+    kept_start = "pairs" in tables and is_weaker(tables["pairs"])
+    player = "Self-play made it weaker; the start" if kept_start else "After self-play it"
+    finding = f"{player} wins {text.rate(tested)} of unseen games ({text.interval(tested)})"
     axes = canvas(finding, "Games of self-play", "Win rate (95% interval)")
     charts.curve(axes, table.games, table, "win_rate", marker="" if len(table) > 1 else "o")
     axes.xaxis.set_major_formatter(EngFormatter(sep=""))

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 
 from sim.analysis.tables import Tables, swept_settings
+from sim.analysis.verdicts import B_BETTER
 from sim.game.rules import spell
 from sim.presentation import text
 from sim.presentation.text import percent, rows_of
@@ -33,7 +34,16 @@ def summary(tables: Tables, facts: dict[str, Any]) -> str:
         text.columns(rows, "<" + ">" * (len(settings) + 3)),
         _closest(tables["target"], settings) if "target" in tables else "",
         _out_of_reach(table, tables["target"]) if "target" in tables else "",
+        _not_retuned(tables["retuned_pairs"]) if "retuned_pairs" in tables else "",
         text.tuning_notes(table),
+    )
+
+
+def _not_retuned(pairs: pd.DataFrame) -> str:
+    return "\n".join(
+        f"Note: under {text.rules_phrase(row.rules)}, tuning made {row.b} weaker "
+        f"({text.points(row)} points, {text.points_interval(row)}), so it plays there untuned."
+        for row in rows_of(pairs[pairs.verdict == B_BETTER])
     )
 
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 from sim.analysis.tables import Tables
-from sim.presentation import text
+from sim.presentation import text, tune
 
 if TYPE_CHECKING:
     from sim.presentation.charts import Chart
@@ -12,10 +12,23 @@ if TYPE_CHECKING:
 
 def summary(tables: Tables, facts: dict[str, Any]) -> str:
     row = text.rows_of(tables["summary"])[0]
-    return text.paragraphs(
+    lines = [
         f"Trained on {text.counted(facts['games'], 'game')}, {text.rules_phrase(row.rules)}, "
-        f"seed {row.seed}.\nOn {text.counted(row.games, 'unseen game')} it wins {text.rate(row)} "
-        f"(95% interval {text.interval(row)}).",
+        f"seed {row.seed}."
+    ]
+    if "pairs" in tables:  # the first release's folders lack it
+        lines.append(f"Against its start, {tune.gain(text.rows_of(tables['pairs'])[0])}.")
+    if facts.get("kept_start"):
+        lines.append(
+            "Training made it weaker, so the result is the starting network, unchanged. "
+            "More games may help."
+        )
+    lines.append(
+        f"On {text.counted(row.games, 'unseen game')} it wins {text.rate(row)} "
+        f"(95% interval {text.interval(row)})."
+    )
+    return text.paragraphs(
+        "\n".join(lines),
         text.play_it(facts["recipe"], row.rules),
     )
 
@@ -24,6 +37,6 @@ def plots(tables: Tables) -> dict[str, Callable[[], "Chart"]]:
     from sim.presentation import learning_plots
 
     return {
-        "learning": lambda: learning_plots.learning(tables["learning"], tables["summary"]),
+        "learning": lambda: learning_plots.learning(tables),
         "calibration": lambda: learning_plots.calibration(tables["calibration"]),
     }

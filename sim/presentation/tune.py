@@ -14,10 +14,15 @@ if TYPE_CHECKING:
 PARAMETERS_SHOWN = 12
 VERDICTS = {
     verdicts.A_BETTER: "a real gain",
-    verdicts.B_BETTER: "a loss, so keep the original; more games for each candidate may help",
+    verdicts.B_BETTER: "a loss",
     verdicts.EQUAL: "no gain to speak of",
     verdicts.TOO_CLOSE: "too close to call",
 }
+
+
+def gain(pair: Any) -> str:
+    """A new player's difference from its start, and the verdict."""
+    return f"{text.points(pair)} points ({text.points_interval(pair)}): {VERDICTS[pair.verdict]}"
 
 
 def summary(tables: Tables, facts: dict[str, Any]) -> str:
@@ -27,12 +32,19 @@ def summary(tables: Tables, facts: dict[str, Any]) -> str:
         f"Measured again on {text.counted(rows[0].games, 'unseen game')}, seed {rows[0].seed}:"
     )
     figures = [(row.strategy, text.rate(row), f"({text.interval(row)})") for row in rows]
-    gain = f"{text.points(pair)} points ({text.points_interval(pair)}): {VERDICTS[pair.verdict]}"
     changes = [(r.name, f"{r.before:g}", f"{r.after:g}") for r in rows_of(tables["parameters"])]
-    listed = text.columns([("Parameter", "before", "after"), *changes], "<>>")
+    if facts.get("kept_start"):
+        outcome = (
+            f"Tuning made it weaker, so the result is {pair.b}, unchanged. "
+            "More games for each candidate may help."
+        )
+    elif len(changes) <= PARAMETERS_SHOWN:
+        outcome = text.columns([("Parameter", "before", "after"), *changes], "<>>")
+    else:
+        outcome = "The new values are in parameters.csv."
     return text.paragraphs(
-        f"{heading}\n{text.columns(figures, '<>>')}\n  {gain}",
-        listed if len(changes) <= PARAMETERS_SHOWN else "The new values are in parameters.csv.",
+        f"{heading}\n{text.columns(figures, '<>>')}\n  {gain(pair)}",
+        outcome,
         text.play_it(facts["recipe"], rows[0].rules),
     )
 
