@@ -123,8 +123,11 @@ class Snapshot:
             "<defaults>": function.__defaults__,
             "<keywords>": tuple((function.__kwdefaults__ or {}).items()),
         }
-        parts = {name: self._take(member, names) for name, member in reached.items()}
         options = CHECKED if function.__globals__.get("CHECK_BOUNDS", True) else UNCHECKED
+        parts = {
+            name: (options is UNCHECKED and _as_in_the_engine(member)) or self._take(member, names)
+            for name, member in reached.items()
+        }
         options = options | {"forceinline": len(code.co_code) < SMALL_FUNCTION}
         if is_jitted(value):  # its author has asked for numba's meaning, and gets it either way
             given = {**value.targetoptions, "locals": dict(value.locals), "nopython": None}
@@ -170,6 +173,13 @@ def _joined(kind: object, parts: Mapping[Any, Frozen], twin: Callable[[], Any]) 
 
 def _twins_of(parts: Mapping[Any, Frozen]) -> dict[Any, Any]:
     return {name: part.twin() for name, part in parts.items()}
+
+
+def _as_in_the_engine(value: Any) -> Frozen | None:
+    """One of our own functions, such as `bit`, without the guards that its twin would have."""
+    if isinstance(value, FunctionType) and is_ours(value.__code__.co_filename):
+        return Frozen(f"{value.__module__}.{value.__qualname__}", lambda: value)
+    return None
 
 
 def _left_out(value: object) -> Frozen:
@@ -247,6 +257,3 @@ def _describe_class(kind: type) -> str | None:
         return _describe((kind.__name__, issubclass(kind, int), values))
     defaults = tuple(getattr(kind, "_field_defaults", {}).items())
     return _describe((kind.__name__, fields, defaults)) if fields else None
-
-
-snapshot = Snapshot

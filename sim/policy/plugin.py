@@ -106,8 +106,9 @@ def from_file(path: Path, name: str) -> Plugin:
     try:
         source = path.read_bytes()
     except OSError as error:
+        command = spelling.command("new", spelling.argument(str(path)))
         raise InputError(
-            f"cannot read {path}: {error.strerror}; `onirim new {path}` writes a starter"
+            f"cannot read {path}: {error.strerror}; `{command}` writes a starter"
         ) from None
     module = ModuleType("_onirim_plugin")
     vars(module).update(__file__=str(path.resolve()), __typed_path__=str(path))

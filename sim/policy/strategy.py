@@ -12,7 +12,7 @@ from sim.game.decisions import BASE_SLOTS, SLOTS, slots_in_play
 from sim.game.presets import PRESETS
 from sim.game.rules import Rules
 from sim.native.cache import digest
-from sim.native.snapshot import snapshot
+from sim.native.snapshot import Snapshot
 from sim.network.weights import Weights, check_representable
 from sim.policy.blame import describe_failure
 from sim.policy.declarations import Parameter, Parameters, Value
@@ -203,7 +203,7 @@ class Strategy:
         }
         return digest(
             [seat.policy.source_hash for seat in seats],
-            [snapshot(policy.function).digest for policy in followed.values()],
+            [Snapshot(policy.function).digest for policy in followed.values()],
             [(seat.policy.function.__name__, sorted(seat.overrides.items())) for seat in seats],
             [seat.weights.digest for seat in seats if seat.weights],
         )

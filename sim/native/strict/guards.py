@@ -91,7 +91,7 @@ class GuardedLower(lowering.Lower):
             pair = instruction(*self._load(operands, types.int64))
             self._give_up_if(builder.extract_value(pair, 1), TOO_LARGE)
             return builder.extract_value(pair, 0)
-        if function in (operator.lshift, operator.rshift):
+        if function in (operator.lshift, operator.rshift) and self._is_checked:
             return self._shift(function, *self._load(operands, types.int64))
         if function is operator.pow:
             base, exponent = self._load(operands, types.int64)
