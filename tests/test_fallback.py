@@ -7,8 +7,8 @@ import sys
 import pytest
 
 import sim
-from tests.command import csvs, onirim
-from tests.plugins import games, player, plugin, write
+from tests.command import csvs, onirim, refusal
+from tests.plugins import compiled_games, games, player, plugin, write
 
 RARE = "view.turn == 1 and view.keys_in_hand == 3"
 
@@ -47,6 +47,37 @@ def test_such_a_game_replays_and_reviews_once():
 def test_the_complement_of_a_set_has_the_same_members_either_way():
     plugin("def discard(view, card): return count(~view.held >> card) % 5")
     assert games("mine.py") == games("mine.py", interpret=True)
+
+
+def test_a_global_that_one_policy_changes_is_not_frozen_in_another():
+    plugin("""
+        LAST = 0
+        def play(view, card):
+            global LAST
+            LAST = view.run_colour
+            return card == PASS and view.turn % 2
+        def discard(view, card):
+            return colour(card) != LAST
+    """)
+    assert games("mine.py") == games("mine.py", interpret=True)
+
+
+def test_tabulate_may_not_fill_a_global():
+    plugin("""
+        import numpy as np
+        TABLE = np.zeros(64)
+        class Params(Parameters):
+            def tabulate(self, rules):
+                TABLE[SUN] = 1
+                return {}
+        def discard(view, card, params: Params): return TABLE[symbol(card)]
+    """)
+    assert "line 6: tabulate changes a global" in refusal("run mine.py")
+
+
+def test_the_largest_limit_of_rng_gives_the_same_numbers_either_way():
+    plugin("def discard(view, card, rng): return rng.below(2**32)")
+    assert compiled_games("mine.py") == games("mine.py", interpret=True)
 
 
 def test_the_command_that_check_prints_shows_the_failure():

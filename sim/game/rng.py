@@ -33,7 +33,7 @@ def branch(key: int, number: int) -> int:
 @inlined
 def scale(half_word: int, limit: int) -> int:
     """Map 32 random bits to 0..limit-1. For a deck the bias is under one part in ten million."""
-    return ((half_word & HALF) * limit) >> HALF_BITS
+    return high_bits(wrapping_multiply(half_word & HALF, limit), HALF_BITS)
 
 
 class Rng(Record):
@@ -53,5 +53,7 @@ class Rng(Record):
 
     @inlined
     def below(self, limit: int) -> int:
-        """A whole number from 0 to `limit` - 1, for a limit under 2**31."""
+        """A whole number from 0 to `limit` - 1, for a limit from 1 to 2**32."""
+        if limit > HALF + 1:
+            raise ValueError("rng.below() takes a limit of at most 2**32")
         return scale(self._word() >> HALF_BITS, limit)

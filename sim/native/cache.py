@@ -11,6 +11,7 @@ import pickle
 import sys
 import tempfile
 import threading
+import warnings
 import zlib
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
@@ -95,7 +96,8 @@ def _compile(
     source = f"def {path.stem}(first, second):\n    {statement}\n    return 0\n"
     scope = {**names, "__name__": __name__}
     exec(compile(source, "<onirim entry point>", "exec"), scope)
-    built = numba.cfunc(SIGNATURE, **AS_PROGRAM)(scope[path.stem])
+    with warnings.catch_warnings(action="ignore", category=numba.NumbaWarning):  # in its own terms
+        built = numba.cfunc(SIGNATURE, **AS_PROGRAM)(scope[path.stem])
     if not built._library.has_dynamic_globals:  # addresses that hold only in this process
         _write(path, (built._library.serialize_using_object_code(), built.native_name))
     return built._library, built.native_name

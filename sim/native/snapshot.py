@@ -80,7 +80,7 @@ class Snapshot:
             return Frozen("exception", lambda: Exception)  # only plain Python tells them apart
         if description := _describe(value):
             return Frozen(description, lambda: value, "numpy" in description)
-        if is_jitted(value) or (
+        if (is_jitted(value) and value._can_compile) or (  # a twin would lack fixed signatures
             isinstance(value, FunctionType) and not is_toolchain(value.__code__.co_filename)
         ):
             return self._take_once(value)
@@ -119,10 +119,7 @@ class Snapshot:
         if not is_ours(code.co_filename):
             self.functions.append(function)
         names = tuple(sorted(_names_in(code)))
-        reached = scope_of(function) | {
-            "<defaults>": function.__defaults__,
-            "<keywords>": tuple((function.__kwdefaults__ or {}).items()),
-        }
+        reached = scope_of(function) | {"<defaults>": function.__defaults__}
         options = CHECKED if function.__globals__.get("CHECK_BOUNDS", True) else UNCHECKED
         parts = {
             name: (options is UNCHECKED and _as_in_the_engine(member)) or self._take(member, names)
@@ -154,7 +151,7 @@ class Snapshot:
         if place not in _twins:
             closure = tuple(CellType(scope[variable]) for variable in code.co_freevars)
             copy = FunctionType(code, scope, None, scope["<defaults>"], closure)
-            copy.__qualname__, copy.__kwdefaults__ = name, dict(scope["<keywords>"]) or None
+            copy.__qualname__ = name
             numpy_names = {variable for variable, part in parts.items() if part.uses_numpy}
             sources = strict.NumpySources(numpy_names, may_get_numpy, is_policy)
             copy.__dict__.update(function.__dict__, numpy_sources=sources)

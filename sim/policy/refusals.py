@@ -73,7 +73,17 @@ def _package(value: FunctionType | ModuleType) -> str:
 
 def _obstacles_in(function: FunctionType, libraries: set[str]) -> Iterator[tuple[int, str]]:
     scope = scope_of(function)
-    for code in code_objects(function.__code__):
+    _, *inner = codes = list(code_objects(function.__code__))
+    inner_parameters = {name for code in inner for name in code.co_varnames[: code.co_argcount]}
+    for code in codes:
+        # numba binds both of these kinds of argument to the wrong parameters.
+        if code.co_kwonlyargcount:
+            yield code.co_firstlineno, "it has a keyword-only parameter; take out the *"
+        if any(
+            type(names) is tuple and inner_parameters & set(map(str, names))
+            for names in code.co_consts
+        ):
+            yield code.co_firstlineno, "it gives an inner function a keyword argument"
         line, waiting = code.co_firstlineno, None
         for step in dis.get_instructions(code):
             its_line = step.positions and step.positions.lineno

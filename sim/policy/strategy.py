@@ -14,7 +14,7 @@ from sim.game.rules import Rules
 from sim.native.cache import digest
 from sim.native.snapshot import Snapshot
 from sim.network.weights import Weights, check_representable
-from sim.policy.blame import describe_failure
+from sim.policy.blame import describe_failure, place_of
 from sim.policy.declarations import Parameter, Parameters, Value
 from sim.policy.definition import Policy
 from sim.policy.words import where_asked
@@ -44,11 +44,22 @@ class Seating:
     def params(self, rules: Rules) -> Parameters:
         """What the policy receives as `params`."""
         assert self.policy.params
+        # Compiled code would not see a global that `tabulate` fills.
+        is_watched = (
+            self.policy.home != "package" and self.policy.params.tabulate is not Parameters.tabulate
+        )
+        before = is_watched and Snapshot(self.policy.function).digest
         try:
-            return self.policy.params.holding(self.values(rules), rules)
+            params = self.policy.params.holding(self.values(rules), rules)
         except Exception as error:
             failure = describe_failure(error, self.policy.place)
             raise InputError(f"{failure} (in `tabulate`)") from error
+        if before and before != Snapshot(self.policy.function).digest:
+            raise InputError(
+                f"{place_of(self.policy.params.tabulate)}: tabulate changes a global that the "
+                "policy reads; return those values, for a field declared with `numbers`"
+            )
+        return params
 
     def _tunings(self, rules: Rules) -> dict[Rules, Mapping[str, Value]]:
         tunings = self.policy.params.tunings() if self.policy.params and rules.modules else {}

@@ -78,13 +78,9 @@ class Player:
         self._fallback_lock = threading.Lock()
         seats = strategy.in_play(rules)
         self._seatings = {SEAT_NUMBERS[slot]: seating for slot, seating in seats.items()}
-        addresses: dict[int, int | None] = {}
-        in_python = _in_python(seats, interpret)
+        addresses = _compile(seats, _in_python(seats, interpret), rules.is_expanded)
         for slot, seating in seats.items():
-            policy = seating.policy
-            if slot not in in_python and id(policy) not in addresses:
-                addresses[id(policy)] = compiled_chooser(policy, rules.is_expanded)
-            self._seat(SEAT_NUMBERS[slot], seating, addresses.get(id(policy)))
+            self._seat(SEAT_NUMBERS[slot], seating, addresses.get(slot))
             if STAND_INS.get(slot) in seats:
                 self._batch.game.seats[SEAT_NUMBERS[slot]].stand_in = SEAT_NUMBERS[STAND_INS[slot]]
 
@@ -249,6 +245,22 @@ class Player:
         error = PolicyError(message)
         error.__cause__ = failure
         return error
+
+
+def _compile(seats: dict[str, Seating], in_python: list[str], expanded: bool) -> dict[str, int]:
+    """Each compiled slot's address. Plain Python may change a global that compiled code has frozen,
+    so a policy that does not compile takes the user's others, or those of its package, with it.
+    """
+    policies = {slot: seat.policy for slot, seat in seats.items() if slot not in in_python}
+    compiled = {
+        policy: compiled_chooser(policy, expanded) for policy in dict.fromkeys(policies.values())
+    }
+
+    def owner(policy: Policy) -> str:
+        return policy.source_hash if policy.home == "package" else "user"
+
+    refused = {owner(policy) for policy, address in compiled.items() if not address}
+    return {slot: compiled[one] or 0 for slot, one in policies.items() if owner(one) not in refused}
 
 
 def _in_python(seats: dict[str, Seating], interpret: Interpret) -> list[str]:

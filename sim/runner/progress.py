@@ -1,6 +1,7 @@
 """One progress bar for a whole job."""
 
 import sys
+import threading
 from contextlib import suppress
 from typing import Any
 
@@ -24,6 +25,13 @@ class _Stderr:
     def flush(self) -> None:
         with suppress(OSError):
             sys.stderr.flush()
+
+
+class _Bar(tqdm):  # type: ignore[type-arg]
+    """tqdm's own lock is a semaphore, which Python 3.14 reports as leaked after a Ctrl-C."""
+
+
+_Bar.set_lock(threading.RLock())
 
 
 class Progress:
@@ -51,7 +59,7 @@ class Progress:
         if not self._shown:
             return
         if self._bar is None:  # only now, so that compiling does not count as playing
-            self._bar = tqdm(
+            self._bar = _Bar(
                 file=_Stderr(),
                 initial=self._done,
                 unit=" games",

@@ -70,18 +70,16 @@ def test_a_value_that_cannot_be_described_is_never_compiled_in():
 
 
 def test_a_record_inside_memory_is_known_by_its_fields():
-    for fields in ("mark: int; other: int", "other: int; mark: int"):
+    for fields in ("first: int", "first: int; second: int"):
         plugin(f"""
             class Inner(Memory): {fields}
             class Notes(Memory):
                 inner: Inner
+                mark: int = MOON
             def discard(view, card, memory: Notes):
-                return symbol(card) == memory.inner.mark
-            def play(view, card, memory: Notes):
-                memory.inner.mark = MOON
-                return name(card) == "pass"
+                return symbol(card) == memory.mark
         """)
-        assert games("mine.py") == games("mine.py", interpret=True)
+        assert compiled_games("mine.py") == throwing(MOON)
 
 
 @pytest.mark.parametrize("array", ["np.full(200_000, {})", "np.full((4, 4), {})[::2, 1]"])

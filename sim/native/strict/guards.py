@@ -14,6 +14,7 @@ from typing import Any
 from llvmlite import binding, ir
 from numba.core import cgutils, lowering, typed_passes, types
 from numba.core.compiler_machinery import register_pass
+from numba.np.unsafe.ndarray import empty_inferred
 
 from sim.native.lowering import WORD
 from sim.native.primitives import lowest_bit
@@ -62,6 +63,12 @@ class GuardedLower(lowering.Lower):
     def lower_expr(self, kind: Any, expr: Any) -> Any:
         function, operands = operation(self.fndesc.typemap, expr)
         kinds = [plain(self.typeof(operand.name)) for operand in operands]
+        is_in_place = expr.op == "inplace_binop"
+        if is_in_place and all(isinstance(one, types.Array) for one in kinds):
+            return self._update_array(function, kinds, operands)
+        if function is empty_inferred:  # numba sizes a comprehension as stop - start
+            length = self.builder.extract_value(self.loadvar(operands[0].name), 0)
+            self._give_up_if(cgutils.is_neg_int(self.builder, length), "a range runs backwards")
         if (
             isinstance(function, str)
             or not kinds
@@ -82,6 +89,16 @@ class GuardedLower(lowering.Lower):
         if is_math and result.type == DOUBLE and function not in (math.fabs, math.copysign):
             self._give_up_unless_below(result, math.inf, NOT_FINITE)
         return result
+
+    def _update_array(self, function: Any, kinds: list[Any], operands: list[Any]) -> Any:
+        """numba's `+=` checks neither that the shapes fit, nor whether the arrays overlap."""
+
+        def update(target: Any, other: Any) -> Any:
+            target[:] = function(target, other)
+            return target
+
+        values = list(map(self._cast_var, operands, kinds))
+        return self.context.compile_internal(self.builder, update, kinds[0](*kinds), values)
 
     def _on_integers(self, function: Any, operands: list[Any]) -> Any:
         """Guard an operation. Return its result, or None to leave that to numba."""

@@ -18,7 +18,7 @@ LOGICAL = {operator.and_, operator.or_, operator.xor}
 GIVE_PYTHONS = (to_int, to_float, bool, len, range, operator.not_)
 READS = {"getitem", "static_getitem", "getattr"}
 WALKS = {"getiter", "iternext", "exhaust_iter", "pair_first", "pair_second"}
-TRUTH_VALUE = "numpy's truth values do not count as 0 and 1; put int() around this one"
+TRUTH_VALUE = "a truth value here may be numpy's, which is not 0 or 1; put int() around it"
 
 
 class NumpySources(NamedTuple):
@@ -93,13 +93,14 @@ def _reached(state: Any, sources: NumpySources) -> set[str]:
     """The variables that may hold something of numpy's, in whatever order the lines run."""
     assignments = [one for one in statements(state.func_ir) if isinstance(one, ir.Assign)]
     reached: set[str] = set()
+    is_in_a_list = False
 
     def is_reached(statement: Any) -> bool:
         value, kind = statement.value, state.typemap[statement.target.name]
         if isinstance(kind, RecordType):
             return False
-        if isinstance(kind, types.List):  # anything may have been put into it
-            return bool(sources.names or sources.arguments)
+        if isinstance(kind, types.List) and is_in_a_list:  # any list may be another's alias
+            return True
         if isinstance(value, ir.Global | ir.FreeVar):
             return value.name in sources.names
         if isinstance(value, ir.Arg):
@@ -111,6 +112,13 @@ def _reached(state: Any, sources: NumpySources) -> set[str]:
             return False
         return any(variable.name in reached for variable in variables_read(statement))
 
+    def fills_a_list(statement: Any) -> bool:
+        read = variables_read(statement)
+        kinds = (state.typemap[variable.name] for variable in read)
+        has_list = any(isinstance(getattr(one, "this", one), types.List) for one in kinds)
+        return has_list and any(variable.name in reached for variable in read)
+
     while more := {one.target.name for one in assignments if is_reached(one)} - reached:
         reached |= more
+        is_in_a_list = any(map(fills_a_list, statements(state.func_ir)))
     return reached

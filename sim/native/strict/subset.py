@@ -29,24 +29,24 @@ MATH = """
 """
 # These round nothing, or correctly. numpy's own exp, log and sums of floats differ from numba's.
 NUMPY = """
-    abs all any argmax argmin array copy count_nonzero empty full max maximum min minimum ones
-    sqrt where zeros zeros_like
+    abs all any argmax argmin array clip copy count_nonzero empty full isnan max maximum min
+    minimum ones sign sqrt where zeros zeros_like
 """
 ARRAY_METHODS = "all any argmax argmin copy max min"
 LIST_METHODS = "append clear copy count extend index insert pop remove reverse sort"
 FUNCTIONS = {
-    *(all, any, bool, enumerate, float, len, list, max, min, range, reversed, slice, sorted, zip),
+    *(bool, enumerate, float, len, list, max, min, range, slice, sorted, zip),
     *(types.int64, types.float64, Exception, "tuple.index"),
     *(getattr(np, name) for name in NUMPY.split()),
     *(f"array.{name}" for name in ARRAY_METHODS.split()),
     *(f"list.{name}" for name in LIST_METHODS.split()),
 }
 ON_NUMBERS = {abs, divmod, pow, *(getattr(math, name) for name in MATH.split())}
-ON_INTEGERS = {str, np.arange, np.sum, "array.sum"}
+ON_INTEGERS = {str, np.arange, np.cumsum, np.sum, "array.sum"}
 ON_ARRAYS = {operator.add, operator.sub, operator.mul, operator.truediv, *COMPARISONS, *LOGICAL}
 SUM_IS_COMPENSATED = sys.version_info >= (3, 12)
 MATMUL = "`@` on arrays does not compile; write a loop"
-FRACTION = "a place for whole numbers cannot hold a fraction; start it as a float, such as 0.0"
+FRACTION = "a place for whole numbers cannot hold a fraction, nor one for truth values a number"
 
 
 def _check_subset(state: Any) -> None:
@@ -70,15 +70,20 @@ def _objection(state: Any, statement: Any) -> str | None:
         return "it uses `yield`; write a loop"
     if not isinstance(expr, ir.Expr):
         return None
-    if expr.op in ("build_set", "build_map"):
-        return "it makes a set or a dict; use a tuple, or a set of cards"
+    function, operands = operation(state.typemap, expr)
+    kinds = [kind(operand) for operand in operands]
+    has_set = any(isinstance(one, types.Set) for one in kinds)  # whose order is not Python's
+    if expr.op == "build_map" or (has_set and function is not operator.contains):
+        return "it uses a dict, or a set for more than `in`; use a tuple, or a set of cards"
+    if function in (operator.is_, operator.is_not):
+        unique = types.NoneType | types.EnumMember
+        is_identity = any(isinstance(state.typemap[one.name], unique) for one in operands)
+        return None if is_identity else "`is` on numbers depends on their types; write =="
     if expr.op == "getattr":
         return _to_attribute(kind(expr.value), expr.attr)
     if expr.op in ("getitem", "static_getitem"):
         index = index_of(expr)
         return _to_indexing(kind(expr.value), index and kind(index))
-    function, operands = operation(state.typemap, expr)
-    kinds = [kind(operand) for operand in operands]
     if expr.op == "unary":
         return _to_unary(function, kinds[0])
     if expr.op == "call":
@@ -104,12 +109,14 @@ def _loses(source: Any, target: Any) -> bool:
     if isinstance(source, types.BaseTuple) and isinstance(target, types.BaseTuple):
         return any(map(_loses, source, target))
     source, target = _items(plain(source)), _items(plain(target))
-    return isinstance(source, types.Float) and isinstance(target, types.Integer | types.Boolean)
+    if isinstance(source, types.BaseTuple) and isinstance(target, types.BaseTuple):
+        return _loses(source, target)
+    if isinstance(target, types.Boolean):
+        return isinstance(source, types.Number)
+    return isinstance(source, types.Float) and isinstance(target, types.Integer)
 
 
 def _to_storing(target: Any, index: Any, value: Any) -> str | None:
-    if isinstance(target, types.List) and target.dtype == types.boolean != _items(value):
-        return "a list of truth values cannot hold a number; start it with 0"
     if _loses(value, target.dtype):
         return FRACTION
     if isinstance(value, types.Array):
@@ -143,17 +150,14 @@ def _to_unary(function: Any, operand: Any) -> str | None:
 
 
 def _to_binary(function: Any, left: Any, right: Any, is_in_place: bool) -> str | None:
-    if function in (operator.is_, operator.is_not):
-        is_identity = any(
-            isinstance(one, types.NoneType | types.EnumMember) for one in (left, right)
-        )
-        return None if is_identity else "`is` on numbers depends on their types; write =="
     if function is operator.matmul:
         return MATMUL
     if function is operator.contains:
-        return FRACTION * (isinstance(left, types.List) and _loses(right, left.dtype))
+        return FRACTION * (isinstance(left, types.List | types.Set) and _loses(right, left.dtype))
     if is_in_place and isinstance(left, types.Array | types.List):
         is_float = function is operator.truediv or isinstance(_items(right), types.Float)
+        if getattr(right, "ndim", 0) > getattr(left, "ndim", 0):
+            return "the two arrays have different shapes"
         if _items(left) == types.boolean or (is_float and _items(left) != types.float64):
             return FRACTION
     if isinstance(left, types.Array) or isinstance(right, types.Array):
