@@ -2,11 +2,15 @@
 
 import importlib
 import shutil
+import signal
 import socket
 import sys
+import time
 from pathlib import Path
 
 import pytest
+from dask.config import set as configured
+from distributed import Client, LocalCluster
 
 import sim
 from sim.network.trainer import untrained
@@ -16,6 +20,7 @@ from sim.runner.cluster import TASKS_FOR_A_THREAD, Cluster
 from tests.command import csvs, fresh_process, onirim, refusal
 from tests.dask_processes import Processes
 from tests.mishaps import (
+    DEADLINE,
     JOBS,
     TUNABLE,
     after_chunks,
@@ -23,6 +28,7 @@ from tests.mishaps import (
     hurried,  # noqa: F401
     interrupted,
     resumed,
+    wait_until,
 )
 from tests.plugins import plugin, write
 
@@ -60,8 +66,8 @@ def dask(tmp_path_factory):
         yield processes
 
 
-def failure(line):
-    outcome = onirim(f"{line} --seed 1 --out broken")
+def failure(line, out="broken"):
+    outcome = onirim(f"{line} --seed 1 --out {out}")
     assert (outcome.status, outcome.out) == (1, ""), outcome
     return outcome.err[outcome.err.index("Error: ") :]
 
@@ -85,6 +91,66 @@ def test_a_worker_joins_and_is_killed(dask, monkeypatch):
     monkeypatch.setattr("sim.runner.pacing.MAX_ROWS", 120)
     assert finished(f"{JOBS['compare']} --scheduler {dask.address}", "far") == whole
     assert played_by == [True, True]
+
+
+@pytest.fixture
+def impatient(monkeypatch):
+    """Jobs that soon pass over a silent worker, and fail rather than wait for ever."""
+    monkeypatch.setattr("sim.runner.cluster.SILENT_CHUNKS", 1, raising=False)
+    monkeypatch.setattr(connection, "CENSUS_SECONDS", 0)
+    monkeypatch.setattr("sim.runner.pacing.MAX_ROWS", 60)
+    check, deadline = Cluster.check, time.monotonic() + DEADLINE
+
+    def checking(cluster):
+        assert time.monotonic() < deadline
+        check(cluster)
+
+    monkeypatch.setattr(Cluster, "check", checking)
+
+
+def our_tasks(dask):
+    names = dask.client.run_on_scheduler(lambda dask_scheduler: list(dask_scheduler.tasks))
+    return [name for name in names if name.startswith("onirim-")]
+
+
+@pytest.mark.skipif(not hasattr(signal, "SIGSTOP"), reason="needs SIGSTOP")
+def test_a_frozen_worker_is_passed_over(dask, impatient, monkeypatch):
+    whole, frozen = finished(JOBS["compare"]), dask.worker()
+    after_chunks(monkeypatch, 8, lambda: frozen.send_signal(signal.SIGSTOP))
+    monkeypatch.setattr("sim.runner.cluster.STARTING_SECONDS", 0.2)
+    try:
+        for out in ("in-the-middle", "from-the-start"):
+            outcome = onirim(f"{JOBS['compare']} --scheduler {dask.address} --seed 1 --out {out}")
+            assert f"No reply from the Dask worker at {frozen.address}" in outcome.err
+            assert csvs(out) == whole
+    finally:
+        dask.kill(frozen)
+
+
+def test_a_worker_whose_thread_is_stuck_is_passed_over(dask, impatient):
+    stuck = dask.worker()
+    try:
+        task = dask.client.submit(time.sleep, 10 * DEADLINE, workers=stuck.address)
+        wait_until(lambda: stuck.address in dask.client.call_stack())
+        sim.run("first-fit", games=3000, seed=1, per_game=True, out="far", scheduler=dask.client)
+        assert csvs("far") == finished(JOBS["run"])
+        wait_until(lambda: not our_tasks(dask))
+        task.cancel()
+    finally:
+        dask.kill(stuck)
+
+
+def test_an_adaptive_cluster_starts_a_worker_and_replaces_it(impatient, monkeypatch):
+    private = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "protocol": "tcp"}
+    with (
+        LocalCluster(n_workers=0, processes=False, threads_per_worker=1, **private) as cluster,
+        Client(cluster, set_as_default=False) as client,
+    ):
+        cluster.adapt(minimum=0, maximum=1, interval="50ms")
+        after_chunks(monkeypatch, 5, lambda: cluster.sync(cluster.scale_down, [*cluster.workers]))
+        sim.run("first-fit", games=3000, seed=1, per_game=True, out="far", scheduler=client)
+        wait_until(lambda: not client.nthreads())  # the job asks for none once it is done
+    assert csvs("far") == finished(JOBS["run"])
 
 
 def test_a_billion_games_keep_few_tasks_and_move_between_crews(dask, monkeypatch):
@@ -127,7 +193,7 @@ def test_a_failing_policy_is_reported_as_on_threads(dask):
     plugin("def discard(view, card):\n    return 1 // (view.turn - 9)\n")
     message = failure(f"run mine.py --scheduler {dask.address}")
     assert "mine.py, line 4: ZeroDivisionError" in message
-    assert message == failure("run mine.py")
+    assert message == failure("run mine.py", "near")
 
 
 def test_slow_and_unsendable_policies_are_explained(dask):
@@ -158,10 +224,12 @@ def test_a_stranger_is_refused_when_it_joins_and_at_the_start(problem, dask, mon
 
 
 def test_no_workers_and_then_a_lost_scheduler(monkeypatch, tmp_path, caplog):
-    monkeypatch.setattr(connection, "STARTING_SECONDS", 1.0)
     with Processes(tmp_path) as own:
         line = f"{JOBS['run']} --scheduler {own.start().address}"
-        assert f"no workers; start one with `dask worker {own.address}`" in failure(line)
+        with configured({connection.NO_WORKERS_SETTING: "500ms"}):
+            assert f"no workers; start one with `dask worker {own.address}`" in failure(line)
+        with configured({connection.NO_WORKERS_SETTING: "soon"}):
+            assert "must be a time" in refusal(line)
         own.worker()
         own.client.close()
         after_chunks(monkeypatch, 3, own.scheduler.kill)

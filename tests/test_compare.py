@@ -59,8 +59,19 @@ def test_until_decided_stops_early_at_the_same_game_on_any_workers():
     assert found["pairs"][0]["verdict"] != "too close to call"
 
 
-def test_a_close_call_says_how_many_games_would_settle_it():
-    assert "games would settle it" in onirim(f"compare basic {RIVAL} -n 30 --seed 1").out
+@pytest.mark.parametrize("how", ["", "--until-decided"])
+def test_a_close_call_says_how_many_games_would_settle_it(how):
+    summary = onirim(f"compare basic {RIVAL} -n 30 --seed 1 {how}").out
+    assert "games would settle it" in summary
+    assert "80% chance of a verdict, if the difference is as seen" in summary
+
+
+def test_a_small_grid_claims_no_more_than_it_shows():
+    vary = {"discard": "basic,random", "door": "basic,random"}
+    result = sim.compare("basic", vary=vary, until_decided=True, games=20, seed=1, progress=False)
+    reach = result.interactions[["ci_low", "ci_high"]].abs().max(axis=None)
+    assert f"but one of up to {reach * 100:.3g} points is possible" in str(result)
+    assert "do not allow for early stopping" in str(result)
 
 
 def test_a_grid_has_plots_and_effects_and_compiles_nothing_for_a_cell():

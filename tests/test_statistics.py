@@ -1,12 +1,14 @@
 """The statistics against known answers, on seeded samples from known rates."""
 
 import math
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 from scipy import stats
 
 from sim.analysis import intervals, paired, sequential
+from sim.analysis.grid import grid_tables
 from sim.analysis.paired import Pair
 from sim.analysis.verdicts import Judge
 from sim.runner.totals import Totals
@@ -112,7 +114,103 @@ def test_a_difference_as_large_as_the_margin_is_rarely_called_equal():
     assert ever_equal((0.5, 0.1, 0.1, 0.3)) > 0.9
 
 
-def test_the_games_said_to_settle_it_usually_do():
-    needed = paired.games_to_settle(Pair(600, 105, 95, 200), intervals.Z95, margin=0.001)
-    p_values = [paired.mcnemar(pair) for pair in samples((0.6, 0.105, 0.095, 0.2), needed, 500)]
-    assert 0.75 < np.mean(np.array(p_values) < 0.05) < 0.9
+def chance_of_verdict(judge, seen):
+    """In new samples like the one seen, of the size that is said to settle it."""
+    pairs = samples(np.array(seen) / seen.games, judge.games_to_settle(seen), 1000)
+    p_value = sequential.p_value if judge.anytime else paired.mcnemar
+    return np.mean([p_value(pair) < judge.alpha or judge.is_equal(pair) for pair in pairs])
+
+
+@pytest.mark.parametrize("anytime", [False, True])
+@pytest.mark.parametrize(
+    ("seen", "margin", "contenders"),
+    [
+        (Pair(600, 100, 100, 200), 0.005, 2),
+        (Pair(600, 100, 100, 200), 0.005, 10),
+        (Pair(600, 100, 100, 200), 1e-5, 2),
+        (Pair(600, 105, 95, 200), 0.001, 2),
+        (Pair(600, 90, 110, 200), 0.005, 10),
+        (Pair(6000, 1012, 987, 2001), 0.005, 2),  # half the margin, so either verdict may come
+    ],
+)
+def test_the_games_said_to_settle_it_give_an_80_percent_chance(seen, margin, contenders, anytime):
+    chance = chance_of_verdict(Judge(contenders, margin, anytime), seen)
+    assert 0.8 - slack(1000, 0.8) < chance < 0.88  # the games are rounded up
+
+
+@pytest.mark.parametrize("anytime", [False, True])
+@pytest.mark.parametrize("seen", [Pair(0, 5, 0, 15), Pair(900, 1, 1, 98), Pair(10, 6, 4, 10)])
+def test_few_differing_games_give_no_lower_chance(seen, anytime):
+    assert chance_of_verdict(Judge(2, 0.005, anytime), seen) > 0.8 - slack(1000, 0.8)
+
+
+@pytest.mark.parametrize(
+    ("games", "ratio"), [(10**3, 1.8), (10**5, 1.8), (10**8, 1.8), (10**9, 2), (10**11, 2)]
+)
+def test_anytime_intervals_are_as_much_wider_as_the_manual_says(games, ratio):
+    for pair in samples(TABLES[0], games, 3):
+        anytime, fixed = sequential.difference(pair), paired.difference(pair)
+        width = anytime.ci_high - anytime.ci_low
+        assert width / (fixed.ci_high - fixed.ci_low) == pytest.approx(ratio, abs=0.07)
+        foreseen = 2 * sequential.half_width(pair.variance, games, 0.05)
+        assert foreseen == pytest.approx(width, rel=0.03)
+
+
+@pytest.mark.parametrize("differing", [0.2, 1.0])
+def test_the_smallest_margin_can_be_met_and_so_small_a_difference_found(differing):
+    def pairs(gap):
+        return samples((1 - differing, (differing + gap) / 2, (differing - gap) / 2, 0), 10**12, 50)
+
+    judge = Judge(2, margin=1e-5, anytime=True)
+    assert all(map(judge.is_equal, pairs(0)))
+    assert not any(map(judge.is_equal, pairs(1e-5)))
+    assert max(map(sequential.p_value, pairs(1e-5))) < 0.05
+
+
+@pytest.mark.parametrize("rate", [0.0005, 0.002, 0.005, 2])
+def test_the_interval_of_a_mean_covers_however_rare_the_event(rate):
+    counts = np.random.default_rng(5).poisson(rate, (1000, 1000))
+    estimates = [intervals.mean(row.sum(), row @ row, len(row)) for row in counts]
+    assert np.mean([0 <= low <= rate <= high for _, low, high in estimates]) > 0.95 - slack(1000)
+
+
+@pytest.mark.parametrize(("rate", "precision"), [(0.77, 0.03), (0.02, 0.01), (0.002, 0.002)])
+def test_stopping_at_a_precision_keeps_the_coverage(rate, precision):
+    covered = []
+    for wins in np.random.default_rng(6).binomial(100, rate, (500, 100)).cumsum(axis=1):
+        looks = zip(wins, range(100, 10_001, 100), strict=True)
+        stop = next(look for look in looks if intervals.is_precise(*look, precision))
+        _, low, high = intervals.wilson(*stop)
+        covered.append(low <= rate <= high)
+    assert abs(np.mean(covered) - 0.95) < slack(500)
+
+
+def test_ordinary_intervals_cover_about_90_percent_after_an_early_stop():
+    judge, covered = Judge(2, margin=0.04, anytime=True), []
+    for trial in growing((0.5, 0.11, 0.09, 0.3), 400):
+        stop = next(one for one in trial if sequential.p_value(one) < 0.05 or judge.is_equal(one))
+        _, low, high = paired.difference(stop)
+        covered.append(low <= 0.02 <= high)
+    assert abs(np.mean(covered) - 0.9) < slack(400, 0.9)
+
+
+def clear_levels(won):
+    """Whether each level of a grid of one factor has a clear effect."""
+    totals, rate = totals_of(won), intervals.wilson(0, 1)
+    cells = [
+        SimpleNamespace(index=i, totals=totals, win_rate=rate, labels={}) for i in range(len(won))
+    ]
+    return list(grid_tables({"slot": "abc"[: len(won)]}, cells)["effects"].is_clear)
+
+
+def test_a_few_games_make_no_effect_clear():
+    assert clear_levels(np.array([[1] * 4, [0] * 4])) == [False, False]  # by chance, once in 8
+    assert clear_levels(np.array([[1] * 10, [0] * 10])) == [True, True]
+
+
+@pytest.mark.parametrize("games", [5, 20, 200])
+def test_among_equal_levels_any_clear_effect_is_rare(games):
+    levels = np.vstack([np.repeat(np.eye(4), 4, axis=1), np.tile(np.eye(4), 4)]) / 4 - 1 / 16
+    trials = map(totals_of, np.random.default_rng(7).random((500, 16, games)) < 0.5)
+    found = [any(paired.is_clear(one, weights, 8) for weights in levels) for one in trials]
+    assert np.mean(found) < 0.05 + slack(500)

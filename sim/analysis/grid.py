@@ -9,7 +9,6 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from sim.analysis import paired
-from sim.analysis.intervals import Estimate
 from sim.analysis.tables import Measured, Row, Tables
 
 Factors = Mapping[str, Sequence[str]]  # the cells are their product, the last changing fastest
@@ -28,11 +27,10 @@ def grid_tables(factors: Factors, cells: Sequence[Measured]) -> Tables:
         return weights
 
     def effect(weights: NDArray[np.float64], baseline: NDArray[np.float64], among: int) -> Row:
-        estimate: Estimate = paired.contrast(totals, weights - baseline)
         return {
             "win_rate": float(weights @ totals.wins) / totals.games,
-            **estimate.columns("effect"),
-            "is_clear": paired.excludes_zero(estimate, among),
+            **paired.contrast(totals, weights - baseline).columns("effect"),
+            "is_clear": paired.is_clear(totals, weights - baseline, among),
         }
 
     overall = mean_of()

@@ -46,10 +46,12 @@ def standard_error(total: int, squares: int, count: int) -> float:
 
 
 def mean(total: int, squares: int, count: int) -> Estimate:
+    """The mean of something counted in each game, with an interval that holds if it is rare."""
     if count == 0:
         return Estimate(math.nan, math.nan, math.nan)
-    half = Z95 * standard_error(total, squares, count)
-    return Estimate(total / count, total / count - half, total / count + half)
+    # What was never seen may still happen: with no spread, this reaches as far as Wilson's.
+    half = Z95 * math.hypot(standard_error(total, squares, count), Z95 / count)
+    return Estimate(total / count, max(total / count - half, 0.0), total / count + half)
 
 
 def is_precise(successes: int, trials: int, precision: float) -> bool:

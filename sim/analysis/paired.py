@@ -1,7 +1,6 @@
 """Statistics for cells that played the same games. See docs/statistics.md."""
 
 import math
-from statistics import NormalDist
 from typing import NamedTuple
 
 import numpy as np
@@ -12,7 +11,6 @@ from sim.analysis.intervals import Z95, Estimate
 from sim.runner.totals import Totals
 
 EXACT_UP_TO = 2000  # games on which two differ; beyond, the normal tail is as good
-POWER = 0.8
 
 
 class Pair(NamedTuple):
@@ -72,22 +70,32 @@ def holm(p_values: list[float]) -> list[float]:
     return adjusted
 
 
-def games_to_settle(pair: Pair, z: float, margin: float) -> int:
-    """If the difference is as seen: games to show that it is real, or that it is negligible."""
-    gap = max(abs(pair.difference), margin - abs(pair.difference))
-    needed = max(pair.variance * ((z + NormalDist().inv_cdf(POWER)) / gap) ** 2, 1.5 * pair.games)
-    unit = 10 ** max(int(math.log10(needed)) - 1, 0)
-    return int(math.ceil(needed / unit) * unit)
+def half_width(variance: float, games: int, alpha: float) -> float:
+    """About how far from zero a difference must be for McNemar's test, continuity included."""
+    return intervals.z_score(alpha) * math.sqrt(variance / games) + 1 / games
+
+
+def _moments(totals: Totals, weights: NDArray[np.float64]) -> tuple[float, float]:
+    """The mean and the variance of one game's weighted sum of wins."""
+    value = float(weights @ totals.wins) / totals.games
+    spread = float(weights @ totals.both_won @ weights) / totals.games - value**2
+    # As in `Pair.variance`: no sample, however uniform, proves that there is no spread.
+    return value, max(spread, 0.0) + 2 * float(np.abs(weights).max()) ** 2 / (totals.games + 2)
 
 
 def contrast(totals: Totals, weights: NDArray[np.float64], z: float = Z95) -> Estimate:
     """A weighted sum of the cells' win rates, with an interval that allows for the shared games."""
-    value = float(weights @ totals.wins) / totals.games
-    spread = float(weights @ totals.both_won @ weights) / totals.games - value**2
-    # As in `Pair.variance`: no sample, however uniform, proves that there is no spread.
-    spread = max(spread, 0.0) + 2 * float(np.abs(weights).max()) ** 2 / (totals.games + 2)
+    value, spread = _moments(totals, weights)
     half = z * math.sqrt(spread / totals.games)
     return Estimate(value, value - half, value + half)
+
+
+def is_clear(totals: Totals, weights: NDArray[np.float64], among: int) -> bool:
+    """Whether a contrast differs from zero, allowing for the number of contrasts."""
+    value, spread = _moments(totals, weights)
+    # A score test: spread about the estimate, not about zero, would flatter a few games.
+    error = math.sqrt((spread + value**2) / totals.games)
+    return abs(value) > Z95 * intervals.widening(among) * error
 
 
 def excludes_zero(estimate: Estimate, among: int) -> bool:

@@ -12,8 +12,15 @@ import numpy as np
 from sim.analysis.intervals import ALPHA, Estimate
 from sim.analysis.paired import Pair
 
-STAKES = 0.48 / 2.0 ** np.arange(10)  # under a half, so that no one game can bankrupt a gambler
+SMALLEST_MARGIN = 1e-5
+# The boldest stake is under a half, so that no one game can bankrupt a gambler. A stake loses
+# money on a gap much smaller than itself, so the most timid is under the smallest margin.
+STAKES = 0.48 / 2.0 ** np.arange(math.ceil(math.log2(0.48 / SMALLEST_MARGIN)) + 1)
+# The timid start poorer: they matter only after tens of millions of games.
+_SHARES = np.where(STAKES > 5e-4, 1.0, 0.2)
+LOG_SHARES = np.log(_SHARES / _SHARES.sum())
 BISECTIONS = 40
+NEWTON_STEPS = 3
 
 
 def _log_wealth(pair: Pair, value: float) -> float:
@@ -23,7 +30,7 @@ def _log_wealth(pair: Pair, value: float) -> float:
         + pair.only_b * np.log1p(STAKES * (-1 - value))
         + (pair.both + pair.neither) * np.log1p(STAKES * -value)
     )
-    return float(np.logaddexp.reduce(logs)) - math.log(len(STAKES))
+    return float(np.logaddexp.reduce(LOG_SHARES + logs))
 
 
 def _swapped(pair: Pair) -> Pair:
@@ -46,6 +53,19 @@ def is_within(pair: Pair, margin: float, alpha: float) -> bool:
 def difference(pair: Pair) -> Estimate:
     """a − b, with an interval that covers it at every stopping time, 95% of the time."""
     return Estimate(pair.difference, _lower_end(pair), -_lower_end(_swapped(pair)))
+
+
+def half_width(variance: float, games: int, alpha: float) -> float:
+    """About how far the interval will reach each way, given one game's variance."""
+    # To second order, a gambler's log wealth is linear in the distance from the estimate.
+    slopes = games * STAKES
+    starts = LOG_SHARES - slopes * STAKES * variance / 2 - math.log(2 / alpha)
+    half = float((-starts / slopes).min())  # where the best gambler alone would suffice
+    for _ in range(NEWTON_STEPS):
+        wealth = np.exp(starts + slopes * half)
+        total = float(wealth.sum())
+        half -= math.log(total) * total / float(wealth @ slopes)
+    return half
 
 
 def _lower_end(pair: Pair) -> float:

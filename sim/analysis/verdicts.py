@@ -1,9 +1,11 @@
 """Judges every pair of contenders."""
 
 import math
+from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import combinations
+from statistics import NormalDist
 
 import pandas as pd
 
@@ -15,7 +17,8 @@ from sim.runner.totals import NEVER, Totals
 
 DEFAULT_MARGIN = 0.005
 A_BETTER, B_BETTER, EQUAL, TOO_CLOSE = "a is better", "b is better", "equal", "too close to call"
-ANYTIME_PRICE = 1.4  # about how much wider the anytime intervals are, for estimates of length
+POWER = 0.8  # the chance of a verdict that `games_to_settle` aims for
+ROUND_COUNTS = [digits * 10**zeros for zeros in range(13) for digits in range(10, 100)]
 
 
 @dataclass(frozen=True)
@@ -37,8 +40,22 @@ class Judge:
         return -self.margin < low and high < self.margin
 
     def games_to_settle(self, pair: Pair) -> int:
-        z = z_score(self.alpha) * (ANYTIME_PRICE if self.anytime else 1)
-        return paired.games_to_settle(pair, z, self.margin)
+        """If the difference is as seen: the games that give a verdict with the chance `POWER`."""
+        enough = bisect_left(
+            ROUND_COUNTS,
+            POWER,
+            lo=bisect_left(ROUND_COUNTS, 1.5 * pair.games),  # a few more are not worth a new job
+            key=lambda games: self._chance_of_verdict(pair, games),
+        )
+        return ROUND_COUNTS[enough]
+
+    def _chance_of_verdict(self, pair: Pair, games: int) -> float:
+        """Only an estimate that is too near both zero and the margin gets none."""
+        half_width = sequential.half_width if self.anytime else paired.half_width
+        half = half_width(pair.variance, games, self.alpha)
+        equal_up_to = min(max(self.margin - half, 0), half)
+        below = NormalDist(pair.difference, math.sqrt(pair.variance / games)).cdf
+        return 1 - (below(half) - below(equal_up_to)) - (below(-equal_up_to) - below(-half))
 
     def _first_open_pair(self, totals: Totals) -> Pair | None:
         leader = int(totals.wins.argmax())

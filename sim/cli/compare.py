@@ -17,7 +17,7 @@ from sim.cli import options
     help="Try every policy of a slot, or these ones; or a parameter's values. Repeat for a grid.",
 )
 @click.option("--until-decided", is_flag=True, help="Stop once the verdicts are in, or after -n.")
-@click.option("--margin", metavar="M", help="Two that differ by less count as equal [0.5%].")
+@click.option("--margin", metavar="M", help="Call two equal if surely closer than this [0.5%].")
 @options.games("Games for each contender [100k; 20k with --vary]")
 @options.precision
 @options.job

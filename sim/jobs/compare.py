@@ -6,6 +6,7 @@ from typing import Any, Unpack
 from sim import spelling
 from sim.analysis import tables, verdicts
 from sim.analysis.grid import Factors, grid_tables
+from sim.analysis.sequential import SMALLEST_MARGIN
 from sim.analysis.verdicts import DEFAULT_MARGIN, Judge
 from sim.errors import InputError
 from sim.game.rules import Rules
@@ -51,7 +52,7 @@ def compare(
         "seed": inputs.seed(seed),
         "rules": inputs.rules(rules),
         "margin": spelling.fraction(
-            DEFAULT_MARGIN if margin is None else margin, "the margin", 1e-5
+            DEFAULT_MARGIN if margin is None else margin, "the margin", SMALLEST_MARGIN
         ),
         "until_decided": until_decided,
         "per_game": per_game,

@@ -16,8 +16,13 @@ if TYPE_CHECKING:
 INTERACTIONS_SHOWN = 5
 SMALLEST_P = 0.001
 UNDECIDED = (
-    "  A verdict allows for the number of pairs (adj. p); each interval stands alone.\n"
-    "  --until-decided plays on until the verdicts are in."
+    f"  So many games give an {verdicts.POWER:.0%} chance of a verdict, "
+    "if the difference is as seen.\n"
+    "  A verdict allows for the number of pairs (adj. p); each interval stands alone."
+)
+PLAY_ON = "  --until-decided plays on until the verdicts are in."
+STOPPED_EARLY = (
+    "  The intervals of effects do not allow for early stopping, and may cover only 90%."
 )
 
 
@@ -39,9 +44,10 @@ def summary(tables: Tables, facts: dict[str, Any]) -> str:
         heading,
         text.columns([("", "Ranking", "win rate", "95% interval"), *rows], "><>>"),
         _against_best(tables["pairs"], ranks, facts),
-        UNDECIDED if _is_undecided(tables["pairs"], facts) else "",
+        _undecided(tables["pairs"], facts),
         _effects(tables["effects"]) if "effects" in tables else "",
         _interactions(tables["interactions"]) if "interactions" in tables else "",
+        STOPPED_EARLY if "effects" in tables and facts["until_decided"] else "",
         text.tuning_notes(tables["summary"]),
         f"See where they part, in a game that only the best won:\n  {replay}" if replay else "",
     )
@@ -70,9 +76,10 @@ def _against_best(pairs: pd.DataFrame, ranks: dict[str, int], facts: dict[str, A
     return f"{heading}\n{text.columns(rows, '>>>>>>>><')}"
 
 
-def _is_undecided(pairs: pd.DataFrame, facts: dict[str, Any]) -> bool:
-    is_close = verdicts.against(pairs, facts["best"]).verdict == verdicts.TOO_CLOSE
-    return bool(is_close.any()) and not facts["until_decided"]
+def _undecided(pairs: pd.DataFrame, facts: dict[str, Any]) -> str:
+    if verdicts.TOO_CLOSE not in set(verdicts.against(pairs, facts["best"]).verdict):
+        return ""
+    return UNDECIDED if facts["until_decided"] else f"{UNDECIDED}\n{PLAY_ON}"
 
 
 def _verdict(row: Any, margin: float) -> str:
@@ -95,7 +102,8 @@ def _effects(effects: pd.DataFrame) -> str:
 def _interactions(interactions: pd.DataFrame) -> str:
     clear = interactions[interactions.is_clear].sort_values("effect", key=abs, ascending=False)
     if clear.empty:
-        return "  No interaction is clear: the main effects simply add up."
+        reach = max(interactions.ci_high.max(), -interactions.ci_low.min())
+        return f"  No interaction is clear, but one of up to {reach * 100:.3g} points is possible."
     rows = [
         (
             f"{row.factor_a}={row.level_a} with {row.factor_b}={row.level_b}",

@@ -6,12 +6,8 @@ onirim-sim, and a worker with the wrong one says so before it reads anything.
 
 import operator
 import pkgutil
-import uuid
-import warnings
-from collections import Counter
 from collections.abc import Callable, Mapping
 from concurrent.futures import CancelledError, Future, wait
-from dataclasses import dataclass
 from hashlib import sha256
 from typing import Any, cast
 
@@ -24,35 +20,21 @@ from sim.runner.chunk import Chunk, Stage
 from sim.runner.connection import STARTING_SECONDS, Connection
 from sim.runner.crew import Ticket
 from sim.runner.parcel import pack
+from sim.runner.placement import KEEP_DYING, Order, Placement
 
 PLAY, ENGINE = "sim.runner.remote:play", "sim.runner.identity:ENGINE"
 
 TASKS_FOR_A_THREAD = 3  # one in play, one waiting, and one on its way back
 TASKS_A_SECOND = 100  # what one client and scheduler handle with ease
 SHORTEST_CHUNK, LONGEST_CHUNK = 0.5, 4.0  # seconds
-
-
-@dataclass(frozen=True)
-class Order:
-    worker: str | None
-    task: Any  # Dask's future
-    reply: "Future[Any]"
-    read: Callable[["Future[Any]"], Chunk]
-
-    def result(self, timeout: float) -> Chunk:
-        if not wait([self.reply], timeout).done:
-            raise TimeoutError
-        return self.read(self.reply)
-
-    def cancel(self) -> None:
-        self.task.release()  # cancelling the reply could break a fetch that the client shares
+SILENT_CHUNKS = 30  # a worker that answers nothing in the time of so many is passed over
 
 
 class Cluster:
     def __init__(self, scheduler: Any, interpret: bool) -> None:
         self._interpret = self._knows_of_python = interpret
-        self._orders: list[Order] = []
         self._line = Connection(scheduler)
+        self._placement = Placement(self._line)
         try:
             self._vet_workers()
         except BaseException:
@@ -63,27 +45,27 @@ class Cluster:
         for cell in stage.cells:
             cell.strategy.check_fit(cell.rules)
         parcel = pack(stage.cells, self._interpret)
-        # A task, not scattered data, so that the scheduler can replace a copy that is lost.
-        with warnings.catch_warnings(action="ignore"):  # Dask would advise scattering
-            sent = self._submit("parcel", None, bytes, parcel)
+        self._placement.begin_stage(parcel)
         key = sha256(parcel).hexdigest()
-        return lambda games: self._order(key, sent, stage.seed, games, stage.per_game)
+        return lambda games: self._order(key, stage.seed, games, stage.per_game)
 
     def check(self) -> None:
         self._line.check()
+        self._placement.reassign(SILENT_CHUNKS * self.chunk_seconds())
 
     def capacity(self) -> int:
-        self.check()
+        self._line.check()
         return TASKS_FOR_A_THREAD * self._threads()
 
     def chunk_seconds(self) -> float:
         return min(max(self._threads() / TASKS_A_SECOND, SHORTEST_CHUNK), LONGEST_CHUNK)
 
     def close(self) -> None:
+        self._placement.close()
         self._line.close()
 
     def _threads(self) -> int:
-        return max(sum(self._line.workers.values()), 1)
+        return max(sum(self._placement.workers.values()), 1)
 
     def _vet_workers(self) -> None:
         """Refuse early, and by name. Every task checks again, for workers that join later."""
@@ -92,37 +74,21 @@ class Cluster:
         if wait([engines], STARTING_SECONDS).done and not engines.exception():
             _refuse_strangers(engines.result())
 
-    def _order(self, *arguments: Any) -> Order:
-        # Left alone, Dask would crowd the tasks onto whichever worker holds the parcel.
-        self._orders = [order for order in self._orders if not order.reply.done()]
-        load, workers = Counter(order.worker for order in self._orders), self._line.workers
-        worker = min(workers, key=lambda one: load[one] / workers[one], default=None)
-        play = Task(None, pkgutil.resolve_name, PLAY)
-        task = self._submit("chunk", worker, operator.call, play, identity.ENGINE, *arguments)
-        self._orders.append(order := Order(worker, task, self._line.begin(task.result), self._read))
-        return order
-
-    def _submit(self, kind: str, worker: str | None, *call: Any) -> Any:
-        place = {"workers": [worker], "allow_other_workers": True} if worker else {}
-        try:
-            return self._line.client.submit(*call, key=f"onirim-{kind}-{uuid.uuid4().hex}", **place)
-        except Exception:
-            self.check()
-            raise
+    def _order(self, key: str, *arguments: Any) -> Order:
+        play = operator.call, Task(None, pkgutil.resolve_name, PLAY), identity.ENGINE, key
+        return self._placement.place(Order(lambda parcel: (*play, parcel, *arguments), self._read))
 
     def _read(self, reply: "Future[Any]") -> Chunk:
         try:
             answer = reply.result()
         except KilledWorker:
-            raise RunError(
-                "Dask workers keep dying on the same games; see their logs, or play on this machine"
-            ) from None
+            raise RunError(KEEP_DYING) from None
         except (ImportError, AttributeError) as error:
             answer = {"": error}  # Dask does not say where
         except (CancelledError, OSError):
             raise self._line.lost() from None
         except Exception as error:
-            self.check()
+            self._line.check()
             raise RunError(f"the Dask cluster failed ({type(error).__name__}: {error})") from None
         if isinstance(answer, dict):
             _refuse_strangers(answer)

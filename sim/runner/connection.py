@@ -3,19 +3,24 @@
 import asyncio
 import logging
 import time
+import uuid
 import warnings
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future
 from contextlib import ExitStack, contextmanager, suppress
 from typing import Any
 
+import dask.config
 import distributed
+from dask.utils import parse_timedelta
 
-from sim.errors import InputError, RunError
+from sim.errors import InputError, RunError, notices
 from sim.runner import interrupts
 
-STARTING_SECONDS = 5.0  # for the scheduler to answer, and again for a first worker
-PATIENCE_SECONDS = 15.0  # in a job: for a silent scheduler, or for a worker to be restarted
+STARTING_SECONDS = 5.0  # for the scheduler to answer; and with no workers, before saying so
+PATIENCE_SECONDS = 15.0  # in a job, for a silent scheduler
+NO_WORKERS_SECONDS = 60.0  # for a worker to be started, unless Dask's setting below says otherwise
+NO_WORKERS_SETTING = "distributed.scheduler.no-workers-timeout"
 CENSUS_SECONDS = 0.5
 CLOSING_SECONDS = 0.5
 LOGGERS = ("distributed", "distributed.client", "tornado", "tornado.application", "asyncio")
@@ -26,7 +31,7 @@ class Connection:
 
     def __init__(self, scheduler: Any) -> None:
         self.workers: dict[str, int] = {}  # the threads at each address
-        self._patience = STARTING_SECONDS
+        self._patience, self._has_warned = _no_workers_seconds(), False
         with ExitStack() as stack:
             is_users = isinstance(scheduler, distributed.Client)
             self.client: Any = scheduler if is_users else stack.enter_context(_client(scheduler))
@@ -35,11 +40,13 @@ class Connection:
             self.address = str(self.client.scheduler.address)
             self._last_staffed = time.monotonic()
             self._count_workers()
+            # An adaptive cluster starts a worker only for a task. Dask runs this one again
+            # whenever its result is lost, so it also replaces the last worker.
+            stack.callback(self.submit("demand", None, int).release)
             while not self.workers:
                 time.sleep(0.01)
                 interrupts.check()
                 self.check()
-            self._patience = PATIENCE_SECONDS
             self.close = stack.pop_all().close
 
     def begin(self, request: Callable[[], Any]) -> "Future[Any]":
@@ -52,6 +59,29 @@ class Connection:
         if loop is None or self.client.status != "running":
             raise self.lost()
         return asyncio.run_coroutine_threadsafe(answer(), loop.asyncio_loop)
+
+    def submit(self, kind: str, worker: str | None, *call: Any) -> Any:
+        """Dask's future for a call on this worker alone, or on any."""
+        try:
+            return self.client.submit(
+                *call, key=f"onirim-{kind}-{uuid.uuid4().hex}", workers=worker
+            )
+        except Exception:
+            self.check()
+            raise
+
+    def fetch(self, task: Any) -> "Future[Any]":
+        """A task's result, fetched alone: the client's batches would wait for a frozen worker."""
+
+        async def result() -> Any:
+            await task.exception()  # waits for the task to end
+            if task.status == "finished":
+                gathered = await self.client.scheduler.gather(keys=[task.key])
+                if gathered["status"] == "OK":
+                    return gathered["data"][task.key]
+            return await task.result()  # raises its error, or waits for it to be run again
+
+        return self.begin(result)
 
     def check(self) -> None:
         """Bring `workers` up to date, and raise RunError if the cluster has gone."""
@@ -67,18 +97,36 @@ class Connection:
         self.workers = self._census.result()
         if self.workers:
             self._last_staffed = now
-        elif self._asked - self._last_staffed > self._patience:
-            raise RunError(
-                f"the Dask cluster has no workers; start one with `dask worker {self.address}`"
-            )
+        else:
+            self._wait_for_workers(self._asked - self._last_staffed)
         if now - self._asked > CENSUS_SECONDS:
             self._count_workers()
 
     def lost(self) -> RunError:
         return RunError(f"lost the Dask scheduler at {self.address}")
 
+    def _wait_for_workers(self, waited: float) -> None:
+        problem = f"Dask cluster has no workers; start one with `dask worker {self.address}`"
+        if waited > self._patience:
+            raise RunError(
+                f"the {problem}, or raise Dask's {NO_WORKERS_SETTING} if they are slow to start"
+            )
+        if waited > STARTING_SECONDS and not self._has_warned:
+            self._has_warned = True
+            notices.warning(f"The {problem}. Waiting up to {self._patience:g} seconds.")
+
     def _count_workers(self) -> None:
         self._asked, self._census = time.monotonic(), self.begin(self.client.nthreads)
+
+
+def _no_workers_seconds() -> float:
+    given = dask.config.get(NO_WORKERS_SETTING, None)
+    try:
+        return NO_WORKERS_SECONDS if given is None else float(parse_timedelta(given))
+    except (IndexError, KeyError, TypeError, ValueError):
+        raise InputError(
+            f"Dask's {NO_WORKERS_SETTING} must be a time, such as 10m, not {given!r}"
+        ) from None
 
 
 @contextmanager
