@@ -47,7 +47,7 @@ class Judge:
             lo=bisect_left(ROUND_COUNTS, 1.5 * pair.games),  # a few more are not worth a new job
             key=lambda games: self._chance_of_verdict(pair, games),
         )
-        return ROUND_COUNTS[enough]
+        return int(ROUND_COUNTS[enough])
 
     def _chance_of_verdict(self, pair: Pair, games: int) -> float:
         """Only an estimate that is too near both zero and the margin gets none."""
