@@ -6,7 +6,8 @@ python benchmarks/modules.py
 import click
 
 import sim
-from sim.game.decisions import BASE_SLOTS, MODULE_SLOTS, slots_in_play
+from sim.game.decisions import BASE_SLOTS, slots_in_play
+from sim.game.rules import MODULES
 
 SEED = 2026
 
@@ -15,7 +16,7 @@ SEED = 2026
 @click.option("--games", default=10_000)
 def main(games: int) -> None:
     print("| Rules | `expert` | Own choices at random | Difference, points |\n|---|--:|--:|--:|")
-    for module in MODULE_SLOTS:
+    for module in MODULES:
         rules = "incubus-apprentice" if module == "incubus" else module
         own = set(slots_in_play(sim.rules(rules))) - set(BASE_SLOTS)
         careless = sim.strategy("expert", **dict.fromkeys(own, "random"))

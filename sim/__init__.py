@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from sim.jobs.check import check as check
     from sim.jobs.compare import compare as compare
     from sim.jobs.diverge import diverge as diverge
+    from sim.jobs.game import Game as Game
     from sim.jobs.inputs import rules as rules
     from sim.jobs.listings import parameters as parameters
     from sim.jobs.listings import presets as presets
@@ -32,15 +33,16 @@ if TYPE_CHECKING:
     from sim.jobs.sweep import sweep as sweep
     from sim.jobs.train import train as train
     from sim.jobs.tune import tune as tune
-    from sim.policy.resolve import strategy as strategy
-    from sim.policy.strategy import Strategy as Strategy
+    from sim.plugins.resolve import strategy as strategy
+    from sim.plugins.strategy import Strategy as Strategy
 
 # Imported on first use, since numba and pandas would make `onirim --help` slow.
 _HOMES = {
     "Advice": "jobs.advise",
+    "Game": "jobs.game",
     "Result": "jobs.result",
     "Rules": "game.rules",
-    "Strategy": "policy.strategy",
+    "Strategy": "plugins.strategy",
     "advise": "jobs.advise",
     "bench": "jobs.bench",
     "check": "jobs.check",
@@ -57,7 +59,7 @@ _HOMES = {
     "run": "jobs.run",
     "settings": "jobs.listings",
     "strategies": "jobs.listings",
-    "strategy": "policy.resolve",
+    "strategy": "plugins.resolve",
     "sweep": "jobs.sweep",
     "train": "jobs.train",
     "tune": "jobs.tune",

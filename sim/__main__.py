@@ -19,6 +19,7 @@ GRACE_SECONDS = 1.5  # for a job to save and stop by itself
 
 
 def enter() -> NoReturn:
+    """Run the command line, and end the process with its exit status."""
     gc.set_threshold(YOUNG_OBJECTS)
     _prepare_streams()
     sys.unraisablehook = _unless_interrupt
@@ -45,6 +46,7 @@ def enter() -> NoReturn:
 
 
 def _prepare_streams() -> None:
+    """Stand in for any closed standard stream, and let any character be printed."""
     # In this order, so that each takes back its own descriptor, which a result file would get.
     for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
         if getattr(sys, name) is None:
@@ -53,6 +55,7 @@ def _prepare_streams() -> None:
 
 
 def _flush(stream: Any) -> bool:
+    """Flush a stream, and say whether that worked."""
     try:
         stream.flush()
     except OSError:
@@ -83,6 +86,7 @@ def _is_debugging() -> bool:
 
 
 def _unless_interrupt(dropped: Any) -> None:
+    """Report an exception that Python had to drop, but for an interrupt."""
     if not issubclass(dropped.exc_type, KeyboardInterrupt):  # that one is raised again later
         sys.__unraisablehook__(dropped)
 

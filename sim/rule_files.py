@@ -5,7 +5,7 @@ from typing import Any
 
 import tomli_w
 
-from sim import spelling, toml_files
+from sim import parsing, toml_files
 from sim.errors import InputError, unknown
 from sim.game.presets import ALIASES, PRESETS
 from sim.game.rules import SETTINGS, SHORTHANDS, Rules, read_setting, setting_name
@@ -35,6 +35,7 @@ def _joined(name: str, first: Any, second: Any, text: str) -> Any:
 
 
 def _is_file(text: str) -> bool:
+    """Whether some text names an existing file. A preset of the same name comes first."""
     try:
         return _preset_name(text) not in PRESETS and Path(text).is_file()
     except OSError:  # too long for a name
@@ -42,6 +43,7 @@ def _is_file(text: str) -> bool:
 
 
 def _changes(part: str) -> dict[str, Any]:
+    """The settings that one preset or file gives."""
     if _is_file(part) or Path(part).suffix:
         return _from_file(Path(part))
     if (name := _preset_name(part)) not in PRESETS:
@@ -52,10 +54,12 @@ def _changes(part: str) -> dict[str, Any]:
 
 
 def _preset_name(text: str) -> str:
-    return ALIASES.get(spelling.dashed(text), spelling.dashed(text))
+    """The standard name for what was typed, whether or not such a preset exists."""
+    return ALIASES.get(parsing.dashed(text), parsing.dashed(text))
 
 
 def _from_file(path: Path) -> dict[str, Any]:
+    """A rule file's checked settings; any complaint about one names its line."""
     changes = {}
     for keys, value in _flattened(toml_files.read_table(path, toml_files.RULE_FILE)):
         try:
@@ -73,6 +77,7 @@ def _from_file(path: Path) -> dict[str, Any]:
 
 
 def _flattened(table: dict[str, Any]) -> list[tuple[tuple[str, ...], Any]]:
+    """Every value in nested tables, with the keys that lead to it."""
     found: list[tuple[tuple[str, ...], Any]] = []
     for key, value in table.items():
         if isinstance(value, dict) and (value or key == "rules"):

@@ -10,7 +10,7 @@ from typing import Any
 
 import tomli_w
 
-from sim import spelling
+from sim import parsing
 from sim.errors import InputError
 
 RECIPE, RULE_FILE = "recipe", "rule file"
@@ -22,7 +22,7 @@ SETTING = re.compile(r"([^=#]+)=")
 
 
 def read_table(path: Path, kind: str) -> dict[str, Any]:
-    """A file's table, with every key spelt by `spelling.key`."""
+    """A file's table, with every key spelt by `parsing.key`."""
     text = _read_text(path, kind)
     try:
         table = _respelt(tomllib.loads(text), path, ())
@@ -50,6 +50,7 @@ def toml_text(table: Mapping[str, Any], kind: str, comment: str = "") -> str:
 
 
 def _read_text(path: Path, kind: str) -> str:
+    """A file's text, in whichever Unicode encoding it has; InputError if it is unusable."""
     try:
         with path.open("rb") as file:
             data = file.read(MAX_BYTES + 1)
@@ -65,6 +66,7 @@ def _read_text(path: Path, kind: str) -> str:
 
 
 def _syntax_error(error: tomllib.TOMLDecodeError, path: Path, text: str) -> str:
+    """tomllib's complaint as a message that quotes the line and says how to mend it."""
     lines = text.rstrip().split("\n")
     reason, _, place = str(error).partition(" (at ")
     found = re.match(r"line (\d+)", place)
@@ -80,9 +82,10 @@ def _syntax_error(error: tomllib.TOMLDecodeError, path: Path, text: str) -> str:
 
 
 def _respelt(table: dict[str, Any], path: Path, outer: tuple[str, ...]) -> dict[str, Any]:
+    """A table with its keys in standard form; InputError if two become the same."""
     found: dict[str, Any] = {}
     for text, value in table.items():
-        key = spelling.key(text)
+        key = parsing.key(text)
         if key in found:
             line = _lines_of(path, (*outer, key))[-1]
             raise InputError(f"{path}, line {line}: {key} is given twice; keep one")
@@ -91,15 +94,17 @@ def _respelt(table: dict[str, Any], path: Path, outer: tuple[str, ...]) -> dict[
 
 
 def _respelt_value(value: Any, path: Path, outer: tuple[str, ...]) -> Any:
+    """A value with the keys of any tables within it in standard form."""
     if isinstance(value, list):
         return [_respelt_value(item, path, outer) for item in value]
     return _respelt(value, path, outer) if isinstance(value, dict) else value
 
 
 def _check_version(value: object, path: Path, kind: str) -> None:
+    """Refuse a `format_version` that is malformed, or newer than this release reads."""
     latest = FORMAT_VERSIONS[kind]
     try:
-        version = spelling.whole(value, "format_version", 1, MAX_BYTES)
+        version = parsing.whole(value, "format_version", 1, MAX_BYTES)
     except InputError:
         raise InputError(
             f"{locate(path, 'format_version')}: format_version must be {latest}, not {value!r}"
@@ -129,4 +134,5 @@ def _lines_of(path: Path, keys: tuple[str, ...]) -> list[int]:
 
 
 def _parts(dotted: str) -> list[str]:
-    return [spelling.key(part.strip(" \t\"'")) for part in dotted.split(".")]
+    """A dotted key's names, unquoted and in standard form."""
+    return [parsing.key(part.strip(" \t\"'")) for part in dotted.split(".")]

@@ -58,6 +58,7 @@ def paired(view: View) -> int:
 
 
 def least_needed(view: View, cards: int) -> int:
+    """The first of some cards whose colour needs the fewest Doors."""
     best = first(cards)
     for card in each(cards):
         if view.doors_needed(colour(card)) < view.doors_needed(colour(best)):

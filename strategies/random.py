@@ -7,7 +7,7 @@ KNOWS_EXPANSIONS = True
 
 def play(view: View, card: int, rng: Rng) -> float:
     """Each distinct play and each distinct discard is equally likely."""
-    # Passing stands for every discard, so it gets a ticket for each.
+    # Passing stands for every discard, so it gets a random score for each.
     best = rng.random()
     if card == PASS:
         for _ in range(count(view.after(PASS).choices) - 1):

@@ -4,15 +4,13 @@ It is a script, since the setting must come before numba does: `python -m tests.
 """
 
 import os
-from pathlib import Path
 
 os.environ["NUMBA_BOUNDSCHECK"] = "1"
 
 import sim
-from sim.game.batch import ENGINE_DIGEST
 from sim.game.table import Table
 from sim.native import address_of, call, caster, compiled
-from sim.native.cache import entry_point, source_digest
+from sim.native.cache import entry_point
 from sim.runner.player import Player
 
 GAMES = 200
@@ -30,8 +28,7 @@ def is_caught(table, index):
 
 def check_that_the_checks_are_on():
     names, table = {"is_caught": is_caught, "as_table": caster(Table)}, Table.new()
-    key = f"{ENGINE_DIGEST} {source_digest([Path(__file__)])}"
-    address = entry_point("a test", "return is_caught(as_table(first), second)", names, key)
+    address = entry_point("a test", "return is_caught(as_table(first), second)", names)
     assert [call(address, address_of(table), index) for index in (7, 8)] == [0, 1]
 
 

@@ -7,10 +7,10 @@ from pathlib import Path
 
 import pytest
 
-from sim import spelling
+from sim import parsing
 from sim.jobs import inputs, tune
 from sim.presentation.charts import Chart
-from tests.command import onirim, refusal
+from tests.support.command import onirim, refusal
 
 ROOT = Path(__file__).parents[1]
 README = ROOT / "README.md"
@@ -32,14 +32,14 @@ def commands(page):
 
 @pytest.fixture
 def small_jobs(monkeypatch):
-    length, games = inputs.length, spelling.games
+    length, games = inputs.length, parsing.games
 
     def short(*arguments):
         length(*arguments)
         return {"games": FEW, "precision": None}
 
     monkeypatch.setattr(inputs, "length", short)
-    monkeypatch.setattr(spelling, "games", lambda value: min(games(value), FEW))
+    monkeypatch.setattr(parsing, "games", lambda value: min(games(value), FEW))
     monkeypatch.setattr(tune, "GENERATIONS", 1)
     monkeypatch.setattr("sim.jobs.sweep.RETUNE_GENERATIONS", 1)
     monkeypatch.setattr(Chart, "png", lambda chart: b"")  # other tests draw every kind of plot
@@ -62,6 +62,13 @@ def test_the_python_tour(small_jobs, capsys):
     (tour,) = blocks(ROOT / "docs" / "python.md", "python")
     exec(tour, {})
     assert "Win rate" in capsys.readouterr().out
+
+
+def test_the_examples_of_stepping(capsys):
+    stepping, _, environment = blocks(ROOT / "docs" / "search.md", "python")
+    exec(stepping, {})
+    exec(environment, {})
+    assert "'event': 'end'" in capsys.readouterr().out
 
 
 def test_the_readme_shows_the_example_plugin():

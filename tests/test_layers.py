@@ -1,6 +1,7 @@
 """Imports run one way, and the public API is what the docs say."""
 
 import ast
+import graphlib
 from pathlib import Path
 
 import pytest
@@ -12,10 +13,12 @@ ROOT = Path(__file__).parents[1]
 
 # Each may import only from itself and from those before it.
 LAYERS = [
-    *("version", "errors", "spelling", "toml_files", "native", "game", "rule_files", "network"),
-    *("policy", "runner", "analysis", "presentation", "jobs", "__init__", "cli", "__main__"),
+    *("version", "errors", "parsing", "toml_files", "native", "game", "rule_files", "network"),
+    *("policy", "plugins", "storage", "runner", "cluster", "training", "analysis", "presentation"),
+    *("jobs", "gym", "__init__", "cli", "__main__"),
 ]
-FIRST_USER = {"pandas": "runner", "matplotlib": "presentation", "click": "cli", "tqdm": "runner"}
+FIRST_USER = {"pandas": "storage", "tqdm": "runner", "matplotlib": "presentation", "click": "cli"}
+FIRST_USER |= {"dask": "cluster", "distributed": "cluster"}
 
 
 def imports(path):
@@ -46,6 +49,20 @@ def test_a_layer_imports_only_from_those_before_it(layer):
             assert package != "strategies", f"{path} imports {name}"
             needed = layer_of(name) if package == "sim" else FIRST_USER.get(package, layer)
             assert LAYERS.index(needed) <= LAYERS.index(layer), f"{path} imports {name}"
+
+
+def test_no_files_import_each_other_in_a_circle():
+    def name_of(path):
+        return ".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__")
+
+    modules, graph = set(map(name_of, SOURCES)), {}
+    for path in SOURCES:
+        nodes = ast.parse(path.read_text("utf-8")).body
+        named = [
+            (n.module, a.name) for n in nodes if isinstance(n, ast.ImportFrom) for a in n.names
+        ]
+        graph[name_of(path)] = {f"{m}.{n}" if f"{m}.{n}" in modules else m for m, n in named}
+    assert len(list(graphlib.TopologicalSorter(graph).static_order())) > len(SOURCES)
 
 
 def test_only_the_native_layer_reaches_into_numba():

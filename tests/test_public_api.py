@@ -37,3 +37,12 @@ def test_classes_keep_their_members(name):
 def test_policies_keep_their_names():
     assert set(RELEASED["names"]["policy"].split()) <= set(sim.policy.__all__)
     assert set(RELEASED["names"]["expansions"].split()) <= set(expansions.__all__)
+
+
+@pytest.mark.parametrize("name", RELEASED["given"])
+def test_what_a_policy_is_given_keeps_its_members(name):
+    argument, _, part = name.partition(".")
+    given = getattr(sim.policy, argument.title()).new()
+    if part:
+        given = given.catchers[0] if part == "catchers" else getattr(given, part)
+    assert set(RELEASED["given"][name].split()) <= set(dir(given))

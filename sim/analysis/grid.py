@@ -15,6 +15,7 @@ Factors = Mapping[str, Sequence[str]]  # the cells are their product, the last c
 
 
 def grid_tables(factors: Factors, cells: Sequence[Measured]) -> Tables:
+    """Each cell's win rate, the main effects and, with several factors, their interactions."""
     levels = pd.DataFrame(product(*factors.values()), columns=list(factors))
     indices = [cell.index for cell in cells]
     totals = cells[0].totals
@@ -27,6 +28,7 @@ def grid_tables(factors: Factors, cells: Sequence[Measured]) -> Tables:
         return weights
 
     def effect(weights: NDArray[np.float64], baseline: NDArray[np.float64], among: int) -> Row:
+        """The win rate of some cells, and how far it is from a baseline."""
         return {
             "win_rate": float(weights @ totals.wins) / totals.games,
             **paired.contrast(totals, weights - baseline).columns("effect"),
@@ -52,4 +54,5 @@ def grid_tables(factors: Factors, cells: Sequence[Measured]) -> Tables:
 
 
 def size(factors: Mapping[str, Sequence[object]]) -> int:
+    """How many cells the factors make."""
     return math.prod(len(levels) for levels in factors.values())

@@ -16,11 +16,14 @@ Z95 = z_score(ALPHA)
 
 
 class Estimate(NamedTuple):
+    """A figure with the two ends of its confidence interval."""
+
     value: float
     ci_low: float
     ci_high: float
 
     def columns(self, name: str) -> dict[str, float]:
+        """As the main figure of a table's row."""
         return {name: self.value, "ci_low": self.ci_low, "ci_high": self.ci_high}
 
     def side_columns(self, name: str) -> dict[str, float]:

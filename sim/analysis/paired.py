@@ -23,16 +23,19 @@ class Pair(NamedTuple):
 
     @classmethod
     def of(cls, totals: Totals, a: int, b: int) -> "Pair":
+        """The table for two cells of a stage, given by their indices."""
         both = int(totals.both_won[a, b])
         only_a, only_b = int(totals.wins[a]) - both, int(totals.wins[b]) - both
         return cls(both, only_a, only_b, totals.games - both - only_a - only_b)
 
     @property
     def games(self) -> int:
+        """How many games each of the two played."""
         return sum(self)
 
     @property
     def difference(self) -> float:
+        """The win rate of a, less that of b."""
         return (self.only_a - self.only_b) / self.games
 
     @property

@@ -34,19 +34,23 @@ def _log_wealth(pair: Pair, value: float) -> float:
 
 
 def _swapped(pair: Pair) -> Pair:
+    """The same games, with a and b changing places."""
     return pair._replace(only_a=pair.only_b, only_b=pair.only_a)
 
 
 def _is_above(pair: Pair, value: float, alpha: float) -> bool:
+    """Whether a − b surely exceeds `value`, by one side of a two-sided test at `alpha`."""
     return _log_wealth(pair, value) >= math.log(2 / alpha)
 
 
 def p_value(pair: Pair) -> float:
+    """The two-sided p-value for equal win rates, valid at any stopping time."""
     evidence = max(_log_wealth(pair, 0), _log_wealth(_swapped(pair), 0))
     return math.exp(min(0.0, math.log(2) - evidence))
 
 
 def is_within(pair: Pair, margin: float, alpha: float) -> bool:
+    """Whether the two win rates surely differ by less than the margin."""
     return _is_above(pair, -margin, alpha) and _is_above(_swapped(pair), -margin, alpha)
 
 
@@ -69,6 +73,7 @@ def half_width(variance: float, games: int, alpha: float) -> float:
 
 
 def _lower_end(pair: Pair) -> float:
+    """The highest value that a − b is shown to exceed."""
     low, high = -1.0, pair.difference
     for _ in range(BISECTIONS):
         middle = (low + high) / 2

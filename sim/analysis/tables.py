@@ -30,22 +30,27 @@ class Measured:
 
     @property
     def cell(self) -> Cell:
+        """The strategy and the rules that were played."""
         return self.stage.cells[self.index]
 
     @property
     def games(self) -> int:
+        """How many it played, as did every cell of its stage."""
         return self.totals.games
 
     @property
     def wins(self) -> int:
+        """How many of its games it won."""
         return int(self.totals.wins[self.index])
 
     @property
     def win_rate(self) -> intervals.Estimate:
+        """The share of its games that it won, with a 95% interval."""
         return intervals.wilson(self.wins, self.games)
 
     @cached_property
     def tally(self) -> Tally:
+        """What was counted in its games, beyond the wins."""
         return self.totals.tally(self.index)
 
     @property
@@ -57,6 +62,7 @@ class Measured:
 
 
 def measured_cells(stage: Stage, totals: Totals) -> list[Measured]:
+    """Every cell of a played stage, in the stage's order."""
     return [Measured(stage, totals, index) for index in range(len(stage.cells))]
 
 
@@ -67,11 +73,13 @@ def table_of(rows: Callable[[Measured], Iterator[Row]], cells: Sequence[Measured
 
 
 def with_note_last(table: pd.DataFrame) -> pd.DataFrame:
+    """The same table, with its note on tuning moved to the last column."""
     table[NOTE] = table.pop(NOTE)
     return table
 
 
 def standard_tables(cells: Sequence[Measured]) -> Tables:
+    """The summary, doors, nightmares and losses tables of some cells."""
     makers = {"summary": summary, "doors": doors, "nightmares": nightmares, "losses": losses}
     tables = {name: table_of(rows, cells) for name, rows in makers.items()}
     tables["summary"]["lost_game"] = tables["summary"]["lost_game"].astype("Int64")
@@ -79,6 +87,7 @@ def standard_tables(cells: Sequence[Measured]) -> Tables:
 
 
 def summary(cell: Measured) -> Iterator[Row]:
+    """One row: the win rate, the means of a game, and a lost game to replay."""
     tally, lost_game = cell.tally, int(cell.totals.first_loss[cell.index])
     counts = list(enumerate(tally.games_by_doors))
     doors = Sum.new()
@@ -95,12 +104,14 @@ def summary(cell: Measured) -> Iterator[Row]:
 
 
 def doors(cell: Measured) -> Iterator[Row]:
+    """How many games ended with each number of Doors."""
     for held in range(cell.cell.rules.doors_to_win + 1):
         games = cell.tally.games_by_doors[held]
         yield {"doors": held, "games": games} | intervals.wilson(games, cell.games).columns("share")
 
 
 def nightmares(cell: Measured) -> Iterator[Row]:
+    """How often each penalty was paid, and what it took."""
     for kind, name in enumerate(PENALTIES):
         penalty = cell.tally.penalties[kind]
         paid = penalty.paid
@@ -116,6 +127,7 @@ def nightmares(cell: Measured) -> Iterator[Row]:
 
 
 def losses(cell: Measured) -> Iterator[Row]:
+    """How many games were lost in each way."""
     for ending in range(OUT_IN_REFILL, GOAL_UNMET + 1):
         games = cell.tally.endings[ending]
         if games or ending == OUT_IN_REFILL:
@@ -124,6 +136,7 @@ def losses(cell: Measured) -> Iterator[Row]:
 
 
 def convergence(cell: Measured) -> Iterator[Row]:
+    """The win rate so far, at each milestone and at the end."""
     passed = zip(MILESTONES, cell.totals.milestone_wins[cell.index], strict=False)
     for games, wins in {**dict(passed), cell.games: cell.wins}.items():
         yield {"games": games, "wins": wins} | intervals.wilson(wins, games).columns("win_rate")

@@ -12,8 +12,8 @@ from numpy.typing import NDArray
 
 from sim.analysis import intervals
 from sim.game.rules import Rules
+from sim.plugins.strategy import Strategy
 from sim.policy.declarations import Parameter, Value
-from sim.policy.strategy import Strategy
 from sim.runner.chunk import Cell, Stage
 from sim.runner.session import Session
 from sim.runner.totals import Totals
@@ -24,7 +24,7 @@ FIRST_STEP = 0.3  # the length of the first mutations, in units of the parameter
 
 
 @dataclass(frozen=True)
-class Search:
+class ParameterSearch:
     """One strategy's parameters under one rule set, each scaled to run from 0 to 1."""
 
     strategy: Strategy
@@ -35,27 +35,32 @@ class Search:
 
     @property
     def population(self) -> int:
+        """How many candidates a generation has."""
         return 2 * (4 + int(2 * math.log(len(self.names))))
 
     @property
     def total_games(self) -> int:
+        """How many the whole search plays, over every candidate."""
         return self.generations * self.population * self.games
 
     def starting_values(self) -> dict[str, Value]:
+        """The searched parameters as the strategy has them under these rules."""
         values = self.strategy.values(self.rules)
         return {name: values[name] for name in self.names}
 
     def with_values(self, values: dict[str, Value]) -> Strategy:
-        seats = {}
-        for slot, seat in self.strategy.seats.items():
-            if own := {name: values[name] for name in seat.policy.parameters if name in values}:
-                tuned_for = seat.tuned_for if seat.weights else self.rules
-                seats[slot] = replace(
-                    seat, overrides={**seat.overrides, **own}, tuned_for=tuned_for
+        """The strategy with these values in every policy that declares them."""
+        policies = {}
+        for slot, bound in self.strategy.policies.items():
+            if own := {name: values[name] for name in bound.policy.parameters if name in values}:
+                tuned_for = bound.tuned_for if bound.weights else self.rules
+                policies[slot] = replace(
+                    bound, overrides={**bound.overrides, **own}, tuned_for=tuned_for
                 )
-        return replace(self.strategy.with_seats(seats), spec=None)
+        return replace(self.strategy.with_policies(policies), spec=None)
 
     def winner(self, values: dict[str, Value]) -> Strategy:
+        """The strategy with the values found, named as tuned."""
         return self.with_values(values).named(f"tuned {self.strategy.name}")
 
     def run(
@@ -93,17 +98,20 @@ class Search:
         )
 
     def _fitness(self, totals: Totals) -> NDArray[np.float64]:
+        """Each candidate's win rate, with a little credit for the Doors that it held."""
         by_doors = np.array([list(totals.tally(i).games_by_doors) for i in range(self.population)])
         doors = by_doors @ np.arange(by_doors.shape[1]) / self.rules.doors_to_win
         return np.array((totals.wins + DOOR_CREDIT * doors) / totals.games)
 
 
 def _progress(totals: Totals) -> dict[str, float]:
+    """A generation's median and best win rates."""
     median = intervals.wilson(int(np.median(totals.wins)), totals.games)
     return median.columns("median_win_rate") | {"best_win_rate": totals.wins.max() / totals.games}
 
 
 def _scaled(parameter: Parameter, value: Value) -> float:
+    """Where a value lies in its parameter's range, from 0 to 1."""
     if parameter.kind is float:
         return (value - parameter.low) / ((parameter.high - parameter.low) or 1)
     return (value - parameter.low + 0.5) / (parameter.high - parameter.low + 1)

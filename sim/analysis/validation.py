@@ -4,7 +4,7 @@ import pandas as pd
 
 from sim.analysis import tables
 from sim.analysis.verdicts import B_BETTER, DEFAULT_MARGIN, Judge
-from sim.policy.strategy import Strategy
+from sim.plugins.strategy import Strategy
 from sim.runner.chunk import Cell, Stage
 from sim.runner.session import Session
 

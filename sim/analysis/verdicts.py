@@ -23,6 +23,8 @@ ROUND_COUNTS = [digits * 10**zeros for zeros in range(13) for digits in range(10
 
 @dataclass(frozen=True)
 class Judge:
+    """The standard of proof for one comparison's verdicts."""
+
     contenders: int
     margin: float  # two that differ by less count as equal
     anytime: bool = False  # whether the games were stopped by looking at the results
@@ -34,6 +36,7 @@ class Judge:
         return ALPHA / max(math.comb(self.contenders, 2), 1)
 
     def is_equal(self, pair: Pair) -> bool:
+        """Whether the two surely differ by less than the margin."""
         if self.anytime:
             return sequential.is_within(pair, self.margin, self.alpha)
         _, low, high = paired.difference(pair, z_score(self.alpha))
@@ -58,6 +61,7 @@ class Judge:
         return 1 - (below(half) - below(equal_up_to)) - (below(-equal_up_to) - below(-half))
 
     def _first_open_pair(self, totals: Totals) -> Pair | None:
+        """A pair that still needs a verdict before the games may stop, if any does."""
         leader = int(totals.wins.argmax())
         for a, b in combinations(range(self.contenders), 2):
             if leader in (a, b) or not self.leader_only:
@@ -67,13 +71,16 @@ class Judge:
         return None
 
     def is_decided(self, totals: Totals) -> bool:
+        """Whether every pair that matters has a verdict, so that the games may stop."""
         return self._first_open_pair(totals) is None
 
     def expected_games(self, totals: Totals) -> int:
+        """About how many games in all will settle the first pair that is still open."""
         pair = self._first_open_pair(totals)
         return self.games_to_settle(pair) if pair else totals.games
 
     def pairs(self, cells: Sequence[Measured]) -> pd.DataFrame:
+        """A row for every two cells: their difference, its verdict, and games to replay."""
         totals = cells[0].totals
         matches = list(combinations(cells, 2))
         pairs = [Pair.of(totals, a.index, b.index) for a, b in matches]
@@ -100,12 +107,14 @@ class Judge:
         return pd.DataFrame(rows).astype(dict.fromkeys(gappy, "Int64"))
 
     def _verdict(self, pair: Pair, p_adjusted: float) -> str:
+        """Which is better; failing that, whether they are equal or too close to call."""
         if p_adjusted < ALPHA:
             return A_BETTER if pair.difference > 0 else B_BETTER
         return EQUAL if self.is_equal(pair) else TOO_CLOSE
 
 
 def _game(totals: Totals, winner: int, loser: int) -> int | None:
+    """The first game that one cell won and the other lost, if there is one."""
     game = int(totals.first_only[winner, loser])
     return None if game == NEVER else game
 

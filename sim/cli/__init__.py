@@ -1,14 +1,29 @@
 """The `onirim` command: one small file for each verb."""
 
-import importlib
 import logging
 import os
-import pkgutil
 import sys
 from contextlib import suppress
 
 import click
 
+from sim.cli import (
+    advise,
+    bench,
+    check,
+    compare,
+    docs,
+    new,
+    replay,
+    report,
+    resume,
+    rules,
+    run,
+    strategies,
+    sweep,
+    train,
+    tune,
+)
 from sim.errors import BAD_INPUT, FAILURE, INTERRUPTED, InputError, Interrupted, RunError, notices
 from sim.runner import interrupts
 from sim.version import __version__
@@ -26,9 +41,24 @@ def onirim() -> None:
     """
 
 
-for file in pkgutil.iter_modules(__path__):
-    if verb := getattr(importlib.import_module(f"sim.cli.{file.name}"), "command", None):
-        onirim.add_command(verb)
+for module in (
+    advise,
+    bench,
+    check,
+    compare,
+    docs,
+    new,
+    replay,
+    report,
+    resume,
+    rules,
+    run,
+    strategies,
+    sweep,
+    train,
+    tune,
+):
+    onirim.add_command(module.command)
 
 
 def main(arguments: list[str] | None = None) -> int:
@@ -61,16 +91,19 @@ def main(arguments: list[str] | None = None) -> int:
 
 
 def _advice_in(error: BaseException | None) -> str:
+    """What an interrupted job said about going on, or an empty string."""
     while error and not isinstance(error, Interrupted):
         error = error.__context__
     return str(error or "")
 
 
 def _fail(message: object, status: int) -> int:
+    """Report an error, and give back the exit status."""
     _tell(f"Error: {message}")
     return status
 
 
 def _tell(message: str) -> None:
+    """Write a line to standard error, if it can be written."""
     with suppress(OSError):  # with nobody reading, the exit status must still be right
         click.echo(message, err=True)

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from sim import spelling
+from sim import parsing
 from sim.errors import unknown
 
 PACKAGE = Path(__file__).parents[1]
@@ -24,7 +24,7 @@ def command(page: str | None) -> None:
     if page is None:
         for name, text in pages.items():
             click.echo(f"{name:<14}{text.splitlines()[0].removeprefix('# ')}")
-    elif (name := spelling.dashed(Path(page).stem)) in pages:
+    elif (name := parsing.dashed(Path(page).stem)) in pages:
         click.echo_via_pager(pages[name])
     else:
         raise unknown("page", name, pages)

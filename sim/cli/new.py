@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from sim import spelling
+from sim import parsing
 
 
 @click.command("new")
@@ -23,10 +23,10 @@ def command(file: str, slots: Sequence[str]) -> None:
     \b
       onirim new mine.py --slot prophecy
     """
-    from sim.policy.starters import write_starter
+    from sim.plugins.templates import write_starter
 
     write_starter(Path(file), [slot for given in slots for slot in given.split(",")])
-    typed = spelling.argument(file)
+    typed = parsing.argument(file)
     click.echo(f"Wrote {file}. Edit it, and then:")
-    click.echo(f"  {spelling.command('check', typed)}")
-    click.echo(f"  {spelling.command('compare', 'expert', typed)}")
+    click.echo(f"  {parsing.command('check', typed)}")
+    click.echo(f"  {parsing.command('compare', 'expert', typed)}")

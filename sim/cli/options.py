@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import click
 
 import sim
-from sim import spelling
+from sim import parsing
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -19,6 +19,8 @@ Value = TypeVar("Value")
 
 
 def together(*options: Callable[[Any], Any]) -> Callable[[Command], Command]:
+    """Several options as one decorator, listed in the help in this order."""
+
     def apply(command: Command) -> Command:
         for option in reversed(options):
             command = option(command)
@@ -28,6 +30,7 @@ def together(*options: Callable[[Any], Any]) -> Callable[[Command], Command]:
 
 
 def games(about: str = "Games for each strategy or cell [100k]") -> Callable[[Command], Command]:
+    """The -n option, with a verb's own words for what it counts."""
     return click.option(
         "-n", "--games", metavar="N", help=f"{about}; takes 1000000, 1e6, 1M, 250k."
     )
@@ -55,8 +58,9 @@ job = together(seed, rules, workers, scheduler, out, interpret, as_json)
 
 
 def read_rules(rules: str | None, settings: Iterable[str]) -> "sim.Rules":
+    """The rule set that --rules names, with each --set applied."""
     return sim.rules(
-        rules, **spelling.assignments(settings, "--set NAME=VALUE, as in --set nightmares=12")
+        rules, **parsing.assignments(settings, "--set NAME=VALUE, as in --set nightmares=12")
     )
 
 
@@ -70,11 +74,12 @@ def perform(verb: str, *arguments: Any, as_json: bool, **options: Any) -> None:
     """Run a job that writes a result folder, and show what it found."""
     options["rules"] = read_rules(options["rules"], options.pop("settings"))
     options["out_under"] = "results"
-    options["command"] = spelling.command(*click.get_current_context().obj)
+    options["command"] = parsing.command(*click.get_current_context().obj)
     show(quietly(as_json, lambda: getattr(sim, verb)(*arguments, **options)), as_json)
 
 
 def show(result: "sim.Result", as_json: bool) -> None:
+    """Print a result as JSON, or as its summary and its folder."""
     if as_json:
         click.echo(json.dumps(result.to_json(), allow_nan=False))
     else:

@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 import sim
-from sim import spelling
+from sim import parsing
 from sim.cli import options
 from sim.errors import InputError
 
@@ -52,6 +52,7 @@ def command(
 
 
 def _show_games(strategy: str, as_json: bool, which: dict[str, Any]) -> None:
+    """Print each game. One in which a policy fails is shown up to the failure."""
     from sim.jobs.replay import playbacks
 
     games = options.quietly(as_json, lambda: playbacks(strategy, **which))
@@ -62,6 +63,7 @@ def _show_games(strategy: str, as_json: bool, which: dict[str, Any]) -> None:
 
 
 def _show_events(events: list[dict[str, Any]], strategy: str, seed: str, as_json: bool) -> None:
+    """Print one game, as a story or as a line of JSON for each event."""
     from sim.presentation.replay import story
 
     if as_json:
@@ -72,6 +74,7 @@ def _show_events(events: list[dict[str, Any]], strategy: str, seed: str, as_json
 
 
 def _show_reviews(strategy: str, judge: str, as_json: bool, which: dict[str, Any]) -> None:
+    """Print each game with its costliest decisions marked."""
     from sim.jobs.review import marked_games
     from sim.presentation.review import costliest
     from sim.runner.commands import rule_options
@@ -83,10 +86,11 @@ def _show_reviews(strategy: str, judge: str, as_json: bool, which: dict[str, Any
         _show_events(events, strategy, which["seed"], as_json)
         if not as_json:
             words = [*advise, "--seed", which["seed"], "--game", str(events[0]["game"])]
-            click.echo(costliest(events, judge, spelling.command(*words)) + "\n")
+            click.echo(costliest(events, judge, parsing.command(*words)) + "\n")
 
 
 def _show_partings(strategy: str, against: str, as_json: bool, which: dict[str, Any]) -> None:
+    """Print where two strategies first choose differently in each game."""
     from sim.jobs.json_objects import records
     from sim.presentation.positions import parting
 

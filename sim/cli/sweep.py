@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from sim import spelling
+from sim import parsing
 from sim.cli import options
 
 
@@ -27,4 +27,4 @@ def command(axes: Sequence[str], **given: Any) -> None:
       onirim sweep nightmares=6..14 hand_size=4,5,6 --target 50%
     """
     form = "SETTING=VALUES, as in nightmares=6..14 or hand_size=4,5,6"
-    options.perform("sweep", spelling.assignments(axes, form), **given)
+    options.perform("sweep", parsing.assignments(axes, form), **given)

@@ -68,6 +68,7 @@ TOWERS = sum(bit(card_of(shade, TOWER) + rank) for shade in COLOURS for rank in 
 CROSSROADS = sum(bit(card_of(WILD, mark)) for mark in (SUN, MOON, KEY))
 DENIZENS = sum(bit(card) for card in range(ARCHITECT, TREASURE_KEEPER + 1))
 DREAMS = bit(NIGHTMARE) | bit(LOST_DREAM) | bit(HAPPY_DREAM) | DENIZENS
+HELD = LOCATIONS | TOWERS | bit(DEAD_END)  # the cards that stay in a hand
 EXPANSION_CARDS = GLYPHS | TOWERS | CROSSROADS | DREAMS ^ bit(NIGHTMARE)
 EXPANSION_CARDS |= bit(ONIVERSE_DOOR) | bit(DEAD_END)
 
@@ -80,6 +81,7 @@ def of_colour(colour: int) -> int:
 
 @inlined
 def is_location(card: int) -> bool:
+    """Whether a card is a Sun, Moon, Key or Glyph; a Crossroad counts."""
     return is_in(card, LOCATIONS)
 
 

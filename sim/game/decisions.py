@@ -1,25 +1,52 @@
 """The questions that the game asks a player, and the slot whose policy answers each."""
 
-from typing import NamedTuple
+from functools import cache
+from typing import Any, NamedTuple
 
 from sim.game import cards
-from sim.game.rules import Rules
+from sim.game.rules import MODULES, Rules
 
 
 class Decision(NamedTuple):
+    """A kind of question, with all that sets it apart from the others."""
+
     name: str
     slot: str
-    words: tuple[str, ...]  # what the choices 0, 1, 2... mean; empty if the choices are cards
+    modules: str = ""  # any of these asks it; if there are none, every game does
+    also_needs: str = ""  # and any of these too
+    words: tuple[str, ...] = ()  # what the choices 0, 1, 2... mean; empty if they are cards
+    from_seen: bool = False  # it offers places in `seen`, since equal cards may lie apart
+    has_subject: bool = False  # it is about the card in `subject`
+    searches: int = 0  # the cards whose presence in the deck its choices show
+    kind: str = ""  # what a person would call it, who sees one action and one Prophecy
+    is_follow_up: bool = False  # to that person, it is part of the decision before it
+    phrase: str = ""  # a choice in words, where {} is its word
+    pass_phrase: str = ""
+    pass_is_event: bool = False  # any other pass changes nothing, so a replay leaves it out
+    is_listed: bool = False  # a replay tells several in a row as one list
 
     def word(self, choice: int) -> str:
+        """A choice's own name: `red sun`, `left`, `pass`."""
         return self.words[choice] if choice < len(self.words) else cards.name(choice)
+
+    def describe(self, choice: int) -> str:
+        """A choice as something to do: `play red sun`."""
+        if choice == cards.PASS and self.pass_phrase:
+            return self.pass_phrase
+        return (self.phrase or f"{self.name}: {{}}").format(self.word(choice))
+
+    def is_asked(self, rules: Rules) -> bool:
+        """Whether some rules can lead to it."""
+        needs = (self.modules.split(), self.also_needs.split())
+        return all(not modules or set(modules) & set(rules.modules) for modules in needs)
 
 
 DECISIONS: list[Decision] = []
 
 
-def _decision(name: str, slot: str, words: tuple[str, ...] = ()) -> int:
-    DECISIONS.append(Decision(name, slot, words))
+def _decision(name: str, slot: str, modules: str = "", **traits: Any) -> int:
+    """Add a kind of question to DECISIONS, and return its number."""
+    DECISIONS.append(Decision(name, slot, modules, **traits))
     return len(DECISIONS) - 1
 
 
@@ -40,73 +67,101 @@ FROM_DECK = 4
 CATCHERS = ("catcher 1", "catcher 2", "catcher 3", "catcher 4", "deck")
 
 NO_DECISION = -1
-PLAY_CARD = _decision("play", "play")
-DISCARD_CARD = _decision("discard", "discard")
-PROPHECY_DISCARD = _decision("prophecy discard", "prophecy")
-PROPHECY_ORDER = _decision("prophecy order", "prophecy")
-PAY_NIGHTMARE = _decision("nightmare", "nightmare")
-OPEN_DOOR = _decision("door", "door")
+PLAY_CARD = _decision(
+    "play", "play", kind="action", phrase="play {}", pass_phrase="discard instead of playing"
+)
+DISCARD_CARD = _decision(
+    "discard", "discard", kind="action", is_follow_up=True, phrase="discard {}"
+)
+PROPHECY_DISCARD = _decision(
+    "prophecy discard", "prophecy", from_seen=True, kind="prophecy", phrase="discard {}"
+)
+PROPHECY_ORDER = _decision(
+    "prophecy order",
+    "prophecy",
+    from_seen=True,
+    kind="prophecy",
+    is_follow_up=True,
+    phrase="put {} next",
+)
+PAY_NIGHTMARE = _decision("nightmare", "nightmare", kind="nightmare", phrase="pay with {}")
+OPEN_DOOR = _decision(
+    "door", "door", kind="door", phrase="open it with {}", pass_phrase="leave it shut"
+)
 
-DRAFT = _decision("draft", "draft")
-SWAP_GIVE = _decision("swap: give", "swap")
-SWAP_TAKE = _decision("swap: take", "swap")
-WHICH_COPY = _decision("which copy", "which_copy", COPIES)
-CLAIM_DOOR = _decision("claim", "claim")
-INCANTATION = _decision("incantation", "incantation")
-PUT_ON_TOP = _decision("put on top", "put_back")
-PUT_UNDER = _decision("put under", "put_back")
-ESCAPE = _decision("escape", "escape")
-BUILD_TOWER = _decision("build", "tower")
-TOWER_SIDE = _decision("tower side", "tower", ("left", "right"))
-COLLAPSE = _decision("collapse", "collapse")
-CAST_SPELL = _decision("cast", "spell", SPELLS)
-SWAP_GOAL = _decision("swap goal", "goal", GOALS)
-SWAP_GOAL_WITH = _decision("swap goal with", "goal", GOALS)
-REOPEN_GOAL = _decision("reopen goal", "goal", GOALS)  # shown in replays, but never asked
-PAY_FOR_SPELL = _decision("pay for spell", "payment")
-HAPPY_EFFECT = _decision("happy dream", "happy_dream", ("banish", "foresee", "fetch"))
-BANISH_PREMONITION = _decision("banish", "happy_dream", PREMONITIONS)
-PURGE = _decision("purge", "happy_dream")
-FETCH_CARD = _decision("fetch", "happy_dream")
-NEXT_PREMONITION = _decision("premonition", "premonition", PREMONITIONS)
-FORFEIT_KEY = _decision("forfeit key", "premonition")
-FORFEIT_DOOR = _decision("forfeit door", "premonition")
-RALLY = _decision("rally", "rally")
-USE_DENIZEN = _decision("use denizen", "denizen")
-TRADE_GIVE = _decision("trade: give", "denizen")
-TRADE_TAKE = _decision("trade: take", "denizen")
-STORE = _decision("store", "denizen")
-USE_MIRROR = _decision("use mirror", "denizen")
-DOOR_SOURCE = _decision("door from", "catcher", CATCHERS)
-FREE_CATCHER = _decision("free", "catcher", CATCHERS)
-USE_FAILSAFE = _decision("failsafe book", "catcher", CATCHERS)
-CHARGE_INCUBUS = _decision("charge incubus", "incubus")
-USE_INCUBUS = _decision("use incubus", "incubus")
+DRAFT = _decision("draft", "draft", "coop", is_listed=True)
+SWAP_GIVE = _decision("swap: give", "swap", "coop")
+SWAP_TAKE = _decision("swap: take", "swap", "coop", has_subject=True)
+WHICH_COPY = _decision("which copy", "which_copy", "coop oniverse", words=COPIES, has_subject=True)
+CLAIM_DOOR = _decision(
+    "claim", "claim", "coop book premonitions oniverse dreamcatchers", pass_is_event=True
+)
+INCANTATION = _decision("incantation", "incantation", "glyphs", from_seen=True, pass_is_event=True)
+PUT_ON_TOP = _decision(
+    "put on top", "put_back", "towers book premonitions oniverse", from_seen=True, is_listed=True
+)
+PUT_UNDER = _decision(
+    "put under", "put_back", "glyphs book oniverse", from_seen=True, is_listed=True
+)
+ESCAPE = _decision("escape", "escape", "crossroads")
+BUILD_TOWER = _decision("build", "tower", "towers")
+TOWER_SIDE = _decision("tower side", "tower", "towers", words=("left", "right"), has_subject=True)
+COLLAPSE = _decision("collapse", "collapse", "towers", pass_is_event=True)
+CAST_SPELL = _decision("cast", "spell", "book", words=SPELLS)
+SWAP_GOAL = _decision("swap goal", "goal", "book", words=GOALS)
+SWAP_GOAL_WITH = _decision("swap goal with", "goal", "book", words=GOALS)
+REOPEN_GOAL = _decision("reopen goal", "goal", "book", words=GOALS)  # in replays; never asked
+# Only a Cyclobot or a Premonition ever takes a card back from the discard pile.
+PAY_FOR_SPELL = _decision(
+    "pay for spell", "payment", "book", also_needs="oniverse premonitions", is_listed=True
+)
+HAPPY_EFFECT = _decision(
+    "happy dream", "happy_dream", "premonitions", words=("banish", "foresee", "fetch")
+)
+BANISH_PREMONITION = _decision("banish", "happy_dream", "premonitions", words=PREMONITIONS)
+PURGE = _decision("purge", "happy_dream", "premonitions", from_seen=True, is_listed=True)
+FETCH_CARD = _decision("fetch", "happy_dream", "premonitions", searches=cards.bit(cards.REVEAL) - 1)
+NEXT_PREMONITION = _decision("premonition", "premonition", "premonitions", words=PREMONITIONS)
+FORFEIT_KEY = _decision(
+    "forfeit key", "premonition", "premonitions", searches=cards.KEYS, is_listed=True
+)
+FORFEIT_DOOR = _decision("forfeit door", "premonition", "premonitions")
+RALLY = _decision("rally", "rally", "oniverse", pass_is_event=True)
+USE_DENIZEN = _decision("use denizen", "denizen", "oniverse")
+TRADE_GIVE = _decision("trade: give", "denizen", "oniverse")
+TRADE_TAKE = _decision("trade: take", "denizen", "oniverse", has_subject=True)
+STORE = _decision("store", "denizen", "oniverse")
+USE_MIRROR = _decision("use mirror", "denizen", "oniverse")
+DOOR_SOURCE = _decision("door from", "catcher", "dreamcatchers", words=CATCHERS, has_subject=True)
+FREE_CATCHER = _decision("free", "catcher", "dreamcatchers", words=CATCHERS)
+USE_FAILSAFE = _decision("failsafe book", "catcher", "dreamcatchers", words=CATCHERS)
+CHARGE_INCUBUS = _decision("charge incubus", "incubus", "incubus")
+USE_INCUBUS = _decision("use incubus", "incubus", "incubus")
 
 SLOTS = tuple(dict.fromkeys(decision.slot for decision in DECISIONS))
 BASE_SLOTS, EXPANSION_SLOTS = SLOTS[:5], SLOTS[5:]
+BY_NAME = {decision.name: decision for decision in DECISIONS}
+
+# The traits that compiled code reads.
 SLOT_OF = tuple(SLOTS.index(decision.slot) for decision in DECISIONS)
-
-# In these the engine offers places in `seen`, since equal cards may lie at different depths.
-PICKS_FROM_SEEN = sum(
-    map(cards.bit, (PROPHECY_DISCARD, PROPHECY_ORDER, INCANTATION, PUT_ON_TOP, PUT_UNDER, PURGE))
-)
-
-MODULE_SLOTS = {
-    "coop": ("draft", "swap", "which_copy", "claim"),
-    "glyphs": ("incantation", "put_back"),
-    "crossroads": ("escape",),
-    "towers": ("tower", "collapse", "put_back"),
-    "book": ("spell", "goal", "payment", "claim", "put_back"),
-    "premonitions": ("happy_dream", "premonition", "claim", "put_back"),
-    "oniverse": ("rally", "denizen", "which_copy", "claim", "put_back"),
-    "dreamcatchers": ("catcher", "claim"),
-    "incubus": ("incubus",),
-}
+SEARCHED_BY = tuple(decision.searches for decision in DECISIONS)
+PICKS_FROM_SEEN = sum(one.from_seen << number for number, one in enumerate(DECISIONS))
 
 
+@cache
 def slots_in_play(rules: Rules) -> tuple[str, ...]:
-    added = {slot for module in rules.modules for slot in MODULE_SLOTS[module]}
-    if not (rules["oniverse"] or rules["premonitions"]):  # nothing else takes a discard back
-        added.discard("payment")
-    return BASE_SLOTS + tuple(slot for slot in EXPANSION_SLOTS if slot in added)
+    """The slots that some rules make use of."""
+    return tuple(dict.fromkeys(one.slot for one in DECISIONS if one.is_asked(rules)))
+
+
+def where_asked(slot: str) -> str:
+    """Says which rules use a slot that the base game lacks."""
+    asked = [one for one in DECISIONS if one.slot == slot]
+    presets = dict.fromkeys(
+        "+".join(filter(None, (module, other)))
+        for module in MODULES
+        for one in asked
+        if module in one.modules.split()
+        for other in one.also_needs.split(" ")
+    )
+    return f"needs --rules {' or '.join(presets)}"

@@ -5,12 +5,12 @@ known cards back at random places. That is fast, and it keeps two strategies on 
 after their choices part, which sharpens comparisons.
 """
 
-from sim.game import moves
+from sim.game import zones
 from sim.game.cards import KINDS
 from sim.game.events import EVENTS_AND_DECK, IN_DECK, SEEN, SHUFFLE
 from sim.game.rng import HALF_BITS, scale
-from sim.game.state import RING, Game, Stock, as_journal, note
-from sim.native import compiled, each, inlined, is_expanded, rare
+from sim.game.state import RING, Game, Stock, as_log, log_event
+from sim.native import cold, compiled, each, inlined, is_expanded
 
 WRAP = RING - 1
 CARD_BITS = KINDS - 1  # a known card may also carry the mark of the player who knows it
@@ -29,22 +29,25 @@ def lift_top(game: Game) -> int:
 
 @inlined
 def take_top(game: Game) -> int:
+    """Remove the top card from a deck that has one, and return it."""
     card = lift_top(game)
-    moves.leave_deck(game.table, card)
+    zones.leave_deck(game.table, card)
     return card
 
 
 @compiled
 def look_at_top(game: Game, count: int) -> None:
+    """Lift up to `count` cards off the top into `seen`. They still count as in the deck."""
     table = game.table
     for _ in range(min(count, table.deck_size)):
         card = lift_top(game)
         table.seen.append(card)
-        note(game, SEEN, card, 0)
+        log_event(game, SEEN, card, 0)
 
 
 @compiled
 def look_at_bottom(game: Game, count: int) -> None:
+    """Lift up to `count` cards off the bottom into `seen`, upper card first."""
     table, stock = game.table, game.stock
     for _ in range(min(count, table.deck_size)):
         if len(table.bottom):
@@ -56,7 +59,7 @@ def look_at_bottom(game: Game, count: int) -> None:
             card = table.top.pop(len(table.top) - 1)
         table.seen.insert(0, card & CARD_BITS)
     for card in table.seen:
-        note(game, SEEN, card, 0)
+        log_event(game, SEEN, card, 0)
 
 
 @inlined
@@ -90,6 +93,7 @@ def _hide(game: Game, card: int) -> None:
 
 @inlined
 def _forget_order(game: Game) -> None:
+    """Put the known top and bottom back among the stock, at random places."""
     for card in game.table.top:
         _hide(game, card & CARD_BITS)
     game.table.top.size = 0
@@ -101,17 +105,18 @@ def _forget_order(game: Game) -> None:
 
 @inlined
 def shuffle(game: Game) -> None:
+    """Leave no card's place in the deck known."""
     _forget_order(game)
-    if game.journal:
-        _note_shuffle(game)
+    if game.log:
+        _log_shuffle(game)
 
 
-@rare
-def _note_shuffle(game: Game) -> None:
-    note(game, SHUFFLE, 0, 0)
-    if as_journal(game.journal).level == EVENTS_AND_DECK:
+@cold
+def _log_shuffle(game: Game) -> None:
+    log_event(game, SHUFFLE, 0, 0)
+    if as_log(game.log).level == EVENTS_AND_DECK:
         for place in range(game.stock.high - 1, game.stock.low - 1, -1):
-            note(game, IN_DECK, game.stock.cards[place & WRAP], 0)
+            log_event(game, IN_DECK, game.stock.cards[place & WRAP], 0)
 
 
 @inlined
@@ -125,6 +130,7 @@ def put_in(game: Game, card: int, copies: int) -> None:
 
 @inlined
 def shuffle_limbo_in(game: Game) -> None:
+    """Return Limbo to the deck. If Limbo is empty, the deck is not shuffled."""
     table = game.table
     if table._in_limbo:
         for card in each(table._in_limbo):
@@ -149,4 +155,16 @@ def take_out(game: Game, card: int) -> None:
         to_pass -= stock.cards[place & WRAP] == card
     stock.cards[place & WRAP] = stock.cards[stock.low & WRAP]
     stock.low += 1
-    moves.leave_deck(game.table, card)
+    zones.leave_deck(game.table, card)
+
+
+@compiled
+def stack_reserve(game: Game, premonitions: int) -> None:
+    """Shuffle a set of Premonitions into their hidden reserve."""
+    size = 0
+    for premonition in each(premonitions):
+        place = game.rng.below(size + 1)
+        game.reserve[size] = game.reserve[place]
+        game.reserve[place] = premonition
+        size += 1
+    game.table.premonitions_hidden = size

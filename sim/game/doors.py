@@ -1,19 +1,20 @@
 """Gaining Doors, by a series or with a Key."""
 
-from sim.game import deck, hand, moves
+from sim.game import deck, hand, moves, zones
 from sim.game.asking import ask
 from sim.game.cards import PASS, bit
 from sim.game.decisions import CLAIM_DOOR, OPEN_DOOR
 from sim.game.events import DOOR_GAINED, DOOR_MISSED, KEY_SPENT
 from sim.game.expansions import book, dreamcatchers, oniverse, premonitions
 from sim.game.outcome import BY_KEY, BY_SERIES
-from sim.game.state import Game, end_if_won, note
+from sim.game.state import Game, end_if_won, log_event
 from sim.game.tally import count_door_change
-from sim.native import Row, compiled, inlined
+from sim.native import compiled, inlined
 
 
 @compiled
 def claim_for_series(game: Game) -> None:
+    """Let the series just completed take a Door, from the deck or from a catcher."""
     table = game.table
     door = ask(game, CLAIM_DOOR, moves.claims(table))
     if door == PASS:
@@ -36,34 +37,28 @@ def claim_for_series(game: Game) -> None:
 
 @inlined
 def resolve_drawn(game: Game) -> None:
+    """Open the drawn Door with a Key, or send it to Limbo."""
     table = game.table
     key = ask(game, OPEN_DOOR, moves.keys_that_open(table, table.drawn) | bit(PASS))
     if key == PASS:
-        moves.send_to_limbo(table, moves.take_drawn(table))
+        zones.send_to_limbo(table, zones.take_drawn(table))
         return
     hand.discard(game, key)
     oniverse.spend_chaos_on_key(table, key)
     book.offer_spells_for_door(game, table.drawn)
-    note(game, KEY_SPENT, key, 0)
-    gain(game, moves.take_drawn(table), BY_KEY)
+    log_event(game, KEY_SPENT, key, 0)
+    gain(game, zones.take_drawn(table), BY_KEY)
     premonitions.come_true(game)
 
 
 @inlined
 def gain(game: Game, door: int, source: int) -> None:
+    """Give the player a Door, unless the Goals turn it away. This may win the game."""
     table = game.table
     if not moves.add_door(table, door):
-        note(game, DOOR_MISSED, door, source)
+        log_event(game, DOOR_MISSED, door, source)
         return
-    note(game, DOOR_GAINED, door, source)
+    log_event(game, DOOR_GAINED, door, source)
     game.outcome.doors_by_source[source] += 1
     count_door_change(game.tally, table.turn, table.door_count - 1, table.door_count)
     end_if_won(game)
-
-
-@inlined
-def give_up(game: Game, doors: Row, door: int) -> None:
-    table = game.table
-    book.note_reopening(game, door)
-    moves.give_up_door(table, doors, door)
-    count_door_change(game.tally, table.turn, table.door_count + 1, table.door_count)

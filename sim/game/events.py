@@ -1,8 +1,8 @@
-"""The journal of a game, kept only when someone will read it."""
+"""The event log of a game, kept only when someone will read it."""
 
 from typing import Annotated
 
-from sim.native import Byte, Record, Rows, Short, rare
+from sim.native import Byte, Record, Rows, Short, cold
 
 MAX_ENTRIES = 1 << 16
 
@@ -26,6 +26,7 @@ SILENT, EVENTS, EVENTS_AND_DECK = range(3)
     TURNED_UP,  # Premonition
     GOAL,  # colour, at set-up
     PLAYER,  # whose turn it is
+    ANSWER,  # the option taken, wherever there were several
     # These add one card to the entry before them.
     SEEN,
     SEEN_DISCARDED,
@@ -33,22 +34,27 @@ SILENT, EVENTS, EVENTS_AND_DECK = range(3)
     REVEALED,
     IN_HAND,
     IN_DECK,  # after a shuffle, top first; hidden, and kept for the tests' second engine
-) = range(23)
+) = range(24)
 
 
-class Entry(Record):
+class LogRecord(Record):
+    """One event. What `card` and `detail` hold depends on its kind, as listed above."""
+
     kind: Byte
     card: Byte
     detail: Short
 
 
-class Journal(Record):
+class EventLog(Record):
+    """A game's events in order, in as much detail as `level` asks for."""
+
     level: int
     size: int
-    entries: Annotated[Rows[Entry], MAX_ENTRIES]
+    entries: Annotated[Rows[LogRecord], MAX_ENTRIES]
 
-    @rare
+    @cold
     def write(self, kind: int, card: int, detail: int) -> None:
+        """Add an event. A full log drops it."""
         if self.size < MAX_ENTRIES:
             entry = self.entries[self.size]
             entry.kind, entry.card, entry.detail = kind, card, detail

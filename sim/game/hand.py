@@ -1,25 +1,27 @@
 """Drawing for the hand, and discarding from it."""
 
-from sim.game import deck, moves
+from sim.game import deck, moves, zones
 from sim.game.cards import NIGHTMARE
 from sim.game.events import DRAW
 from sim.game.expansions import copies
 from sim.game.outcome import EARLY_DRAWS, OUT_IN_FRESH_HAND
-from sim.game.state import Game, end, note
+from sim.game.state import Game, end, log_event
 from sim.native import compiled, inlined
 
 
 @inlined
 def has_room(game: Game) -> bool:
+    """Whether the hand is short of its full size."""
     return game.table.cards_in_hand < game.table.rules.hand_size
 
 
 @inlined
 def draw(game: Game, ending_if_empty: int) -> int:
+    """Take the top card and return it. If there is none, the game ends in the given way."""
     if game.table.deck_size == 0:
         end(game, ending_if_empty)
     card = deck.take_top(game)
-    note(game, DRAW, card, 0)
+    log_event(game, DRAW, card, 0)
     outcome = game.outcome
     outcome.early_nightmares += (card == NIGHTMARE) & (outcome.draws < EARLY_DRAWS)
     outcome.draws += 1
@@ -28,21 +30,24 @@ def draw(game: Game, ending_if_empty: int) -> int:
 
 @compiled
 def take_fresh_hand(game: Game) -> None:
+    """Fill the hand, sending Doors and Dreams to Limbo unresolved."""
     while has_room(game):
         card = draw(game, OUT_IN_FRESH_HAND)
-        if moves.stays_in_hand(card):
+        if zones.stays_in_hand(card):
             moves.add_to_hand(game.table, card)
         else:
-            moves.send_to_limbo(game.table, card)
+            zones.send_to_limbo(game.table, card)
 
 
 @inlined
 def discard(game: Game, card: int) -> None:
+    """Discard a card, asking which copy if that matters. It sets off no Prophecy."""
     copies.choose(game, card)
     moves.discard_from_hand(game.table, card)
 
 
 @compiled
 def replace(game: Game) -> None:
+    """Discard the whole hand, and draw a fresh one."""
     moves.discard_hand(game.table)
     take_fresh_hand(game)

@@ -1,6 +1,6 @@
 """What the table will show after a choice, up to the moment when an unseen card turns up."""
 
-from sim.game import moves
+from sim.game import moves, zones
 from sim.game.cards import GLYPH, KEY, NEW_HAND, NO_CARD, PASS, REVEAL, TOWER, symbol
 from sim.game.decisions import (
     BUILD_TOWER,
@@ -21,6 +21,7 @@ from sim.game.decisions import (
     TOWER_SIDE,
 )
 from sim.game.expansions import copies, dreamcatchers, oniverse, towers
+from sim.game.pieces import tower_row
 from sim.game.table import (
     INCANTATION_DUE,
     LOOK_DUE,
@@ -46,7 +47,7 @@ def apply(table: Table, choice: int) -> None:
     elif decision == OPEN_DOOR:
         _open_door(table, choice)
     elif decision == PROPHECY_DISCARD:
-        moves.discard_seen(table, table.seen.index(choice))
+        zones.discard_seen(table, table.seen.index(choice))
         _order_the_rest(table, PROPHECY_ORDER)
     elif decision == PROPHECY_ORDER:
         moves.put_back_on_top(table, table.seen.index(choice))
@@ -57,6 +58,7 @@ def apply(table: Table, choice: int) -> None:
 
 @inlined
 def leave_open(table: Table, decision: int, options: int) -> None:
+    """Make this the decision that the table shows, with a set of options."""
     table.decision = decision
     table._options = options
 
@@ -69,6 +71,7 @@ def _discard_from_hand(table: Table, card: int) -> None:
 
 @inlined
 def _play(table: Table, card: int) -> None:
+    """Lay a card down and take any Door that it earns; PASS opens the discard instead."""
     if card == PASS:
         leave_open(table, DISCARD_CARD, moves.usable(table))
         return
@@ -81,12 +84,13 @@ def _play(table: Table, card: int) -> None:
 
 @compiled
 def _claim(table: Table, door: int) -> None:
+    """Take a series' Door, or none with PASS, and forget the known cards if that shuffles."""
     is_shuffled = table.rules.shuffle_after_failed_search and not moves.search_succeeds(table)
     if door != PASS:
         oniverse.spend_chaos_on_series(table, door)
         is_shuffled = not dreamcatchers.assume_door(table, door)
         if is_shuffled:
-            moves.leave_deck(table, door)
+            zones.leave_deck(table, door)
         _gain(table, door)
     if is_shuffled:
         table.top.size = 0
@@ -96,12 +100,14 @@ def _claim(table: Table, door: int) -> None:
 
 @inlined
 def _gain(table: Table, door: int) -> None:
+    """Add a Door, or note that the Goals turned it away."""
     if not moves.add_door(table, door):
         table.missed_goal = True
 
 
 @inlined
 def _discard(table: Table, card: int) -> None:
+    """Discard as the action, and note any look at the deck that this earns."""
     _discard_from_hand(table, card)
     if table.deck_size and symbol(card) == KEY:
         table.pending = PROPHECY_DUE
@@ -111,8 +117,9 @@ def _discard(table: Table, card: int) -> None:
 
 @inlined
 def _pay(table: Table, penalty: int) -> None:
+    """Pay a penalty, as far as it turns up no unseen card."""
     if table.drawn != NO_CARD:  # the Incubus has a penalty paid with no Nightmare
-        moves.discard_drawn(table)
+        zones.discard_drawn(table)
     if penalty == REVEAL:
         table.pending = REVEAL_DUE
     elif penalty == NEW_HAND:
@@ -125,30 +132,34 @@ def _pay(table: Table, penalty: int) -> None:
 
 @inlined
 def _lose_hand(table: Table) -> None:
+    """Discard the hand, and note that a fresh one is due."""
     moves.discard_hand(table)
     table.pending = NEW_HAND_DUE
 
 
 @inlined
 def _open_door(table: Table, key: int) -> None:
+    """Spend a Key on the drawn Door, or with PASS send the Door to Limbo."""
     if key == PASS:
-        moves.send_to_limbo(table, moves.take_drawn(table))
+        zones.send_to_limbo(table, zones.take_drawn(table))
     else:
         _discard_from_hand(table, key)
         oniverse.spend_chaos_on_key(table, key)
-        _gain(table, moves.take_drawn(table))
+        _gain(table, zones.take_drawn(table))
 
 
 @inlined
 def _order_the_rest(table: Table, decision: int) -> None:
+    """Leave the next seen card's place to be decided; a last card goes back unasked."""
     if len(table.seen) == 1:
         moves.put_back_on_top(table, 0)
     elif len(table.seen):
-        leave_open(table, decision, moves.places_seen(table))
+        leave_open(table, decision, zones.places_seen(table))
 
 
 @expansion
 def _apply_in_expansion(table: Table, decision: int, choice: int) -> None:
+    """`apply` for the expansions' decisions; ValueError for one that it cannot see past."""
     if decision == CLAIM_DOOR:
         _claim(table, choice)
     elif decision == PUT_ON_TOP:
@@ -180,15 +191,16 @@ def _put_on_top(table: Table, card: int) -> None:
 
 @compiled
 def _accept(table: Table, decision: int, choice: int) -> None:
+    """Take up an escape, a purge, an Incantation's Door or the building of a Tower."""
     if decision == ESCAPE:
         _lose_hand(table)
     elif decision == PURGE:
-        moves.discard_seen(table, table.seen.index(choice))
+        zones.discard_seen(table, table.seen.index(choice))
     elif decision == INCANTATION:
-        moves.leave_deck(table, table.seen.pop(table.seen.index(choice)))
+        zones.leave_deck(table, table.seen.pop(table.seen.index(choice)))
         _gain(table, choice)
     else:
         copies.assume(table, choice)
         moves.take_from_hand(table, choice)
         table.subject = choice
-        leave_open(table, TOWER_SIDE, towers.sides(table, choice))
+        leave_open(table, TOWER_SIDE, tower_row.sides(table, choice))

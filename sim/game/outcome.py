@@ -20,7 +20,7 @@ ENDINGS = (
     "every Door held, but another goal unmet",
 )
 WON, OUT_IN_REFILL, OUT_IN_FRESH_HAND, DOOR_DISCARDED, CATCHERS_LOST, GOAL_UNMET = range(6)
-POLICY_FAILED = -1
+POLICY_FAILED, PAUSED = -1, -2  # in place of an ending
 
 EARLY_DRAWS = 10  # a fixed window after set-up, which unlike a whole game has one length
 
@@ -28,6 +28,8 @@ ByPenalty = Annotated[Rows[Short], len(PENALTIES)]
 
 
 class Outcome(Record):
+    """How a game ended, and the counts that were kept along the way."""
+
     ending: Short
     doors: Short
     turns: Short

@@ -15,6 +15,8 @@ STANDINGS = {
 
 
 class Preset(NamedTuple):
+    """A named set of changes to the base game, with how well it is attested."""
+
     changes: Mapping[str, Any]
     standing: str
     about: str

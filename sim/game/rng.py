@@ -14,11 +14,13 @@ FRACTION_BITS = 53
 
 @inlined
 def high_bits(word: int, dropped: int) -> int:
+    """A 64-bit word shifted right as if it had no sign."""
     return (word >> dropped) & ((1 << (64 - dropped)) - 1)
 
 
 @inlined
 def mix(word: int) -> int:
+    """Scramble a 64-bit word, so that near inputs give unrelated outputs."""
     word = wrapping_multiply(word ^ high_bits(word, 30), FIRST_MIXER)
     word = wrapping_multiply(word ^ high_bits(word, 27), SECOND_MIXER)
     return word ^ high_bits(word, 31)
@@ -43,6 +45,7 @@ class Rng(Record):
 
     @inlined
     def _word(self) -> int:
+        """The next 64 random bits, as a signed integer."""
         self._state = wrapping_add(self._state, GOLDEN_GAMMA)
         return mix(self._state)
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from sim import spelling
+from sim import parsing
 from sim.errors import InputError, unknown
 
 COLOUR_NAMES = ("red", "blue", "green", "brown")
@@ -19,6 +19,8 @@ SHARED_CARDS = 2  # of a co-op hand
 
 @dataclass(frozen=True)
 class Setting:
+    """One rule that can be changed: its default, its meaning and the values that it takes."""
+
     default: Any
     about: str
     limits: tuple[int, int] | None = None  # for a number
@@ -26,10 +28,11 @@ class Setting:
     module: str = ""  # the part of the box that it belongs to
 
     def read(self, name: str, value: object) -> Any:
+        """Check a value that a user gave, and return it in its standard form."""
         if self.limits:
-            return spelling.whole(value, name, *self.limits)
+            return parsing.whole(value, name, *self.limits)
         if not self.words:
-            return spelling.truth(value, name)
+            return parsing.truth(value, name)
         if not isinstance(self.default, tuple):
             return self._word(name, value)
         parts = value if isinstance(value, list | tuple) else re.findall(r"[^\s,+]+", str(value))
@@ -37,18 +40,21 @@ class Setting:
         return tuple(word for word in self.words if word in chosen)
 
     def _word(self, name: str, value: object) -> str:
-        word = spelling.dashed(str(value))
-        if word in spelling.TRUTHS and (as_switch := self._switch(word)):
+        """The one of `words` that a value names; true and false may stand for on and off."""
+        word = parsing.dashed(str(value))
+        if word in parsing.TRUTHS and (as_switch := self._switch(word)):
             return as_switch
         if word not in self.words:
             raise unknown(f"value of {name}", word, self.words)
         return word
 
     def _switch(self, word: str) -> str | None:
-        fitting = ("on",) if spelling.TRUTHS[word] else ("off", "none")
+        """This setting's own word for a yes or a no, if it has one."""
+        fitting = ("on",) if parsing.TRUTHS[word] else ("off", "none")
         return next((word for word in fitting if word in self.words), None)
 
     def allowed(self) -> str:
+        """The values that it takes, as text to show a user."""
         if self.limits:
             return "{}..{}".format(*self.limits)
         return ", ".join(self.words or ("true", "false"))
@@ -95,13 +101,15 @@ SHORTHANDS = {
 
 
 def setting_name(text: str) -> str:
-    name = spelling.key(text)
+    """The standard name of a setting or shorthand, however it was typed; or InputError."""
+    name = parsing.key(text)
     if name not in SETTINGS and name not in SHORTHANDS:
         raise unknown("setting", name, [*SETTINGS, *SHORTHANDS])
     return name
 
 
 def read_setting(name: str, value: object) -> Any:
+    """Check a value for a setting or shorthand, and return it in its standard form."""
     return SETTINGS[SHORTHANDS.get(name, (name,))[0]].read(name, value)
 
 
@@ -134,7 +142,7 @@ class Rules(Mapping[str, Any]):
         return hash(tuple(self._values.values()))
 
     def __str__(self) -> str:
-        changes = (f"{name}={spell(value)}" for name, value in self.changes().items())
+        changes = (f"{name}={setting_text(value)}" for name, value in self.changes().items())
         return ", ".join(changes) or "base"
 
     def __repr__(self) -> str:
@@ -142,14 +150,17 @@ class Rules(Mapping[str, Any]):
 
     @property
     def locations(self) -> int:
+        """How many Suns, Moons and Keys the deck has, before any expansion adds to it."""
         return sum(self[name] for names in SHORTHANDS.values() for name in names)
 
     @property
     def doors_of_each_colour(self) -> int:
+        """`doors_per_colour`, and one more with the Glyphs."""
         return int(self["doors_per_colour"] + self["glyphs"])
 
     @property
     def doors_to_win(self) -> int:
+        """How many Doors there are in all, the Oniverse Door included."""
         return len(COLOUR_NAMES) * self.doors_of_each_colour + int(self["oniverse"])
 
     @property
@@ -163,12 +174,13 @@ class Rules(Mapping[str, Any]):
         return bool(self.modules)
 
 
-def spell(value: object) -> str:
+def setting_text(value: object) -> str:
     """A setting's value as `--set` takes it."""
     return "+".join(value) if isinstance(value, tuple) else str(value).lower()
 
 
 def _read(changes: Mapping[str, object]) -> dict[str, Any]:
+    """Checked settings by their standard names. One colour's own setting beats a shorthand."""
     named: dict[str, Any] = {}
     for text, value in changes.items():
         name = setting_name(text)
@@ -180,6 +192,7 @@ def _read(changes: Mapping[str, object]) -> dict[str, Any]:
 
 
 def _check(rules: Rules) -> None:
+    """Refuse settings that are each allowed, but together make no playable game."""
     if rules.locations < rules["hand_size"]:
         raise InputError(
             f"the deck has {rules.locations} Locations, too few for a hand of "
@@ -202,6 +215,7 @@ def _check(rules: Rules) -> None:
 
 
 def _check_modules(rules: Rules) -> None:
+    """Refuse parts of the box that clash with each other, or with the other settings."""
     modules = rules.modules
     if "incubus" in modules and len(modules) > 1:
         raise InputError(

@@ -1,34 +1,41 @@
-"""A game in progress: the table, the hidden cards, and the seats of the policies."""
+"""A game in progress: its state, which is a plain value, and its wiring to the outside."""
 
 from typing import Annotated, NoReturn
 
 from sim.game.cards import KINDS, is_in
 from sim.game.decisions import BASE_SLOTS, PICKS_FROM_SEEN, SLOTS
-from sim.game.events import Journal
+from sim.game.events import EventLog
 from sim.game.outcome import WON, Outcome
 from sim.game.rng import Rng
-from sim.game.table import ByColour, Table
+from sim.game.table import BASE_BYTES, ByColour, Table
 from sim.game.tally import Tally
-from sim.native import Record, Row, Rows, caster, each, inlined
+from sim.native import Byte, Record, Row, Rows, caster, copy_bytes, each, inlined, is_expanded
 
 RING = 256
 NO_ANSWER = 63
 
-as_journal = caster(Journal)
+as_log = caster(EventLog)
+
+
+# Where play takes up a state: before set-up, before a turn's action, or before its refill.
+AT_SET_UP, AT_ACTION, AT_REFILL = range(3)
 
 
 class GameOver(Exception):
-    """Ends the game at once, from however deep in a turn. Compiled, it is just a jump."""
+    """Stops the game at once, from however deep in a turn. Compiled, it is just a jump."""
 
 
-class Seat(Record):
-    """Where the policy for one slot sits. The engine knows it only as an address to call."""
+class PolicySlot(Record):
+    """The policy for one slot. The engine knows it only as an address to call."""
 
-    chooser: int  # called with the table and this seat; it returns the option to take
+    chooser: int  # called with the table and this record; it returns the option to take
     params: int
-    memory: int
+    memory: int  # the first player's; the second's lies `memory_bytes` further on
+    memory_bytes: int
     network: int
-    stand_in: int  # the seat that answers for this one when expansion cards are in view, or 0
+    search: int
+    stand_in: int  # the slot that answers for this one when expansion cards are in view, or 0
+    first_rng: int  # the generator's state as the game began
     rng: Rng
 
 
@@ -40,30 +47,55 @@ class Stock(Record):
     cards: Annotated[Row, RING]
 
 
-class Game(Record):
-    table: Table
+class State(Record):
+    """All that a game's future depends on, hidden cards included."""
+
     stock: Stock
     rng: Rng
     outcome: Outcome
-    journal: int  # an address, or 0
-    seats: Annotated[Rows[Seat], len(SLOTS) + len(BASE_SLOTS)]  # the last are the stand-ins
-    answering: int  # with expansions, the seat that was asked last
-    memory: int  # the address of the policies' memory; the partner's and a spare block follow it
-    memory_bytes: int
+    phase: Byte
+    is_dealt: bool  # if not, each game shuffles the stock and seeds `rng` for itself
+    sought: int  # the set of cards that a search has found, but not yet taken from the deck
     unused_denizens: ByColour
     reserve: ByColour  # the hidden Premonitions
+    table: Table  # last, so that a base game copies only the part that it uses
+
+
+class Game(State):
+    """A state with its wiring. See `position.py` for how a game is followed and recorded."""
+
+    is_tracked: bool  # whether a decision involves any of the next six, or only its policy
+    log: int  # the address of an EventLog, or 0
+    position: int  # the address of the Position to keep up to date, or 0
+    script: int  # the address of the next answer to follow
+    script_end: int
+    is_shadowed: bool  # the policies are asked even so, to keep their memory in step
+    decisions_left: int  # for the policies to make, before a pause; negative for no limit
+    slots: Annotated[Rows[PolicySlot], len(SLOTS) + len(BASE_SLOTS)]  # the last are stand-ins
+    answering: int  # with expansions, the slot that was asked last
     shown: Table  # what the player is given, when the table itself holds secrets
     tally: Tally
 
 
+STATE_BYTES, BASE_STATE_BYTES = State.size_in_bytes(), State.offset_of("table") + BASE_BYTES
+
+
 @inlined
-def note(game: Game, kind: int, card: int, detail: int) -> None:
-    if game.journal:
-        as_journal(game.journal).write(kind, card, detail)
+def copy_state(target: State, source: State) -> None:
+    """Overwrite one state with another, leaving out what a base game never uses."""
+    copy_bytes(target, source, STATE_BYTES if is_expanded(source) else BASE_STATE_BYTES)
+
+
+@inlined
+def log_event(game: Game, kind: int, card: int, detail: int) -> None:
+    """Note what has happened, if this game keeps a log."""
+    if game.log:
+        as_log(game.log).write(kind, card, detail)
 
 
 @inlined
 def end(game: Game, ending: int) -> NoReturn:
+    """Stop the game here, with an ending, PAUSED or POLICY_FAILED."""
     game.outcome.ending = ending
     raise GameOver
 
@@ -89,5 +121,6 @@ def option_for(table: Table, choice: int) -> int:
 
 @inlined
 def end_if_won(game: Game) -> None:
+    """Stop the game here if the table shows a win."""
     if game.table.won:
         end(game, WON)

@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from sim.game.cards import KINDS, PER_COLOUR
-from sim.native import Byte, Pile, Record, Row, Rows, Short
+from sim.native import Byte, Pile, Record, Row, Rows, Short, copy_bytes, inlined, is_expanded
 
 MAX_CARDS = 250
 HARD = 2
@@ -20,18 +20,26 @@ BEFORE_ACTION, BEFORE_REFILL, AT_DOOR, AT_NIGHTMARE = range(4)
 
 
 class SeenCards(Pile):
+    """A pile with room for the longest look at the deck."""
+
     items: Annotated[Row, MAX_LOOK]
 
 
 class TopCards(Pile):
+    """A pile with room for the known top of the deck."""
+
     items: Annotated[Row, 62]
 
 
 class LongPile(Pile):
+    """A pile with room for every card in the game."""
+
     items: Annotated[Row, MAX_CARDS]
 
 
 class ShortPile(Pile):
+    """A pile with room for the row of Towers or of Goals."""
+
     items: Annotated[Row, 30]
 
 
@@ -56,6 +64,8 @@ class Partner(Record):
 
 
 class Catcher(Record):
+    """A Dreamcatcher, with the cards that lie on it."""
+
     size: Short
     cards: Counts
 
@@ -88,6 +98,8 @@ class Settings(Record):
 
 
 class Table(Record):
+    """The cards in every zone, the rules and the open decision, from the active player's side."""
+
     rules: Settings
     _scratch: int  # where look-aheads are kept
 
@@ -151,3 +163,9 @@ class Table(Record):
 
 TABLE_BYTES = Table.size_in_bytes()
 BASE_BYTES = Table.offset_of("subject")  # the part that a base game uses
+
+
+@inlined
+def copy_table(target: Table, source: Table) -> None:
+    """Overwrite one table with another, leaving out what a base game never uses."""
+    copy_bytes(target, source, TABLE_BYTES if is_expanded(source) else BASE_BYTES)

@@ -20,16 +20,20 @@ class Sum(Record):
 
     @inlined
     def add(self, value: int) -> None:
+        """Count one game's value."""
         self.total += value
         self.squares += value * value
 
 
 class Wins(Record):
+    """A number of games, and how many of them were won."""
+
     games: int
     wins: int
 
     @inlined
     def add(self, won: bool) -> None:
+        """Count one game."""
         self.games += 1
         self.wins += won
 
@@ -43,12 +47,16 @@ class Taken(Record):
 
 
 class Penalty(Record):
+    """How often one penalty was paid, and the Keys and other cards that it took."""
+
     paid: Sum
     keys: int
     others: int
 
 
 class Tally(Record):
+    """All that is summed over the games of one strategy under one rule set."""
+
     endings: Annotated[Rows[int], len(ENDINGS)]
     games_by_doors: Annotated[Rows[int], MAX_DOORS]
     turns: Sum
@@ -67,6 +75,7 @@ class Tally(Record):
 
 @inlined
 def count_door_change(tally: Tally, turn: int, before: int, after: int) -> None:
+    """Record that the number of Doors held went from `before` to `after` in a turn."""
     change = tally.door_changes[min(turn, TURNS_TRACKED - 1)]
     change.total += after - before
     change.squares += after * after - before * before
@@ -74,6 +83,7 @@ def count_door_change(tally: Tally, turn: int, before: int, after: int) -> None:
 
 @inlined
 def count_game(tally: Tally, outcome: Outcome, doors_per_colour: int) -> None:
+    """Add a finished game's outcome to the sums."""
     won = outcome.ending == WON
     tally.endings[outcome.ending] += 1
     tally.games_by_doors[outcome.doors] += 1
@@ -92,6 +102,7 @@ def count_game(tally: Tally, outcome: Outcome, doors_per_colour: int) -> None:
 
 @inlined
 def _count_nightmares(tally: Tally, outcome: Outcome) -> None:
+    """Add what a game's Nightmares took: by penalty, and by whether it was won."""
     paid = keys = others = 0
     for kind in range(len(PENALTIES)):
         penalty = tally.penalties[kind]

@@ -3,19 +3,21 @@
 Calls into an expansion do nothing, and cost nothing, in a base game.
 """
 
-from sim.game import deck, doors, hand, moves, nightmare, prophecy
+from sim.game import deck, doors, hand, moves, nightmare, prophecy, zones
 from sim.game.asking import ask
 from sim.game.cards import KEY, NIGHTMARE, PASS, bit, symbol
-from sim.game.decisions import DISCARD_CARD, PLAY_CARD, PROPHECY_DISCARD, PROPHECY_ORDER
+from sim.game.decisions import DISCARD_CARD, PLAY_CARD
 from sim.game.events import DISCARD, IN_HAND, PLAY, PLAYER, TURN
 from sim.game.expansions import book, coop, copies, dreamcatchers, hooks
 from sim.game.outcome import OUT_IN_REFILL
-from sim.game.state import Game, note
-from sim.native import compiled, each, inlined, rare
+from sim.game.position import record_start
+from sim.game.state import AT_ACTION, Game, log_event
+from sim.native import cold, compiled, each, inlined
 
 
 @inlined
 def set_up(game: Game) -> None:
+    """Lay out the expansions, deal the first hand, and shuffle back what may not stay in it."""
     hooks.lay_out(game)
     deck.shuffle(game)
     if not coop.draft(game):
@@ -25,17 +27,26 @@ def set_up(game: Game) -> None:
 
 @compiled
 def play_turns(game: Game) -> None:
+    """Play on from a turn's action or its refill."""
     while True:
-        game.table.turn += 1
-        if game.journal:
-            _note_turn(game)
-        if not hooks.act_instead(game):
+        if game.phase == AT_ACTION and not hooks.act_instead(game):
             act(game)
         end_turn(game)
+        begin_turn(game)
+
+
+@inlined
+def begin_turn(game: Game) -> None:
+    """Count a new turn, and stand before its action."""
+    game.table.turn += 1
+    game.phase = AT_ACTION
+    if game.is_tracked:
+        _track_turn(game)
 
 
 @inlined
 def end_turn(game: Game) -> None:
+    """Refill the hand, clear Limbo, and in co-op pass to the other player."""
     book.offer_spells_before_refill(game)
     refill(game)
     if not dreamcatchers.catch_limbo(game):
@@ -43,19 +54,23 @@ def end_turn(game: Game) -> None:
     coop.change_player(game)
 
 
-@rare
-def _note_turn(game: Game) -> None:
+@cold
+def _track_turn(game: Game) -> None:
+    """Restart the game's position, and log how things stand as the turn begins."""
     table = game.table
-    note(game, TURN, table.door_count, table.deck_size)
+    if game.position:
+        record_start(game)
+    log_event(game, TURN, table.door_count, table.deck_size)
     for card in each(table.held):
         for _ in range(table.hand[card]):
-            note(game, IN_HAND, card, 0)
+            log_event(game, IN_HAND, card, 0)
     if table.rules.coop:
-        note(game, PLAYER, table.player, 0)
+        log_event(game, PLAYER, table.player, 0)
 
 
 @inlined
 def act(game: Game) -> None:
+    """Phase 1: have the player play a card, or else discard one."""
     card = ask(game, PLAY_CARD, moves.playable(game.table) | bit(PASS))
     if card == PASS:
         discard(game)
@@ -65,18 +80,20 @@ def act(game: Game) -> None:
 
 @inlined
 def play(game: Game, card: int) -> None:
+    """Lay a card in the Labyrinth, and claim a Door if it completes a series."""
     copies.choose(game, card)
     moves.take_from_hand(game.table, card)
-    note(game, PLAY, card, 0)
+    log_event(game, PLAY, card, 0)
     if moves.extend_labyrinth(game.table, card):
         doors.claim_for_series(game)
 
 
 @inlined
 def discard(game: Game) -> None:
+    """Have the player pick a card to throw, and carry out what that sets off."""
     card = ask(game, DISCARD_CARD, moves.usable(game.table))
     hand.discard(game, card)
-    note(game, DISCARD, card, 0)
+    log_event(game, DISCARD, card, 0)
     coop.offer_swap(game)
     if symbol(card) == KEY:
         prophecy.prophesy(game)
@@ -85,9 +102,10 @@ def discard(game: Game) -> None:
 
 @inlined
 def refill(game: Game) -> None:
+    """Phase 2: draw until the hand is full, resolving Doors and Dreams as they come."""
     while hand.has_room(game):
         card = hand.draw(game, OUT_IN_REFILL)
-        if moves.stays_in_hand(card):
+        if zones.stays_in_hand(card):
             moves.add_to_hand(game.table, card)
         else:
             game.table.drawn = card
@@ -96,24 +114,8 @@ def refill(game: Game) -> None:
 
 @inlined
 def resolve_drawn(game: Game) -> None:
+    """Deal with a drawn card that cannot stay in the hand: a Door or a Dream."""
     if game.table.drawn == NIGHTMARE:
         nightmare.resolve_drawn(game)
     elif not hooks.resolve_dream(game):
         doors.resolve_drawn(game)
-
-
-@rare
-def finish_turn(game: Game) -> None:
-    """Take up a position at its open decision, one of the base game's, and end that turn."""
-    decision = game.table.decision
-    if decision == PLAY_CARD:
-        act(game)
-    elif decision == DISCARD_CARD:
-        discard(game)
-    elif decision in (PROPHECY_DISCARD, PROPHECY_ORDER):
-        if decision == PROPHECY_DISCARD:
-            prophecy.discard_one(game)
-        prophecy.put_back(game, PROPHECY_ORDER)
-    elif decision >= 0:
-        resolve_drawn(game)
-    end_turn(game)

@@ -6,23 +6,25 @@ from typing import Any
 
 import pandas as pd
 
-from sim import spelling
+from sim import parsing
 from sim.analysis.advice import questions
 from sim.analysis.advice.notation import CardsLike
 from sim.analysis.advice.position import typed_position
 from sim.analysis.advice.rollouts import Rollouts
+from sim.analysis.advice.typed_start import start_of
 from sim.errors import InputError
-from sim.game.decisions import PROPHECY_DISCARD
+from sim.game import formatting
+from sim.game.decisions import DECISIONS, PROPHECY_DISCARD
 from sim.jobs import inputs
 from sim.jobs.inputs import Number, RulesLike
 from sim.jobs.json_objects import records
-from sim.policy import resolve, words
-from sim.policy.view import View
+from sim.plugins import resolve
 from sim.presentation.advise import summary
-from sim.runner.crew import Threads, worker_count
-from sim.runner.decisions import record
+from sim.runner.executor import Threads, worker_count
 from sim.runner.player import Player
+from sim.runner.positions import Start
 from sim.runner.progress import Progress
+from sim.runner.recording import RecordedDecision, record
 
 ROLLOUTS = 2000
 
@@ -38,6 +40,7 @@ class Advice:
 
     @property
     def best(self) -> str:
+        """The choice that won most often, in words."""
         return str(self.choices.choice.iloc[0])
 
     def __repr__(self) -> str:
@@ -78,7 +81,7 @@ def advise(
     `game`, `turn` and `decision` from a game `played_by` some strategy, by default the same one.
     """
     its_rules, its_seed, its_workers = inputs.rules(rules), inputs.seed(seed), worker_count(workers)
-    count = spelling.games(ROLLOUTS if games is None else games)
+    count = parsing.games(ROLLOUTS if games is None else games)
     inputs.check_base_game(its_rules, "advise")
     adviser = resolve.strategy(strategy)
     piles = {"hand": hand, "labyrinth": labyrinth, "doors": doors, "discards": discards}
@@ -87,6 +90,7 @@ def advise(
     if any(piles.values()):
         _refuse_strays(game=game, decision=decision, played_by=played_by)
         view = typed_position(its_rules, piles, run, deck, turn)
+        start = start_of(view)
     elif seed is None or turn is None:
         raise InputError(
             "type a position, as in --hand 'rs rm blk gs brm', "
@@ -95,17 +99,18 @@ def advise(
     else:
         _refuse_strays(run=run, deck=deck)
         player = Player(adviser if played_by is None else resolve.strategy(played_by), its_rules)
-        number = spelling.whole(game or 0, "the game", 0, spelling.MAX_GAMES)
-        view = _replayed(player, its_seed, number, turn, 1 if decision is None else decision)
+        number = parsing.whole(game or 0, "the game", 0, parsing.MAX_GAMES)
+        picked = _replayed(player, its_seed, number, turn, 1 if decision is None else decision)
+        view, start = picked.view, Start.at(picked.position)
         source = {"game": number, "played_by": player.strategy.name}
 
     with closing(Threads(its_workers, False)) as threads, closing(Progress(progress)) as bar:
         # A seed of their own, so that no roll-out is dealt from the replayed game's numbers.
         rollouts = Rollouts(
-            adviser, its_rules, inputs.private_seed(its_seed, 0), count, threads, bar
+            Player(adviser, its_rules), inputs.private_seed(its_seed, 0), count, threads, bar
         )
-        moves, choices = rollouts.ranked(view)
-        order = rollouts.order_after(moves[0]) if view.decision == PROPHECY_DISCARD else None
+        moves, choices = rollouts.ranked(start, view)
+        order = rollouts.order_after(start, moves[0]) if view.decision == PROPHECY_DISCARD else None
     facts = {
         "strategy": adviser.name,
         "rules": str(its_rules),
@@ -114,23 +119,27 @@ def advise(
         "games": count,
         "replayed": source,
     }
-    position = words.position(view) | {
-        "decision": questions.KINDS[view.decision],
-        "limbo": words.counted_cards(view.limbo),
-        "discards": words.counted_cards(view.discards),
+    position = formatting.position(view) | {
+        "decision": DECISIONS[view.decision].kind,
+        "limbo": formatting.counted_cards(view.limbo),
+        "discards": formatting.counted_cards(view.discards),
     }
     return Advice(choices, order, position, facts)
 
 
 def _refuse_strays(**given: object) -> None:
+    """Refuse any option that belongs to the other way of giving a position."""
     for name, value in given.items():
         if value is not None:
-            option = f"--{spelling.dashed(name)}"
+            option = f"--{parsing.dashed(name)}"
             raise InputError(f"a position is typed or picked from a game, not both; drop {option}")
 
 
-def _replayed(player: Player, seed: int, game: int, turn: Number, decision: int | str) -> View:
+def _replayed(
+    player: Player, seed: int, game: int, turn: Number, decision: int | str
+) -> RecordedDecision:
+    """The decision that a player met at that point of a game."""
     recorded = record(player, seed, game)
     last = recorded.playback.events[-1]["turns"]
-    its_turn = spelling.whole(turn, f"a turn of {player.strategy.name}'s game {game}", 1, last)
-    return questions.position_in(recorded.moments, its_turn, decision)
+    its_turn = parsing.whole(turn, f"a turn of {player.strategy.name}'s game {game}", 1, last)
+    return questions.decision_in(recorded.decisions, its_turn, decision)

@@ -5,17 +5,17 @@ from contextlib import closing
 
 import pandas as pd
 
-from sim import spelling
+from sim import parsing
 from sim.errors import InputError, notices
 from sim.game.rules import Rules
 from sim.jobs import contenders, inputs
-from sim.policy import catalogue, resolve
-from sim.policy.strategy import Strategy
+from sim.plugins import catalogue, resolve
+from sim.plugins.strategy import Strategy
 from sim.runner.chunk import Cell, Stage
-from sim.runner.crew import Threads, worker_count
-from sim.runner.player import Interpret
+from sim.runner.executor import Threads, worker_count
 from sim.runner.progress import Progress
 from sim.runner.session import Session
+from sim.runner.wiring import Interpret
 
 SEED = 0
 MAX_SECONDS = 3600
@@ -28,7 +28,7 @@ def bench(
     workers: int | str | None = None,
 ) -> pd.DataFrame:
     """Games a second for each strategy: as plain Python, compiled, and on all workers."""
-    budget, threads = spelling.number(seconds, "seconds"), worker_count(workers)
+    budget, threads = parsing.number(seconds, "seconds"), worker_count(workers)
     if not 0 < budget <= MAX_SECONDS:
         raise InputError(f"seconds must be above 0 and at most {MAX_SECONDS}, not {seconds}")
     its_rules = inputs.rules(rules)
@@ -46,6 +46,7 @@ def bench(
 
 
 def _able_to_play(rules: Rules) -> Iterator[Strategy]:
+    """The installed strategies that fit the rules, with a notice for each that does not."""
     for name in catalogue.strategy_names():
         try:
             (strategy := resolve.strategy(name)).check_fit(rules)
@@ -58,9 +59,9 @@ def _able_to_play(rules: Rules) -> Iterator[Strategy]:
 def _speed(cell: Cell, workers: int, interpret: Interpret, seconds: float) -> float:
     """Play ever more games until a run lasts long enough to time."""
     games = 1
-    with closing(Threads(workers, interpret)) as crew:
+    with closing(Threads(workers, interpret)) as executor:
         while True:
-            session = Session(crew, Progress(shown=False))
+            session = Session(executor, Progress(shown=False))
             session.play(Stage([cell], SEED, games))
             speed = games / session.seconds_playing
             if session.seconds_playing >= seconds / 2:

@@ -9,14 +9,15 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from sim import spelling
+from sim import parsing
 from sim.errors import PolicyError, notices
 from sim.game.rules import Rules
 from sim.jobs import inputs
 from sim.jobs.inputs import Number, RulesLike
-from sim.policy import resolve
+from sim.plugins import resolve
 from sim.runner.commands import replay_command
-from sim.runner.player import Interpret, Player
+from sim.runner.player import Player
+from sim.runner.wiring import Interpret
 
 DEFAULT_GAMES = 1000
 MAX_GAMES = 1_000_000
@@ -39,15 +40,15 @@ def check(
     The strategy keeps the contract if `table.passed.all()`.
     """
     given = DEFAULT_GAMES if games is None else games
-    count = spelling.whole(given, "the number of games", 1, MAX_GAMES)
-    trial = Trial(strategy, inputs.rules(rules), inputs.seed(seed))
-    if notice := trial.player.strategy.idle_notice(trial.rules):
+    count = parsing.whole(given, "the number of games", 1, MAX_GAMES)
+    checks = Checks(strategy, inputs.rules(rules), inputs.seed(seed))
+    if notice := checks.player.strategy.idle_notice(checks.rules):
         notices.warning(notice)
     steps: list[tuple[str, Callable[[int], str], int]] = [
-        ("runs without failure", trial.runs, count),
-        ("repeatable", trial.repeats, count),
-        ("no state carried between games", trial.forgets, count),
-        ("compiled and interpreted agree", trial.agrees, math.ceil(count * PYTHON_SHARE)),
+        ("runs without failure", checks.runs, count),
+        ("repeatable", checks.repeats, count),
+        ("no state carried between games", checks.is_stateless, count),
+        ("compiled and interpreted agree", checks.agrees, math.ceil(count * PYTHON_SHARE)),
     ]
     rows = []
     for name, step, its_games in steps:
@@ -55,13 +56,13 @@ def check(
             passed, detail = True, step(its_games)
         except PolicyError as error:
             passed, detail = False, str(error)
-        rows.append((trial.player.strategy.name, trial.seed, name, its_games, passed, detail))
+        rows.append((checks.player.strategy.name, checks.seed, name, its_games, passed, detail))
         if not passed:
             break  # the later checks rest on this one
     return pd.DataFrame(rows, columns=["strategy", "seed", "check", "games", "passed", "detail"])
 
 
-class Trial:
+class Checks:
     """Plays the same games in several ways. Each check returns a note, or raises PolicyError."""
 
     def __init__(self, source: resolve.StrategyLike, rules: Rules, seed: int) -> None:
@@ -70,21 +71,25 @@ class Trial:
         self._expected: NDArray[Any] = np.empty(0)
 
     def runs(self, games: int) -> str:
+        """No game may fail. The other checks compare with these outcomes, so it comes first."""
         self._expected = self.player.play(self.seed, range(games)).outcomes
         return ""
 
     def repeats(self, games: int) -> str:
+        """A freshly loaded player must reach the same outcomes."""
         outcomes = self._fresh_player().play(self.seed, range(games)).outcomes
         self._compare(outcomes, "when it was played again", f"{UNSEEDED}; and {GLOBALS}")
         return ""
 
-    def forgets(self, games: int) -> str:
+    def is_stateless(self, games: int) -> str:
+        """The outcomes must be the same when the games are played last to first."""
         player = self._fresh_player()
         backwards = [player.play(self.seed, range(n, n + 1)).outcomes for n in range(games)[::-1]]
         self._compare(np.concatenate(backwards[::-1]), "after other games", GLOBALS)
         return ""
 
     def agrees(self, games: int) -> str:
+        """Plain Python must reach the same outcomes as compiled code."""
         outcomes = self._fresh_player("all").play(self.seed, range(games)).outcomes
         self._compare(outcomes, "as plain Python", ARITHMETIC, in_python=True)
         return "" if self.player.is_compiled else "but part of it runs only as plain Python"
@@ -96,6 +101,7 @@ class Trial:
     def _compare(
         self, outcomes: NDArray[Any], how: str, advice: str, in_python: bool = False
     ) -> None:
+        """Fail at the first outcome that differs from those of `runs`, and say how to see it."""
         differing = np.flatnonzero(outcomes != self._expected[: len(outcomes)])
         if len(differing):
             strategy, game = self.player.strategy, int(differing[0])

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Any, Unpack
 
-from sim import spelling
+from sim import parsing
 from sim.analysis import tables, verdicts
 from sim.analysis.grid import Factors, grid_tables
 from sim.analysis.sequential import SMALLEST_MARGIN
@@ -15,8 +15,8 @@ from sim.jobs.inputs import Number, RulesLike
 from sim.jobs.json_objects import out, records, run_objects
 from sim.jobs.perform import Findings, Options, perform
 from sim.jobs.result import Result
-from sim.policy.resolve import StrategyLike
-from sim.policy.strategy import Strategy
+from sim.plugins.resolve import StrategyLike
+from sim.plugins.strategy import Strategy
 from sim.runner.chunk import Cell
 from sim.runner.commands import replay_command
 from sim.runner.session import Session
@@ -51,7 +51,7 @@ def compare(
         **inputs.length(games, precision, default),
         "seed": inputs.seed(seed),
         "rules": inputs.rules(rules),
-        "margin": spelling.fraction(
+        "margin": parsing.fraction(
             DEFAULT_MARGIN if margin is None else margin, "the margin", SMALLEST_MARGIN
         ),
         "until_decided": until_decided,
@@ -73,6 +73,7 @@ def work(
     until_decided: bool,
     **length: Any,
 ) -> Findings:
+    """Play the contenders, judge each pair, and find a game that shows the best one's edge."""
     stage = inputs.stage([Cell(strategy, rules) for strategy in strategies], **length)
     judge = Judge(len(strategies), margin, anytime=until_decided, leader_only=bool(factors))
     if until_decided:
@@ -93,6 +94,7 @@ def work(
 
 
 def as_json(result: Result) -> dict[str, Any]:
+    """What `compare --json` prints."""
     extras = (name for name in ("pairs", "effects", "interactions") if name in result.tables)
     return {
         "strategies": run_objects(result),

@@ -8,19 +8,19 @@ from typing import Any
 
 import numpy as np
 
-from sim import spelling
+from sim import parsing
 from sim.analysis import grid
 from sim.errors import InputError
 from sim.game.decisions import SLOTS
-from sim.policy import catalogue, resolve
-from sim.policy.strategy import Strategy
+from sim.plugins import catalogue, resolve
+from sim.plugins.strategy import Strategy
 
 Vary = Mapping[str, Any] | Sequence[str] | str
 
 MAX_CONTENDERS = 300
 STEPS_IN_A_RANGE = 5
 BASE_FACTOR = "base"
-LENDERS = ("expert", "first-fit", "random")  # for a slot that has no named policies
+USUAL_RIVALS = ("expert", "first-fit", "random")  # for a slot that has no named policies
 
 
 def resolve_all(given: Iterable[Any]) -> list[Strategy]:
@@ -30,6 +30,7 @@ def resolve_all(given: Iterable[Any]) -> list[Strategy]:
 
 
 def numbered(strategies: Iterable[Strategy]) -> list[Strategy]:
+    """The strategies, with a number after each name that repeats an earlier one."""
     found = list(strategies)
     return list(map(Strategy.named, found, _distinct(one.name for one in found)))
 
@@ -66,6 +67,7 @@ def varied(bases: list[Strategy], vary: Vary) -> tuple[list[Strategy], dict[str,
 
 
 def _combine(base: Strategy, levels: Mapping[str, Any]) -> Strategy:
+    """The base with one level of each factor; None leaves its own."""
     changes = {name: level for name, level in levels.items() if level is not None}
     return replace(resolve.strategy(base, **changes), about="")
 
@@ -74,31 +76,33 @@ def _label(bases: list[Strategy], name: str, level: Any) -> str:
     """None stands for the strategy's own policy."""
     if level is not None:
         return resolve.label(level)
-    return bases[0].seats[name].policy.name if len(bases) == 1 else "own"
+    return bases[0].policies[name].policy.name if len(bases) == 1 else "own"
 
 
 def _read(vary: Vary) -> dict[str, Any]:
+    """Each slot or parameter to vary, with the values given for it, or None."""
     if isinstance(vary, Mapping):
         items = list(vary.items())
     else:
         parts = (text.partition("=") for text in ([vary] if isinstance(vary, str) else vary))
         items = [(name, values if equals else None) for name, equals, values in parts]
-    found = {spelling.key(name): values for name, values in items}
+    found = {parsing.key(name): values for name, values in items}
     if len(found) < len(items):
         raise InputError("one slot or parameter is varied twice; give all its values in one --vary")
     return found
 
 
 def _levels(bases: list[Strategy], name: str, given: Any) -> list[Any]:
+    """The values to try: those given, or a slot's policies, or steps across a range."""
     if given is not None:
-        if not (levels := spelling.listed(given, name, MAX_CONTENDERS, -spelling.MAX_GAMES)):
+        if not (levels := parsing.listed(given, name, MAX_CONTENDERS, -parsing.MAX_GAMES)):
             raise InputError(f"--vary {name}= has no values; list some, or leave out the =")
         return levels
     if name in SLOTS:
         own = _label(bases, name, None)
-        others = list(catalogue.library(name)) or LENDERS
+        others = list(catalogue.library(name)) or USUAL_RIVALS
         return [None, *(other for other in others if other != own)]
-    declared = {spelling.key(key): value for key, value in bases[0].parameters().items()}
+    declared = {parsing.key(key): value for key, value in bases[0].parameters().items()}
     parameter = declared.get(name) or declared.get(name.rpartition(".")[2])
     if parameter is None:
         return [0]  # building the contender then reports the unknown name

@@ -4,12 +4,14 @@ from typing import Any
 
 import pandas as pd
 
-from sim import spelling
+from sim import parsing
+from sim.game import formatting
+from sim.game.decisions import DECISIONS
 from sim.jobs import inputs
 from sim.jobs.inputs import GamesLike, game_numbers
-from sim.policy import resolve, words
-from sim.runner.decisions import RecordedGame, record
+from sim.plugins import resolve
 from sim.runner.player import Player
+from sim.runner.recording import RecordedGame, record
 
 COLUMNS = ["game", "a", "b", "a_won", "b_won", "turn", "decision", "a_choice", "b_choice"]
 COLUMNS += ["hand", "labyrinth", "run", "doors", "deck", "drawn", "seen", "top", "expansions"]
@@ -28,7 +30,7 @@ def diverge(
 
     `decision` is missing for a game in which they never do.
     """
-    its_seed, games, its_rules = spelling.seed(seed), game_numbers(game), inputs.rules(rules)
+    its_seed, games, its_rules = parsing.seed(seed), game_numbers(game), inputs.rules(rules)
     players = [Player(resolve.strategy(one), its_rules, interpret) for one in (a, b)]
     rows = []
     for number in games:
@@ -41,10 +43,11 @@ def diverge(
 
 
 def _parting(first: RecordedGame, second: RecordedGame) -> dict[str, Any]:
-    for ours, theirs in zip(first.moments, second.moments, strict=False):
+    """The first position in which the choices differ, with both; empty if none does."""
+    for ours, theirs in zip(first.decisions, second.decisions, strict=False):
         if ours.option != theirs.option:
-            return words.position(ours.view) | {
-                "a_choice": words.choice_words(ours.view.decision, ours.choice),
-                "b_choice": words.choice_words(ours.view.decision, theirs.choice),
+            return formatting.position(ours.view) | {
+                "a_choice": DECISIONS[ours.view.decision].describe(ours.choice),
+                "b_choice": DECISIONS[ours.view.decision].describe(theirs.choice),
             }
     return {}

@@ -5,13 +5,13 @@ import secrets
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from sim import rule_files, spelling
+from sim import parsing, rule_files
 from sim.analysis import intervals
 from sim.errors import InputError, notices
 from sim.game.rng import branch
 from sim.game.rules import Rules
 from sim.network.weights import Weights
-from sim.policy.strategy import Strategy
+from sim.plugins.strategy import Strategy
 from sim.runner.chunk import Cell, Stage
 
 RulesLike = Rules | Mapping[str, Any] | str | os.PathLike[str] | None
@@ -34,7 +34,8 @@ def rules(base: RulesLike = None, /, **settings: Any) -> Rules:
 
 
 def seed(given: Number | None) -> int:
-    return secrets.randbelow(CHOSEN_SEEDS) if given is None else spelling.seed(given)
+    """The one given, or else a random one that is short enough to type."""
+    return secrets.randbelow(CHOSEN_SEEDS) if given is None else parsing.seed(given)
 
 
 def length(
@@ -42,13 +43,13 @@ def length(
 ) -> dict[str, Any]:
     """How long to play: a number of games, or until a precision is reached."""
     if precision is None:
-        return {"games": default if games is None else spelling.games(games), "precision": None}
+        return {"games": default if games is None else parsing.games(games), "precision": None}
     if games is not None:
         raise InputError("give either a number of games or a precision, not both")
-    wanted = spelling.fraction(precision, "the precision", FINEST_PRECISION, 0.5)
+    wanted = parsing.fraction(precision, "the precision", FINEST_PRECISION, 0.5)
     if isinstance(precision, str) and "%" not in precision and wanted >= ROUGH_PRECISION:
         notices.warning(f"Note: {precision} is ±{wanted:.0%}; for ±{precision}%, write the % sign.")
-    return {"games": spelling.MAX_GAMES, "precision": wanted}
+    return {"games": parsing.MAX_GAMES, "precision": wanted}
 
 
 def stage(
@@ -73,20 +74,23 @@ def stage(
 
 def private_seed(seed: int, number: int) -> int:
     """A seed for tuning or training, so that the games of the user's own seed stay unseen."""
-    return branch(seed, -2 - number) & spelling.MAX_SEED
+    return branch(seed, -2 - number) & parsing.MAX_SEED
 
 
 def generations(given: Number | None, default: int) -> int:
-    return spelling.whole(default if given is None else given, "generations", 1, MAX_GENERATIONS)
+    """How many rounds a search has: the number given, checked, or the default."""
+    return parsing.whole(default if given is None else given, "generations", 1, MAX_GENERATIONS)
 
 
 def game_numbers(games: GamesLike) -> list[int]:
+    """The games meant by a number, a collection, or text such as `0..999`."""
     if isinstance(games, Iterable) and not isinstance(games, str):
-        return [spelling.whole(game, "the game", 0, spelling.MAX_GAMES) for game in games]
-    return spelling.numbers_in(str(games), "the game", spelling.MAX_GAMES, MAX_REPLAYS)
+        return [parsing.whole(game, "the game", 0, parsing.MAX_GAMES) for game in games]
+    return parsing.numbers_in(str(games), "the game", parsing.MAX_GAMES, MAX_REPLAYS)
 
 
 def check_base_game(rules: Rules, verb: str) -> None:
+    """Refuse expansions and co-op, for a verb that cannot handle them."""
     if rules.is_expanded:
         raise InputError(
             f"{verb} covers only the solo base game and its house variants, "
@@ -95,7 +99,8 @@ def check_base_game(rules: Rules, verb: str) -> None:
 
 
 def weights_of(strategy: Strategy) -> Weights:
-    for seat in strategy.seats.values():
-        if seat.weights:
-            return seat.weights
+    """The first network that a strategy holds. A strategy with none is refused."""
+    for bound in strategy.policies.values():
+        if bound.weights:
+            return bound.weights
     raise InputError(f"{strategy.name} holds no network; try learned, or a result of `train`")

@@ -25,4 +25,5 @@ def run_objects(result: Result) -> list[dict[str, Any]]:
 
 
 def out(result: Result) -> dict[str, str | None]:
+    """The field that names the result folder, or holds None if none was written."""
     return {"out": str(result.out) if result.out else None}

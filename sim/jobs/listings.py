@@ -5,9 +5,9 @@ import pandas as pd
 from sim.errors import InputError, notices
 from sim.game.decisions import SLOTS
 from sim.game.presets import PRESETS
-from sim.game.rules import SETTINGS, SHORTHANDS, spell
+from sim.game.rules import SETTINGS, SHORTHANDS, setting_text
 from sim.jobs import inputs
-from sim.policy import catalogue, resolve
+from sim.plugins import catalogue, resolve
 
 
 def strategies() -> pd.DataFrame:
@@ -41,7 +41,7 @@ def parameters(strategy: resolve.StrategyLike, *, rules: inputs.RulesLike = None
 def settings() -> pd.DataFrame:
     """Every rule setting, with its value in the base game and the values that it may take."""
     rows = [
-        (name, spell(setting.default), setting.allowed(), setting.about)
+        (name, setting_text(setting.default), setting.allowed(), setting.about)
         for name, setting in SETTINGS.items()
     ]
     for name, (first, *_) in SHORTHANDS.items():

@@ -9,10 +9,10 @@ import pandas as pd
 
 from sim.errors import notices
 from sim.jobs.result import Result, partial_notice
-from sim.runner.csv_files import TEXT, checksum, read_csv
-from sim.runner.folder import ALTERED, MANIFEST, PARTIAL_SUMMARY, Folder
+from sim.jobs.verbs import VERBS
+from sim.storage.csv_files import TEXT, checksum, read_csv
+from sim.storage.folder import ALTERED, MANIFEST, PARTIAL_SUMMARY, Folder
 
-VERBS = ("run", "compare", "sweep", "report", "tune", "train")
 PARTIAL = {"columns": dict.fromkeys(("strategy", "rules", "tuned_for_other_rules"), TEXT)}
 
 
@@ -36,6 +36,7 @@ def load(folder: str | os.PathLike[str]) -> Result:
 
 
 def _read(folder: Folder, name: str, about: dict[str, Any]) -> pd.DataFrame:
+    """A stored table, checked against its checksum unless it is the partial summary."""
     with folder.reading(name), (folder.path / name).open("rb") as file:
         if about is not PARTIAL and checksum(file) != about["sha256"]:
             raise ValueError(ALTERED)

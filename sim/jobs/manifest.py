@@ -11,16 +11,17 @@ import numba
 
 from sim.errors import InputError
 from sim.game.rules import Rules
-from sim.policy import resolve
-from sim.policy.strategy import Strategy
-from sim.runner.folder import FORMAT_VERSION, Folder
+from sim.plugins import resolve
+from sim.plugins.strategy import Strategy
 from sim.runner.identity import ENGINE_HASH
+from sim.storage.folder import FORMAT_VERSION, Folder
 from sim.version import __version__
 
 
 def new_manifest(
     verb: str, request: Mapping[str, Any], command: str | None, out: Path | None
 ) -> dict[str, Any]:
+    """The record of a job that has not yet played anything."""
     rules = request["rules"]
     return {
         "format_version": FORMAT_VERSION,
@@ -49,6 +50,7 @@ def is_in_files(manifest: Mapping[str, Any]) -> bool:
 
 
 def strategies_in(value: Any) -> Iterator[Strategy]:
+    """Every strategy in a request, however deeply it is nested."""
     if isinstance(value, Strategy):
         yield value
     elif isinstance(value, list | tuple | dict):
@@ -57,6 +59,7 @@ def strategies_in(value: Any) -> Iterator[Strategy]:
 
 
 def _encode(value: object) -> dict[str, Any]:
+    """Rules or a strategy in a form that JSON can hold."""
     if isinstance(value, Rules):
         return {"$rules": value.changes()}
     if isinstance(value, Strategy):
@@ -70,6 +73,7 @@ def read_request(manifest: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def _decode(value: dict[str, Any]) -> Any:
+    """Undo `_encode`, refusing a strategy that has changed or is in no file."""
     if "$rules" in value:
         return Rules(**value["$rules"])
     if "$strategy" not in value:
@@ -89,6 +93,7 @@ def _decode(value: dict[str, Any]) -> Any:
 
 
 def check_same_job(stored: Mapping[str, Any], wanted: Mapping[str, Any], out: Path) -> None:
+    """Refuse to resume in a folder whose job was asked for something else."""
     # The request lacks the defaults of a notebook's parameters; the strategies have them.
     old, new = (one["request"] | {"verb": one["verb"]} for one in (stored, wanted))
     changed = [name for name in old | new if old.get(name) != new.get(name)]
@@ -100,6 +105,7 @@ def check_same_job(stored: Mapping[str, Any], wanted: Mapping[str, Any], out: Pa
 
 
 def check_same_engine(manifest: Mapping[str, Any]) -> None:
+    """Refuse to resume a job that another version of the engine began."""
     if (manifest.get("engine_version"), manifest["engine_hash"]) != (__version__, ENGINE_HASH):
         raise InputError(
             f"the engine has changed since the job began (then {manifest.get('engine_version')}, "

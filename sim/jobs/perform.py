@@ -1,4 +1,4 @@
-"""Carries out a job: sets up the crew and the folder, does the work, and stores the result."""
+"""Carries out a job: sets up the executor and the folder, does the work, and stores the result."""
 
 import os
 import time
@@ -21,16 +21,16 @@ from sim.jobs.manifest import (
     strategies_in,
 )
 from sim.jobs.result import GAMES_TYPES, Result
-from sim.policy.strategy import Strategy
+from sim.plugins.strategy import Strategy
 from sim.runner import interrupts
-from sim.runner.checkpoints import SAVE_SECONDS, Checkpoints
 from sim.runner.chunk import Stage
-from sim.runner.crew import Crew, Threads, worker_count
-from sim.runner.csv_files import checksum, csv_bytes, describe, read_csv
-from sim.runner.folder import GAMES, GAMES_CHECKSUM, LOCK, MANIFEST, PARTIAL_SUMMARY, Folder
+from sim.runner.executor import Executor, Threads, worker_count
 from sim.runner.progress import Progress
 from sim.runner.session import Session
 from sim.runner.totals import Totals
+from sim.storage.checkpoints import SAVE_SECONDS, Checkpoints
+from sim.storage.csv_files import checksum, csv_bytes, describe, read_csv
+from sim.storage.folder import GAMES, GAMES_CHECKSUM, LOCK, MANIFEST, PARTIAL_SUMMARY, Folder
 
 
 class Options(TypedDict, total=False):
@@ -48,6 +48,8 @@ class Options(TypedDict, total=False):
 
 @dataclass(frozen=True)
 class Findings:
+    """What a job's work gives back, to be stored and shown."""
+
     tables: tables.Tables
     facts: dict[str, Any] = field(default_factory=dict)  # for the summary, kept in the manifest
     files: dict[str, bytes] = field(default_factory=dict)
@@ -79,7 +81,7 @@ def perform(
         stack.enter_context(interrupts.listening())
         if folder and _manifest_for(folder, describe_job, is_resumed)["complete"]:
             return load(folder.path)
-        crew = stack.enter_context(closing(_crew(options)))
+        executor = stack.enter_context(closing(_executor(options)))
         if not folder and parent is not None:
             folder = Folder.new_in(Path(parent), verb)
         if folder:
@@ -90,20 +92,21 @@ def perform(
             return load(folder.path)
         checkpoints = stack.enter_context(closing(Checkpoints(folder)))
         progress = stack.enter_context(closing(Progress(options.get("progress", True))))
-        session = Session(crew, progress, checkpoints, partial(_store_partial, folder))
+        session = Session(executor, progress, checkpoints, partial(_store_partial, folder))
         if folder:
             stack.enter_context(_guarded(folder, manifest, session, is_resumed))
         with interrupts.listening():  # so that the guard sees an interrupt as one
             return _finish(session, partial(work, session, **request), manifest)
 
 
-def _crew(options: Options) -> Crew:
+def _executor(options: Options) -> Executor:
+    """What will play the games: this machine's threads, or a cluster if one is named."""
     interpret = options.get("interpret", False)
     workers = worker_count(options.get("workers"))
     if options.get("scheduler") is None:
         return Threads(workers, interpret)
     try:
-        from sim.runner.cluster import Cluster
+        from sim.cluster.executor import Cluster
     except ImportError as error:
         raise InputError(
             f"a cluster needs Dask ({error}); in a clone, run: pip install '.[cluster]'"
@@ -160,6 +163,7 @@ def _guarded(
 
 
 def _finish(session: Session, work: Callable[[], Findings], manifest: dict[str, Any]) -> Result:
+    """Do the work and make its result, which is stored if the job has a folder."""
     began, checkpoints = time.perf_counter(), session.checkpoints
     folder = checkpoints.folder
     if folder:
@@ -192,6 +196,7 @@ def _finish(session: Session, work: Callable[[], Findings], manifest: dict[str, 
 
 
 def _store(result: Result, files: dict[str, bytes], folder: Folder) -> None:
+    """Write a result's files, tables, plots and page, and list the tables in its manifest."""
     for name, content in files.items():
         folder.write(name, content)
     for name, table in result.tables.items():
@@ -204,6 +209,7 @@ def _store(result: Result, files: dict[str, bytes], folder: Folder) -> None:
 
 
 def _store_partial(folder: Folder | None, stage: Stage, totals: Totals) -> None:
+    """Write the summary of the games so far, if the job has a folder."""
     if folder:
         summary = tables.table_of(tables.summary, tables.measured_cells(stage, totals))
         with suppress(PermissionError):  # Windows cannot replace a file that someone has open

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from sim import spelling
+from sim import parsing
 from sim.jobs import inputs
 from sim.jobs.inputs import GamesLike, Number, RulesLike, game_numbers
-from sim.policy import resolve
+from sim.plugins import resolve
 from sim.runner.playback import Playback, play_back
 from sim.runner.player import Player
 
@@ -36,6 +36,7 @@ def replay(
 def playbacks(
     strategy: resolve.StrategyLike, seed: Number, game: GamesLike, rules: RulesLike, interpret: bool
 ) -> Iterator[Playback]:
-    its_seed, games = spelling.seed(seed), game_numbers(game)
+    """The record of each game asked for, played only when it is reached."""
+    its_seed, games = parsing.seed(seed), game_numbers(game)
     player = Player(resolve.strategy(strategy), inputs.rules(rules), interpret)
     return (play_back(player, its_seed, number) for number in games)

@@ -2,10 +2,10 @@
 
 from typing import Any, Unpack
 
-from sim import spelling
+from sim import parsing
 from sim.analysis.studies.plan import Plan, obstacle
 from sim.analysis.studies.policy_grid import GRID_SLOTS
-from sim.analysis.studies.study import Brief
+from sim.analysis.studies.study import ReportSpec
 from sim.errors import InputError
 from sim.game.rules import Rules
 from sim.jobs import contenders, inputs
@@ -13,9 +13,9 @@ from sim.jobs.inputs import Number, RulesLike
 from sim.jobs.json_objects import out, records, run_objects
 from sim.jobs.perform import Findings, Options, perform
 from sim.jobs.result import Result
-from sim.policy import catalogue, resolve
-from sim.policy.resolve import StrategyLike
-from sim.policy.strategy import Strategy
+from sim.plugins import catalogue, resolve
+from sim.plugins.resolve import StrategyLike
+from sim.plugins.strategy import Strategy
 from sim.runner.chunk import Cell
 from sim.runner.commands import rule_options, typed
 from sim.runner.session import Session
@@ -63,7 +63,7 @@ def _slowness(subject: Strategy, rules: Rules) -> int:
     """The subject plays nearly every cell, so a slow one, or slow rules, get fewer games."""
     if len(rules.modules) > 1:
         return SEVERAL_MODULES_SLOWER_BY
-    has_network = any(seat.weights for seat in subject.in_play(rules).values())
+    has_network = any(bound.weights for bound in subject.in_play(rules).values())
     return SLOWER_BY if has_network or rules.is_expanded else 1
 
 
@@ -77,16 +77,17 @@ def work(
     seed: int,
     games: int,
 ) -> Findings:
+    """Play every study's trials, and gather their tables."""
     left_out = {rung.name: why for rung in rungs if (why := obstacle(Cell(rung, rules)))}
     built_in = [rung for rung in rungs if rung.name not in left_out]
     guests = [strategy for strategy in strategies if strategy not in built_in]
     ladder = contenders.numbered([*built_in, *guests])
     # A guest that bears a rung's name has just been numbered.
     subject = strategies[0] if strategies[0] in built_in else ladder[len(built_in)]
-    brief = Brief(subject, rules, ladder, built_in, policies, quick, _slowness(subject, rules))
-    plan = Plan(brief, seed, games, left_out)
+    spec = ReportSpec(subject, rules, ladder, built_in, policies, quick, _slowness(subject, rules))
+    plan = Plan(spec, seed, games, left_out)
     session.progress.plan(plan.games, is_uneven=True)
-    totals = {sitting: session.play(stage, sitting.note) for sitting, stage in plan.stages.items()}
+    totals = {kind: session.play(stage, kind.note) for kind, stage in plan.stages.items()}
     tables, claims = plan.tables(totals)
     facts = {
         "subject": subject.name,
@@ -98,6 +99,7 @@ def work(
 
 
 def _command(strategies: list[Strategy], rules: Rules, quick: bool, seed: int, games: int) -> str:
+    """The command, or failing that the Python call, that makes this report again."""
     # A command line can neither hold a notebook's function nor rename a strategy.
     if not all(
         one.spec and one.name.startswith(resolve.strategy(one.spec).name) for one in strategies
@@ -105,10 +107,11 @@ def _command(strategies: list[Strategy], rules: Rules, quick: bool, seed: int, g
         return f"sim.report(*strategies, {quick=}, {games=}, {seed=}, rules=sim.{rules!r})"
     named = [word for strategy in strategies for word in ("--strategy", typed(strategy))]
     size = [*(["--quick"] if quick else []), "-n", str(games), "--seed", str(seed)]
-    return spelling.command("report", *named, *size, *rule_options(rules))
+    return parsing.command("report", *named, *size, *rule_options(rules))
 
 
 def as_json(result: Result) -> dict[str, Any]:
+    """What `report --json` prints."""
     from sim.presentation.report import findings  # matplotlib is slow to import
 
     return {

@@ -1,6 +1,5 @@
 """What a job gives back."""
 
-import importlib
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
@@ -11,11 +10,12 @@ import pandas as pd
 
 from sim.analysis.tables import Tables
 from sim.errors import InputError, unknown
-from sim.runner.csv_files import TEXT, checksum, read_csv
-from sim.runner.folder import ALTERED, GAMES, GAMES_CHECKSUM, Folder
+from sim.jobs.verbs import VERBS, Verb
+from sim.storage.csv_files import TEXT, checksum, read_csv
+from sim.storage.folder import ALTERED, GAMES, GAMES_CHECKSUM, Folder
 
 if TYPE_CHECKING:
-    from sim.policy.strategy import Strategy
+    from sim.plugins.strategy import Strategy
     from sim.presentation.charts import Chart
 
 GAMES_TYPES = dict.fromkeys(("strategy", "rules", "ending"), TEXT)
@@ -49,7 +49,7 @@ class Result:
     def __repr__(self) -> str:
         if not self.complete:
             return self._partial_notice()
-        return str(self._presenter().summary(self.tables, self._facts))
+        return self._verb.presenter.summary(self.tables, self._facts)
 
     @property
     def plots(self) -> list[str]:
@@ -69,20 +69,19 @@ class Result:
 
     @property
     def _has_page(self) -> bool:
-        return hasattr(self._presenter(), "page")
+        return self._verb.page is not None
 
     def html(self) -> str:
         """A report's page, which needs no other file."""
         self._check_complete()
-        if not self._has_page:
+        if not (page := self._verb.page):
             raise InputError(f"{self.manifest['verb']} makes no page; sim.report does")
-        return str(self._presenter().page(self.tables, self.manifest, self._images))
+        return page(self.tables, self.manifest, self._images)
 
     def to_json(self) -> dict[str, Any]:
         """What `--json` prints."""
         self._check_complete()
-        job = importlib.import_module(f"sim.jobs.{self.manifest['verb']}")
-        return dict(job.as_json(self))
+        return self._verb.job.as_json(self)
 
     @property
     def _facts(self) -> dict[str, Any]:
@@ -93,6 +92,7 @@ class Result:
         return facts
 
     def _keep_games(self, games: pd.DataFrame) -> pd.DataFrame:
+        """Hold the table of games as `games`, so that it is read only once."""
         vars(self)["games"] = games
         return games
 
@@ -104,24 +104,28 @@ class Result:
             raise InputError(self._partial_notice())
 
     def _read_games(self, folder: Folder) -> pd.DataFrame:
+        """The folder's games.csv, refused if it has been altered."""
         with folder.reading(GAMES), (folder.path / GAMES).open("rb") as file:
             if GAMES_CHECKSUM in self.manifest and checksum(file) != self.manifest[GAMES_CHECKSUM]:
                 raise ValueError(ALTERED)
             file.seek(0)
             games = read_csv(file, GAMES_TYPES)
-            # The first release stored no checksum, so this is all that guards its folders.
+            # A manifest may hold no checksum, and then this is all that guards the file.
             if (len(games), games.won.sum()) != (self.summary.games.sum(), self.summary.wins.sum()):
                 raise ValueError(ALTERED)
         return games
 
     def _plots(self) -> dict[str, Callable[[], "Chart"]]:
+        """How to draw each plot, by its name. An unfinished job has none."""
         from sim.presentation import backend  # noqa: F401
 
-        return dict(self._presenter().plots(self.tables)) if self.complete else {}
+        return dict(self._verb.presenter.plots(self.tables)) if self.complete else {}
 
-    def _presenter(self) -> Any:
-        return importlib.import_module(f"sim.presentation.{self.manifest['verb']}")
+    @property
+    def _verb(self) -> Verb:
+        return VERBS[self.manifest["verb"]]()
 
 
 def partial_notice(folder: Folder) -> str:
+    """Says that a folder's job is unfinished, and how to finish it."""
     return f"{folder.path} holds partial results; `{folder.resume_command}` finishes them."

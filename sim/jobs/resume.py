@@ -1,17 +1,17 @@
 """Finish an interrupted job."""
 
-import importlib
 import os
 from contextlib import chdir
 from pathlib import Path
 from typing import Any
 
 from sim.errors import InputError
-from sim.jobs.load import VERBS, load
+from sim.jobs.load import load
 from sim.jobs.manifest import check_same_engine, read_request
 from sim.jobs.perform import Options, perform
 from sim.jobs.result import Result
-from sim.runner.folder import Folder
+from sim.jobs.verbs import VERBS
+from sim.storage.folder import Folder
 
 
 def resume(
@@ -38,7 +38,7 @@ def resume(
     options = Options(
         out=out, workers=workers, scheduler=scheduler, interpret=interpret, progress=progress
     )
-    job = importlib.import_module(f"sim.jobs.{manifest['verb']}")
+    job = VERBS[manifest["verb"]]().job
     with chdir(home):  # the job may write paths too, as `tune` does in its recipe
         return perform(manifest["verb"], job.work, request, options | {"resume": True})
 

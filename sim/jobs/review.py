@@ -5,15 +5,15 @@ from typing import Any
 
 import pandas as pd
 
-from sim import spelling
-from sim.analysis.advice.costs import Critic
+from sim import parsing
+from sim.analysis.advice.costs import Reviewer
 from sim.errors import notices
 from sim.jobs import inputs
 from sim.jobs.inputs import GamesLike, Number, RulesLike, game_numbers
-from sim.policy import resolve
-from sim.runner.decisions import RecordedGame, record
+from sim.plugins import resolve
 from sim.runner.playback import Event
 from sim.runner.player import Player
+from sim.runner.recording import RecordedGame, record
 
 MOST_MARKED = 5  # in one game
 LEAST_COST = 0.01  # the network cannot tell smaller ones from its own error
@@ -66,7 +66,8 @@ def _reviews(
     judge: resolve.StrategyLike,
     interpret: bool,
 ) -> Iterator[tuple[RecordedGame, list[dict[str, Any]]]]:
-    its_seed, games, its_rules = spelling.seed(seed), game_numbers(game), inputs.rules(rules)
+    """Each game, with a row for each of its moves and the costliest ranked."""
+    its_seed, games, its_rules = parsing.seed(seed), game_numbers(game), inputs.rules(rules)
     inputs.check_base_game(its_rules, "a review")
     its_judge = resolve.strategy(judge)
     its_judge.check_fit(its_rules)
@@ -77,10 +78,10 @@ def _reviews(
             f"Note: {its_judge.name} was trained for other rules ({weights.rules}), so its chances "
             "are rough; `onirim train` makes a network for --judge."
         )
-    critic = Critic(weights)
+    reviewer = Reviewer(weights)
     for number in games:
         recorded = record(player, its_seed, number)
-        rows = critic.costs(recorded)
+        rows = reviewer.costs(recorded)
         for row in rows:
             row.update(game=number, cost_rank=None)
         costly = sorted((r for r in rows if r["cost"] >= LEAST_COST), key=lambda r: -r["cost"])

@@ -9,8 +9,8 @@ from sim.jobs.inputs import Number, RulesLike
 from sim.jobs.json_objects import run_objects
 from sim.jobs.perform import Findings, Options, perform
 from sim.jobs.result import Result
-from sim.policy import resolve
-from sim.policy.strategy import Strategy
+from sim.plugins import resolve
+from sim.plugins.strategy import Strategy
 from sim.runner.chunk import Cell
 from sim.runner.commands import replay_command
 from sim.runner.session import Session
@@ -42,6 +42,7 @@ def run(
 
 
 def work(session: Session, strategy: Strategy, rules: Rules, **length: Any) -> Findings:
+    """Play the one cell, and find a lost game to replay."""
     stage = inputs.stage([Cell(strategy, rules)], **length)
     totals = session.play(stage)
     cells = tables.measured_cells(stage, totals)
@@ -53,4 +54,5 @@ def work(session: Session, strategy: Strategy, rules: Rules, **length: Any) -> F
 
 
 def as_json(result: Result) -> dict[str, Any]:
+    """What `run --json` prints."""
     return run_objects(result)[0]

@@ -7,18 +7,18 @@ from typing import Any, Unpack
 
 import pandas as pd
 
-from sim import spelling
+from sim import parsing
 from sim.analysis import grid, tables, validation
-from sim.analysis.tuning import Search
+from sim.analysis.tuning import ParameterSearch
 from sim.errors import InputError
-from sim.game.rules import Rules, read_setting, setting_name, spell
+from sim.game.rules import Rules, read_setting, setting_name, setting_text
 from sim.jobs import contenders, inputs
 from sim.jobs.inputs import Number, RulesLike
 from sim.jobs.json_objects import out, records, run_objects
 from sim.jobs.perform import Findings, Options, perform
 from sim.jobs.result import Result
-from sim.policy.resolve import StrategyLike
-from sim.policy.strategy import Strategy
+from sim.plugins.resolve import StrategyLike
+from sim.plugins.strategy import Strategy
 from sim.runner.chunk import Cell
 from sim.runner.session import Session
 
@@ -60,7 +60,7 @@ def sweep(
         "seed": inputs.seed(seed),
         "rules": inputs.rules(rules),
         "axes": _read_axes(settings),
-        "target": None if target is None else spelling.fraction(target, "the target"),
+        "target": None if target is None else parsing.fraction(target, "the target"),
         "strategies": contenders.resolve_all([strategies]),
         "generations": inputs.generations(generations, RETUNE_GENERATIONS) if retune else 0,
         "per_game": per_game,
@@ -78,26 +78,30 @@ def sweep(
 
 
 def _read_axes(settings: Mapping[str, Any]) -> Axes:
+    """Each setting to sweep, with its values checked."""
     axes: Axes = {}
     for text, given in settings.items():
         name = setting_name(text)
-        values = [read_setting(name, one) for one in spelling.listed(given, name, MAX_CELLS)]
+        values = [read_setting(name, one) for one in parsing.listed(given, name, MAX_CELLS)]
         if name in axes or not values or len(set(values)) < len(values):
             raise InputError(f"give {name} once, with one or more different values")
-        axes[name] = [spell(value) if isinstance(value, tuple) else value for value in values]
+        axes[name] = [
+            setting_text(value) if isinstance(value, tuple) else value for value in values
+        ]
     if not axes:
         raise InputError("name a setting to sweep, as in nightmares=6..14")
     return axes
 
 
 def _variants(rules: Rules, axes: Axes) -> list[tuple[dict[str, Any], Rules]]:
+    """Every combination of the values, with the rules that it makes."""
     variants = []
     for values in product(*axes.values()):
         changes = dict(zip(axes, values, strict=True))
         try:
             variants.append((changes, rules.replace(**changes)))
         except InputError as error:
-            where = ", ".join(f"{name}={spell(value)}" for name, value in changes.items())
+            where = ", ".join(f"{name}={setting_text(value)}" for name, value in changes.items())
             raise InputError(f"with {where}, {error}") from None
     return variants
 
@@ -111,6 +115,7 @@ def work(
     generations: int,
     **length: Any,
 ) -> Findings:
+    """Play each strategy under each variant, tuned for it first if there are `generations`."""
     plan = list(product(strategies, _variants(rules, axes)))
     cells = [Cell(strategy, variant) for strategy, (_, variant) in plan]
     found: tables.Tables = {}
@@ -138,7 +143,7 @@ def _retuned(
     """Each cell with a player adapted to it. One with nothing to tune stays as it is."""
     candidate_games = min(games, RETUNE_GAMES)
     searches = {
-        index: Search(cell.strategy, cell.rules, names, generations, candidate_games)
+        index: ParameterSearch(cell.strategy, cell.rules, names, generations, candidate_games)
         for index, cell in enumerate(cells)
         if (names := cell.strategy.tunable(cell.rules))
     }
@@ -166,6 +171,7 @@ def _retuned(
 
 
 def as_json(result: Result) -> dict[str, Any]:
+    """What `sweep --json` prints."""
     settings = records(result.sweep[tables.swept_settings(result.sweep)])
     cells = [
         run | {"settings": its} for run, its in zip(run_objects(result), settings, strict=True)

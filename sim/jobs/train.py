@@ -7,7 +7,7 @@ from typing import Any, Unpack
 import numpy as np
 import pandas as pd
 
-from sim import spelling, toml_files
+from sim import parsing, toml_files
 from sim.analysis import intervals, tables, validation
 from sim.errors import InputError
 from sim.game.rules import Rules
@@ -18,16 +18,16 @@ from sim.jobs.perform import Findings, Options, perform
 from sim.jobs.result import Result
 from sim.native.lanes import LANES
 from sim.network import weights as stored
-from sim.network.selfplay import BINS
-from sim.network.trainer import STEP_GAMES, Trainer, adapted, untrained
 from sim.network.weights import Weights
-from sim.policy import resolve
-from sim.policy.strategy import Strategy
+from sim.plugins import resolve
+from sim.plugins.strategy import Strategy
 from sim.runner import interrupts
 from sim.runner.chunk import Cell
 from sim.runner.commands import rule_options, typed
-from sim.runner.crew import Threads
+from sim.runner.executor import Threads
 from sim.runner.session import Session
+from sim.training.selfplay import BINS
+from sim.training.trainer import STEP_GAMES, Trainer, adapted, untrained
 
 TRAINING_GAMES, TEST_GAMES, UNITS = 1_000_000, 20_000, 128
 CURVE_POINTS = 100
@@ -57,11 +57,9 @@ def train(
     if start is not None and units is not None:
         raise InputError("a network that starts from another keeps its size; drop --units")
     request: dict[str, Any] = {
-        "games": spelling.games(TRAINING_GAMES if games is None else games),
-        "test_games": spelling.games(TEST_GAMES if test_games is None else test_games),
-        "units": spelling.whole(
-            UNITS if units is None else units, "units", LANES, stored.MAX_UNITS
-        ),
+        "games": parsing.games(TRAINING_GAMES if games is None else games),
+        "test_games": parsing.games(TEST_GAMES if test_games is None else test_games),
+        "units": parsing.whole(UNITS if units is None else units, "units", LANES, stored.MAX_UNITS),
         "seed": inputs.seed(seed),
         "rules": inputs.rules(rules),
         "start": None if start is None else resolve.strategy(start),
@@ -83,16 +81,17 @@ def work(
     rules: Rules,
     start: Strategy | None,
 ) -> Findings:
+    """Train a network, test it against its start, and keep it unless it is clearly weaker."""
     games += -games % STEP_GAMES  # training goes in whole steps
     session.progress.plan(games + 2 * test_games)
     first = inputs.weights_of(start) if start else untrained(rules, units, seed)
     origin = ["--start", typed(start)] if start else ["--units", str(units)]
     words = ["train", "-n", str(games), *origin, "--seed", str(seed), *rule_options(rules)]
-    history: dict[str, Any] = {"command": spelling.command(*words), "seed": seed, "games": games}
+    history: dict[str, Any] = {"command": parsing.command(*words), "seed": seed, "games": games}
     history["started_from"] = first.history or None
     trainer = Trainer(adapted(first, rules), inputs.private_seed(seed, 0), games)
     trained = replace(trainer.weights, history=history)
-    curve = _practise(session, trainer, trained)
+    curve = _train(session, trainer, trained)
 
     cells, pairs = validation.against_start(
         session, _player(trained, "trained"), Cell(_player(first, "start"), rules), seed, test_games
@@ -112,15 +111,17 @@ def work(
 
 
 def _player(weights: Weights, name: str) -> Strategy:
+    """`learned` with other weights, under another name."""
     return replace(resolve.strategy("learned").with_weights(weights), name=name, spec=None)
 
 
 def _threads(session: Session) -> Threads:
-    assert isinstance(session.crew, Threads)
-    return session.crew
+    """The executor, which for training is never a cluster."""
+    assert isinstance(session.executor, Threads)
+    return session.executor
 
 
-def _practise(session: Session, trainer: Trainer, weights: Weights) -> pd.DataFrame:
+def _train(session: Session, trainer: Trainer, weights: Weights) -> pd.DataFrame:
     """Run every step that is left, and give the learning curve."""
     checkpoints = session.checkpoints
     wins = np.zeros(min(trainer.steps, CURVE_POINTS), np.int64)
@@ -166,8 +167,9 @@ def _calibration(
 
 
 def as_json(result: Result) -> dict[str, Any]:
+    """What `train --json` prints."""
     facts = result._facts
     extras = {"training_games": facts["games"], "recipe": facts["recipe"]}
-    if "pairs" in result.tables:  # the first release's folders lack it
+    if "pairs" in result.tables:  # a stored result may lack it
         extras |= {"pairs": records(result.pairs), "kept_start": facts["kept_start"]}
     return run_objects(result)[0] | extras | {"calibration": records(result.calibration)}

@@ -8,9 +8,9 @@ from typing import Any, Unpack
 
 import pandas as pd
 
-from sim import spelling, toml_files
+from sim import parsing, toml_files
 from sim.analysis import tables, validation
-from sim.analysis.tuning import Search
+from sim.analysis.tuning import ParameterSearch
 from sim.errors import InputError, unknown
 from sim.game.rules import Rules
 from sim.jobs import inputs
@@ -18,12 +18,12 @@ from sim.jobs.inputs import Number, RulesLike
 from sim.jobs.json_objects import out, records, run_objects
 from sim.jobs.perform import Findings, Options, perform
 from sim.jobs.result import Result
-from sim.policy import resolve
+from sim.plugins import resolve
+from sim.plugins.strategy import Strategy
 from sim.policy.declarations import Value
-from sim.policy.strategy import Strategy
 from sim.runner.chunk import Cell
-from sim.runner.folder import Folder
 from sim.runner.session import Session
+from sim.storage.folder import Folder
 
 CANDIDATE_GAMES, GENERATIONS, TEST_GAMES = 2000, 60, 100_000
 RECIPE_FILE = "tuned.toml"
@@ -50,9 +50,9 @@ def tune(
     the starting point if the winner proves clearly weaker.
     """
     request: dict[str, Any] = {
-        "games": spelling.games(CANDIDATE_GAMES if games is None else games),
+        "games": parsing.games(CANDIDATE_GAMES if games is None else games),
         "generations": inputs.generations(generations, GENERATIONS),
-        "test_games": spelling.games(TEST_GAMES if test_games is None else test_games),
+        "test_games": parsing.games(TEST_GAMES if test_games is None else test_games),
         "seed": inputs.seed(seed),
         "rules": inputs.rules(rules),
         "strategy": resolve.strategy(strategy),
@@ -62,16 +62,17 @@ def tune(
 
 
 def _chosen(strategy: Strategy, rules: Rules, only: Sequence[str] | str) -> list[str]:
+    """The parameters to search: those that `only` matches, or all that can be tuned."""
     names, declared = strategy.tunable(rules), strategy.parameters()
     if not declared:
         raise InputError(
             f"{strategy.name} declares no parameters to tune; see `onirim docs policies`"
         )
     texts = [only] if isinstance(only, str) else only
-    patterns = [spelling.key(part) for text in texts for part in text.split(",")]
+    patterns = [parsing.key(part) for text in texts for part in text.split(",")]
     chosen: set[str] = set()
     for pattern in patterns or ["*"]:
-        matched = [name for name in (*names, *declared) if fnmatchcase(spelling.key(name), pattern)]
+        matched = [name for name in (*names, *declared) if fnmatchcase(parsing.key(name), pattern)]
         if not matched:
             raise unknown("parameter", pattern, names)
         if matched[0] not in names:
@@ -81,6 +82,7 @@ def _chosen(strategy: Strategy, rules: Rules, only: Sequence[str] | str) -> list
 
 
 def _obstacle(strategy: Strategy, name: str) -> str:
+    """Why a declared parameter cannot be tuned."""
     declared = strategy.parameters()[name]
     if "." in name:
         return f"a search gives all slots one value, so name {name.partition('.')[2]}"
@@ -90,7 +92,8 @@ def _obstacle(strategy: Strategy, name: str) -> str:
 
 
 def work(session: Session, test_games: int, seed: int, **plan: Any) -> Findings:
-    search = Search(**plan)
+    """Search, test the winner against its start, and keep it unless it is clearly weaker."""
+    search = ParameterSearch(**plan)
     session.progress.plan(search.total_games + 2 * test_games)
     values, history = search.run(session, partial(inputs.private_seed, seed))
     winner, start = search.winner(values), Cell(search.strategy, search.rules)
@@ -112,7 +115,7 @@ def work(session: Session, test_games: int, seed: int, **plan: Any) -> Findings:
     return Findings(found, facts | {"recipe": RECIPE_FILE}, files, strategy)
 
 
-def recipe(search: Search, values: dict[str, Value], folder: Path) -> bytes:
+def recipe(search: ParameterSearch, values: dict[str, Value], folder: Path) -> bytes:
     """A recipe that will lie in `folder`. With no values, it is the search's start unchanged."""
     base = _spec_from(Folder(folder), str(search.strategy.spec))
     table: dict[str, Any] = {"name": search.strategy.name, "base": base}
@@ -126,18 +129,19 @@ def _spec_from(folder: Folder, spec: str) -> str:
     """A strategy's text, with its files named as from a folder."""
 
     def moved(text: str, name: str = "") -> str:
-        is_file = text.lower().endswith(FILE_SUFFIXES) or spelling.key(name) == resolve.WEIGHTS
+        is_file = text.lower().endswith(FILE_SUFFIXES) or parsing.key(name) == resolve.WEIGHTS
         return folder.way_to(Path(text).expanduser()) if is_file else text
 
     source, steps = resolve.parse(spec)
     overrides = ";".join(
-        ",".join(f"{name}={spelling.quoted(moved(text, name))}" for name, text in step.items())
+        ",".join(f"{name}={parsing.quoted(moved(text, name))}" for name, text in step.items())
         for step in steps
     )
     return f"{moved(source)}:{overrides}" if overrides else moved(source)
 
 
 def as_json(result: Result) -> dict[str, Any]:
+    """What `tune --json` prints."""
     return {
         "strategies": run_objects(result),
         "pairs": records(result.pairs),

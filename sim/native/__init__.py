@@ -3,7 +3,7 @@
 Only this package touches numba's extension API.
 """
 
-from sim.native.functions import compiled, compiles_as, expansion, inlined, rare
+from sim.native.functions import cold, compiled, compiles_as, expansion, inlined
 from sim.native.lowering import caster, temporary
 from sim.native.primitives import (
     address_of,
@@ -13,6 +13,7 @@ from sim.native.primitives import (
     each,
     is_expanded,
     lowest_bit,
+    read_byte,
     select,
     wrapping_add,
     wrapping_multiply,
@@ -29,6 +30,7 @@ __all__ = [
     "address_of",
     "call",
     "caster",
+    "cold",
     "compiled",
     "compiles_as",
     "copy_bytes",
@@ -38,7 +40,7 @@ __all__ = [
     "inlined",
     "is_expanded",
     "lowest_bit",
-    "rare",
+    "read_byte",
     "select",
     "temporary",
     "wrapping_add",

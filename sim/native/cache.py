@@ -5,7 +5,6 @@ entry is named by a hash of everything that it depends on, and gzip checks it as
 """
 
 import gzip
-import hashlib
 import os
 import pickle
 import sys
@@ -13,7 +12,7 @@ import tempfile
 import threading
 import warnings
 import zlib
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -28,6 +27,7 @@ from numba.core.registry import cpu_target
 from numba.core.runtime import rtsys
 
 from sim.errors import notices
+from sim.native.digests import code_digest, digest
 from sim.native.programs import AS_PROGRAM
 
 SIGNATURE = "int64(int64, int64)"
@@ -37,25 +37,14 @@ _loaded: dict[str, tuple[Any, str]] = {}  # a library of machine code, and its e
 compilations: list[str] = []  # what this process had to compile, for the tests and `bench`
 
 
-def digest(*parts: object) -> str:
-    """A short hash of values whose `repr` says all about them."""
-    return hashlib.sha256(repr(parts).encode()).hexdigest()[:20]
-
-
-def source_digest(files: Iterable[Path]) -> str:
-    """A hash of some files. Line endings do not count, since git may change them."""
-    return digest(*(path.read_bytes().replace(b"\r\n", b"\n") for path in sorted(files)))
-
-
-def entry_point(
-    label: str, statement: str, names: Mapping[str, Any], key: str, is_slow: bool = False
-) -> int:
+def entry_point(label: str, statement: str, names: Mapping[str, Any], is_slow: bool = False) -> int:
     """The address of machine code that runs `statement` on two integers, `first` and `second`.
 
-    It may return an integer. `names` are its globals. `key` must change whenever its effect does.
+    It may return an integer. `names` are its globals: compiled functions, casters and twins.
     A process announces its first compilation, and any that `is_slow`.
     """
-    name = f"onirim_{digest(key, statement, _toolchain())}"
+    parts = {name: value and code_digest(value) for name, value in names.items()}
+    name = f"onirim_{digest(statement, parts, _toolchain())}"
     with _lock:
         if name not in _loaded:
             folder = os.environ.get("ONIRIM_CACHE") or platformdirs.user_cache_dir("onirim-sim")
@@ -67,12 +56,14 @@ def entry_point(
 
 @cache
 def _toolchain() -> tuple[object, ...]:
+    """All that machine code depends on besides its source: versions, settings and the CPU."""
     versions = [module.__version__ for module in (numba, llvmlite, numpy)]
     settings = sorted(item for item in os.environ.items() if item[0].startswith("NUMBA_"))
     return sys.version, versions, settings, cpu_target.target_context.codegen().magic_tuple()
 
 
 def _read(path: Path) -> tuple[Any, str] | None:
+    """A cached library and its entry point's name; None if the entry is missing or damaged."""
     try:
         state, symbol = pickle.loads(gzip.decompress(path.read_bytes()))
     except (OSError, EOFError, zlib.error):  # a damaged entry costs time, never the job
@@ -85,6 +76,7 @@ def _read(path: Path) -> tuple[Any, str] | None:
 def _compile(
     label: str, statement: str, names: Mapping[str, Any], path: Path, is_slow: bool
 ) -> tuple[Any, str]:
+    """Build an entry point afresh, and cache it if another process could use it."""
     with suppress(OSError):
         path.parent.mkdir(parents=True, exist_ok=True)
     if is_slow or not compilations:
@@ -104,6 +96,7 @@ def _compile(
 
 
 def _write(path: Path, entry: object) -> None:
+    """Save an entry whole or not at all. A failure only leaves it uncached."""
     with suppress(OSError), tempfile.TemporaryDirectory(dir=path.parent) as drafts:
         draft = Path(drafts, path.name)
         draft.write_bytes(gzip.compress(pickle.dumps(entry), compresslevel=1))

@@ -9,6 +9,7 @@ from typing import Any
 
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler
+from numba.core.typed_passes import NoPythonSupportedFeatureValidation
 from numba.core.types import Dispatcher
 
 from sim.native.arrays import constant_array
@@ -17,6 +18,8 @@ TINY_FUNCTION = 120  # bytes of bytecode
 
 
 class Fragment(JITCodeLibrary):
+    """One function's IR, which gets no machine code of its own."""
+
     attributes: tuple[str, ...] = ()  # LLVM's; a function that has any is not forced inline
 
     def add_ir_module(self, module: Any) -> None:
@@ -34,9 +37,24 @@ class Fragment(JITCodeLibrary):
         self._finalized = True
 
 
+def remove_pass(pipeline: Any, unwanted: Any) -> None:
+    """Take one of numba's passes out of a pipeline."""
+    pipeline.passes = [step for step in pipeline.passes if step[0] is not unwanted]
+    pipeline.finalize()
+
+
 class FragmentCompiler(Compiler):
+    """numba's compiler, stopped short of machine code."""
+
     def attributes(self, function: Any) -> tuple[str, ...]:
+        """LLVM's attributes for a function; by default, none."""
         return ()
+
+    def define_pipelines(self) -> Any:
+        (pipeline,) = super().define_pipelines()
+        # This takes any attribute called `view` for numpy's. All else that it finds fails anyway.
+        remove_pass(pipeline, NoPythonSupportedFeatureValidation)
+        return [pipeline]
 
     def compile_extra(self, function: Any) -> Any:
         state = self.state
@@ -51,8 +69,11 @@ class FragmentCompiler(Compiler):
 
 
 class EngineCompiler(FragmentCompiler):
+    """The compiler for our own functions, which decides how eagerly each is optimised."""
+
     def attributes(self, function: Any) -> tuple[str, ...]:
-        if hasattr(function, "is_rare"):
+        """Cold functions and the expansions' larger ones are optimised for size."""
+        if hasattr(function, "is_cold"):
             return "cold", "noinline", "optsize"
         arguments = self.state.args
         if any(isinstance(argument, Dispatcher) for argument in arguments):

@@ -36,9 +36,9 @@ def inlined(function: Function) -> Function:
     return register(function, **IN_THE_ENGINE, forceinline=True)
 
 
-def rare(function: Function) -> Function:
+def cold(function: Function) -> Function:
     """Like `compiled`, for a function that most games never call. It is kept out of their way."""
-    function.__dict__["is_rare"] = True
+    function.__dict__["is_cold"] = True
     return compiled(function)
 
 

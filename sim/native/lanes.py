@@ -32,11 +32,14 @@ register_model(type(lanes_type))(lambda manager, kind: models.PrimitiveModel(man
 
 
 class Arithmetic(templates.AbstractTemplate):
+    """Tells numba that an operator on two vectors gives a vector."""
+
     def generic(self, arguments: Any, keywords: Any) -> Any:
         return lanes_type(*arguments) if arguments == (lanes_type, lanes_type) else None
 
 
 def _define(operation: Any, instruction: str) -> None:
+    """Have an operator on two vectors compile to one LLVM instruction."""
     templates.infer_global(operation)(Arithmetic)
     lower_builtin(operation, lanes_type, lanes_type)(
         lambda context, builder, call, arguments: getattr(builder, instruction)(*arguments)
@@ -55,16 +58,19 @@ def aligned_zeros(vectors: int) -> Lanes:
 
 
 def aligned_copy(vectors: Lanes) -> Lanes:
+    """The same vectors, in memory that begins on a cache line."""
     copy = aligned_zeros(len(vectors))
     copy[:] = vectors
     return copy
 
 
 def _pointer(builder: Any, address: Any, index: Any) -> Any:
+    """LLVM's pointer to one vector of the array at an address."""
     return builder.gep(builder.inttoptr(address, VECTOR.as_pointer()), [index])
 
 
 def _at(address: int, index: int) -> Lanes:
+    """One vector of the array at an address, sharing its memory."""
     floats = (ctypes.c_float * LANES).from_address(address + index * LANES * FLOAT_BYTES)
     return np.ctypeslib.as_array(floats)
 
@@ -88,21 +94,23 @@ def _add_to(context: Any, builder: Any, call: Any, arguments: Any) -> Any:
 
 @primitive(lambda address, index, vector: types.none, _add_to)
 def add_to(address: int, index: int, vector: Lanes) -> None:
+    """Add a vector to the one at an index of the array at an address."""
     _at(address, index)[:] += vector
 
 
 def _shuffle(builder: Any, vector: Any, order: list[int]) -> Any:
+    """A vector made of the lanes that `order` names."""
     mask = ir.Constant(ir.VectorType(INDEX, len(order)), [INDEX(place) for place in order])
     return builder.shuffle_vector(vector, vector, mask)
 
 
-def _spread(context: Any, builder: Any, call: Any, arguments: Any) -> Any:
+def _broadcast(context: Any, builder: Any, call: Any, arguments: Any) -> Any:
     number = context.cast(builder, arguments[0], call.args[0], types.float32)
     return _shuffle(builder, builder.insert_element(ZERO, number, INDEX(0)), [0] * LANES)
 
 
-@primitive(lambda number: lanes_type, _spread)
-def spread(number: float) -> Lanes:
+@primitive(lambda number: lanes_type, _broadcast)
+def broadcast(number: float) -> Lanes:
     """The same number in every lane."""
     return np.full(LANES, number, np.float32)
 
@@ -148,6 +156,7 @@ def _total(context: Any, builder: Any, call: Any, arguments: Any) -> Any:
 
 @primitive(lambda vector: types.float64, _total)
 def total(vector: Lanes) -> float:
+    """The sum of the lanes, added half to half so that it always rounds alike."""
     while len(vector) > 1:
         vector = vector[: len(vector) // 2] + vector[len(vector) // 2 :]
     return float(vector[0])

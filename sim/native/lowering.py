@@ -2,6 +2,7 @@
 
 import ctypes
 import operator
+import sys
 from collections.abc import Callable
 from typing import Any, TypeVar
 
@@ -9,8 +10,10 @@ from llvmlite import ir
 from numba.core import cgutils, errors, imputils, types
 from numba.core.typing import templates
 
+from sim.native.digests import digest, module_digest
 from sim.native.functions import generators, primitive, return_types, template
-from sim.native.records import Pile, Record, layout
+from sim.native.origins import is_ours
+from sim.native.records import Pile, Record, layout, shape
 from sim.native.types import (
     SCALAR_TYPES,
     ItemIterator,
@@ -38,7 +41,19 @@ def caster(record: type[AnyRecord], expanded: bool = False) -> Callable[..., Any
     def generate(context: Any, builder: Any, call: Any, arguments: Any) -> Any:
         return builder.inttoptr(arguments[0], cgutils.voidptr_t)
 
-    return primitive(return_type, generate)(lambda address, like=None: record.at(address))
+    def cast(address: int, like: object = None) -> AnyRecord:
+        return record.at(address)
+
+    vars(cast)["digest"] = digest(shape(layout(record)), expanded, _our_methods(record))
+    return primitive(return_type, generate)(cast)
+
+
+def _our_methods(record: type[Record]) -> list[str]:
+    """A hash of each module of ours that gives a record class its members."""
+    files = (
+        getattr(sys.modules.get(owner.__module__), "__file__", None) for owner in record.__mro__
+    )
+    return [module_digest(file) for file in files if file and is_ours(file)]
 
 
 def temporary(record: type[AnyRecord]) -> Callable[[], AnyRecord]:
@@ -52,6 +67,7 @@ def temporary(record: type[AnyRecord]) -> Callable[[], AnyRecord]:
 
 
 def load(context: Any, builder: Any, pointer: Any, storage: Any) -> Any:
+    """Emit a read: a scalar gives its value, and a record or row gives its pointer."""
     stored = SCALAR_TYPES.get(storage)
     if stored is None:
         return pointer
@@ -61,21 +77,25 @@ def load(context: Any, builder: Any, pointer: Any, storage: Any) -> Any:
 
 
 def store(context: Any, builder: Any, pointer: Any, storage: Any, value: Any, kind: Any) -> None:
+    """Emit a write of a scalar, converted from `kind` to the type that is stored."""
     stored = SCALAR_TYPES[storage]
     typed = builder.bitcast(pointer, context.get_data_type(stored).as_pointer())
     context.pack_value(builder, stored, context.cast(builder, value, kind, stored), typed)
 
 
 def field_pointer(builder: Any, record: RecordType, pointer: Any, name: str) -> Any:
+    """Where a named field of a record lives."""
     return builder.gep(pointer, [WORD(getattr(record.storage, name).offset)], inbounds=True)
 
 
 def item_pointer(builder: Any, sequence: SequenceType, first: Any, index: Any) -> Any:
+    """Where an item lives, with no check on its index."""
     offset = builder.mul(index, WORD(ctypes.sizeof(sequence.item)))
     return builder.gep(first, [offset], inbounds=True)
 
 
 def check_writable(record: RecordType, storage: Any, value: Any) -> None:
+    """Refuse to compile a write to a read-only record, or of a fraction to a whole number."""
     if record.storage.read_only:
         raise errors.TypingError("the view and the parameters are read-only")
     if isinstance(value, types.Float) and storage is not ctypes.c_double:
@@ -84,6 +104,8 @@ def check_writable(record: RecordType, storage: Any, value: Any) -> None:
 
 @templates.infer_getattr
 class Attributes(templates.AttributeTemplate):
+    """Tells numba the types of a record's fields, compiled properties and compiled methods."""
+
     key = RecordType
 
     def generic_resolve(self, record: RecordType, name: str) -> Any:
@@ -99,6 +121,7 @@ class Attributes(templates.AttributeTemplate):
 
 @imputils.lower_getattr_generic(RecordType)
 def get_attribute(context: Any, builder: Any, record: RecordType, pointer: Any, name: str) -> Any:
+    """Emit `record.name`, for a field or a property."""
     if storage := record.field(name):
         return load(context, builder, field_pointer(builder, record, pointer, name), storage)
     getter = getattr(record.storage, name).fget
@@ -107,6 +130,7 @@ def get_attribute(context: Any, builder: Any, record: RecordType, pointer: Any, 
 
 @imputils.lower_setattr_generic(RecordType)
 def set_attribute(context: Any, builder: Any, call: Any, arguments: Any, name: str) -> None:
+    """Emit `record.name = value`."""
     record, kind = call.args
     check_writable(record, record.field(name), kind)
     pointer = field_pointer(builder, record, arguments[0], name)
@@ -115,6 +139,8 @@ def set_attribute(context: Any, builder: Any, call: Any, arguments: Any, name: s
 
 @templates.infer_global(operator.getitem)
 class GetItem(templates.AbstractTemplate):
+    """Tells numba the type of `sequence[index]`."""
+
     def generic(self, arguments: Any, keywords: Any) -> Any:
         sequence, index = arguments
         if isinstance(sequence, SequenceType) and isinstance(index, types.Integer):
@@ -124,6 +150,8 @@ class GetItem(templates.AbstractTemplate):
 
 @templates.infer_global(operator.setitem)
 class SetItem(templates.AbstractTemplate):
+    """Tells numba which assignments to an item of a row are allowed."""
+
     def generic(self, arguments: Any, keywords: Any) -> Any:
         row, index, value = arguments
         if isinstance(row, RowType) and isinstance(index, types.Integer):
@@ -134,6 +162,8 @@ class SetItem(templates.AbstractTemplate):
 
 @templates.infer_global(len)
 class Length(templates.AbstractTemplate):
+    """Tells numba that rows and piles have a `len`."""
+
     def generic(self, arguments: Any, keywords: Any) -> Any:
         return types.int64(arguments[0]) if isinstance(arguments[0], SequenceType) else None
 
@@ -151,12 +181,14 @@ def row_pointer(context: Any, builder: Any, row: RowType, first: Any, index: Any
 
 @imputils.lower_builtin(operator.getitem, RowType, types.Integer)
 def get_item(context: Any, builder: Any, call: Any, arguments: Any) -> Any:
+    """Emit `row[index]`."""
     row = call.args[0]
     return load(context, builder, row_pointer(context, builder, row, *arguments), row.item)
 
 
 @imputils.lower_builtin(operator.setitem, RowType, types.Integer, types.Any)
 def set_item(context: Any, builder: Any, call: Any, arguments: Any) -> Any:
+    """Emit `row[index] = value`."""
     row = call.args[0]
     pointer = row_pointer(context, builder, row, *arguments[:2])
     store(context, builder, pointer, row.item, arguments[2], call.args[2])
@@ -168,6 +200,7 @@ imputils.lower_builtin(operator.getitem, PileType, types.Integer)(generators[Pil
 
 @imputils.lower_builtin(len, SequenceType)
 def get_length(context: Any, builder: Any, call: Any, arguments: Any) -> Any:
+    """Emit `len`: a constant for a row, and the current size for a pile."""
     sequence = call.args[0]
     if isinstance(sequence, RowType):
         return WORD(sequence.storage._length_)
@@ -177,6 +210,7 @@ def get_length(context: Any, builder: Any, call: Any, arguments: Any) -> Any:
 
 @imputils.lower_builtin("getiter", SequenceType)
 def start_walk(context: Any, builder: Any, call: Any, arguments: Any) -> Any:
+    """Emit the start of a `for` loop over a row or a pile, whose length is read just once."""
     sequence, first = call.args[0], arguments[0]
     walk = context.make_helper(builder, call.return_type)
     is_row = isinstance(sequence, RowType)
@@ -189,6 +223,7 @@ def start_walk(context: Any, builder: Any, call: Any, arguments: Any) -> Any:
 @imputils.lower_builtin("iternext", ItemIterator)
 @imputils.iternext_impl(imputils.RefType.UNTRACKED)
 def next_item(context: Any, builder: Any, call: Any, arguments: Any, result: Any) -> None:
+    """Emit one step of a `for` loop over a row or a pile."""
     sequence = call.args[0].sequence
     walk = context.make_helper(builder, call.args[0], arguments[0])
     index = builder.load(walk.index)

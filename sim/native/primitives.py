@@ -22,10 +22,13 @@ def _unsigned(mask: int) -> int:
 
 
 def _word_from_words(*arguments: Any) -> Any:
+    """The result's type if every argument is a 64-bit integer; otherwise None."""
     return types.int64 if all(argument == types.int64 for argument in arguments) else None
 
 
 def _instruction(name: str, *extra: Any) -> Callable[[Function], Function]:
+    """A decorator that makes one LLVM instruction on integers a function's twin."""
+
     def generate(context: Any, builder: Any, call: Any, arguments: Any) -> Any:
         return getattr(builder, name)(*arguments, *extra)
 
@@ -46,11 +49,13 @@ def count_bits(mask: int) -> int:
 
 @_instruction("add")
 def wrapping_add(a: int, b: int) -> int:
+    """The sum as a signed 64-bit integer, with any overflow dropped."""
     return ctypes.c_int64(a + b).value
 
 
 @_instruction("mul")
 def wrapping_multiply(a: int, b: int) -> int:
+    """The product as a signed 64-bit integer, with any overflow dropped."""
     return ctypes.c_int64(a * b).value
 
 
@@ -72,6 +77,7 @@ def _address_of(context: Any, builder: Any, call: Any, arguments: Any) -> Any:
 
 @primitive(lambda record: types.int64, _address_of)
 def address_of(record: object) -> int:
+    """Where a record or a row lies in memory. The number does not keep it alive."""
     return ctypes.addressof(cast(Any, record))
 
 
@@ -99,6 +105,16 @@ def copy_bytes(target: object, source: object, size: int) -> None:
     """Copy between records, rows or addresses that do not overlap."""
     to, start = (end if isinstance(end, int) else address_of(end) for end in (target, source))
     ctypes.memmove(to, start, size)
+
+
+def _read_byte(context: Any, builder: Any, call: Any, arguments: Any) -> Any:
+    return builder.sext(builder.load(builder.inttoptr(arguments[0], cgutils.voidptr_t)), WORD)
+
+
+@primitive(_word_from_words, _read_byte)
+def read_byte(address: int) -> int:
+    """The signed byte at an address."""
+    return ctypes.c_int8.from_address(address).value
 
 
 def _call(context: Any, builder: Any, call: Any, arguments: Any) -> Any:
@@ -130,6 +146,7 @@ def each(mask: int) -> Iterator[int]:
 @imputils.lower_builtin("iternext", BitIterator)
 @imputils.iternext_impl(imputils.RefType.UNTRACKED)
 def _next_bit(context: Any, builder: Any, call: Any, arguments: Any, result: Any) -> None:
+    """Emit one step of a `for` loop over `each(mask)`."""
     walk = context.make_helper(builder, call.args[0], arguments[0])
     mask = builder.load(walk.mask)
     result.set_valid(builder.icmp_unsigned("!=", mask, WORD(0)))

@@ -11,6 +11,8 @@ from numba.core.compiler import Compiler
 
 
 class Program(JITCodeLibrary):
+    """An entry point's machine code, with all else in it hidden from the linker."""
+
     def add_ir_module(self, module: Any) -> None:
         # numba keeps a function out of its C wrapper, at the cost of a second call each time.
         for wrapper in filter(_is_wrapper, module.functions):
@@ -27,6 +29,8 @@ class Program(JITCodeLibrary):
 
 
 class ProgramCompiler(Compiler):
+    """numba's compiler, made to build a `Program` that can be saved."""
+
     def compile_extra(self, function: Any) -> Any:
         self.state.library = Program(self.state.targetctx.codegen(), function.__qualname__)
         self.state.library.enable_object_caching()
@@ -34,6 +38,7 @@ class ProgramCompiler(Compiler):
 
 
 def _is_wrapper(function: Any) -> bool:
+    """Whether an LLVM function is the one that numba makes for callers from C."""
     return bool(function.name.startswith("cfunc."))
 
 

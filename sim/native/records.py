@@ -57,13 +57,16 @@ class Record:
 
     @classmethod
     def size_in_bytes(cls) -> int:
+        """The memory that one record takes, padding included."""
         return ctypes.sizeof(layout(cls))
 
     @classmethod
     def offset_of(cls, field: str) -> int:
+        """How many bytes into the record a field begins."""
         return int(getattr(layout(cls), field).offset)
 
     def to_bytes(self) -> bytes:
+        """A copy of its memory, which `copy_of` takes back."""
         return bytes(typing.cast(Any, self))
 
 
@@ -91,11 +94,13 @@ class Pile(Record):
 
     @inlined
     def append(self, item: int) -> None:
+        """Add an item at the end. The caller must know that there is room."""
         self.items[self.size] = item
         self.size += 1
 
     @compiled
     def insert(self, index: int, item: int) -> None:
+        """Put an item before the one at an index, which must not be negative."""
         for later in range(self.size, index, -1):
             self.items[later] = self.items[later - 1]
         self.items[index] = item
@@ -103,6 +108,7 @@ class Pile(Record):
 
     @compiled
     def pop(self, index: int) -> int:
+        """Remove and return the item at an index, which must not be negative."""
         item = self.items[index]
         self.size -= 1
         for later in range(index, self.size):
@@ -111,6 +117,7 @@ class Pile(Record):
 
     @compiled
     def index(self, item: int) -> int:
+        """The first place that holds an item; ValueError if none does."""
         for index in range(self.size):
             if self.items[index] == item:
                 return index
@@ -123,7 +130,18 @@ def layout(record: type[Record]) -> Any:
 
 
 @cache
+def shape(storage: Any) -> object:
+    """All that compiled code takes for granted about a record."""
+    if fields := getattr(storage, "_fields_", None):
+        return storage.read_only, [(name, shape(field)) for name, field in fields]
+    if length := getattr(storage, "_length_", None):
+        return length, shape(storage._type_)
+    return storage.__name__
+
+
+@cache
 def _structure(record: type[Record], read_only: bool) -> Any:
+    """The ctypes class for a record, whose nested records are read-only if it is."""
     fields = [
         (name, _storage(hint, read_only))
         for name, hint in typing.get_type_hints(record, include_extras=True).items()
@@ -136,6 +154,7 @@ def _structure(record: type[Record], read_only: bool) -> Any:
 
 
 def _storage(hint: Any, read_only: bool) -> Any:
+    """The ctypes type that a field's annotation stands for."""
     if hint in SCALARS:
         return SCALARS[hint]
     if isinstance(hint, type) and issubclass(hint, Record):
@@ -150,6 +169,7 @@ def _storage(hint: Any, read_only: bool) -> Any:
 
 @cache
 def _array(item: Any, length: int, read_only: bool) -> Any:
+    """The ctypes class for a row."""
     members = {"_type_": item, "_length_": length, "read_only": read_only}
     members["__repr__"] = lambda self: repr(list(self))
     if read_only:

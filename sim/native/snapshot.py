@@ -22,7 +22,7 @@ from numba.extending import is_jitted
 
 from sim.native import strict
 from sim.native.arrays import array_symbol, linked_copy
-from sim.native.cache import digest
+from sim.native.digests import code_digest, digest
 from sim.native.fragments import AS_FRAGMENT
 from sim.native.functions import is_primitive, register
 from sim.native.origins import is_ours, is_toolchain
@@ -87,6 +87,7 @@ class Snapshot:
         return _left_out(value)
 
     def _take_module(self, module: ModuleType, names: tuple[str, ...]) -> Frozen:
+        """Freeze only those members of a module that the code names."""
         members = {name: vars(module)[name] for name in names if name in vars(module)}
         # Modules may import each other, so a name that leads to one is followed only once.
         rest = tuple(name for name in names if not isinstance(members.get(name), ModuleType))
@@ -106,6 +107,7 @@ class Snapshot:
         return _joined(kind, parts, lambda: tuple.__new__(type(items), _twins_of(parts).values()))
 
     def _take_once(self, value: Any) -> Frozen:
+        """Freeze a function however often it is reached, and note if it reaches itself."""
         function = getattr(value, "py_func", value)
         if value not in self._taken:
             self._taken[value] = None
@@ -115,6 +117,7 @@ class Snapshot:
         return self._taken[value] or _left_out(value)
 
     def _take_function(self, function: Any, value: Any) -> Frozen:
+        """Freeze a function's code, its compiler options and all that it reads."""
         code = function.__code__
         if not is_ours(code.co_filename):
             self.functions.append(function)
@@ -143,6 +146,7 @@ class Snapshot:
     def _twin(
         self, function: Any, key: str, parts: Mapping[str, Frozen], options: dict[str, Any]
     ) -> Any:
+        """The compilable copy of a function, which sees only its frozen parts."""
         code, is_policy = function.__code__, function is self._function
         may_get_numpy = self._root.uses_numpy and not is_policy
         name = f"{code.co_name}_{digest(key, self._salt, may_get_numpy, is_policy)}"
@@ -154,7 +158,7 @@ class Snapshot:
             copy.__qualname__ = name
             numpy_names = {variable for variable, part in parts.items() if part.uses_numpy}
             sources = strict.NumpySources(numpy_names, may_get_numpy, is_policy)
-            copy.__dict__.update(function.__dict__, numpy_sources=sources)
+            copy.__dict__.update(function.__dict__, numpy_sources=sources, digest=name)
             if hasattr(function, "is_expansion"):
                 _twins[place] = register(copy, **options)
             else:
@@ -164,6 +168,7 @@ class Snapshot:
 
 
 def _joined(kind: object, parts: Mapping[Any, Frozen], twin: Callable[[], Any]) -> Frozen:
+    """A frozen value made of others, whose digest covers theirs."""
     key = digest(kind, {name: part.digest for name, part in parts.items()})
     return Frozen(key, twin, any(part.uses_numpy for part in parts.values()))
 
@@ -175,11 +180,12 @@ def _twins_of(parts: Mapping[Any, Frozen]) -> dict[Any, Any]:
 def _as_in_the_engine(value: Any) -> Frozen | None:
     """One of our own functions, such as `bit`, without the guards that its twin would have."""
     if isinstance(value, FunctionType) and is_ours(value.__code__.co_filename):
-        return Frozen(f"{value.__module__}.{value.__qualname__}", lambda: value)
+        return Frozen(code_digest(value), lambda: value)
     return None
 
 
 def _left_out(value: object) -> Frozen:
+    """The stand-in for a value that compiled code may not use."""
     return Frozen(f"left out: {type(value).__name__}", lambda: LEFT_OUT)
 
 
@@ -193,6 +199,7 @@ def scope_of(function: FunctionType) -> dict[str, Any]:
 
 
 def _names_in(code: CodeType) -> set[str]:
+    """The globals and attributes that some code names, inner functions included."""
     return {name for inner in code_objects(code) for name in inner.co_names}
 
 
@@ -235,7 +242,7 @@ def _describe(value: Any) -> str | None:
         if vars(library).get(name) is value:
             return f"{library.__name__}.{name}"
     if is_primitive(value):
-        return f"{value.__module__}.{name}"
+        return code_digest(value)
     return _describe_class(value) if isinstance(value, type) else None
 
 

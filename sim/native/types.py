@@ -28,6 +28,7 @@ class RecordType(types.Type):
 
     @classmethod
     def describe(cls, storage: Any) -> str:
+        """The name of a ctypes type, as numba's messages will show it."""
         if issubclass(storage, ctypes.Array):
             return f"{cls.describe(storage._type_)}x{storage._length_}"
         return str(storage.__name__)
@@ -46,10 +47,12 @@ class SequenceType(RecordType, types.IterableType):
 
     @property
     def item(self) -> Any:
+        """The ctypes type in which each item is stored."""
         return (self.field("items") or self.storage)._type_
 
     @property
     def dtype(self) -> Any:
+        """The type that compiled code gets on reading an item."""
         return value_type(self.item, self.expanded)
 
     @property
@@ -94,6 +97,8 @@ def value_type(storage: Any, expanded: bool) -> Any:
 
 
 class ItemIteratorModel(models.StructModel):
+    """The state of a walk over a row or a pile: its items, its length and the place."""
+
     def __init__(self, manager: Any, iterator: ItemIterator) -> None:
         index = types.EphemeralPointer(types.int64)
         members = [("items", types.voidptr), ("length", types.int64), ("index", index)]
@@ -101,6 +106,8 @@ class ItemIteratorModel(models.StructModel):
 
 
 class BitIteratorModel(models.StructModel):
+    """The state of a walk over a mask: the bits still to come."""
+
     def __init__(self, manager: Any, iterator: BitIterator) -> None:
         super().__init__(manager, iterator, [("mask", types.EphemeralPointer(types.int64))])
 

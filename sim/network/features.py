@@ -7,7 +7,7 @@ what is learned about red holds for blue. A change here needs a new format for s
 import math
 from typing import Annotated
 
-from sim.game import moves
+from sim.game import zones
 from sim.game.cards import COLOURS, DOOR, KEY, MOON, NIGHTMARE, SUN, card_of, colour, symbol
 from sim.game.table import Table
 from sim.native import Record, Rows, Short, compiled, inlined
@@ -77,21 +77,27 @@ def highest_values(limits: Limits, hand_size: int) -> dict[int, tuple[int, ...]]
 
 
 class Group(Record):
+    """The features that are active for one colour, or for the whole."""
+
     size: int
     active: Annotated[Rows[Short], MOST_ACTIVE]
 
     @inlined
     def add(self, feature: int) -> None:
+        """Make one more feature active."""
         self.active[self.size] = feature
         self.size += 1
 
 
 class Features(Record):
+    """A position's active features: a group for each colour, then one for the whole."""
+
     groups: Annotated[Rows[Group], WHOLE + 1]
 
 
 @compiled
 def describe(table: Table, limits: Limits, features: Features) -> None:
+    """Fill `features` with those that are active in a position."""
     for shade in range(len(COLOURS)):
         _describe_colour(table, shade, limits, features.groups[shade])
     _describe_whole(table, limits, features.groups[WHOLE])
@@ -103,11 +109,13 @@ def describe(table: Table, limits: Limits, features: Features) -> None:
 
 @inlined
 def _need(table: Table, shade: int) -> int:
+    """How many more Doors a colour needs."""
     return table.rules.doors_per_colour - table.doors[shade]
 
 
 @inlined
 def _last_symbol(table: Table) -> int:
+    """The symbol that ends the Labyrinth, with one value for all but Sun, Moon and Key."""
     return min(table.last_symbol, SYMBOLS - 1)
 
 
@@ -119,6 +127,7 @@ def _cards_missing(table: Table) -> int:
 
 @inlined
 def _describe_colour(table: Table, shade: int, limits: Limits, group: Group) -> None:
+    """Start a colour's group: what is held, what is left, and its run."""
     sun, moon, key = card_of(shade, SUN), card_of(shade, MOON), card_of(shade, KEY)
     need = min(_need(table, shade), limits.doors)
     suns, moons, keys = min(table.hand[sun], 3), min(table.hand[moon], 2), min(table.hand[key], 2)
@@ -138,6 +147,7 @@ def _describe_colour(table: Table, shade: int, limits: Limits, group: Group) -> 
 
 @inlined
 def _describe_whole(table: Table, limits: Limits, group: Group) -> None:
+    """Start the whole's group: the time, Nightmares and Keys left, and the draws due."""
     locations = table.deck_size - table.deck[NIGHTMARE]
     for shade in range(len(COLOURS)):
         locations -= table.deck[card_of(shade, DOOR)]
@@ -148,14 +158,15 @@ def _describe_whole(table: Table, limits: Limits, group: Group) -> None:
     limbo = (table._in_limbo != 0) + (table.limbo[NIGHTMARE] > 0)
     group.size = 0
     group.add(LOCATIONS_LEFT + spare)
-    group.add(NIGHTMARES_LEFT + nightmares * 4 + min(moves.keys_in(table.hand), 3))
+    group.add(NIGHTMARES_LEFT + nightmares * 4 + min(zones.keys_in(table.hand), 3))
     group.add(PACE + missing * (MAX_LOCATIONS // 4 + 1) + (spare >> 2))
-    group.add(KEYS_LEFT + min(moves.keys_in(table.deck), len(COLOURS) * limits.keys))
+    group.add(KEYS_LEFT + min(zones.keys_in(table.deck), len(COLOURS) * limits.keys))
     group.add(NEXT_DRAWS + (table.pending * 6 + min(empty, 5)) * 3 + limbo)
 
 
 @compiled
 def _describe_known(table: Table, card: int, depth: int, features: Features) -> None:
+    """Add a card that is known to lie at some depth, or is seen and not yet placed."""
     kind = 0
     if card != NIGHTMARE:
         mark = min(symbol(card), SYMBOLS - 1)

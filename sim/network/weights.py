@@ -12,7 +12,7 @@ import numpy as np
 
 from sim.errors import InputError
 from sim.game.rules import SHORTHANDS, Rules
-from sim.native.cache import digest
+from sim.native.digests import digest
 from sim.native.lanes import LANES, Lanes, aligned_copy
 from sim.network import features
 from sim.network.model import Network, vector_count
@@ -33,13 +33,19 @@ CAPACITY = {
 
 @dataclass(frozen=True, eq=False)
 class Weights:
+    """A network's numbers, with the rules and the training that made them."""
+
     vectors: Lanes
     units: int
     rules: Rules  # that it was trained for
     history: dict[str, Any]  # the command, seed and games that made it
 
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, vectors=aligned_copy(state["vectors"]))  # pickle loses alignment
+
     @cached_property
     def digest(self) -> str:
+        """A hash of the numbers and their rules, whatever their history."""
         return digest(self.vectors.tobytes(), self.rules.changes())
 
     def network(self) -> Network:
@@ -51,6 +57,7 @@ class Weights:
         return network
 
     def to_bytes(self) -> bytes:
+        """The content of a .npz file that `load` reads."""
         about = {
             "format_version": FORMAT_VERSION,
             "units": self.units,
@@ -62,12 +69,14 @@ class Weights:
 
 
 def _counts(rules: Rules) -> dict[str, int]:
+    """The counts that bound the features; for a symbol, that of its richest colour."""
     counts = {kind: max(rules[name] for name in names) for kind, names in SHORTHANDS.items()}
     others = {"doors": rules["doors_per_colour"], "nightmares": rules["nightmares"]}
     return counts | others | {"locations": rules.locations}
 
 
 def check_representable(rules: Rules, who: str) -> None:
+    """Refuse rules that the features cannot describe. The message names `who`."""
     if rules.is_expanded:
         raise InputError(
             f"{who} knows only the solo base game and its house variants, not {rules}; use expert"
@@ -80,6 +89,7 @@ def check_representable(rules: Rules, who: str) -> None:
 
 
 def load(path: Path) -> Weights:
+    """The weights in a .npz file. One that is damaged, too large or too new is refused."""
     try:
         with zipfile.ZipFile(path) as archive:
             if sum(member.file_size for member in archive.infolist()) > MAX_FILE_BYTES:

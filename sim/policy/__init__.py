@@ -55,6 +55,7 @@ from sim.native import each
 from sim.native import lowest_bit as first
 from sim.network.model import Network
 from sim.policy.declarations import Memory, Parameters, numbers, parameter, picks, policy
+from sim.policy.search import Deal, Search
 from sim.policy.view import View
 
 __all__ = [
@@ -93,11 +94,13 @@ __all__ = [
     "SUNS",
     "TOWER",
     "WILD",
+    "Deal",
     "Memory",
     "Network",
     "Parameters",
     "Rng",
     "Rules",
+    "Search",
     "View",
     "bit",
     "card_of",

@@ -10,7 +10,7 @@ from typing import Annotated, Any, Self, TypeVar
 import numpy as np
 from numpy.typing import ArrayLike
 
-from sim import spelling
+from sim import parsing
 from sim.errors import InputError, unknown
 from sim.game.decisions import SLOTS
 from sim.game.presets import PRESETS
@@ -23,6 +23,8 @@ Value = float | int | bool
 
 @dataclass(frozen=True)
 class Parameter:
+    """The declaration of one number that users may set: its default, range and meaning."""
+
     default: Value
     low: Value
     high: Value
@@ -33,10 +35,10 @@ class Parameter:
     def read(self, name: str, value: object) -> Value:
         """Check a value that a user gave."""
         if self.kind is bool:
-            return spelling.truth(value, name)
+            return parsing.truth(value, name)
         if self.kind is int:
-            return spelling.whole(value, name, int(self.low), int(self.high))
-        number = spelling.number(value, name)
+            return parsing.whole(value, name, int(self.low), int(self.high))
+        number = parsing.number(value, name)
         if not self.low <= number <= self.high:
             raise InputError(f"{name} must be from {self.low:g} to {self.high:g}, not {value}")
         return number
@@ -73,12 +75,14 @@ class Parameters(Record):
 
     @classmethod
     def declared(cls) -> dict[str, Parameter]:
+        """The fields made with `parameter`, by name."""
         if "_declared" not in vars(cls):
             cls._declared = cls._read_declarations()  # type: ignore[attr-defined]
         return dict(vars(cls)["_declared"])
 
     @classmethod
     def _read_declarations(cls) -> dict[str, Parameter]:
+        """Give each declaration its field's type; TypeError if one is badly written."""
         found = {}
         for name, kind in _fields(cls).items():
             if typing.get_origin(kind) is Rows:
@@ -96,6 +100,7 @@ class Parameters(Record):
 
     @classmethod
     def holding(cls, values: Mapping[str, Value], rules: Rules) -> Self:
+        """A record with these values, and with its rows filled by `tabulate`."""
         record = cls.new()
         for name, value in values.items():
             getattr(type(record), name).__set__(record, value)  # past the read-only guard
@@ -126,6 +131,7 @@ class Memory(Record):
 
     @classmethod
     def blank(cls) -> Self:
+        """The notes as a game begins: each field's default, or else 0."""
         record = cls.new()
         for name in _fields(cls):
             if hasattr(cls, name):
@@ -187,5 +193,6 @@ def settle_annotations(record: type, scope: dict[str, Any]) -> None:
 
 
 def _fields(record: type) -> dict[str, Any]:
+    """The annotated type of each field that a record class declares."""
     hints = typing.get_type_hints(record)
     return {name: kind for name, kind in hints.items() if name != "read_only"}

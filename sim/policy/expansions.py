@@ -79,7 +79,7 @@ from sim.game.decisions import (
     USE_MIRROR,
     WHICH_COPY,
 )
-from sim.game.expansions.towers import neighbours
+from sim.game.pieces.tower_row import neighbours
 from sim.game.table import (
     AT_DOOR,
     AT_NIGHTMARE,

@@ -5,11 +5,12 @@ The helpers are compiled without bounds checks, so each must guard what a policy
 
 from typing import Annotated
 
-from sim.game import lookahead, moves
+from sim.game import lookahead, moves, zones
 from sim.game.cards import (
     ARCHITECT,
     COLOURS,
     GLYPH,
+    KINDS,
     NIGHTMARE,
     NO_COLOUR,
     PASS,
@@ -30,7 +31,8 @@ from sim.game.decisions import (
     PROPHECY_ORDER,
     PUNISHMENT,
 )
-from sim.game.expansions import book, dreamcatchers, premonitions, towers
+from sim.game.expansions import premonitions
+from sim.game.pieces import catchers, goals, tower_row
 from sim.game.state import choice_at
 from sim.game.table import TABLE_BYTES, Table
 from sim.native import (
@@ -91,7 +93,8 @@ class View(Table):
     @property
     @inlined
     def keys_in_hand(self) -> int:
-        return moves.keys_in(self.hand)
+        """How many Keys the hand has, of all colours."""
+        return zones.keys_in(self.hand)
 
     @property
     @inlined
@@ -123,6 +126,12 @@ class View(Table):
     def in_deck(self, shade: int) -> int:
         """Locations of a colour in the deck."""
         return _locations(self.deck, shade)
+
+    @inlined
+    def live(self, card: int) -> int:
+        """Copies of a card that can still be had: those in the hand, the deck and Limbo."""
+        is_card = 0 <= card < KINDS
+        return self.hand[card] + self.deck[card] + self.limbo[card] if is_card else 0
 
     @inlined
     def continues_run(self, card: int) -> bool:
@@ -162,28 +171,30 @@ class View(Table):
     @inlined
     def next_goal(self) -> int:
         """The colour of the only Door that would be kept now; NO_COLOUR without the Book."""
-        return book.next_goal(self)
+        return goals.next_goal(self)
 
     @property
     @inlined
     def open_goals(self) -> int:
         """The set of places in `goals` that are not met."""
-        return book.open_goals(self)
+        return goals.open_goals(self)
 
     @property
     @inlined
     def discard_count(self) -> int:
-        return book.discard_count(self)
+        """The size of the discard pile, which is what pays for spells."""
+        return goals.discard_count(self)
 
     @inlined
     def spell_cost(self, spell: int) -> int:
-        return book.cost(self, min(max(spell, PARADOX), PUNISHMENT))
+        """How many discarded cards PARADOX, PLANNING or PUNISHMENT takes."""
+        return goals.cost(self, min(max(spell, PARADOX), PUNISHMENT))
 
     @property
     @inlined
     def has_tower_set(self) -> bool:
         """Whether four adjacent Towers have four colours."""
-        return towers.has_full_set(unchecked(self))
+        return tower_row.has_full_set(unchecked(self))
 
     @property
     @inlined
@@ -195,7 +206,7 @@ class View(Table):
     @inlined
     def dreams_missing(self) -> int:
         """Lost Dreams that have still to be put on catchers."""
-        return dreamcatchers.dreams_missing(unchecked(self))
+        return catchers.dreams_missing(unchecked(self))
 
     def __repr__(self) -> str:
         hand = ", ".join(name(card) for card in each(self.held) for _ in range(self.hand[card]))
@@ -208,6 +219,7 @@ as_scratch, as_table, as_view = caster(Scratch), caster(Table), caster(View)
 
 @inlined
 def _locations(counts: Row, shade: int) -> int:
+    """How many Locations of a colour a row of counts has; 0 for what is no colour."""
     total = 0
     if 0 <= shade < NO_COLOUR:
         for mark in range(SUN, GLYPH + 1):
@@ -229,11 +241,13 @@ def unchecked(view: View) -> Table:
 
 @compiled
 def _copy_long(target: int, view: View) -> None:
+    """Copy the whole table, for a long Labyrinth or a game with expansions."""
     copy_bytes(target, view, TABLE_BYTES)
 
 
 @inlined
 def _copy_to_scratch(view: View) -> Table:
+    """The compiled form of `_copy`, whose result lasts for one call of the policy."""
     scratch = as_scratch(view._scratch)
     if scratch.used == MAX_LOOKAHEADS:
         raise MemoryError("too many look-aheads in one call")
@@ -248,6 +262,7 @@ def _copy_to_scratch(view: View) -> Table:
 
 @inlined
 def _seal_in_place(table: Table) -> View:
+    """The compiled form of `_seal`, which needs no copy."""
     return as_view(address_of(table), table)
 
 
@@ -258,9 +273,11 @@ def forget_lookaheads(scratch: int) -> None:
 
 @compiles_as(_copy_to_scratch)
 def _copy(view: View) -> Table:
+    """A writable table that begins as the view is."""
     return Table.copy_of(view)
 
 
 @compiles_as(_seal_in_place)
 def _seal(table: Table) -> View:
+    """A table as a read-only view."""
     return View.copy_of(table)

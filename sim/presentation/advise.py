@@ -25,6 +25,7 @@ def summary(
     position: Mapping[str, Any],
     facts: Mapping[str, Any],
 ) -> str:
+    """The position, its choices from best to worst, and the advice."""
     source, heading = facts["replayed"], "Your position"
     if source:
         heading = (
@@ -45,6 +46,7 @@ def summary(
 
 
 def _ranking(choices: pd.DataFrame) -> str:
+    """A table of each choice's win rate, and its gap from the best."""
     gaps = choices.assign(ci_low=choices.difference_low, ci_high=choices.difference_high)
     rows = [("Choice", "Wins", "95% interval", "Against the best", "95% interval")]
     for rank, (row, gap) in enumerate(zip(text.rows_of(choices), text.rows_of(gaps), strict=True)):
@@ -54,6 +56,7 @@ def _ranking(choices: pd.DataFrame) -> str:
 
 
 def _verdict(choices: pd.DataFrame, order: list[str] | None) -> str:
+    """Which choice to make, and which others are too close to rule out."""
     best, *others = text.rows_of(choices)
     then = f", then put back {', '.join(order)} (top first)" if order else ""
     if not others:

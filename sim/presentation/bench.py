@@ -7,6 +7,7 @@ from sim.presentation.text import rows_of
 
 
 def speeds(table: pd.DataFrame) -> str:
+    """A table of each strategy's games a second, in each way of running it."""
     workers = text.counted(table.workers.iloc[0], "worker")
     rows = [("Games a second", "plain Python", "compiled", "speed-up", workers, "scaling")]
     rows += [

@@ -52,6 +52,7 @@ class Chart(Figure):
     finding = ""
 
     def png(self) -> bytes:
+        """The image, the same whatever the user's matplotlib settings are."""
         with _styled():
             image = io.BytesIO()
             self.savefig(image, format="png", metadata={"Software": None})
@@ -86,14 +87,17 @@ def canvas(finding: str, x: str, y: str, height: float = 4.0, width: float = WID
 
 
 def as_percent(axis: Any) -> None:
+    """Label an axis of rates in per cent."""
     axis.set_major_formatter(FuncFormatter(lambda rate, _: f"{rate * 100:.6g}%"))
 
 
 def as_points(axis: Any) -> None:
+    """Label an axis of differences in percentage points."""
     axis.set_major_formatter(FuncFormatter(lambda rate, _: f"{round(rate * 100, 6) + 0:g}"))
 
 
 def wrapped(label: object, width: int = 24) -> str:
+    """A label in short lines, which may break after any comma."""
     return textwrap.fill(str(label).replace(",", ", ").replace(",  ", ", "), width)
 
 
@@ -103,6 +107,7 @@ def errors(table: pd.DataFrame, column: str) -> Any:
 
 
 def bars(axes: Axes, places: Any, table: pd.DataFrame, column: str, **style: Any) -> Any:
+    """An upright bar for each row, with its interval."""
     style.setdefault("color", BLUE)
     return axes.bar(
         places, table[column], yerr=errors(table, column), ecolor=INK, capsize=3, **style

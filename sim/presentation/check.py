@@ -6,6 +6,7 @@ from sim.presentation import text
 
 
 def summary(table: pd.DataFrame, rules: str) -> str:
+    """A line for each check that was run, saying whether it passed."""
     rows = text.rows_of(table)
     lines = [
         ("ok", row.check, row.detail or text.counted(row.games, "game"))

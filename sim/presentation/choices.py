@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from sim.game.decisions import BY_NAME
+
 # By decision, where {} is the choice; or by decision and choice.
 SENTENCES: dict[str | tuple[str, str], str] = {
     "swap: give": "moves {} to the shared cards",
@@ -63,12 +65,13 @@ SENTENCES: dict[str | tuple[str, str], str] = {
     "charge incubus": "charges the Incubus, which stores Locations and costs a penalty",
     "use incubus": "has the Incubus discard the Nightmare unpaid",
 }
-LISTED = ("draft", "put on top", "put under", "pay for spell", "purge", "forfeit key")
 
 
 def sentences(decision: str, choices: Sequence[str]) -> list[str]:
     """For the choices of one decision that is made several times in a row, or once."""
     if decision == "draft":
-        return [f"player {seat + 1} drafts {', '.join(choices[seat::2])}" for seat in range(2)]
-    told = [", ".join(choices)] if decision in LISTED else choices
+        return [
+            f"player {player + 1} drafts {', '.join(choices[player::2])}" for player in range(2)
+        ]
+    told = [", ".join(choices)] if BY_NAME[decision].is_listed else choices
     return [(SENTENCES.get((decision, one)) or SENTENCES[decision]).format(one) for one in told]

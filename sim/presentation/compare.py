@@ -27,6 +27,7 @@ STOPPED_EARLY = (
 
 
 def summary(tables: Tables, facts: dict[str, Any]) -> str:
+    """The ranking, each contender against the best, and a grid's effects."""
     first = rows_of(tables["summary"])[0]
     heading = (
         f"{len(tables['summary'])} contenders on the same {text.counted(first.games, 'game')}, "
@@ -54,6 +55,7 @@ def summary(tables: Tables, facts: dict[str, Any]) -> str:
 
 
 def _against_best(pairs: pd.DataFrame, ranks: dict[str, int], facts: dict[str, Any]) -> str:
+    """A table of each rival's games against the best, with its verdict."""
     rows: list[tuple[object, ...]] = [
         (
             "",
@@ -77,12 +79,14 @@ def _against_best(pairs: pd.DataFrame, ranks: dict[str, int], facts: dict[str, A
 
 
 def _undecided(pairs: pd.DataFrame, facts: dict[str, Any]) -> str:
+    """What to make of a pair with the best that is too close to call, if there is one."""
     if verdicts.TOO_CLOSE not in set(verdicts.against(pairs, facts["best"]).verdict):
         return ""
     return UNDECIDED if facts["until_decided"] else f"{UNDECIDED}\n{PLAY_ON}"
 
 
 def _verdict(row: Any, margin: float) -> str:
+    """A rival's standing against the best, in words."""
     if row.verdict == verdicts.TOO_CLOSE:
         return f"{row.verdict}; about {row.games_to_settle:,} games would settle it"
     if row.verdict == verdicts.EQUAL:
@@ -91,6 +95,7 @@ def _verdict(row: Any, margin: float) -> str:
 
 
 def _effects(effects: pd.DataFrame) -> str:
+    """A table of each factor's levels against the average, the best first."""
     rows = [("Main effects", "", "points from the average", "95% interval")]
     for factor, levels in effects.groupby("factor", sort=False):
         for rank, row in enumerate(rows_of(levels.sort_values("effect", ascending=False))):
@@ -100,6 +105,7 @@ def _effects(effects: pd.DataFrame) -> str:
 
 
 def _interactions(interactions: pd.DataFrame) -> str:
+    """The largest clear interactions, or else how large an unseen one could be."""
     clear = interactions[interactions.is_clear].sort_values("effect", key=abs, ascending=False)
     if clear.empty:
         reach = max(interactions.ci_high.max(), -interactions.ci_low.min())
@@ -121,6 +127,7 @@ def _interactions(interactions: pd.DataFrame) -> str:
 
 
 def plots(tables: Tables) -> dict[str, Callable[[], "Chart"]]:
+    """How to draw the gaps from the best and, for a grid, its effects and interactions."""
     from sim.presentation import contest_plots
 
     found = {"forest": lambda: contest_plots.against_best(tables["summary"], tables["pairs"])}

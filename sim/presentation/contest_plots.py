@@ -13,6 +13,7 @@ MOST_ROWS = 60
 
 @chart
 def against_best(summary: pd.DataFrame, pairs: pd.DataFrame) -> Axes:
+    """A forest plot of how far each rival is behind the best."""
     best = summary.strategy.iloc[int(summary.wins.to_numpy().argmax())]
     rivals = verdicts.against(pairs, best)
     beaten = int((rivals.verdict == verdicts.B_BETTER).sum())
@@ -44,6 +45,7 @@ def effects_finding(effects: pd.DataFrame) -> str:
 
 @chart
 def effects(table: pd.DataFrame) -> Axes:
+    """A forest plot of each level against the average, coloured by factor."""
     order = {factor: index for index, factor in enumerate(table.factor.unique())}
     rows = table.assign(order=table.factor.map(order))
     rows = rows.sort_values(["order", "effect"], ascending=[True, False]).head(MOST_ROWS)
@@ -58,6 +60,7 @@ def effects(table: pd.DataFrame) -> Axes:
 
 
 def _first_two_factors(interactions: pd.DataFrame, column: str) -> pd.DataFrame:
+    """One column as a grid, with the first factor down and the second across."""
     a, b = interactions.factor_a.iloc[0], interactions.factor_b.iloc[0]
     rows = interactions[(interactions.factor_a == a) & (interactions.factor_b == b)]
     return charts.pivot(rows, "level_a", "level_b", column).rename_axis(index=a, columns=b)
@@ -65,6 +68,7 @@ def _first_two_factors(interactions: pd.DataFrame, column: str) -> pd.DataFrame:
 
 @chart
 def grid(interactions: pd.DataFrame, cells: pd.DataFrame) -> Axes:
+    """A heat map of the win rate over the first two factors."""
     rates = _first_two_factors(interactions, "win_rate")
     low, high = (percent(float(end)) for end in (rates.min().min(), rates.max().max()))
     span = f"is {low} throughout" if low == high else f"runs from {low} to {high}"
@@ -75,6 +79,7 @@ def grid(interactions: pd.DataFrame, cells: pd.DataFrame) -> Axes:
 
 @chart
 def interactions(table: pd.DataFrame) -> Axes:
+    """A heat map of what the first two factors do together, beyond their main effects."""
     clear = table[table.is_clear]
     finding = "No interaction is clear: the main effects add up"
     if len(clear):

@@ -13,6 +13,7 @@ FIRST_GAMES_SHOWN = 30  # before this the interval would flatten the rest of the
 
 @chart
 def doors(table: pd.DataFrame) -> Axes:
+    """Bars for the share of games that end with each number of Doors."""
     usual = rows_of(table)[int(table.games.to_numpy().argmax())]
     finding = (
         f"{usual.strategy} most often ends with {text.counted(usual.doors, 'Door')} "
@@ -28,6 +29,7 @@ def doors(table: pd.DataFrame) -> Axes:
 
 @chart
 def convergence(table: pd.DataFrame) -> Axes:
+    """The win rate and its interval, as the games add up."""
     last = rows_of(table)[-1]
     finding = (
         f"{last.strategy} wins {text.rate(last)} ({text.interval(last)}) "
@@ -48,6 +50,7 @@ def convergence(table: pd.DataFrame) -> Axes:
 
 @chart
 def penalties(table: pd.DataFrame) -> Axes:
+    """Bars for how often each penalty is paid, labelled with what it takes."""
     usual = rows_of(table)[int(table.paid.to_numpy().argmax())]
     finding = f"{usual.strategy} meets no Nightmares"
     if usual.paid:

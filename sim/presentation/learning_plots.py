@@ -13,6 +13,7 @@ from sim.presentation.charts import canvas, chart
 
 @chart
 def search(table: pd.DataFrame, pairs: pd.DataFrame) -> Axes:
+    """The median and the best candidate's win rate in each generation of tuning."""
     pair = text.rows_of(pairs)[0]
     finding = (
         f"On unseen games, tuning changed the win rate by {text.points(pair)} points "
@@ -30,6 +31,7 @@ def search(table: pd.DataFrame, pairs: pd.DataFrame) -> Axes:
 
 @chart
 def learning(tables: Tables) -> Axes:
+    """The win rate in the course of self-play."""
     table, tested = tables["learning"], text.rows_of(tables["summary"])[0]
     kept_start = "pairs" in tables and is_weaker(tables["pairs"])
     player = "Self-play made it weaker; the start" if kept_start else "After self-play it"
@@ -43,6 +45,7 @@ def learning(tables: Tables) -> Axes:
 
 @chart
 def calibration(table: pd.DataFrame) -> Axes:
+    """The network's forecasts against the share of games that were then won."""
     gap = float(np.average((table.forecast - table.win_rate).abs(), weights=table.positions))
     finding = f"Its forecasts miss the share of games won by {gap * 100:.1f} points on average"
     axes = canvas(finding, "Forecast chance of winning", "Games then won (95% interval)", height=5)

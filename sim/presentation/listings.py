@@ -8,6 +8,7 @@ from sim.presentation.text import rows_of
 
 
 def strategies(table: pd.DataFrame) -> str:
+    """The strategies, then each slot's policies, and how to mix them."""
     sections = [
         (f"{slot!s} policies\n".capitalize() if slot else "Strategies\n")
         + text.columns(zip(rows.name, rows.about, strict=True), "<<")
@@ -21,11 +22,13 @@ def strategies(table: pd.DataFrame) -> str:
 
 
 def strategy(name: str, about: str, parameters: pd.DataFrame) -> str:
+    """One strategy's description and parameters."""
     listed = f"{name} has no parameters." if parameters.empty else _parameters(parameters)
     return text.paragraphs(about, listed)
 
 
 def _parameters(table: pd.DataFrame) -> str:
+    """A table of each parameter's value, range and meaning."""
     rows = [
         (row.name, f"{row.value:g}", f"{row.low:g} to {row.high:g}", row.about)
         for row in rows_of(table)
@@ -34,6 +37,7 @@ def _parameters(table: pd.DataFrame) -> str:
 
 
 def rules(settings: pd.DataFrame, presets: pd.DataFrame) -> str:
+    """The settings, the presets, and what each standing means."""
     setting_rows = [(row.name, row.default, row.about, row.allowed) for row in rows_of(settings)]
     return text.paragraphs(
         "Settings, for --set NAME=VALUE or a rule file\n" + text.columns(setting_rows, "<<<<"),

@@ -1,6 +1,6 @@
 """A position in words, and where two strategies part."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from sim.presentation.text import cards, columns, counted
@@ -9,7 +9,7 @@ LABYRINTH_SHOWN = 4
 
 
 def position(facts: Mapping[str, Any]) -> str:
-    """What `sim.policy.words.position` describes."""
+    """What `sim.game.formatting.position` describes."""
     labyrinth = facts["labyrinth"]
     ending = f"{'..., ' * (len(labyrinth) > LABYRINTH_SHOWN)}{cards(labyrinth[-LABYRINTH_SHOWN:])}"
     rows = [
@@ -25,6 +25,17 @@ def position(facts: Mapping[str, Any]) -> str:
     added = facts.get("expansions") or {}
     rows += [(title.capitalize(), ", ".join(parts)) for title, parts in added.items()]
     return columns((row for row in rows if row[1]), "<<")
+
+
+def game_so_far(
+    heading: str, facts: Mapping[str, Any], ending: str | None, choices: Iterable[str]
+) -> str:
+    """How a `sim.Game` prints."""
+    if ending:
+        result = "won" if ending == "won" else f"lost ({ending})"
+        return f"{heading}: {result} in turn {facts['turn']}\n{position(facts)}"
+    question = f"Choices ({facts['decision']}): {', '.join(choices)}"
+    return f"{heading}, turn {facts['turn']}\n{position(facts)}\n{question}"
 
 
 def parting(row: Mapping[str, Any]) -> str:

@@ -16,6 +16,7 @@ LISTS = {
 
 
 def story(events: Iterable[Event]) -> str:
+    """A heading for each turn, and under it what happened."""
     lines = []
     for turn, its_events in groupby(events, key=lambda event: event["turn"]):
         happenings = list(its_events)
@@ -26,6 +27,7 @@ def story(events: Iterable[Event]) -> str:
 
 
 def _kind(event: Event) -> tuple[str, str]:
+    """What an event is and, for a choice, which decision it answers."""
     return event["event"], event.get("decision", "")
 
 
@@ -53,6 +55,7 @@ def _lines(kind: str, decision: str, run: list[Event]) -> list[str]:
 
 
 def _heading(turn: int, first: Event) -> str:
+    """The line that opens a turn, with the Doors, deck and hand at its start."""
     if turn == 0:
         return "Set-up"
     held = f"{counted(first['doors'], 'Door')}, deck {first['deck']}"
@@ -61,6 +64,7 @@ def _heading(turn: int, first: Event) -> str:
 
 
 def _line(event: Event) -> str:
+    """One event in words; one of no other kind is the end of the game."""
     match event["event"]:
         case "play" | "discard":
             return f"  {event['event']}s {event['card']}"
@@ -94,10 +98,12 @@ def _line(event: Event) -> str:
 
 
 def _how(event: Event) -> str:
+    """What brought a Door, as in "by series" or "with the red key"."""
     return f"with the {event['key']}" if "key" in event else f"by {event['by']}"
 
 
 def _penalty(event: Event) -> str:
+    """How a Nightmare was paid, as in "with the whole hand"."""
     if event["penalty"] == "reveal":
         return f"by revealing {cards(event['revealed'])}"
     return f"with the {event.get('card', 'whole hand')}"

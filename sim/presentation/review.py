@@ -7,6 +7,7 @@ from sim.runner.playback import Event
 
 
 def mark(event: Event) -> str:
+    """The line that flags a costly choice, and names a better one."""
     return (
         f"  ?? {event['choice']} costs {event['cost'] * 100:.1f} points; "
         f"better: {event['best']} (#{event['cost_rank']})"
@@ -14,6 +15,7 @@ def mark(event: Event) -> str:
 
 
 def costliest(events: Iterable[Event], judge: str, advise_command: str) -> str:
+    """A table of a game's marked decisions, and the command that checks the worst."""
     marks = sorted(
         (one for one in events if one["event"] == "review"), key=lambda one: one["cost_rank"]
     )

@@ -16,6 +16,7 @@ DOOR_COLUMNS = 9  # on one line
 
 
 def summary(tables: Tables, facts: dict[str, Any]) -> str:
+    """The win rate, the Doors reached, the causes of loss and the penalties paid."""
     row = rows_of(tables["summary"])[0]
     heading = (
         f"{row.strategy}, {text.rules_phrase(row.rules)}, "
@@ -41,6 +42,7 @@ def summary(tables: Tables, facts: dict[str, Any]) -> str:
 
 
 def _doors(doors: pd.DataFrame) -> str:
+    """The share of games that ended with each number of Doors, laid out across the page."""
     blocks = []
     for first in range(0, len(doors), DOOR_COLUMNS):
         part = doors.iloc[first : first + DOOR_COLUMNS]
@@ -50,6 +52,7 @@ def _doors(doors: pd.DataFrame) -> str:
 
 
 def _losses(losses: pd.DataFrame) -> str:
+    """A table of why games were lost; empty if none was."""
     rows = [
         (row.cause, f"{row.games:,}", percent(row.share)) for row in rows_of(losses) if row.games
     ]
@@ -57,6 +60,7 @@ def _losses(losses: pd.DataFrame) -> str:
 
 
 def _penalties(nightmares: pd.DataFrame) -> str:
+    """A table of how often each penalty was paid, and what it took each time."""
     rows = [("Penalty", "share", "a game", "cards lost each time", "Doors lost each time")]
     for row in rows_of(nightmares):
         cards, doors = (
@@ -68,6 +72,7 @@ def _penalties(nightmares: pd.DataFrame) -> str:
 
 
 def plots(tables: Tables) -> dict[str, Callable[[], "Chart"]]:
+    """How to draw the Doors reached, the win rate so far and the penalties."""
     from sim.presentation import game_plots  # matplotlib is slow to import
 
     return {

@@ -8,7 +8,7 @@ import pandas as pd
 
 from sim.analysis.tables import Tables, swept_settings
 from sim.analysis.verdicts import B_BETTER
-from sim.game.rules import spell
+from sim.game.rules import setting_text
 from sim.presentation import text
 from sim.presentation.text import percent, rows_of
 
@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 
 def summary(tables: Tables, facts: dict[str, Any]) -> str:
+    """Each cell's win rate, and the cells nearest to the target if there is one."""
     table, first = tables["sweep"], rows_of(tables["summary"])[0]
     settings = swept_settings(table)
     heading = (
@@ -25,7 +26,7 @@ def summary(tables: Tables, facts: dict[str, Any]) -> str:
     )
     rows = [["strategy", *settings, "win rate", "95% interval", "Doors"]]
     for row in rows_of(table):
-        values = (spell(getattr(row, name)) for name in settings)
+        values = (setting_text(getattr(row, name)) for name in settings)
         rows.append(
             [row.strategy, *values, text.rate(row), text.interval(row), f"{row.mean_doors:.2f}"]
         )
@@ -40,6 +41,7 @@ def summary(tables: Tables, facts: dict[str, Any]) -> str:
 
 
 def _not_retuned(pairs: pd.DataFrame) -> str:
+    """A note for each cell that keeps its untuned player."""
     return "\n".join(
         f"Note: under {text.rules_phrase(row.rules)}, tuning made {row.b} weaker "
         f"({text.points(row)} points, {text.points_interval(row)}), so it plays there untuned."
@@ -48,10 +50,13 @@ def _not_retuned(pairs: pd.DataFrame) -> str:
 
 
 def _closest(target: pd.DataFrame, settings: list[str]) -> str:
+    """A table of each strategy's cells nearest to the target, with the options for each."""
     rows = []
     for _, its_rows in target.groupby("strategy", sort=False):
         for row in rows_of(its_rows):
-            options = " ".join(f"--set {name}={spell(getattr(row, name))}" for name in settings)
+            options = " ".join(
+                f"--set {name}={setting_text(getattr(row, name))}" for name in settings
+            )
             verdict = "on target" if row.ci_low <= row.target <= row.ci_high else ""
             off = f"{text.points(row, 'gap')} points"
             rows.append(
@@ -61,6 +66,7 @@ def _closest(target: pd.DataFrame, settings: list[str]) -> str:
 
 
 def _out_of_reach(table: pd.DataFrame, target: pd.DataFrame) -> str:
+    """A note for each strategy whose cells all lie on one side of the target."""
     wanted = target.target.iloc[0]
     return "\n".join(
         f"Every cell of {name} is {'below' if rows.ci_high.max() < wanted else 'above'} the "
@@ -71,6 +77,7 @@ def _out_of_reach(table: pd.DataFrame, target: pd.DataFrame) -> str:
 
 
 def plots(tables: Tables) -> dict[str, Callable[[], "Chart"]]:
+    """How to draw the curves and, with several settings, a heat map for each strategy."""
     from sim.presentation import sweep_plots
 
     table = tables["sweep"]

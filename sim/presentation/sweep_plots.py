@@ -5,7 +5,7 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
 from sim.analysis.tables import swept_settings
-from sim.game.rules import spell
+from sim.game.rules import setting_text
 from sim.presentation import charts
 from sim.presentation.charts import canvas, chart
 from sim.presentation.text import percent
@@ -15,6 +15,7 @@ LINE_STYLES = ("-", "--", ":")
 
 
 def _finding(table: pd.DataFrame, settings: list[str]) -> str:
+    """A title on how far the settings move the first strategy's win rate."""
     rows = table[table.strategy == table.strategy.iloc[0]]
     who, what = rows.strategy.iloc[0], " and ".join(settings)
     if rows.ci_low.max() <= rows.ci_high.min():
@@ -25,6 +26,7 @@ def _finding(table: pd.DataFrame, settings: list[str]) -> str:
 
 @chart
 def curves(table: pd.DataFrame, target: float | None) -> Axes:
+    """The win rate along the setting with most values, a curve for each case of the rest."""
     settings = swept_settings(table)
     across = max(settings, key=lambda name: table[name].nunique())
     others = [name for name in settings if name != across]
@@ -38,11 +40,17 @@ def curves(table: pd.DataFrame, target: float | None) -> Axes:
     handles, labels = [], []
     for series, ((strategy, *values), rows) in enumerate(groups):
         rows = rows.sort_values(across) if is_number else rows
-        x = rows[across] if is_number else [charts.wrapped(spell(v), 12) for v in rows[across]]
+        x = (
+            rows[across]
+            if is_number
+            else [charts.wrapped(setting_text(v), 12) for v in rows[across]]
+        )
         style = LINE_STYLES[series // len(charts.PALETTE)]
         handles.append(charts.curve(axes, x, rows, "win_rate", series, linestyle=style))
         axes.vlines(x, rows.ci_low, rows.ci_high, color=handles[-1].get_color())
-        changes = (f"{name}={spell(value)}" for name, value in zip(others, values, strict=True))
+        changes = (
+            f"{name}={setting_text(value)}" for name, value in zip(others, values, strict=True)
+        )
         labels.append(", ".join([str(strategy), *changes]))
     if target is not None:
         handles.append(axes.axhline(target, color=charts.GREY, linestyle="--", linewidth=1))
@@ -58,7 +66,7 @@ def curves(table: pd.DataFrame, target: float | None) -> Axes:
 def heat_map(table: pd.DataFrame) -> Axes:
     """One strategy's win rate over the first two settings."""
     across, down, *others = swept_settings(table)
-    spelt = table.assign(**{name: table[name].map(spell) for name in (across, down)})
+    spelt = table.assign(**{name: table[name].map(setting_text) for name in (across, down)})
     averaged = f", averaged over {', '.join(others)}" if others else ""
     return charts.heat_map(
         _finding(table, [across, down, *others]),

@@ -11,12 +11,13 @@ if TYPE_CHECKING:
 
 
 def summary(tables: Tables, facts: dict[str, Any]) -> str:
+    """What training gained, how the result does on unseen games, and how to play it."""
     row = text.rows_of(tables["summary"])[0]
     lines = [
         f"Trained on {text.counted(facts['games'], 'game')}, {text.rules_phrase(row.rules)}, "
         f"seed {row.seed}."
     ]
-    if "pairs" in tables:  # the first release's folders lack it
+    if "pairs" in tables:  # a stored result may lack it
         lines.append(f"Against its start, {tune.gain(text.rows_of(tables['pairs'])[0])}.")
     if facts.get("kept_start"):
         lines.append(
@@ -34,6 +35,7 @@ def summary(tables: Tables, facts: dict[str, Any]) -> str:
 
 
 def plots(tables: Tables) -> dict[str, Callable[[], "Chart"]]:
+    """How to draw the learning curve and the calibration."""
     from sim.presentation import learning_plots
 
     return {

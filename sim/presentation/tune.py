@@ -26,6 +26,7 @@ def gain(pair: Any) -> str:
 
 
 def summary(tables: Tables, facts: dict[str, Any]) -> str:
+    """The winner against its start, the new values, and how to play it."""
     rows, pair = rows_of(tables["summary"]), rows_of(tables["pairs"])[0]
     heading = (
         f"{text.counted(len(tables['search']), 'generation')}, {text.rules_phrase(rows[0].rules)}. "
@@ -50,6 +51,7 @@ def summary(tables: Tables, facts: dict[str, Any]) -> str:
 
 
 def plots(tables: Tables) -> dict[str, Callable[[], "Chart"]]:
+    """How to draw the course of the search."""
     from sim.presentation import learning_plots
 
     return {"search": lambda: learning_plots.search(tables["search"], tables["pairs"])}

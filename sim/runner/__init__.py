@@ -1,1 +1,1 @@
-"""Plays chunks of games, merges their tallies and keeps the result folder."""
+"""Plays games: one at a time, or in chunks on threads, with their totals merged in order."""

@@ -10,15 +10,17 @@ import pandas as pd
 
 from sim.game.outcome import ENDINGS, SOURCES, WON
 from sim.game.rules import PENALTIES, Rules
-from sim.native.cache import digest
-from sim.policy.strategy import Strategy
-from sim.runner.csv_files import csv_bytes
+from sim.native.digests import digest
+from sim.plugins.strategy import Strategy
 from sim.runner.player import Played, Player
 from sim.runner.totals import Totals
+from sim.storage.csv_files import csv_bytes
 
 
 @dataclass(frozen=True)
 class Cell:
+    """One strategy under one rule set."""
+
     strategy: Strategy
     rules: Rules
 
@@ -42,12 +44,15 @@ class Stage:
 
 @dataclass(frozen=True)
 class Chunk:
+    """What a range of games came to for every cell, and how long it took."""
+
     totals: Totals
     rows: bytes  # for games.csv
     seconds: float
 
 
 def play_chunk(players: Sequence[Player], seed: int, games: range, per_game: bool) -> Chunk:
+    """Have each player play the same games; with `per_game`, keep their rows too."""
     began = time.perf_counter()
     played = [player.play(seed, games) for player in players]
     rows = csv_bytes(_game_rows(players, played, games), games.start == 0) if per_game else b""

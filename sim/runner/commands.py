@@ -1,17 +1,19 @@
 """The commands that show a game again."""
 
-from sim import spelling
-from sim.game.rules import Rules, spell
-from sim.policy.strategy import Strategy
+from sim import parsing
+from sim.game.rules import Rules, setting_text
+from sim.plugins.strategy import Strategy
 
 
 def rule_options(rules: Rules) -> list[str]:
-    settings = (f"{name}={spell(value)}" for name, value in rules.changes().items())
+    """The `--set` words that turn the base game into these rules."""
+    settings = (f"{name}={setting_text(value)}" for name, value in rules.changes().items())
     return [word for setting in settings for word in ("--set", setting)]
 
 
 def typed(strategy: Strategy) -> str:
-    return spelling.argument(strategy.spec or strategy.name)
+    """The word that names a strategy on the command line."""
+    return parsing.argument(strategy.spec or strategy.name)
 
 
 def replay_command(
@@ -22,10 +24,11 @@ def replay_command(
     interpret: bool = False,
     against: Strategy | None = None,
 ) -> str:
+    """What to type to see a game again: a Python call, if a strategy has no text form."""
     if strategy.spec is None or (against and against.spec is None):
         call = "sim.diverge(winner, loser" if against else "sim.replay(strategy"
         ruled = f", rules=sim.{rules!r}" if rules.changes() else ""
         return f"{call}, seed={seed}, game={game}{ruled}{', interpret=True' * interpret})"
     words = ["replay", typed(strategy), "--seed", str(seed), "--game", str(game)]
     rival = ["--against", typed(against)] if against else []
-    return spelling.command(*words, *rival, *rule_options(rules), *["--interpret"] * interpret)
+    return parsing.command(*words, *rival, *rule_options(rules), *["--interpret"] * interpret)

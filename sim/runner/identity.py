@@ -3,11 +3,14 @@
 import sys
 from pathlib import Path
 
-from sim.native.cache import source_digest
+from sim.native.digests import source_digest
 from sim.version import __version__
 
 # The code that decides which games a job plays, and how they go.
-ENGINE_LAYERS = ("native", "game", "network", "policy", "runner", "analysis", "jobs")
+ENGINE_LAYERS = (
+    *("native", "game", "network", "policy", "plugins", "storage", "runner", "cluster"),
+    *("training", "analysis", "jobs"),
+)
 ENGINE_HASH = source_digest(
     path for layer in ENGINE_LAYERS for path in (Path(__file__).parents[1] / layer).rglob("*.py")
 )

@@ -17,12 +17,14 @@ _advisers: list[Callable[[], str]] = []
 
 
 def _interrupt(*_: object) -> NoReturn:
+    """The handler for both signals."""
     _received.set()
     raise KeyboardInterrupt
 
 
 @contextmanager
 def listening() -> Iterator[None]:
+    """Within this, either signal interrupts. Off the main thread it does nothing."""
     if threading.current_thread() is not threading.main_thread():
         yield
         return
@@ -49,9 +51,11 @@ def advising(adviser: Callable[[], str]) -> Iterator[None]:
 
 
 def advice() -> str:
+    """How to go on with the innermost job under way; empty if there is none."""
     return "".join(adviser() for adviser in _advisers[-1:])
 
 
 def check() -> None:
+    """Raise KeyboardInterrupt if a signal has come, in case the first was swallowed."""
     if _received.is_set():
         raise KeyboardInterrupt

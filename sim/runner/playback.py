@@ -1,4 +1,4 @@
-"""Plays one game with its journal open, and reads the journal as events."""
+"""Plays one game with its log open, and reads the log as events."""
 
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -8,26 +8,24 @@ from sim.game import events as kinds
 from sim.game.cards import DOOR, NEW_HAND, PASS, REVEAL, SYMBOL_NAMES, card_of, name, symbol
 from sim.game.decisions import (
     CHARGE_INCUBUS,
-    CLAIM_DOOR,
-    COLLAPSE,
     DECISIONS,
-    INCANTATION,
     OPEN_DOOR,
     PREMONITIONS,
-    RALLY,
 )
-from sim.game.events import EVENTS, Journal
+from sim.game.events import EVENTS, EventLog
 from sim.game.outcome import ENDINGS, SOURCES, WON
-from sim.runner.player import Player, Start, Watcher
+from sim.game.table import Table
+from sim.runner.player import Player
 
 Event = dict[str, Any]
 
 CARD_EVENTS = {kinds.DRAW: "draw", kinds.PLAY: "play", kinds.DISCARD: "discard"}
-TELLING_PASSES = (COLLAPSE, RALLY, CLAIM_DOOR, INCANTATION)  # any other pass changes nothing
 LIST_FIELDS = {kinds.SEEN: "seen", kinds.PUT_BACK: "order", kinds.REVEALED: "revealed"}
 
 
-class Entry(NamedTuple):
+class LogEntry(NamedTuple):
+    """A `LogRecord` as plain Python values, which outlive the log."""
+
     kind: int
     card: int
     detail: int
@@ -35,45 +33,52 @@ class Entry(NamedTuple):
 
 @dataclass(frozen=True)
 class Playback:
-    entries: list[Entry]
+    """One game's log, both as it was written and as events."""
+
+    entries: list[LogEntry]
     events: list[Event]
     failure: PolicyError | None  # if so, the events stop where the policy failed
 
 
-def play_back(
-    player: Player,
-    seed: int,
-    game: int,
-    start: Start | None = None,
-    watcher: Watcher | None = None,
-    level: int = EVENTS,
-) -> Playback:
-    journal = Journal.new()
-    journal.level = level
-    failure, ending = None, []
+def play_back(player: Player, seed: int, game: int, level: int = EVENTS) -> Playback:
+    """Play a game with its log open."""
+    log, failure, ending = new_log(level), None, []
     try:
-        outcome = player.play(seed, range(game, game + 1), start, journal, watcher).outcomes[0]
-        ending = [_end_event(outcome)]
+        played = player.play(seed, range(game, game + 1), log=log)
+        ending = [end_event(int(played.outcomes[0]["ending"]), played.last_table)]
     except PolicyError as error:
         failure = error
-    written = (journal.entries[index] for index in range(journal.size))
-    entries = [Entry(entry.kind, entry.card, entry.detail) for entry in written]
+    entries = entries_of(log)
     events = [{"game": game, **event} for event in (*read_events(entries), *ending)]
     return Playback(entries, events, failure)
 
 
-def _end_event(outcome: Any) -> Event:
+def new_log(level: int = EVENTS) -> EventLog:
+    """An empty event log."""
+    log = EventLog.new()
+    log.level = level
+    return log
+
+
+def entries_of(log: EventLog) -> list[LogEntry]:
+    """What has been written to a log."""
+    written = (log.entries[index] for index in range(log.size))
+    return [LogEntry(entry.kind, entry.card, entry.detail) for entry in written]
+
+
+def end_event(ending: int, table: Table) -> Event:
+    """The last event of a game."""
     return {
         "event": "end",
-        "won": bool(outcome["ending"] == WON),
-        "doors": int(outcome["doors"]),
-        "turns": int(outcome["turns"]),
-        "ending": ENDINGS[outcome["ending"]],
-        "turn": int(outcome["turns"]),
+        "won": ending == WON,
+        "doors": table.door_count,
+        "turns": table.turn,
+        "ending": ENDINGS[ending],
+        "turn": table.turn,
     }
 
 
-def read_events(entries: list[Entry]) -> list[Event]:
+def read_events(entries: list[LogEntry]) -> list[Event]:
     """Each event has its `turn`; the first of a turn also shows the position before it."""
     events: list[Event] = []
     turn = 0
@@ -106,6 +111,7 @@ def _is_charging(events: list[Event]) -> bool:
 
 
 def _event(kind: int, card: int, detail: int) -> Event | None:
+    """The event that an entry begins, or None if a replay does not show it."""
     if kind in CARD_EVENTS:
         return {"event": CARD_EVENTS[kind], "card": name(card)}
     if kind == kinds.PROPHECY:
@@ -120,7 +126,12 @@ def _event(kind: int, card: int, detail: int) -> Event | None:
 
 
 def _expansion_event(kind: int, card: int, detail: int) -> Event | None:
-    if kind == kinds.CHOICE and detail > OPEN_DOOR and (card != PASS or detail in TELLING_PASSES):
+    """Likewise, for the entries that only the expansions add to a replay."""
+    if (
+        kind == kinds.CHOICE
+        and detail > OPEN_DOOR
+        and (card != PASS or DECISIONS[detail].pass_is_event)
+    ):
         decision = DECISIONS[detail]
         return {"event": "choice", "decision": decision.name, "choice": decision.word(card)}
     if kind == kinds.DOOR_MISSED:
@@ -137,6 +148,7 @@ def _expansion_event(kind: int, card: int, detail: int) -> Event | None:
 
 
 def _penalty(choice: int) -> Event:
+    """The fields of an event that say how a Nightmare was paid for."""
     if choice == REVEAL:
         return {"penalty": "reveal", "revealed": []}
     if choice == NEW_HAND:

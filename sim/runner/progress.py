@@ -19,10 +19,12 @@ class _Stderr:
         return getattr(sys.stderr, name)
 
     def write(self, text: str) -> None:
+        """Pass text on, or drop it if nobody is reading."""
         with suppress(OSError):
             sys.stderr.write(text)
 
     def flush(self) -> None:
+        """Push out what is waiting, unless nobody is reading."""
         with suppress(OSError):
             sys.stderr.flush()
 
@@ -35,6 +37,8 @@ _Bar.set_lock(threading.RLock())
 
 
 class Progress:
+    """Counts a job's games over all its stages, and draws them on standard error if `shown`."""
+
     def __init__(self, shown: bool) -> None:
         self._shown = shown and sys.stderr is not None and not getattr(sys.stderr, "closed", False)
         self._bar: Any = None
@@ -51,6 +55,7 @@ class Progress:
         self._planned, self._format = games, WITHOUT_TIME_LEFT if is_uneven else None
 
     def begin_stage(self, cells: int, games_done: int) -> None:
+        """Move on to a stage, of which each cell has `games_done` from a checkpoint."""
         self._cells, self._before_stage = cells, self._done
         self._done += cells * games_done
 
@@ -79,5 +84,6 @@ class Progress:
         self._bar.update(self._done - self._bar.n)
 
     def close(self) -> None:
+        """Finish the bar's line, if one was drawn."""
         if self._bar is not None:
             self._bar.close()

@@ -12,12 +12,12 @@ from dataclasses import dataclass, fields
 
 from sim.errors import InputError
 from sim.runner import interrupts
-from sim.runner.checkpoints import Arrays, Checkpoints
 from sim.runner.chunk import Stage
-from sim.runner.crew import Crew, Ticket
-from sim.runner.pacing import Pacer
+from sim.runner.executor import ChunkFuture, Executor
 from sim.runner.progress import Progress
+from sim.runner.scheduling import ChunkScheduler
 from sim.runner.totals import Totals
+from sim.storage.checkpoints import Arrays, Checkpoints
 
 POLL_SECONDS = 0.1
 
@@ -31,23 +31,27 @@ class Reached:
     is_done: bool
 
     def to_arrays(self) -> dict[str, object]:
+        """What a checkpoint stores of it."""
         return vars(self.totals) | {"row_bytes": self.row_bytes, "is_done": self.is_done}
 
     @classmethod
     def from_arrays(cls, arrays: Arrays) -> "Reached":
+        """The progress that a checkpoint stored."""
         games, *counts = (arrays[field.name] for field in fields(Totals))
         return cls(Totals(int(games), *counts), int(arrays["row_bytes"]), bool(arrays["is_done"]))
 
 
 class Session:
+    """One job's way to play games: an executor, with its progress bar and checkpoints."""
+
     def __init__(
         self,
-        crew: Crew,
+        executor: Executor,
         progress: Progress,
         checkpoints: Checkpoints | None = None,
         on_partial: Callable[[Stage, Totals], None] = lambda stage, totals: None,
     ) -> None:
-        self.crew, self.progress = crew, progress
+        self.executor, self.progress = executor, progress
         self.checkpoints = checkpoints or Checkpoints()
         self.games_played = 0  # by this process, over all cells
         self.seconds_playing = 0.0
@@ -55,6 +59,7 @@ class Session:
         self._stages = 0
 
     def play(self, stage: Stage, note: str = "") -> Totals:
+        """The totals of the job's next stage, taken up from its checkpoint if it has one."""
         name, self._stages = f"stage-{self._stages:05}", self._stages + 1
         reached = last_saved = self._restore(name, stage)
         if stage.per_game:
@@ -77,6 +82,7 @@ class Session:
         return reached.totals
 
     def _restore(self, name: str, stage: Stage) -> Reached | None:
+        """A stage's saved progress, if any; InputError if other games or players made it."""
         saved = self.checkpoints.load(name)
         # The manifest vouches only for what the user named, not for what a job picks itself.
         if saved and str(saved.get("stage")) != stage.fingerprint():
@@ -87,6 +93,7 @@ class Session:
         return Reached.from_arrays(saved) if saved else None
 
     def _save(self, name: str, stage: Stage, reached: Reached) -> None:
+        """Write a stage's checkpoint, and report its totals so far if it is unfinished."""
         if not self.checkpoints.folder:
             return
         self.checkpoints.save(name, reached.to_arrays() | {"stage": stage.fingerprint()})
@@ -95,39 +102,40 @@ class Session:
 
     def _advance(self, stage: Stage, reached: Reached | None) -> Generator[Reached, None, None]:
         """Merge the chunks in order, keeping only a bounded number under way."""
-        order = self.crew.prepare(stage)
+        submit = self.executor.prepare(stage)
         began = None
-        pacer = Pacer(stage, reached.totals.games if reached else 0, self.crew)
-        tickets: deque[Ticket] = deque()
+        scheduler = ChunkScheduler(stage, reached.totals.games if reached else 0, self.executor)
+        futures: deque[ChunkFuture] = deque()
         try:
             while not (reached and reached.is_done):
-                while pacer.has_more() and len(tickets) < self.crew.capacity():
-                    tickets.append(order(pacer.next_chunk()))
+                while scheduler.has_more() and len(futures) < self.executor.capacity():
+                    futures.append(submit(scheduler.next_chunk()))
                 interrupts.check()  # first, since a swallowed interrupt may have spoilt a chunk
                 try:
-                    chunk = tickets[0].result(POLL_SECONDS)
+                    chunk = futures[0].result(POLL_SECONDS)
                 except TimeoutError:
-                    self.crew.check()
+                    self.executor.check()
                     if reached:
                         yield reached  # a long wait must not put off saving
                     continue
-                tickets.popleft()
+                futures.popleft()
                 began = began or time.perf_counter() - chunk.seconds  # workers may have compiled
-                pacer.learn(chunk.totals.games, chunk.seconds)
+                scheduler.learn(chunk.totals.games, chunk.seconds)
                 self.games_played += chunk.totals.games * len(stage.cells)
                 self.checkpoints.write_rows(chunk.rows)
                 totals = reached.totals.then(chunk.totals) if reached else chunk.totals
-                may_stop = stage.is_settled if pacer.is_look(totals.games) else None
+                may_stop = stage.is_settled if scheduler.is_look(totals.games) else None
                 is_done = totals.games == stage.games or bool(may_stop and may_stop(totals))
                 row_bytes = (reached.row_bytes if reached else 0) + len(chunk.rows)
                 yield (reached := Reached(totals, row_bytes, is_done))
         finally:
             self.seconds_playing += time.perf_counter() - began if began else 0
-            for ticket in tickets:
-                ticket.cancel()
+            for future in futures:
+                future.cancel()
 
 
 def _estimate(stage: Stage, reached: Reached) -> int:
+    """How many games the stage is likely to have played when it ends."""
     if reached.is_done:
         return reached.totals.games
     if stage.expected_games:

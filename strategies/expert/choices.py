@@ -34,6 +34,7 @@ SURELY = 1e4
 
 
 def nightmare_share(view: View) -> float:
+    """The chance that a card taken at random from the deck is a Nightmare."""
     return view.deck[NIGHTMARE] / max(view.deck_size, 1)
 
 
@@ -69,6 +70,7 @@ def worth_to_me(view: View, card: int, w: Weights) -> float:
 
 
 def worth_keeping(view: View, card: int, w: Weights) -> float:
+    """How much more a card is worth to this player than to the partner."""
     return worth_to_me(view, card, w) - w.swap_for_partner * worth_to_partner(view, card, w)
 
 
@@ -145,6 +147,7 @@ def happy_dream(view: View, choice: int, params: Weights) -> float:
 
 
 def can_open(view: View, card: int) -> bool:
+    """Whether this is a needed Door that a Key in hand would gain, Goals allowing."""
     shade = colour(card)
     is_in_turn = not view.rules.book or view.next_goal == shade or can_plan(view)
     has_key = view.hand[card_of(shade, KEY)] > 0
@@ -163,6 +166,7 @@ def premonition(view: View, choice: int, params: Weights) -> float:
 
 
 def worth_in_hand(view: View, card: int, w: Weights) -> float:
+    """What it is worth to hold a card; nothing unless it is a Location."""
     if not is_location(card):
         return 0.0
     return (
@@ -173,6 +177,7 @@ def worth_in_hand(view: View, card: int, w: Weights) -> float:
 
 
 def best_trade(view: View, w: Weights) -> float:
+    """The gain from trading the worst Location in hand for the best one discarded."""
     best, worst = NEVER, -NEVER
     for card in each(LOCATIONS):
         if view.discards[card]:
@@ -202,6 +207,7 @@ def denizen(view: View, choice: int, params: Weights) -> float:
 
 
 def gain_by_freeing(view: View, number: int, w: Weights) -> float:
+    """What it is worth to empty a catcher, less the cost of what it lets out."""
     cards, empty = view.catchers[number].cards, empty_catchers(view)
     score = w.free_bonus + room_worth(empty + 1, w) - room_worth(empty, w)
     for door in each(DOORS):

@@ -45,6 +45,7 @@ def _chain(first: Any, second: Any) -> Any:
 
 
 def _playable(last: Any, suns: Any, moons: Any) -> Any:
+    """How many of the Suns and Moons can be played in turn after the last symbol."""
     return np.maximum(_chain(suns, moons) * (last != SUN), _chain(moons, suns) * (last != MOON))
 
 
@@ -57,6 +58,7 @@ def _series(w: Any, length: int, last: Any, suns: Any, moons: Any, keys: Any) ->
 
 
 def _run(w: Any, missing: Any, last: Any, suns: Any, moons: Any, keys: Any) -> Any:
+    """A colour whose run is `missing` cards short, by how far the hand can take it."""
     follows = _playable(last, suns, moons)
     by_key = (keys > 0) & ((last != KEY) | (follows > 0)) & (suns + moons + 1 >= missing)
     score = w.run_nearly * (missing == 1) + w.run_next * (follows > 0)

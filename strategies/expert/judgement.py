@@ -18,6 +18,7 @@ def best_of(view: View, choices: int, w: Weights) -> tuple[int, float]:
 
 
 def best_value(view: View, w: Weights) -> float:
+    """The score after the best choice of the open decision."""
     return best_of(view, view.choices, w)[1]
 
 

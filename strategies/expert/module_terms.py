@@ -44,6 +44,7 @@ INCANTATION_CARDS, UNUSED_DENIZENS, LOST_DREAMS = 5, 8, 4
 
 @expansion
 def has_expansions(view: View) -> bool:
+    """Whether any expansion, or co-op, is in play."""
     rules = view.rules
     graded = rules.crossroads + rules.towers + rules.book + rules.dreamcatchers + rules.incubus
     return graded > 0 or rules.coop or rules.glyphs or rules.premonitions or rules.oniverse
@@ -51,6 +52,7 @@ def has_expansions(view: View) -> bool:
 
 @expansion
 def terms(view: View, per_card: float, w: Weights) -> float:
+    """The sum of the terms of the modules in play."""
     rules, score = view.rules, 0.0
     if rules.coop:
         score += coop_terms(view, w)
@@ -79,10 +81,12 @@ def like_moons(view: View, shade: int) -> int:
 
 @expansion
 def like_suns(view: View, shade: int) -> int:
+    """Other cards in hand that can stand as a Sun in a colour's run."""
     return wild_for_run(view, shade, SUN)
 
 
 def wild_for_run(view: View, shade: int, mark: int) -> bool:
+    """Whether a Crossroad of this symbol is held, and can continue this colour's run."""
     if not view.hand[card_of(WILD, mark)] or view.run == 0 or view.run_colour != shade:
         return False
     for place in range(1, view.run + 1):
@@ -93,6 +97,7 @@ def wild_for_run(view: View, shade: int, mark: int) -> bool:
 
 @expansion
 def moons_to_come(view: View, shade: int) -> int:
+    """Other cards in the deck that can stand between two Suns of a colour."""
     return view.deck[card_of(shade, GLYPH)]
 
 
@@ -104,6 +109,7 @@ def spare_door(view: View, needed: int) -> int:
 
 @expansion
 def partners_need(view: View, shade: int) -> bool:
+    """Whether the partner, in co-op, still lacks this colour's Door."""
     return view.rules.coop and view.partner.doors[shade] == 0
 
 
@@ -116,6 +122,7 @@ def idle_cards(view: View) -> int:
 
 
 def in_deck(view: View, cards: int) -> int:
+    """How many cards of a set the deck holds, counting every copy."""
     total = 0
     for card in each(cards):
         total += view.deck[card]
@@ -152,6 +159,7 @@ def next_card(view: View, card: int, w: Weights) -> float:
 
 
 def worth_to_partner(view: View, card: int, w: Weights) -> float:
+    """What a card would do for the partner's run and hand, in a colour that they need."""
     partner, shade = view.partner, colour(card)
     if not is_location(card) or shade == WILD or partner.doors[shade]:
         return 0.0
@@ -163,6 +171,7 @@ def worth_to_partner(view: View, card: int, w: Weights) -> float:
 
 
 def coop_terms(view: View, w: Weights) -> float:
+    """What the cards held are worth to the partner, shared now or passed on later."""
     score = 0.0
     for card in each(view.held):
         if view.shared[card]:
@@ -174,6 +183,7 @@ def coop_terms(view: View, w: Weights) -> float:
 
 
 def glyph_terms(view: View, per_card: float, w: Weights) -> float:
+    """The Glyphs in hand and in the deck, and an Incantation that is due."""
     score = 0.0
     for glyph in each(GLYPHS):
         score += w.glyph_held * view.hand[glyph] + w.glyph_left * view.deck[glyph]
@@ -183,6 +193,7 @@ def glyph_terms(view: View, per_card: float, w: Weights) -> float:
 
 
 def chance_of_door(view: View, per_card: float) -> float:
+    """About how likely an Incantation is to show a Door."""
     known = min(len(view.top), INCANTATION_CARDS)
     for place in range(known):
         if symbol(view.top[place]) == DOOR:
@@ -194,6 +205,7 @@ def chance_of_door(view: View, per_card: float) -> float:
 
 
 def crossroad_terms(view: View, w: Weights) -> float:
+    """The Crossroads in the run, hand and deck, less the cost of the Dead Ends."""
     score = w.crossroad_run * (view.run > 0 and view.run_colour == WILD)
     for card in each(CROSSROADS):
         score += w.crossroad_held * view.hand[card] + w.crossroad_left * view.deck[card]
@@ -202,15 +214,18 @@ def crossroad_terms(view: View, w: Weights) -> float:
 
 
 def can_plan(view: View) -> bool:
+    """Whether there are enough discards to pay for Parallel Planning."""
     return view.discard_count >= view.spell_cost(PLANNING)
 
 
 def book_terms(view: View, w: Weights) -> float:
+    """The discards as a fund for spells, and a Door out of turn that one could save."""
     fund = w.spell_fund * min(view.discard_count, 2 * view.spell_cost(PLANNING))
     return fund + can_plan(view) * (w.planning_ready + w.door_by_planning * view.missed_goal)
 
 
 def harm(view: View, premonition: int, w: Weights) -> float:
+    """What it would cost to suffer a Premonition."""
     by_colour = w.harm_two_red, w.harm_two_blue, w.harm_two_green, w.harm_two_brown
     others = w.harm_a_pair, w.harm_three_doors, w.harm_every_colour, w.harm_five_doors
     cost = (
@@ -220,6 +235,7 @@ def harm(view: View, premonition: int, w: Weights) -> float:
 
 
 def premonition_terms(view: View, w: Weights) -> float:
+    """The Happy Dreams to come, less the harm of the Premonitions that are due."""
     score = w.happy_left * (view.deck[HAPPY_DREAM] + view.limbo[HAPPY_DREAM])
     for premonition in each(view.premonitions_due):
         score -= w.harm_now * harm(view, premonition, w)
@@ -227,12 +243,14 @@ def premonition_terms(view: View, w: Weights) -> float:
 
 
 def denizen_worth(denizen: int, w: Weights) -> float:
+    """The weight for having this Denizen rallied."""
     first = w.architect, w.cyclobot, w.squirrel_spies, w.harpoon_hunter
     second = w.hammer_bird, w.chromatic_chaos, w.mirror, w.treasure_keeper
     return (first + second)[denizen - ARCHITECT]
 
 
 def oniverse_terms(view: View, w: Weights) -> float:
+    """The Oniverse Door, the rallied Denizens and the stored cards."""
     score = w.oniverse_door_held * view.doors[WILD] + LOSS * view.discards[ONIVERSE_DOOR]
     for denizen in each(DENIZENS):
         score += denizen_worth(denizen, w) * view.rallied(denizen)
@@ -240,6 +258,7 @@ def oniverse_terms(view: View, w: Weights) -> float:
 
 
 def empty_catchers(view: View) -> int:
+    """How many of the catchers that are left hold nothing."""
     empty = 0
     for number in range(view.catchers_left):
         empty += view.catchers[number].size == 0
@@ -247,10 +266,12 @@ def empty_catchers(view: View) -> int:
 
 
 def room_worth(empty: int, w: Weights) -> float:
+    """What it is worth to have so many empty catchers; having none is a cost."""
     return w.catcher_empty * empty - w.catchers_full * (empty == 0)
 
 
 def catcher_terms(view: View, w: Weights) -> float:
+    """The Lost Dreams and Doors caught, and the room left, once Limbo is caught too."""
     if view.discards[LOST_DREAM]:
         return LOSS
     doors_in_limbo = doors_caught = 0

@@ -16,6 +16,8 @@ incubus = partial(parameter, module="incubus")
 
 
 class ModuleWeights(Parameters):
+    """The part of `Weights` that counts only while its module is in play."""
+
     partner_wants: float = coop(12, -20, 60, "A shared card that the partner can use")
     partner_run: float = coop(25, -20, 100, "A shared card that continues the partner's run")
     partner_match: float = coop(10, -20, 60, "A card that pairs with one of its holder's")

@@ -27,6 +27,7 @@ WIN = 1e6
 
 
 def value(view: View, w: Weights) -> float:
+    """The whole score of a position, in hundredths of a Door."""
     if view.won:
         return WIN
     per_card = 1 / max(view.deck_size, 1)
@@ -69,6 +70,7 @@ def one_colour(
 
 
 def holding(view: View, shade: int, thrown: int, needed: int) -> int:
+    """Where the figures for a colour's cards and run begin in `w.holdings`."""
     return case(
         needed + modules.spare_door(view, needed),
         view.run * (view.run_colour == shade),
@@ -90,6 +92,7 @@ def scarcity(view: View, shade: int, held: int, kept: float, w: Weights) -> floa
 
 
 def run(view: View, per_card: float, w: Weights) -> float:
+    """The hope of drawing a card that the run awaits; with no useful run, the last symbol."""
     shade, last = view.run_colour, view.last_symbol
     is_alive = (view.run > 0) & (view.doors_needed(shade) > 0)
     sun, moon = card_of(shade, SUN), card_of(shade, MOON)
@@ -103,6 +106,7 @@ def run(view: View, per_card: float, w: Weights) -> float:
 
 
 def keys(view: View, per_card: float, w: Weights) -> float:
+    """The Keys in hand, weighed against the Nightmares still to come."""
     held, nightmares = view.keys_in_hand, view.nightmares_left
     score = w.key_held * held - w.key_crowd * (held * held)
     score += w.key_guard * per_card * ((held > 0) * nightmares)
@@ -110,6 +114,7 @@ def keys(view: View, per_card: float, w: Weights) -> float:
 
 
 def time_left(view: View, kept: float, w: Weights) -> float:
+    """The turns and Keys that the deck still holds; a loss if the game cannot be won."""
     in_deck = view.deck_size - view.deck[NIGHTMARE] - modules.idle_cards(view)
     keys_left = doors_lost = 0
     for shade in range(len(COLOURS)):
@@ -126,6 +131,7 @@ def time_left(view: View, kept: float, w: Weights) -> float:
 
 
 def about_to_happen(view: View, per_card: float, w: Weights) -> float:
+    """The worth of the Prophecy, reveal or fresh hand that is due."""
     if view.pending == PROPHECY_DUE:
         return w.prophecy_due + w.prophecy_hit * per_card * view.deck[NIGHTMARE]
     if view.pending != NEW_HAND_DUE:

@@ -27,6 +27,7 @@ SHORT_DECK = 20  # cards; from here on, a Prophecy may be worth the only Key
 
 
 def shortlist(view: View, w: Weights) -> int:
+    """The choices to score; all of them, except for a play or discard in the base game."""
     if has_expansions(view) or view.rules.series_length == 1:  # cards have other uses then
         return view.choices
     if view.decision == PLAY_CARD:

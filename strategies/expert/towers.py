@@ -9,10 +9,12 @@ THREE_NUMBERS = 0b111
 
 
 def of_colour(shade: int) -> int:
+    """The set of a colour's three Towers."""
     return THREE_NUMBERS << card_of(shade, TOWER)
 
 
 def towers_left(view: View) -> int:
+    """The set of the Towers that are still in the deck."""
     left = 0
     for tower in each(TOWERS):
         left |= view.deck[tower] << tower
@@ -20,6 +22,7 @@ def towers_left(view: View) -> int:
 
 
 def tower_terms(view: View, per_card: float, w: Weights) -> float:
+    """The worth of the row at its better end, less the risk that a Nightmare breaks it."""
     score = w.tower_look * (view.pending == LOOK_DUE)
     if view.has_tower_set:
         return score + w.four_towers

@@ -15,6 +15,8 @@ TUNINGS = tomllib.loads(Path(__file__).with_name("tunings.toml").read_text())
 
 
 class Weights(ModuleWeights):
+    """Every parameter of `expert`: those of the base game, with the modules' own."""
+
     # Doors
     lopsided: float = parameter(49.65, -30, 90, "Cost of a colour that needs several more Doors")
     colour_done: float = parameter(-2.007, -50, 80, "A colour that needs no more Doors")
@@ -91,7 +93,9 @@ class Weights(ModuleWeights):
 
     @classmethod
     def tunings(cls) -> Mapping[str, Mapping[str, float]]:
+        """The values that replace the defaults under each module."""
         return TUNINGS
 
     def tabulate(self, rules: Rules) -> Mapping[str, ArrayLike]:
+        """The table of holdings for these weights and this length of series."""
         return {"holdings": tabulate(self, rules["series_length"])}

@@ -63,6 +63,8 @@ def keep_pairs(view: View, card: int) -> float:
 
 
 class Spending(Parameters):
+    """When `spend_keys` throws a Key for its Prophecy."""
+
     keys_kept: int = parameter(1, 0, 10, "Keys that are kept back from Prophecies")
     least_danger: float = parameter(0.15, 0, 1, "The share of Nightmares that merits a Prophecy")
 

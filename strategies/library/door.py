@@ -13,10 +13,13 @@ def plain_score(view: View, key: int) -> float:
 
 
 def would_win(view: View) -> bool:
+    """Whether one more Door is all that the game needs."""
     return view.door_count + 1 == view.rules.doors_to_win
 
 
 class Caution(Parameters):
+    """When `keep_last_key` leaves a Door shut."""
+
     danger: float = parameter(0.15, 0, 1, "The share of Nightmares that makes it keep a last Key")
 
 

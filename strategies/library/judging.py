@@ -53,6 +53,7 @@ def can_finish_run(view: View) -> bool:
 
 
 def opens(view: View, key: int, door: int) -> bool:
+    """Whether the first card is a Key, and the second a Door that it fits."""
     if symbol(key) != KEY or symbol(door) != DOOR:
         return False
     return view.rules.any_key_opens_door or colour(key) == colour(door)

@@ -36,6 +36,7 @@ def plain_score(view: View, penalty: int) -> float:
 
 
 def hand_worth(view: View) -> int:
+    """The `worth` of all the cards held, counting every copy."""
     total = 0
     for card in each(view.held):
         total += view.hand[card] * worth(view, card)
@@ -49,6 +50,8 @@ def spend_keys(view: View, penalty: int) -> float:
 
 
 class Hoard(Parameters):
+    """How many Keys `hoard_keys` will not pay with."""
+
     keys_hoarded: int = parameter(1, 1, 10, "Only Keys beyond this many pay for Nightmares")
 
 
@@ -61,6 +64,8 @@ def hoard_keys(view: View, penalty: int, params: Hoard) -> float:
 
 
 class Early(Parameters):
+    """For how long `reveal_early` reveals."""
+
     until_doors: float = parameter(0.25, 0, 1, "Reveal until this share of the Doors is held")
 
 
@@ -73,6 +78,8 @@ def reveal_early(view: View, penalty: int, params: Early) -> float:
 
 
 class Weakness(Parameters):
+    """Which hands `dump_weak_hand` gives up."""
+
     weak_hand: float = parameter(10, 0, 40, "A hand is weak up to this worth a card; a Key is 30")
 
 

@@ -60,6 +60,8 @@ def opportunist(view: View, card: int) -> float:
 
 
 class Patience(Parameters):
+    """How much of a series `whole_series` waits for."""
+
     cards_short: int = parameter(0, 0, 7, "How many cards of the series the hand may still lack")
 
 

@@ -9,9 +9,11 @@ import pytest
 
 import sim
 from sim.native import cache, call
+from sim.native.digests import source_digest
 from sim.native.snapshot import Snapshot
-from sim.policy import MOON, SUN, chooser
-from tests.plugins import compiled_games, games, player, plugin, throwing, write
+from sim.plugins import chooser
+from sim.policy import MOON, SUN
+from tests.support.plugins import compiled_games, games, player, plugin, throwing, write
 
 ENUM = "from enum import Enum\nclass Throw(Enum):\n    SUNS = 0\n    MOONS = 1\n"
 JITTED = "from numba import njit\n@njit\ndef mark(): return {0}\n"
@@ -104,7 +106,7 @@ def test_a_damaged_entry_is_compiled_again_and_replaced(damage, monkeypatch):
     def compilations_to_add():
         before = len(cache.compilations)
         as_a_new_process()
-        assert call(cache.entry_point("a test", "return first + second", {}, key), 2, 3) == 5
+        assert call(cache.entry_point("a test", f"return first + second  # {key}", {}), 2, 3) == 5
         return len(cache.compilations) - before
 
     assert [compilations_to_add(), compilations_to_add()] == [1, 0]
@@ -118,7 +120,7 @@ def test_a_damaged_entry_is_compiled_again_and_replaced(damage, monkeypatch):
 def test_line_endings_do_not_change_a_source_hash():
     Path("unix.py").write_bytes(b"a = 1\nb = 2\n")
     Path("windows.py").write_bytes(b"a = 1\r\nb = 2\r\n")
-    assert cache.source_digest([Path("unix.py")]) == cache.source_digest([Path("windows.py")])
+    assert source_digest([Path("unix.py")]) == source_digest([Path("windows.py")])
 
 
 def test_constants_inside_code_are_described():

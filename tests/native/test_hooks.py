@@ -43,7 +43,7 @@ def called(tmp_path_factory):
         patch.setenv("ONIRIM_CACHE", str(tmp_path_factory.mktemp("cache")))
         sys.setprofile(lambda frame, *_: codes.add(frame.f_code))
         try:
-            address = entry_point("a test", "return double(look_up(first))", names, __file__)
+            address = entry_point("a test", "return double(look_up(first))", names)
         finally:
             sys.setprofile(None)
     assert call(address, 2, 0) == 6

@@ -9,7 +9,6 @@ from textwrap import indent
 import pytest
 from numba.core.errors import NumbaError
 
-from sim.game.batch import ENGINE_DIGEST
 from sim.native import Record, address_of, call, caster, inlined, strict
 from sim.native.cache import entry_point
 from sim.native.snapshot import Snapshot
@@ -71,7 +70,7 @@ def compiled(function):
     frozen = Snapshot(function)
     names = {"attempt": attempt, "function": frozen.twin(), "as_trial": caster(Trial)}
     statement = "return attempt(function, as_trial(first))"
-    address = entry_point("a test", statement, names, f"{ENGINE_DIGEST} {frozen.digest}")
+    address = entry_point("a test", statement, names)
 
     def run(values):
         trial = Trial.new()

@@ -42,6 +42,7 @@ def read_cards(given: CardsLike, pile: str, bare_colour: int | None = None) -> l
 
 
 def _card(found: re.Match[str], pile: str, bare_colour: int | None) -> int:
+    """The card that a match of `CARD` names, unless it is ambiguous."""
     if not found["colour"]:
         return NIGHTMARE
     initial = (found["symbol"] or "")[:1]

@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Mapping
 from itertools import pairwise, takewhile
 
-from sim import spelling
+from sim import parsing
 from sim.analysis.advice.notation import CardsLike, read_cards
 from sim.errors import InputError, notices
-from sim.game import box, moves
+from sim.game import moves, setup, zones
 from sim.game.cards import (
     DOOR,
     DOORS,
@@ -58,22 +58,23 @@ def typed_position(
     if run is not None:
         table.run = _stated_run(table, run)
     if deck is not None:
-        _check_deck(table, spelling.whole(deck, "the deck's size", 0, MAX_CARDS))
+        _check_deck(table, parsing.whole(deck, "the deck's size", 0, MAX_CARDS))
     if 0 < len(table.seen) < (shown := min(rules["prophecy_size"], table.deck_size)):
         raise InputError(f"this Prophecy shows {shown} cards, but --seen has {len(table.seen)}")
     table.turn = len(table.labyrinth) + 1
     if turn is not None:
-        table.turn = spelling.whole(turn, "the turn", 1, rules.locations)
+        table.turn = parsing.whole(turn, "the turn", 1, rules.locations)
     _warn_of_missing_cards(piles, rules)
     return View.copy_of(table)
 
 
 def _check_cards(piles: Piles, rules: Rules) -> None:
+    """Refuse a card in the wrong pile, too many copies, or a Labyrinth against the rules."""
     for pile, (allowed, kinds) in MAY_HOLD.items():
         for card in piles[pile]:
             if not is_in(card, allowed):
                 raise InputError(f"--{pile} takes only {kinds}, not a {name(card)}")
-    in_box = box.deck_of(rules)
+    in_box = setup.deck_of(rules)
     for card, copies in Counter(card for cards in piles.values() for card in cards).items():
         if copies > in_box[card]:
             places = (f"{its.count(card)} in --{p}" for p, its in piles.items() if card in its)
@@ -120,7 +121,8 @@ def _check_moment(piles: Piles, rules: Rules) -> None:
 
 
 def _lay_out(piles: Piles, rules: Rules) -> Table:
-    table = box.new_table(rules)
+    """A table that holds the piles, at the decision that they imply."""
+    table = setup.new_table(rules)
     for pile, cards in piles.items():
         for card in cards:
             _place(table, pile, card)
@@ -130,15 +132,16 @@ def _lay_out(piles: Piles, rules: Rules) -> Table:
         table.decision = OPEN_DOOR
         table._options = moves.keys_that_open(table, table.drawn) | bit(PASS)
     elif piles["seen"]:
-        table.decision, table._options = PROPHECY_DISCARD, moves.places_seen(table)
+        table.decision, table._options = PROPHECY_DISCARD, zones.places_seen(table)
     else:
         table.decision, table._options = PLAY_CARD, moves.playable(table) | bit(PASS)
     return table
 
 
 def _place(table: Table, pile: str, card: int) -> None:
+    """Put a card in a pile. One that is only seen, or known on top, stays in the deck."""
     if pile not in STILL_IN_DECK:
-        moves.leave_deck(table, card)
+        zones.leave_deck(table, card)
     match pile:
         case "hand":
             moves.add_to_hand(table, card)
@@ -147,7 +150,7 @@ def _place(table: Table, pile: str, card: int) -> None:
         case "doors":
             moves.add_door(table, card)
         case "limbo":
-            moves.send_to_limbo(table, card)
+            zones.send_to_limbo(table, card)
         case "discards":
             table.discards[card] += 1
         case "drawn":
@@ -157,6 +160,7 @@ def _place(table: Table, pile: str, card: int) -> None:
 
 
 def _check_known_cards(piles: Piles, rules: Rules) -> None:
+    """Refuse a --seen or --top that no Prophecy could give."""
     size, seen, top = rules["prophecy_size"], piles["seen"], piles["top"]
     if len(seen) > size:
         raise InputError(f"the {name(seen[size])} is a card too many: a Prophecy shows {size}")
@@ -170,7 +174,8 @@ def _check_known_cards(piles: Piles, rules: Rules) -> None:
 
 
 def _stated_run(table: Table, given: object) -> int:
-    run = spelling.whole(given, "the run", 0, table.rules.series_length - 1)
+    """The length that --run gives, if the Labyrinth bears it out."""
+    run = parsing.whole(given, "the run", 0, table.rules.series_length - 1)
     cards = list(table.labyrinth)
     if run and not cards:
         raise InputError("a run needs the Labyrinth's last card; give it with --labyrinth")
@@ -184,6 +189,7 @@ def _stated_run(table: Table, given: object) -> int:
 
 
 def _check_deck(table: Table, stated: int) -> None:
+    """Refuse a --deck that differs from what the listed cards leave."""
     if unlisted := table.deck_size - stated:
         fix = (
             f"add the missing {unlisted} to --labyrinth or, in any order, to --discards"

@@ -3,11 +3,18 @@
 from sim.analysis import intervals
 from sim.analysis.intervals import Estimate
 from sim.analysis.studies.effects import UNKNOWN, effect, table
-from sim.analysis.studies.study import AS_IS, RULE_CHANGES, Brief, Played, Trials, changed_rules
+from sim.analysis.studies.study import (
+    AS_IS,
+    RULE_CHANGES,
+    Played,
+    ReportSpec,
+    Trials,
+    changed_rules,
+)
 from sim.analysis.tables import Measured, Row, Tables
 from sim.game.rules import COLOUR_NAMES, Rules
 
-SITTING = RULE_CHANGES
+STAGE = RULE_CHANGES
 EVEN, TO_POOREST, TO_RICHEST = "even", "extra to poorest", "extra to richest"
 POOREST_OVER_RICHEST = "poorest against richest"
 
@@ -18,8 +25,9 @@ def _suns(rules: Rules) -> dict[str, int]:
     return dict(sorted(counts.items(), key=lambda item: -item[1]))
 
 
-def trials(brief: Brief) -> Trials:
-    suns = _suns(brief.rules)
+def trials(spec: ReportSpec) -> Trials:
+    """The Suns evened out, and extra ones for the poorest colour or for the richest."""
+    suns = _suns(spec.rules)
     richest, *_, poorest = suns
     shortfall = suns[richest] - suns[poorest]
     each, spare = divmod(sum(suns.values()), len(suns))
@@ -29,10 +37,12 @@ def trials(brief: Brief) -> Trials:
     if shortfall:
         changes[TO_POOREST] = {f"{poorest}_suns": suns[richest]}
         changes[TO_RICHEST] = {f"{richest}_suns": suns[richest] + shortfall}
-    return changed_rules(brief, changes)
+    return changed_rules(spec, changes)
 
 
-def tables(brief: Brief, played: Played) -> Tables:
+def tables(spec: ReportSpec, played: Played) -> Tables:
+    """How each colour fares, and what moving the Suns changes."""
+
     def row(change: str, cell: Measured, against: Measured) -> Row:
         suns = " / ".join(str(cell.cell.rules[f"{colour}_suns"]) for colour in COLOUR_NAMES)
         return effect(cell, against, change=change, suns=suns)
@@ -44,6 +54,7 @@ def tables(brief: Brief, played: Played) -> Tables:
 
 
 def _by_colour(cell: Measured) -> list[Row]:
+    """Each colour's Doors, and how much more often than the richest it is left unfinished."""
     suns, rows = _suns(cell.cell.rules), []
     unfinished = {
         colour: intervals.wilson(cell.tally.colour_unfinished[shade], cell.games)

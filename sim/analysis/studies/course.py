@@ -4,18 +4,27 @@ import math
 from collections.abc import Iterator
 
 from sim.analysis import intervals
-from sim.analysis.studies.study import AS_IS, RULE_CHANGES, Brief, Played, Trials, changed_rules
+from sim.analysis.studies.study import (
+    AS_IS,
+    RULE_CHANGES,
+    Played,
+    ReportSpec,
+    Trials,
+    changed_rules,
+)
 from sim.analysis.tables import Measured, Row, Tables, table_of
 from sim.game.outcome import BY_KEY, SOURCES
 
-SITTING = RULE_CHANGES
+STAGE = RULE_CHANGES
 
 
-def trials(brief: Brief) -> Trials:
-    return changed_rules(brief, {})
+def trials(spec: ReportSpec) -> Trials:
+    """Only the subject as it is."""
+    return changed_rules(spec, {})
 
 
-def tables(brief: Brief, played: Played) -> Tables:
+def tables(spec: ReportSpec, played: Played) -> Tables:
+    """The Doors held by each turn, where they came from, and the near misses."""
     return {
         rows.__name__: table_of(rows, [played[AS_IS]])
         for rows in (doors_by_turn, door_sources, near_misses)
@@ -35,6 +44,7 @@ def doors_by_turn(cell: Measured) -> Iterator[Row]:
 
 
 def door_sources(cell: Measured) -> Iterator[Row]:
+    """How many Doors were gained in each way."""
     sums = list(cell.tally.doors_by_source)
     gained = sum(one.total for one in sums)
     for source, one in enumerate(sums):
@@ -48,6 +58,7 @@ def door_sources(cell: Measured) -> Iterator[Row]:
 
 
 def near_misses(cell: Measured) -> Iterator[Row]:
+    """The lost games, by how many Doors they lacked."""
     goal, lost = cell.cell.rules.doors_to_win, cell.games - cell.wins
     for short in range(goal + 1):
         games = cell.tally.games_by_doors[goal - short] - (0 if short else cell.wins)

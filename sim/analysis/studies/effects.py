@@ -60,6 +60,7 @@ def by_group(cell: Measured, column: str, groups: Mapping[Any, Wins]) -> pd.Data
 
 
 def table(rows: Iterable[Row]) -> pd.DataFrame:
+    """Rows as a study's table, with the note on tuning last."""
     return with_note_last(pd.DataFrame(rows))
 
 

@@ -4,22 +4,24 @@ from itertools import combinations
 
 from sim.analysis.studies.difficulty import played_by_expert
 from sim.analysis.studies.effects import table
-from sim.analysis.studies.study import Brief, Played, Sitting, Trials
+from sim.analysis.studies.study import Played, ReportSpec, StageKind, Trials
 from sim.analysis.tables import Tables
 from sim.game.presets import PRESETS, standing
 from sim.game.rules import EXPANSIONS
 
-SITTING = Sitting("pairs of expansions", 1 / 15, is_apart=True)
+STAGE = StageKind("pairs of expansions", 1 / 15, is_apart=True)
 
 
-def trials(brief: Brief) -> Trials:
+def trials(spec: ReportSpec) -> Trials:
+    """`expert` under every two expansions together."""
     pairs = combinations(EXPANSIONS, 2)
     return played_by_expert(
-        brief, {(a, b): {**PRESETS[a].changes, **PRESETS[b].changes} for a, b in pairs}
+        spec, {(a, b): {**PRESETS[a].changes, **PRESETS[b].changes} for a, b in pairs}
     )
 
 
-def tables(brief: Brief, played: Played) -> Tables:
+def tables(spec: ReportSpec, played: Played) -> Tables:
+    """Each pair's win rate, and how well its rules are attested."""
     rows = (
         cell.labels
         | {"first": first, "second": second, "standing": standing(cell.cell.rules)}

@@ -1,22 +1,26 @@
-"""Where does the second-best built-in lose to the best? The best borrows its slots in turn."""
+"""Where does the second-best built-in lose to the best? The best takes its slots in turn."""
 
 from sim.analysis.studies.effects import effects
-from sim.analysis.studies.slots import borrowing
-from sim.analysis.studies.study import LADDER, Brief, Played, Trials
+from sim.analysis.studies.slots import with_each_slot_from
+from sim.analysis.studies.study import LADDER, Played, ReportSpec, Trials
 from sim.analysis.tables import Tables
 
-SITTING = LADDER
+STAGE = LADDER
 
 
-def trials(brief: Brief) -> Trials:
+def trials(spec: ReportSpec) -> Trials:
+    """The best with each slot in turn from the second best; none in a quick report."""
     return (
-        {} if brief.quick else borrowing(brief.built_in[-1], brief.built_in[-2].name, brief.rules)
+        {}
+        if spec.quick
+        else with_each_slot_from(spec.built_in[-1], spec.built_in[-2].name, spec.rules)
     )
 
 
-def tables(brief: Brief, played: Played) -> Tables:
+def tables(spec: ReportSpec, played: Played) -> Tables:
+    """What each slot taken from the second best changes in the win rate."""
     if not played:
         return {}
     rows = effects(played, "slot")
-    rows.insert(2, "taken_from", brief.built_in[-2].name)
+    rows.insert(2, "taken_from", spec.built_in[-2].name)
     return {"give_away": rows}

@@ -2,17 +2,19 @@
 
 from sim.analysis.paired import Pair
 from sim.analysis.studies.effects import effect, table
-from sim.analysis.studies.study import LADDER, Brief, Played, Trial, Trials
+from sim.analysis.studies.study import LADDER, Played, ReportSpec, Trial, Trials
 from sim.analysis.tables import Tables, standard_tables
 
-SITTING = LADDER
+STAGE = LADDER
 
 
-def trials(brief: Brief) -> Trials:
-    return {strategy.name: Trial(strategy) for strategy in brief.ladder}
+def trials(spec: ReportSpec) -> Trials:
+    """Each rung under the report's rules."""
+    return {strategy.name: Trial(strategy) for strategy in spec.ladder}
 
 
-def tables(brief: Brief, played: Played) -> Tables:
+def tables(spec: ReportSpec, played: Played) -> Tables:
+    """The standard tables, each rung against the one below, and the best against the weakest."""
     rungs = sorted(played.values(), key=lambda cell: cell.wins)
     steps = [
         effect(cell, below, against=below.cell.strategy.name if below else "")

@@ -4,17 +4,26 @@ from collections.abc import Iterator
 
 from sim.analysis import intervals
 from sim.analysis.studies.effects import FEWEST_GAMES, UNKNOWN, by_group, gap
-from sim.analysis.studies.study import AS_IS, RULE_CHANGES, Brief, Played, Trials, changed_rules
+from sim.analysis.studies.study import (
+    AS_IS,
+    RULE_CHANGES,
+    Played,
+    ReportSpec,
+    Trials,
+    changed_rules,
+)
 from sim.analysis.tables import Measured, Row, Tables, table_of
 
-SITTING = RULE_CHANGES
+STAGE = RULE_CHANGES
 
 
-def trials(brief: Brief) -> Trials:
-    return changed_rules(brief, {}) if brief.rules["nightmares"] else {}
+def trials(spec: ReportSpec) -> Trials:
+    """The subject as it is, if the rules have Nightmares."""
+    return changed_rules(spec, {}) if spec.rules["nightmares"] else {}
 
 
-def tables(brief: Brief, played: Played) -> Tables:
+def tables(spec: ReportSpec, played: Played) -> Tables:
+    """The win rate by the number of early Nightmares, and what the penalties took."""
     if not played:
         return {}
     cell = played[AS_IS]
@@ -26,6 +35,7 @@ def tables(brief: Brief, played: Played) -> Tables:
 
 
 def _toll(cell: Measured) -> Iterator[Row]:
+    """The Keys, Doors and other cards that Nightmares took, in lost games against won ones."""
     games = (cell.games - cell.wins, cell.wins)
     for taken in ("keys", "doors", "others"):
         sums = (getattr(side, taken) for side in cell.tally.taken)

@@ -1,17 +1,26 @@
 """How much does the first hand matter?"""
 
 from sim.analysis.studies.effects import by_group
-from sim.analysis.studies.study import AS_IS, RULE_CHANGES, Brief, Played, Trials, changed_rules
+from sim.analysis.studies.study import (
+    AS_IS,
+    RULE_CHANGES,
+    Played,
+    ReportSpec,
+    Trials,
+    changed_rules,
+)
 from sim.analysis.tables import Tables
 
-SITTING = RULE_CHANGES
+STAGE = RULE_CHANGES
 
 
-def trials(brief: Brief) -> Trials:
-    return changed_rules(brief, {})
+def trials(spec: ReportSpec) -> Trials:
+    """Only the subject as it is."""
+    return changed_rules(spec, {})
 
 
-def tables(brief: Brief, played: Played) -> Tables:
+def tables(spec: ReportSpec, played: Played) -> Tables:
+    """The win rate by the Keys in the first hand, and by whether it held a series."""
     cell = played[AS_IS]
     without, ready = cell.tally.by_opening_series
     return {

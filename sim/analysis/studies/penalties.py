@@ -3,22 +3,24 @@
 from typing import Any
 
 from sim.analysis.studies.effects import effects
-from sim.analysis.studies.study import RULE_CHANGES, Brief, Played, Trials, changed_rules
+from sim.analysis.studies.study import RULE_CHANGES, Played, ReportSpec, Trials, changed_rules
 from sim.analysis.tables import Tables
 
-SITTING = RULE_CHANGES
+STAGE = RULE_CHANGES
 FORBIDDEN, PREFERRED = "forbidden", "always preferred"
 
 
-def trials(brief: Brief) -> Trials:
-    allowed = brief.rules["penalties"] if brief.rules["nightmares"] else ()
+def trials(spec: ReportSpec) -> Trials:
+    """The subject with each allowed penalty forbidden, and with each preferred."""
+    allowed = spec.rules["penalties"] if spec.rules["nightmares"] else ()
     changes: dict[tuple[str, str], dict[str, Any]] = {}
     for penalty in allowed:
         changes[penalty, FORBIDDEN] = {"penalties": [one for one in allowed if one != penalty]}
-        if penalty != brief.rules["preferred_penalty"]:
+        if penalty != spec.rules["preferred_penalty"]:
             changes[penalty, PREFERRED] = {"preferred_penalty": penalty}
-    return changed_rules(brief, changes)
+    return changed_rules(spec, changes)
 
 
-def tables(brief: Brief, played: Played) -> Tables:
-    return {"penalties": effects(played, "penalty", "change")} if brief.rules["nightmares"] else {}
+def tables(spec: ReportSpec, played: Played) -> Tables:
+    """Each change against the rules as they are; nothing if there are no Nightmares."""
+    return {"penalties": effects(played, "penalty", "change")} if spec.rules["nightmares"] else {}

@@ -3,24 +3,26 @@
 from itertools import product
 
 from sim.analysis.studies.effects import effect, table
-from sim.analysis.studies.study import POLICY_CHANGES, Brief, Played, Trial, Trials
+from sim.analysis.studies.study import POLICY_CHANGES, Played, ReportSpec, Trial, Trials
 from sim.analysis.tables import Tables
-from sim.policy import resolve
+from sim.plugins import resolve
 
-SITTING = POLICY_CHANGES
+STAGE = POLICY_CHANGES
 GRID_SLOTS = ("discard", "prophecy")
 OWN = "(its own)"
 
 
-def trials(brief: Brief) -> Trials:
+def trials(spec: ReportSpec) -> Trials:
+    """Every pairing, counting the subject's own two policies among the choices."""
     found = {}
-    for names in product(*([OWN, *brief.policies[slot]] for slot in GRID_SLOTS)):
+    for names in product(*([OWN, *spec.policies[slot]] for slot in GRID_SLOTS)):
         changes = {slot: name for slot, name in zip(GRID_SLOTS, names, strict=True) if name != OWN}
-        found[names] = Trial(resolve.strategy(brief.subject, **changes))
+        found[names] = Trial(resolve.strategy(spec.subject, **changes))
     return found
 
 
-def tables(brief: Brief, played: Played) -> Tables:
+def tables(spec: ReportSpec, played: Played) -> Tables:
+    """Each pairing against the subject's own."""
     rows = (
         effect(cell, played[OWN, OWN], discard=discard, prophecy=prophecy)
         for (discard, prophecy), cell in played.items()

@@ -3,16 +3,17 @@
 from typing import Any
 
 from sim.analysis.studies.effects import effects
-from sim.analysis.studies.study import RULE_CHANGES, Brief, Played, Trials, changed_rules
+from sim.analysis.studies.study import RULE_CHANGES, Played, ReportSpec, Trials, changed_rules
 from sim.analysis.tables import Tables
 from sim.game.rules import MODULES, SETTINGS, SHORTHANDS
 
-SITTING = RULE_CHANGES
+STAGE = RULE_CHANGES
 DOWN, UP, OFF, ON = "one fewer", "one more", "off", "on"
 
 
-def trials(brief: Brief) -> Trials:
-    rules, by_colour = brief.rules, {name for names in SHORTHANDS.values() for name in names}
+def trials(spec: ReportSpec) -> Trials:
+    """The subject under each single step, of the settings that are in play."""
+    rules, by_colour = spec.rules, {name for names in SHORTHANDS.values() for name in names}
     # Whole modules are on the ladder; their own settings count only while they are in play.
     steppable = {
         name: setting
@@ -28,8 +29,9 @@ def trials(brief: Brief) -> Trials:
     for name, value in rules.items():
         if isinstance(value, bool) and name in steppable:
             changes[name, OFF if value else ON] = {name: not value}
-    return changed_rules(brief, changes)
+    return changed_rules(spec, changes)
 
 
-def tables(brief: Brief, played: Played) -> Tables:
+def tables(spec: ReportSpec, played: Played) -> Tables:
+    """Each step against the rules as they are."""
     return {"sensitivity": effects(played, "setting", "step")}

@@ -1,26 +1,28 @@
 """Which decision matters most? Each of the subject's slots in turn is left to chance."""
 
 from sim.analysis.studies.effects import effects
-from sim.analysis.studies.study import AS_IS, POLICY_CHANGES, Brief, Played, Trial, Trials
+from sim.analysis.studies.study import AS_IS, POLICY_CHANGES, Played, ReportSpec, Trial, Trials
 from sim.analysis.tables import Tables
 from sim.game.decisions import slots_in_play
 from sim.game.rules import Rules
-from sim.policy import resolve
-from sim.policy.strategy import Strategy
+from sim.plugins import resolve
+from sim.plugins.strategy import Strategy
 
-SITTING = POLICY_CHANGES
+STAGE = POLICY_CHANGES
 
 
-def borrowing(strategy: Strategy, lender: str, rules: Rules) -> Trials:
+def with_each_slot_from(strategy: Strategy, source: str, rules: Rules) -> Trials:
     """A strategy as it is, and with each slot in turn taken from another."""
     slots = slots_in_play(rules)
-    mixed = {slot: Trial(resolve.strategy(strategy, **{slot: lender})) for slot in slots}
+    mixed = {slot: Trial(resolve.strategy(strategy, **{slot: source})) for slot in slots}
     return {AS_IS: Trial(strategy), **mixed}
 
 
-def trials(brief: Brief) -> Trials:
-    return borrowing(brief.subject, "random", brief.rules)
+def trials(spec: ReportSpec) -> Trials:
+    """The subject as it is, and with each slot in turn taken from `random`."""
+    return with_each_slot_from(spec.subject, "random", spec.rules)
 
 
-def tables(brief: Brief, played: Played) -> Tables:
+def tables(spec: ReportSpec, played: Played) -> Tables:
+    """What leaving each slot to chance changes in the win rate."""
     return {"slots": effects(played, "slot")}

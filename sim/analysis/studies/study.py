@@ -6,26 +6,26 @@ from typing import Any, NamedTuple, Protocol
 
 from sim.analysis.tables import Measured, Tables
 from sim.game.rules import Rules
-from sim.policy.strategy import Strategy
+from sim.plugins.strategy import Strategy
 
 AS_IS = "as is"  # the label of the trial that the others are measured against
 
 
-class Sitting(NamedTuple):
-    """Studies of one sitting share a stage, so a cell that several need is played once."""
+class StageKind(NamedTuple):
+    """Studies of one kind share a stage, so a cell that several need is played once."""
 
     note: str
     share: float  # of the report's games
     is_apart: bool = False  # from the subject and its rules, so their slowness does not shrink it
 
 
-LADDER = Sitting("skill ladder", 1)
-RULE_CHANGES = Sitting("rule changes", 1)
-POLICY_CHANGES = Sitting("policy changes", 1 / 4)  # many cells, and large effects
+LADDER = StageKind("skill ladder", 1)
+RULE_CHANGES = StageKind("rule changes", 1)
+POLICY_CHANGES = StageKind("policy changes", 1 / 4)  # many cells, and large effects
 
 
 @dataclass(frozen=True)
-class Brief:
+class ReportSpec:
     """What a report was asked for."""
 
     subject: Strategy
@@ -52,13 +52,15 @@ Played = Mapping[Any, Measured]  # by the same labels, less the impossible trial
 class Study(Protocol):
     """A module with these three names."""
 
-    SITTING: Sitting
+    STAGE: StageKind
 
-    def trials(self, brief: Brief) -> Trials: ...
+    def trials(self, spec: ReportSpec) -> Trials:
+        """What it needs played, under labels of its own."""
 
-    def tables(self, brief: Brief, played: Played) -> Tables: ...
+    def tables(self, spec: ReportSpec, played: Played) -> Tables:
+        """What it found, by the name of each table."""
 
 
-def changed_rules(brief: Brief, changes: Mapping[Any, Mapping[str, Any]]) -> Trials:
+def changed_rules(spec: ReportSpec, changes: Mapping[Any, Mapping[str, Any]]) -> Trials:
     """The subject as it is, and under each change."""
-    return {label: Trial(brief.subject, its) for label, its in {AS_IS: {}, **changes}.items()}
+    return {label: Trial(spec.subject, its) for label, its in {AS_IS: {}, **changes}.items()}

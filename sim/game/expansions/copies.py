@@ -3,7 +3,7 @@
 from sim.game.asking import ask
 from sim.game.cards import bit, is_in
 from sim.game.decisions import KEPT, OWN, SHARED, WHICH_COPY
-from sim.game.expansions import oniverse
+from sim.game.pieces import denizens
 from sim.game.state import Game
 from sim.game.table import Table
 from sim.native import compiled, expansion, inlined, lowest_bit
@@ -25,17 +25,20 @@ def assume(table: Table, card: int) -> None:
 
 @compiled
 def choose_in_hand(game: Game, card: int) -> None:
+    """Like `choose`, where a stored copy will not do."""
     _choose_among(game, card, sources(game.table, card) & ~bit(KEPT))
 
 
 @inlined
 def sources(table: Table, card: int) -> int:
+    """The set of places that hold a copy of a card: OWN, SHARED and KEPT."""
     own, shared = table.hand[card] > table.shared[card], table.shared[card] > 0
-    return own << OWN | shared << SHARED | is_in(card, oniverse.stored_cards(table)) << KEPT
+    return own << OWN | shared << SHARED | is_in(card, denizens.stored_cards(table)) << KEPT
 
 
 @compiled
 def _choose_among(game: Game, card: int, options: int) -> None:
+    """Ask which copy to use, unless the player's own is the only one."""
     if options != bit(OWN):
         game.table.subject = card
         _single_out(game.table, card, ask(game, WHICH_COPY, options))
@@ -43,8 +46,9 @@ def _choose_among(game: Game, card: int, options: int) -> None:
 
 @compiled
 def _single_out(table: Table, card: int, source: int) -> None:
+    """Make a shared or stored copy one of the player's own cards."""
     if source == SHARED:
         table.shared[card] -= 1
         table.shared_count -= 1
     elif source == KEPT:
-        oniverse.release_stored(table, card)
+        denizens.release_stored(table, card)

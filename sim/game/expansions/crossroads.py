@@ -1,22 +1,16 @@
-"""Crossroads and Dead Ends. How a Crossroad joins a series is in `runs.py`."""
+"""Crossroads and Dead Ends. How a Crossroad joins a series is in `pieces/runs.py`."""
 
 from sim.game import hand, moves
 from sim.game.asking import ask
-from sim.game.cards import ACCEPT, CROSSROADS, PASS, bit
+from sim.game.cards import ACCEPT, PASS, bit
 from sim.game.decisions import ESCAPE
 from sim.game.state import Game
-from sim.game.table import HARD, Table
-from sim.native import compiled, expansion
-
-
-@expansion
-def barred(table: Table) -> int:
-    """In the hard variant a Crossroad can only be the second card of a series."""
-    return CROSSROADS if table.rules.crossroads == HARD and table.run != 1 else 0
+from sim.native import compiled
 
 
 @compiled
 def offer_escape(game: Game) -> bool:
+    """Offer a fresh hand in place of the action, and say whether it was taken."""
     if not game.table.rules.crossroads:
         return False
     can_act = moves.usable(game.table) != 0

@@ -1,46 +1,15 @@
 """The Dreamcatchers: Limbo goes onto catchers, which must end up holding the Lost Dreams."""
 
-from sim.game import deck, moves
+from sim.game import deck, moves, zones
 from sim.game.asking import ask
-from sim.game.cards import ACCEPT, LOST_DREAM, PASS, bit
+from sim.game.cards import ACCEPT, PASS, bit
 from sim.game.decisions import DOOR_SOURCE, FREE_CATCHER, FROM_DECK, USE_FAILSAFE
 from sim.game.events import CAUGHT, OVERLOAD
 from sim.game.outcome import CATCHERS_LOST
-from sim.game.state import Game, end, end_if_won, note
-from sim.game.table import LOST_DREAMS, Table
+from sim.game.pieces.catchers import holding, in_use
+from sim.game.state import Game, end, end_if_won, log_event
+from sim.game.table import Table
 from sim.native import compiled, each, expansion, inlined, lowest_bit
-
-
-@inlined
-def in_use(table: Table) -> int:
-    catchers = 0
-    for number in range(table.catchers_left):
-        catchers |= (table.catchers[number].size > 0) << number
-    return catchers
-
-
-@inlined
-def _holding(table: Table, card: int) -> int:
-    catchers = 0
-    for number in range(table.catchers_left):
-        catchers |= (table.catchers[number].cards[card] > 0) << number
-    return catchers
-
-
-@expansion
-def dreams_missing(table: Table) -> int:
-    missing = LOST_DREAMS if table.rules.dreamcatchers else 0
-    for number in range(table.catchers_left):
-        missing -= table.catchers[number].cards[LOST_DREAM]
-    return missing
-
-
-@expansion
-def doors_caught(table: Table) -> int:
-    doors = 0
-    for number in each(in_use(table)):
-        doors |= moves.doors_in(table.catchers[number].cards)
-    return doors
 
 
 @expansion
@@ -58,21 +27,23 @@ def catch_limbo(game: Game) -> bool:
 
 @compiled
 def _catch(game: Game, number: int) -> None:
+    """Move all of Limbo onto an empty catcher. This may win the game."""
     table, catcher = game.table, game.table.catchers[number]
     for card in each(table._in_limbo):
         catcher.cards[card] = table.limbo[card]
         catcher.size += table.limbo[card]
         table.limbo[card] = 0
     table._in_limbo = 0
-    note(game, CAUGHT, number, 0)
+    log_event(game, CAUGHT, number, 0)
     moves.check_win(table)
     end_if_won(game)
 
 
 @compiled
 def _overload(game: Game) -> None:
+    """Shuffle Limbo and every catcher's cards in, and lose a catcher; with the last, the game."""
     table = game.table
-    note(game, OVERLOAD, 0, 0)
+    log_event(game, OVERLOAD, 0, 0)
     if table.catchers_left == 1:
         end(game, CATCHERS_LOST)
     for number in range(table.catchers_left):
@@ -85,7 +56,7 @@ def _overload(game: Game) -> None:
 def _empty_into_deck(game: Game, number: int) -> None:
     """A shuffle must follow."""
     catcher = game.table.catchers[number]
-    for card in each(moves.kinds_in(catcher.cards)):
+    for card in each(zones.kinds_in(catcher.cards)):
         deck.put_in(game, card, catcher.cards[card])
         catcher.cards[card] = 0
     catcher.size = 0
@@ -93,6 +64,7 @@ def _empty_into_deck(game: Game, number: int) -> None:
 
 @compiled
 def _offer_freeing(game: Game, decision: int, other_options: int) -> bool:
+    """Let the player empty a catcher into the deck. True unless they pass."""
     choice = ask(game, decision, in_use(game.table) | other_options)
     if choice < FROM_DECK:
         _empty_into_deck(game, choice)
@@ -101,6 +73,7 @@ def _offer_freeing(game: Game, decision: int, other_options: int) -> bool:
 
 @expansion
 def free_after_search(game: Game) -> None:
+    """Let the player empty a catcher into a deck that is about to be shuffled."""
     _offer_freeing(game, FREE_CATCHER, bit(PASS))
 
 
@@ -114,6 +87,7 @@ def free_after_failed_search(game: Game) -> bool:
 
 @compiled
 def offer_failsafe(game: Game) -> bool:
+    """Let the player spend a Failsafe Book to free a catcher, and say whether they did."""
     if not (game.table.failsafe_books and _offer_freeing(game, USE_FAILSAFE, bit(PASS))):
         return False
     game.table.failsafe_books -= 1
@@ -123,6 +97,7 @@ def offer_failsafe(game: Game) -> bool:
 
 @inlined
 def _take(table: Table, number: int, door: int) -> None:
+    """Remove a Door from a catcher."""
     table.catchers[number].cards[door] -= 1
     table.catchers[number].size -= 1
 
@@ -131,10 +106,10 @@ def _take(table: Table, number: int, door: int) -> None:
 def give_door(game: Game, door: int) -> bool:
     """Let a series take its Door from a catcher. False if it is to come from the deck."""
     table = game.table
-    if not _holding(table, door):
+    if not holding(table, door):
         return False
     table.subject = door
-    source = ask(game, DOOR_SOURCE, _holding(table, door) | (table.deck[door] > 0) << FROM_DECK)
+    source = ask(game, DOOR_SOURCE, holding(table, door) | (table.deck[door] > 0) << FROM_DECK)
     if source != FROM_DECK:
         _take(table, source, door)
     return source != FROM_DECK
@@ -145,5 +120,5 @@ def assume_door(table: Table, door: int) -> bool:
     """For a look-ahead: from the deck if it is there, else from the first catcher that has it."""
     if table.deck[door]:
         return False
-    _take(table, lowest_bit(_holding(table, door)), door)
+    _take(table, lowest_bit(holding(table, door)), door)
     return True

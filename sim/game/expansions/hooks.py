@@ -1,6 +1,6 @@
 """The points of a turn where several expansions take part, and their order there."""
 
-from sim.game import moves
+from sim.game import zones
 from sim.game.cards import DENIZENS, GLYPH, HAPPY_DREAM, LOST_DREAM, TOWER, is_in, symbol
 from sim.game.expansions import (
     book,
@@ -19,6 +19,7 @@ from sim.native import expansion
 
 @expansion
 def lay_out(game: Game) -> None:
+    """Set up the Goals, the Premonitions and the Denizens, before the first hand is drawn."""
     book.lay_out_goals(game)
     premonitions.lay_out(game)
     oniverse.deal_denizens(game)
@@ -40,6 +41,7 @@ def act_instead(game: Game) -> bool:
 
 @expansion
 def after_discard(game: Game, card: int) -> None:
+    """Give a discarded Glyph its Incantation, or a discarded Tower its look at the deck."""
     if symbol(card) == GLYPH:
         glyphs.incant(game)
     elif symbol(card) == TOWER:
@@ -51,7 +53,7 @@ def resolve_dream(game: Game) -> bool:
     """Resolve the drawn card if it is one of the expansions' Dreams."""
     card = game.table.drawn
     if card == LOST_DREAM:
-        moves.send_to_limbo(game.table, moves.take_drawn(game.table))
+        zones.send_to_limbo(game.table, zones.take_drawn(game.table))
     elif card == HAPPY_DREAM:
         premonitions.enjoy_happy_dream(game)
     elif is_in(card, DENIZENS):

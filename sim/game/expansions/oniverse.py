@@ -1,6 +1,6 @@
 """The Door to the Oniverse, and the Denizens."""
 
-from sim.game import deck, hand, moves
+from sim.game import deck, hand, moves, zones
 from sim.game.asking import ask
 from sim.game.cards import (
     ACCEPT,
@@ -8,7 +8,6 @@ from sim.game.cards import (
     CHROMATIC_CHAOS,
     CYCLOBOT,
     DENIZEN_NAMES,
-    DOORS,
     HAMMER_BIRD,
     HARPOON_HUNTER,
     LOCATIONS,
@@ -25,7 +24,9 @@ from sim.game.cards import (
     symbol,
 )
 from sim.game.decisions import RALLY, STORE, TRADE_GIVE, TRADE_TAKE, USE_DENIZEN, USE_MIRROR
-from sim.game.expansions import coop, copies, looks, runs
+from sim.game.expansions import copies, looks
+from sim.game.pieces import runs
+from sim.game.pieces.denizens import has, spend
 from sim.game.state import Game
 from sim.game.table import Table
 from sim.native import compiled, expansion, inlined
@@ -49,24 +50,9 @@ def deal_denizens(game: Game) -> None:
             deck.put_in(game, ARCHITECT + left % KINDS_OF_DENIZEN, 1)
 
 
-@expansion
-def door_needed(table: Table, shade: int) -> int:
-    return (shade == WILD) * (table.rules.oniverse - table.doors[WILD] - table.partner.doors[WILD])
-
-
-@expansion
-def has(table: Table, denizen: int) -> bool:
-    return table.side.denizens[denizen - ARCHITECT] > 0
-
-
-@inlined
-def _spend(table: Table, denizen: int) -> None:
-    table.side.denizens[denizen - ARCHITECT] -= 1
-    table.discards[denizen] += 1
-
-
 @compiled
 def offer_rally(game: Game) -> None:
+    """Let the player keep the drawn Denizen, at the price of a discard."""
     price = ask(game, RALLY, moves.usable(game.table) | bit(PASS))
     if price != PASS:
         hand.discard(game, price)
@@ -75,55 +61,41 @@ def offer_rally(game: Game) -> None:
 
 @inlined
 def settle_denizen(table: Table, is_rallied: bool) -> None:
+    """Move the drawn Denizen to the player's side if it is rallied, or else discard it."""
     if is_rallied:
-        table.side.denizens[moves.take_drawn(table) - ARCHITECT] += 1
+        table.side.denizens[zones.take_drawn(table) - ARCHITECT] += 1
     else:
-        moves.discard_drawn(table)
-
-
-@expansion
-def spend_architect(table: Table, card: int) -> None:
-    if symbol(card) == table.last_symbol:
-        _spend(table, ARCHITECT)
-
-
-@expansion
-def doors_by_chaos(table: Table) -> int:
-    return DOORS & ~coop.barred(table) if has(table, CHROMATIC_CHAOS) else 0
+        zones.discard_drawn(table)
 
 
 @expansion
 def spend_chaos_on_series(table: Table, door: int) -> None:
+    """Use up a Chromatic Chaos, if the series could not take this Door without it."""
     if not is_in(door, moves.doors_for_series(table)):
-        _spend(table, CHROMATIC_CHAOS)
+        spend(table, CHROMATIC_CHAOS)
 
 
 @expansion
 def spend_chaos_on_key(table: Table, key: int) -> None:
+    """Use up a Chromatic Chaos, if this Key could not open the drawn Door without it."""
     if not is_in(key, moves.keys_that_fit(table, table.drawn)):
-        _spend(table, CHROMATIC_CHAOS)
+        spend(table, CHROMATIC_CHAOS)
 
 
 @expansion
-def mirrors(game: Game) -> bool:
+def offer_mirror(game: Game) -> bool:
+    """Offer to have a Mirror send the drawn Nightmare to Limbo, and say whether it did."""
     table = game.table
     if not has(table, MIRROR) or ask(game, USE_MIRROR, bit(ACCEPT) | bit(PASS)) == PASS:
         return False
-    _spend(table, MIRROR)
-    moves.send_to_limbo(table, moves.take_drawn(table))
+    spend(table, MIRROR)
+    zones.send_to_limbo(table, zones.take_drawn(table))
     return True
-
-
-@expansion
-def stored_cards(table: Table) -> int:
-    cards = 0
-    for card in table.side.stored:
-        cards |= bit(card)
-    return cards
 
 
 @compiled
 def offer_storing(game: Game) -> bool:
+    """Offer to leave a card with a free Treasure Keeper. True if that was the action."""
     table = game.table
     if table.side.denizens[TREASURE_KEEPER - ARCHITECT] == len(table.side.stored):
         return False
@@ -133,16 +105,6 @@ def offer_storing(game: Game) -> bool:
         moves.take_from_hand(table, card)
         table.side.stored.append(card)
     return card != PASS
-
-
-@compiled
-def release_stored(table: Table, card: int) -> None:
-    """The card passes through the hand, however full, on its way to being used."""
-    table.side.stored.pop(table.side.stored.index(card))
-    _spend(table, TREASURE_KEEPER)
-    table.hand[card] += 1
-    table.cards_in_hand += 1
-    table.held |= bit(card)
 
 
 @inlined
@@ -156,7 +118,7 @@ def _useful_now(table: Table) -> int:
     if (
         has(table, CYCLOBOT)
         and table.held & LOCATIONS
-        and moves.kinds_in(table.discards) & LOCATIONS
+        and zones.kinds_in(table.discards) & LOCATIONS
     ):
         useful |= bit(CYCLOBOT)
     return useful
@@ -164,10 +126,11 @@ def _useful_now(table: Table) -> int:
 
 @compiled
 def offer_denizen(game: Game) -> bool:
+    """Let the player use one Denizen before the action, and say whether they did."""
     denizen = ask(game, USE_DENIZEN, _useful_now(game.table) | bit(PASS))
     if denizen == PASS:
         return False
-    _spend(game.table, denizen)
+    spend(game.table, denizen)
     if denizen == CYCLOBOT:
         _trade(game)
     elif denizen == HAMMER_BIRD:
@@ -182,9 +145,10 @@ def offer_denizen(game: Game) -> bool:
 
 @compiled
 def _trade(game: Game) -> None:
+    """The Cyclobot: exchange a Location in hand for a discarded one."""
     table = game.table
     given = table.subject = ask(game, TRADE_GIVE, table.held & LOCATIONS)
-    taken = ask(game, TRADE_TAKE, moves.kinds_in(table.discards) & LOCATIONS)
+    taken = ask(game, TRADE_TAKE, zones.kinds_in(table.discards) & LOCATIONS)
     copies.choose_in_hand(game, given)
     moves.discard_from_hand(table, given)
     table.discards[taken] -= 1
@@ -193,6 +157,7 @@ def _trade(game: Game) -> None:
 
 @compiled
 def _hammer(table: Table) -> None:
+    """The Hammer Bird: discard the cards of one colour that end the Labyrinth."""
     cards = table.labyrinth
     shade = colour(cards.items[len(cards) - 1])
     while len(cards) and colour(cards.items[len(cards) - 1]) == shade:
@@ -203,9 +168,10 @@ def _hammer(table: Table) -> None:
 
 @compiled
 def _harpoon(game: Game) -> None:
+    """The Harpoon Hunter: discard the Nightmares among the top cards, and put the rest under."""
     seen = game.table.seen
     looks.at_top(game, looks.USUAL_LOOK)
     for place in range(len(seen) - 1, -1, -1):
         if seen.items[place] == NIGHTMARE:
-            moves.discard_seen(game.table, place)
+            zones.discard_seen(game.table, place)
     looks.put_under(game)

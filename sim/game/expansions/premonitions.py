@@ -1,6 +1,6 @@
 """Happy Dreams and Dark Premonitions."""
 
-from sim.game import deck, doors, hand, moves
+from sim.game import deck, hand, penalties, zones
 from sim.game.asking import ask
 from sim.game.cards import (
     COLOURS,
@@ -41,7 +41,7 @@ from sim.game.decisions import (
 )
 from sim.game.events import TURNED_UP
 from sim.game.expansions import dreamcatchers, looks
-from sim.game.state import Game, note
+from sim.game.state import Game, log_event
 from sim.game.table import Table
 from sim.native import compiled, each, expansion, inlined
 
@@ -52,27 +52,26 @@ HAPPY_LOOK = 7
 
 @compiled
 def lay_out(game: Game) -> None:
+    """Shuffle the Premonitions, and turn the first ones face up."""
     if not game.table.rules.premonitions:
         return
-    for premonition in range(len(PREMONITIONS)):
-        place = game.rng.below(premonition + 1)
-        game.reserve[premonition] = game.reserve[place]
-        game.reserve[place] = premonition
-    game.table.premonitions_hidden = len(PREMONITIONS)
+    deck.stack_reserve(game, bit(len(PREMONITIONS)) - 1)
     _turn_up(game, game.table.rules.premonitions_face_up)
 
 
 @compiled
 def _turn_up(game: Game, count: int) -> None:
+    """Bring Premonitions from the reserve into play, as far as it lasts."""
     table = game.table
     for _ in range(min(count, table.premonitions_hidden)):
         table.premonitions_hidden -= 1
         table.premonitions |= bit(game.reserve[table.premonitions_hidden])
-        note(game, TURNED_UP, game.reserve[table.premonitions_hidden], 0)
+        log_event(game, TURNED_UP, game.reserve[table.premonitions_hidden], 0)
 
 
 @inlined
 def _held(table: Table, shade: int) -> int:
+    """The Doors of a colour that both players hold between them."""
     return table.doors[shade] + table.partner.doors[shade]
 
 
@@ -100,6 +99,7 @@ def come_true(game: Game) -> None:
 
 @compiled
 def _suffer(game: Game, premonition: int) -> None:
+    """Carry out a Premonition's penalty."""
     table = game.table
     if premonition in (TWO_RED, EVERY_COLOUR):
         _strip_deck(game, RED_LOCATIONS if premonition == TWO_RED else bit(HAPPY_DREAM))
@@ -108,7 +108,7 @@ def _suffer(game: Game, premonition: int) -> None:
     elif premonition == TWO_GREEN:
         if table.discards[NIGHTMARE]:
             table.discards[NIGHTMARE] -= 1
-            moves.send_to_limbo(table, NIGHTMARE)
+            zones.send_to_limbo(table, NIGHTMARE)
     elif premonition in (TWO_BROWN, A_PAIR):
         _forfeit_door(game, 1 if premonition == TWO_BROWN else 2)
     elif premonition == THREE_DOORS:
@@ -126,6 +126,7 @@ def _discard_from_deck(game: Game, card: int) -> None:
 
 @compiled
 def _strip_deck(game: Game, cards: int) -> None:
+    """Discard every card of a set from the deck, and shuffle."""
     for card in each(cards):
         while game.table.deck[card]:
             _discard_from_deck(game, card)
@@ -134,8 +135,9 @@ def _strip_deck(game: Game, cards: int) -> None:
 
 @compiled
 def _forfeit_keys(game: Game) -> None:
+    """Discard from the deck two Keys of the player's choice, or all that it has; then shuffle."""
     for _ in range(KEYS_FORFEITED):
-        keys = moves.kinds_in(game.table.deck) & KEYS
+        keys = zones.kinds_in(game.table.deck) & KEYS
         if keys:
             _discard_from_deck(game, ask(game, FORFEIT_KEY, keys))
     deck.shuffle(game)
@@ -143,17 +145,19 @@ def _forfeit_keys(game: Game) -> None:
 
 @compiled
 def _forfeit_door(game: Game, of_at_least: int) -> None:
+    """Give up a Door, of a colour of which at least so many are held."""
     table, options = game.table, 0
     for shade in range(len(COLOURS) + 1):
         options |= (_held(table, shade) >= of_at_least) << card_of(shade, DOOR)
     door = table.subject = ask(game, FORFEIT_DOOR, options)
     is_own, is_partners = table.doors[colour(door)] > 0, table.partner.doors[colour(door)] > 0
     owner = ask(game, WHICH_COPY, is_own << OWN | is_partners << PARTNERS) if is_partners else OWN
-    doors.give_up(game, table.doors if owner == OWN else table.partner.doors, door)
+    penalties.give_up_door(game, table.doors if owner == OWN else table.partner.doors, door)
 
 
 @compiled
 def enjoy_happy_dream(game: Game) -> None:
+    """Carry out the effect that the player picks for the drawn Happy Dream."""
     table = game.table
     effects = (table.premonitions != 0) << BANISH | (table.deck_size > 0) * (
         bit(FORESEE) | bit(FETCH)
@@ -165,25 +169,29 @@ def enjoy_happy_dream(game: Game) -> None:
         _foresee(game)
     elif effect == FETCH:
         _fetch(game)
-    moves.discard_drawn(table)
+    zones.discard_drawn(table)
 
 
 @compiled
 def _foresee(game: Game) -> None:
+    """See the top cards, discard any of them, and order the rest."""
     looks.at_top(game, HAPPY_LOOK)
     while len(game.table.seen):
-        place = ask(game, PURGE, moves.places_seen(game.table) | bit(PASS))
+        place = ask(game, PURGE, zones.places_seen(game.table) | bit(PASS))
         if place == PASS:
             break
-        moves.discard_seen(game.table, place)
+        zones.discard_seen(game.table, place)
     looks.put_on_top(game)
 
 
 @compiled
 def _fetch(game: Game) -> None:
+    """Search the deck for any card, shuffle, and put that card on top."""
     table = game.table
-    card = ask(game, FETCH_CARD, moves.kinds_in(table.deck))
+    card = ask(game, FETCH_CARD, zones.kinds_in(table.deck))
+    game.sought = bit(card)
     dreamcatchers.free_after_search(game)
+    game.sought = 0
     deck.take_out(game, card)
     deck.shuffle(game)
     table.deck[card] += 1

@@ -25,6 +25,7 @@ def hide(game: Game) -> bool:
 
 @inlined
 def _hide_partner(shown: Table) -> None:
+    """Count the partner's cards as in the deck, and blank what only they have seen."""
     for card in range(KINDS):
         shown.deck[card] += shown.partner.hand[card]
         shown.partner.hand[card] = 0
@@ -36,6 +37,7 @@ def _hide_partner(shown: Table) -> None:
 
 @inlined
 def _hide_known(pile: Pile, own_mark: int) -> None:
+    """Turn the cards of a pile that only the partner has seen into NO_CARD."""
     for place in range(len(pile)):
         card = pile.items[place] ^ own_mark
         pile.items[place] = card if card < SECOND_PLAYERS else NO_CARD

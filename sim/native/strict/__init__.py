@@ -11,7 +11,7 @@ from typing import Any
 
 from numba.core import typed_passes, untyped_passes
 
-from sim.native.fragments import FragmentCompiler
+from sim.native.fragments import FragmentCompiler, remove_pass
 from sim.native.strict.conversions import ReplaceConversions
 from sim.native.strict.guards import GuardedLowering, sources, take_reason
 from sim.native.strict.numpy_scalars import NumpySources
@@ -23,14 +23,13 @@ __all__ = ["NumpySources", "StrictCompiler", "Unsupported", "sources", "take_rea
 
 
 class StrictCompiler(FragmentCompiler):
+    """The compiler for users' functions: numba's, with the refusals and the guards."""
+
     def define_pipelines(self) -> Any:
         (pipeline,) = super().define_pipelines()
         pipeline.add_pass_after(GuardUnbound, untyped_passes.InlineClosureLikes)
         pipeline.add_pass_after(ReplaceConversions, GuardUnbound)
         pipeline.add_pass_after(CheckSubset, typed_passes.NopythonTypeInference)
         pipeline.add_pass_after(GuardedLowering, typed_passes.NativeLowering)
-        pipeline.passes = [
-            step for step in pipeline.passes if step[0] is not typed_passes.NativeLowering
-        ]
-        pipeline.finalize()
+        remove_pass(pipeline, typed_passes.NativeLowering)
         return [pipeline]

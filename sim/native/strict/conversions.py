@@ -13,6 +13,8 @@ from sim.native.strict.passes import Unsupported, compiler_pass, plain, statemen
 
 
 def _conversion(function: Any, target: Any) -> Any:
+    """A form of `int` or `float` whose compiled result always has the type `target`."""
+
     def return_type(kind: Any) -> Any:
         is_real = isinstance(plain(kind), types.Integer | types.Float | types.Boolean)
         return target if is_real else None
@@ -32,6 +34,7 @@ to_int, to_float = _conversion(int, types.int64), _conversion(float, types.float
 
 @compiled
 def checked_sum(items: Iterable[Any], start: Any) -> Any:
+    """`sum`, but it raises OverflowError if the total might not fit in 64 bits."""
     total, size = start, abs(1.0 * start)
     for item in items:
         total, size = total + item, size + abs(1.0 * item)
@@ -41,6 +44,7 @@ def checked_sum(items: Iterable[Any], start: Any) -> Any:
 
 
 def _replace_conversions(state: Any) -> None:
+    """Point calls of `int`, `float` and `sum` at ours, and refuse tests of type."""
     function_ir = state.func_ir
     for statement in list(statements(function_ir)):
         call = getattr(statement, "value", None)

@@ -37,6 +37,7 @@ _thread = threading.local()
 
 @ctypes.CFUNCTYPE(None, ctypes.c_char_p)
 def _record_reason(text: bytes) -> None:
+    """Called from machine code as a guard gives up, to leave word for `take_reason`."""
     _thread.reason = text.decode()
 
 
@@ -61,6 +62,7 @@ class GuardedLower(lowering.Lower):
         self._unguarded_cast, self.context.cast = self.context.cast, self._cast
 
     def lower_expr(self, kind: Any, expr: Any) -> Any:
+        """Emit an expression, with the guards that its operands' types call for."""
         function, operands = operation(self.fndesc.typemap, expr)
         kinds = [plain(self.typeof(operand.name)) for operand in operands]
         is_in_place = expr.op == "inplace_binop"
@@ -124,6 +126,7 @@ class GuardedLower(lowering.Lower):
         return None
 
     def _shift(self, function: Any, value: Any, count: Any) -> Any:
+        """Emit `<<` or `>>`, giving up on a count outside 0..63 or on overflow."""
         builder = self.builder
         self._give_up_if(builder.icmp_unsigned(">", count, WORD(63)), TOO_LARGE)
         if function is operator.rshift:
@@ -169,14 +172,17 @@ class GuardedLower(lowering.Lower):
         return self.builder.call(function, [base, exponent])
 
     def _load(self, operands: list[Any], kind: Any) -> list[Any]:
+        """The operands' values, each converted to one type."""
         return [self._cast_var(operand, kind) for operand in operands]
 
     def _give_up_unless_below(self, value: Any, limit: float, reason: str) -> None:
+        """Give up on a float that is NaN, or whose magnitude reaches a limit."""
         builder = self.builder
         size = builder.call(self.module.declare_intrinsic("llvm.fabs", [DOUBLE]), [value])
         self._give_up_if(builder.fcmp_unordered(">=", size, DOUBLE(float(limit))), reason)
 
     def _give_up_if(self, condition: Any, reason: str) -> None:
+        """Emit a guard that records its line and reason, and then raises."""
         identity = self.func_ir.func_id
         text = f"{identity.func_qualname} {self.loc.line - identity.firstlineno} {reason}"
         shape = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t])
@@ -189,5 +195,7 @@ class GuardedLower(lowering.Lower):
 
 @register_pass(mutates_CFG=True, analysis_only=False)
 class GuardedLowering(typed_passes.NativeLowering):
+    """The pass that puts `GuardedLower` in the place of numba's own translation."""
+
     _name = "guarded_lowering"
     lowering_class = GuardedLower

@@ -30,6 +30,7 @@ class NumpySources(NamedTuple):
 
 
 def check_scalars(state: Any) -> None:
+    """Raise Unsupported at the first use of a numpy scalar that would compile differently."""
     sources = state.func_id.func.numpy_sources
     of_numpy = _reached(state, sources)
     for statement in statements(state.func_ir):

@@ -33,11 +33,13 @@ def compiler_pass(name: str) -> Callable[[Callable[[Any], None]], Any]:
 
 
 def statements(function_ir: Any) -> Iterator[Any]:
+    """Every statement of a function in numba's IR, block by block."""
     for block in function_ir.blocks.values():
         yield from block.body
 
 
 def variables_read(statement: Any) -> list[Any]:
+    """The variables that a statement uses, leaving out the one that it assigns."""
     if not isinstance(statement, ir.Assign):
         return list(statement.list_vars())
     value = statement.value

@@ -45,11 +45,13 @@ ON_NUMBERS = {abs, divmod, pow, *(getattr(math, name) for name in MATH.split())}
 ON_INTEGERS = {str, np.arange, np.cumsum, np.sum, "array.sum"}
 ON_ARRAYS = {operator.add, operator.sub, operator.mul, operator.truediv, *COMPARISONS, *LOGICAL}
 SUM_IS_COMPENSATED = sys.version_info >= (3, 12)
+MAX_TUPLE = 1000
 MATMUL = "`@` on arrays does not compile; write a loop"
 FRACTION = "a place for whole numbers cannot hold a fraction, nor one for truth values a number"
 
 
 def _check_subset(state: Any) -> None:
+    """Raise Unsupported at the first statement that might compile to another result."""
     for statement in statements(state.func_ir):
         if reason := _objection(state, statement):
             raise Unsupported(reason, statement)
@@ -57,6 +59,8 @@ def _check_subset(state: Any) -> None:
 
 
 def _objection(state: Any, statement: Any) -> str | None:
+    """Why a statement is refused; None or empty if it is not."""
+
     def kind(variable: Any) -> Any:
         return plain(state.typemap[variable.name])
 
@@ -66,6 +70,12 @@ def _objection(state: Any, statement: Any) -> str | None:
         index = index_of(statement)
         return _to_storing(kind(statement.target), index and kind(index), kind(statement.value))
     expr = statement.value if isinstance(statement, ir.Assign) else None
+    if (
+        expr is not None
+        and isinstance(made := kind(statement.target), types.BaseTuple)
+        and len(made) > MAX_TUPLE
+    ):
+        return f"a tuple of over {MAX_TUPLE:,} items takes too long to compile; use a numpy array"
     if isinstance(expr, ir.Yield):
         return "it uses `yield`; write a loop"
     if not isinstance(expr, ir.Expr):
@@ -117,6 +127,7 @@ def _loses(source: Any, target: Any) -> bool:
 
 
 def _to_storing(target: Any, index: Any, value: Any) -> str | None:
+    """Any objection to `target[index] = value`."""
     if _loses(value, target.dtype):
         return FRACTION
     if isinstance(value, types.Array):
@@ -125,6 +136,7 @@ def _to_storing(target: Any, index: Any, value: Any) -> str | None:
 
 
 def _to_indexing(sequence: Any, index: Any) -> str | None:
+    """Any objection to `sequence[index]`."""
     indices = index if isinstance(index, types.BaseTuple) else [index] * (index is not None)
     is_array = isinstance(sequence, types.Array)
     usable = types.Integer | types.SliceType | (types.Integer if is_array else types.Boolean)
@@ -134,6 +146,7 @@ def _to_indexing(sequence: Any, index: Any) -> str | None:
 
 
 def _to_attribute(owner: Any, name: str) -> str | None:
+    """Any objection to `owner.name`."""
     if isinstance(owner, RecordType) and not owner.field(name):
         member = getattr(owner.storage, name)
         if not is_ours(getattr(member, "fget", member).__code__.co_filename):
@@ -142,6 +155,7 @@ def _to_attribute(owner: Any, name: str) -> str | None:
 
 
 def _to_unary(function: Any, operand: Any) -> str | None:
+    """Any objection to an operator with one operand."""
     if function is operator.invert and operand == types.boolean:
         return "~ makes -1 or -2 of a truth value; write `not`"
     if function is operator.neg and operand != _items(operand) == types.boolean:
@@ -150,6 +164,7 @@ def _to_unary(function: Any, operand: Any) -> str | None:
 
 
 def _to_binary(function: Any, left: Any, right: Any, is_in_place: bool) -> str | None:
+    """Any objection to an operator with two operands."""
     if function is operator.matmul:
         return MATMUL
     if function is operator.contains:
@@ -173,6 +188,7 @@ def _to_binary(function: Any, left: Any, right: Any, is_in_place: bool) -> str |
 
 
 def _to_call(function: Any, kind: Any, arguments: list[Any], call: Any) -> str | None:
+    """Any objection to calling a function with arguments of these types."""
     name = getattr(function, "__name__", str(function).rpartition(".")[2])
     has_floats = any(_loses(one, types.int64) for one in (*arguments, getattr(kind, "this", None)))
     if function is checked_sum:

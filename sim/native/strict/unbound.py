@@ -10,6 +10,7 @@ from sim.native.strict.passes import compiler_pass, variables_read
 
 @inlined
 def require_set(is_set: bool) -> None:
+    """Fail as Python does on reading a variable that has no value yet."""
     if not is_set:
         raise UnboundLocalError
 
@@ -47,10 +48,12 @@ def _read_before_set(blocks: dict[int, Any]) -> set[str]:
 
 
 def _set(flag: Any, value: bool, loc: Any) -> Any:
+    """The statement that gives a flag a value."""
     return ir.Assign(ir.Const(value, loc), flag, loc)
 
 
 def _check(flag: Any, scope: Any, loc: Any) -> list[Any]:
+    """The statements that raise unless a flag is set."""
     function, result = scope.make_temp(loc), scope.make_temp(loc)
     return [
         ir.Assign(ir.Global("require_set", require_set, loc), function, loc),

@@ -43,6 +43,7 @@ TERMINAL_COLUMNS = 96
 
 
 def _sections(tables: Tables) -> list[Section]:
+    """Those that these tables have something for, in the page's order."""
     return [section for make in SECTIONS if (section := make(tables))]
 
 
@@ -51,11 +52,13 @@ def _exhibits(tables: Tables) -> list[Exhibit]:
 
 
 def findings(tables: Tables) -> list[str]:
+    """Every verdict that has evidence, as a sentence with that evidence in brackets."""
     verdicts = (exhibit.verdict for exhibit in _exhibits(tables))
     return [f"{sentence} ({evidence})." for sentence, evidence in verdicts if evidence]
 
 
 def _heading(tables: Tables, facts: Mapping[str, Any]) -> str:
+    """The subject, the rules, the games and the seed, on one line."""
     first = text.rows_of(tables["summary"])[0]
     return (
         f"{facts['subject']}, {text.rules_phrase(first.rules)}, "
@@ -64,6 +67,7 @@ def _heading(tables: Tables, facts: Mapping[str, Any]) -> str:
 
 
 def _standing(tables: Tables) -> str:
+    """A sentence on how well the report's rules are attested."""
     rules = text.rules_in(tables["summary"])
     is_house = any(not SETTINGS[name].module for name in rules.changes())
     whose = "these rules, house changes apart" if is_house else "these rules"
@@ -71,11 +75,13 @@ def _standing(tables: Tables) -> str:
 
 
 def _omissions(tables: Tables) -> list[str]:
+    """A sentence for each trial that could not be played, with the reason."""
     rows = text.rows_of(tables["omitted"]) if "omitted" in tables else []
     return [f"Left out of {row.study} ({row.trial}): {row.reason}." for row in rows]
 
 
 def summary(tables: Tables, facts: dict[str, Any]) -> str:
+    """The findings for the terminal, with what was left out."""
     listed = (
         textwrap.fill(one, TERMINAL_COLUMNS, initial_indent="  - ", subsequent_indent="    ")
         for one in findings(tables)
@@ -90,6 +96,7 @@ def summary(tables: Tables, facts: dict[str, Any]) -> str:
 
 
 def plots(tables: Tables) -> dict[str, Callable[[], Chart]]:
+    """How to draw each exhibit that has a plot, by the exhibit's name."""
     return {
         exhibit.name: partial(chart(exhibit.draw), exhibit.verdict.sentence)
         for exhibit in _exhibits(tables)
@@ -98,6 +105,7 @@ def plots(tables: Tables) -> dict[str, Callable[[], Chart]]:
 
 
 def page(tables: Tables, manifest: Mapping[str, Any], images: Mapping[str, bytes]) -> str:
+    """The whole report as HTML, with its images inside it."""
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader(__name__, "."),
         autoescape=True,

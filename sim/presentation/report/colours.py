@@ -8,11 +8,12 @@ from sim.analysis.studies.colours import EVEN, POOREST_OVER_RICHEST, TO_POOREST,
 from sim.analysis.tables import Tables
 from sim.presentation.report import drawing
 from sim.presentation.report import section as s
-from sim.presentation.report.section import Entry, Exhibit, Section, Verdict
+from sim.presentation.report.section import Exhibit, Section, TableCell, Verdict
 from sim.presentation.text import counted, percent, rows_of
 
 
 def section(tables: Tables) -> Section:
+    """Which colours are left unfinished, and whether moving the Suns matters."""
     colours, changes = tables["colours"], tables["colour_changes"]
     exhibits = [_unfinished(colours)]
     if len(changes) > 1:
@@ -21,6 +22,7 @@ def section(tables: Tables) -> Section:
 
 
 def _unfinished(rows: pd.DataFrame) -> Exhibit:
+    """How often each colour lacks a Door at the end, against the one with most Suns."""
     richest = rows_of(rows)[0]
     verdict = Verdict(f"No colour is left unfinished clearly more or less than {richest.colour}")
     if clear := s.clear(rows):
@@ -49,6 +51,7 @@ def _unfinished(rows: pd.DataFrame) -> Exhibit:
 
 
 def _moved_suns(colours: pd.DataFrame, rows: pd.DataFrame) -> Exhibit:
+    """What evening out the Suns, or adding some, does to the win rate."""
     richest, *_, poorest = rows_of(colours)
     extra = counted(richest.suns - poorest.suns, "extra Sun")
     names = {
@@ -73,5 +76,5 @@ def _moved_suns(colours: pd.DataFrame, rows: pd.DataFrame) -> Exhibit:
         "The Suns are moved or added, and listed as red / blue / green / brown. Any extra Sun also "
         "lengthens the deck, so the last row sets the two gifts against each other."
     )
-    columns = {"Change": lambda row: Entry(name(row), row.suns), **s.EFFECT_COLUMNS}
+    columns = {"Change": lambda row: TableCell(name(row), row.suns), **s.EFFECT_COLUMNS}
     return Exhibit("colour_changes", verdict, about, rows, columns, drawing.effects(rows, name))

@@ -9,7 +9,7 @@ from sim.analysis.tables import Tables
 from sim.game.rules import Rules
 from sim.presentation import charts, game_plots, text
 from sim.presentation.report import section as s
-from sim.presentation.report.section import Entry, Exhibit, Section, Verdict
+from sim.presentation.report.section import Exhibit, Section, TableCell, Verdict
 from sim.presentation.text import percent, rows_of
 
 NEAREST_SHOWN = 3
@@ -21,6 +21,7 @@ OTHER_GOALS = {"towers": "a row of four Towers", "dreamcatchers": "four Lost Dre
 
 
 def section(tables: Tables) -> Section:
+    """The subject's Doors and, if it lost any games, how narrowly and why."""
     doors = s.subject_rows(tables, "doors")
     (summary,) = rows_of(s.subject_rows(tables, "summary"))
     exhibits = [
@@ -40,12 +41,14 @@ def section(tables: Tables) -> Section:
 
 
 def _to_win(rules: Rules) -> str:
+    """A sentence on what a win takes under these rules."""
     goals = [f"{rules.doors_to_win} Doors{' between the two players' * rules['coop']}"]
     goals += [goal for module, goal in OTHER_GOALS.items() if module in rules.modules]
     return f"It takes {' and '.join(goals)} to win."
 
 
 def _by_turn(rows: pd.DataFrame, goal: int) -> Exhibit:
+    """How many Doors are held as the turns go by."""
     last = rows_of(rows)[-1]
     sentence = f"{last.strategy} ends these games with no Door"
     if last.mean_doors:
@@ -68,6 +71,7 @@ def _by_turn(rows: pd.DataFrame, goal: int) -> Exhibit:
 
 
 def _sources(rows: pd.DataFrame) -> Exhibit:
+    """What share of the Doors is gained in each way."""
     series, key, *others = rows_of(rows)
     sentence = f"{series.strategy} gained no Door"
     if rows.doors.any():
@@ -77,13 +81,14 @@ def _sources(rows: pd.DataFrame) -> Exhibit:
     columns = {
         "Gained by": s.label("source"),
         "Doors a game": s.mean("per_game"),
-        "Share": lambda row: Entry(percent(row.share)),
+        "Share": lambda row: TableCell(percent(row.share)),
     }
     about = "A Door that is given up and gained again counts twice."
     return Exhibit("door_sources", Verdict(sentence), about, rows, columns)
 
 
 def _near_misses(rows: pd.DataFrame) -> Exhibit:
+    """How many losses end only a few Doors short."""
     (nearest,) = rows_of(rows[rows.doors_short == 1])
     share = text.rate(nearest, "share_of_losses") if nearest.games else "None"
     verdict = Verdict(
@@ -102,6 +107,7 @@ def _near_misses(rows: pd.DataFrame) -> Exhibit:
 
 
 def _losses(rows: pd.DataFrame) -> Exhibit:
+    """What ended the lost games."""
     usual = max(rows_of(rows), key=lambda row: row.games)
     share = percent(usual.games / rows.games.sum(), 0)
     columns = {"Cause": s.label("cause"), "Games": s.games, "Share of all games": s.rate("share")}

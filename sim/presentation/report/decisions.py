@@ -15,6 +15,7 @@ COLUMNS = {"Slot": s.label("slot"), **s.EFFECT_COLUMNS}
 
 
 def section(tables: Tables) -> Section:
+    """What each slot is worth, and whether other policies would do better."""
     exhibits = [_slots(tables["slots"]), _grid(tables["policy_grid"])]
     if "give_away" in tables:
         exhibits.append(_give_away(tables["give_away"]))
@@ -22,6 +23,7 @@ def section(tables: Tables) -> Section:
 
 
 def _slots(rows: pd.DataFrame) -> Exhibit:
+    """What leaving each slot to chance costs."""
     verdict = s.foremost(rows, "decision", lambda row: f"leaving the {row.slot} slot to chance")
     about = (
         f"A slot is one kind of decision. Each of {rows.strategy.iloc[0]}'s in turn is made at "
@@ -32,6 +34,7 @@ def _slots(rows: pd.DataFrame) -> Exhibit:
 
 
 def _grid(rows: pd.DataFrame) -> Exhibit:
+    """The win rate of each pairing of a discard policy and a prophecy policy."""
     own = rows_of(rows)[0]
     verdict = Verdict(f"No pairing here is clearly better or worse than {own.strategy}'s own")
     if clear := s.clear(rows):
@@ -55,6 +58,7 @@ def _grid(rows: pd.DataFrame) -> Exhibit:
 
 
 def _give_away(rows: pd.DataFrame) -> Exhibit:
+    """In which slots the second-best built-in loses to the best."""
     best, weaker = rows.strategy.iloc[0], rows.taken_from.iloc[0]
     verdict = Verdict(f"No one slot of {weaker} is clearly worse than that of {best}")
     if worse := s.clear(rows[rows.difference < 0]):

@@ -10,11 +10,12 @@ from sim.game.rules import EXPANSIONS
 from sim.presentation import charts
 from sim.presentation.report import drawing
 from sim.presentation.report import section as s
-from sim.presentation.report.section import Entry, Exhibit, Section, Verdict
+from sim.presentation.report.section import Exhibit, Section, TableCell, Verdict
 from sim.presentation.text import counted, percent, rows_of
 
 
 def section(tables: Tables) -> Section | None:
+    """The presets alone and the expansions in pairs, if the report played them."""
     if "difficulty" not in tables:
         return None
     # The text says once what would otherwise be a note for nearly every row.
@@ -23,6 +24,7 @@ def section(tables: Tables) -> Section | None:
 
 
 def _alone(rows: pd.DataFrame) -> Exhibit:
+    """Each preset's win rate, against the base game's."""
     by_name = {row.preset: row for row in rows_of(rows)}
     base, together = by_name[BASE], by_name[ALL]
     singles = rows.win_rate[~rows.preset.isin([BASE, ALL])]
@@ -40,7 +42,7 @@ def _alone(rows: pd.DataFrame) -> Exhibit:
         f"combinations. The standing says how well the rules are attested: {standings}."
     )
     columns = {
-        "Rules and standing": lambda row: Entry(row.preset, row.standing),
+        "Rules and standing": lambda row: TableCell(row.preset, row.standing),
         "Win rate": s.rate(),
         "Points against base": s.points,
     }
@@ -57,6 +59,7 @@ def _alone(rows: pd.DataFrame) -> Exhibit:
 
 
 def _pairs(rows: pd.DataFrame, alone: pd.DataFrame) -> Exhibit:
+    """The win rate with every two expansions, beside that with each alone."""
     rows = rows.sort_values("win_rate", ascending=False, kind="stable")
     top, *_, bottom = rows_of(rows)
     verdict = Verdict(
@@ -79,7 +82,7 @@ def _pairs(rows: pd.DataFrame, alone: pd.DataFrame) -> Exhibit:
         "expansion alone. These too are lower bounds, and a pair stands as its less attested half."
     )
     columns = {
-        "Pair and standing": lambda row: Entry(f"{row.first} + {row.second}", row.standing),
+        "Pair and standing": lambda row: TableCell(f"{row.first} + {row.second}", row.standing),
         "Win rate": s.rate(),
     }
     return Exhibit("expansion_pairs", verdict, about, rows, columns, draw)

@@ -90,6 +90,7 @@ def lying_canvas(title: str, x: str, names: Sequence[object], pitch: float) -> A
 def lying_bars(
     axes: Axes, places: Sequence[float], rows: pd.DataFrame, column: str, side: int, height: float
 ) -> Any:
+    """A horizontal bar with its interval for each row. `side` picks the colour."""
     arms, colour = charts.errors(rows, column), charts.PALETTE[side]
     return axes.barh(
         places, rows[column], height, xerr=arms, color=colour, ecolor=charts.INK, capsize=2

@@ -8,7 +8,7 @@ import pandas as pd
 from sim.analysis.studies.effects import FEWEST_GAMES
 from sim.presentation.report import drawing
 from sim.presentation.report import section as s
-from sim.presentation.report.section import Entry, Exhibit, Verdict
+from sim.presentation.report.section import Exhibit, TableCell, Verdict
 from sim.presentation.text import percent, rows_of
 
 
@@ -32,10 +32,11 @@ def exhibit(
     shown = large if len(large) else rows
     if len(shown) < len(rows):
         about += f" Groups of under {FEWEST_GAMES} games are not drawn."
-    columns = {heading: lambda row: Entry(_spelt(getattr(row, column))), "Games": s.games}
+    columns = {heading: lambda row: TableCell(_spelt(getattr(row, column))), "Games": s.games}
     draw = drawing.shares(shown, "win_rate", [_spelt(one) for one in shown[column]], heading)
     return Exhibit(name, verdict, about, rows, columns | s.EFFECT_COLUMNS, draw)
 
 
 def _spelt(group: object) -> str:
+    """A group's label, with yes and no for true and false."""
     return {"True": "yes", "False": "no"}.get(str(group), str(group))

@@ -10,6 +10,7 @@ from sim.presentation.text import percent, rows_of
 
 
 def section(tables: Tables) -> Section:
+    """The skill ladder, and how much is left to luck."""
     rungs = tables["ladder"].iloc[::-1]
     ladder = Exhibit(
         "ladder",
@@ -30,6 +31,7 @@ def section(tables: Tables) -> Section:
 
 
 def _never_wins(tables: Tables) -> list[Exhibit]:
+    """A warning, if the subject played enough games and won none."""
     rows = s.subject_rows(tables, "summary")
     (row,) = rows_of(rows)
     if row.wins or row.games < FEWEST_GAMES:
@@ -43,6 +45,7 @@ def _never_wins(tables: Tables) -> list[Exhibit]:
 
 
 def _skill(tables: Tables) -> Verdict:
+    """What the best strategy gains over the weakest."""
     (best,) = rows_of(tables["skill"])
     if not best.is_clear:
         return Verdict("These games show no clear difference between the strategies")
@@ -55,6 +58,7 @@ def _skill(tables: Tables) -> Verdict:
 
 
 def _luck(tables: Tables) -> Verdict:
+    """The most that luck can account for: the games that the best strategy loses."""
     (best,) = rows_of(tables["skill"])
     if not best.both + best.only_a:
         return Verdict("No strategy won any of these games")

@@ -13,13 +13,14 @@ from sim.game.outcome import EARLY_DRAWS
 from sim.presentation import charts, game_plots
 from sim.presentation.report import drawing, groups
 from sim.presentation.report import section as s
-from sim.presentation.report.section import Entry, Exhibit, Section, Verdict
+from sim.presentation.report.section import Exhibit, Section, TableCell, Verdict
 from sim.presentation.text import counted, percent, rows_of, rules_in
 
 TAKEN = {"keys": "Keys", "doors": "Doors", "others": "Suns and Moons"}
 
 
 def section(tables: Tables) -> Section:
+    """What their number costs and, if the rules have any, their penalties and timing."""
     each, every = rows_of(tables["nightmare_cost"])
     exhibits = [_count(tables["nightmare_count"], each, every.more)]
     if every.more:
@@ -34,6 +35,7 @@ def section(tables: Tables) -> Section:
 
 
 def _count(rows: pd.DataFrame, each: Any, own: int) -> Exhibit:
+    """The win rate with each number of Nightmares in the deck."""
     verdict = Verdict("The number of Nightmares has no clear effect in these games")
     one_more = s.clear(rows[rows.nightmares == own + 1])
     steps = {"one more Nightmare": one_more[0]} if one_more else {}
@@ -68,6 +70,7 @@ def _count(rows: pd.DataFrame, each: Any, own: int) -> Exhibit:
 
 
 def _all(rows: pd.DataFrame, every: Any, without: float) -> Exhibit:
+    """What the Nightmares cost together, against a deck with none."""
     verdict = Verdict("Removing every Nightmare has no clear effect in these games")
     if every.is_clear:
         verdict = Verdict(
@@ -79,6 +82,7 @@ def _all(rows: pd.DataFrame, every: Any, without: float) -> Exhibit:
 
 
 def _paid(rows: pd.DataFrame) -> Exhibit:
+    """Which penalties the subject chooses."""
     verdict = Verdict(f"{rows.strategy.iloc[0]} pays {rows.per_game.sum():.1f} penalties a game")
     about = "The penalties that it chooses when it is free to."
     return Exhibit(
@@ -87,6 +91,8 @@ def _paid(rows: pd.DataFrame) -> Exhibit:
 
 
 def _penalties(rows: pd.DataFrame) -> Exhibit:
+    """What forbidding or forcing each penalty does to the win rate."""
+
     def name(row: Any) -> str:
         return AS_IS if row.penalty == AS_IS else f"{row.penalty} {row.change}"
 
@@ -101,11 +107,12 @@ def _penalties(rows: pd.DataFrame) -> Exhibit:
     about = (
         "Each penalty is taken out of the rules, and then made compulsory whenever it can be paid."
     )
-    columns = {"Penalty": lambda row: Entry(name(row)), **s.EFFECT_COLUMNS}
+    columns = {"Penalty": lambda row: TableCell(name(row)), **s.EFFECT_COLUMNS}
     return Exhibit("penalties", verdict, about, rows, columns, drawing.effects(rows, name))
 
 
 def _timing(rows: pd.DataFrame) -> Exhibit:
+    """The win rate by how many Nightmares come early."""
     window = f"first {EARLY_DRAWS} draws"
     return groups.exhibit(
         "nightmare_timing",
@@ -118,6 +125,7 @@ def _timing(rows: pd.DataFrame) -> Exhibit:
 
 
 def _toll(rows: pd.DataFrame) -> Exhibit:
+    """What Nightmares take in won games and in lost ones."""
     first = rows_of(rows)[0]
     taken = TAKEN | ({"others": "other cards"} if rules_in(rows).is_expanded else {})
     verdict = Verdict("What Nightmares take is not clearly different in won and in lost games")
@@ -134,7 +142,7 @@ def _toll(rows: pd.DataFrame) -> Exhibit:
         )
     sides = {"Won games": "in_won", "Lost games": "in_lost"}
     columns = {
-        "Taken": lambda row: Entry(taken[row.taken]),
+        "Taken": lambda row: TableCell(taken[row.taken]),
         **{name: s.mean(column) for name, column in sides.items()},
         "Lost − won": s.mean("difference", "+"),
     }

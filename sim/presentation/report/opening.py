@@ -7,6 +7,7 @@ from sim.presentation.text import counted
 
 
 def section(tables: Tables) -> Section:
+    """What Keys, or a ready series, in the first hand do to the win rate."""
     keys = groups.exhibit(
         "opening_keys",
         tables["opening_keys"],

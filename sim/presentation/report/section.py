@@ -13,7 +13,7 @@ from sim.presentation import text
 from sim.presentation.text import percent, rows_of
 
 
-class Entry(NamedTuple):
+class TableCell(NamedTuple):
     """One cell of a table on the page."""
 
     value: object
@@ -28,11 +28,13 @@ class Verdict(NamedTuple):
     evidence: str = ""
 
 
-Column = Callable[[Any], Entry]
+Column = Callable[[Any], TableCell]
 
 
 @dataclass(frozen=True)
 class Exhibit:
+    """A verdict, with the table and the plot that show it."""
+
     name: str  # of its table, and so of its CSV and its plot
     verdict: Verdict
     about: str
@@ -41,20 +43,25 @@ class Exhibit:
     draw: Callable[[str], Axes] | None = None  # given the title
 
     @property
-    def entries(self) -> list[list[Entry]]:
+    def entries(self) -> list[list[TableCell]]:
+        """The cells of its table on the page, row by row."""
         return [[column(row) for column in self.columns.values()] for row in rows_of(self.rows)]
 
     @property
     def tuning_note(self) -> str:
+        """Says which of its strategies were tuned for other rules, if any were."""
         return text.tuning_notes(self.rows)
 
 
 class Section(NamedTuple):
+    """A titled part of the page."""
+
     title: str
     exhibits: Sequence[Exhibit]
 
 
 def subject(tables: Tables) -> str:
+    """The name of the strategy that the report studies in detail."""
     return str(tables["near_misses"].strategy.iloc[0])
 
 
@@ -80,10 +87,12 @@ def is_largest(row: Any, rows: pd.DataFrame) -> bool:
 
 
 def size(row: Any) -> str:
+    """A row's difference without its sign, as in "3.2 points"."""
     return f"{text.points(row)[1:]} points"
 
 
 def moves(row: Any) -> str:
+    """What a row's change does, as in "costs 3.2 points"."""
     return f"{'gains' if row.difference > 0 else 'costs'} {size(row)}"
 
 
@@ -117,37 +126,44 @@ def foremost(rows: pd.DataFrame, kind: str, deed: Callable[[Any], str]) -> Verdi
 
 
 def label(column: str) -> Column:
-    return lambda row: Entry(getattr(row, column))
+    """A column that shows one of a row's values as it is."""
+    return lambda row: TableCell(getattr(row, column))
 
 
-def games(row: Any) -> Entry:
-    return Entry(f"{row.games:,}")
+def games(row: Any) -> TableCell:
+    """The cell for how many games a row counts."""
+    return TableCell(f"{row.games:,}")
 
 
 def _figure(column: str, spell: Callable[[float], str]) -> Column:
-    def entry(row: Any) -> Entry:
+    """A column of figures with their intervals, and a dash where there is none."""
+
+    def entry(row: Any) -> TableCell:
         prefix = column if hasattr(row, f"{column}_low") else "ci"
         value, low, high = (getattr(row, k) for k in (column, f"{prefix}_low", f"{prefix}_high"))
         if math.isnan(value):
-            return Entry("–")
+            return TableCell("–")
         is_clear = column == "difference" and row.is_clear
-        return Entry(spell(value), f"{spell(low)} to {spell(high)}", is_clear)
+        return TableCell(spell(value), f"{spell(low)} to {spell(high)}", is_clear)
 
     return entry
 
 
 def rate(column: str = "win_rate") -> Column:
+    """A column of percentages, with their intervals."""
     return _figure(column, percent)
 
 
 def mean(column: str, sign: str = "") -> Column:
+    """A column of figures to two decimals, with their intervals. A `sign` of + shows it always."""
     return _figure(column, lambda value: f"{value:{sign}.2f}")
 
 
-def points(row: Any) -> Entry:
+def points(row: Any) -> TableCell:
+    """The cell for a row's difference in percentage points, or a dash if it has none."""
     if math.isnan(row.difference):
-        return Entry("–")
-    return Entry(text.points(row), text.points_interval(row), row.is_clear)
+        return TableCell("–")
+    return TableCell(text.points(row), text.points_interval(row), row.is_clear)
 
 
 EFFECT_COLUMNS = {"Win rate": rate(), "Points": points}

@@ -12,12 +12,13 @@ from sim.game.rules import SHORTHANDS
 from sim.presentation import charts
 from sim.presentation.report import drawing
 from sim.presentation.report import section as s
-from sim.presentation.report.section import Entry, Exhibit, Section
+from sim.presentation.report.section import Exhibit, Section, TableCell
 
 STEPS = {DOWN: "−1", UP: "+1"}
 
 
 def section(tables: Tables) -> Section:
+    """What one step in each rule does to the win rate."""
     rows = tables["sensitivity"]
     exhibit = Exhibit(
         "sensitivity",
@@ -26,13 +27,14 @@ def section(tables: Tables) -> Section:
         "Steps are not alike in size: one more Door of each colour lengthens the task by much "
         "more than one more card lengthens the deck.",
         rows,
-        {"Step": lambda row: Entry(_step(row)), **s.EFFECT_COLUMNS},
+        {"Step": lambda row: TableCell(_step(row)), **s.EFFECT_COLUMNS},
         lambda title: _tornado(title, rows.dropna(subset="difference")),
     )
     return Section("Sensitivity to the rules", [exhibit])
 
 
 def _step(row: Any) -> str:
+    """A row's change of rule in words, as in "hand size +1"."""
     if row.setting == AS_IS:
         return AS_IS
     each = " in each colour" if row.setting in SHORTHANDS else ""
@@ -40,6 +42,7 @@ def _step(row: Any) -> str:
 
 
 def _tornado(title: str, rows: pd.DataFrame) -> Axes:
+    """Bars for each setting's steps down and up, the largest effect at the top."""
     reach = rows.difference.abs().groupby(rows.setting, sort=False).max()
     order = list(reach.sort_values(ascending=False, kind="stable").index)
     names = [name.replace("_", " ") for name in order]

@@ -11,6 +11,7 @@ from sim.presentation.text import percent
 
 
 def section(tables: Tables) -> Section | None:
+    """Each strategy under both rule sets, if the report is of a variant."""
     if "variant" not in tables:
         return None
     rows = tables["variant"].sort_values("base_win_rate", kind="stable").iloc[::-1]

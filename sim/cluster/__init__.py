@@ -1,0 +1,1 @@
+"""Plays chunks of games on a Dask cluster. See docs/clusters.md."""

@@ -1,0 +1,84 @@
+"""Packs a stage's strategies for workers that cannot see the user's files, and unpacks them."""
+
+import io
+import marshal
+import pickle
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from types import CodeType, ModuleType
+from typing import Any
+
+import cloudpickle  # type: ignore[import-untyped]
+
+from sim.errors import InputError
+from sim.native.origins import is_users_file
+from sim.plugins.strategy import Strategy
+from sim.runner.chunk import Cell
+from sim.runner.player import Player
+
+
+class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
+    """cloudpickle's pickler, but functions keep their files' names."""
+
+    def reducer_override(self, value: Any) -> Any:
+        if isinstance(value, CodeType):  # cloudpickle drops the file's name, which errors need
+            return marshal.loads, (marshal.dumps(value),)
+        return super().reducer_override(value)
+
+
+def pack(cells: Sequence[Cell], interpret: bool) -> bytes:
+    """The policies themselves, with the helpers, arrays and weights that they use."""
+    homes = {home for cell in cells for home in _homes(cell.strategy)}
+    modules = [module for name, module in list(sys.modules.items()) if _travels(name, homes)]
+    payload = io.BytesIO()
+    try:
+        with _by_value(modules):
+            _Pickler(payload).dump((list(cells), interpret))
+    except Exception as error:  # each object has its own way to refuse
+        raise InputError(
+            f"a policy uses something that cannot be sent to a cluster ({error}); "
+            "take it out, or play on this machine"
+        ) from None
+    return payload.getvalue()
+
+
+def unpack(payload: bytes) -> list[Player]:
+    """A player for each cell that `pack` was given, compiled on this machine."""
+    cells, interpret = pickle.loads(payload)
+    return [Player(cell.strategy, cell.rules, interpret) for cell in cells]
+
+
+def _homes(strategy: Strategy) -> Iterator[str]:
+    """The packages that a strategy's policies come from."""
+    yield from (_package(bound.policy.function.__module__) for bound in strategy.policies.values())
+    for roll_out in strategy.roll_outs():
+        yield from _homes(roll_out)
+
+
+def _package(module: str | None) -> str:
+    """The top-level package of a module's name."""
+    return (module or "").partition(".")[0]
+
+
+def _travels(name: str, homes: set[str]) -> bool:
+    """A worker may lack a policy's package or a user's module, or hold an older copy."""
+    module = sys.modules.get(name)
+    if type(module) is not ModuleType or module.__name__ != name:
+        return False
+    file = vars(module).get("__file__")
+    return name in homes or bool(file and is_users_file(file))
+
+
+@contextmanager
+def _by_value(modules: list[ModuleType]) -> Iterator[None]:
+    """cloudpickle would send only the name of a module that is imported here."""
+    already = cloudpickle.list_registry_pickle_by_value()
+    added = [module for module in modules if module.__name__ not in already]
+    try:
+        for module in added:
+            cloudpickle.register_pickle_by_value(module)
+        yield
+    finally:
+        for module in added:
+            cloudpickle.unregister_pickle_by_value(module)

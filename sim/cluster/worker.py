@@ -1,0 +1,55 @@
+"""The part of a cluster job that runs on a Dask worker."""
+
+import threading
+from dataclasses import dataclass, field
+from functools import lru_cache
+
+from distributed import get_worker
+
+from sim.cluster.serialisation import unpack
+from sim.errors import InputError, PolicyError, RunError
+from sim.runner import identity
+from sim.runner.chunk import Chunk, play_chunk
+from sim.runner.player import Player
+
+STAGES_KEPT = 4
+
+_unpacking = threading.Lock()
+
+
+@dataclass(frozen=True)
+class Payload:
+    """A stage's packed strategies, compared by key alone so that looking them up is cheap."""
+
+    key: str  # the hash of its content
+    content: bytes = field(compare=False)
+
+
+def play(engine: str, *request: object) -> tuple[Chunk, bool] | Exception | dict[str, str]:
+    """A chunk and whether it ran compiled; or an error; or this worker's engine, if it differs.
+
+    Every version must keep the name, the first argument and that last reply. An error is
+    returned, since Dask would log one that is raised, and pickle the user's objects in its cause.
+    """
+    if engine != identity.ENGINE:
+        return {get_worker().address: identity.ENGINE}
+    try:
+        return _play(*request)  # type: ignore[arg-type]
+    except (InputError, PolicyError) as error:
+        return type(error)(str(error))
+    except (Exception, KeyboardInterrupt) as error:
+        where = get_worker().address
+        return RunError(f"the Dask worker at {where} failed ({type(error).__name__}: {error})")
+
+
+def _play(key: str, payload: bytes, seed: int, games: range, per_game: bool) -> tuple[Chunk, bool]:
+    """A chunk, and whether all its policies ran compiled."""
+    with _unpacking:  # outside the chunk's clock, so that compiling does not shrink the chunks
+        players = _players(Payload(key, payload))
+    return play_chunk(players, seed, games, per_game), all(one.is_compiled for one in players)
+
+
+@lru_cache(STAGES_KEPT)
+def _players(payload: Payload) -> list[Player]:
+    """A payload's players, kept so that a stage's later chunks need not unpack it again."""
+    return unpack(payload.content)

@@ -1,0 +1,42 @@
+"""What the Dreamcatchers hold."""
+
+from sim.game import zones
+from sim.game.cards import LOST_DREAM
+from sim.game.table import LOST_DREAMS, Table
+from sim.native import each, expansion, inlined
+
+
+@inlined
+def in_use(table: Table) -> int:
+    """The set of catchers that hold any card."""
+    catchers = 0
+    for number in range(table.catchers_left):
+        catchers |= (table.catchers[number].size > 0) << number
+    return catchers
+
+
+@inlined
+def holding(table: Table, card: int) -> int:
+    """The set of catchers that hold a copy of a card."""
+    catchers = 0
+    for number in range(table.catchers_left):
+        catchers |= (table.catchers[number].cards[card] > 0) << number
+    return catchers
+
+
+@expansion
+def dreams_missing(table: Table) -> int:
+    """How many Lost Dreams have still to be caught for a win."""
+    missing = LOST_DREAMS if table.rules.dreamcatchers else 0
+    for number in range(table.catchers_left):
+        missing -= table.catchers[number].cards[LOST_DREAM]
+    return missing
+
+
+@expansion
+def doors_caught(table: Table) -> int:
+    """The set of Doors that lie on any catcher."""
+    doors = 0
+    for number in each(in_use(table)):
+        doors |= zones.doors_in(table.catchers[number].cards)
+    return doors

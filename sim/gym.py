@@ -1,0 +1,113 @@
+"""A Gymnasium environment: `gymnasium.make("sim.gym:Onirim-v0", rules="towers")`."""
+
+import ctypes
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sim.game.cards import KINDS, PASS
+from sim.game.table import BASE_BYTES, TABLE_BYTES, Table
+from sim.jobs import inputs
+from sim.jobs.game import Game
+from sim.native import Pile
+
+try:
+    import gymnasium
+except ImportError as error:
+    raise ImportError(
+        f"sim.gym needs Gymnasium ({error}); in a clone, run: pip install '.[gym]'"
+    ) from None
+
+ACTIONS = PASS + 1
+NONE, MOST = -1, 1000  # the bounds of every number; NONE also fills a pile past its end
+SETS = ("held", "goals_met", "premonitions")
+ONLY_IN_LOOK_AHEADS = ("pending", "missed_goal")
+MAX_STEPS = 10_000  # only masked actions can make a game this long
+
+Observation = dict[str, NDArray[np.int16]]
+
+
+class OnirimEnv(gymnasium.Env[Observation, int]):
+    """An action is a choice's number. A masked one changes nothing, and `info` says so."""
+
+    metadata: dict[str, Any] = {"render_modes": ["ansi"], "render_fps": 1}  # noqa: RUF012
+
+    def __init__(self, rules: inputs.RulesLike = "base", render_mode: str | None = None) -> None:
+        self.game, self.render_mode = Game(rules), render_mode
+        self._number = -1  # of the game, within its seed
+        boxes = {
+            name: gymnasium.spaces.Box(NONE, MOST, numbers.shape, np.int16)
+            for name, numbers in self._observation().items()
+        }
+        self.observation_space = gymnasium.spaces.Dict(boxes)  # type: ignore[arg-type,assignment]
+        self.action_space = gymnasium.spaces.Discrete(ACTIONS)  # type: ignore[assignment]
+
+    def reset(
+        self, *, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[Observation, dict[str, Any]]:
+        """Begin game 0 of a seed, or with no seed the next game. `options` may name a "game"."""
+        super().reset(seed=seed)
+        following = self._number + 1 if seed is None else 0
+        number = (options or {}).get("game", following)
+        self.game = Game(
+            self.game.rules, seed=self.game.seed if seed is None else seed, game=number
+        )
+        self._number = self.game.game
+        return self._observation(), self._info(was_masked=False)
+
+    def step(self, action: int) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
+        """Make a choice. The reward is 1 for the choice that wins, and otherwise 0."""
+        is_legal = int(action) in self.game.choices
+        if is_legal:
+            self.game.step(int(action))
+        reward = float(is_legal and self.game.won)
+        return self._observation(), reward, self.game.over, False, self._info(not is_legal)
+
+    def render(self) -> Any:
+        """The game as text."""
+        return repr(self.game) if self.render_mode == "ansi" else None
+
+    def _observation(self) -> Observation:
+        """The view's public fields that these rules use, as arrays by name."""
+        end = TABLE_BYTES if self.game.rules.is_expanded else BASE_BYTES
+        view = self.game.view
+        names = [name for name in _public_fields(view) if 0 < Table.offset_of(name) < end]
+        return {
+            key: np.array(numbers, np.int16)
+            for name in names
+            if name not in ONLY_IN_LOOK_AHEADS
+            for key, numbers in _flattened(name, getattr(view, name))
+        }
+
+    def _info(self, was_masked: bool) -> dict[str, Any]:
+        """The legal actions, the slot being asked, and whether the last action was illegal."""
+        mask = np.zeros(ACTIONS, np.int8)
+        mask[self.game.choices] = 1
+        return {"action_mask": mask, "slot": self.game.slot or "", "was_masked": was_masked}
+
+
+def _public_fields(record: Any) -> list[str]:
+    return [name for name, _ in record._fields_ if not name.startswith("_")]
+
+
+def _flattened(name: str, value: Any) -> Iterator[tuple[str, Any]]:
+    """A field of the view as rows of numbers, named as in `partner.doors` and `catchers.0.size`."""
+    if name in SETS:
+        yield name, [value >> place & 1 for place in range(KINDS)]
+    elif isinstance(value, int):
+        yield name, [value]
+    elif isinstance(value, Pile):
+        yield name, [*value, *[NONE] * (len(value.items) - len(value))]
+    elif isinstance(value, ctypes.Array) and value._type_ is ctypes.c_int8:
+        yield name, np.frombuffer(bytes(value), np.int8)
+    elif isinstance(value, ctypes.Array):
+        for place, item in enumerate(value):
+            yield from _flattened(f"{name}.{place}", item)
+    else:
+        for field in _public_fields(value):
+            yield from _flattened(f"{name}.{field}", getattr(value, field))
+
+
+gymnasium.register("Onirim-v0", f"{__name__}:OnirimEnv", max_episode_steps=MAX_STEPS)

@@ -1,0 +1,160 @@
+"""Reads names, numbers and lists as people type them, and quotes commands for their shell."""
+
+import math
+import re
+import shlex
+import sys
+from collections.abc import Iterable
+from decimal import Decimal, InvalidOperation
+from typing import Any
+
+from sim.errors import InputError
+
+MAX_GAMES = 10**12
+MAX_SEED = 2**63 - 1
+SUFFIXES = {"k": 10**3, "m": 10**6, "b": 10**9}
+TRUTHS = {"true": True, "yes": True, "on": True, "1": True}
+TRUTHS |= {"false": False, "no": False, "off": False, "0": False}
+# A quote within is doubled. A backslash is itself, as in a Windows path.
+QUOTED = "|".join(f"{mark}(?:[^{mark}]|{mark}{mark})*{mark}" for mark in "\"'")
+
+
+def key(text: str) -> str:
+    """A setting's or parameter's name, whatever its case, dashes or spelling of colour."""
+    return re.sub(r"[-\s]+", "_", text.strip().lower()).replace("color", "colour")
+
+
+def dashed(text: str) -> str:
+    """A strategy's, policy's or preset's name."""
+    return key(text).replace("_", "-")
+
+
+def number(value: object, what: str) -> float:
+    """Any finite number. `what` names it in the error."""
+    try:
+        result = math.nan if isinstance(value, bool) else float(str(value))
+    except ValueError:
+        result = math.nan
+    if not math.isfinite(result):
+        raise InputError(f"{what} must be a number such as 2 or 0.5, not {value!r}")
+    return result
+
+
+def whole(value: object, what: str, low: int, high: int) -> int:
+    """A whole number within limits: 1000000, 1_000_000, 1,000,000, 1e6, 1M or 250k."""
+    text = str(value).strip().lower()
+    if re.fullmatch(r"\d{1,3}(,\d{3})+", text):
+        text = text.replace(",", "")
+    try:
+        unit = SUFFIXES.get(text[-1:])
+        amount = Decimal(text[:-1]).scaleb(round(math.log10(unit))) if unit else Decimal(text)
+        if low <= amount <= high and amount == int(amount):
+            return int(amount)
+    except (InvalidOperation, ArithmeticError):
+        pass
+    raise InputError(f"{what} must be a whole number from {low:,} to {high:,}, not {value!r}")
+
+
+def games(value: object) -> int:
+    """A number of games, at least 1, in any form that `whole` takes."""
+    return whole(value, "the number of games", 1, MAX_GAMES)
+
+
+def seed(value: object) -> int:
+    """A seed, from 0 to the largest signed 64-bit integer."""
+    return whole(value, "the seed", 0, MAX_SEED)
+
+
+def fraction(value: object, what: str, low: float = 0.0, high: float = 1.0) -> float:
+    """A rate within limits, as 0.001 or 0.1%."""
+    text = str(value).strip()
+    try:
+        rate = float(Decimal(text[:-1]) / 100 if text.endswith("%") else Decimal(text))
+    except (ArithmeticError, ValueError):
+        rate = math.nan
+    if not low <= rate <= high:
+        raise InputError(
+            f"{what} must be from {low * 100:g}% to {high * 100:g}%, written as a percentage "
+            f"(5%) or a fraction (0.05), not {value!r}"
+        )
+    return rate
+
+
+def truth(value: object, what: str) -> bool:
+    """A yes or a no: true, yes, on or 1; false, no, off or 0."""
+    if (text := str(value).strip().lower()) not in TRUTHS:
+        raise InputError(f"{what} must be true or false, not {value!r}")
+    return TRUTHS[text]
+
+
+def listed(given: object, what: str, most: int, low: int = 0) -> list[Any]:
+    """One value or several, as Python values or as text such as `4,5,6` or `6..14`."""
+    if not isinstance(given, str):
+        return list(given) if isinstance(given, Iterable) else [given]
+    if re.search(r"(^|,)[-\d\s]+\.\.", given):
+        return numbers_in(given, what, MAX_GAMES, most, low)
+    return [unquoted(part) for part in split(given, ",")]
+
+
+def split(text: str, separator: str) -> list[str]:
+    """The parts that are not blank. A comma or semicolon within a quoted value separates none."""
+    value = rf"(?<![^=,;])\s*(?:{QUOTED})\s*(?![^,;])"
+    parts = re.findall(rf"(?:{value}|[^{separator}])+", text)
+    return [part.strip() for part in parts if part.strip()]
+
+
+def quoted(value: str) -> str:
+    """A value as one item of a list, in quotes if it needs them."""
+    needs_quotes = re.search(r"""[,;]|(^|=)\s*["']""", value)
+    return '"' + value.replace('"', '""') + '"' if needs_quotes else value
+
+
+def unquoted(text: str) -> str:
+    """The value that an item of a list stands for."""
+    return text[1:-1].replace(2 * text[0], text[0]) if re.fullmatch(QUOTED, text) else text
+
+
+def numbers_in(text: str, what: str, high: int, most: int, low: int = 0) -> list[int]:
+    """Whole numbers from a list with ranges, which include both ends: `3`, `0..9`, `1,4..6`."""
+    found: list[int] = []
+    for part in text.split(","):
+        first, dots, last = part.partition("..")
+        start = whole(first, what, low, high)
+        stop = whole(last, what, low, high) if dots else start
+        if stop < start:
+            raise InputError(f"the range {part.strip()} runs backwards; write {stop}..{start}")
+        if len(found) + stop - start >= most:
+            raise InputError(f"{text} is too many values for {what}; the limit is {most:,}")
+        found += range(start, stop + 1)
+    return found
+
+
+def assignments(texts: Iterable[str], form: str) -> dict[str, str]:
+    """Texts of the form NAME=VALUE. `form` says how to write one, for the error."""
+    found: dict[str, str] = {}
+    for text in texts:
+        name, equals, value = (part.strip() for part in text.partition("="))
+        if not (name and equals and value):
+            raise InputError(f"cannot read {text!r}; write {form}")
+        if name in found:
+            raise InputError(f"{name} is set twice; keep one")
+        found[name] = value
+    return found
+
+
+def argument(path: str) -> str:
+    """A path that the command will not take for an option."""
+    return f"./{path}" if path.startswith("-") else path
+
+
+def command(*words: str) -> str:
+    """The line that runs `onirim` with these words in this system's shell."""
+    quote = _quoted_for_windows if sys.platform == "win32" else shlex.quote
+    return " ".join(map(quote, ("onirim", *words)))
+
+
+def _quoted_for_windows(word: str) -> str:
+    """subprocess.list2cmdline leaves bare the signs that a shell acts on, such as & and ;."""
+    if re.fullmatch(r"[\w+=:./\\-]+", word):
+        return word
+    return '"' + re.sub(r'(\\+)(?="|\Z)', r"\1\1", word).replace('"', '""') + '"'

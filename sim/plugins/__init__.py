@@ -1,0 +1,1 @@
+"""Loads, checks and compiles policies, and puts strategies together from them."""

@@ -1,0 +1,161 @@
+"""Says, in the user's terms, why a policy cannot be compiled."""
+
+import dis
+import linecache
+import random
+import re
+import traceback
+from collections.abc import Iterator
+from pathlib import Path
+from types import FunctionType, ModuleType
+
+from sim.game.cards import name
+from sim.native import strict
+from sim.native.origins import is_ours, is_toolchain, is_users_file
+from sim.native.snapshot import Snapshot, code_objects, scope_of
+from sim.native.strict.subset import MATMUL
+from sim.plugins.definition import Policy
+from sim.plugins.tracebacks import place_of
+
+AS_PLAIN_PYTHON = "as plain Python: the same games, but far more slowly."
+LONG_TUPLE = "it builds a tuple of over 30 items, or with *; define it at the top of the file"
+INSTRUCTIONS = {
+    # numba takes a bare `except`, but lets a bad index slip past it.
+    "PUSH_EXC_INFO": "it uses `try` or `with`",
+    "STORE_GLOBAL": "it changes a global; keep notes in `memory`",
+    "IMPORT_NAME": "it imports inside a function; import at the top of the file",
+    "DELETE_FAST": "it uses `del` on a variable",  # numba ignores that
+    "DELETE_DEREF": "it uses `del` on a variable",
+}
+# numba takes `print`, but would show a view as an address, from several threads at once.
+DEBUGGING = ("print", "breakpoint", "input", "pdb")
+
+PLACE = re.compile(r'File "(.+?)", line (\d+)|(?:Raised from|During: .* at) (.+) \((\d+)\)')
+# For the first of these that numba's report holds, the reason in the user's terms.
+REASONS = {
+    r"The use of yield in a closure": "it uses a generator expression; write a `for` loop",
+    r"FORMAT_WITH_SPEC|format spec in f-strings": "it uses f-strings with a format",
+    r"list_to_tuple": LONG_TUPLE,
+    r"Untyped global name '(\w+)'": r"compiled code cannot use \1",
+    r"NameError: name '(\w+)' is not defined": r"\1 is not defined",
+    r"Unknown attribute '(\w+)' of type Module\(<module '([\w.]+)'": r"no compiled form of \2.\1",
+    r"Unknown attribute '(\w+)' of type (\w+?)(_R?X?)?\n": r"\2 has no \1",
+    r"Cannot unify .* for '(\w+)[.']": r"\1 holds different kinds of value; keep it a number",
+    r"(Can't|Cannot) unify return type": "it must return a number on every path",
+    r"Signature mismatch|Cannot bind ": "a call has the wrong arguments",
+    r"the view and the parameters are read-only|a whole-number field cannot .*": r"\g<0>",
+    r">>> (truth|bool)\((c_|\w+(Pile|Cards))": "a row is not true or false; test its len()",
+    r">>> matmul\(": MATMUL,
+    r">>> setitem\(readonly": "it changes a global array; keep notes in `memory`",
+}
+
+
+def obstacle(frozen: Snapshot) -> str | None:
+    """What keeps a policy from the compiler, as far as can be seen without trying."""
+    # What is wrong inside a library is reported where the user calls it.
+    libraries = {
+        _package(function)
+        for function in frozen.functions
+        if not is_users_file(function.__code__.co_filename) and any(_obstacles_in(function, set()))
+    } - {_package(frozen.functions[0])}
+    for function in frozen.functions:
+        for line, reason in _obstacles_in(function, libraries):
+            return _sentence(f"{function.__code__.co_filename}, line {line}", reason)
+    if frozen.recursive:  # without Python's limit on depth, a slip would crash the process
+        return _sentence(place_of(frozen.recursive[0]), "it is recursive; write a loop")
+    return None
+
+
+def _package(value: FunctionType | ModuleType) -> str:
+    """The top-level package that a function or module comes from."""
+    module = value.__name__ if isinstance(value, ModuleType) else value.__module__
+    return str(module).partition(".")[0]
+
+
+def _obstacles_in(function: FunctionType, libraries: set[str]) -> Iterator[tuple[int, str]]:
+    """The line and the reason for each thing in a function that rules out compiling."""
+    scope = scope_of(function)
+    _, *inner = codes = list(code_objects(function.__code__))
+    inner_parameters = {name for code in inner for name in code.co_varnames[: code.co_argcount]}
+    for code in codes:
+        # numba binds both of these kinds of argument to the wrong parameters.
+        if code.co_kwonlyargcount:
+            yield code.co_firstlineno, "it has a keyword-only parameter; take out the *"
+        if any(
+            type(names) is tuple and inner_parameters & set(map(str, names))
+            for names in code.co_consts
+        ):
+            yield code.co_firstlineno, "it gives an inner function a keyword argument"
+        line, waiting = code.co_firstlineno, None
+        for step in dis.get_instructions(code):
+            its_line = step.positions and step.positions.lineno
+            line = its_line or line
+            reason = waiting or INSTRUCTIONS.get(step.opname)
+            if not reason and step.opname in ("LOAD_GLOBAL", "LOAD_DEREF"):
+                reason = _unusable(step.argval, scope, libraries)
+            if reason and its_line:
+                yield line, reason
+            waiting = None if its_line else reason  # a handler's first step has no line
+
+
+def _unusable(variable: str, scope: dict[str, object], libraries: set[str]) -> str | None:
+    """Why compiled code may not read a global or enclosing variable; None if it may."""
+    value = scope.get(variable)
+    if variable in DEBUGGING and not isinstance(value, int | float | tuple | FunctionType):
+        return f"it uses {variable}"
+    if isinstance(value, FunctionType | ModuleType) and _package(value) in libraries:
+        return f"compiled code cannot use {variable}"
+    if value is name:
+        return "name() gives text, which is for plain Python only"
+    if value is random:
+        return "`random` is not seeded by the game; take the `rng` argument"
+    if isinstance(value, dict | list | set):
+        return f"{variable} is a {type(value).__name__}; use a tuple, or `memory` if it changes"
+    return None
+
+
+def explain(error: Exception, policy: Policy) -> str:
+    """The user's line and the reason, dug out of numba's many-layered report."""
+    if isinstance(error, strict.Unsupported):
+        where = policy.place if is_ours(error.file) else f"{error.file}, line {error.line}"
+        return _sentence(where, str(error))
+    report = re.sub(r"\x1b\[[\d;]*m", "", f"{error}\n")
+    mentions = [[part for part in found if part] for found in PLACE.findall(report)]
+    # Some reports name no line, but the step of numba's that raised them knows it.
+    for frame, _ in reversed(list(traceback.walk_tb(error.__traceback__))):
+        loc = getattr(frame.f_locals.get("self"), "loc", None)
+        if isinstance(getattr(loc, "filename", None), str):
+            mentions.append([loc.filename, loc.line])  # type: ignore[union-attr]
+    places = [(file, line) for file, line in mentions if _is_plugins(file)]
+    if not places:  # in `best_option` or `picked_option`
+        return _sentence(policy.place, "it must return a number")
+
+    file, line = places[0]
+    for pattern, words in REASONS.items():
+        if match := re.search(pattern, report):
+            return _sentence(f"{file}, line {line}", match.expand(words))
+    text = linecache.getline(file, int(line)).strip()
+    return _sentence(f"{file}, line {line}", f"no compiled form of {f'`{text}`' if text else 'it'}")
+
+
+def _is_plugins(file: str) -> bool:
+    """Whether a file is a plug-in's or its libraries', not ours or the toolchain's."""
+    file = file if file.startswith("<") else str(Path(file).resolve())  # numba makes it relative
+    return not (is_ours(file) or is_toolchain(file))
+
+
+def why_it_gave_up(policy: Policy) -> str:
+    """The notice for a game that compiled code left to plain Python, which then finished it."""
+    where, reason = policy.place, "it meets a value that only plain Python can handle"
+    if found := strict.take_reason():
+        code, line, reason = found
+        where = where if is_ours(code.co_filename) else f"{code.co_filename}, line {line}"
+    return (
+        f"{where} cannot always run compiled: {reason}.\n"
+        f"  So {policy.name} plays such games {AS_PLAIN_PYTHON}"
+    )
+
+
+def _sentence(where: str, reason: str) -> str:
+    """The notice that some place cannot be compiled."""
+    return f"{where} cannot be compiled: {reason}."

@@ -1,0 +1,157 @@
+"""Finds the policies in a module, and loads modules from users' files."""
+
+import ast
+import difflib
+import inspect
+import linecache
+import re
+import threading
+from dataclasses import dataclass
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from sim import parsing
+from sim.errors import InputError
+from sim.game.decisions import BASE_SLOTS, EXPANSION_SLOTS, SLOTS
+from sim.native.digests import source_digest
+from sim.plugins.definition import Home, Policy, define, first_line
+from sim.plugins.isolation import isolated
+from sim.plugins.lint import check_source
+from sim.plugins.tracebacks import describe_failure, place_of
+
+import_lock = threading.RLock()
+
+
+@dataclass(frozen=True)
+class Plugin:
+    """A loaded module, and the policies that were found in it."""
+
+    module: ModuleType
+    policies: list[tuple[str, Policy]]  # each with its slot
+
+    @property
+    def about(self) -> str:
+        """The first line of its module's docstring."""
+        return first_line(self.module.__doc__)
+
+    @property
+    def description(self) -> str:
+        """The whole of its module's docstring."""
+        return inspect.getdoc(self.module) or ""
+
+    def place_of(self, variable: str) -> str:
+        """Where the module sets a variable, such as BASE."""
+        return _place_in(self.module, variable)
+
+    def by_slot(self) -> dict[str, Policy]:
+        """Its one policy for each slot that it fills; InputError if a slot has two."""
+        found: dict[str, Policy] = {}
+        for slot, policy in self.policies:
+            if found.setdefault(slot, policy).function is not policy.function:
+                raise InputError(f"{policy.place}: a second {slot} policy; keep one in each file")
+        return found
+
+
+def from_module(module: ModuleType, name: str | None, files: list[Path] | None = None) -> Plugin:
+    """A module's policies. With no `name`, each is named after its function."""
+    home: Home = "package" if files is None else "file"
+    if files is None:
+        path = Path(inspect.getfile(module))
+        beside = [*path.parent.glob("*.py"), *path.parent.glob("*.toml")]
+        files = beside if path.stem == "__init__" else [path]
+    source_hash, own_files = source_digest(files), {file.resolve() for file in files}
+    policies = []
+    for attribute, value in vars(module).items():
+        function = getattr(value, "py_func", value)
+        slots: tuple[str, ...] = (attribute,) if attribute in SLOTS else ()
+        if home == "file" and attribute in EXPANSION_SLOTS:
+            _check_is_meant_as_policy(module, attribute, function)
+        if not inspect.isfunction(function):
+            if slots and (callable(value) or isinstance(value, str)):
+                raise InputError(
+                    f"{_place_in(module, attribute)}: {attribute} must be a plain function, not a "
+                    f'{type(value).__name__}; to use a named policy, write BASE = "expert:'
+                    f'{attribute}=NAME"'
+                )
+            continue
+        # A policy that is imported only to be called does not take its slots here.
+        if Path(function.__code__.co_filename).resolve() in own_files:
+            slots = getattr(function, "slots", slots)
+        if slots:
+            policy = define(function, name or parsing.dashed(attribute), source_hash, home)
+            policies += [(slot, policy) for slot in slots]
+    return Plugin(module, policies)
+
+
+def _check_is_meant_as_policy(module: ModuleType, slot: str, value: Any) -> None:
+    """These slots have everyday names, which a helper may bear by chance."""
+    if not inspect.isfunction(value) or hasattr(value, "slots") or hasattr(value, "picks"):
+        return
+    tree = ast.parse(Path(inspect.getfile(module)).read_bytes())
+    calls = (node.func for node in ast.walk(tree) if isinstance(node, ast.Call))
+    is_called = any(isinstance(callee, ast.Name) and callee.id == slot for callee in calls)
+    if is_called or value.__code__.co_argcount < len(("view", "choice")):
+        raise InputError(
+            f"{place_of(value)}: {slot} is the name of a slot. If this is a helper, rename it; "
+            f'if it is the {slot} policy, have it take (view, choice) and mark it @policy("{slot}")'
+        )
+
+
+def _place_in(module: ModuleType, variable: str) -> str:
+    """The file and line where a module last defines a name; line 1 if that cannot be found."""
+    file = vars(module).get("__typed_path__") or inspect.getfile(module)
+    setting = re.compile(rf"(def |class )?{variable}\b")
+    lines = enumerate(linecache.getlines(inspect.getfile(module)), 1)
+    last = max((number for number, line in lines if setting.match(line)), default=1)
+    return f"{file}, line {last}"
+
+
+def from_file(path: Path, name: str) -> Plugin:
+    """Run a plug-in afresh, with the helper files beside it, and leave no trace in Python."""
+    try:
+        source = path.read_bytes()
+    except OSError as error:
+        command = parsing.command("new", parsing.argument(str(path)))
+        raise InputError(
+            f"cannot read {path}: {error.strerror}; `{command}` writes a starter"
+        ) from None
+    module = ModuleType("_onirim_plugin")
+    vars(module).update(__file__=str(path.resolve()), __typed_path__=str(path))
+    linecache.checkcache()
+    with import_lock, isolated(path.resolve().parent, module) as helpers:
+        try:
+            exec(compile(source, str(path), "exec", dont_inherit=True), vars(module))
+        except SyntaxError as error:
+            where = f"{error.filename or path}, line {error.lineno or 1}"
+            raise InputError(f"{where}: syntax error: {error.msg}") from None
+        except (Exception, SystemExit) as error:
+            raise InputError(describe_failure(error, str(path))) from None
+        files = [path, *helpers()]
+        plugin = from_module(module, name, files)
+    _check_names(plugin, path)
+    unused = {file.stem for file in path.parent.glob("*.py")} - {file.stem for file in files}
+    check_source(source, str(path), frozenset(unused))
+    return plugin
+
+
+def _check_names(plugin: Plugin, path: Path) -> None:
+    """A function that looks like a policy but is never used would be ignored in silence."""
+    members = vars(plugin.module)
+    functions = {name: value for name, value in members.items() if inspect.isfunction(value)}
+    text = path.read_bytes()
+    for name, function in functions.items():
+        near = difflib.get_close_matches(name.lower(), SLOTS, n=1, cutoff=0.8)
+        is_unused = function.__globals__ is members and text.count(name.encode()) == 1
+        if near and is_unused and name not in SLOTS and not hasattr(function, "slots"):
+            raise InputError(
+                f"{place_of(function)}: unknown slot {name!r}; did you mean {near[0]!r}?"
+            )
+    for name in ("base", "Base"):
+        if isinstance(members.get(name), str) and "BASE" not in members:
+            raise InputError(f"{plugin.place_of(name)}: write BASE in capitals")
+    if not plugin.policies:
+        raise InputError(
+            f"{path}, line 1: no policy here; define a function named after a slot "
+            f"({', '.join(BASE_SLOTS)}), such as `def discard(view, card):`"
+        )

@@ -1,0 +1,282 @@
+"""A strategy: a policy for every slot, with values for their parameters."""
+
+import statistics
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any, TypeVar
+
+from sim import parsing
+from sim.errors import InputError, unknown
+from sim.game.decisions import BASE_SLOTS, SLOTS, slots_in_play, where_asked
+from sim.game.presets import PRESETS
+from sim.game.rules import Rules
+from sim.native.digests import digest
+from sim.native.snapshot import Snapshot
+from sim.network.weights import Weights, check_representable
+from sim.plugins.definition import Policy
+from sim.plugins.tracebacks import describe_failure, place_of
+from sim.policy.declarations import Parameter, Parameters, Value
+
+Item = TypeVar("Item")
+
+STAND_INS = {slot: f"{slot} (stand-in)" for slot in BASE_SLOTS}
+
+
+@dataclass(frozen=True)
+class BoundPolicy:
+    """A policy with what a strategy gives it: parameter values, weights and a roll-out."""
+
+    policy: Policy
+    overrides: Mapping[str, Value] = field(default_factory=dict)
+    tuned_for: Rules | None = None
+    weights: Weights | None = None  # for a policy that takes a `network`
+    roll_out: "Strategy | None" = None  # for one that takes a `search`
+
+    def values(self, rules: Rules) -> dict[str, Value]:
+        """Each expansion in play gives its own parameters, and the mean of theirs the rest."""
+        tunings, values = list(self._tunings(rules).values()), {}
+        for name, declared in self.policy.parameters.items():
+            tuned = [tuning[name] for tuning in tunings if name in tuning]
+            values[name] = declared.kind(sum(tuned) / len(tuned)) if tuned else declared.default
+        return values | dict(self.overrides)
+
+    def params(self, rules: Rules) -> Parameters:
+        """What the policy receives as `params`."""
+        assert self.policy.params
+        # Compiled code would not see a global that `tabulate` fills.
+        is_watched = (
+            self.policy.home != "package" and self.policy.params.tabulate is not Parameters.tabulate
+        )
+        before = is_watched and Snapshot(self.policy.function).digest
+        try:
+            params = self.policy.params.holding(self.values(rules), rules)
+        except Exception as error:
+            failure = describe_failure(error, self.policy.place)
+            raise InputError(f"{failure} (in `tabulate`)") from error
+        if before and before != Snapshot(self.policy.function).digest:
+            raise InputError(
+                f"{place_of(self.policy.params.tabulate)}: tabulate changes a global that the "
+                "policy reads; return those values, for a field declared with `numbers`"
+            )
+        return params
+
+    def _tunings(self, rules: Rules) -> dict[Rules, Mapping[str, Value]]:
+        """The policy's other defaults, for those presets whose expansions are all in play."""
+        tunings = self.policy.params.tunings() if self.policy.params and rules.modules else {}
+        by_rules = {Rules(**PRESETS[preset].changes): values for preset, values in tunings.items()}
+        return {its: by_rules[its] for its in by_rules if set(its.modules) <= set(rules.modules)}
+
+    def tuned_elsewhere(self, rules: Rules) -> list[Rules]:
+        """The rules that it was tuned for, unless these are among them."""
+        if self.tuned_for is None:
+            return []
+        tunings = list(self._tunings(rules)) if not self.overrides else []
+        return [] if rules in (*tunings, self.tuned_for) else tunings or [self.tuned_for]
+
+
+@dataclass(frozen=True)
+class Strategy:
+    """Make one with `sim.strategy`. Only `name`, `about` and `named` are public."""
+
+    name: str
+    policies: Mapping[str, BoundPolicy]
+    spec: str | None = None  # what to type to get it; None if it holds a notebook's function
+    about: str = ""
+    overridden: tuple[str, ...] = ()  # the slots that were asked for by name
+    in_file: tuple[str, ...] = ()  # the slots that its own file fills
+
+    def __repr__(self) -> str:
+        return f"<Strategy {self.name}>"
+
+    def named(self, name: str) -> "Strategy":
+        """The same strategy under another name."""
+        return replace(self, name=name)
+
+    def in_play(self, rules: Rules) -> dict[str, BoundPolicy]:
+        """The policies that some rules make use of."""
+        stand_ins = STAND_INS.values() if rules.is_expanded else ()
+        slots = (*slots_in_play(rules), *stand_ins)
+        return {slot: self.policies[slot] for slot in slots if slot in self.policies}
+
+    def values(self, rules: Rules) -> dict[str, Value]:
+        """Each parameter's usual value; and as `slot.name`, any slot's that differs from it."""
+        return _usual({slot: bound.values(rules) for slot, bound in self.in_play(rules).items()})
+
+    def parameters(self, rules: Rules | None = None) -> dict[str, Parameter]:
+        """Every parameter that its policies declare, or that those in play under some rules do.
+
+        A slot that declares one differently from the rest has it as `slot.name`.
+        """
+        policies = self.policies if rules is None else self.in_play(rules)
+        return _usual({slot: bound.policy.parameters for slot, bound in policies.items()})
+
+    def parameters_in_use(self, rules: Rules) -> dict[str, Parameter]:
+        """Those that can make a difference under some rules."""
+        modules = ("", *rules.modules)
+        return {name: one for name, one in self.parameters(rules).items() if one.module in modules}
+
+    def tunable(self, rules: Rules) -> list[str]:
+        """The parameters that a search may set, each to one value for all slots."""
+        in_use = self.parameters_in_use(rules)
+        for text, one in in_use.items():
+            slot, _, name = text.rpartition(".")
+            usual = in_use.get(name, one)
+            if (one.low, one.high, one.kind) != (usual.low, usual.high, usual.kind):
+                raise InputError(
+                    f"{self.policies[slot].policy.place}: another policy of {self.name} declares "
+                    f"{name} with another range or type, so it cannot be tuned; rename it here"
+                )
+        return [name for name, one in in_use.items() if "." not in name and one.low < one.high]
+
+    def with_policies(self, policies: Mapping[str, BoundPolicy]) -> "Strategy":
+        """A policy that knows only the base game keeps the one that it replaces as a stand-in."""
+        merged = {**self.policies, **policies}
+        for slot, stand_in in STAND_INS.items():
+            if slot not in policies or policies[slot].policy.knows_expansions:
+                continue
+            if stand_in not in merged and self.policies[slot].policy.knows_expansions:
+                merged[stand_in] = self.policies[slot]
+        unneeded = {
+            STAND_INS.get(slot) for slot in policies if policies[slot].policy.knows_expansions
+        }
+        return replace(
+            self, policies={slot: merged[slot] for slot in merged if slot not in unneeded}
+        )
+
+    def with_value(self, text: str, value: object) -> "Strategy":
+        """Set a parameter in every policy that declares it, or as `slot.name` in just one."""
+        slot, _, wanted = parsing.key(text).rpartition(".")
+        if slot and slot not in SLOTS:
+            raise unknown("slot", slot, SLOTS)
+        policies = {slot: self.policies[slot]} if slot else self.policies
+        changed = {}
+        for its_slot, bound in policies.items():
+            for name, declared in bound.policy.parameters.items():
+                if parsing.key(name) == wanted:
+                    try:
+                        overrides = {**bound.overrides, name: declared.read(name, value)}
+                    except InputError as error:
+                        raise InputError(f"{error} (see {bound.policy.place})") from None
+                    changed[its_slot] = replace(bound, overrides=overrides)
+        if not changed:
+            names = {name: None for bound in policies.values() for name in bound.policy.parameters}
+            raise unknown("slot or parameter", wanted, [*(() if slot else SLOTS), *names])
+        return self.with_policies(changed)
+
+    def with_weights(self, weights: Weights) -> "Strategy":
+        """Give a trained network to every policy that takes one."""
+        changed = {
+            slot: replace(bound, weights=weights, tuned_for=weights.rules)
+            for slot, bound in self.policies.items()
+            if "network" in bound.policy.extras
+        }
+        if not changed:
+            raise InputError(f"{self.name} has no policy that takes weights; start from learned")
+        return self.with_policies(changed)
+
+    def with_roll_out(self, roll_out: "Strategy") -> "Strategy":
+        """Give every policy that searches another strategy to roll out with."""
+        searching = (
+            slot for slot, bound in self.policies.items() if "search" in bound.policy.extras
+        )
+        return self.with_policies(
+            {s: replace(self.policies[s], roll_out=roll_out) for s in searching}
+        )
+
+    def takes(self, *extras: str) -> bool:
+        """Whether some policy takes one of these arguments."""
+        return any(set(extras) & set(bound.policy.extras) for bound in self.policies.values())
+
+    def roll_outs(self) -> list["Strategy"]:
+        """The different strategies that its policies roll out with."""
+        found = {
+            id(bound.roll_out): bound.roll_out for bound in self.policies.values() if bound.roll_out
+        }
+        return list(found.values())
+
+    def check_fit(self, rules: Rules) -> None:
+        """Refuse rules that a network cannot represent, and whatever they would ignore."""
+        self._check_slots(rules)
+        for roll_out in self.roll_outs():
+            roll_out.check_fit(rules)
+        used = self.parameters(rules)
+        for name in {name for bound in self.policies.values() for name in bound.overrides} - set(
+            used
+        ):
+            raise InputError(f"no policy of {self.name} has a parameter {name} under these rules")
+        for bound in self.in_play(rules).values():
+            if bound.weights:
+                check_representable(rules, bound.policy.name)
+            elif "network" in bound.policy.extras:
+                raise InputError(f"{bound.policy.place}: a network needs weights; set weights=FILE")
+
+    def _check_slots(self, rules: Rules) -> None:
+        """Refuse an override of a slot that these rules never use."""
+        used = slots_in_play(rules)
+        for slot in self.overridden:
+            if slot not in used:
+                raise InputError(f"these rules never use the {slot} slot; it {where_asked(slot)}")
+
+    def idle_notice(self, *rule_sets: Rules) -> str:
+        """A file may be meant for many rule sets, so it is worth a word only if wholly idle."""
+        used = {slot for rules in rule_sets for slot in slots_in_play(rules)}
+        if not self.in_file or used.intersection(self.in_file):
+            return ""
+        slot = self.in_file[0]
+        return f"Note: these rules use no policy of {self.name}: {slot} {where_asked(slot)}."
+
+    def tuned_elsewhere(self, rules: Rules) -> str:
+        """The other rules that some part of it was tuned for, or an empty string."""
+        policies = self.in_play(rules).values()
+        return "; ".join(
+            sorted({str(its) for bound in policies for its in bound.tuned_elsewhere(rules)})
+        )
+
+    def fingerprint(self) -> str:
+        """Changes if anything changes that could alter its games."""
+        policies = self.policies.values()
+        # Following a policy's helpers takes time, and an installed strategy's policies for the
+        # expansions are covered by the hash of its files.
+        followed = {
+            id(bound.policy): bound.policy
+            for slot, bound in self.policies.items()
+            if slot in BASE_SLOTS or bound.policy.home != "package"
+        }
+        return digest(
+            [bound.policy.source_hash for bound in policies],
+            [Snapshot(policy.function).digest for policy in followed.values()],
+            [
+                (bound.policy.function.__name__, sorted(bound.overrides.items()))
+                for bound in policies
+            ],
+            [bound.weights.digest for bound in policies if bound.weights],
+            *(roll_out.fingerprint() for roll_out in self.roll_outs()),
+        )
+
+    def describe(self, rules: Rules) -> dict[str, Any]:
+        """What a result folder records of it."""
+        policies = {
+            slot: {
+                "policy": bound.policy.name,
+                "parameters": bound.values(rules),
+                "source_hash": bound.policy.source_hash,
+                "weights_hash": bound.weights.digest if bound.weights else None,
+                **({"roll_out": bound.roll_out.describe(rules)} if bound.roll_out else {}),
+            }
+            for slot, bound in self.in_play(rules).items()
+        }
+        return {"name": self.name, "spec": self.spec, "policies": policies}
+
+
+def _usual(by_slot: Mapping[str, Mapping[str, Item]]) -> dict[str, Item]:
+    """By name, what most slots have; and by `slot.name`, what the others have."""
+    by_name: defaultdict[str, dict[str, Item]] = defaultdict(dict)
+    for slot, items in by_slot.items():
+        for name, item in items.items():
+            by_name[name][slot] = item
+    found = {}
+    for name, its in by_name.items():
+        found[name] = usual = statistics.mode(its.values())
+        found |= {f"{slot}.{name}": item for slot, item in its.items() if item != usual}
+    return found

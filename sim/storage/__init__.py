@@ -1,0 +1,1 @@
+"""The result folder: its manifest, tables and checkpoints. See docs/output.md."""

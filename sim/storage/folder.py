@@ -1,0 +1,182 @@
+"""The result folder. See docs/output.md."""
+
+import glob
+import hashlib
+import json
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from datetime import datetime
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+import filelock
+
+from sim import parsing
+from sim.errors import InputError
+
+FORMAT_VERSION = 1
+MANIFEST = "manifest.json"
+GAMES = "games.csv"
+GAMES_CHECKSUM = "games_sha256"  # its field in the manifest
+PARTIAL_SUMMARY = "summary.partial.csv"
+CHECKPOINTS = "checkpoints"
+LOCK = ".lock"
+MANIFEST_FIELDS = {"complete": bool, "engine_hash": str, "seed": int, "rules": dict}
+SEALED_FIELDS = ("verb", "request", "tables", "facts", "timings")  # too deep to check one by one
+RESULT_FILES = ("*.csv", "*.png", "report.html", "weights.npz", "tuned.toml", "learned.toml")
+ALTERED = "it is not as the job wrote it"
+
+
+class Folder:
+    """The place on disk where one job keeps its manifest, results and checkpoints."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+
+    @classmethod
+    def new_in(cls, parent: Path, verb: str) -> "Folder":
+        """Making the folder is what claims its name, from a job that starts in the same second."""
+        stem = f"{verb}-{datetime.now():%Y%m%d-%H%M%S}"
+        with _creating(parent):
+            parent.mkdir(parents=True, exist_ok=True)
+            for number in count(1):
+                path = parent / (stem if number == 1 else f"{stem}-{number}")
+                with suppress(FileExistsError):
+                    path.mkdir()
+                    break
+        return cls(path)
+
+    @property
+    def resume_command(self) -> str:
+        """What to type to finish this folder's job."""
+        return parsing.command("resume", parsing.argument(str(self.path)))
+
+    def way_to(self, path: Path) -> str:
+        """A path as seen from this folder: relative, unless it lies on another drive."""
+        try:
+            return os.path.relpath(path.resolve(), self.path.resolve())
+        except ValueError:
+            return str(path.resolve())
+
+    def check_unused(self) -> None:
+        """Refuse a folder that holds results, or any file that a job might replace."""
+        if os.path.lexists(self.path / MANIFEST):
+            advice = "choose another --out"
+            with suppress(InputError):
+                if not self.read_manifest()["complete"]:
+                    advice += f", or finish them with `{self.resume_command}`"
+            raise InputError(f"{self.path} already holds results; {advice}")
+        for pattern in (*RESULT_FILES, CHECKPOINTS):
+            for path in glob.glob(pattern, root_dir=self.path):  # noqa: PTH207
+                raise InputError(
+                    f"{self.path} already holds {path}, which a job might replace; "
+                    "choose another --out"
+                )
+
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        """Create the folder and keep other processes out. The lock dies with its process."""
+        lock = filelock.FileLock(self.path / LOCK, blocking=False)
+        with _creating(self.path):
+            self.path.mkdir(parents=True, exist_ok=True)
+            try:
+                lock.acquire()
+            except filelock.Timeout:
+                raise InputError(
+                    f"another process is writing {self.path}; wait for it, or stop it first"
+                ) from None
+        try:
+            yield
+        finally:
+            lock.release()
+
+    def write(self, name: str, content: bytes) -> None:
+        """Write a file whole or not at all."""
+        target = self.path / name
+        draft = _draft_of(target)
+        try:
+            with draft.open("wb") as file:
+                file.write(content)
+                file.flush()
+                os.fsync(file.fileno())
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)
+
+    def remove(self, *names: str) -> None:
+        """Delete some files and their drafts, as far as they exist and the system allows."""
+        for name in names:
+            for path in (self.path / name, _draft_of(self.path / name)):
+                with suppress(OSError):
+                    path.unlink()
+
+    def write_manifest(self, manifest: dict[str, Any]) -> None:
+        """Save the job's description, with a checksum that shows later changes."""
+        sealed = manifest | {"checksum": _seal(manifest)}
+        self.write(MANIFEST, (json.dumps(sealed, indent=2) + "\n").encode())
+
+    def read_manifest(self) -> dict[str, Any]:
+        """The job's description; InputError if it is missing, damaged or too new."""
+        try:
+            manifest: dict[str, Any] = json.loads((self.path / MANIFEST).read_bytes())
+            version = manifest["format_version"]
+            if version > FORMAT_VERSION:
+                raise InputError(
+                    f"{self.path} has format version {version}, but this onirim-sim reads up to "
+                    f"{FORMAT_VERSION}; upgrade onirim-sim"
+                )
+            for name, kind in MANIFEST_FIELDS.items():
+                if not isinstance(manifest[name], kind):
+                    raise TypeError(f"{name} is not a {kind.__name__}")
+            if manifest.pop("checksum") != _seal(manifest):
+                raise ValueError(ALTERED)
+        except InputError:
+            raise
+        except OSError as error:
+            raise InputError(
+                f"{self.path} is not a result folder: cannot read {MANIFEST} ({error.strerror})"
+            ) from None
+        except (ValueError, LookupError, TypeError, RecursionError) as error:
+            raise self.damaged(MANIFEST, error) from None
+        return manifest
+
+    @contextmanager
+    def reading(self, name: str) -> Iterator[None]:
+        """Report any failure within as damage to the named file."""
+        try:
+            yield
+        except Exception as error:  # pandas, numpy, zipfile and zlib each have their own
+            raise self.damaged(name, getattr(error, "strerror", None) or error) from None
+
+    def damaged(self, name: str, cause: object) -> InputError:
+        """The error for a file that cannot be trusted, with what to do about it."""
+        reason = f"it lacks {cause}" if isinstance(cause, KeyError) else cause
+        return InputError(
+            f"{self.path / name} is damaged ({reason}); restore it or run the job again"
+        )
+
+
+def _draft_of(path: Path) -> Path:
+    """The hidden file in which content is written before it takes its real name."""
+    return path.with_name(f".{path.name}.draft")
+
+
+def _seal(manifest: dict[str, Any]) -> str:
+    """The checksum of a manifest's SEALED_FIELDS, the same before saving and after loading."""
+    fields = json.loads(json.dumps([manifest[name] for name in SEALED_FIELDS]))
+    return hashlib.sha256(json.dumps(fields, sort_keys=True).encode()).hexdigest()
+
+
+@contextmanager
+def _creating(path: Path) -> Iterator[None]:
+    """Report a failure to make a folder as a bad --out."""
+    try:
+        yield
+    except FileExistsError:
+        raise InputError(f"{path} is a file; choose another --out") from None
+    except OSError as error:
+        raise InputError(
+            f"cannot write to {path} ({error.strerror}); choose another --out"
+        ) from None

@@ -1,0 +1,262 @@
+"""Jobs on a real Dask cluster give the bytes that they give on threads."""
+
+import importlib
+import shutil
+import signal
+import socket
+import sys
+import time
+from pathlib import Path
+
+import pytest
+from dask.config import set as configured
+from distributed import Client, LocalCluster
+
+import sim
+from sim.cluster import connection, serialisation
+from sim.cluster.executor import TASKS_FOR_A_THREAD, Cluster
+from sim.runner.chunk import Cell
+from sim.training.trainer import untrained
+from tests.support.command import csvs, fresh_process, onirim, refusal
+from tests.support.dask_processes import Processes
+from tests.support.mishaps import (
+    DEADLINE,
+    JOBS,
+    TUNABLE,
+    after_chunks,
+    finished,
+    hurried,  # noqa: F401
+    interrupted,
+    resumed,
+    wait_until,
+)
+from tests.support.plugins import plugin, write
+
+pytestmark = pytest.mark.usefixtures("hurried")
+
+WITH_EVERYTHING = """
+    import helper
+    from helper import worth
+
+    WEIGHTS = "weights.npz"
+
+    class Notes(Memory):
+        asked: numbers(4)
+
+    def discard(view, card, memory: Notes, network):
+        memory.asked[colour(card)] += 1
+        odds = network.log_odds(view.after(card))
+        return odds + worth(card) + helper.BONUS * memory.asked[colour(card)]
+"""
+HELPER = """
+    import numpy as np
+    from sim.policy import symbol
+
+    BONUS, TABLE = 0.001, np.array([0.03, 0.02, 0.01, 0.0])
+
+    def worth(card):
+        return TABLE[symbol(card)]
+"""
+
+
+@pytest.fixture(scope="module")
+def dask(tmp_path_factory):
+    with Processes(tmp_path_factory.mktemp("dask")) as processes:
+        processes.start().worker()
+        yield processes
+
+
+def failure(line, out="broken"):
+    outcome = onirim(f"{line} --seed 1 --out {out}")
+    assert (outcome.status, outcome.out) == (1, ""), outcome
+    return outcome.err[outcome.err.index("Error: ") :]
+
+
+@pytest.mark.parametrize("job", ["precision", "until-decided", "sweep", "report", "tune"])
+def test_same_bytes_as_on_threads(job, dask):
+    plugin(TUNABLE)
+    assert finished(f"{JOBS[job]} --scheduler {dask.address}", "far") == finished(JOBS[job])
+
+
+def test_a_worker_joins_and_is_killed(dask, monkeypatch):
+    whole, joined, played_by = finished(JOBS["compare"]), [], []
+
+    def kill():
+        played_by.extend(dask.client.run(lambda: "sim.cluster.worker" in sys.modules).values())
+        dask.kill(joined[0])
+
+    after_chunks(monkeypatch, 1, lambda: joined.append(dask.worker()))
+    after_chunks(monkeypatch, 12, kill)
+    monkeypatch.setattr(connection, "CENSUS_SECONDS", 0)
+    monkeypatch.setattr("sim.runner.scheduling.MAX_ROWS", 120)
+    assert finished(f"{JOBS['compare']} --scheduler {dask.address}", "far") == whole
+    assert played_by == [True, True]
+
+
+@pytest.fixture
+def impatient(monkeypatch):
+    """Jobs that soon pass over a silent worker, and fail rather than wait for ever."""
+    monkeypatch.setattr("sim.cluster.executor.SILENT_CHUNKS", 1, raising=False)
+    monkeypatch.setattr(connection, "CENSUS_SECONDS", 0)
+    monkeypatch.setattr("sim.runner.scheduling.MAX_ROWS", 60)
+    check, deadline = Cluster.check, time.monotonic() + DEADLINE
+
+    def checking(cluster):
+        assert time.monotonic() < deadline
+        check(cluster)
+
+    monkeypatch.setattr(Cluster, "check", checking)
+
+
+def our_tasks(dask):
+    names = dask.client.run_on_scheduler(lambda dask_scheduler: list(dask_scheduler.tasks))
+    return [name for name in names if name.startswith("onirim-")]
+
+
+@pytest.mark.skipif(not hasattr(signal, "SIGSTOP"), reason="needs SIGSTOP")
+def test_a_frozen_worker_is_passed_over(dask, impatient, monkeypatch):
+    whole, frozen = finished(JOBS["compare"]), dask.worker()
+    after_chunks(monkeypatch, 8, lambda: frozen.send_signal(signal.SIGSTOP))
+    monkeypatch.setattr("sim.cluster.executor.STARTING_SECONDS", 0.2)
+    try:
+        for out in ("in-the-middle", "from-the-start"):
+            outcome = onirim(f"{JOBS['compare']} --scheduler {dask.address} --seed 1 --out {out}")
+            assert f"No reply from the Dask worker at {frozen.address}" in outcome.err
+            assert csvs(out) == whole
+    finally:
+        dask.kill(frozen)
+
+
+def test_a_worker_whose_thread_is_stuck_is_passed_over(dask, impatient):
+    stuck = dask.worker()
+    try:
+        task = dask.client.submit(time.sleep, 10 * DEADLINE, workers=stuck.address)
+        wait_until(lambda: stuck.address in dask.client.call_stack())
+        sim.run("first-fit", games=3000, seed=1, per_game=True, out="far", scheduler=dask.client)
+        assert csvs("far") == finished(JOBS["run"])
+        wait_until(lambda: not our_tasks(dask))
+        task.cancel()
+    finally:
+        dask.kill(stuck)
+
+
+def test_an_adaptive_cluster_starts_a_worker_and_replaces_it(impatient, monkeypatch):
+    private = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "protocol": "tcp"}
+    with (
+        LocalCluster(n_workers=0, processes=False, threads_per_worker=1, **private) as cluster,
+        Client(cluster, set_as_default=False) as client,
+    ):
+        cluster.adapt(minimum=0, maximum=1, interval="50ms")
+        after_chunks(monkeypatch, 5, lambda: cluster.sync(cluster.scale_down, [*cluster.workers]))
+        sim.run("first-fit", games=3000, seed=1, per_game=True, out="far", scheduler=client)
+        wait_until(lambda: not client.nthreads())  # the job asks for none once it is done
+    assert csvs("far") == finished(JOBS["run"])
+
+
+def test_a_billion_games_keep_few_tasks_and_move_between_executors(dask, monkeypatch):
+    interrupted(monkeypatch, JOBS["run"], "moved")
+    assert resumed("moved", f"--scheduler {dask.address}") == finished(JOBS["run"])
+    orders, order = [], Cluster._request
+    monkeypatch.setattr(Cluster, "_request", lambda *given: orders.append(0) or order(*given))
+    interrupted(monkeypatch, f"run first-fit -n 1e9 --scheduler {dask.address}")
+    assert len(orders) == 2 + TASKS_FOR_A_THREAD
+
+
+def test_a_plug_in_travels_with_its_helper_and_weights(dask, caplog):
+    plugin(WITH_EVERYTHING, "gone/mine.py")
+    write("gone/helper.py", HELPER)
+    Path("gone/weights.npz").write_bytes(untrained(sim.Rules(), 32, 1).to_bytes())
+    strategy = sim.strategy("gone/mine.py")
+    shutil.rmtree("gone")
+    for out, scheduler in {"near": None, "far": dask.client}.items():
+        sim.run(strategy, games=200, seed=1, per_game=True, out=out, scheduler=scheduler)
+    assert csvs("far") == csvs("near")
+    assert "plain Python" not in caplog.text
+    assert dask.client.status == "running"
+    (player,) = serialisation.unpack(
+        serialisation.pack([Cell(strategy, sim.Rules())], interpret=True)
+    )
+    assert player.strategy.policies["discard"].weights.vectors.ctypes.data % 64 == 0
+
+
+def test_an_edit_between_two_jobs_counts(dask, monkeypatch, tmp_path):
+    plugin("import marks\ndef discard(view, card):\n    return symbol(card) == marks.MARK\n")
+    monkeypatch.syspath_prepend(tmp_path)
+    line, found = "run mine.py -n 100 --per-game --interpret", []
+    for mark in (0, 1):
+        write("marks.py", f"MARK = {mark}")
+        monkeypatch.setitem(sys.modules, "marks", importlib.import_module("marks"))  # a notebook's
+        found.append(finished(f"{line} --scheduler {dask.address}", f"far-{mark}"))
+        assert found[-1] == finished(line, f"near-{mark}")
+    assert found[0] != found[1]
+
+
+def test_a_failing_policy_is_reported_as_on_threads(dask):
+    plugin("def discard(view, card):\n    return 1 // (view.turn - 9)\n")
+    message = failure(f"run mine.py --scheduler {dask.address}")
+    assert "mine.py, line 4: ZeroDivisionError" in message
+    assert message == failure("run mine.py", "near")
+
+
+def test_slow_and_unsendable_policies_are_explained(dask):
+    line = f"run mine.py -n 20 --scheduler {dask.address}"
+    plugin("SEEN = {}\ndef discard(view, card):\n    return SEEN.get(card, 0)\n")
+    assert onirim(line).err.count("runs as plain Python") == 1
+    plugin("import threading\nLOCK = threading.Lock()\ndiscard = lambda view, card: LOCK.locked()")
+    assert "cannot be sent to a cluster" in refusal(line)
+
+
+@pytest.mark.parametrize("problem", ["another engine version", "cannot import onirim-sim"])
+def test_another_engine_is_refused_when_it_joins_and_at_the_start(
+    problem, dask, monkeypatch, tmp_path
+):
+    packages, joined = dask.without_sim, []
+    if "engine" in problem:
+        packages = shutil.copytree(Path(sim.__file__).parent, tmp_path / "other/sim").parent
+        (packages / "sim/game/new_rule.py").write_text("# another version")
+    after_chunks(monkeypatch, 1, lambda: joined.append(dask.worker(packages)))
+    line = f"run first-fit -n 1e9 --scheduler {dask.address}"
+    try:
+        message = failure(line)
+        assert problem in message
+        assert "onirim resume broken" in message
+        outcome = onirim(f"{line} --out never")
+        assert f"the Dask worker at {joined[0].address}" in outcome.err
+        assert not Path("never").exists()
+    finally:
+        dask.kill(joined[0])
+
+
+def test_no_workers_and_then_a_lost_scheduler(monkeypatch, tmp_path, caplog):
+    with Processes(tmp_path) as own:
+        line = f"{JOBS['run']} --scheduler {own.start().address}"
+        with configured({connection.NO_WORKERS_SETTING: "500ms"}):
+            assert f"no workers; start one with `dask worker {own.address}`" in failure(line)
+        with configured({connection.NO_WORKERS_SETTING: "soon"}):
+            assert "must be a time" in refusal(line)
+        own.worker()
+        own.client.close()
+        after_chunks(monkeypatch, 3, own.scheduler.kill)
+        message = failure(line)
+    assert message.startswith(f"Error: lost the Dask scheduler at {own.address}")
+    assert message.endswith("onirim resume broken\n")
+    assert not [record for record in caplog.records if record.name != "onirim"]
+    assert resumed("broken") == finished(JOBS["run"])
+
+
+def test_an_unreachable_address_gets_one_line():
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))  # ours, and not listening
+        address = f"tcp://127.0.0.1:{closed.getsockname()[1]}"
+        outcome = fresh_process(f"run first-fit --scheduler {address}")
+    assert outcome.status == 2
+    (message,) = outcome.err.splitlines()
+    assert f"no Dask scheduler answers at {address}" in message
+    assert not Path("results").exists()
+
+
+def test_a_missing_extra_is_named(dask, monkeypatch):
+    for name in ("executor", "connection"):
+        monkeypatch.delitem(sys.modules, f"sim.cluster.{name}")
+    monkeypatch.setitem(sys.modules, "distributed", None)
+    assert "pip install '.[cluster]'" in refusal(f"run --scheduler {dask.address}")

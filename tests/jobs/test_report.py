@@ -1,0 +1,317 @@
+"""The report's numbers against independent runs, and its page against awkward cases."""
+
+import re
+from html.parser import HTMLParser
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import sim
+from sim.analysis.intervals import wilson
+from sim.analysis.studies import effects, plan
+from sim.analysis.tables import NOTE
+from sim.game.presets import PRESETS
+from sim.jobs import report as job
+from sim.presentation.report import findings
+from sim.presentation.report.section import is_largest
+from sim.presentation.text import rows_of
+from sim.runner.progress import Progress
+from tests.support.command import csvs, onirim, refusal
+
+SEED, GAMES = 5, 600
+NAMES = ["<b>x</b>", "=1+1", r"$\x$"]
+
+
+def report(*strategies, games=GAMES, **options):
+    return sim.report(*strategies, games=games, seed=SEED, progress=False, **options)
+
+
+def alone(strategy="basic", games=GAMES, **settings):
+    """Each game of a run made apart from any report."""
+    options = {"seed": SEED, "per_game": True, "progress": False}
+    return sim.run(strategy, games=games, rules=settings, **options).games
+
+
+def row(table, **wanted):
+    (found,) = rows_of(table[(table[list(wanted)] == pd.Series(wanted)).all(axis=1)])
+    return found
+
+
+class Page(HTMLParser):
+    def __init__(self, html):
+        super().__init__()
+        self.tags, self.addresses, self.ids, self.text = set(), [], set(), ""
+        self.feed(html)
+
+    def handle_starttag(self, tag, attrs):
+        self.tags.add(tag)
+        self.addresses += [value for name, value in attrs if name in ("src", "href")]
+        self.ids |= {value for name, value in attrs if name == "id"}
+
+    def handle_data(self, data):
+        self.text += data
+
+
+@pytest.fixture(scope="module")
+def basic():
+    return report("basic")
+
+
+@pytest.mark.parametrize(
+    ("table", "labels", "settings"),
+    [
+        ("penalties", {"penalty": "key", "change": "forbidden"}, {"penalties": "door+reveal+hand"}),
+        (
+            "penalties",
+            {"penalty": "door", "change": "always preferred"},
+            {"preferred_penalty": "door"},
+        ),
+        ("nightmare_count", {"nightmares": 11}, {"nightmares": 11}),
+        ("sensitivity", {"setting": "keys", "step": "one fewer"}, {"keys": 2}),
+        ("sensitivity", {"setting": "hand_size", "step": "one more"}, {"hand_size": 6}),
+        ("sensitivity", {"setting": "any_key_opens_door"}, {"any_key_opens_door": True}),
+        ("colour_changes", {"change": "even"}, {"red_suns": 8, "brown_suns": 7}),
+        ("colour_changes", {"change": "extra to poorest"}, {"brown_suns": 9}),
+        ("colour_changes", {"change": "extra to richest"}, {"red_suns": 12}),
+    ],
+)
+def test_a_rule_change_equals_two_runs_made_alone(basic, table, labels, settings):
+    found, changed = row(basic.tables[table], **labels), alone(**settings).won
+    gains = changed - alone().won
+    assert found.rules == str(sim.rules(settings))
+    assert (found.win_rate, found.difference) == pytest.approx((changed.mean(), gains.mean()))
+    assert found.ci_high - found.ci_low == pytest.approx(2 * 1.96 * gains.sem(), rel=0.05)
+
+
+def test_the_cost_of_nightmares(basic):
+    rate = {count: alone(nightmares=count).won.mean() for count in (0, 5, 10, 15)}
+    each, every = basic.nightmare_cost.difference
+    assert (each, every) == pytest.approx(((rate[15] - rate[5]) / 10, rate[10] - rate[0]))
+
+
+def test_a_policy_change_equals_a_run_made_alone(basic):
+    cell = rows_of(basic.policy_grid)[-2]
+    mixed = f"basic:discard={cell.discard},prophecy={cell.prophecy}"
+    assert cell.win_rate == alone(mixed, GAMES // 4).won.mean()
+    assert (
+        row(basic.slots, slot="door").win_rate == alone("basic:door=random", GAMES // 4).won.mean()
+    )
+    given = row(basic.give_away, slot="play")
+    best, second = basic.summary.strategy.iloc[[-1, -2]]
+    gains = alone(f"{best}:play={second}").won - alone(best).won
+    assert (given.taken_from, given.difference) == (second, pytest.approx(gains.mean()))
+
+
+def test_the_ladder_rises_by_its_differences(basic):
+    assert list(basic.summary.strategy[:4]) == ["random", "first-fit", "basic", "expert"]
+    assert list(basic.ladder.difference[1:]) == pytest.approx(
+        list(basic.ladder.win_rate.diff()[1:])
+    )
+    assert row(basic.ladder, strategy="basic").win_rate == alone().won.mean()
+    assert basic.skill.difference[0] == pytest.approx(basic.ladder.difference.sum())
+
+
+def test_learned_is_a_rung_and_borrows_from_expert(basic):
+    assert basic.summary.strategy.iloc[-1] == "learned"
+    assert set(zip(basic.give_away.strategy.str[:7], basic.give_away.taken_from, strict=True)) == {
+        ("learned", "expert")
+    }
+
+
+def test_only_a_slow_subject_or_slow_rules_get_fewer_games():
+    cases = [("expert", "base"), ("learned", "base"), ("expert", "towers"), ("expert", "all")]
+    found = [job._slowness(sim.strategy(name), sim.rules(rules)) for name, rules in cases]
+    assert found == [1, 6, 6, 15]
+
+
+def test_the_difficulty_ladder_equals_runs_made_alone(basic):
+    assert set(basic.difficulty.preset) == set(PRESETS)
+    assert basic.difficulty.win_rate.is_monotonic_decreasing
+    found = row(basic.difficulty, preset="book-hard")
+    won, base = (alone("expert", 80, **rules).won.mean() for rules in ({"book": "hard"}, {}))
+    assert (found.win_rate, found.difference) == pytest.approx((won, won - base))
+    assert found.standing == "corroborated"
+    pair = row(basic.expansion_pairs, first="glyphs", second="oniverse")
+    assert pair.win_rate == alone("expert", 40, glyphs=True, oniverse=True).won.mean()
+    assert (pair.standing, basic.expansion_pairs.rules.nunique()) == ("provisional", 21)
+    grid = basic.plot("expansion_pairs").axes[0].images[0].get_array()
+    assert grid[0, 5] == grid[5, 0] == pytest.approx(100 * pair.win_rate)
+    assert grid[0, 0] == pytest.approx(100 * row(basic.difficulty, preset="glyphs").win_rate)
+
+
+def test_a_report_on_every_expansion(monkeypatch):
+    monkeypatch.setattr(job, "QUICK_GRID_POLICIES", 0)  # each would be compiled again
+    result = report(games=40, quick=True, rules="all")
+    assert not {"difficulty", "expansion_pairs"} & set(result.tables)
+    assert "solo base game" in row(result.omitted, trial="learned").reason
+    assert {"tower", "spell", "catcher"} < set(result.slots.slot)
+    assert result.near_misses.games.sum() == 40 - row(result.summary, strategy="expert").wins
+    text = Page(result.html()).text
+    assert "Standing of these rules: provisional" in text
+    assert "It takes 13 Doors and a row of four Towers" in text
+    assert "by Incantation" in text
+
+
+def test_the_course_of_games_matches_their_rows(basic):
+    games = alone()
+    lost = games[games.won == 0]
+    assert row(basic.near_misses, doors_short=1).share_of_losses == (lost.doors == 7).mean()
+    assert row(basic.door_sources, source="key").doors == games.doors_by_key.sum()
+    end = rows_of(basic.doors_by_turn)[-1]
+    assert (end.mean_doors, end.sd_doors) == pytest.approx((games.doors.mean(), games.doors.std()))
+    toll = row(basic.nightmare_toll, taken="doors")
+    assert [toll.in_lost, toll.in_won] == pytest.approx(list(games.groupby("won").paid_door.mean()))
+
+
+def test_groups_of_games_match_their_replays(basic):
+    events = sim.replay("basic", seed=SEED, game=range(GAMES))
+    seen = []
+    for _, game in events.groupby("game"):
+        draws = list(game.card[game.event == "draw"])
+        hand = [place for place, card in enumerate(draws) if re.search("sun|moon|key", card)][:5]
+        seen.append(
+            {
+                "keys_held": sum(draws[place].endswith("key") for place in hand),
+                "early_nightmares": draws[hand[-1] + 1 :][:10].count("nightmare"),
+                "won": bool(game.won.iloc[-1]),
+            }
+        )
+    for table in (basic.opening_keys, basic.nightmare_timing):
+        groups = pd.DataFrame(seen).groupby(table.columns[2]).won
+        assert list(table.games) == list(groups.size())
+        assert list(table.win_rate) == pytest.approx(list(groups.mean()))
+    doors = events.card[events.event == "door"]
+    given_up = events.card[(events.event == "nightmare") & (events.penalty == "door")]
+    held = (doors == "brown door").sum() - (given_up == "brown door").sum()
+    assert row(basic.colours, colour="brown").mean_doors == pytest.approx(held / GAMES)
+
+
+def test_the_gap_between_groups_matches_newcombes_example():
+    assert effects.gap(wilson(56, 70), wilson(48, 80)) == pytest.approx(
+        (0.2, 0.0524, 0.3339), abs=1e-4
+    )
+
+
+def judged(differences, unlisted=0, games=1000):
+    """Rows whose 95% intervals reach 0.01 each way."""
+    rows = pd.DataFrame({"difference": differences, "games": games, NOTE: ""})
+    rows = rows.assign(ci_low=rows.difference - 0.01, ci_high=rows.difference + 0.01)
+    effects.judge({"rows": rows}, unlisted)
+    return rows
+
+
+def test_a_claim_must_allow_for_the_others():
+    assert list(judged([0.012, np.nan]).is_clear) == [True, False]
+    assert list(judged([0.012, -0.03], unlisted=100).is_clear) == [False, True]
+    assert not judged([0.5], games=effects.FEWEST_GAMES - 1).is_clear.any()
+
+
+def test_the_largest_effect_must_clear_the_rest():
+    for rival, expected in ((-0.09, False), (0.05, True)):
+        rows = judged([0.1, rival, np.nan])
+        assert is_largest(rows_of(rows)[0], rows) is expected
+
+
+def test_findings_state_the_tables_figures(basic):
+    step = row(basic.nightmare_count, nightmares=11)
+    forbidden = row(basic.penalties, penalty="key", change="forbidden")
+    said = "\n".join(findings(basic.tables))
+    assert f"Forbidding the key penalty costs {-100 * forbidden.difference:.1f} points" in said
+    assert (f"One more Nightmare costs {-100 * step.difference:.1f}" in said) == step.is_clear
+    assert "Suns" not in said.replace("Suns and Moons", "")  # too small an effect for these games
+
+
+@pytest.mark.parametrize("games", [1, 20])
+def test_a_few_games_support_no_finding(games):
+    result = report("basic", games=games, quick=True)
+    assert findings(result.tables) == []
+    assert "support no finding" in str(result)
+
+
+def test_the_page_of_a_strategy_that_never_wins():
+    result = report("random", games=100, quick=True)
+    said = [one for one in findings(result.tables) if "skill" not in one and "Luck" not in one]
+    assert said[0].startswith("random won none of 100 games")
+    assert not [one for one in said[1:] if re.search("costs|gains|wins|won", one)]
+    text = Page(result.html()).text
+    assert not re.search(r"\b(nan|inf|None%)\b", text)
+    assert result.plot("nightmare_toll").finding.endswith("every game was lost")
+
+
+def test_a_variant_without_nightmares_is_set_beside_the_base_game():
+    result = report("expert", games=200, quick=True, rules={"nightmares": 0})
+    found = row(result.variant, strategy="expert")
+    rates = [alone("expert", 200, nightmares=count).won.mean() for count in (0, 10)]
+    assert [found.win_rate, found.base_win_rate] == rates
+    assert re.match(r"expert wins .* is [\d.]+ points easier", findings(result.tables)[0])
+    assert not {"penalties", "nightmare_timing", "nightmare_toll"} & set(result.tables)
+    assert "Left out of sensitivity (nightmares, one fewer)" in str(result)
+    for name, table in result.tables.items():
+        if name not in ("omitted", "skill"):
+            assert table.tuned_for_other_rules.str.contains("base").any(), name
+
+
+def test_impossible_trials_are_left_out_and_named(monkeypatch):
+    monkeypatch.setattr(
+        plan, "obstacle", lambda cell: "too large a hand" * (cell.rules["hand_size"] > 5)
+    )
+    result = report("basic", games=1, quick=True, rules={"penalties": "key+hand", "suns": 7})
+    reasons = dict(zip(result.omitted.trial, result.omitted.reason, strict=True))
+    assert reasons.pop("hand_size, one more") == "too large a hand"
+    assert "could pay no penalty" in reasons.pop("hand, forbidden")
+    assert list(result.penalties.penalty) == ["as is", "key", "key", "hand"]
+    assert list(result.colour_changes.change) == ["as is"]
+
+
+def test_a_guest_with_a_rungs_name_is_still_the_subject():
+    result = report(sim.strategy("first-fit").named("basic"), games=50, quick=True)
+    assert set(result.colours.strategy) == {"basic (2)"}
+    assert result.summary.strategy.is_unique
+
+
+def test_names_stay_text_and_the_page_needs_no_network():
+    guests = [sim.strategy("basic").named(name) for name in NAMES]
+    result = report(*guests, games=100, quick=True, out="out")
+    html = Path("out/report.html").read_text(encoding="utf-8")
+    page = Page(html)
+    assert html == result.html()
+    assert all(name in page.text for name in NAMES)
+    assert "sim.report(*strategies" in page.text
+    assert "Standing of these rules: printed" in page.text
+    assert not page.tags & {"b", "script", "iframe"}
+    assert not re.search(r"https?:|url\(|@import", html)
+    images = [address for address in page.addresses if address.startswith("data:image/png")]
+    links = {address[1:] for address in page.addresses if not address.startswith("data:")}
+    assert len(images) == len(list(Path("out").glob("*.png"))) == len(result.plots)
+    assert links <= page.ids
+    labels = [label.get_text() for label in result.plot("ladder").axes[0].get_yticklabels()]
+    assert set(NAMES) <= set(labels)
+    assert all(b",=1+1" not in csv and b"\n=1+1" not in csv for csv in csvs("out").values())
+    assert b"\n'=1+1," in csvs("out")["ladder.csv"]
+
+
+def test_the_pages_command_makes_the_same_page():
+    line = "report --quick --strategy basic --set hand_size=6 -n 40 --workers 2 --out a --json"
+    first = onirim(line).json
+    assert first["subject"] == "basic"
+    assert first["tables"]["variant"][0]["rules"] == "hand_size=6"
+    html = Path("a/report.html").read_text(encoding="utf-8")
+    (command,) = re.findall("<pre>onirim (.*)</pre>", html)
+    assert onirim(f"{command} --workers 1 --out b").status == 0
+    assert csvs("a") == csvs("b")
+    assert Path("b/report.html").read_text(encoding="utf-8") == html
+
+
+def test_one_bar_covers_the_whole_job(monkeypatch):
+    planned = []
+    monkeypatch.setattr(Progress, "plan", lambda _, games, is_uneven: planned.append(games))
+    result = report("basic", games=10, quick=True)
+    assert planned == [result.manifest["timings"]["games"]]
+
+
+def test_bad_input_is_refused_before_a_folder_is_made():
+    assert "did you mean 'expert'" in refusal("report --strategy exprt --out out")
+    assert "games" in refusal("report -n 0 --out out")
+    assert not Path("out").exists()

@@ -1,0 +1,107 @@
+"""`replay --review`. Nothing here rests on which games the shipped weights win."""
+
+import re
+
+import pytest
+
+import sim
+from sim.game.cards import PASS
+from sim.game.decisions import PLAY_CARD
+from sim.native import each
+from sim.runner.recording import record
+from tests.support.command import onirim, refusal
+from tests.support.scenario import player
+
+
+def test_learned_finds_nothing_wrong_with_its_own_games():
+    table = sim.review("learned", seed=1, game="0..2")
+    assert len(table) > 100
+    assert (table.cost == 0).all()
+    assert (table.choice == table.best).all()
+    assert "No decision cost" in onirim("replay learned --review --seed 1").out
+
+
+@pytest.mark.parametrize("strategy", ["random", "first-fit"])
+def test_each_action_is_judged_once_whether_it_plays_or_discards(strategy):
+    rules = {"hand_size": 2}  # so that some passes lead to a forced discard
+    table = sim.review(strategy, seed=1, game="0..9", rules=rules)
+    events = sim.replay(strategy, seed=1, game="0..9", rules=rules)
+    made = {
+        (event.game, event.turn): f"{event.event} {event.card}"
+        for event in events[events.event.isin(["play", "discard"])].itertuples()
+    }
+    actions = table[table.kind == "action"]
+    assert not actions.duplicated(["game", "turn"]).any()
+    assert len(actions) > 0.8 * len(made)
+    assert all(row.choice == made[row.game, row.turn] for row in actions.itertuples())
+
+
+def test_chances_are_the_networks_and_a_pass_is_worth_its_best_discard():
+    weights = sim.strategy("learned").policies["play"].weights
+    network = weights.network()
+    first = record(player("random", sim.Rules()), 1, 0).decisions[0].view
+    assert first.decision == PLAY_CARD
+    passed = first.after(PASS)
+    laters = [first.after(card) for card in each(first.choices) if card != PASS]
+    laters += [passed.after(card) for card in each(passed.choices)]
+    chances = [network.win_chance(later) for later in laters]
+    row = sim.review("random", seed=1).iloc[0]
+    assert row.best_chance == pytest.approx(max(chances))
+    assert any(row.win_chance == pytest.approx(chance) for chance in chances)
+    assert row.cost == pytest.approx(row.best_chance - row.win_chance)
+
+
+def test_the_costliest_few_are_ranked():
+    table = sim.review("basic", seed=2, game="0..9")
+    for _, game in table.groupby("game"):
+        marked = game.dropna().sort_values("cost_rank")
+        assert list(marked.cost) == [cost for cost in game.cost.nlargest(5) if cost >= 0.01]
+    assert table["cost_rank"].max() == 5  # some game has its full share of marks
+
+
+def test_marks_follow_their_moves_and_leave_the_other_events_alone():
+    events = onirim("replay random --review --seed 1 --game 0..39 --json").events
+    plain = onirim("replay random --seed 1 --game 0..39 --json").events
+    assert [event for event in events if event["event"] != "review"] == plain
+    kinds, before = set(), None
+    for event in events:
+        if event["event"] != "review":
+            before = event
+            continue
+        kinds.add(event["kind"])
+        assert (before["game"], before["turn"]) == (event["game"], event["turn"])
+        if event["kind"] == "action":
+            assert event["choice"] == f"{before['event']} {before['card']}"
+        elif event["choice"] == "leave it shut":
+            assert (before["event"], before["card"][-4:]) == ("draw", "door")
+        else:
+            assert before["event"] == event["kind"]
+    assert kinds == {"action", "prophecy", "nightmare", "door"}
+
+
+def test_the_story_marks_and_lists_them_and_its_command_finds_the_worst():
+    out = onirim("replay basic --review --seed 2 --game 1 --set nightmares=8").out
+    marked = sim.review("basic", seed=2, game=1, rules={"nightmares": 8}).dropna()
+    assert out.count("  ?? ") == len(marked) > 0
+    worst = marked.sort_values("cost_rank").iloc[0]
+    (command,) = re.findall(r"Check the first: onirim (.*)", out)
+    position = onirim(f"{command} -n 2 --json").json["position"]
+    assert (position["turn"], position["decision"]) == (worst.turn, worst.kind)
+
+
+def test_other_rules_get_a_note():
+    assert "trained for other rules" in onirim("replay --review --seed 1 --set nightmares=8").err
+    assert "trained for other rules" not in onirim("replay --review --seed 1").err
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ("--review --against basic", "keep one"),
+        ("--judge learned", "add --review"),
+        ("--review --judge basic", "basic holds no network"),
+        ("--review --set nightmares=40", "cannot represent 40 Nightmares"),
+    ],
+)
+def test_bad_input(options, cause):
+    assert cause in refusal(f"replay --seed 1 {options}")

@@ -1,0 +1,75 @@
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+import sim
+from sim.native import cache
+from tests.support.command import onirim, refusal
+
+
+def test_each_cell_equals_its_own_run_and_none_recompiles():
+    sim.compare("basic", "expert", games=1)
+    before = len(cache.compilations)
+    line = "sweep nightmares=9..10 Hand-Size=4,5 --strategy basic --strategy expert -n 300 --seed 6"
+    cells = onirim(f"{line} --out sweep --json").json["cells"]
+    assert len(cache.compilations) == before
+    assert len(cells) == 8
+    for cell in cells:
+        alone = sim.run(cell["strategy"], rules=cell["settings"], games=300, seed=6).to_json()
+        for field in ("wins", "games_by_doors", "mean_turns", "mean_nightmares"):
+            assert cell[field] == alone[field]
+    assert {path.stem for path in Path("sweep").glob("*.png")} == {"curves", "heatmap", "heatmap-2"}
+    table = pd.read_csv("sweep/sweep.csv", keep_default_na=False)
+    is_elsewhere = (table.strategy == "expert") & (
+        (table.nightmares != 10) | (table.hand_size != 5)
+    )
+    assert list(table.tuned_for_other_rules == "base") == list(is_elsewhere)
+
+
+def test_the_target_names_the_closest_settings():
+    result = sim.sweep(
+        {"nightmares": range(4, 13)}, strategies="basic", target="50%", games=2000, seed=1
+    )
+    closest = result.sweep.nightmares[(result.sweep.win_rate - 0.5).abs().idxmin()]
+    assert result.target.nightmares[0] == closest
+    assert f"Closest to 50.0%\n  basic  --set nightmares={closest} " in str(result)
+
+
+def test_settings_that_are_not_numbers():
+    line = "sweep penalties=key+hand,hand any_key_opens_door=false,true -n 200 --seed 1"
+    outcome = onirim(line)
+    assert outcome.status == 0
+    assert "key+hand" in outcome.out
+    assert "expert has policies tuned for other rules" in outcome.out
+
+
+@pytest.mark.parametrize(
+    ("arguments", "hint"),
+    [
+        ("nightmare=1,2", "did you mean 'nightmares'"),
+        ("nightmares", "SETTING=VALUES"),
+        ("nightmares=9..3", "backwards"),
+        ("nightmares=3,3", "different values"),
+        ("nightmares=0..99999999", "limit is"),
+        ("nightmares=0..60 suns=0..20", "limit is 500"),
+        ("penalties=hand,key", "with penalties=key, a player"),
+        ("nightmares=1,2 --target 150%", "target must be"),
+    ],
+)
+def test_bad_input(arguments, hint):
+    assert hint in refusal(f"sweep {arguments}")
+    assert not list(Path().iterdir())
+
+
+def test_a_target_outside_the_range_is_pointed_out():
+    line = "sweep nightmares=6,14 --strategy basic -n 200 --seed 1 --target"
+    assert "Every cell of basic is below the target" in onirim(f"{line} 99%").out
+    assert "Every cell" not in onirim(f"{line} 50%").out
+
+
+def test_a_file_is_called_idle_only_if_no_cell_uses_it():
+    Path("mix.toml").write_text('base = "first-fit"\nincantation = "random"')
+    line = "sweep --strategy mix.toml -n 2"
+    assert "use no policy of mix.toml" in onirim(f"{line} nightmares=9").err
+    assert "use no policy" not in onirim(f"{line} glyphs=false,true").err

@@ -1,0 +1,223 @@
+"""The value network: its gradient, `train`, the weights file, and `learned`."""
+
+import json
+import pickle
+import shlex
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import sim
+import strategies.learned
+from sim.game.decisions import BASE_SLOTS
+from sim.game.outcome import WON
+from sim.native.lanes import LANES
+from sim.network import weights as stored
+from sim.network.features import FEATURES
+from sim.training import trainer as training
+from sim.training.trainer import STEP_GAMES, TRACE_DECAY, Trainer, untrained
+from tests.support.command import csvs, onirim, refusal
+from tests.support.plugins import games, player
+
+SHIPPED = Path(strategies.learned.__file__).with_name("weights.npz")
+EASY = {"doors_per_colour": 1, "nightmares": 4, "suns": 6, "moons": 4, "keys": 2}
+TINY = "train -n 256 --units 32 --test-games 64 --seed 1"
+
+
+def log_odds(vectors, units, groups):
+    """The network again, as plain matrices in double precision."""
+    first, second, last = np.split(vectors, np.cumsum([FEATURES * units // LANES, units]))
+    *colours, whole = (first.reshape(FEATURES, units)[active].sum(axis=0) for active in groups)
+    pooled = np.maximum(np.array(colours) + whole, 0).sum(axis=0)
+    return np.maximum(pooled @ second + last[0], 0) @ last[1] + last[2].sum()
+
+
+def test_the_gradient_matches_finite_differences():
+    units, random = 2 * LANES, np.random.default_rng(1)
+    weights = untrained(sim.Rules(**EASY), units, seed=1)
+    weights.vectors[:] += random.normal(0, 0.02, weights.vectors.shape)  # the biases too
+    trainer = Trainer(weights, seed=1, games=64)
+    learner = trainer._learners[0]
+    learner.games = 1
+    trainer.play(lambda tasks: [task() for task in tasks])
+    path = [
+        [list(group.active)[: group.size] for group in position.groups]
+        for position in learner.positions[: learner.steps]
+    ]
+    assert len(path) > 5
+
+    def forecasts(vectors):
+        return np.array([log_odds(vectors, units, groups) for groups in path])
+
+    vectors = weights.vectors.astype(float)
+    targets = [learner.position.view.door_count / 4]  # at first, the whole reward is for Doors
+    for odds in forecasts(vectors)[:0:-1]:
+        targets.insert(0, TRACE_DECAY * targets[0] + (1 - TRACE_DECAY) / (1 + np.exp(-odds)))
+
+    def cross_entropy(vectors):
+        odds = forecasts(vectors)
+        return (np.logaddexp(0, odds) - np.array(targets) * odds).sum()
+
+    second, end = FEATURES * 2, len(vectors)
+    layers = [(0, second), (second, end - 3), *((row, row + 1) for row in range(end - 3, end))]
+    for low, high in layers * 3:
+        way = np.zeros_like(vectors)
+        way[low:high] = random.normal(size=(high - low, LANES))
+        slope = (cross_entropy(vectors + 1e-8 * way) - cross_entropy(vectors - 1e-8 * way)) / 2e-8
+        assert abs(slope) > 1e-3
+        assert (trainer._gradients[0] * way).sum() == pytest.approx(slope, rel=1e-3, abs=1e-4)
+
+
+def test_it_learns_an_easy_variant_and_run_takes_the_result(monkeypatch):
+    options = {"units": 32, "test_games": 1000, "seed": 1, "rules": EASY, "progress": False}
+    result = sim.train(games=20_000, out="mine", **options)
+    beginner = sim.train(games=64, **options).summary
+    assert result.summary.ci_low[0] > beginner.ci_high[0] + 0.3
+    assert result.learning.win_rate.iloc[-5:].mean() > result.learning.win_rate.iloc[:5].mean()
+    assert np.ptp(np.diff(result.learning.games, prepend=0)) <= STEP_GAMES
+    assert {"learning.png", "calibration.png"} <= {path.name for path in Path("mine").iterdir()}
+    bands = result.calibration
+    assert np.average((bands.forecast - bands.win_rate).abs(), weights=bands.positions) < 0.1
+
+    monkeypatch.chdir(Path("mine"))
+    again = sim.run("learned.toml", games=1000, seed=1, rules=EASY).summary
+    assert again.wins[0] == result.summary.wins[0]
+    assert again.tuned_for_other_rules[0] == ""
+
+
+def test_the_stored_command_makes_the_same_network_on_any_workers():
+    found = onirim(f"{TINY} --set nightmares=3 --workers 1 --out one --json").json
+    assert (found["training_games"], found["recipe"]) == (256, "one/learned.toml")
+    first = stored.load(Path("one/weights.npz"))
+    command = shlex.join(shlex.split(first.history["command"])[1:])
+    assert onirim(f"{command} --test-games 64 --workers 3 --out three").status == 0
+    assert stored.load(Path("three/weights.npz")).digest == first.digest
+    assert csvs("one") == csvs("three")
+
+
+def test_training_on_from_learned_leaves_learned_alone():
+    before = games("learned", count=3)
+    result = sim.train(start="learned", games=64, test_games=1, rules=EASY, progress=False)
+    trained, shipped = result.strategy.policies["play"].weights, stored.load(SHIPPED)
+    assert 0 < np.abs(trained.vectors - shipped.vectors).max() < 0.01
+    assert trained.history["started_from"] == shipped.history
+    assert games("learned", count=3) == before
+
+
+def test_training_on_with_more_nightmares_keeps_the_players_strength():
+    options = {"rules": {"nightmares": 12}, "seed": 1, "progress": False}
+    result = sim.train(start="learned", games=3000, test_games=600, **options)
+    start = sim.run("learned", games=600, **options).summary
+    assert result.summary.ci_high[0] > start.win_rate[0] > 0.65
+    assert list(result.summary.strategy) == ["trained"]
+    assert result.pairs.both[0] + result.pairs.only_b[0] == start.wins[0]
+    assert "Against its start" in str(result)
+
+
+@pytest.mark.parametrize(
+    ("rules", "floor"),
+    [
+        ({"doors_per_colour": 3, "nightmares": 5}, 0.2),
+        ({"keys": 4, "nightmares": 14}, 0.75),
+        ({"moons": 8}, 0.92),
+    ],
+    ids=str,
+)
+def test_training_on_begins_with_sense_in_counts_that_the_start_never_saw(rules, floor):
+    result = sim.train(start="learned", games=640, test_games=1, seed=1, rules=rules)
+    assert result.learning.win_rate.mean() > floor
+
+
+def test_a_clearly_weaker_network_is_not_handed_back(monkeypatch):
+    monkeypatch.setattr(training, "ONWARD_RATE", 0.3)
+    options = {"rules": {"nightmares": 12}, "seed": 1, "progress": False}
+    result = sim.train(start="learned", games=128, test_games=200, out="mine", **options)
+    start = sim.run("learned", games=200, **options).summary
+    assert result.summary.wins.tolist() == start.wins.tolist()
+    assert result.pairs.ci_high[0] < 0
+    assert stored.load(Path("mine/weights.npz")).digest == stored.load(SHIPPED).digest
+    assert games(result.strategy, nightmares=12) == games("learned", nightmares=12)
+    bands = result.calibration
+    assert np.average(bands.win_rate, weights=bands.positions) == pytest.approx(0.7, abs=0.1)
+    assert result.to_json()["kept_start"]
+    assert "the result is the starting network, unchanged" in str(sim.load("mine"))
+
+
+@pytest.mark.parametrize(
+    ("command", "cause"),
+    [
+        ("train --units 40", "multiple of 32"),
+        ("train --start basic", "basic holds no network"),
+        ("train --start learned --units 64", "drop --units"),
+        ("train -n 0", "number of games"),
+        ("train --set doors_per_colour=4", "cannot represent 4 Doors"),
+        ("run learned --set nightmares=24", "cannot represent 24 Nightmares"),
+        ("run basic:door=learned --set red_keys=8", "cannot represent 8 Keys"),
+        ("run learned:weights=missing.npz", "cannot read the weights missing.npz"),
+        (f"run basic:weights={SHIPPED}", "no policy that takes weights"),
+    ],
+)
+def test_bad_input(command, cause):
+    assert cause in refusal(command)
+
+
+def test_learned_says_when_the_rules_are_not_its_own():
+    assert "tuned for other rules (base)" in onirim("run learned -n 2 --set nightmares=12").out
+    assert sim.run("learned", games=2).summary.tuned_for_other_rules[0] == ""
+
+
+def test_the_shipped_weights_are_small_and_say_what_made_them():
+    shipped = stored.load(SHIPPED)
+    assert SHIPPED.stat().st_size < 1_000_000
+    assert shipped.rules == sim.Rules()
+    assert shipped.history["command"].startswith("onirim train ")
+    assert f"--seed {shipped.history['seed']}" in shipped.history["command"]
+
+
+def rewritten(vectors=lambda vectors: vectors, **about):
+    with np.load(SHIPPED) as file:
+        facts = json.dumps(json.loads(str(file["about"])) | about)
+        np.savez("other.npz", vectors=vectors(file["vectors"]), about=facts)
+
+
+class Trap:
+    def __reduce__(self):
+        return Path("unpickled").touch, ()
+
+
+DAMAGE = {
+    "cut short": (lambda: Path("other.npz").write_bytes(SHIPPED.read_bytes()[:9000]), "zip"),
+    "a row missing": (lambda: rewritten(lambda vectors: vectors[1:]), "damaged"),
+    "not numbers": (lambda: rewritten(lambda vectors: vectors * np.nan), "damaged"),
+    "newer": (lambda: rewritten(format_version=stored.FORMAT_VERSION + 1), "upgrade onirim-sim"),
+    "a pickle": (lambda: Path("other.npz").write_bytes(pickle.dumps(Trap())), "zip"),
+    "a pickle inside": (lambda: rewritten(lambda _: np.array([Trap()])), "pickle"),
+}
+
+
+@pytest.mark.parametrize("kind", DAMAGE)
+def test_a_bad_weights_file_is_refused(kind):
+    damage, cause = DAMAGE[kind]
+    damage()
+    message = refusal("run learned:weights=other.npz")
+    assert "cannot read the weights other.npz" in message
+    assert cause in message
+    assert not Path("unpickled").exists()
+
+
+def test_weights_survive_their_file():
+    weights = untrained(sim.Rules(**EASY), LANES, seed=1)
+    Path("mine.npz").write_bytes(weights.to_bytes())
+    assert stored.load(Path("mine.npz")).digest == weights.digest
+
+
+@pytest.mark.parametrize("slot", BASE_SLOTS)
+def test_each_slot_of_learned_mixes_with_other_policies(slot):
+    def wins(strategy):
+        its_player = player(strategy)
+        assert its_player.is_compiled
+        return (its_player.play(1, range(400)).outcomes["ending"] == WON).sum()
+
+    assert games(f"basic:{slot}=learned") not in (games("basic"), games("learned"))
+    assert wins(f"basic:{slot}=learned") > wins(f"basic:{slot}=random")
