@@ -53,7 +53,7 @@ class ParameterSearch:
         policies = {}
         for slot, bound in self.strategy.policies.items():
             if own := {name: values[name] for name in bound.policy.parameters if name in values}:
-                tuned_for = bound.tuned_for if bound.weights else self.rules
+                tuned_for = self.rules
                 policies[slot] = replace(
                     bound, overrides={**bound.overrides, **own}, tuned_for=tuned_for
                 )

@@ -5,7 +5,7 @@ from sim.game.decisions import OPEN_DOOR, SLOT_OF
 from sim.game.events import ANSWER, CHOICE
 from sim.game.expansions import secrets
 from sim.game.outcome import PAUSED, POLICY_FAILED
-from sim.game.position import REDEAL, SEED_BYTES, as_position
+from sim.game.position import REDEAL, REDEAL_BYTES, SEED_BYTES, as_position
 from sim.game.redeal import redeal
 from sim.game.state import NO_ANSWER, Game, PolicySlot, choice_at, end, log_event
 from sim.game.table import Table
@@ -53,14 +53,18 @@ def _ask_tracked(game: Game) -> int:
     position = as_position(game.position, game)
     while game.script < game.script_end and read_byte(game.script) == REDEAL:
         copy_bytes(game.rng, game.script + 1, SEED_BYTES)
-        game.script += 1 + SEED_BYTES
+        top = read_byte(game.script + 1 + SEED_BYTES)
+        game.script += REDEAL_BYTES
         if game.position:
-            position.add_redeal(game.rng)
-        redeal(game)
+            position.add_redeal(game.rng, top)
+        redeal(game, top)
 
     is_scripted = game.script < game.script_end
-    if not is_scripted and game.decisions_left == 0:
+    if not is_scripted and (game.decisions_left == 0 or 0 < game.pause_turn <= game.table.turn):
         end(game, PAUSED)
+    if not is_scripted and game.goes_blind:
+        secrets.forget(game)
+        game.is_blind = True
     option = _ask_policy(game) if game.is_shadowed or not is_scripted else NO_ANSWER
     if is_scripted:
         option = read_byte(game.script)

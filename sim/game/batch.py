@@ -123,7 +123,8 @@ def _reset(batch: Batch) -> None:
     game.outcome.ending = POLICY_FAILED  # until the rules end the game
     game.table._scratch, game.decisions_left = batch.scratch, batch.decisions
     game.script, game.script_end = batch.script, batch.script + batch.script_bytes
-    game.is_tracked = (game.log | game.position | batch.script_bytes) != 0 or batch.decisions >= 0
+    is_followed = (game.log | game.position | batch.script_bytes | game.goes_blind) != 0
+    game.is_tracked, game.is_blind = is_followed or batch.decisions >= 0, False
     if batch.memory_bytes:
         copy_bytes(batch.memory, batch.blank_memory, batch.memory_bytes)
     for number in each(batch.slots_with_rng):

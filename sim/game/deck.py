@@ -147,14 +147,15 @@ def take_out(game: Game, card: int) -> None:
     The copy is chosen at random: always taking the topmost would leave the others lying low.
     """
     _forget_order(game)
-    stock = game.stock
-    to_pass = game.rng.below(game.table.deck[card])
-    place = stock.low - 1
-    while to_pass >= 0:
-        place += 1
-        to_pass -= stock.cards[place & WRAP] == card
-    stock.cards[place & WRAP] = stock.cards[stock.low & WRAP]
-    stock.low += 1
+    if not game.is_blind:  # or its view may count a copy that lies elsewhere
+        stock = game.stock
+        to_pass = game.rng.below(game.table.deck[card])
+        place = stock.low - 1
+        while to_pass >= 0:
+            place += 1
+            to_pass -= stock.cards[place & WRAP] == card
+        stock.cards[place & WRAP] = stock.cards[stock.low & WRAP]
+        stock.low += 1
     zones.leave_deck(game.table, card)
 
 

@@ -5,7 +5,8 @@ from sim.game.cards import NIGHTMARE
 from sim.game.events import DRAW
 from sim.game.expansions import copies
 from sim.game.outcome import EARLY_DRAWS, OUT_IN_FRESH_HAND
-from sim.game.state import Game, end, log_event
+from sim.game.state import Game, end, log_event, stop_if_blind
+from sim.game.table import NEW_HAND_DUE
 from sim.native import compiled, inlined
 
 
@@ -31,6 +32,7 @@ def draw(game: Game, ending_if_empty: int) -> int:
 @compiled
 def take_fresh_hand(game: Game) -> None:
     """Fill the hand, sending Doors and Dreams to Limbo unresolved."""
+    stop_if_blind(game, NEW_HAND_DUE)
     while has_room(game):
         card = draw(game, OUT_IN_FRESH_HAND)
         if zones.stays_in_hand(card):

@@ -7,7 +7,8 @@ from sim.game.decisions import PAY_NIGHTMARE
 from sim.game.events import NIGHTMARE_PAID, REVEALED
 from sim.game.expansions import book
 from sim.game.outcome import PAID_DOOR, PAID_HAND, PAID_KEY, PAID_REVEAL
-from sim.game.state import Game, log_event
+from sim.game.state import Game, log_event, stop_if_blind
+from sim.game.table import REVEAL_DUE
 from sim.game.tally import count_door_change
 from sim.native import Row, compiled, inlined
 
@@ -48,6 +49,7 @@ def _lose_hand(game: Game) -> None:
 def _reveal(game: Game) -> None:
     """Turn up the top cards: Locations and Towers are discarded, and the rest go to Limbo."""
     table = game.table
+    stop_if_blind(game, REVEAL_DUE)
     cards = keys = 0
     for _ in range(min(table.rules.reveal_size, table.deck_size)):
         card = deck.take_top(game)

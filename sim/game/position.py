@@ -17,8 +17,10 @@ from sim.game.table import Table, copy_table
 from sim.native import Pile, Record, Row, address_of, caster, cold, copy_bytes, inlined
 
 MAX_ANSWERS = 4000  # bytes; no turn has a third as many decisions
-# In place of an answer, and followed by a seed: here, deal afresh all that the player has not seen.
+# In place of an answer: here, deal afresh all that the player has not seen. A seed follows, and
+# then the card that is to come first, or NO_CARD.
 REDEAL, SEED_BYTES = KINDS, Rng.size_in_bytes()
+REDEAL_BYTES = 1 + SEED_BYTES + 1
 
 
 class Answers(Pile):
@@ -46,15 +48,14 @@ class Position(Record):
         self.is_redealt = False
 
     @inlined
-    def add_redeal(self, seed: Rng) -> None:
+    def add_redeal(self, seed: Rng, top: int) -> None:
         """The view stays as it is, so nothing has to be played."""
         if not self.is_redealt:  # a second deal leaves nothing of the first
-            self._make_room(1 + SEED_BYTES)
-            self.answers.append(REDEAL)
-            self.answers.size += SEED_BYTES
-        copy_bytes(
-            address_of(self.answers.items) + len(self.answers) - SEED_BYTES, seed, SEED_BYTES
-        )
+            self._make_room(REDEAL_BYTES)
+            self.answers.size += REDEAL_BYTES
+        items, first = self.answers.items, len(self.answers) - REDEAL_BYTES
+        items[first], items[first + REDEAL_BYTES - 1] = REDEAL, top
+        copy_bytes(address_of(items) + first + 1, seed, SEED_BYTES)
         self.is_redealt = True
 
     @inlined
@@ -85,6 +86,7 @@ def record_start(game: Game) -> None:
     copy_state(position.start, game)
     position.start.table._scratch = position.answers.size = position.decisions = 0
     position.is_redealt = False
+    game.starts_recorded += 1
 
 
 @cold

@@ -40,6 +40,9 @@ PRESETS = {
     "premonitions-hard": Preset(
         {"premonitions": True, "premonitions_face_up": 5}, PROVISIONAL, "Five Premonitions face up"
     ),
+    "premonitions-harder": Preset(
+        {"premonitions": True, "premonitions_face_up": 6}, PROVISIONAL, "Six Premonitions face up"
+    ),
     "oniverse": Preset({"oniverse": True}, PROVISIONAL, "A ninth Door, and Denizens to rally"),
     "dreamcatchers": Preset({"dreamcatchers": "on"}, PROVISIONAL, "Also catch four Lost Dreams"),
     "dreamcatchers-hard": Preset({"dreamcatchers": "hard"}, PROVISIONAL, "No Failsafe Books"),

@@ -4,7 +4,8 @@ from sim.game import deck, moves, zones
 from sim.game.asking import ask
 from sim.game.decisions import PROPHECY_DISCARD, PROPHECY_ORDER
 from sim.game.events import PROPHECY, PUT_BACK, SEEN_DISCARDED
-from sim.game.state import Game, log_event
+from sim.game.state import Game, log_event, stop_if_blind
+from sim.game.table import PROPHECY_DUE
 from sim.native import compiled
 
 
@@ -12,6 +13,7 @@ from sim.native import compiled
 def prophesy(game: Game) -> None:
     """Carry out what a discarded Key earns. With an empty deck, nothing happens."""
     if game.table.deck_size:
+        stop_if_blind(game, PROPHECY_DUE)
         game.outcome.prophecies += 1
         log_event(game, PROPHECY, 0, 0)
         deck.look_at_top(game, game.table.rules.prophecy_size)

@@ -22,20 +22,24 @@ new_pool = temporary(Pool)
 
 
 @compiled
-def redeal(game: Game) -> None:
-    """Deal from `game.rng`. The player's view stays as it is."""
+def redeal(game: Game, top: int) -> None:
+    """Deal from `game.rng`, with `top` first if it is there. The player's view stays as it is."""
     stock, pool = game.stock, new_pool().cards
     for card in range(KINDS):
         pool[card] = 0
     for place in range(stock.low, stock.high):
         pool[stock.cards[place & deck.WRAP]] += 1
     _redeal_outside_the_deck(game, pool)
+    has_top = pool[top] > 0
+    pool[top] -= has_top
     stock.low = stock.high = 0
     for card in range(KINDS):
         for _ in range(pool[card]):
             stock.cards[stock.high] = card
             stock.high += 1
     deck.shuffle_new_stock(game)
+    stock.cards[stock.high] = top
+    stock.high += has_top
     _redeal_partners_looks(game)
 
 

@@ -11,7 +11,9 @@ from sim.errors import InputError, unknown
 COLOUR_NAMES = ("red", "blue", "green", "brown")
 PENALTIES = ("key", "door", "reveal", "hand")
 ALWAYS_PAYABLE = {"reveal", "hand"}
-MAX_BASE_CARDS = 190
+MAX_BASE_CARDS, MAX_CARDS = 190, 250  # before and after the expansions add theirs
+FIXED_CARDS = {"glyphs": 12, "crossroads": 6, "towers": 12, "oniverse": 1}
+CARD_COUNTS = ("dead_ends", "happy_dreams", "denizens", "lost_dreams")
 LEVELS = ("off", "on", "hard")
 INCUBUS_LEVELS = ("off", "new-dreamwalker", "apprentice", "true-dreamwalker")
 SHARED_CARDS = 2  # of a co-op hand
@@ -82,12 +84,17 @@ SETTINGS: dict[str, Setting] = {
     "open_hands": Setting(True, "In co-op, each sees the other's cards", module="coop"),
     "glyphs": Setting(False, "The Glyphs", module="glyphs"),
     "crossroads": Setting("off", "Crossroads and Dead Ends", words=LEVELS, module="crossroads"),
+    "dead_ends": Setting(10, "Dead Ends in the deck", (0, 30), module="crossroads"),
     "towers": Setting("off", "The Towers", words=LEVELS, module="towers"),
     "book": Setting("off", "The Book of Steps Lost and Found", words=LEVELS, module="book"),
     "premonitions": Setting(False, "Happy Dreams and Dark Premonitions", module="premonitions"),
     "premonitions_face_up": Setting(4, "Premonitions at the start", (0, 8), module="premonitions"),
+    "happy_dreams": Setting(4, "Happy Dreams in the deck", (0, 12), module="premonitions"),
     "oniverse": Setting(False, "The Door to the Oniverse", module="oniverse"),
+    "denizens": Setting(8, "Denizens dealt into the deck, of the 16", (0, 16), module="oniverse"),
     "dreamcatchers": Setting("off", "The Dreamcatchers", words=LEVELS, module="dreamcatchers"),
+    "lost_dreams": Setting(4, "Lost Dreams, all to be caught", (0, 8), module="dreamcatchers"),
+    "failsafe_books": Setting(2, "Failsafe Books, unless hard", (0, 8), module="dreamcatchers"),
     "incubus": Setting("off", "The Little Incubus", words=INCUBUS_LEVELS, module="incubus"),
 }
 
@@ -201,6 +208,12 @@ def _check(rules: Rules) -> None:
     cards = rules.locations + rules["nightmares"] + len(COLOUR_NAMES) * rules["doors_per_colour"]
     if cards > MAX_BASE_CARDS:
         raise InputError(f"the deck would have {cards} cards; the limit is {MAX_BASE_CARDS}")
+    cards += sum(FIXED_CARDS.get(module, 0) for module in rules.modules)
+    cards += sum(rules[name] for name in CARD_COUNTS if SETTINGS[name].module in rules.modules)
+    if cards > MAX_CARDS:
+        raise InputError(
+            f"with its expansions the deck would have {cards} cards; the limit is {MAX_CARDS}"
+        )
     _check_modules(rules)
     if (rules["nightmares"] or "incubus" in rules.modules) and not ALWAYS_PAYABLE & set(
         rules["penalties"]
@@ -223,6 +236,9 @@ def _check_modules(rules: Rules) -> None:
         )
     if "crossroads" in modules and rules["series_length"] < 2:
         raise InputError("a series of one Crossroad would have no colour; raise series_length")
+    books = (0, SETTINGS["failsafe_books"].default)
+    if rules["dreamcatchers"] == "hard" and rules["failsafe_books"] not in books:
+        raise InputError("the hard Dreamcatchers have no Failsafe Books; set dreamcatchers=on")
     if "coop" not in modules:
         return
     if rules.doors_of_each_colour < 2:

@@ -29,7 +29,7 @@ from sim.game.cards import (
 from sim.game.decisions import NO_DECISION
 from sim.game.rules import COLOUR_NAMES, SETTINGS, Rules
 from sim.game.state import AT_SET_UP, State
-from sim.game.table import CATCHER_COUNT, LOST_DREAMS, Settings, Table
+from sim.game.table import CATCHER_COUNT, Settings, Table
 from sim.native import each
 
 PENALTY_CHOICES = {"key": KEYS, "door": DOORS, "reveal": bit(REVEAL), "hand": bit(NEW_HAND)}
@@ -39,22 +39,20 @@ COPIED_SETTINGS = (
     *("coop", "open_hands", "glyphs", "premonitions", "premonitions_face_up", "oniverse"),
 )
 GRADED_SETTINGS = ("crossroads", "towers", "book", "dreamcatchers", "incubus")
-FAILSAFE_BOOKS = 2
 
 # The Glyphs' extra Doors are counted with the rest, and set-up deals the Denizens.
 ADDED_CARDS = {
     "glyphs": {card_of(shade, GLYPH): 2 for shade in COLOURS},
-    "crossroads": {
-        card_of(WILD, SUN): 3,
-        card_of(WILD, MOON): 2,
-        card_of(WILD, KEY): 1,
-        DEAD_END: 10,
-    },
+    "crossroads": {card_of(WILD, SUN): 3, card_of(WILD, MOON): 2, card_of(WILD, KEY): 1},
     "towers": dict.fromkeys(each(TOWERS), 1),
-    "premonitions": {HAPPY_DREAM: 4},
     "oniverse": {ONIVERSE_DOOR: 1},
-    "dreamcatchers": {LOST_DREAM: LOST_DREAMS},
 }
+COUNTED_CARDS = {DEAD_END: "dead_ends", HAPPY_DREAM: "happy_dreams", LOST_DREAM: "lost_dreams"}
+
+
+def _count(rules: Rules, name: str) -> int:
+    """A setting that counts an expansion's pieces; 0 if the expansion is not in play."""
+    return int(rules[name]) if SETTINGS[name].module in rules.modules else 0
 
 
 def deck_of(rules: Rules) -> Counter[int]:
@@ -66,6 +64,7 @@ def deck_of(rules: Rules) -> Counter[int]:
         deck[card_of(shade, DOOR)] = rules.doors_of_each_colour
     for module in rules.modules:
         deck.update(ADDED_CARDS.get(module, {}))
+    deck.update({card: _count(rules, name) for card, name in COUNTED_CARDS.items()})
     return deck
 
 
@@ -82,7 +81,7 @@ def new_table(rules: Rules) -> Table:
         table.partner.last_symbol, table.partner.run_colour = NO_SYMBOL, NO_COLOUR
     if "dreamcatchers" in rules.modules:
         table.catchers_left = CATCHER_COUNT
-        table.failsafe_books = 0 if rules["dreamcatchers"] == "hard" else FAILSAFE_BOOKS
+        table.failsafe_books = 0 if rules["dreamcatchers"] == "hard" else rules["failsafe_books"]
     table.incubus_ready = rules["incubus"] == "new-dreamwalker"
     return table
 
@@ -97,6 +96,11 @@ def _write_settings(settings: Settings, rules: Rules) -> None:
         rules.doors_of_each_colour,
         rules.doors_to_win,
     )
+    settings.denizens, settings.lost_dreams = (
+        _count(rules, "denizens"),
+        _count(rules, "lost_dreams"),
+    )
+    settings._has_modules = rules.is_expanded
     settings.penalties = sum(PENALTY_CHOICES[name] for name in rules["penalties"])
     settings.preferred_penalties = PENALTY_CHOICES.get(rules["preferred_penalty"], 0)
 

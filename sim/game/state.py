@@ -5,7 +5,7 @@ from typing import Annotated, NoReturn
 from sim.game.cards import KINDS, is_in
 from sim.game.decisions import BASE_SLOTS, PICKS_FROM_SEEN, SLOTS
 from sim.game.events import EventLog
-from sim.game.outcome import WON, Outcome
+from sim.game.outcome import PAUSED, WON, Outcome
 from sim.game.rng import Rng
 from sim.game.table import BASE_BYTES, ByColour, Table
 from sim.game.tally import Tally
@@ -64,13 +64,17 @@ class State(Record):
 class Game(State):
     """A state with its wiring. See `position.py` for how a game is followed and recorded."""
 
-    is_tracked: bool  # whether a decision involves any of the next six, or only its policy
+    is_tracked: bool  # whether a decision involves the fields down to `slots`, or only its policy
     log: int  # the address of an EventLog, or 0
     position: int  # the address of the Position to keep up to date, or 0
     script: int  # the address of the next answer to follow
     script_end: int
     is_shadowed: bool  # the policies are asked even so, to keep their memory in step
     decisions_left: int  # for the policies to make, before a pause; negative for no limit
+    pause_turn: int  # the game also pauses at its first decision from this turn on, unless it is 0
+    goes_blind: bool  # when the script ends
+    is_blind: bool  # its table is now just the player's view, and it stops before any draw or look
+    starts_recorded: int  # tells one turn's position from another's
     slots: Annotated[Rows[PolicySlot], len(SLOTS) + len(BASE_SLOTS)]  # the last are stand-ins
     answering: int  # with expansions, the slot that was asked last
     shown: Table  # what the player is given, when the table itself holds secrets
@@ -98,6 +102,14 @@ def end(game: Game, ending: int) -> NoReturn:
     """Stop the game here, with an ending, PAUSED or POLICY_FAILED."""
     game.outcome.ending = ending
     raise GameOver
+
+
+@inlined
+def stop_if_blind(game: Game, pending: int) -> None:
+    """Stop a game that may not see what comes next, with its table saying what that is."""
+    if game.is_blind:
+        game.table.pending = pending
+        end(game, PAUSED)
 
 
 @inlined

@@ -3,18 +3,22 @@
 from typing import Annotated
 
 from sim.game.cards import KINDS, PER_COLOUR
+from sim.game.rules import MAX_CARDS
 from sim.native import Byte, Pile, Record, Row, Rows, Short, copy_bytes, inlined, is_expanded
 
-MAX_CARDS = 250
 HARD = 2
 MAX_LOOK = 10
-CATCHER_COUNT = LOST_DREAMS = 4
+CATCHER_COUNT = 4
 
 Counts = Annotated[Row, KINDS]  # copies of each card
 ByColour = Annotated[Row, PER_COLOUR]
 
 # What a look-ahead stops short of, because it would turn up unseen cards.
 NOTHING, PROPHECY_DUE, REVEAL_DUE, NEW_HAND_DUE, INCANTATION_DUE, LOOK_DUE = range(6)
+# A blind game also stops before these. There, LOOK_DUE is for a Tower numbered 3, and the next two
+# for a 4 and a 5. ACTION_DUE follows the spells, books and Denizens that come before an action.
+SPYING_DUE, HARPOON_DUE, PARADOX_DUE, FORESIGHT_DUE = range(LOOK_DUE + 3, LOOK_DUE + 7)
+CHARGE_DUE, TURN_UP_DUE, ACTION_DUE = range(FORESIGHT_DUE + 1, FORESIGHT_DUE + 4)
 # When a spell is on offer.
 BEFORE_ACTION, BEFORE_REFILL, AT_DOOR, AT_NIGHTMARE = range(4)
 
@@ -92,7 +96,10 @@ class Settings(Record):
     premonitions: bool
     premonitions_face_up: Byte
     oniverse: bool
+    denizens: Byte  # dealt into the deck; 0 without their expansion, as is the next
+    lost_dreams: Byte
     incubus: Byte  # 0 off, then the three levels
+    _has_modules: bool
     penalties: int  # the set of choices that may pay for a Nightmare
     preferred_penalties: int  # the part of it that must be used when it can be
 

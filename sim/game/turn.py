@@ -11,7 +11,8 @@ from sim.game.events import DISCARD, IN_HAND, PLAY, PLAYER, TURN
 from sim.game.expansions import book, coop, copies, dreamcatchers, hooks
 from sim.game.outcome import OUT_IN_REFILL
 from sim.game.position import record_start
-from sim.game.state import AT_ACTION, Game, log_event
+from sim.game.state import AT_ACTION, Game, log_event, stop_if_blind
+from sim.game.table import NOTHING
 from sim.native import cold, compiled, each, inlined
 
 
@@ -103,6 +104,7 @@ def discard(game: Game) -> None:
 @inlined
 def refill(game: Game) -> None:
     """Phase 2: draw until the hand is full, resolving Doors and Dreams as they come."""
+    stop_if_blind(game, NOTHING)
     while hand.has_room(game):
         card = hand.draw(game, OUT_IN_REFILL)
         if zones.stays_in_hand(card):
@@ -110,6 +112,7 @@ def refill(game: Game) -> None:
         else:
             game.table.drawn = card
             resolve_drawn(game)
+            stop_if_blind(game, NOTHING)
 
 
 @inlined

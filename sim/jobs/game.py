@@ -9,6 +9,7 @@ from typing import Any, Self
 from sim import parsing
 from sim.errors import InputError
 from sim.game import formatting
+from sim.game.cards import NO_CARD
 from sim.game.decisions import DECISIONS
 from sim.game.outcome import ENDINGS, PAUSED, WON
 from sim.game.position import Position
@@ -139,7 +140,7 @@ class Game:
         if not self.over:
             twin._history += positions.redeal_script(rng)
             twin._position = Position.copy_of(self._position)
-            twin._position.add_redeal(rng)
+            twin._position.add_redeal(rng, NO_CARD)
         return twin
 
     def __repr__(self) -> str:

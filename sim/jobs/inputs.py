@@ -10,7 +10,8 @@ from sim.analysis import intervals
 from sim.errors import InputError, notices
 from sim.game.rng import branch
 from sim.game.rules import Rules
-from sim.network.weights import Weights
+from sim.network.weights import Weights, best_for
+from sim.plugins import resolve
 from sim.plugins.strategy import Strategy
 from sim.runner.chunk import Cell, Stage
 
@@ -98,9 +99,8 @@ def check_base_game(rules: Rules, verb: str) -> None:
         )
 
 
-def weights_of(strategy: Strategy) -> Weights:
-    """The first network that a strategy holds. A strategy with none is refused."""
-    for bound in strategy.policies.values():
-        if bound.weights:
-            return bound.weights
-    raise InputError(f"{strategy.name} holds no network; try learned, or a result of `train`")
+def weights_of(strategy: Strategy, rules: Rules) -> Weights:
+    """The network that a strategy would play some rules with. One with none that fits is refused."""
+    weights = best_for(resolve.networks_of(strategy), rules)
+    weights.check_fit(rules, strategy.name)
+    return weights

@@ -63,7 +63,7 @@ def _slowness(subject: Strategy, rules: Rules) -> int:
     """The subject plays nearly every cell, so a slow one, or slow rules, get fewer games."""
     if len(rules.modules) > 1:
         return SEVERAL_MODULES_SLOWER_BY
-    has_network = any(bound.weights for bound in subject.in_play(rules).values())
+    has_network = any(bound.networks for bound in subject.in_play(rules).values())
     return SLOWER_BY if has_network or rules.is_expanded else 1
 
 

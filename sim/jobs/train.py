@@ -9,7 +9,7 @@ import pandas as pd
 
 from sim import parsing, toml_files
 from sim.analysis import intervals, tables, validation
-from sim.errors import InputError
+from sim.errors import InputError, unknown
 from sim.game.rules import Rules
 from sim.jobs import inputs
 from sim.jobs.inputs import Number, RulesLike
@@ -17,6 +17,7 @@ from sim.jobs.json_objects import records, run_objects
 from sim.jobs.perform import Findings, Options, perform
 from sim.jobs.result import Result
 from sim.native.lanes import LANES
+from sim.network import mixtures
 from sim.network import weights as stored
 from sim.network.weights import Weights
 from sim.plugins import resolve
@@ -27,7 +28,8 @@ from sim.runner.commands import rule_options, typed
 from sim.runner.executor import Threads
 from sim.runner.session import Session
 from sim.training.selfplay import BINS
-from sim.training.trainer import STEP_GAMES, Trainer, adapted, untrained
+from sim.training.starts import adapted, untrained
+from sim.training.trainer import STEP_GAMES, Trainer
 
 TRAINING_GAMES, TEST_GAMES, UNITS = 1_000_000, 20_000, 128
 CURVE_POINTS = 100
@@ -39,6 +41,7 @@ def train(
     games: Number | None = None,
     units: Number | None = None,
     start: resolve.StrategyLike | None = None,
+    mix: str | None = None,
     test_games: Number | None = None,
     seed: Number | None = None,
     rules: RulesLike = None,
@@ -46,8 +49,9 @@ def train(
 ) -> Result:
     """Train a network from nothing, or on from the one that the strategy `start` holds.
 
-    It is measured against the network that it began as, on `test_games` that it never saw. If it
-    is clearly weaker, that network is the result instead.
+    It plays `rules`, or with `mix` a whole family of rule sets: "solo" or "box". It is measured
+    under `rules` against the network that it began as, on `test_games` that it never saw. If it is
+    clearly weaker, that network is the result instead.
 
     Tables: learning, pairs; and for the result, calibration and those of `run`. The result's
     `strategy` plays with it, as does the folder's learned.toml.
@@ -56,19 +60,23 @@ def train(
         raise InputError("train runs compiled, on one machine; drop scheduler and interpret")
     if start is not None and units is not None:
         raise InputError("a network that starts from another keeps its size; drop --units")
+    if mix is not None and mix not in mixtures.MIXTURES:
+        raise unknown("mix", mix, mixtures.MIXTURES)
     request: dict[str, Any] = {
         "games": parsing.games(TRAINING_GAMES if games is None else games),
         "test_games": parsing.games(TEST_GAMES if test_games is None else test_games),
         "units": parsing.whole(UNITS if units is None else units, "units", LANES, stored.MAX_UNITS),
         "seed": inputs.seed(seed),
-        "rules": inputs.rules(rules),
+        "rules": inputs.rules("all" if rules is None and mix == mixtures.BOX else rules),
+        "mix": mix,
         "start": None if start is None else resolve.strategy(start),
     }
     if request["units"] % LANES:
         raise InputError(f"units must be a multiple of {LANES}, not {units}")
     if request["start"]:
-        inputs.weights_of(request["start"])
-    stored.check_representable(request["rules"], "the network")
+        first = inputs.weights_of(request["start"], request["rules"])
+        if mix and first.feature_set == stored.FIRST_SET:
+            raise InputError("a network of format 1 cannot learn a mix; start from learned")
     return perform("train", work, request, options)
 
 
@@ -80,18 +88,20 @@ def work(
     seed: int,
     rules: Rules,
     start: Strategy | None,
+    mix: str | None = None,
 ) -> Findings:
     """Train a network, test it against its start, and keep it unless it is clearly weaker."""
     games += -games % STEP_GAMES  # training goes in whole steps
     session.progress.plan(games + 2 * test_games)
-    first = inputs.weights_of(start) if start else untrained(rules, units, seed)
+    first = inputs.weights_of(start, rules) if start else untrained(rules, units, seed)
     origin = ["--start", typed(start)] if start else ["--units", str(units)]
+    origin += ["--mix", mix] if mix else []
     words = ["train", "-n", str(games), *origin, "--seed", str(seed), *rule_options(rules)]
     history: dict[str, Any] = {"command": parsing.command(*words), "seed": seed, "games": games}
     history["started_from"] = first.history or None
-    trainer = Trainer(adapted(first, rules), inputs.private_seed(seed, 0), games)
-    trained = replace(trainer.weights, history=history)
-    curve = _train(session, trainer, trained)
+    trainer = Trainer(adapted(first, rules, mix), inputs.private_seed(seed, 0), games)
+    curve = _train(session, trainer, replace(trainer.weights, history=history))
+    trained = replace(trainer.weights, history=history).as_stored()
 
     cells, pairs = validation.against_start(
         session, _player(trained, "trained"), Cell(_player(first, "start"), rules), seed, test_games
@@ -106,7 +116,7 @@ def work(
     table = {"base": "learned", "weights": WEIGHTS_FILE}
     recipe = toml_files.toml_text(table, toml_files.RECIPE, history["command"])
     files = {WEIGHTS_FILE: weights.to_bytes(), RECIPE_FILE: recipe.encode()}
-    facts = {"games": games, "recipe": RECIPE_FILE, "kept_start": kept_start}
+    facts = {"games": games, "recipe": RECIPE_FILE, "kept_start": kept_start, "mix": mix}
     return Findings(found, facts, files, measured.cell.strategy)
 
 

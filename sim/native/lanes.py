@@ -48,6 +48,7 @@ def _define(operation: Any, instruction: str) -> None:
 
 _define(operator.add, "fadd")
 _define(operator.mul, "fmul")
+_define(operator.truediv, "fdiv")
 
 
 def aligned_zeros(vectors: int) -> Lanes:
@@ -98,7 +99,33 @@ def add_to(address: int, index: int, vector: Lanes) -> None:
     _at(address, index)[:] += vector
 
 
-def _shuffle(builder: Any, vector: Any, order: list[int]) -> Any:
+def _store(context: Any, builder: Any, call: Any, arguments: Any) -> Any:
+    builder.store(arguments[2], _pointer(builder, *arguments[:2]), align=FLOAT_BYTES)
+    return context.get_dummy_value()
+
+
+@primitive(lambda address, index, vector: types.none, _store)
+def store(address: int, index: int, vector: Lanes) -> None:
+    """Replace the vector at an index of the array at an address."""
+    _at(address, index)[:] = vector
+
+
+def intrinsic(builder: Any, name: str, *vectors: Any) -> Any:
+    """Call one of LLVM's own functions, which takes and gives vectors of one type."""
+    kind = vectors[0].type
+    signature = ir.FunctionType(kind, [kind] * len(vectors))
+    full_name = f"llvm.{name}.v{kind.count}{kind.element.intrinsic_name}"
+    function = cgutils.get_or_insert_function(builder.module, signature, full_name)
+    return builder.call(function, vectors)
+
+
+@primitive(lambda vector: lanes_type, lambda _, builder, __, it: intrinsic(builder, "sqrt", *it))
+def square_root(vector: Lanes) -> Lanes:
+    """Of each lane."""
+    return np.sqrt(vector)
+
+
+def shuffle(builder: Any, vector: Any, order: list[int]) -> Any:
     """A vector made of the lanes that `order` names."""
     mask = ir.Constant(ir.VectorType(INDEX, len(order)), [INDEX(place) for place in order])
     return builder.shuffle_vector(vector, vector, mask)
@@ -106,7 +133,7 @@ def _shuffle(builder: Any, vector: Any, order: list[int]) -> Any:
 
 def _broadcast(context: Any, builder: Any, call: Any, arguments: Any) -> Any:
     number = context.cast(builder, arguments[0], call.args[0], types.float32)
-    return _shuffle(builder, builder.insert_element(ZERO, number, INDEX(0)), [0] * LANES)
+    return shuffle(builder, builder.insert_element(ZERO, number, INDEX(0)), [0] * LANES)
 
 
 @primitive(lambda number: lanes_type, _broadcast)
@@ -150,7 +177,7 @@ def _total(context: Any, builder: Any, call: Any, arguments: Any) -> Any:
     vector, width = arguments[0], LANES
     while width > 1:
         halves = list(range(width // 2)), list(range(width // 2, width))
-        vector, width = builder.fadd(*(_shuffle(builder, vector, h) for h in halves)), width // 2
+        vector, width = builder.fadd(*(shuffle(builder, vector, h) for h in halves)), width // 2
     return builder.fpext(builder.extract_element(vector, INDEX(0)), ir.DoubleType())
 
 

@@ -6,13 +6,13 @@ One small layer then leads to the log-odds of winning. The weights are one array
     first layer   for each feature, a vector for each block of 32 hidden units
     second layer  a vector for each hidden unit
     then          the second layer's bias, the output's weights, and the output's bias
+
+Training uses those floats. Play uses a copy of both layers in 16-bit integers, which is faster.
 """
 
-import math
-
-from sim.game.cards import COLOURS, DOOR, card_of
+from sim.game.cards import COLOURS, DOOR, WILD, card_of
 from sim.game.table import Table
-from sim.native import Record, address_of, caster, compiled, each, inlined, temporary
+from sim.native import compiled, each, inlined, shorts
 from sim.native.lanes import (
     LANES,
     Lanes,
@@ -23,47 +23,38 @@ from sim.native.lanes import (
     total,
     where_positive,
 )
-from sim.network.features import ALWAYS_ACTIVE, FEATURES, WHOLE, Features, Group, Limits, describe
+from sim.native.shorts import MATRIX_BYTES, SHORTS_BYTES, WIDTH, Shorts
+from sim.network.features import first_set, second_set
+from sim.network.features.groups import ALWAYS_ACTIVE, WHOLE, Features, Group
+from sim.network.handle import Network
 
 CERTAIN = 100.0  # the log-odds of a game that is decided
 SECOND_BIAS, OUTPUT, OUTPUT_BIAS = range(3)
-
-new_features, as_table = temporary(Features), caster(Table)
-
-
-class Network(Record):
-    """A trained network, as a policy receives it."""
-
-    _weights: int  # an address
-    _blocks: int
-    _limits: Limits
-
-    @inlined
-    def log_odds(self, view: Table) -> float:
-        """Of winning from a view that `view.after` gave. It ranks as `win_chance` does."""
-        return log_odds(self, as_table(address_of(view)))
-
-    @inlined
-    def win_chance(self, view: Table) -> float:
-        """From 0 to 1, for a view that `view.after` gave."""
-        return 1 / (1 + math.exp(-self.log_odds(view)))
+FIRST_SCALE, SECOND_SCALE = 1024, 4096  # what 1 becomes in each layer's whole numbers
+BLOCKS_IN_A_PART = WIDTH // LANES
 
 
 @inlined
-def second_layer(blocks: int) -> int:
+def second_layer(network: Network) -> int:
     """Where the second layer begins among the vectors."""
-    return blocks * FEATURES
+    return network._blocks * network._features
 
 
 @inlined
-def last_vectors(blocks: int) -> int:
+def last_vectors(network: Network) -> int:
     """Where the second layer's bias and the output's vectors begin."""
-    return second_layer(blocks) + blocks * LANES
+    return second_layer(network) + network._blocks * LANES
 
 
-def vector_count(blocks: int) -> int:
-    """How many vectors hold a network with so many blocks of hidden units."""
-    return last_vectors(blocks) + OUTPUT_BIAS + 1
+def vector_count(features: int, units: int) -> int:
+    """How many vectors hold a network."""
+    return units // LANES * features + units + OUTPUT_BIAS + 1
+
+
+@inlined
+def part_bytes(features: int) -> int:
+    """The size in whole numbers of 128 hidden units' weights: the first layer, then the second."""
+    return features * SHORTS_BYTES + MATRIX_BYTES
 
 
 @inlined
@@ -113,34 +104,64 @@ def times_matrix(vector: Lanes, matrix: int, first: int) -> Lanes:
 def second_units(network: Network, features: Features) -> Lanes:
     """The second layer's output for a position, after its ReLU."""
     weights, blocks = network._weights, network._blocks
-    units = load(weights, last_vectors(blocks) + SECOND_BIAS)
+    units = load(weights, last_vectors(network) + SECOND_BIAS)
     for block in range(blocks):
         pooled = pooled_units(network, block, features)
-        units = units + times_matrix(pooled, weights, second_layer(blocks) + block * LANES)
+        units = units + times_matrix(pooled, weights, second_layer(network) + block * LANES)
     return relu(units)
 
 
 @inlined
 def output(network: Network, units: Lanes) -> float:
     """The log-odds of winning that the second layer's units give."""
-    weights, last = network._weights, last_vectors(network._blocks)
+    weights, last = network._weights, last_vectors(network)
     return total(units * load(weights, last + OUTPUT) + load(weights, last + OUTPUT_BIAS))
+
+
+@inlined
+def _add_integer_rows(units: Shorts, part: int, group: Group) -> Shorts:
+    for index in range(ALWAYS_ACTIVE):
+        units = shorts.plus(units, part + group.active[index] * SHORTS_BYTES)
+    index = ALWAYS_ACTIVE
+    while index < group.size:
+        units = shorts.plus(units, part + group.active[index] * SHORTS_BYTES)
+        index += 1
+    return units
+
+
+@inlined
+def _second_units_by_integers(network: Network, features: Features) -> Lanes:
+    sums, part = broadcast(0.0), network._integers
+    for _ in range(0, network._blocks, BLOCKS_IN_A_PART):
+        whole = _add_integer_rows(shorts.zeros(), part, features.groups[WHOLE])
+        pooled = shorts.zeros()
+        for shade in range(len(COLOURS)):
+            units = _add_integer_rows(whole, part, features.groups[shade])
+            pooled = shorts.plus_positive(pooled, units)
+        part += part_bytes(network._features)
+        sums = sums + shorts.times_matrix(pooled, part - MATRIX_BYTES)
+    bias = load(network._weights, last_vectors(network) + SECOND_BIAS)
+    return relu(sums * broadcast(1 / (FIRST_SCALE * SECOND_SCALE)) + bias)
 
 
 @inlined
 def is_doomed(table: Table) -> bool:
     """Whether a Door has been discarded, so that the game cannot be won."""
     discarded = 0
-    for shade in range(len(COLOURS)):
-        discarded += table.discards[card_of(shade, DOOR)]
+    for shade in range(WILD + 1):
+        discarded += table.discards[card_of(shade, DOOR)] + table.removed[card_of(shade, DOOR)]
     return discarded > 0
 
 
 @compiled
-def log_odds(network: Network, table: Table) -> float:
-    """Of winning: the network's estimate, unless the game is already won or doomed."""
+def log_odds(network: Network, table: Table, features: Features) -> float:
+    """Of winning, unless the game is already won or doomed. It leaves the table's `features`."""
     if table.won:
         return CERTAIN
-    features = new_features()
-    describe(table, network._limits, features)
-    return output(network, second_units(network, features)) - CERTAIN * is_doomed(table)
+    if network._integers:
+        second_set.describe(table, features)
+        units = _second_units_by_integers(network, features)
+    else:
+        first_set.describe(table, network._limits, features)
+        units = second_units(network, features)
+    return output(network, units) - CERTAIN * is_doomed(table)

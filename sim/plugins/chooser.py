@@ -17,7 +17,7 @@ from sim.native.cache import entry_point
 from sim.native.digests import digest
 from sim.native.records import layout, shape
 from sim.native.snapshot import Snapshot
-from sim.network.model import Network
+from sim.network.handle import Network
 from sim.plugins.compile_errors import AS_PLAIN_PYTHON, explain, obstacle
 from sim.plugins.definition import Policy
 from sim.policy.search import Search, restart

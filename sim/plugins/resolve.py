@@ -13,6 +13,7 @@ from sim.errors import InputError, unknown
 from sim.game.decisions import SLOTS
 from sim.game.rules import Rules
 from sim.network import weights
+from sim.network.weights import Weights
 from sim.plugins import catalogue
 from sim.plugins.definition import Policy, define
 from sim.plugins.plugin import Plugin, from_file
@@ -157,10 +158,34 @@ def _policies_of(plugin: Plugin, context: Context) -> dict[str, BoundPolicy]:
         raise InputError(f"{plugin.place_of('TUNED_FOR')}: TUNED_FOR: {reason}") from None
     bind = cache(lambda policy: replace(_bound(policy, context), tuned_for=tuned_for))
     policies = {slot: bind(policy) for slot, policy in plugin.by_slot().items()}
-    if file := getattr(plugin.module, "WEIGHTS", None):
-        path = Path(str(plugin.module.__file__)).parent / file
-        return dict(Strategy(str(path), policies).with_weights(weights.load(path)).policies)
-    return policies
+    if not (named := getattr(plugin.module, "WEIGHTS", None)):
+        return policies
+    file = Path(str(plugin.module.__file__))
+    load = _load_once if plugin.policies[0][1].home == "package" else weights.load
+    networks = _networks(named, replace(context, folder=file.parent), load)
+    return dict(Strategy(file.name, policies).with_weights(*networks).policies)
+
+
+_load_once = cache(weights.load)
+
+
+def _networks(
+    named: object, context: Context, load: Callable[[Path], Weights] = weights.load
+) -> tuple[Weights, ...]:
+    """Those of a file of weights, of several files, or of an installed strategy."""
+    if isinstance(named, list | tuple):
+        return tuple(one for part in named for one in _networks(part, context, load))
+    path = context.path(str(named))
+    if path.is_file() or parsing.dashed(str(named)) not in catalogue.strategy_names():
+        return (load(path),)
+    return networks_of(_from_source(str(named), context))
+
+
+def networks_of(holder: Strategy) -> tuple[Weights, ...]:
+    """A strategy with none is refused."""
+    if not holder.networks:
+        raise InputError(f"{holder.name} holds no network; try learned, or a result of `train`")
+    return holder.networks
 
 
 def _bound(policy: Policy, context: Context) -> BoundPolicy:
@@ -180,7 +205,7 @@ def _named(value: object, context: Context) -> Strategy:
 def _with_value(base: Strategy, name: str, value: Any, context: Context) -> Strategy:
     """Set a parameter, or else the weights or the strategy that rolls out."""
     if parsing.key(name) == WEIGHTS:
-        return base.with_weights(weights.load(context.path(str(value))))
+        return base.with_weights(*_networks(value, context))
     if parsing.key(name) == ROLL_OUT and base.takes("search"):
         return base.with_roll_out(_named(value, context))
     return base.with_value(name, value)

@@ -13,7 +13,7 @@ from sim.game.presets import PRESETS
 from sim.game.rules import Rules
 from sim.native.digests import digest
 from sim.native.snapshot import Snapshot
-from sim.network.weights import Weights, check_representable
+from sim.network.weights import Weights, best_for
 from sim.plugins.definition import Policy
 from sim.plugins.tracebacks import describe_failure, place_of
 from sim.policy.declarations import Parameter, Parameters, Value
@@ -30,8 +30,12 @@ class BoundPolicy:
     policy: Policy
     overrides: Mapping[str, Value] = field(default_factory=dict)
     tuned_for: Rules | None = None
-    weights: Weights | None = None  # for a policy that takes a `network`
+    networks: tuple[Weights, ...] = ()  # for a policy that takes a `network`; the rules pick one
     roll_out: "Strategy | None" = None  # for one that takes a `search`
+
+    def weights(self, rules: Rules) -> Weights | None:
+        """The network that it plays with under some rules."""
+        return best_for(self.networks, rules) if self.networks else None
 
     def values(self, rules: Rules) -> dict[str, Value]:
         """Each expansion in play gives its own parameters, and the mean of theirs the rest."""
@@ -67,12 +71,15 @@ class BoundPolicy:
         by_rules = {Rules(**PRESETS[preset].changes): values for preset, values in tunings.items()}
         return {its: by_rules[its] for its in by_rules if set(its.modules) <= set(rules.modules)}
 
-    def tuned_elsewhere(self, rules: Rules) -> list[Rules]:
-        """The rules that it was tuned for, unless these are among them."""
+    def tuned_elsewhere(self, rules: Rules) -> list[str]:
+        """The rules that it was tuned or trained for, unless these are among them."""
+        if weights := self.weights(rules):
+            return list(filter(None, [weights.trained_elsewhere(rules)]))
         if self.tuned_for is None:
             return []
         tunings = list(self._tunings(rules)) if not self.overrides else []
-        return [] if rules in (*tunings, self.tuned_for) else tunings or [self.tuned_for]
+        is_tuned = rules in (*tunings, self.tuned_for)
+        return [] if is_tuned else list(map(str, tunings or [self.tuned_for]))
 
 
 @dataclass(frozen=True)
@@ -164,10 +171,22 @@ class Strategy:
             raise unknown("slot or parameter", wanted, [*(() if slot else SLOTS), *names])
         return self.with_policies(changed)
 
-    def with_weights(self, weights: Weights) -> "Strategy":
-        """Give a trained network to every policy that takes one."""
+    @property
+    def networks(self) -> tuple[Weights, ...]:
+        """Those of its first policy that has any."""
+        return next((bound.networks for bound in self.policies.values() if bound.networks), ())
+
+    def with_weights(self, *networks: Weights) -> "Strategy":
+        """Give networks to every policy that takes one, and to a roll-out that shared its old ones."""
+        sharing = {
+            id(one): one.with_weights(*networks)
+            for one in self.roll_outs()
+            if one.networks and one.networks == self.networks
+        }
         changed = {
-            slot: replace(bound, weights=weights, tuned_for=weights.rules)
+            slot: replace(
+                bound, networks=networks, roll_out=sharing.get(id(bound.roll_out), bound.roll_out)
+            )
             for slot, bound in self.policies.items()
             if "network" in bound.policy.extras
         }
@@ -206,8 +225,8 @@ class Strategy:
         ):
             raise InputError(f"no policy of {self.name} has a parameter {name} under these rules")
         for bound in self.in_play(rules).values():
-            if bound.weights:
-                check_representable(rules, bound.policy.name)
+            if weights := bound.weights(rules):
+                weights.check_fit(rules, bound.policy.name)
             elif "network" in bound.policy.extras:
                 raise InputError(f"{bound.policy.place}: a network needs weights; set weights=FILE")
 
@@ -230,7 +249,7 @@ class Strategy:
         """The other rules that some part of it was tuned for, or an empty string."""
         policies = self.in_play(rules).values()
         return "; ".join(
-            sorted({str(its) for bound in policies for its in bound.tuned_elsewhere(rules)})
+            sorted({its for bound in policies for its in bound.tuned_elsewhere(rules)})
         )
 
     def fingerprint(self) -> str:
@@ -250,7 +269,7 @@ class Strategy:
                 (bound.policy.function.__name__, sorted(bound.overrides.items()))
                 for bound in policies
             ],
-            [bound.weights.digest for bound in policies if bound.weights],
+            [weights.digest for bound in policies for weights in bound.networks],
             *(roll_out.fingerprint() for roll_out in self.roll_outs()),
         )
 
@@ -261,7 +280,7 @@ class Strategy:
                 "policy": bound.policy.name,
                 "parameters": bound.values(rules),
                 "source_hash": bound.policy.source_hash,
-                "weights_hash": bound.weights.digest if bound.weights else None,
+                "weights_hash": weights.digest if (weights := bound.weights(rules)) else None,
                 **({"roll_out": bound.roll_out.describe(rules)} if bound.roll_out else {}),
             }
             for slot, bound in self.in_play(rules).items()

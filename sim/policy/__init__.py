@@ -53,9 +53,9 @@ from sim.game.table import NEW_HAND_DUE, PROPHECY_DUE, REVEAL_DUE
 from sim.native import count_bits as count
 from sim.native import each
 from sim.native import lowest_bit as first
-from sim.network.model import Network
+from sim.network.handle import Network
 from sim.policy.declarations import Memory, Parameters, numbers, parameter, picks, policy
-from sim.policy.search import Deal, Search
+from sim.policy.search import Deal, Ratings, Search
 from sim.policy.view import View
 
 __all__ = [
@@ -98,6 +98,7 @@ __all__ = [
     "Memory",
     "Network",
     "Parameters",
+    "Ratings",
     "Rng",
     "Rules",
     "Search",

@@ -4,16 +4,19 @@
 are reached only by address.
 """
 
+import math
 from typing import Annotated
 
-from sim.game.batch import Batch, advance, roll_out
-from sim.game.cards import PASS, is_in
+from sim.game.batch import NO_LIMIT, Batch, advance, roll_out
+from sim.game.cards import KINDS, NO_CARD, PASS, bit, is_in
 from sim.game.outcome import PAUSED, POLICY_FAILED, WON
 from sim.game.position import Position, as_position, copy_position
 from sim.game.rng import Rng, branch
-from sim.game.state import Game, PolicySlot, option_for
+from sim.game.state import Game, PolicySlot, choice_at, option_for
 from sim.game.table import copy_table
-from sim.native import Record, Rows, address_of, caster, compiled, inlined
+from sim.native import Record, Rows, address_of, caster, compiled, each, inlined
+from sim.network.handle import Network, chance
+from sim.network.paths import TO_CHOOSE, TO_RATE, Walk
 from sim.policy.view import View, as_table
 
 MAX_DEALS = 4096
@@ -38,16 +41,32 @@ class Samples(Record):
     items: Annotated[Rows[Sample], MAX_DEALS]
 
 
+class Ratings(Record):
+    """What a network makes of the open decision."""
+
+    best: int
+    choices: int  # the set of those that it rated; the rest are hardly ever best
+    log_odds: Annotated[Rows[float], KINDS]  # of winning after each of those
+
+    @inlined
+    def win_chance(self, choice: int) -> float:
+        """From 0 to 1, after a choice; 0 for one that was not rated."""
+        is_rated = 0 <= choice < KINDS and is_in(choice, self.choices)
+        return chance(self.log_odds[choice]) if is_rated else 0.0
+
+
 class SearchState(Record):
-    """What lies behind a `Search`. All but the last three are addresses."""
+    """What lies behind a `Search`. The first five fields are addresses."""
 
     game: int  # the one that is asking
     view: int
     batch: int  # with the policies that roll out, if any
     samples: int
+    walk: int
     can_roll_out: bool
     used: int
     rng: Rng
+    ratings: Ratings
 
 
 class Deal(Record):
@@ -82,8 +101,7 @@ class Deal(Record):
     @compiled
     def roll_out(self) -> bool:
         """Whether the ROLL_OUT strategy wins from here. The deal stays as it is."""
-        if not _search(self).can_roll_out:
-            raise ValueError('name the strategy that rolls out, as in ROLL_OUT = "basic"')
+        _check_roll_out(self)
         if self.over:
             return self.won
         ending = roll_out(_batch(self), _sample(self).position)
@@ -92,12 +110,31 @@ class Deal(Record):
         return ending == WON
 
     @compiled
+    def play_until(self, turn: int) -> None:
+        """Have the ROLL_OUT strategy play on, to the first decision from that turn on or the end."""
+        _check_roll_out(self)
+        if self.over or self.view.turn >= turn:
+            return
+        position, scratch, batch = _sample(self).position, self.view._scratch, _batch(self)
+        batch.game.pause_turn = turn
+        advance(batch, position, NO_LIMIT)
+        batch.game.pause_turn, position.view._scratch = 0, scratch
+        if position.ending == POLICY_FAILED:
+            raise RollOutFailed
+
+    @compiled
+    def win_chance(self, network: Network) -> float:
+        """The network's estimate for the deal's best choice, from its view alone; or 1 or 0."""
+        if self.over:
+            return 1.0 * self.won
+        walk, position = as_walk(_search(self).walk), _sample(self).position
+        walk.run(network, position, position.view, TO_RATE)
+        return chance(walk.log_odds[walk.best])
+
+    @compiled
     def resample(self) -> None:
         """Deal afresh all that the player has not seen by now."""
-        sample = _sample(self)
-        sample.seed._state = _search(self).rng._word()
-        if not self.over:
-            sample.position.add_redeal(sample.seed)
+        _redeal(self, NO_CARD)
 
     @compiled
     def copy(self) -> "Deal":
@@ -122,27 +159,79 @@ class Search(Record):
     @compiled
     def sample(self) -> Deal:
         """A new deal, at the open decision. Each call of a policy gets the same series of them."""
-        search = as_search_state(address_of(self), self)
+        return self.sample_with(NO_CARD)
+
+    @compiled
+    def sample_with(self, card: int) -> Deal:
+        """Like `sample`, but the first unseen card of the deck is this one, if it can be."""
+        search = _state(self)
         deal = _new_deal(search)
         position = _sample(deal).position
-        copy_position(position, as_position(as_game(search.game).position, self))
+        copy_position(position, _true_position(search))
         copy_table(position.view, as_table(search.view, self))
         position.ending = PAUSED
-        deal.resample()
+        _redeal(deal, card if 0 <= card < KINDS else NO_CARD)
         return deal
+
+    @inlined
+    def best_choice(self, network: Network) -> int:
+        """The first choice of the path that the network rates highest, up to an unseen card."""
+        search = _state(self)
+        walk, view = as_walk(search.walk), as_table(search.view)
+        walk.run(network, _true_position(search), view, TO_CHOOSE)
+        return choice_at(view, walk.best)
+
+    @compiled
+    def rate(self, network: Network) -> Ratings:
+        """What the network makes of each choice that `best_choice` would weigh."""
+        search = _state(self)
+        walk, view, ratings = as_walk(search.walk), as_table(search.view), search.ratings
+        walk.run(network, _true_position(search), view, TO_RATE)
+        ratings.best, ratings.choices = choice_at(view, walk.best), 0
+        for choice in range(KINDS):
+            ratings.log_odds[choice] = -math.inf
+        for option in each(walk.rated):
+            ratings.choices |= bit(choice_at(view, option))
+            ratings.log_odds[choice_at(view, option)] = walk.log_odds[option]
+        return ratings
 
 
 as_batch, as_deal, as_game, as_sample = caster(Batch), caster(Deal), caster(Game), caster(Sample)
-as_samples, as_search_state = caster(Samples), caster(SearchState)
+as_samples, as_search_state, as_walk = caster(Samples), caster(SearchState), caster(Walk)
 
 
 @inlined
 def restart(slot: PolicySlot, view: View) -> None:
     """Before each call of a policy: free its deals, and seed them from what the player knows."""
     search = as_search_state(slot.search)
-    decisions = as_position(as_game(search.game).position).decisions
+    decisions = _true_position(search).decisions
     search.view, search.used = address_of(view), 0
     search.rng._state = branch(slot.first_rng, decisions << TURN_BITS | view.turn)
+
+
+@inlined
+def _state(search: Search) -> SearchState:
+    return as_search_state(address_of(search), search)
+
+
+@inlined
+def _true_position(search: SearchState) -> Position:
+    """That of the game that is asking. A walk sees only its view, and a sample redeals it."""
+    return as_position(as_game(search.game).position, search)
+
+
+@inlined
+def _redeal(deal: Deal, top: int) -> None:
+    sample = _sample(deal)
+    sample.seed._state = _search(deal).rng._word()
+    if not deal.over:
+        sample.position.add_redeal(sample.seed, top)
+
+
+@inlined
+def _check_roll_out(deal: Deal) -> None:
+    if not _search(deal).can_roll_out:
+        raise ValueError('name the strategy that rolls out, as in ROLL_OUT = "basic"')
 
 
 @inlined

@@ -36,6 +36,7 @@ from sim.game.pieces import catchers, goals, tower_row
 from sim.game.state import choice_at
 from sim.game.table import TABLE_BYTES, Table
 from sim.native import (
+    Pile,
     Record,
     Row,
     Rows,
@@ -134,6 +135,16 @@ class View(Table):
         return self.hand[card] + self.deck[card] + self.limbo[card] if is_card else 0
 
     @inlined
+    def unseen(self, card: int) -> int:
+        """Copies of a card in the deck whose place is not known."""
+        if not 0 <= card < KINDS:
+            return 0
+        known = _copies(self.top, card) + _copies(self.seen, card)
+        if is_expanded(self):
+            known += _copies(self.bottom, card)
+        return max(self.deck[card] - known, 0)
+
+    @inlined
     def continues_run(self, card: int) -> bool:
         """Whether a card has the colour of the unfinished run that ends the Labyrinth."""
         return (self.run > 0) & (colour(card) == self.run_colour)
@@ -225,6 +236,14 @@ def _locations(counts: Row, shade: int) -> int:
         for mark in range(SUN, GLYPH + 1):
             total += counts[card_of(shade, mark)]
     return total
+
+
+@inlined
+def _copies(pile: Pile, card: int) -> int:
+    copies = 0
+    for other in pile:
+        copies += other == card
+    return copies
 
 
 @inlined

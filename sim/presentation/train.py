@@ -13,10 +13,9 @@ if TYPE_CHECKING:
 def summary(tables: Tables, facts: dict[str, Any]) -> str:
     """What training gained, how the result does on unseen games, and how to play it."""
     row = text.rows_of(tables["summary"])[0]
-    lines = [
-        f"Trained on {text.counted(facts['games'], 'game')}, {text.rules_phrase(row.rules)}, "
-        f"seed {row.seed}."
-    ]
+    games, rules = text.counted(facts["games"], "game"), text.rules_phrase(row.rules)
+    played = f"the {facts['mix']} mix (tested on {rules})" if facts.get("mix") else rules
+    lines = [f"Trained on {games}, {played}, seed {row.seed}."]
     if "pairs" in tables:  # a stored result may lack it
         lines.append(f"Against its start, {tune.gain(text.rows_of(tables['pairs'])[0])}.")
     if facts.get("kept_start"):

@@ -7,6 +7,7 @@ from functools import lru_cache
 
 from sim.game import setup
 from sim.game.batch import Batch, advance
+from sim.game.cards import NO_CARD
 from sim.game.events import EventLog
 from sim.game.position import REDEAL, Position
 from sim.game.rng import Rng
@@ -57,7 +58,7 @@ def opening(rules: Rules) -> Start:
 
 def redeal_script(seed: Rng) -> bytes:
     """The part of a script that deals afresh from a generator."""
-    return bytes([REDEAL]) + seed.to_bytes()
+    return bytes([REDEAL]) + seed.to_bytes() + bytes([NO_CARD])
 
 
 def reach(

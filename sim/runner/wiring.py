@@ -14,6 +14,7 @@ from sim.game.rules import Rules
 from sim.game.state import NO_ANSWER, PolicySlot
 from sim.native import Record, address_of
 from sim.native.primitives import ENTRY_POINT
+from sim.network.walk import new_walk
 from sim.plugins.chooser import compiled_chooser, python_chooser
 from sim.plugins.definition import Policy
 from sim.plugins.strategy import STAND_INS, BoundPolicy, Strategy
@@ -49,7 +50,7 @@ class Wiring:
     def __init__(
         self, strategy: Strategy, rules: Rules, interpret: Interpret, depth: int = 0
     ) -> None:
-        self._rules, self._depth = rules, depth
+        self._rules, self._depth, self._has_network = rules, depth, strategy.takes("network")
         in_play = strategy.in_play(rules)
         self.policies = {SLOT_NUMBERS[slot]: bound for slot, bound in in_play.items()}
         self._roll_outs = {
@@ -57,7 +58,7 @@ class Wiring:
         }
         self._template, self._constants = new_batch(rules.is_expanded), Connections()
         self._blank_memory = b""
-        self._shared: dict[object, int] = {}  # the places of parameters and memory
+        self._shared: dict[object, int] = {}  # the places of parameters, memory and networks
 
         choosers = _compile(in_play, _in_python(in_play, interpret, depth), rules.is_expanded)
         for name, bound in in_play.items():
@@ -94,8 +95,10 @@ class Wiring:
                 blank = policy.memory.blank().to_bytes()
                 self._blank_memory += blank + bytes(-len(blank) % WORD_BYTES)
             slot.memory = self._shared[policy.memory_key]  # an offset, until a batch begins
-        if bound.weights:
-            slot.network = self._constants.keep(bound.weights.network())
+        if weights := bound.weights(self._rules):
+            if weights not in self._shared:  # a walk keeps its plan only for the same handle
+                self._shared[weights] = self._constants.keep(weights.network())
+            slot.network = self._shared[weights]
 
     def batch(self, connections: Connections) -> Batch:
         """A batch with these policies, for use on this thread while `connections` lives."""
@@ -123,6 +126,8 @@ class Wiring:
         inner = wiring.batch(connections) if wiring else new_batch(self._rules.is_expanded)
         search.game, search.batch = address_of(batch.game), connections.keep(inner)
         search.samples, search.can_roll_out = self._room(Samples), wiring is not None
+        if self._has_network:
+            search.walk = connections.keep(new_walk(batch.game, self._rules.is_expanded))
         return connections.keep(search)
 
     def _room(self, kind: type[Record]) -> int:

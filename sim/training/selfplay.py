@@ -1,24 +1,18 @@
 """Plays games with the network, and works out how its weights should move: TD(λ), compiled."""
 
-import math
+from functools import cache
 from typing import Annotated
 
-from sim.game import lookahead
-from sim.game.batch import Batch, advance
+from sim.game.batch import NO_LIMIT, Batch, as_state
 from sim.game.cards import COLOURS
-from sim.game.decisions import DISCARD_CARD
-from sim.game.outcome import PAUSED, WON
-from sim.game.position import Position
-from sim.game.state import State, choice_at, copy_state
-from sim.game.table import Table, copy_table
-from sim.native import (
-    Record,
-    Rows,
-    compiled,
-    each,
-    inlined,
-    temporary,
-)
+from sim.game.outcome import WON
+from sim.game.pieces import catchers
+from sim.game.position import as_position
+from sim.game.rng import branch
+from sim.game.state import PolicySlot
+from sim.game.table import Table
+from sim.native import Record, Rows, address_of, call, caster, compiled, each, inlined
+from sim.native.cache import entry_point
 from sim.native.lanes import (
     LANES,
     Lanes,
@@ -30,10 +24,16 @@ from sim.native.lanes import (
     where_positive,
 )
 from sim.network import model
-from sim.network.features import WHOLE, Features, Group, describe
-from sim.network.model import OUTPUT, OUTPUT_BIAS, SECOND_BIAS, Network, last_vectors, second_layer
+from sim.network.features.groups import WHOLE, Features, Group
+from sim.network.features.modules import best_stretch
+from sim.network.handle import Network, chance
+from sim.network.model import OUTPUT, OUTPUT_BIAS, SECOND_BIAS, last_vectors, second_layer
+from sim.network.paths import TO_CHOOSE
+from sim.network.trace import NO_CUT, Trace
+from sim.network.walk import as_game, as_slot, as_table, as_walk
 
-MAX_STEPS = 1024
+MAX_OPENINGS = 20_000
+EXPERIMENT_STREAM = -3
 BINS = 10
 FORECAST_STEPS = 48  # each game gives one forecast, from one of its first so many decisions
 
@@ -52,72 +52,97 @@ class Learner(Record):
     network: Network
     second_transposed: int  # an address, as is the next
     gradient: int
+    batches: Annotated[Rows[int], 2]  # addresses: for base games, and for the rest
+    first_game: int
     games: int
     trace_decay: float  # λ
-    door_reward: float  # the share of the reward that is for Doors, not for the win
+    progress_reward: float  # the share of the reward that is for progress, not for the win
     wins: int
     calibration: Annotated[Rows[Forecasts], BINS]
-    steps: int
-    positions: Annotated[Rows[Features], MAX_STEPS]
-    opening: State
-    position: Position
+    opening_count: int
+    openings: Annotated[Rows[int], MAX_OPENINGS]  # addresses of states, which games take in turn
+    trace: Trace
 
 
-new_table = temporary(Table)
+as_batch, as_network = caster(Batch, expanded=True), caster(Network)
+
+
+@cache
+def program() -> int:
+    """The address of the code that plays a learner's games and adds up their gradient."""
+    names = {"learn": _play_and_learn, "as_learner": caster(Learner)}
+    return entry_point("the learner", "learn(as_learner(first))", names)
+
+
+@cache
+def chooser() -> int:
+    """The address of the policy that plays those games, in every slot."""
+    names = {"choose": _choose, "as_table": as_table, "as_slot": as_slot}
+    return entry_point("self-play", "return choose(as_table(first), as_slot(second))", names)
 
 
 @inlined
-def _play_game(learner: Learner, batch: Batch) -> None:
-    """Step through a game of the batch's policies, keeping where each choice led."""
-    position, later = learner.position, new_table()
-    position.answers.size = learner.steps = 0
-    copy_state(position.start, learner.opening)
-    advance(batch, position, 0)
-    while position.ending == PAUSED:
-        copy_table(later, position.view)
-        advance(batch, position, 1)
-        lookahead.apply(later, choice_at(later, position.last_answer))
-        is_open = later.decision != DISCARD_CARD and not (later.won or model.is_doomed(later))
-        if is_open and learner.steps < MAX_STEPS:
-            describe(later, learner.network._limits, learner.positions[learner.steps])
-            learner.steps += 1
+def _choose(view: Table, slot: PolicySlot) -> int:
+    walk = as_walk(slot.search)
+    walk.run(as_network(slot.network), as_position(as_game(walk.game).position), view, TO_CHOOSE)
+    return walk.best
+
+
+@inlined
+def _play_game(learner: Learner, number: int) -> Batch:
+    """Play a game, leaving its steps in the trace and its end in the batch."""
+    opening, trace = learner.openings[number % learner.opening_count], learner.trace
+    batch = as_batch(learner.batches[1 * as_state(opening).table.rules._has_modules])
+    batch.start, batch.index, batch.stop, batch.decisions = opening, number, number + 1, NO_LIMIT
+    batch.game.position = address_of(batch.position)
+    trace.size, trace.steps[0].cut = 0, NO_CUT
+    trace.rng._state = branch(branch(batch.seed, number), EXPERIMENT_STREAM)
+    call(batch.engine, address_of(batch), 0)
+    return batch
+
+
+@inlined
+def _progress(end: Table) -> float:
+    """The share of the Doors, Towers and Lost Dreams that a win takes."""
+    rules, has_towers = end.rules, end.rules.towers > 0
+    done = end.door_count + best_stretch(end)[0] + rules.lost_dreams - catchers.dreams_missing(end)
+    return done / (rules.doors_to_win + has_towers * len(COLOURS) + rules.lost_dreams)
 
 
 @compiled
-def play_and_learn(learner: Learner, batch: Batch) -> None:
-    """Play the learner's games, from the batch's `index` on, and add up their gradient."""
-    for _ in range(learner.games):
-        _play_game(learner, batch)
-        batch.index += 1
-        won, end = learner.position.ending == WON, learner.position.view
+def _play_and_learn(learner: Learner) -> None:
+    for number in range(learner.first_game, learner.first_game + learner.games):
+        game, trace = _play_game(learner, number).game, learner.trace
+        won, share = game.outcome.ending == WON, learner.progress_reward
         learner.wins += won
-        doors = end.door_count / end.rules.doors_to_win
-        target = learner.door_reward * doors + (1 - learner.door_reward) * won
-        for step in range(learner.steps - 1, -1, -1):
-            chance = _learn(learner, learner.positions[step], target)
-            target = learner.trace_decay * target + (1 - learner.trace_decay) * chance
-            if step == batch.index % FORECAST_STEPS:
-                forecasts = learner.calibration[min(int(chance * BINS), BINS - 1)]
+        target = share * _progress(game.table) + (1 - share) * won
+        for step in range(trace.size - 1, -1, -1):
+            cut = trace.steps[step + 1].cut  # what an experiment led to says nothing of this step
+            target = target if cut == NO_CUT else cut
+            estimate = _learn(learner, trace.steps[step].features, target)
+            target = learner.trace_decay * target + (1 - learner.trace_decay) * estimate
+            if step == number % FORECAST_STEPS:
+                forecasts = learner.calibration[min(int(estimate * BINS), BINS - 1)]
                 forecasts.games += 1
                 forecasts.wins += won
-                forecasts.expected_wins += chance
+                forecasts.expected_wins += estimate
 
 
 @inlined
 def _learn(learner: Learner, features: Features, target: float) -> float:
     """Add one position's gradient of the cross-entropy, and return the network's estimate."""
     network, gradient = learner.network, learner.gradient
-    last = last_vectors(network._blocks)
+    last = last_vectors(network)
     units = model.second_units(network, features)
-    chance = 1 / (1 + math.exp(-model.output(network, units)))
-    error = broadcast(chance - target)
+    estimate = chance(model.output(network, units))
+    error = broadcast(estimate - target)
     unit_errors = where_positive(units, error * load(network._weights, last + OUTPUT))
     add_to(gradient, last + OUTPUT_BIAS, error)
     add_to(gradient, last + OUTPUT, error * units)
     add_to(gradient, last + SECOND_BIAS, unit_errors)
     for block in range(network._blocks):
         _learn_block(learner, features, block, unit_errors)
-    return chance
+    return estimate
 
 
 @inlined
@@ -133,7 +158,7 @@ def _learn_block(learner: Learner, features: Features, block: int, unit_errors: 
         _add_to_rows(learner, block, features.groups[shade], its_errors)
         pooled, whole_errors = pooled + model.relu(units), whole_errors + its_errors
     _add_to_rows(learner, block, features.groups[WHOLE], whole_errors)
-    first, lanes = second_layer(network._blocks) + block * LANES, in_memory(pooled)
+    first, lanes = second_layer(network) + block * LANES, in_memory(pooled)
     for lane in each(active_lanes(pooled)):
         add_to(gradient, first + lane, unit_errors * broadcast(lanes[lane]))
 

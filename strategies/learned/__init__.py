@@ -1,17 +1,13 @@
 """Takes the choice that a value network, trained by self-play, rates highest."""
 
-from sim.policy import BASE_SLOTS, PASS, Network, View, each, policy
+from sim.policy import BASE_SLOTS, EXPANSION_SLOTS, Network, Search, View, picks, policy
 
-WEIGHTS = "weights.npz"
+WEIGHTS = "solo.npz", "box.npz"  # the first that was trained for the rules plays
+KNOWS_EXPANSIONS = True
 
 
-@policy(*BASE_SLOTS)
-def best_chance(view: View, choice: int, network: Network) -> float:
+@picks
+@policy(*BASE_SLOTS, *EXPANSION_SLOTS)
+def best_chance(view: View, network: Network, search: Search) -> int:
     """Takes the choice that leaves the best chance of winning."""
-    later = view.after(choice)
-    if choice != PASS or not later.choices:
-        return network.log_odds(later)
-    best = -1e9  # passing is as good as the best discard that it leads to
-    for thrown in each(later.choices):
-        best = max(best, network.log_odds(later.after(thrown)))
-    return best
+    return search.best_choice(network)

@@ -39,7 +39,7 @@ def as_bytes(view):
 def redealt(stopped, seed):
     twin, rng = Position.copy_of(stopped), Rng.new()
     rng._state = seed
-    twin.add_redeal(rng)
+    twin.add_redeal(rng, NO_CARD)
     return twin
 
 

@@ -9,7 +9,7 @@ from sim.game.events import CHOICE
 from sim.game.table import Table
 from sim.native import Record, address_of, call, caster, compiled
 from sim.native.cache import entry_point
-from sim.network.model import Network
+from sim.network.handle import Network
 from sim.network.weights import Weights
 from sim.runner.playback import read_events
 from sim.runner.recording import RecordedDecision, RecordedGame

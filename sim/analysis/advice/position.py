@@ -23,8 +23,8 @@ from sim.game.cards import (
     symbol,
 )
 from sim.game.decisions import OPEN_DOOR, PAY_NIGHTMARE, PLAY_CARD, PROPHECY_DISCARD
-from sim.game.rules import COLOUR_NAMES, Rules
-from sim.game.table import MAX_CARDS, Table
+from sim.game.rules import COLOUR_NAMES, MAX_CARDS, Rules
+from sim.game.table import Table
 from sim.policy.view import View
 
 Piles = dict[str, list[int]]

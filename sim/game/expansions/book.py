@@ -16,8 +16,8 @@ from sim.game.decisions import (
 from sim.game.events import CHOICE, GOAL, LOOK
 from sim.game.expansions import looks
 from sim.game.pieces.goals import cost, discard_count, goals_of, next_goal, open_goals
-from sim.game.state import Game, log_event
-from sim.game.table import AT_DOOR, AT_NIGHTMARE, BEFORE_REFILL, Table
+from sim.game.state import Game, log_event, stop_if_blind
+from sim.game.table import AT_DOOR, AT_NIGHTMARE, BEFORE_REFILL, PARADOX_DUE, Table
 from sim.native import compiled, expansion, inlined, lowest_bit
 
 
@@ -106,6 +106,7 @@ def _pay(game: Game, cards: int) -> None:
 @compiled
 def _paradoxical_prophecy(game: Game) -> None:
     """See the bottom cards, put one on top of the deck, and the rest back under."""
+    stop_if_blind(game, PARADOX_DUE)
     log_event(game, LOOK, 0, 0)
     deck.look_at_bottom(game, looks.USUAL_LOOK)
     game.table._rest_go_under = True

@@ -8,6 +8,7 @@ from sim.game.expansions import book, looks, premonitions
 from sim.game.outcome import BY_INCANTATION
 from sim.game.pieces import sharing
 from sim.game.state import Game
+from sim.game.table import INCANTATION_DUE
 from sim.native import compiled
 
 
@@ -17,7 +18,7 @@ def incant(game: Game) -> None:
     table = game.table
     if not table.deck_size:
         return
-    looks.at_top(game, looks.USUAL_LOOK)
+    looks.at_top(game, looks.USUAL_LOOK, INCANTATION_DUE)
     gainable, options = DOORS & ~sharing.barred(table), bit(PASS)
     for place in range(len(table.seen)):
         options |= is_in(table.seen.items[place], gainable) << place

@@ -12,8 +12,8 @@ from sim.game.expansions import (
     premonitions,
     towers,
 )
-from sim.game.state import Game
-from sim.game.table import BEFORE_ACTION
+from sim.game.state import Game, stop_if_blind
+from sim.game.table import ACTION_DUE, BEFORE_ACTION
 from sim.native import expansion
 
 
@@ -31,6 +31,7 @@ def act_instead(game: Game) -> bool:
     book.offer_spells(game, BEFORE_ACTION)
     while dreamcatchers.offer_failsafe(game) or oniverse.offer_denizen(game):
         book.offer_spells(game, BEFORE_ACTION)
+    stop_if_blind(game, ACTION_DUE)
     return (
         incubus.offer_charge(game)
         or oniverse.offer_storing(game)

@@ -5,7 +5,8 @@ from sim.game.asking import ask
 from sim.game.cards import ACCEPT, LOCATIONS, PASS, bit, is_location
 from sim.game.decisions import CHARGE_INCUBUS, USE_INCUBUS
 from sim.game.events import LOOK, SEEN
-from sim.game.state import Game, log_event
+from sim.game.state import Game, log_event, stop_if_blind
+from sim.game.table import CHARGE_DUE
 from sim.native import compiled, expansion
 
 YES_OR_NO = bit(ACCEPT) | bit(PASS)
@@ -20,6 +21,7 @@ def offer_charge(game: Game) -> bool:
         return False
     if ask(game, CHARGE_INCUBUS, YES_OR_NO) == PASS:
         return False
+    stop_if_blind(game, CHARGE_DUE)
     log_event(game, LOOK, 0, 0)
     while len(table.charge) < locations:
         card = deck.take_top(game)

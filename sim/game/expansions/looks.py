@@ -4,15 +4,16 @@ from sim.game import deck, moves, zones
 from sim.game.asking import ask
 from sim.game.decisions import PUT_ON_TOP, PUT_UNDER
 from sim.game.events import LOOK
-from sim.game.state import Game, log_event
+from sim.game.state import Game, log_event, stop_if_blind
 from sim.native import compiled
 
 USUAL_LOOK = 5
 
 
 @compiled
-def at_top(game: Game, count: int) -> None:
+def at_top(game: Game, count: int, pending: int) -> None:
     """Show the player up to `count` cards from the top of the deck, outside a Prophecy."""
+    stop_if_blind(game, pending)
     log_event(game, LOOK, 0, 0)
     deck.look_at_top(game, count)
 

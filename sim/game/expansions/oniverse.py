@@ -28,21 +28,21 @@ from sim.game.expansions import copies, looks
 from sim.game.pieces import runs
 from sim.game.pieces.denizens import has, spend
 from sim.game.state import Game
-from sim.game.table import Table
+from sim.game.table import HARPOON_DUE, SPYING_DUE, Table
 from sim.native import compiled, expansion, inlined
 
-COPIES_OF_EACH, DEALT = 2, 8
+COPIES_OF_EACH = 2
 KINDS_OF_DENIZEN = len(DENIZEN_NAMES)
 
 
 @compiled
 def deal_denizens(game: Game) -> None:
-    """Shuffle in half of them. Nobody sees the rest."""
+    """Shuffle in some of them, usually half. Nobody sees the rest."""
     if not game.table.rules.oniverse:
         return
     for kind in range(KINDS_OF_DENIZEN):
         game.unused_denizens[kind] = COPIES_OF_EACH
-    wanted = DEALT
+    wanted = game.table.rules.denizens
     for left in range(COPIES_OF_EACH * KINDS_OF_DENIZEN, 0, -1):
         if game.rng.below(left) < wanted:
             wanted -= 1
@@ -138,7 +138,7 @@ def offer_denizen(game: Game) -> bool:
     elif denizen == HARPOON_HUNTER:
         _harpoon(game)
     else:
-        looks.at_top(game, looks.USUAL_LOOK)
+        looks.at_top(game, looks.USUAL_LOOK, SPYING_DUE)
         looks.put_on_top(game)
     return True
 
@@ -170,7 +170,7 @@ def _hammer(table: Table) -> None:
 def _harpoon(game: Game) -> None:
     """The Harpoon Hunter: discard the Nightmares among the top cards, and put the rest under."""
     seen = game.table.seen
-    looks.at_top(game, looks.USUAL_LOOK)
+    looks.at_top(game, looks.USUAL_LOOK, HARPOON_DUE)
     for place in range(len(seen) - 1, -1, -1):
         if seen.items[place] == NIGHTMARE:
             zones.discard_seen(game.table, place)

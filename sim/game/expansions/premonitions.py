@@ -41,8 +41,8 @@ from sim.game.decisions import (
 )
 from sim.game.events import TURNED_UP
 from sim.game.expansions import dreamcatchers, looks
-from sim.game.state import Game, log_event
-from sim.game.table import Table
+from sim.game.state import Game, log_event, stop_if_blind
+from sim.game.table import FORESIGHT_DUE, TURN_UP_DUE, Table
 from sim.native import compiled, each, expansion, inlined
 
 RED_LOCATIONS = bit(card_of(RED, GLYPH) + 1) - 1
@@ -64,6 +64,7 @@ def _turn_up(game: Game, count: int) -> None:
     """Bring Premonitions from the reserve into play, as far as it lasts."""
     table = game.table
     for _ in range(min(count, table.premonitions_hidden)):
+        stop_if_blind(game, TURN_UP_DUE)
         table.premonitions_hidden -= 1
         table.premonitions |= bit(game.reserve[table.premonitions_hidden])
         log_event(game, TURNED_UP, game.reserve[table.premonitions_hidden], 0)
@@ -175,7 +176,7 @@ def enjoy_happy_dream(game: Game) -> None:
 @compiled
 def _foresee(game: Game) -> None:
     """See the top cards, discard any of them, and order the rest."""
-    looks.at_top(game, HAPPY_LOOK)
+    looks.at_top(game, HAPPY_LOOK, FORESIGHT_DUE)
     while len(game.table.seen):
         place = ask(game, PURGE, zones.places_seen(game.table) | bit(PASS))
         if place == PASS:

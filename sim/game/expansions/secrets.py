@@ -3,7 +3,7 @@
 from sim.game.cards import ARCHITECT, KINDS, NO_CARD
 from sim.game.state import Game
 from sim.game.table import TABLE_BYTES, Table
-from sim.native import Pile, copy_bytes, expansion, inlined
+from sim.native import Pile, compiled, copy_bytes, expansion, inlined
 
 SECOND_PLAYERS = KINDS  # added to a known card when hands are closed and only they saw it
 
@@ -11,16 +11,26 @@ SECOND_PLAYERS = KINDS  # added to a known card when hands are closed and only t
 @expansion
 def hide(game: Game) -> bool:
     """Make `game.shown` a copy without the secrets, if there are any."""
-    rules, shown = game.table.rules, game.shown
-    is_closed = rules.coop and not rules.open_hands
-    if not (is_closed or rules.oniverse):
+    rules = game.table.rules
+    if game.is_blind or not (rules.oniverse or (rules.coop and not rules.open_hands)):
         return False
-    copy_bytes(shown, game.table, TABLE_BYTES)
-    for kind in range(len(game.unused_denizens)):
-        shown.deck[ARCHITECT + kind] += game.unused_denizens[kind]
-    if is_closed:
-        _hide_partner(shown)
+    copy_bytes(game.shown, game.table, TABLE_BYTES)
+    _remove_secrets(game, game.shown)
     return True
+
+
+@expansion
+def forget(game: Game) -> None:
+    """Take the secrets off the table itself, for a game that goes on blind."""
+    _remove_secrets(game, game.table)
+
+
+@compiled
+def _remove_secrets(game: Game, table: Table) -> None:
+    for kind in range(len(game.unused_denizens)):
+        table.deck[ARCHITECT + kind] += game.unused_denizens[kind]
+    if table.rules.coop and not table.rules.open_hands:
+        _hide_partner(table)
 
 
 @inlined

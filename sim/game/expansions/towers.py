@@ -2,12 +2,12 @@
 
 from sim.game import moves, zones
 from sim.game.asking import ask
-from sim.game.cards import PASS, TOWERS, bit, tower_number
+from sim.game.cards import PASS, TOWER_NUMBERS, TOWERS, bit, tower_number
 from sim.game.decisions import BUILD_TOWER, COLLAPSE, LEFT, RIGHT, TOWER_SIDE
 from sim.game.expansions import copies, looks
 from sim.game.pieces.tower_row import has_full_set, neighbours, sides
 from sim.game.state import Game, end_if_won
-from sim.game.table import HARD, Table
+from sim.game.table import HARD, LOOK_DUE, Table
 from sim.native import compiled, each, expansion, inlined
 
 
@@ -39,7 +39,7 @@ def offer_building(game: Game) -> bool:
 def look_out(game: Game, tower: int) -> None:
     """A discarded Tower shows as many cards as its number."""
     if game.table.deck_size:
-        looks.at_top(game, tower_number(tower))
+        looks.at_top(game, tower_number(tower), LOOK_DUE + tower_number(tower) - TOWER_NUMBERS[0])
         looks.put_on_top(game)
 
 

@@ -2,7 +2,7 @@
 
 from sim.game import zones
 from sim.game.cards import LOST_DREAM
-from sim.game.table import LOST_DREAMS, Table
+from sim.game.table import Table
 from sim.native import each, expansion, inlined
 
 
@@ -27,7 +27,7 @@ def holding(table: Table, card: int) -> int:
 @expansion
 def dreams_missing(table: Table) -> int:
     """How many Lost Dreams have still to be caught for a win."""
-    missing = LOST_DREAMS if table.rules.dreamcatchers else 0
+    missing = table.rules.lost_dreams
     for number in range(table.catchers_left):
         missing -= table.catchers[number].cards[LOST_DREAM]
     return missing

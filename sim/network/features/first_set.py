@@ -1,24 +1,19 @@
-"""A position as the network sees it: a few active features for each colour and for the whole.
-
-Positions are those after a choice and before any draw. All colours share one set of features, so
-what is learned about red holds for blue. A change here needs a new format for stored weights.
-"""
+"""The first feature set, for the solo base game. It is kept for the weights that name it."""
 
 import math
-from typing import Annotated
 
 from sim.game import zones
 from sim.game.cards import COLOURS, DOOR, KEY, MOON, NIGHTMARE, SUN, card_of, colour, symbol
 from sim.game.table import Table
-from sim.native import Record, Rows, Short, compiled, inlined
+from sim.native import compiled, inlined
+from sim.network.features.groups import WHOLE, Features, Group
+from sim.network.handle import Limits
 
 # The most of each that a feature can tell apart.
 MAX_SUNS, MAX_MOONS, MAX_KEYS, MAX_DOORS, MAX_NIGHTMARES = 15, 9, 7, 3, 23
 MAX_LOCATIONS = 95
 KNOWN_DEPTH = 4
-ALWAYS_ACTIVE, MOST_ACTIVE = 5, 24  # features in a group
 
-WHOLE = len(COLOURS)  # the group after the colours'
 NEED, SYMBOLS, PENDING = MAX_DOORS + 1, 4, 4  # how many values each takes
 DOORS_MISSING = len(COLOURS) * MAX_DOORS + 1
 
@@ -49,17 +44,6 @@ KNOWN_KIND = _family(KNOWN_DEPTH + 1, 4, PENDING)  # depth; Nightmare, Door, Key
 FEATURES = sum(map(math.prod, SHAPES.values()))
 
 
-class Limits(Record):
-    """The counts under the rules that a network was trained for. Higher ones read as these."""
-
-    suns: int
-    moons: int
-    keys: int
-    doors: int
-    nightmares: int
-    locations: int
-
-
 def highest_values(limits: Limits, hand_size: int) -> dict[int, tuple[int, ...]]:
     """For each family that the limits bound, the most that its leading values reach in a game."""
     spare = limits.locations - hand_size + 1
@@ -74,25 +58,6 @@ def highest_values(limits: Limits, hand_size: int) -> dict[int, tuple[int, ...]]
         PACE: (len(COLOURS) * limits.doors, spare >> 2),
         KEYS_LEFT: (len(COLOURS) * limits.keys,),
     }
-
-
-class Group(Record):
-    """The features that are active for one colour, or for the whole."""
-
-    size: int
-    active: Annotated[Rows[Short], MOST_ACTIVE]
-
-    @inlined
-    def add(self, feature: int) -> None:
-        """Make one more feature active."""
-        self.active[self.size] = feature
-        self.size += 1
-
-
-class Features(Record):
-    """A position's active features: a group for each colour, then one for the whole."""
-
-    groups: Annotated[Rows[Group], WHOLE + 1]
 
 
 @compiled

@@ -1,0 +1,115 @@
+"""Families of rule sets that one network can be trained for together."""
+
+import random
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any
+
+from sim.errors import InputError
+from sim.game.rules import (
+    EXPANSIONS,
+    INCUBUS_LEVELS,
+    LEVELS,
+    PENALTIES,
+    SETTINGS,
+    SHORTHANDS,
+    Rules,
+)
+
+SOLO, BOX = MIXTURES = "solo", "box"
+# The house rules that both hold. Every switch and choice of penalties is among them too.
+RANGES = {
+    "nightmares": range(21),
+    "hand_size": range(3, 8),
+    "series_length": range(2, 5),
+    "doors_per_colour": range(1, 4),
+    "prophecy_size": range(3, 8),
+    "reveal_size": range(3, 8),
+    "premonitions_face_up": range(3, 7),
+    "dead_ends": range(4, 17),
+    "happy_dreams": range(9),
+    "denizens": range(17),
+    "lost_dreams": range(2, 7),
+    "failsafe_books": range(5),
+    **{
+        name: range(SETTINGS[name].default - 2, SETTINGS[name].default + 3)
+        for names in SHORTHANDS.values()
+        for name in names
+    },
+}
+# How often each kind of house rule is drawn.
+HOUSE_RULES = {"nightmares": 8, "hand_size": 4, "series_length": 4, "doors_per_colour": 4}
+HOUSE_RULES |= {"suns": 2, "moons": 2, "keys": 2, "each colour": 2, "penalties": 2}
+HOUSE_RULES |= {
+    "preferred_penalty": 2,
+    "prophecy_size": 1,
+    "reveal_size": 1,
+    "any_key_opens_door": 1,
+}
+HOUSE_SHARE = {SOLO: 0.4, BOX: 0.25}
+INCUBUS_SHARE, HARD_SHARE, CLOSED_SHARE, COUNT_SHARE = 0.15, 0.2, 0.3, 0.1
+COUNTS = {"crossroads": ["dead_ends"], "premonitions": ["happy_dreams"], "oniverse": ["denizens"]}
+COUNTS["dreamcatchers"] = ["lost_dreams", "failsafe_books"]
+ONE, TWO, SOME, ALL = MODULE_COUNTS = range(4)
+MODULE_COUNT_SHARES = (0.58, 0.2, 0.1, 0.12)
+
+
+def covers(mixture: str, rules: Rules) -> bool:
+    """Whether a mixture holds a rule set."""
+    is_usual = all(
+        rules[name] in RANGES.get(name, [setting.default])
+        for name, setting in SETTINGS.items()
+        if setting.limits
+    )
+    return is_usual and mixture == nearest(rules)
+
+
+def nearest(rules: Rules) -> str:
+    """The mixture with the right modules for a rule set."""
+    return SOLO if rules.modules in ((), ("incubus",)) else BOX
+
+
+def draws(mixture: str, seed: int) -> Iterator[Rules]:
+    """An endless series of a mixture's rule sets."""
+    dice = random.Random(seed)
+    while True:
+        changes = _modules(dice) if mixture == BOX else {}
+        if mixture == SOLO and dice.random() < INCUBUS_SHARE:
+            changes["incubus"] = dice.choice(INCUBUS_LEVELS[1:])
+        if dice.random() < HOUSE_SHARE[mixture]:
+            count = dice.choice((1, 1, 1, 1, 2, 2, 3, 5, 10))
+            for kind in dice.choices(list(HOUSE_RULES), list(HOUSE_RULES.values()), k=count):
+                changes |= _house_rule(kind, dice)
+        with suppress(InputError):  # some changes do not go together
+            yield Rules(**changes)
+
+
+def _modules(dice: random.Random) -> dict[str, Any]:
+    (size,) = dice.choices(MODULE_COUNTS, MODULE_COUNT_SHARES)
+    count = dice.randint(3, len(EXPANSIONS) + 1) if size == SOME else size + 1
+    chosen = EXPANSIONS if size == ALL else dice.sample(("coop", *EXPANSIONS), count)
+    changes: dict[str, Any] = {}
+    for module in chosen:
+        is_hard = size != ALL and dice.random() < HARD_SHARE
+        changes[module] = LEVELS[1 + is_hard] if SETTINGS[module].words else True
+        if module == "premonitions" and is_hard:
+            changes["premonitions_face_up"] = dice.choice((3, 5, 5, 6))
+        for name in COUNTS.get(module, ()):
+            if size != ALL and dice.random() < COUNT_SHARE:
+                changes[name] = dice.choice(RANGES[name])
+    if "coop" in chosen:
+        changes["open_hands"] = dice.random() > CLOSED_SHARE
+    return changes
+
+
+def _house_rule(kind: str, dice: random.Random) -> dict[str, Any]:
+    if kind in RANGES:
+        return {kind: dice.choice(RANGES[kind])}
+    if kind in SHORTHANDS:
+        place = dice.choice((0, 1, 3, 4))
+        return {name: RANGES[name][place] for name in SHORTHANDS[kind]}
+    if kind == "each colour":
+        return {name: dice.choice(RANGES[name]) for names in SHORTHANDS.values() for name in names}
+    if kind == "penalties":
+        return {kind: dice.sample(PENALTIES, dice.choice((2, 3, 3, 3)))}
+    return {kind: dice.choice(PENALTIES) if kind == "preferred_penalty" else True}

@@ -1,0 +1,103 @@
+"""Which options a walk tries. Left to try them all, it would rate thousands of ends in a turn."""
+
+from sim.game.cards import (
+    KEYS,
+    LOCATIONS,
+    MOONS,
+    NIGHTMARE,
+    PASS,
+    SUNS,
+    bit,
+    colour,
+    is_in,
+    of_colour,
+)
+from sim.game.decisions import (
+    CAST_SPELL,
+    DRAFT,
+    PARADOX,
+    PAY_FOR_SPELL,
+    PICKS_FROM_SEEN,
+    PLANNING,
+    PROPHECY_ORDER,
+    PUNISHMENT,
+    PURGE,
+    PUT_ON_TOP,
+    PUT_UNDER,
+    SWAP_GIVE,
+    SWAP_GOAL,
+    SWAP_GOAL_WITH,
+    TRADE_TAKE,
+    USE_DENIZEN,
+    USE_FAILSAFE,
+)
+from sim.game.pieces import goals
+from sim.game.state import choice_at, option_for
+from sim.game.table import AT_DOOR, AT_NIGHTMARE, BEFORE_REFILL, Table
+from sim.native import compiled, each, inlined, lowest_bit
+
+# A walk that comes to one of these ends there, so that cards are placed one at a time.
+ENDS_A_PATH = bit(PROPHECY_ORDER) | bit(PUT_ON_TOP) | bit(PURGE) | bit(DRAFT)
+# A walk passes at these, and they are weighed only when the game really asks.
+DEFERRED = bit(CAST_SPELL) | bit(SWAP_GIVE) | bit(USE_DENIZEN) | bit(USE_FAILSAFE)
+SHORTLISTED = PICKS_FROM_SEEN | sum(
+    map(bit, (CAST_SPELL, SWAP_GOAL, SWAP_GOAL_WITH, PAY_FOR_SPELL, TRADE_TAKE))
+)
+
+
+@inlined
+def is_deferred(table: Table) -> bool:
+    """A spell at a Door or a Nightmare is not, since it is what makes the choice before it pay."""
+    is_answer = table.decision == CAST_SPELL and table.occasion != BEFORE_REFILL
+    return is_in(table.decision, DEFERRED) and not is_answer
+
+
+@inlined
+def worth_trying(table: Table) -> int:
+    """The open decision's options, less those that are hardly ever best."""
+    if not is_in(table.decision, SHORTLISTED):
+        return table._options
+    return table._options & _shortlist(table) or table._options
+
+
+@compiled
+def _shortlist(table: Table) -> int:
+    if is_in(table.decision, PICKS_FROM_SEEN):
+        return _places(table)
+    if table.decision == CAST_SPELL:
+        return _spell(table) | bit(PASS)
+    if table.decision == PAY_FOR_SPELL:
+        return bit(lowest_bit(_payment(table._options)))
+    if table.decision == TRADE_TAKE:
+        return KEYS | of_colour(table.run_colour)
+    if table.occasion != AT_DOOR:
+        return 0
+    if table.decision == SWAP_GOAL:
+        return bit(lowest_bit(table._options))
+    return goals.goals_of(table, colour(table.subject))
+
+
+@inlined
+def _places(table: Table) -> int:
+    """The first place of each different card. Under the deck, Locations simply go first."""
+    cards = places = 0
+    for place in each(table._options):
+        card = choice_at(table, place)
+        places |= (not is_in(card, cards)) << place
+        cards |= bit(card)
+    return bit(option_for(table, lowest_bit(cards))) if table.decision == PUT_UNDER else places
+
+
+@inlined
+def _spell(table: Table) -> int:
+    if table.occasion == AT_DOOR:
+        return (colour(table.subject) != goals.next_goal(table)) << PLANNING
+    return (table.occasion == BEFORE_REFILL) << PARADOX | (
+        table.occasion == AT_NIGHTMARE
+    ) << PUNISHMENT
+
+
+@inlined
+def _payment(cards: int) -> int:
+    """Pay first with what might come back to hurt, and last with what a Cyclobot would want."""
+    return cards & bit(NIGHTMARE) or cards & ~LOCATIONS or cards & SUNS or cards & MOONS or cards
