@@ -13,7 +13,7 @@ from sim.cli import options
 @click.argument("axes", metavar="SETTING=VALUES...", nargs=-1, required=True)
 @click.option("--strategy", "strategies", metavar="S", multiple=True, help="Repeatable [expert].")
 @click.option("--target", metavar="RATE", help="Name the settings closest to this win rate (50%).")
-@click.option("--retune", is_flag=True, help="Tune each strategy for each cell first.")
+@click.option("--retune", is_flag=True, help="Tune or train each strategy for each cell first.")
 @click.option("--generations", metavar="G", help="With --retune: rounds of each search [30].")
 @options.games("Games for each cell [50k]")
 @options.precision

@@ -1,6 +1,7 @@
 """Seeded random numbers (SplitMix64), the same in compiled code and in Python."""
 
 from sim.native import Record, inlined, wrapping_add, wrapping_multiply
+from sim.parsing import MAX_SEED
 
 # The published constants, as signed 64-bit integers.
 GOLDEN_GAMMA = 0x9E3779B97F4A7C15 - 2**64
@@ -60,3 +61,8 @@ class Rng(Record):
         if limit > HALF + 1:
             raise ValueError("rng.below() takes a limit of at most 2**32")
         return scale(self._word() >> HALF_BITS, limit)
+
+
+def private_seed(seed: int, number: int) -> int:
+    """A seed for tuning or training, so that the games of the user's own seed stay unseen."""
+    return branch(seed, -2 - number) & MAX_SEED

@@ -15,6 +15,7 @@ from sim.analysis.advice.typed_start import start_of
 from sim.errors import InputError
 from sim.game import formatting
 from sim.game.decisions import DECISIONS, PROPHECY_DISCARD
+from sim.game.rng import private_seed
 from sim.jobs import inputs
 from sim.jobs.inputs import Number, RulesLike
 from sim.jobs.json_objects import records
@@ -107,7 +108,7 @@ def advise(
     with closing(Threads(its_workers, False)) as threads, closing(Progress(progress)) as bar:
         # A seed of their own, so that no roll-out is dealt from the replayed game's numbers.
         rollouts = Rollouts(
-            Player(adviser, its_rules), inputs.private_seed(its_seed, 0), count, threads, bar
+            Player(adviser, its_rules), private_seed(its_seed, 0), count, threads, bar
         )
         moves, choices = rollouts.ranked(start, view)
         order = rollouts.order_after(start, moves[0]) if view.decision == PROPHECY_DISCARD else None

@@ -8,7 +8,6 @@ from typing import Any
 from sim import parsing, rule_files
 from sim.analysis import intervals
 from sim.errors import InputError, notices
-from sim.game.rng import branch
 from sim.game.rules import Rules
 from sim.network.weights import Weights, best_for
 from sim.plugins import resolve
@@ -73,11 +72,6 @@ def stage(
     )
 
 
-def private_seed(seed: int, number: int) -> int:
-    """A seed for tuning or training, so that the games of the user's own seed stay unseen."""
-    return branch(seed, -2 - number) & parsing.MAX_SEED
-
-
 def generations(given: Number | None, default: int) -> int:
     """How many rounds a search has: the number given, checked, or the default."""
     return parsing.whole(default if given is None else given, "generations", 1, MAX_GENERATIONS)
@@ -100,7 +94,7 @@ def check_base_game(rules: Rules, verb: str) -> None:
 
 
 def weights_of(strategy: Strategy, rules: Rules) -> Weights:
-    """The network that a strategy would play some rules with. One with none that fits is refused."""
+    """The network that a strategy plays some rules with. One with none that fits is refused."""
     weights = best_for(resolve.networks_of(strategy), rules)
     weights.check_fit(rules, strategy.name)
     return weights

@@ -1,15 +1,14 @@
 """How does the win rate move with a rule?"""
 
 from collections.abc import Iterable, Mapping, Sequence
-from functools import partial
 from itertools import product
 from typing import Any, Unpack
 
 import pandas as pd
 
 from sim import parsing
-from sim.analysis import grid, tables, validation
-from sim.analysis.tuning import ParameterSearch
+from sim.analysis import grid, tables
+from sim.analysis.retuning import Retuning, can_adapt
 from sim.errors import InputError
 from sim.game.rules import Rules, read_setting, setting_name, setting_text
 from sim.jobs import contenders, inputs
@@ -23,8 +22,7 @@ from sim.runner.chunk import Cell
 from sim.runner.session import Session
 
 SWEEP_GAMES = 50_000
-RETUNE_GENERATIONS, RETUNE_GAMES = 30, 2000
-RETUNE_TEST_FACTOR = 10  # a winner meets its start on this many times a candidate's games
+RETUNE_GENERATIONS = 30
 MAX_CELLS = 500
 CLOSEST_SHOWN = 3
 
@@ -50,8 +48,8 @@ def sweep(
         sweep({"nightmares": range(6, 15), "hand_size": "4,5,6"}, strategies=["basic"])
 
     Tables: sweep; those of `run` but convergence; and with a `target` win rate, target. `retune`
-    tunes each strategy for each cell first, for some `generations`, and adds retuned and
-    retuned_pairs. A cell keeps its untuned player if the tuned one proves clearly weaker.
+    adapts each strategy's network and parameters to each cell first, for some `generations`, and
+    adds retuned, retuned_pairs and retrained. A player that proves clearly weaker is not used.
     """
     if generations is not None and not retune:
         raise InputError("--generations sets the length of --retune's searches; add --retune")
@@ -70,9 +68,9 @@ def sweep(
     plan = list(product(request["strategies"], _variants(request["rules"], request["axes"])))
     for strategy, (_, variant) in plan:
         strategy.check_fit(variant)
-    if retune and not any(strategy.tunable(variant) for strategy, (_, variant) in plan):
+    if retune and not any(can_adapt(strategy, variant) for strategy, (_, variant) in plan):
         raise InputError(
-            "no strategy here has a parameter to search, so there is nothing to retune"
+            "no strategy here has a network or a parameter to search, so there is nothing to retune"
         )
     return perform("sweep", work, request, options, [variant for _, (_, variant) in plan])
 
@@ -119,8 +117,15 @@ def work(
     plan = list(product(strategies, _variants(rules, axes)))
     cells = [Cell(strategy, variant) for strategy, (_, variant) in plan]
     found: tables.Tables = {}
+    retuning = Retuning(session, generations, length["games"], length["seed"])
     if generations:
-        cells, found = _retuned(session, cells, generations, **length)
+        own_games = 0 if length["precision"] else length["games"] * len(cells)
+        session.progress.plan(sum(map(retuning.games_for, cells)) + own_games)
+        cells = [
+            retuning.adapt(cell, number, f"tuning cell {number} of {len(cells)}")
+            for number, cell in enumerate(cells, 1)
+        ]
+        found = retuning.tables()
     stage = inputs.stage(cells, **length)
     found |= tables.standard_tables(tables.measured_cells(stage, session.play(stage)))
     summary = found["summary"]
@@ -134,40 +139,7 @@ def work(
         ranked = table.assign(target=target, gap=table.win_rate - target)
         ranked = ranked.sort_values("gap", key=abs, kind="stable")
         found["target"] = ranked.groupby("strategy").head(CLOSEST_SHOWN).reset_index(drop=True)
-    return Findings(found, {"rules": str(rules)})
-
-
-def _retuned(
-    session: Session, cells: list[Cell], generations: int, games: int, seed: int, **length: Any
-) -> tuple[list[Cell], tables.Tables]:
-    """Each cell with a player adapted to it. One with nothing to tune stays as it is."""
-    candidate_games = min(games, RETUNE_GAMES)
-    searches = {
-        index: ParameterSearch(cell.strategy, cell.rules, names, generations, candidate_games)
-        for index, cell in enumerate(cells)
-        if (names := cell.strategy.tunable(cell.rules))
-    }
-    # Not the sweep's own games, whose figures a choice made on them would flatter.
-    test_seed = inputs.private_seed(seed, generations + 1)
-    test_games = RETUNE_TEST_FACTOR * candidate_games
-    planned = sum(search.total_games + 2 * test_games for search in searches.values())
-    session.progress.plan(planned + (0 if length["precision"] else games * len(cells)))
-    tuned, rows, tests = list(cells), [], []
-    for index, search in searches.items():
-        note = f"tuning cell {index + 1} of {len(cells)}"
-        values, _ = search.run(session, partial(inputs.private_seed, seed), note)
-        player = search.winner(values)
-        _, pairs = validation.against_start(session, player, cells[index], test_seed, test_games)
-        if validation.is_weaker(pairs):  # the name stays, since it joins the cells into a curve
-            player, values = search.strategy.named(player.name), search.starting_values()
-        tuned[index] = Cell(player, search.rules)
-        cell = {"strategy": player.name, "rules": str(search.rules)}
-        rows += [cell | {"name": name, "value": float(value)} for name, value in values.items()]
-        tests.append(pairs.assign(rules=str(search.rules), seed=test_seed))
-    return tuned, {
-        "retuned": pd.DataFrame(rows),
-        "retuned_pairs": pd.concat(tests, ignore_index=True),
-    }
+    return Findings(found, {"rules": str(rules)}, retuning.files)
 
 
 def as_json(result: Result) -> dict[str, Any]:

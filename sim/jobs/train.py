@@ -1,15 +1,16 @@
 """Train a value network by self-play."""
 
-import time
 from dataclasses import replace
 from typing import Any, Unpack
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from sim import parsing, toml_files
 from sim.analysis import intervals, tables, validation
 from sim.errors import InputError, unknown
+from sim.game.rng import private_seed
 from sim.game.rules import Rules
 from sim.jobs import inputs
 from sim.jobs.inputs import Number, RulesLike
@@ -25,15 +26,14 @@ from sim.plugins.strategy import Strategy
 from sim.runner import interrupts
 from sim.runner.chunk import Cell
 from sim.runner.commands import rule_options, typed
-from sim.runner.executor import Threads
 from sim.runner.session import Session
+from sim.training.job import WEIGHTS_FILE, local_threads, train_to_end
 from sim.training.selfplay import BINS
 from sim.training.starts import adapted, untrained
 from sim.training.trainer import STEP_GAMES, Trainer
 
 TRAINING_GAMES, TEST_GAMES, UNITS = 1_000_000, 20_000, 128
-CURVE_POINTS = 100
-WEIGHTS_FILE, RECIPE_FILE = "weights.npz", "learned.toml"
+RECIPE_FILE = "learned.toml"
 
 
 def train(
@@ -99,9 +99,8 @@ def work(
     words = ["train", "-n", str(games), *origin, "--seed", str(seed), *rule_options(rules)]
     history: dict[str, Any] = {"command": parsing.command(*words), "seed": seed, "games": games}
     history["started_from"] = first.history or None
-    trainer = Trainer(adapted(first, rules, mix), inputs.private_seed(seed, 0), games)
-    curve = _train(session, trainer, replace(trainer.weights, history=history))
-    trained = replace(trainer.weights, history=history).as_stored()
+    trainer = Trainer(adapted(first, rules, mix), private_seed(seed, 0), games)
+    trained, wins = train_to_end(session, trainer, history)
 
     cells, pairs = validation.against_start(
         session, _player(trained, "trained"), Cell(_player(first, "start"), rules), seed, test_games
@@ -110,7 +109,7 @@ def work(
     weights, measured = (first, cells[1]) if kept_start else (trained, cells[0])
     found = tables.standard_tables([measured]) | {
         "pairs": pairs,
-        "learning": curve,
+        "learning": _learning_curve(wins, trainer.steps),
         "calibration": _calibration(session, weights, rules, seed, test_games),
     }
     table = {"base": "learned", "weights": WEIGHTS_FILE}
@@ -125,34 +124,9 @@ def _player(weights: Weights, name: str) -> Strategy:
     return replace(resolve.strategy("learned").with_weights(weights), name=name, spec=None)
 
 
-def _threads(session: Session) -> Threads:
-    """The executor, which for training is never a cluster."""
-    assert isinstance(session.executor, Threads)
-    return session.executor
-
-
-def _train(session: Session, trainer: Trainer, weights: Weights) -> pd.DataFrame:
-    """Run every step that is left, and give the learning curve."""
-    checkpoints = session.checkpoints
-    wins = np.zeros(min(trainer.steps, CURVE_POINTS), np.int64)
-    if saved := checkpoints.load("training"):
-        trainer.restore(saved)
-        wins = saved["wins"]
-    session.progress.begin_stage(STEP_GAMES, trainer.steps_done)
-    recent = 0.0
-    while trainer.steps_done < trainer.steps:
-        interrupts.check()
-        began, point = time.perf_counter(), trainer.steps_done * len(wins) // trainer.steps
-        won = trainer.step(_threads(session).run_all)
-        wins[point] += won
-        session.games_played += STEP_GAMES
-        session.seconds_playing += time.perf_counter() - began
-        recent += (won / STEP_GAMES - recent) / min(session.games_played / STEP_GAMES, 200)
-        session.progress.reach(trainer.steps_done, trainer.steps, f"winning {recent:.1%}")
-        if checkpoints.folder and (checkpoints.is_due() or trainer.steps_done == trainer.steps):
-            checkpoints.save("training", trainer.state() | {"wins": wins})
-            checkpoints.folder.write(f"checkpoints/{WEIGHTS_FILE}", weights.to_bytes())
-    ends = -(-np.arange(1, len(wins) + 1) * trainer.steps // len(wins)) * STEP_GAMES
+def _learning_curve(wins: NDArray[np.int64], steps: int) -> pd.DataFrame:
+    """The win rate in each stretch of the training."""
+    ends = -(-np.arange(1, len(wins) + 1) * steps // len(wins)) * STEP_GAMES
     points = zip(ends, wins, np.diff(ends, prepend=0), strict=True)
     return pd.DataFrame(
         {"games": end} | intervals.wilson(int(won), int(played)).columns("win_rate")
@@ -165,9 +139,10 @@ def _calibration(
 ) -> pd.DataFrame:
     """How often forecasts came true, with one forecast from each of some unseen games."""
     judge = Trainer(weights, seed, games, rules)
-    while judge.steps_done < judge.steps:
-        interrupts.check()
-        judge.play(_threads(session).run_all)
+    with local_threads(session) as run_all:
+        while judge.steps_done < judge.steps:
+            interrupts.check()
+            judge.play(run_all)
     return pd.DataFrame(
         {"band_from": band / BINS, "forecast": expected / count, "positions": int(count)}
         | intervals.wilson(wins, count).columns("win_rate")

@@ -12,6 +12,7 @@ from sim import parsing, toml_files
 from sim.analysis import tables, validation
 from sim.analysis.tuning import ParameterSearch
 from sim.errors import InputError, unknown
+from sim.game.rng import private_seed
 from sim.game.rules import Rules
 from sim.jobs import inputs
 from sim.jobs.inputs import Number, RulesLike
@@ -88,6 +89,8 @@ def _obstacle(strategy: Strategy, name: str) -> str:
         return f"a search gives all slots one value, so name {name.partition('.')[2]}"
     if declared.low == declared.high:
         return f"its range, {declared.low:g} to {declared.high:g}, leaves nothing to search"
+    if not declared.is_tunable:
+        return "it is declared with tunable=False"
     return "it makes no difference under these rules"
 
 
@@ -95,7 +98,7 @@ def work(session: Session, test_games: int, seed: int, **plan: Any) -> Findings:
     """Search, test the winner against its start, and keep it unless it is clearly weaker."""
     search = ParameterSearch(**plan)
     session.progress.plan(search.total_games + 2 * test_games)
-    values, history = search.run(session, partial(inputs.private_seed, seed))
+    values, history = search.run(session, partial(private_seed, seed))
     winner, start = search.winner(values), Cell(search.strategy, search.rules)
     cells, pairs = validation.against_start(session, winner, start, seed, test_games)
     before, kept_start = search.starting_values(), validation.is_weaker(pairs)

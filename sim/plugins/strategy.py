@@ -134,7 +134,7 @@ class Strategy:
                     f"{self.policies[slot].policy.place}: another policy of {self.name} declares "
                     f"{name} with another range or type, so it cannot be tuned; rename it here"
                 )
-        return [name for name, one in in_use.items() if "." not in name and one.low < one.high]
+        return [name for name, one in in_use.items() if "." not in name and one.is_tunable]
 
     def with_policies(self, policies: Mapping[str, BoundPolicy]) -> "Strategy":
         """A policy that knows only the base game keeps the one that it replaces as a stand-in."""
@@ -177,7 +177,7 @@ class Strategy:
         return next((bound.networks for bound in self.policies.values() if bound.networks), ())
 
     def with_weights(self, *networks: Weights) -> "Strategy":
-        """Give networks to every policy that takes one, and to a roll-out that shared its old ones."""
+        """Give networks to every policy that takes one, and to a roll-out that shared the old."""
         sharing = {
             id(one): one.with_weights(*networks)
             for one in self.roll_outs()

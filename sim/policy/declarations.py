@@ -30,6 +30,7 @@ class Parameter:
     high: Value
     about: str
     module: str = ""  # the expansion without which it does nothing
+    is_tunable: bool = True
     kind: type = float
 
     def read(self, name: str, value: object) -> Value:
@@ -45,14 +46,20 @@ class Parameter:
 
 
 def parameter(
-    default: Value, low: Value = 0, high: Value = 1, about: str = "", *, module: str = ""
+    default: Value,
+    low: Value = 0,
+    high: Value = 1,
+    about: str = "",
+    *,
+    module: str = "",
+    tunable: bool = True,
 ) -> Any:
     """Declare a field of a `Parameters` class, with the range that users and `tune` keep to."""
     if not low <= default <= high:
         raise ValueError(f"the default {default} is outside the range {low} to {high}")
     if module and module not in MODULES:
         raise unknown("module", module, MODULES)
-    return Parameter(default, low, high, about, module)
+    return Parameter(default, low, high, about, module, tunable and low < high)
 
 
 class Parameters(Record):

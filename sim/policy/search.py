@@ -111,7 +111,7 @@ class Deal(Record):
 
     @compiled
     def play_until(self, turn: int) -> None:
-        """Have the ROLL_OUT strategy play on, to the first decision from that turn on or the end."""
+        """Have the ROLL_OUT strategy play on, to the first decision from a turn on, or the end."""
         _check_roll_out(self)
         if self.over or self.view.turn >= turn:
             return

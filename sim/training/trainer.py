@@ -104,12 +104,15 @@ class Trainer:
 
     def state(self) -> Arrays:
         """All that a checkpoint needs for training to go on exactly."""
-        return self._arrays() | {"steps_done": np.array(self.steps_done)}
+        arrays = self._arrays()
+        if self.steps_done == self.steps:  # a sweep keeps one of these for each cell
+            arrays = {"vectors": arrays["vectors"]}
+        return arrays | {"steps_done": np.array(self.steps_done)}
 
     def restore(self, state: Arrays) -> None:
         """Go on from what `state` gave."""
         for name, array in self._arrays().items():
-            array[:] = state[name]
+            array[:] = state.get(name, 0)
         self.steps_done = int(state["steps_done"])
 
     def _arrays(self) -> Arrays:

@@ -39,7 +39,7 @@ from strategies.expert.towers import tower_terms
 from strategies.expert.weights import Weights
 
 LOSS = -1e5
-INCANTATION_CARDS, UNUSED_DENIZENS, LOST_DREAMS = 5, 8, 4
+INCANTATION_CARDS, ALL_DENIZENS = 5, 16
 
 
 @expansion
@@ -118,7 +118,11 @@ def idle_cards(view: View) -> int:
     """The expansions' cards in the deck that give no turn."""
     idle = view.deck[LOST_DREAM] + view.deck[HAPPY_DREAM] + view.deck[DEAD_END]
     unseen_denizens = in_deck(view, DENIZENS) if view.rules.oniverse else 0
-    return idle + view.deck[ONIVERSE_DOOR] + max(unseen_denizens - UNUSED_DENIZENS, 0)
+    return (
+        idle
+        + view.deck[ONIVERSE_DOOR]
+        + max(unseen_denizens - ALL_DENIZENS + view.rules.denizens, 0)
+    )
 
 
 def in_deck(view: View, cards: int) -> int:
@@ -285,5 +289,7 @@ def catcher_terms(view: View, w: Weights) -> float:
         return (
             LOSS if view.catchers_left == 1 else room_worth(view.catchers_left - 1, w) - w.overload
         )
-    dreams = w.dream_caught * (view.limbo[LOST_DREAM] - view.dreams_missing + LOST_DREAMS)
+    dreams = w.dream_caught * (
+        view.limbo[LOST_DREAM] - view.dreams_missing + view.rules.lost_dreams
+    )
     return dreams + room_worth(empty, w) - w.door_caught * (doors_caught + doors_in_limbo)

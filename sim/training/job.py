@@ -1,0 +1,60 @@
+"""Trains within a job: on its threads, with its progress bar and its checkpoints."""
+
+import time
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sim.network.weights import Weights
+from sim.runner import interrupts
+from sim.runner.executor import Threads
+from sim.runner.session import Session
+from sim.training.trainer import SHARDS, STEP_GAMES, RunAll, Trainer
+
+CURVE_POINTS = 100
+RECENT_STEPS = 200
+WEIGHTS_FILE = "weights.npz"
+
+
+@contextmanager
+def local_threads(session: Session) -> Iterator[RunAll]:
+    """A step shares its weights in memory, so it runs here even if the job has a cluster."""
+    if isinstance(session.executor, Threads):
+        yield session.executor.run_all
+        return
+    with closing(Threads(SHARDS, False)) as threads:
+        yield threads.run_all
+
+
+def train_to_end(
+    session: Session, trainer: Trainer, history: dict[str, Any], name: str = "training"
+) -> tuple[Weights, NDArray[np.int64]]:
+    """Run every step that is left. It gives the weights, and the wins in each equal stretch."""
+    checkpoints, weights = session.checkpoints, replace(trainer.weights, history=history)
+    wins = np.zeros(min(trainer.steps, CURVE_POINTS), np.int64)
+    if saved := checkpoints.load(name):
+        trainer.restore(saved)
+        wins = saved["wins"]
+    session.progress.begin_stage(STEP_GAMES, trainer.steps_done)
+    recent, steps_before = 0.0, trainer.steps_done
+    with local_threads(session) as run_all:
+        while trainer.steps_done < trainer.steps:
+            interrupts.check()
+            began, point = time.perf_counter(), trainer.steps_done * len(wins) // trainer.steps
+            won = trainer.step(run_all)
+            wins[point] += won
+            session.games_played += STEP_GAMES
+            session.seconds_playing += time.perf_counter() - began
+            recent += (won / STEP_GAMES - recent) / min(
+                trainer.steps_done - steps_before, RECENT_STEPS
+            )
+            session.progress.reach(trainer.steps_done, trainer.steps, f"winning {recent:.1%}")
+            if checkpoints.folder and (checkpoints.is_due() or trainer.steps_done == trainer.steps):
+                checkpoints.save(name, trainer.state() | {"wins": wins})
+                so_far = weights.as_stored().to_bytes()
+                checkpoints.folder.write(f"checkpoints/{WEIGHTS_FILE}", so_far)
+    return weights.as_stored(), wins

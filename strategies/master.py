@@ -1,0 +1,97 @@
+"""Tries the network's closest choices on the cards that may come next: the strongest, and slow.
+
+Each close choice is made in the same deals, one for every kind of next card. `learned` plays on
+until that card is in play, and the network rates what it comes to.
+"""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sim.policy import (
+    BASE_SLOTS,
+    EXPANSION_SLOTS,
+    PASS,
+    Network,
+    Parameters,
+    Ratings,
+    Search,
+    View,
+    bit,
+    count,
+    each,
+    parameter,
+    picks,
+    policy,
+)
+
+WEIGHTS = ROLL_OUT = "learned"
+KNOWS_EXPANSIONS = True
+MOST_ROUNDS = 60  # a call may make only so many deals
+
+
+class Effort(Parameters):
+    """How hard `master` thinks."""
+
+    effort: float = parameter(6, 0, 200, "Rounds of deals at an even chance", tunable=False)
+    reach: float = parameter(0.3, 0, 5, "", tunable=False)
+    trust: float = parameter(0.3, 0, 50, "", tunable=False)
+    depth: int = parameter(1, 0, 50, "", tunable=False)
+    cut: float = parameter(1, 0, 1, "", tunable=False)
+
+
+def close_choices(ratings: Ratings, reach: float) -> int:
+    """The set of choices whose log-odds are near the best."""
+    close = 0
+    for choice in each(ratings.choices):
+        if ratings.log_odds[choice] >= ratings.log_odds[ratings.best] - reach:
+            close |= bit(choice)
+    return close
+
+
+def add_round(
+    view: View,
+    choices: int,
+    network: Network,
+    search: Search,
+    totals: NDArray[np.float64],
+    depth: int,
+) -> None:
+    """Add each choice's chance of winning, averaged over the next unseen card."""
+    trial, turn = search.sample(), view.turn + depth + len(view.top) + len(view.seen)
+    unseen = 0
+    for card in range(PASS):
+        unseen += view.unseen(card)
+    for card in range(PASS):
+        if view.unseen(card) or (card == 0 and not unseen):
+            deal, share = search.sample_with(card), max(view.unseen(card), 1) / max(unseen, 1)
+            for choice in each(choices):
+                trial.copy_from(deal)
+                trial.step(choice)
+                trial.play_until(turn)
+                totals[choice] += share * trial.win_chance(network)
+
+
+@picks
+@policy(*BASE_SLOTS, *EXPANSION_SLOTS)
+def look_ahead(view: View, params: Effort, network: Network, search: Search) -> int:
+    """Takes the choice that does best on the cards that may come next."""
+    ratings = search.rate(network)
+    best, choices = ratings.best, close_choices(ratings, params.reach)
+    chance = ratings.win_chance(best)
+    rounds = min(int(params.effort * 4 * chance * (1 - chance) + 0.8), MOST_ROUNDS)
+    totals = np.zeros(PASS + 1)
+    for choice in each(choices):
+        totals[choice] = params.trust * ratings.win_chance(choice)
+    for done in range(rounds):
+        if count(choices) == 1:
+            break
+        add_round(view, choices, network, search, totals, params.depth)
+        for choice in each(choices):
+            best = choice if totals[choice] > totals[best] else best
+        for choice in each(choices):
+            if (
+                totals[best] - totals[choice]
+                > params.cut * chance * (1 - chance) * (done + 1 + params.trust) ** 0.5
+            ):
+                choices ^= bit(choice)
+    return best
