@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from sim.jobs.listings import settings as settings
     from sim.jobs.listings import strategies as strategies
     from sim.jobs.load import load as load
+    from sim.jobs.play import play as play
     from sim.jobs.replay import replay as replay
     from sim.jobs.report import report as report
     from sim.jobs.result import Result as Result
@@ -50,6 +51,7 @@ _HOMES = {
     "diverge": "jobs.diverge",
     "load": "jobs.load",
     "parameters": "jobs.listings",
+    "play": "jobs.play",
     "presets": "jobs.listings",
     "replay": "jobs.replay",
     "report": "jobs.report",

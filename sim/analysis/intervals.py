@@ -15,6 +15,14 @@ def z_score(alpha: float) -> float:
 Z95 = z_score(ALPHA)
 
 
+def t_score(alpha: float, freedom: int) -> float:
+    """The same for Student's distribution, by Cornish and Fisher's series."""
+    z = z_score(alpha)
+    terms = [(z**3 + z) / 4, (5 * z**5 + 16 * z**3 + 3 * z) / 96]
+    terms.append((3 * z**7 + 19 * z**5 + 17 * z**3 - 15 * z) / 384)
+    return z + sum(term / freedom**power for power, term in enumerate(terms, 1))
+
+
 class Estimate(NamedTuple):
     """A figure with the two ends of its confidence interval."""
 

@@ -12,7 +12,8 @@ from sim.game.outcome import ENDINGS, GOAL_UNMET, OUT_IN_REFILL, PAID_DOOR
 from sim.game.rules import PENALTIES
 from sim.game.tally import Sum, Tally
 from sim.runner.chunk import Cell, Stage
-from sim.runner.totals import MILESTONES, NEVER, Totals
+from sim.runner.departures import NEVER
+from sim.runner.totals import MILESTONES, Totals
 
 Row = dict[str, Any]
 Tables = dict[str, pd.DataFrame]

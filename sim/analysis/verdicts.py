@@ -13,7 +13,8 @@ from sim.analysis import paired, sequential
 from sim.analysis.intervals import ALPHA, z_score
 from sim.analysis.paired import Pair
 from sim.analysis.tables import Measured
-from sim.runner.totals import NEVER, Totals
+from sim.runner.departures import NEVER
+from sim.runner.totals import Totals
 
 DEFAULT_MARGIN = 0.005
 A_BETTER, B_BETTER, EQUAL, TOO_CLOSE = "a is better", "b is better", "equal", "too close to call"
@@ -29,11 +30,20 @@ class Judge:
     margin: float  # two that differ by less count as equal
     anytime: bool = False  # whether the games were stopped by looking at the results
     leader_only: bool = False  # stop without settling the pairs that lack the leader
+    baseline: int | None = None  # if there is one, only the pairs that hold it are judged
+
+    @property
+    def matches(self) -> list[tuple[int, int]]:
+        """The pairs of contenders that are judged."""
+        if self.baseline is None:
+            return list(combinations(range(self.contenders), 2))
+        return [(a, self.baseline) for a in range(self.contenders) if a != self.baseline]
 
     @property
     def alpha(self) -> float:
         """Each pair's share of the allowed chance of an error."""
-        return ALPHA / max(math.comb(self.contenders, 2), 1)
+        pairs = math.comb(self.contenders, 2) if self.baseline is None else self.contenders - 1
+        return ALPHA / max(pairs, 1)
 
     def is_equal(self, pair: Pair) -> bool:
         """Whether the two surely differ by less than the margin."""
@@ -63,8 +73,8 @@ class Judge:
     def _first_open_pair(self, totals: Totals) -> Pair | None:
         """A pair that still needs a verdict before the games may stop, if any does."""
         leader = int(totals.wins.argmax())
-        for a, b in combinations(range(self.contenders), 2):
-            if leader in (a, b) or not self.leader_only:
+        for a, b in self.matches:
+            if leader in (a, b) or b == self.baseline or not self.leader_only:
                 pair = Pair.of(totals, a, b)
                 if sequential.p_value(pair) >= self.alpha and not self.is_equal(pair):
                     return pair
@@ -80,9 +90,9 @@ class Judge:
         return self.games_to_settle(pair) if pair else totals.games
 
     def pairs(self, cells: Sequence[Measured]) -> pd.DataFrame:
-        """A row for every two cells: their difference, its verdict, and games to replay."""
+        """A row for each match: its difference, its verdict, and games to replay."""
         totals = cells[0].totals
-        matches = list(combinations(cells, 2))
+        matches = [(cells[a], cells[b]) for a, b in self.matches]
         pairs = [Pair.of(totals, a.index, b.index) for a, b in matches]
         test = sequential.p_value if self.anytime else paired.mcnemar
         estimate = sequential.difference if self.anytime else paired.difference

@@ -8,6 +8,7 @@ import click
 
 import sim
 from sim.cli import options
+from sim.errors import InputError
 
 PILES = {
     "hand": "Your hand.",
@@ -28,19 +29,20 @@ piles = options.together(
 
 
 @click.command("advise")
+@click.argument("file", required=False)
 @piles
 @click.option("--run", metavar="N", help="Cards towards the next series [as --labyrinth shows].")
 @click.option("--deck", metavar="N", help="The deck's size, to check that no card is left out.")
 @click.option("--game", metavar="I", help="Pick the position from this game of --seed [0].")
 @click.option("--turn", metavar="T", help="Its turn, as `replay` counts them.")
 @click.option(
-    "--decision", metavar="D", help="Of that turn: a number, action, prophecy, nightmare, door [1]."
+    "--decision", metavar="D", help="Of that turn: a number, or a kind such as prophecy [1]."
 )
 @click.option("--played-by", metavar="STRATEGY", help="Who played that game [--strategy].")
 @click.option("--strategy", metavar="STRATEGY", default="learned", help="Who plays on [learned].")
 @options.games("Roll-outs for each choice [2000]")
 @options.together(options.seed, options.rules, options.workers, options.as_json)
-def command(settings: Sequence[str], as_json: bool, **given: Any) -> None:
+def command(file: str | None, settings: Sequence[str], as_json: bool, **given: Any) -> None:
     """Rank the choices of a position by their chance of winning.
 
     Write cards as `red sun, 2 blue moons, nightmare` or `rs blm x2 n`: r, bl, g or br, then s, m,
@@ -50,7 +52,13 @@ def command(settings: Sequence[str], as_json: bool, **given: Any) -> None:
       onirim advise --hand 'rs rk blm gs brs' --labyrinth 'rs rm' --discards 'gs'
       onirim advise --hand 'rk blm gs brs' --labyrinth 'rs' --drawn nightmare
       onirim advise --seed 1 --game 500 --turn 12 --played-by expert
+      onirim advise game-1.json --turn 12
     """
+    from sim.jobs.replay import saved_files
+
+    if file and (given["played_by"] or not saved_files([file])):
+        raise InputError("a saved game says who played it; drop --played-by")
+    given["played_by"] = file or given["played_by"]
     given["rules"] = options.read_rules(given["rules"], settings)
     advice = options.quietly(as_json, lambda: sim.advise(**given))
     click.echo(json.dumps(advice.to_json(), allow_nan=False) if as_json else advice)

@@ -16,9 +16,13 @@ from sim.cli import options
     multiple=True,
     help="Try every policy of a slot, or these ones; or a parameter's values. Repeat for a grid.",
 )
+@click.option(
+    "--baseline", metavar="STRATEGY", help="Set every contender against this [the leader]."
+)
+@click.option("--explain", is_flag=True, help="Split each difference by slot and situation.")
 @click.option("--until-decided", is_flag=True, help="Stop once the verdicts are in, or after -n.")
 @click.option("--margin", metavar="M", help="Call two equal if surely closer than this [0.5%].")
-@options.games("Games for each contender [100k; 20k with --vary]")
+@options.games("Games for each contender [100k; 20k with --vary or --explain]")
 @options.precision
 @options.job
 @options.per_game
@@ -27,6 +31,7 @@ def command(strategies: Sequence[str], **given: Any) -> None:
 
     \b
       onirim compare expert mine.py --until-decided
+      onirim compare basic --baseline expert --explain
       onirim compare expert --vary discard --vary prophecy
       onirim compare expert --vary key_held=10,30,50
     """

@@ -21,6 +21,7 @@ from sim.errors import RunError, notices
 from sim.runner import identity
 from sim.runner.chunk import Chunk, Stage
 from sim.runner.executor import ChunkFuture
+from sim.runner.wiring import Interpret
 
 PLAY, ENGINE = "sim.cluster.worker:play", "sim.runner.identity:ENGINE"
 
@@ -34,7 +35,8 @@ class Cluster:
     """An `Executor` for a Dask scheduler's address, or for a client of the user's."""
 
     def __init__(self, scheduler: Any, interpret: bool) -> None:
-        self._interpret = self._knows_of_python = interpret
+        self.interpret: Interpret = interpret
+        self._knows_of_python = interpret
         self._connection = Connection(scheduler)
         self._placement = Placement(self._connection)
         try:
@@ -47,10 +49,10 @@ class Cluster:
         """Pack a stage's strategies, and return the function that requests one of its chunks."""
         for cell in stage.cells:
             cell.strategy.check_fit(cell.rules)
-        payload = pack(stage.cells, self._interpret)
+        payload = pack(stage.cells, self.interpret)
         self._placement.begin_stage(payload)
         key = sha256(payload).hexdigest()
-        return lambda games: self._request(key, stage.seed, games, stage.per_game)
+        return lambda games: self._request(key, stage.seed, games, *stage.extras)
 
     def check(self) -> None:
         """Raise RunError if the cluster has gone, and send again what lost workers held."""

@@ -16,6 +16,7 @@ from sim.native.origins import is_users_file
 from sim.plugins.strategy import Strategy
 from sim.runner.chunk import Cell
 from sim.runner.player import Player
+from sim.runner.wiring import Interpret
 
 
 class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
@@ -27,7 +28,7 @@ class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
         return super().reducer_override(value)
 
 
-def pack(cells: Sequence[Cell], interpret: bool) -> bytes:
+def pack(cells: Sequence[Cell], interpret: Interpret) -> bytes:
     """The policies themselves, with the helpers, arrays and weights that they use."""
     homes = {home for cell in cells for home in _homes(cell.strategy)}
     modules = [module for name, module in list(sys.modules.items()) if _travels(name, homes)]

@@ -3,6 +3,7 @@
 import threading
 from dataclasses import dataclass, field
 from functools import lru_cache
+from typing import Any
 
 from distributed import get_worker
 
@@ -42,11 +43,11 @@ def play(engine: str, *request: object) -> tuple[Chunk, bool] | Exception | dict
         return RunError(f"the Dask worker at {where} failed ({type(error).__name__}: {error})")
 
 
-def _play(key: str, payload: bytes, seed: int, games: range, per_game: bool) -> tuple[Chunk, bool]:
+def _play(key: str, payload: bytes, *task: Any) -> tuple[Chunk, bool]:
     """A chunk, and whether all its policies ran compiled."""
     with _unpacking:  # outside the chunk's clock, so that compiling does not shrink the chunks
         players = _players(Payload(key, payload))
-    return play_chunk(players, seed, games, per_game), all(one.is_compiled for one in players)
+    return play_chunk(players, *task), all(one.is_compiled for one in players)
 
 
 @lru_cache(STAGES_KEPT)

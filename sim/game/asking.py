@@ -67,6 +67,8 @@ def _ask_tracked(game: Game) -> int:
         game.is_blind = True
     option = _ask_policy(game) if game.is_shadowed or not is_scripted else NO_ANSWER
     if is_scripted:
+        if game.observer:
+            call(game.observer, game.observer_notes, option)
         option = read_byte(game.script)
         game.script += 1
     else:

@@ -18,7 +18,7 @@ class Decision(NamedTuple):
     from_seen: bool = False  # it offers places in `seen`, since equal cards may lie apart
     has_subject: bool = False  # it is about the card in `subject`
     searches: int = 0  # the cards whose presence in the deck its choices show
-    kind: str = ""  # what a person would call it, who sees one action and one Prophecy
+    kind: str = ""  # what a person calls it, who sees one action; by default its slot
     is_follow_up: bool = False  # to that person, it is part of the decision before it
     phrase: str = ""  # a choice in words, where {} is its word
     pass_phrase: str = ""
@@ -46,6 +46,7 @@ DECISIONS: list[Decision] = []
 
 def _decision(name: str, slot: str, modules: str = "", **traits: Any) -> int:
     """Add a kind of question to DECISIONS, and return its number."""
+    traits.setdefault("kind", slot)
     DECISIONS.append(Decision(name, slot, modules, **traits))
     return len(DECISIONS) - 1
 
@@ -73,21 +74,16 @@ PLAY_CARD = _decision(
 DISCARD_CARD = _decision(
     "discard", "discard", kind="action", is_follow_up=True, phrase="discard {}"
 )
-PROPHECY_DISCARD = _decision(
-    "prophecy discard", "prophecy", from_seen=True, kind="prophecy", phrase="discard {}"
-)
+PROPHECY_DISCARD = _decision("prophecy discard", "prophecy", from_seen=True, phrase="discard {}")
 PROPHECY_ORDER = _decision(
     "prophecy order",
     "prophecy",
     from_seen=True,
-    kind="prophecy",
     is_follow_up=True,
     phrase="put {} next",
 )
-PAY_NIGHTMARE = _decision("nightmare", "nightmare", kind="nightmare", phrase="pay with {}")
-OPEN_DOOR = _decision(
-    "door", "door", kind="door", phrase="open it with {}", pass_phrase="leave it shut"
-)
+PAY_NIGHTMARE = _decision("nightmare", "nightmare", phrase="pay with {}")
+OPEN_DOOR = _decision("door", "door", phrase="open it with {}", pass_phrase="leave it shut")
 
 DRAFT = _decision("draft", "draft", "coop", is_listed=True)
 SWAP_GIVE = _decision("swap: give", "swap", "coop")

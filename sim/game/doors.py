@@ -2,9 +2,9 @@
 
 from sim.game import deck, hand, moves, zones
 from sim.game.asking import ask
-from sim.game.cards import PASS, bit
+from sim.game.cards import CHROMATIC_CHAOS, PASS, bit
 from sim.game.decisions import CLAIM_DOOR, OPEN_DOOR
-from sim.game.events import DOOR_GAINED, DOOR_MISSED, KEY_SPENT
+from sim.game.events import DOOR_GAINED, DOOR_MISSED, KEY_SPENT, SPENT
 from sim.game.expansions import book, dreamcatchers, oniverse, premonitions
 from sim.game.outcome import BY_KEY, BY_SERIES
 from sim.game.state import Game, end_if_won, log_event
@@ -23,7 +23,8 @@ def claim_for_series(game: Game) -> None:
         ):
             deck.shuffle(game)
         return
-    oniverse.spend_chaos_on_series(table, door)
+    if oniverse.spend_chaos_on_series(table, door):
+        log_event(game, SPENT, CHROMATIC_CHAOS, 0)
     book.offer_spells_for_door(game, door)
     if dreamcatchers.give_door(game, door):
         gain(game, door, BY_SERIES)
@@ -44,7 +45,8 @@ def resolve_drawn(game: Game) -> None:
         zones.send_to_limbo(table, zones.take_drawn(table))
         return
     hand.discard(game, key)
-    oniverse.spend_chaos_on_key(table, key)
+    if oniverse.spend_chaos_on_key(table, key):
+        log_event(game, SPENT, CHROMATIC_CHAOS, 0)
     book.offer_spells_for_door(game, table.drawn)
     log_event(game, KEY_SPENT, key, 0)
     gain(game, zones.take_drawn(table), BY_KEY)

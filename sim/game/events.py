@@ -27,14 +27,16 @@ SILENT, EVENTS, EVENTS_AND_DECK = range(3)
     GOAL,  # colour, at set-up
     PLAYER,  # whose turn it is
     ANSWER,  # the option taken, wherever there were several
+    SPENT,  # Denizen, where no choice of its own names it
     # These add one card to the entry before them.
     SEEN,
     SEEN_DISCARDED,
     PUT_BACK,
     REVEALED,
     IN_HAND,
+    IN_SHARED,
     IN_DECK,  # after a shuffle, top first; hidden, and kept for the tests' second engine
-) = range(24)
+) = range(26)
 
 
 class LogRecord(Record):

@@ -1,7 +1,8 @@
 """Positions and choices in words."""
 
-from sim.game.cards import ARCHITECT, COLOURS, DOOR, NO_CARD, WILD, card_of, is_in, name
-from sim.game.decisions import DECISIONS, PREMONITIONS
+from sim.game.cards import ARCHITECT, COLOURS, DOOR, NIGHTMARE, NO_CARD, WILD, card_of, is_in, name
+from sim.game.decisions import DECISIONS, PREMONITIONS, SPELLS
+from sim.game.pieces import goals
 from sim.game.table import Table
 from sim.native import Row, each
 
@@ -31,6 +32,44 @@ def position(table: Table) -> dict[str, object]:
         "seen": [name(card) for card in table.seen],
         "top": [name(card) for card in table.top],
     } | ({"expansions": added} if added else {})
+
+
+def whole_position(table: Table) -> dict[str, object]:
+    """That, and the piles and counts that a person at the table would look at."""
+    counts = {title: parts for title, parts in _counted_by_expansions(table).items() if parts}
+    added = {title: parts for title, parts in _added_by_expansions(table).items() if parts} | counts
+    return position(table) | {
+        "limbo": counted_cards(table.limbo),
+        "discards": counted_cards(table.discards),
+        "doors_to_win": table.rules.doors_to_win,
+        "nightmares_left": table.deck[NIGHTMARE],
+        **({"expansions": added} if added else {}),
+    }
+
+
+def one_line(table: Table) -> str:
+    """The main parts of a position, for a cell of a table."""
+    cards = {"hand": counted_cards(table.hand), "seen": list(map(name, table.seen))}
+    cards["drawn"] = [name(table.drawn)] * (table.drawn != NO_CARD)
+    cards["run"] = list(map(name, table.labyrinth))[len(table.labyrinth) - table.run :]
+    cards["Doors"] = [door.removesuffix(" door") for door in _doors(table.doors)]
+    parts = [f"{title}: {', '.join(names)}" for title, names in cards.items() if names]
+    return "; ".join([*parts, f"deck: {table.deck_size}", f"Nightmares: {table.deck[NIGHTMARE]}"])
+
+
+def _counted_by_expansions(table: Table) -> dict[str, list[str]]:
+    """What a person would also want to know of the expansions in play."""
+    rules, partner = table.rules, table.partner
+    costs = (f"{word} {goals.cost(table, spell)}" for spell, word in enumerate(SPELLS))
+    end = [name(card) for card in partner.labyrinth][-max(partner.run, 1) :]
+    denizens = enumerate(partner.side.denizens, ARCHITECT)
+    return {
+        "partner's Labyrinth": [*end, f"a run of {partner.run}"] * bool(end),
+        "partner's denizens": [name(card) for card, copies in denizens for _ in range(copies)],
+        "spells": [f"{goals.discard_count(table)} discards to pay with", *costs] * bool(rules.book),
+        "hidden Premonitions": [str(table.premonitions_hidden)] * rules.premonitions,
+        "failsafe Books": [str(table.failsafe_books)] * bool(rules.dreamcatchers),
+    }
 
 
 def _added_by_expansions(table: Table) -> dict[str, list[str]]:

@@ -70,6 +70,8 @@ class Game(State):
     script: int  # the address of the next answer to follow
     script_end: int
     is_shadowed: bool  # the policies are asked even so, to keep their memory in step
+    observer: int  # if not 0, code that is called with the next field and each of those answers
+    observer_notes: int
     decisions_left: int  # for the policies to make, before a pause; negative for no limit
     pause_turn: int  # the game also pauses at its first decision from this turn on, unless it is 0
     goes_blind: bool  # when the script ends

@@ -7,8 +7,8 @@ from sim.game import deck, doors, hand, moves, nightmare, prophecy, zones
 from sim.game.asking import ask
 from sim.game.cards import KEY, NIGHTMARE, PASS, bit, symbol
 from sim.game.decisions import DISCARD_CARD, PLAY_CARD
-from sim.game.events import DISCARD, IN_HAND, PLAY, PLAYER, TURN
-from sim.game.expansions import book, coop, copies, dreamcatchers, hooks
+from sim.game.events import DISCARD, IN_HAND, IN_SHARED, PLAY, PLAYER, TURN
+from sim.game.expansions import book, coop, copies, dreamcatchers, hooks, oniverse
 from sim.game.outcome import OUT_IN_REFILL
 from sim.game.position import record_start
 from sim.game.state import AT_ACTION, Game, log_event, stop_if_blind
@@ -61,12 +61,17 @@ def _track_turn(game: Game) -> None:
     table = game.table
     if game.position:
         record_start(game)
+    if not game.log:
+        return
     log_event(game, TURN, table.door_count, table.deck_size)
     for card in each(table.held):
         for _ in range(table.hand[card]):
             log_event(game, IN_HAND, card, 0)
     if table.rules.coop:
         log_event(game, PLAYER, table.player, 0)
+        for card in each(table.held):
+            for _ in range(table.shared[card]):
+                log_event(game, IN_SHARED, card, 0)
 
 
 @inlined
@@ -85,6 +90,7 @@ def play(game: Game, card: int) -> None:
     copies.choose(game, card)
     moves.take_from_hand(game.table, card)
     log_event(game, PLAY, card, 0)
+    oniverse.log_architect(game, card)
     if moves.extend_labyrinth(game.table, card):
         doors.claim_for_series(game)
 

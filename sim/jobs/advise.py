@@ -16,16 +16,17 @@ from sim.errors import InputError
 from sim.game import formatting
 from sim.game.decisions import DECISIONS, PROPHECY_DISCARD
 from sim.game.rng import private_seed
-from sim.jobs import inputs
+from sim.game.rules import Rules
+from sim.jobs import inputs, saved_game
 from sim.jobs.inputs import Number, RulesLike
 from sim.jobs.json_objects import records
+from sim.jobs.replay import saved_files
 from sim.plugins import resolve
 from sim.presentation.advise import summary
 from sim.runner.executor import Threads, worker_count
 from sim.runner.player import Player
-from sim.runner.positions import Start
 from sim.runner.progress import Progress
-from sim.runner.recording import RecordedDecision, record
+from sim.runner.recording import RecordedDecision, RecordedGame, record
 
 ROLLOUTS = 2000
 
@@ -80,36 +81,30 @@ def advise(
 
     Type the position, in which every card not listed is in the deck; or pick it with `seed`,
     `game`, `turn` and `decision` from a game `played_by` some strategy, by default the same one.
+    `played_by` may also be the file of a saved game.
     """
     its_rules, its_seed, its_workers = inputs.rules(rules), inputs.seed(seed), worker_count(workers)
     count = parsing.games(ROLLOUTS if games is None else games)
-    inputs.check_base_game(its_rules, "advise")
     adviser = resolve.strategy(strategy)
     piles = {"hand": hand, "labyrinth": labyrinth, "doors": doors, "discards": discards}
     piles |= {"limbo": limbo, "drawn": drawn, "seen": seen, "top": top}
     source = None
     if any(piles.values()):
         _refuse_strays(game=game, decision=decision, played_by=played_by)
+        _check_typable(its_rules)
         view = typed_position(its_rules, piles, run, deck, turn)
-        start = start_of(view)
-    elif seed is None or turn is None:
-        raise InputError(
-            "type a position, as in --hand 'rs rm blk gs brm', "
-            "or pick one from a game with --seed, --game and --turn"
-        )
+        player, start = Player(adviser, its_rules), start_of(view)
     else:
         _refuse_strays(run=run, deck=deck)
-        player = Player(adviser if played_by is None else resolve.strategy(played_by), its_rules)
-        number = parsing.whole(game or 0, "the game", 0, parsing.MAX_GAMES)
-        picked = _replayed(player, its_seed, number, turn, 1 if decision is None else decision)
-        view, start = picked.view, Start.at(picked.position)
-        source = {"game": number, "played_by": player.strategy.name}
+        recorded, name = _game_to_pick_from(played_by or adviser, seed, game, turn, its_rules)
+        picked, its_rules = _picked(recorded, name, turn, decision), recorded.rules
+        player, its_seed = Player(adviser, its_rules), recorded.seed
+        view, start = picked.view, recorded.start_at(picked, player)
+        source = {"game": recorded.number, "played_by": name}
 
     with closing(Threads(its_workers, False)) as threads, closing(Progress(progress)) as bar:
         # A seed of their own, so that no roll-out is dealt from the replayed game's numbers.
-        rollouts = Rollouts(
-            Player(adviser, its_rules), private_seed(its_seed, 0), count, threads, bar
-        )
+        rollouts = Rollouts(player, private_seed(its_seed, 0), count, threads, bar)
         moves, choices = rollouts.ranked(start, view)
         order = rollouts.order_after(start, moves[0]) if view.decision == PROPHECY_DISCARD else None
     facts = {
@@ -120,11 +115,8 @@ def advise(
         "games": count,
         "replayed": source,
     }
-    position = formatting.position(view) | {
-        "decision": DECISIONS[view.decision].kind,
-        "limbo": formatting.counted_cards(view.limbo),
-        "discards": formatting.counted_cards(view.discards),
-    }
+    asked = DECISIONS[view.decision]
+    position = formatting.whole_position(view) | {"decision": asked.kind, "asked": asked.name}
     return Advice(choices, order, position, facts)
 
 
@@ -136,11 +128,46 @@ def _refuse_strays(**given: object) -> None:
             raise InputError(f"a position is typed or picked from a game, not both; drop {option}")
 
 
-def _replayed(
-    player: Player, seed: int, game: int, turn: Number, decision: int | str
+def _check_typable(rules: Rules) -> None:
+    if rules.is_expanded:
+        raise InputError(
+            f"a typed position covers only the solo base game and its house variants, not {rules}; "
+            "there, pick one from a game with --seed, --game and --turn, or play the game with "
+            "`onirim play` and ask for a hint"
+        )
+
+
+def _game_to_pick_from(
+    source: resolve.StrategyLike,
+    seed: Number | None,
+    game: Number | None,
+    turn: object,
+    rules: Rules,
+) -> tuple[RecordedGame, str]:
+    """A saved game or a strategy's, and who played it."""
+    if files := saved_files(source):
+        saved_game.refuse_other_deal(seed, game, rules)
+        return saved_game.load(files[0]).recorded, files[0].name
+    if seed is None or turn is None:
+        raise InputError(
+            "type a position, as in --hand 'rs rm blk gs brm', "
+            "or pick one from a game with --seed, --game and --turn, or from a saved game's file"
+        )
+    player = Player(resolve.strategy(source), rules)
+    number = parsing.whole(game or 0, "the game", 0, parsing.MAX_GAMES)
+    return record(player, parsing.seed(seed), number), player.strategy.name
+
+
+def _picked(
+    game: RecordedGame, name: str, turn: Number | None, decision: int | str | None
 ) -> RecordedDecision:
-    """The decision that a player met at that point of a game."""
-    recorded = record(player, seed, game)
-    last = recorded.playback.events[-1]["turns"]
-    its_turn = parsing.whole(turn, f"a turn of {player.strategy.name}'s game {game}", 1, last)
-    return questions.decision_in(recorded.decisions, its_turn, decision)
+    """The decision at that point of a game. With no turn, the one at which it was left."""
+    events = game.playback.events
+    if turn is None:
+        if events[-1]["event"] == "end" or decision is not None:
+            raise InputError(f"give a --turn of {name}, as `replay` counts them")
+        return game.decisions[-1]
+    turns = [event["turn"] for event in events] + [one.view.turn for one in game.decisions]
+    first = min([1, *(one.view.turn for one in game.decisions)])  # co-op's draft is in turn 0
+    its_turn = parsing.whole(turn, f"a turn of {name}'s game {game.number}", first, max(turns))
+    return questions.decision_in(game.decisions, its_turn, 1 if decision is None else decision)

@@ -66,6 +66,20 @@ def varied(bases: list[Strategy], vary: Vary) -> tuple[list[Strategy], dict[str,
     return numbered(contenders), factors
 
 
+def with_baseline(
+    contenders: list[Strategy], factors: Mapping[str, list[str]], given: resolve.StrategyLike
+) -> tuple[list[Strategy], int]:
+    """The contenders, with the baseline added if it is none of them; and its place."""
+    levels = next(iter(factors.values())) if len(factors) == 1 else []
+    if given in levels:
+        return contenders, levels.index(str(given))
+    baseline = resolve.strategy(given)
+    for place, one in enumerate(contenders):
+        if one.name == baseline.name and one.fingerprint() == baseline.fingerprint():
+            return contenders, place
+    return numbered([*contenders, baseline]), len(contenders)
+
+
 def _combine(base: Strategy, levels: Mapping[str, Any]) -> Strategy:
     """The base with one level of each factor; None leaves its own."""
     changes = {name: level for name, level in levels.items() if level is not None}

@@ -22,9 +22,10 @@ from sim.plugins import catalogue, resolve
 from sim.policy.view import View
 from sim.presentation.positions import game_so_far
 from sim.runner import positions
-from sim.runner.playback import Event, end_event, entries_of, new_log, read_events
+from sim.runner.playback import Event
 from sim.runner.player import Player
 from sim.runner.positions import Start
+from sim.runner.recording import RecordedGame
 
 RESAMPLE_STREAM = -1
 
@@ -103,9 +104,11 @@ class Game:
     @property
     def events(self) -> list[Event]:
         """The events of its replay so far."""
-        positions.reach(self._start(), self._is_expanded, self.seed, self.game, log := new_log())
-        ending = [end_event(self._position.ending, self._position.view)] if self.over else []
-        return [{"game": self.game, **one} for one in (*read_events(entries_of(log)), *ending)]
+        return self._recorded.playback.events
+
+    @property
+    def _recorded(self) -> RecordedGame:
+        return RecordedGame(self.rules, self.seed, self.game, self._history)
 
     def step(self, choice: int | str) -> None:
         """Make a choice, given as one of `choices` or by name, and run on to the next decision."""
@@ -146,7 +149,9 @@ class Game:
     def __repr__(self) -> str:
         heading = f"Game {self.game} of seed {self.seed} ({self.rules})"
         ending = ENDINGS[self._position.ending] if self.over else None
-        return game_so_far(heading, formatting.position(self.view), ending, map(repr, self.choices))
+        return game_so_far(
+            heading, formatting.whole_position(self.view), ending, map(repr, self.choices)
+        )
 
     def _start(self) -> Start:
         """The opening, with the answers and fresh deals that lead to this position."""

@@ -84,15 +84,6 @@ def game_numbers(games: GamesLike) -> list[int]:
     return parsing.numbers_in(str(games), "the game", parsing.MAX_GAMES, MAX_REPLAYS)
 
 
-def check_base_game(rules: Rules, verb: str) -> None:
-    """Refuse expansions and co-op, for a verb that cannot handle them."""
-    if rules.is_expanded:
-        raise InputError(
-            f"{verb} covers only the solo base game and its house variants, "
-            f"not expansions or co-op ({rules})"
-        )
-
-
 def weights_of(strategy: Strategy, rules: Rules) -> Weights:
     """The network that a strategy plays some rules with. One with none that fits is refused."""
     weights = best_for(resolve.networks_of(strategy), rules)

@@ -1,30 +1,37 @@
 """What happened in that game?"""
 
-from collections.abc import Iterator
+import os
+from collections.abc import Iterator, Sequence
+from pathlib import Path
 
 import pandas as pd
 
 from sim import parsing
-from sim.jobs import inputs
+from sim.errors import InputError
+from sim.jobs import inputs, saved_game
 from sim.jobs.inputs import GamesLike, Number, RulesLike, game_numbers
 from sim.plugins import resolve
 from sim.runner.playback import Playback, play_back
 from sim.runner.player import Player
+from sim.runner.recording import RecordedGame, scripts
+
+# A strategy; or the file of a saved game, or several.
+Source = resolve.StrategyLike | Sequence[str | os.PathLike[str]]
 
 COLUMNS = ["game", "event", "turn", "card", "seen", "discarded", "order", "by", "key", "penalty"]
 COLUMNS += ["revealed", "charge", "decision", "choice", "premonition", "catcher"]
-COLUMNS += ["hand", "doors", "deck", "player", "won", "turns", "ending"]
+COLUMNS += ["hand", "doors", "deck", "player", "won", "turns", "ending", "shared"]
 
 
 def replay(
-    strategy: resolve.StrategyLike = "expert",
+    strategy: Source = "expert",
     *,
-    seed: Number,
+    seed: Number | None = None,
     game: GamesLike = 0,
     rules: RulesLike = None,
     interpret: bool = False,
 ) -> pd.DataFrame:
-    """The events of one game or several, a row for each. Games count from 0."""
+    """The events of a strategy's games, or of saved games' files. Games count from 0."""
     events = []
     for playback in playbacks(strategy, seed, game, rules, interpret):
         if playback.failure:
@@ -34,9 +41,41 @@ def replay(
 
 
 def playbacks(
-    strategy: resolve.StrategyLike, seed: Number, game: GamesLike, rules: RulesLike, interpret: bool
+    strategy: Source, seed: Number | None, game: GamesLike, rules: RulesLike, interpret: bool
 ) -> Iterator[Playback]:
     """The record of each game asked for, played only when it is reached."""
-    its_seed, games = parsing.seed(seed), game_numbers(game)
-    player = Player(resolve.strategy(strategy), inputs.rules(rules), interpret)
+    if saved_files(strategy):
+        return (one.playback for one in recorded_games(strategy, seed, game, rules, interpret))
+    player, its_seed, games = _seeded(strategy, seed, game, rules, interpret)
     return (play_back(player, its_seed, number) for number in games)
+
+
+def recorded_games(
+    strategy: Source, seed: Number | None, game: GamesLike, rules: RulesLike, interpret: bool
+) -> Iterator[RecordedGame]:
+    """Each game asked for. Files are all read first, so that a bad one is refused at once."""
+    if files := saved_files(strategy):
+        saved_game.refuse_other_deal(seed, game, rules)
+        return iter([saved_game.load(file).recorded for file in files])
+    player, its_seed, games = _seeded(strategy, seed, game, rules, interpret)
+    played = zip(games, scripts(player, its_seed, games), strict=True)
+    return (RecordedGame(player.rules, its_seed, number, script) for number, script in played)
+
+
+def saved_files(source: Source | None) -> list[Path]:
+    """The saved games that are named; none, if a strategy is."""
+    if not isinstance(source, list | tuple):
+        is_file = isinstance(source, str | os.PathLike) and saved_game.is_its_name(source)
+        return [Path(str(source)).expanduser()] if is_file else []
+    for stray in (one for one in source if not saved_game.is_its_name(one)):
+        raise InputError(f"{stray} is not a saved game; name one strategy, or only .json files")
+    return [Path(one).expanduser() for one in source]
+
+
+def _seeded(
+    strategy: Source, seed: Number | None, game: GamesLike, rules: RulesLike, interpret: bool
+) -> tuple[Player, int, list[int]]:
+    if seed is None or (isinstance(strategy, Sequence) and not isinstance(strategy, str)):
+        raise InputError("give the --seed of a strategy's run, or name a saved game's .json file")
+    its_seed, games = parsing.seed(seed), game_numbers(game)
+    return Player(resolve.strategy(strategy), inputs.rules(rules), interpret), its_seed, games

@@ -1,90 +1,91 @@
 """Which decisions of that game cost the most?"""
 
 from collections.abc import Iterator
-from typing import Any
+from functools import cache, partial
+from itertools import groupby
 
 import pandas as pd
 
-from sim import parsing
+from sim.analysis.advice import decision_table
 from sim.analysis.advice.costs import Reviewer
 from sim.errors import notices
+from sim.game.cards import PASS
+from sim.game.decisions import DECISIONS, OPEN_DOOR
+from sim.game.events import ANSWER
+from sim.game.rules import Rules
 from sim.jobs import inputs
-from sim.jobs.inputs import GamesLike, Number, RulesLike, game_numbers
+from sim.jobs.inputs import GamesLike, Number, RulesLike
+from sim.jobs.json_objects import records
+from sim.jobs.replay import Source, recorded_games
 from sim.plugins import resolve
-from sim.runner.playback import Event
-from sim.runner.player import Player
-from sim.runner.recording import RecordedGame, record
+from sim.plugins.strategy import Strategy
+from sim.runner.playback import Event, read_events
+from sim.runner.recording import RecordedGame
 
-MOST_MARKED = 5  # in one game
-LEAST_COST = 0.01  # the network cannot tell smaller ones from its own error
-COLUMNS = ["game", "turn", "decision", "kind", "choice", "win_chance"]
-COLUMNS += ["best", "best_chance", "cost", "cost_rank"]
+MARK_FIELDS = ["game", "turn", "decision", "kind", "choice", "win_chance"]
+MARK_FIELDS += ["best", "best_chance", "cost", "cost_rank", "step"]
 
 
 def review(
-    strategy: resolve.StrategyLike = "expert",
+    strategy: Source = "expert",
     *,
-    seed: Number,
+    seed: Number | None = None,
     game: GamesLike = 0,
     rules: RulesLike = None,
     judge: resolve.StrategyLike = "learned",
     interpret: bool = False,
 ) -> pd.DataFrame:
-    """A row for each choice of a game, with the chance of winning that it gave away.
+    """A row for each decision of a strategy's games, or of saved games' files.
 
-    The network of `judge` estimates the chances. A game's costliest choices have a `cost_rank`,
-    from 1.
+    It has the position, the chance of winning after every legal choice as the network of `judge`
+    estimates it, the choice made, its cost and the outcome. A game's costliest choices have a
+    `cost_rank`, from 1.
     """
-    reviewed = _reviews(strategy, seed, game, rules, judge, interpret)
-    table = pd.DataFrame([row for _, rows in reviewed for row in rows], columns=COLUMNS)
-    return table.astype({"cost_rank": "Int64"})
+    games = recorded_games(strategy, seed, game, rules, interpret)
+    return pd.concat(list(tables(games, judge)) or [pd.DataFrame()], ignore_index=True)
+
+
+def tables(games: Iterator[RecordedGame], judge: resolve.StrategyLike) -> Iterator[pd.DataFrame]:
+    """The table of some games' decisions, a piece at a time."""
+    reviewer_for = cache(partial(reviewer, resolve.strategy(judge)))
+    for rules, its_games in groupby(games, key=lambda game: game.rules):
+        yield from decision_table.blocks(reviewer_for(rules), its_games)
+
+
+def reviewer(judge: Strategy, rules: Rules) -> Reviewer:
+    """With a note if the judge's network was trained for other rules."""
+    judge.check_fit(rules)
+    weights = inputs.weights_of(judge, rules)
+    if elsewhere := weights.trained_elsewhere(rules):
+        notices.warning(
+            f"Note: {judge.name} was trained for other rules ({elsewhere}), so its chances "
+            "are rough; `onirim train` makes a network for --judge."
+        )
+    return Reviewer(weights, rules)
 
 
 def marked_games(
-    strategy: resolve.StrategyLike,
-    seed: Number,
-    game: GamesLike,
-    rules: RulesLike,
-    judge: resolve.StrategyLike,
-    interpret: bool,
+    games: Iterator[RecordedGame], judge: resolve.StrategyLike
 ) -> Iterator[list[Event]]:
-    """Each game's events, with a `review` event after each of its costliest choices."""
-    for recorded, rows in _reviews(strategy, seed, game, rules, judge, interpret):
-        events = list(recorded.playback.events)
-        for row in reversed(rows):
-            if row["cost_rank"]:
-                mark = {"game": row["game"], "event": "review"}
-                events.insert(row["after_event"], mark | {name: row[name] for name in COLUMNS})
-        yield events
+    """The `marked_events` of each game."""
+    reviewer_for = cache(partial(reviewer, resolve.strategy(judge)))
+    for game in games:
+        yield marked_events(game, decision_table.table_of(reviewer_for(game.rules), [game]))
 
 
-def _reviews(
-    strategy: resolve.StrategyLike,
-    seed: Number,
-    game: GamesLike,
-    rules: RulesLike,
-    judge: resolve.StrategyLike,
-    interpret: bool,
-) -> Iterator[tuple[RecordedGame, list[dict[str, Any]]]]:
-    """Each game, with a row for each of its moves and the costliest ranked."""
-    its_seed, games, its_rules = parsing.seed(seed), game_numbers(game), inputs.rules(rules)
-    inputs.check_base_game(its_rules, "a review")
-    its_judge = resolve.strategy(judge)
-    its_judge.check_fit(its_rules)
-    weights = inputs.weights_of(its_judge)
-    player = Player(resolve.strategy(strategy), its_rules, interpret)
-    if weights.rules != its_rules:
-        notices.warning(
-            f"Note: {its_judge.name} was trained for other rules ({weights.rules}), so its chances "
-            "are rough; `onirim train` makes a network for --judge."
-        )
-    reviewer = Reviewer(weights)
-    for number in games:
-        recorded = record(player, its_seed, number)
-        rows = reviewer.costs(recorded)
-        for row in rows:
-            row.update(game=number, cost_rank=None)
-        costly = sorted((r for r in rows if r["cost"] >= LEAST_COST), key=lambda r: -r["cost"])
-        for rank, row in enumerate(costly[:MOST_MARKED], 1):
-            row["cost_rank"] = rank
-        yield recorded, rows
+def marked_events(game: RecordedGame, table: pd.DataFrame) -> list[Event]:
+    """A game's events, with a `review` event after each of its costliest choices."""
+    events, entries = list(game.playback.events), game.playback.entries
+    asked_at = [place for place, entry in enumerate(entries) if entry.kind == ANSWER]
+    marked = table.dropna(subset="cost_rank")
+    for place, mark in reversed(list(zip(marked.index, records(marked[MARK_FIELDS]), strict=True))):
+        _, choice, decision = entries[asked_at[place] + 1]
+        after = len(read_events(entries[: asked_at[place] + 2])) + _event_follows(decision, choice)
+        events.insert(after, {"game": game.number, "event": "review"} | mark)
+    return events
+
+
+def _event_follows(decision: int, choice: int) -> bool:
+    """A Prophecy's event comes before its choices, and a Door left shut has only its draw."""
+    is_shut = (decision, choice) == (OPEN_DOOR, PASS)
+    return decision <= OPEN_DOOR and not (DECISIONS[decision].from_seen or is_shut)

@@ -13,8 +13,8 @@ from sim.plugins import resolve
 from sim.plugins.strategy import Strategy
 from sim.runner.chunk import Cell
 from sim.runner.commands import replay_command
+from sim.runner.departures import NEVER
 from sim.runner.session import Session
-from sim.runner.totals import NEVER
 
 
 def run(

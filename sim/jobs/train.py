@@ -27,7 +27,7 @@ from sim.runner import interrupts
 from sim.runner.chunk import Cell
 from sim.runner.commands import rule_options, typed
 from sim.runner.session import Session
-from sim.training.job import WEIGHTS_FILE, local_threads, train_to_end
+from sim.training.job import WEIGHTS_FILE, train_to_end
 from sim.training.selfplay import BINS
 from sim.training.starts import adapted, untrained
 from sim.training.trainer import STEP_GAMES, Trainer
@@ -139,10 +139,10 @@ def _calibration(
 ) -> pd.DataFrame:
     """How often forecasts came true, with one forecast from each of some unseen games."""
     judge = Trainer(weights, seed, games, rules)
-    with local_threads(session) as run_all:
+    with session.local_threads() as threads:
         while judge.steps_done < judge.steps:
             interrupts.check()
-            judge.play(run_all)
+            judge.play(threads.run_all)
     return pd.DataFrame(
         {"band_from": band / BINS, "forecast": expected / count, "positions": int(count)}
         | intervals.wilson(wins, count).columns("win_rate")

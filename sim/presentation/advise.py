@@ -6,13 +6,8 @@ from typing import Any
 import pandas as pd
 
 from sim.presentation import positions, text
+from sim.presentation.choices import QUESTIONS
 
-QUESTIONS = {
-    "action": "what to play or discard",
-    "prophecy": "what to discard in the Prophecy",
-    "nightmare": "how to pay for the Nightmare",
-    "door": "whether to open the Door",
-}
 UNLISTED = (
     "Every card that you did not list counts as in the deck. Earlier Labyrinth cards may go in\n"
     "--discards, in any order; --deck N checks the count."
@@ -37,7 +32,7 @@ def summary(
     )
     tuning = pd.DataFrame([{name: facts[name] for name in ("strategy", "tuned_for_other_rules")}])
     return text.paragraphs(
-        f"{heading}: {QUESTIONS[position['decision']]}?\n{positions.position(position)}",
+        f"{heading}: {QUESTIONS[position['asked']]}?\n{positions.position(position)}",
         "" if source else UNLISTED,
         f"{method}\n{_ranking(choices)}",
         _verdict(choices, order),

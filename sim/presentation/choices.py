@@ -1,4 +1,4 @@
-"""The choices of co-op and the expansions, as a replay tells them."""
+"""The choices of co-op and the expansions, as a prompt asks for them and a replay tells them."""
 
 from collections.abc import Sequence
 
@@ -10,6 +10,7 @@ SENTENCES: dict[str | tuple[str, str], str] = {
     "swap: take": "takes {} from the shared cards",
     "which copy": "uses the {} copy",
     ("which copy", "own"): "uses their own copy",
+    ("which copy", "stored"): "uses the stored copy, which spends the treasure keeper",
     "claim": "claims the {} for the series",
     ("claim", "pass"): "takes no Door for the series",
     "incantation": "picks the {} in the Incantation",
@@ -67,11 +68,66 @@ SENTENCES: dict[str | tuple[str, str], str] = {
 }
 
 
+QUESTIONS = {
+    "play": "what to play or discard",
+    "discard": "what to discard, since no card can be played",
+    "prophecy discard": "what to discard in the Prophecy",
+    "prophecy order": "which card to put back next, from the top down",
+    "nightmare": "how to pay for the Nightmare",
+    "door": "whether to open the Door",
+    "draft": "which card to draft",
+    "swap: give": "which of your own cards to swap for a shared one",
+    "swap: take": "which shared card to take for it",
+    "which copy": "which copy of the card to use",
+    "claim": "which Door to claim for the series",
+    "incantation": "which Door to take in the Incantation",
+    "put on top": "which card to put on top next, from the top down",
+    "put under": "which card to put under the deck next",
+    "escape": "whether to escape, discarding the whole hand as your action",
+    "build": "which Tower to build as your action",
+    "tower side": "at which end of the row to put it",
+    "collapse": "which Tower to lose to the Nightmare",
+    "cast": "which spell to cast",
+    "swap goal": "which Goal to move",
+    "swap goal with": "which Goal to swap it with",
+    "pay for spell": "which discard to remove for the spell",
+    "happy dream": "whether to banish a Premonition, foresee seven cards, or fetch one",
+    "banish": "which Premonition to remove",
+    "purge": "which of the cards seen to discard",
+    "fetch": "which card to bring to the top of the deck",
+    "premonition": "which Premonition to suffer first",
+    "forfeit key": "which Key the deck loses",
+    "forfeit door": "which Door to send to Limbo",
+    "rally": "which card to discard to rally the Denizen",
+    "use denizen": "which Denizen to use",
+    "trade: give": "which card to trade for a discarded one",
+    "trade: take": "which discarded card to take",
+    "store": "which card to store with the Treasure Keeper as your action",
+    "use mirror": "whether to have the Mirror send the Nightmare to Limbo",
+    "door from": "where to take the Door from",
+    "free": "which catcher to free",
+    "failsafe book": "which catcher to free with a Failsafe Book",
+    "charge incubus": "whether to charge the Incubus, at the cost of a penalty",
+    "use incubus": "whether to have the Incubus discard the Nightmare",
+}
+# What a pass means, where that is more than "no".
+PASSES = {
+    "build": "play or discard instead",
+    "store": "play or discard instead",
+    "escape": "play or discard instead",
+    "collapse": "keep the Towers, and send the Nightmare to Limbo",
+    "purge": "discard no more",
+    "rally": "discard the Denizen",
+}
+
+
 def sentences(decision: str, choices: Sequence[str]) -> list[str]:
     """For the choices of one decision that is made several times in a row, or once."""
     if decision == "draft":
-        return [
-            f"player {player + 1} drafts {', '.join(choices[player::2])}" for player in range(2)
-        ]
+        return (
+            [f"player {player + 1} drafts {', '.join(choices[player::2])}" for player in range(2)]
+            if len(choices) > 2
+            else [f"drafts {', '.join(choices)}"]
+        )
     told = [", ".join(choices)] if BY_NAME[decision].is_listed else choices
     return [(SENTENCES.get((decision, one)) or SENTENCES[decision]).format(one) for one in told]

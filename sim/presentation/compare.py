@@ -7,7 +7,7 @@ import pandas as pd
 
 from sim.analysis import verdicts
 from sim.analysis.tables import Tables
-from sim.presentation import text
+from sim.presentation import reasons, text
 from sim.presentation.text import rows_of
 
 if TYPE_CHECKING:
@@ -41,6 +41,7 @@ def summary(tables: Tables, facts: dict[str, Any]) -> str:
         (ranks[r.strategy], r.strategy, text.rate(r), text.interval(r)) for r in rows_of(ranking)
     ]
     replay = facts["replay"]
+    lesson = f"--explain says why. One game, which may show only luck:\n  {replay}"
     return text.paragraphs(
         heading,
         text.columns([("", "Ranking", "win rate", "95% interval"), *rows], "><>>"),
@@ -49,19 +50,27 @@ def summary(tables: Tables, facts: dict[str, Any]) -> str:
         _effects(tables["effects"]) if "effects" in tables else "",
         _interactions(tables["interactions"]) if "interactions" in tables else "",
         STOPPED_EARLY if "effects" in tables and facts["until_decided"] else "",
+        reasons.uses(tables["uses"]) if "uses" in tables else "",
+        reasons.explanation(tables) if "reasons" in tables else "",
         text.tuning_notes(tables["summary"]),
-        f"See where they part, in a game that only the best won:\n  {replay}" if replay else "",
+        lesson if replay else "",
     )
 
 
+def _reference(facts: dict[str, Any]) -> tuple[str, str]:
+    """What the others are set against, and its name."""
+    return ("baseline", facts["baseline"]) if facts.get("baseline") else ("best", facts["best"])
+
+
 def _against_best(pairs: pd.DataFrame, ranks: dict[str, int], facts: dict[str, Any]) -> str:
-    """A table of each rival's games against the best, with its verdict."""
+    """A table of each rival's games against the best or the baseline, with its verdict."""
+    role, name = _reference(facts)
     rows: list[tuple[object, ...]] = [
         (
             "",
             "both",
             "only it",
-            "only best",
+            f"only {role}",
             "neither",
             "points",
             "95% interval",
@@ -69,18 +78,18 @@ def _against_best(pairs: pd.DataFrame, ranks: dict[str, int], facts: dict[str, A
             "verdict",
         )
     ]
-    for row in rows_of(verdicts.against(pairs, facts["best"])):
+    for row in rows_of(verdicts.against(pairs, name)):
         counts = (f"{count:,}" for count in (row.both, row.only_a, row.only_b, row.neither))
         p = f"<{SMALLEST_P}" if row.p_adjusted < SMALLEST_P else f"{row.p_adjusted:.3f}"
         figures = text.points(row), text.points_interval(row), p
         rows.append((ranks[row.a], *counts, *figures, _verdict(row, facts["margin"])))
-    heading = f"  Each rank against the best, {facts['best']}. Games won by"
+    heading = f"  Each rank against the {role}, {name}. Games won by"
     return f"{heading}\n{text.columns(rows, '>>>>>>>><')}"
 
 
 def _undecided(pairs: pd.DataFrame, facts: dict[str, Any]) -> str:
     """What to make of a pair with the best that is too close to call, if there is one."""
-    if verdicts.TOO_CLOSE not in set(verdicts.against(pairs, facts["best"]).verdict):
+    if verdicts.TOO_CLOSE not in set(verdicts.against(pairs, _reference(facts)[1]).verdict):
         return ""
     return UNDECIDED if facts["until_decided"] else f"{UNDECIDED}\n{PLAY_ON}"
 
@@ -91,7 +100,7 @@ def _verdict(row: Any, margin: float) -> str:
         return f"{row.verdict}; about {row.games_to_settle:,} games would settle it"
     if row.verdict == verdicts.EQUAL:
         return f"equal, to within {margin * 100:g} points"
-    return "worse"
+    return "better" if row.verdict == verdicts.A_BETTER else "worse"
 
 
 def _effects(effects: pd.DataFrame) -> str:
@@ -131,6 +140,8 @@ def plots(tables: Tables) -> dict[str, Callable[[], "Chart"]]:
     from sim.presentation import contest_plots
 
     found = {"forest": lambda: contest_plots.against_best(tables["summary"], tables["pairs"])}
+    if len(tables.get("reasons", ())):
+        found["reasons"] = lambda: contest_plots.reasons(tables["reasons"])
     if "effects" in tables:
         found["effects"] = lambda: contest_plots.effects(tables["effects"])
     if "interactions" in tables:

@@ -8,13 +8,14 @@ from sim.presentation import charts
 from sim.presentation.charts import chart
 from sim.presentation.text import percent, rows_of
 
-MOST_ROWS = 60
+MOST_ROWS, MOST_REASONS = 60, 12
 
 
 @chart
 def against_best(summary: pd.DataFrame, pairs: pd.DataFrame) -> Axes:
-    """A forest plot of how far each rival is behind the best."""
+    """A forest plot of how far each rival is behind the best, or from the one baseline."""
     best = summary.strategy.iloc[int(summary.wins.to_numpy().argmax())]
+    best = pairs.b.iloc[0] if len(pairs) > 1 and pairs.b.nunique() == 1 else best
     rivals = verdicts.against(pairs, best)
     beaten = int((rivals.verdict == verdicts.B_BETTER).sum())
     finding = f"{best} is clearly better than {beaten} of its {len(rivals)} rivals"
@@ -24,9 +25,30 @@ def against_best(summary: pd.DataFrame, pairs: pd.DataFrame) -> Axes:
     shown = rivals.head(MOST_ROWS)
     labels = [name.partition(":")[2] or name for name in shown.a]
     is_one_base = summary.strategy.str.partition(":")[0].nunique() == 1
-    scale = "Points of win rate against the best (95% interval)"
+    scale = charts.wrapped(f"Points of win rate against {best} (95% interval)", 70)
     names = labels if is_one_base else list(shown.a)
     return charts.differences(finding, scale, names, shown, "difference", label_width=48)
+
+
+@chart
+def reasons(table: pd.DataFrame) -> Axes:
+    """A forest plot of the largest parts of the differences from the baseline."""
+    shown = table.sort_values("difference", key=abs, ascending=False).head(MOST_REASONS)
+    is_one = table.a.nunique() == 1
+    finding = f"Where the contenders gain and lose against {table.b.iloc[0]}"
+    if is_one:
+        total = f"{100 * table.difference.sum():+.1f} points"
+        finding = f"Why {table.a.iloc[0]} is {total} from {table.b.iloc[0]}"
+    if len(shown) < len(table):
+        finding += f": the {len(shown)} largest of {len(table)} parts"
+    names = [
+        f"{'' if is_one else f'{row.a}, '}{row.slot}: {row.situation}" for row in rows_of(shown)
+    ]
+    colours = [charts.BLUE if is_clear else charts.GREY for is_clear in shown.is_clear]
+    scale = "Part of the difference, points (95% interval)"
+    return charts.differences(
+        finding, scale, names, shown, "difference", colours=colours, label_width=46
+    )
 
 
 def effects_finding(effects: pd.DataFrame) -> str:

@@ -1,30 +1,40 @@
 """A position in words, and where two strategies part."""
 
+import textwrap
 from collections.abc import Iterable, Mapping
 from typing import Any
 
 from sim.presentation.text import cards, columns, counted
 
-LABYRINTH_SHOWN = 4
+LABYRINTH_SHOWN, WIDTH = 4, 72
 
 
 def position(facts: Mapping[str, Any]) -> str:
     """What `sim.game.formatting.position` describes."""
     labyrinth = facts["labyrinth"]
     ending = f"{'..., ' * (len(labyrinth) > LABYRINTH_SHOWN)}{cards(labyrinth[-LABYRINTH_SHOWN:])}"
+    doors, deck = cards(facts["doors"]), counted(facts["deck"], "card")
+    if "nightmares_left" in facts:
+        doors += f" ({facts['doors_to_win']} in all win)"
+        deck += f", with {counted(facts['nightmares_left'], 'Nightmare')}"
     rows = [
         ("Hand", cards(facts["hand"])),
         ("Labyrinth", f"{ending} (a run of {facts['run']})"),
-        ("Doors", cards(facts["doors"])),
-        ("Deck", counted(facts["deck"], "card")),
+        ("Doors", doors),
+        ("Deck", deck),
         ("Limbo", ", ".join(facts.get("limbo", ()))),
         ("Drawn", facts["drawn"]),
         ("Seen", ", ".join(facts["seen"])),
         ("Known on top", ", ".join(facts["top"])),
     ]
     added = facts.get("expansions") or {}
-    rows += [(title.capitalize(), ", ".join(parts)) for title, parts in added.items()]
-    return columns((row for row in rows if row[1]), "<<")
+    rows += [(title[0].upper() + title[1:], ", ".join(parts)) for title, parts in added.items()]
+    lines = (
+        ("" if number else title, line)
+        for title, words in rows
+        for number, line in enumerate(textwrap.wrap(words or "", WIDTH))
+    )
+    return columns(lines, "<<")
 
 
 def game_so_far(

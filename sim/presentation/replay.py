@@ -19,11 +19,15 @@ def story(events: Iterable[Event]) -> str:
     """A heading for each turn, and under it what happened."""
     lines = []
     for turn, its_events in groupby(events, key=lambda event: event["turn"]):
-        happenings = list(its_events)
-        lines.append(_heading(turn, happenings[0]))
-        for (kind, decision), run in groupby(_with_copies(happenings), key=_kind):
-            lines += _lines(kind, decision, list(run))
+        first, *rest = its_events
+        lines += [_heading(turn, first), *happenings([first, *rest])]
     return "\n".join(lines)
+
+
+def happenings(events: list[Event]) -> list[str]:
+    """The lines that tell some events."""
+    runs = groupby(_with_copies(events), key=_kind)
+    return [line for (kind, decision), run in runs for line in _lines(kind, decision, list(run))]
 
 
 def _kind(event: Event) -> tuple[str, str]:
@@ -38,7 +42,8 @@ def _with_copies(events: list[Event]) -> list[Event]:
         before = [_kind(earlier)[1] for earlier in merged[-2:]]
         is_action = event["event"] in ("play", "discard")
         if is_action and before[-1:] == ["which copy"] and "trade: take" not in before:
-            merged[-1] = {**event, "card": f"{event['card']} ({merged[-1]['choice']})"}
+            copy = merged[-1]["choice"].replace("stored", "stored; spends the treasure keeper")
+            merged[-1] = {**event, "card": f"{event['card']} ({copy})"}
         else:
             merged.append(event)
     return merged
@@ -60,7 +65,8 @@ def _heading(turn: int, first: Event) -> str:
         return "Set-up"
     held = f"{counted(first['doors'], 'Door')}, deck {first['deck']}"
     whose = f", player {first['player']}" if "player" in first else ""
-    return f"Turn {turn}{whose} ({held}): {cards(first['hand'])}"
+    shared = f" (shared: {cards(first['shared'])})" if "shared" in first else ""
+    return f"Turn {turn}{whose} ({held}): {cards(first['hand'])}{shared}"
 
 
 def _line(event: Event) -> str:
@@ -91,6 +97,13 @@ def _line(event: Event) -> str:
             return "  shuffles"
         case "review":
             return mark(event)
+        case "spend":
+            return f"  spends the {event['card']}"
+    return ending(event)
+
+
+def ending(event: Event) -> str:
+    """The end of a game in words."""
     result = "Won" if event["won"] else f"Lost ({event['ending']})"
     return (
         f"{result} with {counted(event['doors'], 'Door')} after {counted(event['turns'], 'turn')}."

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from sim.analysis.advice.questions import address
 from sim.presentation.text import columns, percent
 from sim.runner.playback import Event
 
@@ -38,5 +39,5 @@ def costliest(events: Iterable[Event], judge: str, advise_command: str) -> str:
     return (
         f"The costliest decisions, as {judge} judges:\n{columns([heading, *rows], '>><<><>>')}\n"
         f"Check the first: {advise_command} --turn {marks[0]['turn']} "
-        f"--decision {marks[0]['decision']}"
+        f"--decision {address(marks[0]['decision'], marks[0]['step'])}"
     )

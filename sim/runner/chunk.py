@@ -3,7 +3,7 @@
 import json
 import time
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -12,6 +12,7 @@ from sim.game.outcome import ENDINGS, SOURCES, WON
 from sim.game.rules import PENALTIES, Rules
 from sim.native.digests import digest
 from sim.plugins.strategy import Strategy
+from sim.runner import departures
 from sim.runner.player import Played, Player
 from sim.runner.totals import Totals
 from sim.storage.csv_files import csv_bytes
@@ -35,11 +36,18 @@ class Stage:
     per_game: bool = False
     is_settled: Callable[[Totals], bool] | None = None
     expected_games: Callable[[Totals], int] | None = None  # for the progress bar
+    baseline: int | None = None  # a cell that is shown the others' games, to count departures
+    explains: bool = False  # and to find what each departure is worth
+
+    @property
+    def extras(self) -> tuple[bool, int | None, bool]:
+        """The last arguments of `play_chunk`, as values that any Dask scheduler can hold."""
+        return self.per_game, self.baseline, self.explains
 
     def fingerprint(self) -> str:
         """Tells its checkpoint from that of a stage with other games or other players."""
         cells = [(str(one.rules), one.strategy.describe(one.rules)) for one in self.cells]
-        return digest(self.seed, self.games, json.dumps(cells, default=str))
+        return digest(self.seed, self.games, self.extras, json.dumps(cells, default=str))
 
 
 @dataclass(frozen=True)
@@ -51,12 +59,23 @@ class Chunk:
     seconds: float
 
 
-def play_chunk(players: Sequence[Player], seed: int, games: range, per_game: bool) -> Chunk:
+def play_chunk(
+    players: Sequence[Player],
+    seed: int,
+    games: range,
+    per_game: bool,
+    baseline: int | None,
+    explains: bool,
+) -> Chunk:
     """Have each player play the same games; with `per_game`, keep their rows too."""
     began = time.perf_counter()
     played = [player.play(seed, games) for player in players]
     rows = csv_bytes(_game_rows(players, played, games), games.start == 0) if per_game else b""
-    return Chunk(Totals.of(played, games), rows, time.perf_counter() - began)
+    totals = Totals.of(played, games)
+    if baseline is not None:
+        uses, situations = departures.count(players, baseline, seed, games, explains)
+        totals = replace(totals, uses=uses, situations=situations)
+    return Chunk(totals, rows, time.perf_counter() - began)
 
 
 def _game_rows(players: Sequence[Player], played: Sequence[Played], games: range) -> pd.DataFrame:

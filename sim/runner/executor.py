@@ -36,6 +36,8 @@ class ChunkFuture(Protocol):
 class Executor(Protocol):
     """Where a job's chunks are played: this machine's threads, or a cluster."""
 
+    interpret: Interpret
+
     def prepare(self, stage: Stage) -> Callable[[range], ChunkFuture]:
         """Get ready for a stage, and return the function that requests one of its chunks."""
 
@@ -75,7 +77,7 @@ class Threads:
 
     def __init__(self, workers: int, interpret: Interpret) -> None:
         # A thread beyond the cores adds no speed, but takes a stack and two chunks' memory.
-        self._workers, self._interpret = min(workers, _cores()), interpret
+        self._workers, self.interpret = min(workers, _cores()), interpret
         self._inline = False
         self._tasks: queue.SimpleQueue[Any] = queue.SimpleQueue()
         self._threads: list[threading.Thread] = []
@@ -93,11 +95,11 @@ class Threads:
 
     def prepare(self, stage: Stage) -> Callable[[range], ChunkFuture]:
         """Compile a stage's players, and return the function that requests one of its chunks."""
-        players = [Player(cell.strategy, cell.rules, self._interpret) for cell in stage.cells]
+        players = [Player(cell.strategy, cell.rules, self.interpret) for cell in stage.cells]
         # Python policies hold the GIL, so more threads would only slow them, and confuse pdb.
         self._inline = not all(player.is_compiled for player in players)
-        task = partial(play_chunk, players, stage.seed, per_game=stage.per_game)
-        return lambda games: self.submit(partial(task, games))
+        task = partial(play_chunk, players, stage.seed)
+        return lambda games: self.submit(partial(task, games, *stage.extras))
 
     def check(self) -> None:
         """Threads cannot be lost."""

@@ -19,7 +19,12 @@ from sim.runner.player import Player
 
 Event = dict[str, Any]
 
-CARD_EVENTS = {kinds.DRAW: "draw", kinds.PLAY: "play", kinds.DISCARD: "discard"}
+CARD_EVENTS = {
+    kinds.DRAW: "draw",
+    kinds.PLAY: "play",
+    kinds.DISCARD: "discard",
+    kinds.SPENT: "spend",
+}
 LIST_FIELDS = {kinds.SEEN: "seen", kinds.PUT_BACK: "order", kinds.REVEALED: "revealed"}
 
 
@@ -89,6 +94,8 @@ def read_events(entries: list[LogEntry]) -> list[Event]:
             for_next = {"hand": [], "doors": card, "deck": detail}
         elif kind == kinds.IN_HAND:
             for_next["hand"].append(name(card))
+        elif kind == kinds.IN_SHARED:
+            for_next.setdefault("shared", []).append(name(card))
         elif kind == kinds.KEY_SPENT:
             for_next["key"] = name(card)
         elif kind == kinds.SEEN_DISCARDED:

@@ -3,8 +3,9 @@
 import bdb
 import threading
 import traceback
+from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -25,6 +26,8 @@ from sim.plugins.tracebacks import describe_failure
 from sim.runner.commands import replay_command
 from sim.runner.positions import Start, opening
 from sim.runner.wiring import Connections, Interpret, Wiring
+
+Value = TypeVar("Value")
 
 OUTCOME = np.dtype(layout(Outcome))
 
@@ -98,28 +101,33 @@ class Player:
             batch.game.position = address_of(batch.position)
         call(batch.engine, address_of(batch), 0)
         if connections.failures:
-            raise self._failure(batch, start, connections.failures[0])
+            raise self.failure(batch, start, connections.failures[0])
         return batch, outcomes
 
     def _play_in_python(self, batch: Batch, start: Start | None, log: EventLog | None) -> Played:
+        game = range(batch.index, batch.index + 1)
+        if log:
+            log.size = 0
+        return self.in_python(
+            batch, lambda player: player.play(batch.seed, game, start, log, batch.decisions)
+        )
+
+    def in_python(self, batch: Batch, again: Callable[["Player"], Value]) -> Value:
         """Compiled code cannot say what went wrong. Python can, or else it finishes the game."""
         if self._interpret == "roll-outs too":
             raise RunError(f"the engine failed in game {batch.index} of seed {batch.seed}")
         notice = why_it_gave_up(self.wiring.last_asked(batch))
-        if log:
-            log.size = 0
         with self._fallback_lock:  # threads would only queue for the interpreter
             fallback = self._fallback or Player(
                 self.strategy, self.rules, "roll-outs too" if self._interpret else True
             )
-            game = range(batch.index, batch.index + 1)
-            played = fallback.play(batch.seed, game, start, log, batch.decisions)
+            done = again(fallback)
             if not self._fallback:
                 notices.warning(notice)
             self._fallback = fallback
-        return played
+        return done
 
-    def _failure(self, batch: Batch, start: Start | None, failure: BaseException) -> BaseException:
+    def failure(self, batch: Batch, start: Start | None, failure: BaseException) -> BaseException:
         """What to raise for a policy's exception: an interrupt, or an error that says where."""
         if isinstance(failure, KeyboardInterrupt):
             return failure

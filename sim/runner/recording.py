@@ -1,23 +1,35 @@
-"""Records the decisions of one game, each with its position."""
+"""A game as the answers given in it, from which its positions and events can be had again."""
 
+import ctypes
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
-from sim.game.events import ANSWER
+import numpy as np
+
+from sim.game.events import ANSWER, LogRecord
+from sim.game.outcome import PAUSED
 from sim.game.position import Position
+from sim.game.rules import Rules
 from sim.game.state import choice_at
+from sim.native import address_of
+from sim.native.records import layout
 from sim.policy.view import View
 from sim.runner import positions
-from sim.runner.playback import Playback, play_back
+from sim.runner.playback import Playback, end_event, entries_of, new_log, read_events
 from sim.runner.player import Player
+from sim.runner.positions import Start
+
+LOG_RECORD = np.dtype(layout(LogRecord))
 
 
 @dataclass(frozen=True)
 class RecordedDecision:
-    """A position, and the option that was taken in it."""
+    """A position, and the option that was taken in it; None if it is still open."""
 
     position: Position
-    option: int
+    option: int | None
+    place: int  # how many answers came before it
 
     @cached_property
     def view(self) -> View:
@@ -27,24 +39,59 @@ class RecordedDecision:
     @property
     def choice(self) -> int:
         """The choice that the option stands for."""
+        assert self.option is not None
         return choice_at(self.view, self.option)
 
 
 @dataclass(frozen=True)
 class RecordedGame:
-    """A game's decisions, and its events."""
+    """That game of that seed, as far as a script of answers takes it."""
 
-    decisions: list[RecordedDecision]
-    playback: Playback
+    rules: Rules
+    seed: int
+    number: int
+    script: bytes
+
+    @cached_property
+    def decisions(self) -> list[RecordedDecision]:
+        """Those that were made, and then the open one if the game is unfinished."""
+        expanded, decisions = self.rules.is_expanded, []
+        position = positions.reach(positions.opening(self.rules), expanded, self.seed, self.number)
+        for place, option in enumerate(self.script):
+            decisions.append(RecordedDecision(position, option, place))
+            position = positions.after(position, option, expanded)
+        is_open = position.ending == PAUSED
+        return decisions + [RecordedDecision(position, None, len(self.script))] * is_open
+
+    @cached_property
+    def playback(self) -> Playback:
+        """Its log and its events."""
+        start, log = positions.opening(self.rules).then(self.script), new_log()
+        end = positions.reach(start, self.rules.is_expanded, self.seed, self.number, log)
+        ending = [] if end.ending == PAUSED else [end_event(end.ending, end.view)]
+        entries = entries_of(log)
+        events = [{"game": self.number, **event} for event in (*read_events(entries), *ending)]
+        return Playback(entries, events, None)
+
+    def start_at(self, decision: RecordedDecision, player: Player) -> Start:
+        """For a player to go on from a decision. One with memory is first shown the game."""
+        if not player.strategy.takes("memory"):
+            return Start.at(decision.position)
+        first = Start.at(self.decisions[0].position)
+        return Start(first.state, self.script[: decision.place], is_shadowed=True)
+
+
+def scripts(player: Player, seed: int, games: Iterable[int]) -> Iterator[bytes]:
+    """The answers that a player gives in each of some games."""
+    log = new_log()
+    for game in games:
+        log.size = 0
+        player.play(seed, range(game, game + 1), log=log)
+        written = ctypes.string_at(address_of(log.entries), log.size * LOG_RECORD.itemsize)
+        entries = np.frombuffer(written, LOG_RECORD)
+        yield entries["card"][entries["kind"] == ANSWER].tobytes()
 
 
 def record(player: Player, seed: int, game: int) -> RecordedGame:
-    """Play a game, and then step through it with the same answers."""
-    playback, expanded = play_back(player, seed, game), player.rules.is_expanded
-    if playback.failure:
-        raise playback.failure
-    decisions, position = [], positions.reach(positions.opening(player.rules), expanded, seed, game)
-    for option in (entry.card for entry in playback.entries if entry.kind == ANSWER):
-        decisions.append(RecordedDecision(position, option))
-        position = positions.after(position, option, expanded)
-    return RecordedGame(decisions, playback)
+    """A game as a player plays it."""
+    return RecordedGame(player.rules, seed, game, next(scripts(player, seed, [game])))

@@ -6,14 +6,14 @@ again: each stage starts from its checkpoint, and a finished one returns at once
 
 import time
 from collections import deque
-from collections.abc import Callable, Generator
-from contextlib import closing, suppress
+from collections.abc import Callable, Generator, Iterator
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass, fields
 
 from sim.errors import InputError
 from sim.runner import interrupts
 from sim.runner.chunk import Stage
-from sim.runner.executor import ChunkFuture, Executor
+from sim.runner.executor import ChunkFuture, Executor, Threads, worker_count
 from sim.runner.progress import Progress
 from sim.runner.scheduling import ChunkScheduler
 from sim.runner.totals import Totals
@@ -80,6 +80,15 @@ class Session:
             raise
         assert reached is not None
         return reached.totals
+
+    @contextmanager
+    def local_threads(self) -> Iterator[Threads]:
+        """For work that is not cut into chunks, and so runs here even if the job has a cluster."""
+        if isinstance(self.executor, Threads):
+            yield self.executor
+            return
+        with closing(Threads(worker_count(None), self.executor.interpret)) as threads:
+            yield threads
 
     def _restore(self, name: str, stage: Stage) -> Reached | None:
         """A stage's saved progress, if any; InputError if other games or players made it."""

@@ -1,18 +1,18 @@
 """What is known after some games. Totals of neighbouring ranges merge exactly."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from sim.game.outcome import WON
 from sim.game.tally import Tally
+from sim.runner import departures
+from sim.runner.departures import NEVER, Counts
 from sim.runner.player import Played
 
-Counts = NDArray[np.int64]
-
-NEVER = np.iinfo(np.int64).max  # in place of a game's number
 # The game counts at which the win rate so far is kept, twenty to each power of ten.
 MILESTONES = np.unique(np.round(10 ** (np.arange(241) / 20)).astype(np.int64))
 
@@ -27,6 +27,9 @@ class Totals:
     first_only: Counts  # [a, b]: the first game that a won and b lost
     first_loss: Counts
     milestone_wins: Counts  # [cell, milestone]
+    # With a baseline, what `departures.count` gives.
+    uses: Counts = field(default_factory=lambda: np.zeros(0, np.int64))
+    situations: NDArray[Any] = field(default_factory=lambda: np.zeros(0, departures.TALLY))
 
     @classmethod
     def of(cls, played: Sequence[Played], games: range) -> "Totals":
@@ -56,6 +59,8 @@ class Totals:
             first_only=np.minimum(self.first_only, later.first_only),
             first_loss=np.minimum(self.first_loss, later.first_loss),
             milestone_wins=np.hstack([self.milestone_wins, later_milestones]),
+            uses=self.uses + later.uses,
+            situations=departures.merged(self.situations, later.situations),
         )
 
     @property

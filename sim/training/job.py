@@ -1,8 +1,6 @@
 """Trains within a job: on its threads, with its progress bar and its checkpoints."""
 
 import time
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
 from dataclasses import replace
 from typing import Any
 
@@ -11,23 +9,12 @@ from numpy.typing import NDArray
 
 from sim.network.weights import Weights
 from sim.runner import interrupts
-from sim.runner.executor import Threads
 from sim.runner.session import Session
-from sim.training.trainer import SHARDS, STEP_GAMES, RunAll, Trainer
+from sim.training.trainer import STEP_GAMES, Trainer
 
 CURVE_POINTS = 100
 RECENT_STEPS = 200
 WEIGHTS_FILE = "weights.npz"
-
-
-@contextmanager
-def local_threads(session: Session) -> Iterator[RunAll]:
-    """A step shares its weights in memory, so it runs here even if the job has a cluster."""
-    if isinstance(session.executor, Threads):
-        yield session.executor.run_all
-        return
-    with closing(Threads(SHARDS, False)) as threads:
-        yield threads.run_all
 
 
 def train_to_end(
@@ -41,11 +28,11 @@ def train_to_end(
         wins = saved["wins"]
     session.progress.begin_stage(STEP_GAMES, trainer.steps_done)
     recent, steps_before = 0.0, trainer.steps_done
-    with local_threads(session) as run_all:
+    with session.local_threads() as threads:
         while trainer.steps_done < trainer.steps:
             interrupts.check()
             began, point = time.perf_counter(), trainer.steps_done * len(wins) // trainer.steps
-            won = trainer.step(run_all)
+            won = trainer.step(threads.run_all)
             wins[point] += won
             session.games_played += STEP_GAMES
             session.seconds_playing += time.perf_counter() - began

@@ -107,7 +107,7 @@ class Trainer:
         arrays = self._arrays()
         if self.steps_done == self.steps:  # a sweep keeps one of these for each cell
             arrays = {"vectors": arrays["vectors"]}
-        return arrays | {"steps_done": np.array(self.steps_done)}
+        return {**arrays, "steps_done": np.array(self.steps_done)}
 
     def restore(self, state: Arrays) -> None:
         """Go on from what `state` gave."""

@@ -1,92 +1,150 @@
-"""What each decision of a game cost, in a network's opinion."""
+"""A network's chance of winning after every legal move of a game, worked out in compiled code."""
 
-from typing import Any
+from functools import cache
+from typing import Annotated, Any
 
-from sim.analysis.advice.questions import Move, is_pass, moves_from, numbered
-from sim.game.cards import PASS
-from sim.game.decisions import DECISIONS, DISCARD_CARD, OPEN_DOOR
-from sim.game.events import CHOICE
-from sim.game.table import Table
-from sim.native import Record, address_of, call, caster, compiled
+import numpy as np
+from numpy.typing import NDArray
+
+from sim.game import moves
+from sim.game.batch import Batch, advance
+from sim.game.cards import KINDS, PASS
+from sim.game.decisions import PLAY_CARD
+from sim.game.outcome import PAUSED, WON
+from sim.game.position import Position, copy_position
+from sim.game.rules import Rules
+from sim.game.state import choice_at
+from sim.game.table import Table, copy_table
+from sim.native import (
+    Record,
+    Rows,
+    address_of,
+    call,
+    caster,
+    compiled,
+    each,
+    inlined,
+    lowest_bit,
+    read_byte,
+)
 from sim.native.cache import entry_point
-from sim.network.handle import Network
+from sim.native.records import layout
+from sim.network.handle import Network, chance
+from sim.network.paths import TO_RATE_ALL, Walk
+from sim.network.walk import new_walk
 from sim.network.weights import Weights
-from sim.runner.playback import read_events
-from sim.runner.recording import RecordedDecision, RecordedGame
+from sim.runner import positions
+from sim.runner.recording import RecordedGame
+from sim.runner.wiring import new_batch
+
+# A move is a choice; or this and a card, for the pass and the discard that follows it.
+DISCARDING = KINDS
+NO_MOVE, ILLEGAL = -1, -1.0
 
 
-class Forecast(Record):
-    """A network, and the place where compiled code leaves its answer."""
+class RatedDecision(Record):
+    """One decision as a person counts them, who plays or discards in one go."""
+
+    place: int  # in the game's script, of the move's last answer
+    move: int
+    chances: Annotated[Rows[float], DISCARDING + KINDS]  # by move
+    view: Table
+
+
+class Rating(Record):
+    """The work on one game."""
 
     network: Network
-    chance: float
+    walk: int  # an address, as are the next three
+    script: int
+    script_end: int
+    row: int  # the next one
+    position: Position
+    passed: Position
+    batch: Batch
+
+
+RATED, ROW_BYTES = np.dtype(layout(RatedDecision)), RatedDecision.size_in_bytes()
+as_row, as_walk = caster(RatedDecision, expanded=True), caster(Walk)
+
+
+@cache
+def _program() -> int:
+    names = {"rate": _rate_game, "as_rating": caster(Rating, expanded=True)}
+    return entry_point("the reviewer", "rate(as_rating(first))", names)
 
 
 @compiled
-def _forecast(table: Table, forecast: Forecast) -> None:
-    """Fill in the forecast's chance of winning from this table."""
-    forecast.chance = forecast.network.win_chance(table)
+def _rate_options(rating: Rating, position: Position, first_move: int) -> None:
+    walk, row = as_walk(rating.walk), as_row(rating.row)
+    walk.run(rating.network, position, position.view, TO_RATE_ALL)
+    for option in each(walk.rated):
+        move = first_move + choice_at(position.view, option)
+        row.chances[move] = max(row.chances[move], chance(walk.log_odds[option]))
+
+
+@compiled
+def _rate_discards(rating: Rating) -> None:
+    """Put each discard in the place of the pass."""
+    row, cards = as_row(rating.row), moves.usable(rating.position.view)
+    row.chances[DISCARDING + lowest_bit(cards)], row.chances[PASS] = row.chances[PASS], ILLEGAL
+    if cards & (cards - 1):
+        row.chances[DISCARDING + lowest_bit(cards)] = ILLEGAL
+        copy_position(rating.passed, rating.position)
+        rating.passed.add_answer(PASS)
+        advance(rating.batch, rating.passed, 0)
+        _rate_options(rating, rating.passed, DISCARDING)
+
+
+@compiled
+def _take_answer(rating: Rating) -> int:
+    """Follow the script's next answer, and give its choice."""
+    if rating.script == rating.script_end:
+        return NO_MOVE
+    option, position = read_byte(rating.script), rating.position
+    choice = choice_at(position.view, option)
+    position.add_answer(option)
+    advance(rating.batch, position, 0)
+    rating.script += 1
+    return choice
+
+
+@inlined
+def _rate_game(rating: Rating) -> None:
+    position, first_answer, move = rating.position, rating.script, 0
+    while position.ending == PAUSED and move != NO_MOVE:
+        row, decision = as_row(rating.row), position.view.decision
+        copy_table(row.view, position.view)
+        for place in range(DISCARDING + KINDS):
+            row.chances[place] = ILLEGAL
+        _rate_options(rating, position, 0)
+        if decision == PLAY_CARD:
+            _rate_discards(rating)
+        move, cards = _take_answer(rating), moves.usable(row.view)
+        if decision == PLAY_CARD and move == PASS:
+            move = DISCARDING + (_take_answer(rating) if cards & (cards - 1) else lowest_bit(cards))
+        row.move, row.place = move, rating.script - first_answer - 1
+        rating.row += ROW_BYTES
 
 
 class Reviewer:
-    """Calls the network compiled, since in Python one game would take seconds."""
+    """Rates games of one rule set, on one thread."""
 
-    def __init__(self, weights: Weights) -> None:
-        self._weights, self._forecast = weights, Forecast.new()
-        self._forecast.network = weights.network()
-        names = {"forecast": _forecast, "as_table": caster(Table), "as_forecast": caster(Forecast)}
-        statement = "forecast(as_table(first), as_forecast(second))"
-        self._address = entry_point("the reviewer", statement, names)
+    def __init__(self, weights: Weights, rules: Rules) -> None:
+        rating = self._rating = Rating.new()
+        rating.network, rating.batch = weights.network(), new_batch(rules.is_expanded)
+        self._weights, self._walk = weights, new_walk(rating.batch.game, rules.is_expanded)
+        rating.walk, self._program = address_of(self._walk), _program()
 
-    def win_chance(self, move: Move) -> float:
-        """The network's estimate for the position that a move leaves."""
-        later = move.view.after(move.choice)
-        call(self._address, address_of(later), address_of(self._forecast))
-        return self._forecast.chance
-
-    def costs(self, game: RecordedGame) -> list[dict[str, Any]]:
-        """A row for each move. `after_event` counts the game's events up to the move's own."""
-        decisions, entries = game.decisions, game.playback.entries
-        asked_at = [place for place, entry in enumerate(entries) if entry.kind == CHOICE]
-        rows = []
-        for index, (number, recorded) in enumerate(numbered(decisions)):
-            view = recorded.view
-            if (
-                index
-                and view.decision == DISCARD_CARD
-                and decisions[index - 1].view.turn == view.turn
-            ):
-                continue  # judged with the pass that led to it
-            move = _move_made(decisions, index)
-            chances = {str(one): self.win_chance(one) for one in moves_from(view)}
-            best = max(chances, key=lambda one: (chances[one], one == str(move)))
-            events_before = len(read_events(entries[: asked_at[index]]))
-            rows.append(
-                {
-                    "turn": view.turn,
-                    "decision": number,
-                    "kind": DECISIONS[view.decision].kind,
-                    "choice": str(move),
-                    "win_chance": chances[str(move)],
-                    "best": best,
-                    "best_chance": chances[best],
-                    "cost": chances[best] - chances[str(move)],
-                    "after_event": events_before + _makes_event(recorded),
-                }
-            )
-        return rows
-
-
-def _move_made(decisions: list[RecordedDecision], index: int) -> Move:
-    """The move behind a decision; for a pass, the discard that followed."""
-    view, choice = decisions[index].view, decisions[index].choice
-    if not is_pass(view, choice):
-        return Move(view, choice)
-    discards = moves_from(view.after(PASS))
-    return discards[0] if len(discards) == 1 else _move_made(decisions, index + 1)
-
-
-def _makes_event(recorded: RecordedDecision) -> bool:
-    """A Prophecy's event comes before its choices, and a Door left shut has only its draw."""
-    decision = recorded.view.decision
-    return not (DECISIONS[decision].from_seen or (decision, recorded.choice) == (OPEN_DOOR, PASS))
+    def rate(self, game: RecordedGame) -> tuple[NDArray[Any], bool | None]:
+        """A RATED row for each decision, an open one included; and whether the game was won."""
+        rating, script = self._rating, np.frombuffer(game.script, np.uint8)
+        room = np.zeros((len(script) + 1) * ROW_BYTES, np.uint8)
+        start = positions.opening(game.rules)
+        rating.position = positions.reach(start, game.rules.is_expanded, game.seed, game.number)
+        rating.script, rating.row = script.ctypes.data, room.ctypes.data
+        rating.script_end = rating.script + len(script)
+        call(self._program, address_of(rating), 0)
+        ending = rating.position.ending
+        rows = room[: rating.row - room.ctypes.data].view(RATED)
+        return rows, None if ending == PAUSED else ending == WON

@@ -4,22 +4,19 @@ The engine asks whether to play and then what to discard, and takes a Prophecy a
 A person sees one action and one Prophecy.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from sim import parsing
 from sim.errors import InputError, unknown
 from sim.game.cards import PASS
-from sim.game.decisions import (
-    DECISIONS,
-    PLAY_CARD,
-)
+from sim.game.decisions import DECISIONS, DISCARD_CARD, PLAY_CARD
 from sim.game.state import option_for
 from sim.native import count_bits, each
 from sim.policy.view import View
 from sim.runner.recording import RecordedDecision
 
-KINDS = tuple(dict.fromkeys(one.kind for one in DECISIONS if one.kind))
+KINDS = tuple(dict.fromkeys(one.kind for one in DECISIONS))
 OTHER_NAMES = {"play": "action", "discard": "action"}
 
 
@@ -58,35 +55,57 @@ def moves_from(view: View, before: bytes = b"") -> list[Move]:
     return moves
 
 
-def numbered(decisions: Sequence[RecordedDecision]) -> Iterator[tuple[int, RecordedDecision]]:
-    """Each of the engine's decisions, with the number in its turn of the person's that holds it."""
-    number = turn = 0
-    for recorded in decisions:
-        if recorded.view.turn != turn:
-            number, turn = 1, recorded.view.turn
-        elif not DECISIONS[recorded.view.decision].is_follow_up:
-            number += 1
-        yield number, recorded
+def numbers(asked: Iterable[tuple[object, int]]) -> Iterator[tuple[int, int]]:
+    """For each turn and decision of the engine's: the person's number for it, and its step."""
+    number = step = 0
+    last_turn, last_kind = None, ""
+    for turn, decision in asked:
+        number *= turn == last_turn
+        goes_on = (
+            number and DECISIONS[decision].is_follow_up and DECISIONS[decision].kind == last_kind
+        )
+        number, step = (number, step + 1) if goes_on else (number + 1, 1)
+        last_turn, last_kind = turn, DECISIONS[decision].kind
+        yield number, step
+
+
+def address(number: int, step: int) -> str:
+    """What --decision calls it: 2, or 2.3 for the third card of a Prophecy."""
+    return f"{number}.{step}" if step > 1 else str(number)
+
+
+def _addresses(decisions: Sequence[RecordedDecision]) -> list[str]:
+    """A discard has that of the pass before it."""
+    asked = [(one.view.turn, one.view.decision) for one in decisions]
+    return [
+        address(number, 1 if decision == DISCARD_CARD else step)
+        for (_, decision), (number, step) in zip(asked, numbers(asked), strict=True)
+    ]
+
+
+def address_of(decisions: Sequence[RecordedDecision], decision: RecordedDecision) -> str:
+    """What --decision calls one of a game's decisions."""
+    return _addresses(decisions)[decision.place]
 
 
 def decision_in(
     decisions: Sequence[RecordedDecision], turn: int, which: int | str
 ) -> RecordedDecision:
-    """One of a turn's decisions, given by its number or as the first of a kind."""
-    firsts: dict[int, RecordedDecision] = {}
-    for number, recorded in numbered(decisions):
+    """One of a turn's decisions, given by its address or as the first of a kind."""
+    found: dict[str, RecordedDecision] = {}
+    for its_address, recorded in zip(_addresses(decisions), decisions, strict=True):
         if recorded.view.turn == turn:
-            firsts.setdefault(number, recorded)
-    if not firsts:
+            found.setdefault(its_address, recorded)
+    if not found:
         raise InputError(f"turn {turn} of that game left the player no choice; pick another")
 
     word = parsing.key(str(which))
     word = OTHER_NAMES.get(word, word)
-    if not word.isdigit() and word not in KINDS:
+    if not word.replace(".", "").isdigit() and word not in KINDS:
         raise unknown("decision", word, KINDS)
-    kinds = {number: DECISIONS[one.view.decision].kind for number, one in firsts.items()}
-    for number, kind in kinds.items():
-        if word in (str(number), kind):
-            return firsts[number]
-    listed = ", ".join(f"{number} ({kind})" for number, kind in kinds.items())
+    kinds = {name: DECISIONS[one.view.decision].kind for name, one in found.items()}
+    for name, kind in kinds.items():
+        if word in (name, kind):
+            return found[name]
+    listed = ", ".join(f"{name} ({kind})" for name, kind in kinds.items() if name.isdigit())
     raise InputError(f"turn {turn} of that game has no decision {which}; it has {listed}")

@@ -14,6 +14,7 @@ from sim.game.decisions import PROPHECY_ORDER
 from sim.game.state import choice_at
 from sim.native import lowest_bit
 from sim.policy.view import View
+from sim.runner import interrupts
 from sim.runner.executor import Threads
 from sim.runner.player import Player
 from sim.runner.positions import Start
@@ -37,7 +38,7 @@ class Rollouts:
         """The moves, best first, and a row for each. Of equals, the strategy's own leads."""
         own = self._own_move(start, view)
         moves = sorted(moves_from(view), key=lambda move: str(move) != own)
-        totals = self._play([start.redealt().then(move.script) for move in moves])
+        totals = self.play([start.redealt().then(move.script) for move in moves])
         ranks = sorted(range(len(moves)), key=lambda index: -totals.wins[index])
         rows = [{"choice": str(moves[index])} | _row(totals, index, ranks[0]) for index in ranks]
         return [moves[index] for index in ranks], pd.DataFrame(rows)
@@ -70,11 +71,12 @@ class Rollouts:
             return self._own_move(start.then(script_for(view, choice)), view.after(choice))
         return str(Move(view, choice))
 
-    def _play(self, starts: Sequence[Start]) -> Totals:
+    def play(self, starts: Sequence[Start]) -> Totals:
         """The totals of the same games from each start, with a cell for each."""
         self.progress.begin_stage(len(starts), 0)
         totals = None
         for first in range(0, self.games, CHUNK_GAMES):
+            interrupts.check()
             games = range(first, min(first + CHUNK_GAMES, self.games))
             tasks = [partial(self.player.play, self.seed, games, start) for start in starts]
             if self.player.is_compiled:

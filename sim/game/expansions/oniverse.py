@@ -24,10 +24,11 @@ from sim.game.cards import (
     symbol,
 )
 from sim.game.decisions import RALLY, STORE, TRADE_GIVE, TRADE_TAKE, USE_DENIZEN, USE_MIRROR
+from sim.game.events import SPENT
 from sim.game.expansions import copies, looks
 from sim.game.pieces import runs
 from sim.game.pieces.denizens import has, spend
-from sim.game.state import Game
+from sim.game.state import Game, log_event
 from sim.game.table import HARPOON_DUE, SPYING_DUE, Table
 from sim.native import compiled, expansion, inlined
 
@@ -69,17 +70,26 @@ def settle_denizen(table: Table, is_rallied: bool) -> None:
 
 
 @expansion
-def spend_chaos_on_series(table: Table, door: int) -> None:
-    """Use up a Chromatic Chaos, if the series could not take this Door without it."""
-    if not is_in(door, moves.doors_for_series(table)):
-        spend(table, CHROMATIC_CHAOS)
+def log_architect(game: Game, card: int) -> None:
+    """Note that an Architect goes, if the card about to be laid repeats the last symbol."""
+    if symbol(card) == game.table.last_symbol:
+        log_event(game, SPENT, ARCHITECT, 0)
 
 
 @expansion
-def spend_chaos_on_key(table: Table, key: int) -> None:
-    """Use up a Chromatic Chaos, if this Key could not open the drawn Door without it."""
-    if not is_in(key, moves.keys_that_fit(table, table.drawn)):
+def spend_chaos_on_series(table: Table, door: int) -> bool:
+    """Use up a Chromatic Chaos if the series could not take this Door without it, and say so."""
+    if is_needed := not is_in(door, moves.doors_for_series(table)):
         spend(table, CHROMATIC_CHAOS)
+    return is_needed
+
+
+@expansion
+def spend_chaos_on_key(table: Table, key: int) -> bool:
+    """Use up a Chromatic Chaos if this Key could not open the drawn Door without it, and say so."""
+    if is_needed := not is_in(key, moves.keys_that_fit(table, table.drawn)):
+        spend(table, CHROMATIC_CHAOS)
+    return is_needed
 
 
 @expansion

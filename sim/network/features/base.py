@@ -36,8 +36,8 @@ from sim.network.features.groups import WHOLE, Features, Group, family
 KNOWN_DEPTH = 5
 ORDERING, PURGING, DRAFTING, MOMENTS = range(ACTION_DUE + 1, ACTION_DUE + 5)
 RUN_STATES = 6  # 1 to 3 cards missing from a colour's run; or no run, and a series of 2 to 4
-_KINDS = (bit(NIGHTMARE), DOORS, KEYS, bit(LOST_DREAM), bit(HAPPY_DREAM), DENIZENS, bit(DEAD_END))
-_KINDS += (bit(NO_CARD), -1)
+_KINDS = [bit(NIGHTMARE), DOORS, KEYS, bit(LOST_DREAM), bit(HAPPY_DREAM), DENIZENS, bit(DEAD_END)]
+_KINDS += [bit(NO_CARD), -1]
 KIND_OF = tuple([is_in(card, kind) for kind in _KINDS].index(True) for card in range(KINDS))
 USUAL_HAND, USUAL_SERIES, USUAL_PROPHECY, USUAL_REVEAL = (
     SETTINGS[name].default

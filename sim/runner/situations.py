@@ -1,0 +1,149 @@
+"""Sorts a disagreement between two strategies by what the player could see, and puts it in words.
+
+A situation is one number: the decision, what each of the two does, and the Nightmares left.
+"""
+
+from typing import NamedTuple
+
+from sim.game import moves
+from sim.game.cards import (
+    KINDS,
+    NEW_HAND,
+    NIGHTMARE,
+    PASS,
+    REVEAL,
+    SYMBOL_NAMES,
+    WILD,
+    colour,
+    is_in,
+    name,
+    symbol,
+)
+from sim.game.decisions import (
+    DECISIONS,
+    DISCARD_CARD,
+    OPEN_DOOR,
+    PAY_NIGHTMARE,
+    PLAY_CARD,
+    PROPHECY_DISCARD,
+    PROPHECY_ORDER,
+)
+from sim.game.state import choice_at
+from sim.game.table import Table
+from sim.native import inlined
+
+# What a card's colour means to the player.
+PLAIN, NEEDED, FINISHED, OF_THE_RUN, COMPLETING, ABANDONING = range(6)
+ROLES = 8
+DEEDS = KINDS * ROLES
+BAND_STARTS = (0, 4, 7)  # in Nightmares left
+BANDS = len(BAND_STARTS)
+NAMES_NO_CARDS = sum(bool(one.words) << number for number, one in enumerate(DECISIONS))
+
+NOUNS = (*(f"a {word.title()}" for word in SYMBOL_NAMES), "a Tower")
+OF_A_COLOUR = {
+    NEEDED: "{} of a needed colour",
+    FINISHED: "{} of a finished colour",
+    OF_THE_RUN: "{} of the run's colour",
+}
+PLAYS = {
+    PLAIN: "plays {}",
+    NEEDED: "starts a run with {}",
+    FINISHED: "plays {} of a finished colour",
+    OF_THE_RUN: "continues the run with {}",
+    COMPLETING: "completes a series with {}",
+    ABANDONING: "abandons the run to play {}",
+}
+VERBS = {
+    DISCARD_CARD: "discards {}",
+    PROPHECY_DISCARD: "discards {}",
+    PROPHECY_ORDER: "draws {} sooner",
+    PAY_NIGHTMARE: "pays with {}",
+    OPEN_DOOR: "opens the Door with {}",
+}
+OPENINGS = {PROPHECY_DISCARD: "in a Prophecy, ", PROPHECY_ORDER: "after a Prophecy, "}
+PASSES = {PLAY_CARD: "discards", OPEN_DOOR: "leaves the Door shut"}
+PENALTY_NOUNS = {REVEAL: "a reveal", NEW_HAND: "the hand"}
+
+
+@inlined
+def situation(table: Table, option: int, other_option: int) -> int:
+    """The number for two options of a table's open decision."""
+    ours, theirs = (
+        _deed(table, choice_at(table, option)),
+        _deed(table, choice_at(table, other_option)),
+    )
+    if table.decision > DISCARD_CARD and ours // ROLES != theirs // ROLES:
+        ours, theirs = ours - ours % ROLES, theirs - theirs % ROLES  # the kinds of card say enough
+    nightmares = table.deck[NIGHTMARE] + table.limbo[NIGHTMARE]
+    band = (nightmares >= BAND_STARTS[1]) + (nightmares >= BAND_STARTS[2])
+    return ((table.decision * DEEDS + ours) * DEEDS + theirs) * BANDS + band
+
+
+@inlined
+def _deed(table: Table, choice: int) -> int:
+    """A choice without its colour: the symbol and the colour's role, or else the choice itself."""
+    if is_in(table.decision, NAMES_NO_CARDS) or choice >= NIGHTMARE:
+        return choice * ROLES
+    return symbol(choice) * ROLES + _role(table, colour(choice))
+
+
+@inlined
+def _role(table: Table, shade: int) -> int:
+    if shade == WILD:
+        return PLAIN
+    is_needed, is_play = moves.doors_needed(table, shade) > 0, table.decision == PLAY_CARD
+    if table.run and moves.doors_needed(table, table.run_colour) > 0:
+        if shade == table.run_colour:
+            is_last = table.run + 1 == table.rules.series_length
+            return COMPLETING if is_play and is_last else OF_THE_RUN
+        if is_play:
+            return ABANDONING
+    return NEEDED if is_needed else FINISHED
+
+
+class Disagreement(NamedTuple):
+    """A situation without its band of Nightmares."""
+
+    decision: int
+    ours: int
+    theirs: int
+
+    @classmethod
+    def of(cls, its_situation: int) -> "Disagreement":
+        """The one that a situation's number holds."""
+        decision, deeds = divmod(its_situation // BANDS, DEEDS * DEEDS)
+        return cls(decision, *divmod(deeds, DEEDS))
+
+    def words(self, first_band: int, last_band: int) -> str:
+        """As in "pays with a Key where the other pays with the hand, 7 or more Nightmares left"."""
+        usual = "" if self.decision in PASSES or self.decision in VERBS else "at '{}', "
+        opening = OPENINGS.get(self.decision, usual.format(DECISIONS[self.decision].name))
+        contrast = f" where the other {self._phrase(self.theirs)}"
+        if self.ours == self.theirs:
+            contrast = " but not the one that the other does"
+        return f"{opening}{self._phrase(self.ours)}{contrast}{_band_words(first_band, last_band)}"
+
+    def _phrase(self, deed: int) -> str:
+        (kind, role), decision = divmod(deed, ROLES), DECISIONS[self.decision]
+        if kind == PASS:
+            return PASSES.get(self.decision, "passes")
+        if decision.words:
+            return f"picks {decision.word(kind)}"
+        noun = NOUNS[kind] if kind < len(NOUNS) else PENALTY_NOUNS.get(kind) or _named(kind)
+        if self.decision == PLAY_CARD:
+            return PLAYS[role].format(noun)
+        return VERBS.get(self.decision, "picks {}").format(OF_A_COLOUR.get(role, "{}").format(noun))
+
+
+def _named(choice: int) -> str:
+    word = name(choice).title()
+    return "to go ahead" if word == "Accept" else f"{'an' if word[0] in 'AEIOU' else 'a'} {word}"
+
+
+def _band_words(first: int, last: int) -> str:
+    if last == BANDS - 1:
+        return f", {BAND_STARTS[first]} or more Nightmares left" if first else ""
+    most = BAND_STARTS[last + 1] - 1
+    span = f"{BAND_STARTS[first]} to {most}" if first else f"{most} or fewer"
+    return f", {span} Nightmares left"
