@@ -58,6 +58,13 @@ def nightmare(view: View) -> int:
 
 
 @policy(*EXPANSION_SLOTS)
-def first_unless_optional(view: View, choice: int) -> float:
+@picks
+def first_unless_optional(view: View) -> int:
     """Takes the first choice, but declines whatever gains no Door or Tower and spares nothing."""
-    return choice == PASS and is_in(view.decision, DECLINED)
+    choices = view.choices
+    if is_in(view.decision, DECLINED) and is_in(PASS, choices):
+        return PASS
+    for card in view.seen:  # these choices are in order from the top
+        if is_in(card, choices):
+            return card
+    return first(choices)

@@ -44,7 +44,12 @@ def _ask_with_expansions(game: Game, decision: int, options: int) -> int:
         if game.log and decision > OPEN_DOOR:  # a replay shows these only as choices
             _log_choice(game, lowest_bit(options))
         return lowest_bit(options)
-    return _ask_tracked(game) if game.is_tracked else _ask_policy(game)
+    if game.is_tracked:
+        return _ask_tracked(game)
+    game.answering = SLOT_OF[decision]
+    if game.slots[game.answering].stand_in or secrets.has_any(game):
+        return _ask_policy(game)
+    return _call_policy(game, game.slots[game.answering], game.table)
 
 
 @cold
@@ -95,7 +100,9 @@ def _ask_policy(game: Game) -> int:
     if is_expanded(game) and stand_in and _cards_in_view(table) & EXPANSION_CARDS:
         game.answering = stand_in
     shown = game.shown if secrets.hide(game) else table
-    return _call_policy(game, game.slots[game.answering], shown)
+    option = _call_policy(game, game.slots[game.answering], shown)
+    secrets.restore(game)
+    return option
 
 
 @inlined

@@ -94,6 +94,7 @@ def record_stop(game: Game) -> None:
     """Complete the game's position, now that it is paused or over."""
     position = as_position(game.position, game)
     copy_table(position.view, game.shown if secrets.hide(game) else game.table)
+    secrets.restore(game)
     position.ending, position.view._scratch = game.outcome.ending, 0
     if position.ending != PAUSED:
         position.view.decision, position.view._options = NO_DECISION, 0

@@ -44,7 +44,7 @@ class LongPile(Pile):
 class ShortPile(Pile):
     """A pile with room for the row of Towers or of Goals."""
 
-    items: Annotated[Row, 30]
+    items: Annotated[Row, 32]
 
 
 class Side(Record):

@@ -5,14 +5,13 @@ from sim.game.cards import (
     HELD,
     KEY,
     NO_CARD,
-    TREASURE_KEEPER,
     WILD,
     bit,
     card_of,
     is_in,
 )
 from sim.game.table import Table
-from sim.native import Row, compiled, each, inlined
+from sim.native import Row, compiled, each, inlined, places_holding
 
 
 @inlined
@@ -82,13 +81,10 @@ def stays_in_hand(card: int) -> bool:
     return is_in(card, HELD)
 
 
-@compiled
+@inlined
 def kinds_in(counts: Row) -> int:
     """The set of cards of which a row of counts has any."""
-    kinds = 0
-    for card in range(TREASURE_KEEPER + 1):
-        kinds |= (counts[card] > 0) << card
-    return kinds
+    return ~places_holding(counts, 0)
 
 
 @compiled

@@ -72,16 +72,18 @@ class EngineCompiler(FragmentCompiler):
     """The compiler for our own functions, which decides how eagerly each is optimised."""
 
     def attributes(self, function: Any) -> tuple[str, ...]:
-        """Cold functions and the expansions' larger ones are optimised for size."""
+        """Cold functions are optimised for size, and the expansions' larger ones are not forced in."""
         if hasattr(function, "is_cold"):
             return "cold", "noinline", "optsize"
         arguments = self.state.args
         if any(isinstance(argument, Dispatcher) for argument in arguments):
             return ()  # a function passed as a value can be cached only once it is inlined
-        # Inlined as eagerly as the base game's, the expansions' rules take minutes to compile.
+        # Forced inline as the base game's are, the expansions' rules take minutes to compile.
         is_expanded = any(getattr(argument, "expanded", False) for argument in arguments)
         is_tiny = len(function.__code__.co_code) < TINY_FUNCTION
-        return ("optsize",) if is_expanded and not is_tiny else ()
+        if is_tiny or not is_expanded:
+            return ()
+        return ("inlinehint",) if self.state.flags.forceinline else ("noinline",)
 
 
 AS_FRAGMENT = {

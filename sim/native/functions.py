@@ -43,13 +43,13 @@ def cold(function: Function) -> Function:
 
 
 def expansion(function: Function) -> Function:
-    """Like `compiled`, for code that only the expansions need.
+    """Like `inlined`, for code that only the expansions need.
 
     In a base game the call gives 0 at once and the body is never compiled, so it must return
     0 or False whenever no expansion is in play. The first argument is the game or the view.
     """
     function.__dict__["is_expansion"] = True
-    return register(function, **IN_THE_ENGINE)
+    return inlined(function)
 
 
 def register(function: Function, **options: Any) -> Function:

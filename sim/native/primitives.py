@@ -1,4 +1,4 @@
-"""Operations that are one machine instruction when compiled, each with its Python twin."""
+"""Operations that are a few machine instructions when compiled, each with its Python twin."""
 
 import ctypes
 import operator
@@ -9,9 +9,11 @@ from llvmlite import ir
 from numba.core import cgutils, imputils, types
 
 from sim.native.functions import Function, primitive
+from sim.native.lanes import INDEX, shuffle
 from sim.native.lowering import WORD
 from sim.native.types import BitIterator
 
+BYTE = ir.IntType(8)
 ENTRY_POINT = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_int64, ctypes.c_int64)
 
 
@@ -115,6 +117,41 @@ def _read_byte(context: Any, builder: Any, call: Any, arguments: Any) -> Any:
 def read_byte(address: int) -> int:
     """The signed byte at an address."""
     return ctypes.c_int8.from_address(address).value
+
+
+def _halves(builder: Any, call: Any, row: Any) -> list[Any]:
+    """A row as two vectors. One of 512 bits would slow the clock of some processors."""
+    half = ir.VectorType(BYTE, call.args[0].storage._length_ // 2)
+    first = builder.bitcast(row, half.as_pointer())
+    return [builder.load(builder.gep(first, [INDEX(index)]), align=1) for index in range(2)]
+
+
+def _places_holding(context: Any, builder: Any, call: Any, arguments: Any) -> Any:
+    low, high = _halves(builder, call, arguments[0])
+    value, size = builder.trunc(arguments[1], BYTE), low.type.count
+    first = builder.insert_element(ir.Constant(low.type, None), value, INDEX(0))
+    equal = (builder.icmp_signed("==", half, shuffle(builder, first, [0] * size)) for half in (low, high))
+    low, high = (builder.zext(builder.bitcast(one, ir.IntType(size)), WORD) for one in equal)
+    return builder.add(low, builder.shl(high, WORD(size)))
+
+
+@primitive(lambda row, value: types.int64, _places_holding)
+def places_holding(row: Any, value: int) -> int:
+    """The set of places that hold a value, in a row of 32 or 64 bytes."""
+    return ctypes.c_int64(sum(1 << at for at, item in enumerate(row) if item == value)).value
+
+
+def _row_sum(context: Any, builder: Any, call: Any, arguments: Any) -> Any:
+    sums = builder.add(*_halves(builder, call, arguments[0]))
+    name, signature = f"llvm.vector.reduce.add.v{sums.type.count}i8", ir.FunctionType(BYTE, [sums.type])
+    add_up = cgutils.get_or_insert_function(builder.module, signature, name)
+    return builder.zext(builder.call(add_up, [sums]), WORD)
+
+
+@primitive(lambda row: types.int64, _row_sum)
+def row_sum(row: Any) -> int:
+    """The sum of a row of 32 or 64 bytes, which must be from 0 to 255."""
+    return int(sum(row))
 
 
 def _call(context: Any, builder: Any, call: Any, arguments: Any) -> Any:

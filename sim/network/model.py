@@ -10,9 +10,10 @@ One small layer then leads to the log-odds of winning. The weights are one array
 Training uses those floats. Play uses a copy of both layers in 16-bit integers, which is faster.
 """
 
-from sim.game.cards import COLOURS, DOOR, WILD, card_of
+from sim.game import zones
+from sim.game.cards import COLOURS, DOORS
 from sim.game.table import Table
-from sim.native import compiled, each, inlined, shorts
+from sim.native import cold, compiled, each, inlined, shorts
 from sim.native.lanes import (
     LANES,
     Lanes,
@@ -130,16 +131,28 @@ def _add_integer_rows(units: Shorts, part: int, group: Group) -> Shorts:
 
 
 @inlined
+def _part_sums(network: Network, part: int, features: Features) -> Lanes:
+    """What 128 hidden units add to the second layer."""
+    first = network._integers + part * part_bytes(network._features)
+    whole, pooled = _add_integer_rows(shorts.zeros(), first, features.groups[WHOLE]), shorts.zeros()
+    for shade in range(len(COLOURS)):
+        units = _add_integer_rows(whole, first, features.groups[shade])
+        pooled = shorts.plus_positive(pooled, units)
+    return shorts.times_matrix(pooled, first + network._features * SHORTS_BYTES)
+
+
+@cold
+def _with_later_parts(sums: Lanes, network: Network, features: Features) -> Lanes:
+    for part in range(1, -(-network._blocks // BLOCKS_IN_A_PART)):
+        sums = sums + _part_sums(network, part, features)
+    return sums
+
+
+@inlined
 def _second_units_by_integers(network: Network, features: Features) -> Lanes:
-    sums, part = broadcast(0.0), network._integers
-    for _ in range(0, network._blocks, BLOCKS_IN_A_PART):
-        whole = _add_integer_rows(shorts.zeros(), part, features.groups[WHOLE])
-        pooled = shorts.zeros()
-        for shade in range(len(COLOURS)):
-            units = _add_integer_rows(whole, part, features.groups[shade])
-            pooled = shorts.plus_positive(pooled, units)
-        part += part_bytes(network._features)
-        sums = sums + shorts.times_matrix(pooled, part - MATRIX_BYTES)
+    sums = _part_sums(network, 0, features)
+    if network._blocks > BLOCKS_IN_A_PART:
+        sums = _with_later_parts(sums, network, features)
     bias = load(network._weights, last_vectors(network) + SECOND_BIAS)
     return relu(sums * broadcast(1 / (FIRST_SCALE * SECOND_SCALE)) + bias)
 
@@ -147,10 +160,7 @@ def _second_units_by_integers(network: Network, features: Features) -> Lanes:
 @inlined
 def is_doomed(table: Table) -> bool:
     """Whether a Door has been discarded, so that the game cannot be won."""
-    discarded = 0
-    for shade in range(WILD + 1):
-        discarded += table.discards[card_of(shade, DOOR)] + table.removed[card_of(shade, DOOR)]
-    return discarded > 0
+    return (zones.kinds_in(table.discards) | zones.kinds_in(table.removed)) & DOORS != 0
 
 
 @compiled

@@ -42,6 +42,7 @@ def train_to_end(
             session.progress.reach(trainer.steps_done, trainer.steps, f"winning {recent:.1%}")
             if checkpoints.folder and (checkpoints.is_due() or trainer.steps_done == trainer.steps):
                 checkpoints.save(name, trainer.state() | {"wins": wins})
-                so_far = weights.as_stored().to_bytes()
+                stopped = history | {"games": trainer.steps_done * STEP_GAMES}
+                so_far = replace(weights, history=stopped).as_stored().to_bytes()
                 checkpoints.folder.write(f"checkpoints/{WEIGHTS_FILE}", so_far)
     return weights.as_stored(), wins

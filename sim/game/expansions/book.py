@@ -42,12 +42,10 @@ def log_reopening(game: Game, door: int) -> None:
 @inlined
 def _castable(table: Table, occasion: int) -> int:
     """The set of spells that the player can pay for and use on this occasion."""
-    purse = discard_count(table)
-    can_look = table.deck_size > 0 and purse >= cost(table, PARADOX)
-    can_swap = purse >= cost(table, PLANNING) and (
-        open_goals(table) & ~goals_of(table, next_goal(table)) != 0
-    )
-    can_punish = occasion == AT_NIGHTMARE and purse >= cost(table, PUNISHMENT)
+    purse, others = discard_count(table), open_goals(table) & ~goals_of(table, next_goal(table))
+    can_look = (table.deck_size > 0) & (purse >= cost(table, PARADOX))
+    can_swap = (others != 0) & (purse >= cost(table, PLANNING))
+    can_punish = (occasion == AT_NIGHTMARE) & (purse >= cost(table, PUNISHMENT))
     return can_look << PARADOX | can_swap << PLANNING | can_punish << PUNISHMENT
 
 
@@ -82,13 +80,14 @@ def offer_spells_before_refill(game: Game) -> None:
 def offer_spells_for_door(game: Game, door: int) -> None:
     """Give a chance to cast just before a Door is held against the Goals."""
     game.table.subject = door
-    offer_spells(game, AT_DOOR)
+    if game.table.rules.book:
+        offer_spells(game, AT_DOOR)
 
 
 @expansion
 def offer_punishment(game: Game) -> bool:
     """Offer spells against the drawn Nightmare, and say whether one banished it."""
-    return offer_spells(game, AT_NIGHTMARE)
+    return game.table.rules.book > 0 and offer_spells(game, AT_NIGHTMARE)
 
 
 @compiled

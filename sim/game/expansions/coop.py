@@ -10,9 +10,11 @@ from sim.game.pieces.sharing import personal_places, share
 from sim.game.rules import SHARED_CARDS
 from sim.game.state import Game
 from sim.game.table import LongPile, Partner, Side, Table
-from sim.native import compiled, copy_bytes, each, expansion, inlined, temporary
+from sim.native import compiled, copy_bytes, each, expansion, inlined, row_sum, temporary
 
 SIDE_BYTES, LABYRINTH_BYTES = Side.size_in_bytes(), LongPile.size_in_bytes()
+SHORT_LABYRINTH = 30  # most are, and a short copy needs no call
+SHORT_LABYRINTH_BYTES = LongPile.offset_of("items") + SHORT_LABYRINTH
 
 spare_partner = temporary(Partner)
 
@@ -67,13 +69,11 @@ def change_player(game: Game) -> None:
 @compiled
 def _change_hands(table: Table) -> None:
     """Exchange the two players' personal cards. The shared ones stay in the hand."""
-    table.cards_in_hand = 0
     for card in range(KINDS):
         personal = table.hand[card] - table.shared[card]
         table.hand[card] = table.partner.hand[card] + table.shared[card]
         table.partner.hand[card] = personal
-        table.cards_in_hand += table.hand[card]
-    table.held = zones.kinds_in(table.hand)
+    table.held, table.cards_in_hand = zones.kinds_in(table.hand), row_sum(table.hand)
 
 
 @compiled
@@ -86,7 +86,10 @@ def _change_sides(table: Table) -> None:
     table.run_colour, partner.run_colour = partner.run_colour, table.run_colour
     table.run, partner.run = partner.run, table.run
     _exchange(table.side, partner.side, spare.side, SIDE_BYTES)
-    _exchange(table.labyrinth, partner.labyrinth, spare.labyrinth, LABYRINTH_BYTES)
+    if max(len(table.labyrinth), len(partner.labyrinth)) <= SHORT_LABYRINTH:
+        _exchange(table.labyrinth, partner.labyrinth, spare.labyrinth, SHORT_LABYRINTH_BYTES)
+    else:
+        _exchange(table.labyrinth, partner.labyrinth, spare.labyrinth, LABYRINTH_BYTES)
 
 
 @inlined

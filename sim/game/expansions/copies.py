@@ -12,7 +12,7 @@ from sim.native import compiled, expansion, inlined, lowest_bit
 @expansion
 def choose(game: Game, card: int) -> None:
     """Make the chosen copy an ordinary card of the hand, for the move that is about to take it."""
-    if game.table.rules.coop or game.table.rules.oniverse:
+    if game.table.shared[card] or len(game.table.side.stored):
         _choose_among(game, card, sources(game.table, card))
 
 

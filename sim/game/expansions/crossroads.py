@@ -11,8 +11,6 @@ from sim.native import compiled
 @compiled
 def offer_escape(game: Game) -> bool:
     """Offer a fresh hand in place of the action, and say whether it was taken."""
-    if not game.table.rules.crossroads:
-        return False
     can_act = moves.usable(game.table) != 0
     if ask(game, ESCAPE, bit(ACCEPT) | can_act << PASS) == PASS:
         return False

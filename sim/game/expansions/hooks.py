@@ -1,7 +1,7 @@
 """The points of a turn where several expansions take part, and their order there."""
 
 from sim.game import zones
-from sim.game.cards import DENIZENS, GLYPH, HAPPY_DREAM, LOST_DREAM, TOWER, is_in, symbol
+from sim.game.cards import DENIZENS, GLYPHS, HAPPY_DREAM, LOST_DREAM, TOWERS, TREASURE_KEEPER, is_in
 from sim.game.expansions import (
     book,
     crossroads,
@@ -12,6 +12,7 @@ from sim.game.expansions import (
     premonitions,
     towers,
 )
+from sim.game.pieces import denizens
 from sim.game.state import Game, stop_if_blind
 from sim.game.table import ACTION_DUE, BEFORE_ACTION
 from sim.native import expansion
@@ -28,24 +29,28 @@ def lay_out(game: Game) -> None:
 @expansion
 def act_instead(game: Game) -> bool:
     """Offer what comes before the action, then the actions that replace a play or a discard."""
-    book.offer_spells(game, BEFORE_ACTION)
-    while dreamcatchers.offer_failsafe(game) or oniverse.offer_denizen(game):
+    rules = game.table.rules
+    if rules.book:
+        book.offer_spells(game, BEFORE_ACTION)
+    while (rules.dreamcatchers and dreamcatchers.offer_failsafe(game)) or (
+        denizens.has_any(game.table) and oniverse.offer_denizen(game)
+    ):
         book.offer_spells(game, BEFORE_ACTION)
     stop_if_blind(game, ACTION_DUE)
     return (
-        incubus.offer_charge(game)
-        or oniverse.offer_storing(game)
-        or towers.offer_building(game)
-        or crossroads.offer_escape(game)
+        (rules.incubus > 0 and incubus.offer_charge(game))
+        or (denizens.has(game.table, TREASURE_KEEPER) and oniverse.offer_storing(game))
+        or (rules.towers > 0 and towers.offer_building(game))
+        or (rules.crossroads > 0 and crossroads.offer_escape(game))
     )
 
 
 @expansion
 def after_discard(game: Game, card: int) -> None:
     """Give a discarded Glyph its Incantation, or a discarded Tower its look at the deck."""
-    if symbol(card) == GLYPH:
+    if is_in(card, GLYPHS):
         glyphs.incant(game)
-    elif symbol(card) == TOWER:
+    elif is_in(card, TOWERS):
         towers.look_out(game, card)
 
 

@@ -79,7 +79,8 @@ def log_architect(game: Game, card: int) -> None:
 @expansion
 def spend_chaos_on_series(table: Table, door: int) -> bool:
     """Use up a Chromatic Chaos if the series could not take this Door without it, and say so."""
-    if is_needed := not is_in(door, moves.doors_for_series(table)):
+    is_needed = not is_in(door, moves.doors_for_series(table))
+    if is_needed:
         spend(table, CHROMATIC_CHAOS)
     return is_needed
 
@@ -87,7 +88,8 @@ def spend_chaos_on_series(table: Table, door: int) -> bool:
 @expansion
 def spend_chaos_on_key(table: Table, key: int) -> bool:
     """Use up a Chromatic Chaos if this Key could not open the drawn Door without it, and say so."""
-    if is_needed := not is_in(key, moves.keys_that_fit(table, table.drawn)):
+    is_needed = not is_in(key, moves.keys_that_fit(table, table.drawn))
+    if is_needed:
         spend(table, CHROMATIC_CHAOS)
     return is_needed
 

@@ -8,11 +8,24 @@ from sim.native import Pile, compiled, copy_bytes, expansion, inlined
 SECOND_PLAYERS = KINDS  # added to a known card when hands are closed and only they saw it
 
 
+@inlined
+def has_any(game: Game) -> bool:
+    """Whether the table holds something that the player may not know."""
+    return (game.table.rules.oniverse or _are_hands_closed(game.table)) and not game.is_blind
+
+
+@inlined
+def _are_hands_closed(table: Table) -> bool:
+    return table.rules.coop and not table.rules.open_hands
+
+
 @expansion
 def hide(game: Game) -> bool:
-    """Make `game.shown` a copy without the secrets, if there are any."""
-    rules = game.table.rules
-    if game.is_blind or not (rules.oniverse or (rules.coop and not rules.open_hands)):
+    """Take the secrets off the table until `restore`; or else, and then true, fill `game.shown`."""
+    if not has_any(game):
+        return False
+    if not _are_hands_closed(game.table):
+        _count_unused_denizens(game, game.table, 1)
         return False
     copy_bytes(game.shown, game.table, TABLE_BYTES)
     _remove_secrets(game, game.shown)
@@ -20,16 +33,30 @@ def hide(game: Game) -> bool:
 
 
 @expansion
+def restore(game: Game) -> None:
+    """Undo what `hide` did to the table itself."""
+    if has_any(game) and not _are_hands_closed(game.table):
+        _count_unused_denizens(game, game.table, -1)
+
+
+@expansion
 def forget(game: Game) -> None:
     """Take the secrets off the table itself, for a game that goes on blind."""
-    _remove_secrets(game, game.table)
+    if has_any(game):
+        _remove_secrets(game, game.table)
+
+
+@inlined
+def _count_unused_denizens(game: Game, table: Table, sign: int) -> None:
+    """To the player, they might as well be in the deck."""
+    for kind in range(len(game.unused_denizens)):
+        table.deck[ARCHITECT + kind] += sign * game.unused_denizens[kind]
 
 
 @compiled
 def _remove_secrets(game: Game, table: Table) -> None:
-    for kind in range(len(game.unused_denizens)):
-        table.deck[ARCHITECT + kind] += game.unused_denizens[kind]
-    if table.rules.coop and not table.rules.open_hands:
+    _count_unused_denizens(game, table, 1)
+    if _are_hands_closed(table):
         _hide_partner(table)
 
 

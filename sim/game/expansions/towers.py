@@ -2,13 +2,13 @@
 
 from sim.game import moves, zones
 from sim.game.asking import ask
-from sim.game.cards import PASS, TOWER_NUMBERS, TOWERS, bit, tower_number
+from sim.game.cards import PASS, TOWER_NUMBERS, bit, tower_number
 from sim.game.decisions import BUILD_TOWER, COLLAPSE, LEFT, RIGHT, TOWER_SIDE
 from sim.game.expansions import copies, looks
-from sim.game.pieces.tower_row import has_full_set, neighbours, sides
+from sim.game.pieces.tower_row import fitting, has_full_set, neighbours, sides
 from sim.game.state import Game, end_if_won
 from sim.game.table import HARD, LOOK_DUE, Table
-from sim.native import compiled, each, expansion, inlined
+from sim.native import compiled, expansion, inlined
 
 
 @compiled
@@ -21,9 +21,8 @@ def place(table: Table, tower: int, side: int) -> None:
 @compiled
 def offer_building(game: Game) -> bool:
     """Offer to add a Tower from the hand to the row. True if that was the action."""
-    table, buildable = game.table, 0
-    for tower in each(moves.usable(table) & TOWERS):
-        buildable |= (sides(table, tower) != 0) << tower
+    table = game.table
+    buildable = moves.usable(table) & (fitting(table, LEFT) | fitting(table, RIGHT))
     tower = ask(game, BUILD_TOWER, buildable | bit(PASS)) if buildable else PASS
     if tower == PASS:
         return False

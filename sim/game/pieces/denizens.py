@@ -19,6 +19,15 @@ def has(table: Table, denizen: int) -> bool:
 
 
 @inlined
+def has_any(table: Table) -> bool:
+    """Whether the player has rallied any Denizen that is not yet spent."""
+    rallied = 0
+    for copies in table.side.denizens:
+        rallied |= copies
+    return rallied != 0
+
+
+@inlined
 def spend(table: Table, denizen: int) -> None:
     """Discard a rallied Denizen, as it is used."""
     table.side.denizens[denizen - ARCHITECT] -= 1

@@ -1,8 +1,8 @@
 """The Book's row of Goals, and the prices of its spells."""
 
-from sim.game.cards import NO_COLOUR, TREASURE_KEEPER, bit, colour
+from sim.game.cards import NO_COLOUR, bit, colour
 from sim.game.table import HARD, Table
-from sim.native import compiled, expansion, inlined, lowest_bit
+from sim.native import expansion, inlined, lowest_bit, places_holding, row_sum
 
 COSTS, HARD_COSTS = (5, 7, 10), (6, 9, 12)  # of PARADOX, PLANNING and PUNISHMENT
 
@@ -20,13 +20,10 @@ def next_goal(table: Table) -> int:
     return table.goals.items[lowest_bit(places)] if places else NO_COLOUR
 
 
-@compiled
+@inlined
 def goals_of(table: Table, shade: int) -> int:
     """The set of places in the row whose Goals have a colour, met or not."""
-    places = 0
-    for place in range(len(table.goals)):
-        places |= (table.goals.items[place] == shade) << place
-    return places
+    return places_holding(table.goals.items, shade) & (bit(len(table.goals)) - 1)
 
 
 @expansion
@@ -59,7 +56,4 @@ def cost(table: Table, spell: int) -> int:
 @inlined
 def discard_count(table: Table) -> int:
     """The size of the discard pile, which is what pays for spells."""
-    total = 0
-    for card in range(TREASURE_KEEPER + 1):
-        total += table.discards[card]
-    return total
+    return row_sum(table.discards)

@@ -1,6 +1,6 @@
 """Which Towers may stand side by side, and when their row is finished."""
 
-from sim.game.cards import COLOURS, TOWERS, bit, colour
+from sim.game.cards import COLOURS, TOWERS, bit, colour, is_in
 from sim.game.decisions import LEFT, RIGHT
 from sim.game.table import Table
 from sim.native import compiled, each, expansion, inlined
@@ -33,14 +33,19 @@ def neighbours(tower: int, side: int) -> int:
     return TOWERS & ~clashing
 
 
-@compiled
-def sides(table: Table, tower: int) -> int:
-    """The ends of the row where a Tower fits. The first Tower has just one place."""
+@inlined
+def fitting(table: Table, side: int) -> int:
+    """The set of Towers that may join one end of the row. The first Tower has just one place."""
     row = table.towers
     if not len(row):
-        return bit(RIGHT)
-    on_left = neighbours(row.items[0], LEFT) >> tower & 1
-    on_right = neighbours(row.items[len(row) - 1], RIGHT) >> tower & 1
+        return TOWERS * (side == RIGHT)
+    return neighbours(row.items[0 if side == LEFT else len(row) - 1], side)
+
+
+@compiled
+def sides(table: Table, tower: int) -> int:
+    """The ends of the row where a Tower fits."""
+    on_left, on_right = is_in(tower, fitting(table, LEFT)), is_in(tower, fitting(table, RIGHT))
     return on_left << LEFT | on_right << RIGHT
 
 

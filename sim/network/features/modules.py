@@ -168,14 +168,6 @@ def best_stretch(table: Table) -> tuple[int, int, int, int]:
 
 
 @inlined
-def _towers_in(counts: Row) -> int:
-    towers = 0
-    for tower in each(TOWERS):
-        towers |= (counts[tower] > 0) << tower
-    return towers
-
-
-@inlined
 def _towers_to_add(held: int, left: int, right: int) -> int:
     """How many of the Towers held can lengthen the stretch one after another, up to two."""
     for tower in each(held & (left | right)):
@@ -194,8 +186,8 @@ def _edge(tower: int, suns: int, moons: int) -> int:
 @inlined
 def _describe_towers(table: Table, hand: Row, features: Features) -> None:
     length, others, left, right = best_stretch(table)
-    held, to_come, row = _towers_in(hand), _towers_in(table.deck), table.towers
-    whole, fitting = features.groups[WHOLE], left | right
+    held, to_come = zones.kinds_in(hand) & TOWERS, zones.kinds_in(table.deck) & TOWERS
+    whole, fitting, row = features.groups[WHOLE], left | right, table.towers
     for shade in range(FOUR):
         its = of_colour(shade)
         in_hand = (held & its != 0) + (held & its & fitting != 0)
