@@ -26,17 +26,15 @@ from sim.policy import (
 
 WEIGHTS = ROLL_OUT = "learned"
 KNOWS_EXPANSIONS = True
+REACH = 5.0  # in log-odds times cards left: how far behind the best a choice is still tried
+TRUST = 0.3  # the weight of the network's own rating, in rounds
 MOST_ROUNDS = 60  # a call may make only so many deals
 
 
 class Effort(Parameters):
     """How hard `master` thinks."""
 
-    effort: float = parameter(6, 0, 200, "Rounds of deals at an even chance", tunable=False)
-    reach: float = parameter(0.3, 0, 5, "", tunable=False)
-    trust: float = parameter(0.3, 0, 50, "", tunable=False)
-    depth: int = parameter(1, 0, 50, "", tunable=False)
-    cut: float = parameter(1, 0, 1, "", tunable=False)
+    effort: float = parameter(3, 0, 100, "More tries more choices, in more deals", tunable=False)
 
 
 def close_choices(ratings: Ratings, reach: float) -> int:
@@ -49,15 +47,10 @@ def close_choices(ratings: Ratings, reach: float) -> int:
 
 
 def add_round(
-    view: View,
-    choices: int,
-    network: Network,
-    search: Search,
-    totals: NDArray[np.float64],
-    depth: int,
+    view: View, choices: int, network: Network, search: Search, totals: NDArray[np.float64]
 ) -> None:
     """Add each choice's chance of winning, averaged over the next unseen card."""
-    trial, turn = search.sample(), view.turn + depth + len(view.top) + len(view.seen)
+    trial, turn = search.sample(), view.turn + 1 + len(view.top) + len(view.seen)
     unseen = 0
     for card in range(PASS):
         unseen += view.unseen(card)
@@ -76,22 +69,17 @@ def add_round(
 def look_ahead(view: View, params: Effort, network: Network, search: Search) -> int:
     """Takes the choice that does best on the cards that may come next."""
     ratings = search.rate(network)
-    best, choices = ratings.best, close_choices(ratings, params.reach)
-    chance = ratings.win_chance(best)
-    rounds = min(int(params.effort * 4 * chance * (1 - chance) + 0.8), MOST_ROUNDS)
+    reach = REACH * params.effort**0.5 / (view.deck_size + 5)  # the network errs most near the end
+    best, choices = ratings.best, close_choices(ratings, reach)
+    doubt = ratings.win_chance(best) * (1 - ratings.win_chance(best))
+    rounds = min(int(2 * params.effort * doubt + 0.95), MOST_ROUNDS)  # none in a decided game
+    if count(choices) == 1 or rounds == 0:
+        return best
     totals = np.zeros(PASS + 1)
     for choice in each(choices):
-        totals[choice] = params.trust * ratings.win_chance(choice)
-    for done in range(rounds):
-        if count(choices) == 1:
-            break
-        add_round(view, choices, network, search, totals, params.depth)
-        for choice in each(choices):
-            best = choice if totals[choice] > totals[best] else best
-        for choice in each(choices):
-            if (
-                totals[best] - totals[choice]
-                > params.cut * chance * (1 - chance) * (done + 1 + params.trust) ** 0.5
-            ):
-                choices ^= bit(choice)
+        totals[choice] = TRUST * ratings.win_chance(choice)
+    for _ in range(rounds):
+        add_round(view, choices, network, search, totals)
+    for choice in each(choices):
+        best = choice if totals[choice] > totals[best] else best
     return best

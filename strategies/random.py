@@ -1,8 +1,35 @@
 """Chooses uniformly among the legal moves: the floor of the skill ladder."""
 
-from sim.policy import EXPANSION_SLOTS, PASS, Rng, View, count, policy
+from sim.policy import (
+    DOORS,
+    EXPANSION_SLOTS,
+    PASS,
+    Parameters,
+    Rng,
+    View,
+    bit,
+    count,
+    is_in,
+    parameter,
+    policy,
+)
+from sim.policy.expansions import LOST_DREAM, PURGE
 
 KNOWS_EXPANSIONS = True
+NEEDED_TO_WIN = DOORS | bit(LOST_DREAM)
+
+
+class Care(Parameters):
+    """The one mistake that `random` can be spared."""
+
+    spares_doors: bool = parameter(
+        False, about="Never discard a Door or Lost Dream seen in the deck", tunable=False
+    )
+
+
+def discarding(card: int, params: Care, rng: Rng) -> float:
+    """The score for throwing away a card of the deck."""
+    return rng.random() - (params.spares_doors and is_in(card, NEEDED_TO_WIN))
 
 
 def play(view: View, card: int, rng: Rng) -> float:
@@ -15,12 +42,17 @@ def play(view: View, card: int, rng: Rng) -> float:
     return best
 
 
-def prophecy(view: View, card: int, rng: Rng) -> float:
+def prophecy(view: View, card: int, params: Care, rng: Rng) -> float:
     """Discards any of the cards seen, and keeps the order of the rest."""
-    return 0 if view.ordering else rng.random()
+    return 0 if view.ordering else discarding(card, params, rng)
 
 
-@policy("discard", "nightmare", "door", *EXPANSION_SLOTS)
+def happy_dream(view: View, choice: int, params: Care, rng: Rng) -> float:
+    """Every legal choice is equally likely."""
+    return discarding(choice, params, rng) if view.decision == PURGE else rng.random()
+
+
+@policy("discard", "nightmare", "door", *(one for one in EXPANSION_SLOTS if one != "happy_dream"))
 def any_choice(view: View, choice: int, rng: Rng) -> float:
     """Every legal choice is equally likely."""
     return rng.random()

@@ -15,7 +15,7 @@ def base_game():
 
 def whole_box():
     for rules in ("all+coop", "incubus"):
-        for name in ("random", "first-fit", "basic", "expert"):
+        for name in sim.strategies().query("slot == ''").name:
             Player(sim.strategy(name), sim.rules(rules))
 
 

@@ -56,7 +56,7 @@ def command(file: str | None, settings: Sequence[str], as_json: bool, **given: A
     """
     from sim.jobs.replay import saved_files
 
-    if file and (given["played_by"] or not saved_files([file])):
+    if file and saved_files([file]) and given["played_by"]:
         raise InputError("a saved game says who played it; drop --played-by")
     given["played_by"] = file or given["played_by"]
     given["rules"] = options.read_rules(given["rules"], settings)

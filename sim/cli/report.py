@@ -22,7 +22,7 @@ from sim.cli import options
 def command(strategies: Sequence[str], **given: Any) -> None:
     """Study the game's balance, and write one HTML page with its CSVs and plots.
 
-    It takes a few minutes on two cores, or some seconds with --quick.
+    It takes some minutes on two cores, or under one with --quick.
 
     \b
       onirim report --quick

@@ -25,6 +25,7 @@ def command(axes: Sequence[str], **given: Any) -> None:
     \b
       onirim sweep nightmares=6..14 --strategy basic --strategy expert
       onirim sweep nightmares=6..14 hand_size=4,5,6 --target 50%
+      onirim sweep rules=base,towers,book+glyphs,house.toml --strategy learned
     """
     form = "SETTING=VALUES, as in nightmares=6..14 or hand_size=4,5,6"
     options.perform("sweep", parsing.assignments(axes, form), **given)

@@ -183,7 +183,9 @@ class Rules(Mapping[str, Any]):
 
 def setting_text(value: object) -> str:
     """A setting's value as `--set` takes it."""
-    return "+".join(value) if isinstance(value, tuple) else str(value).lower()
+    if isinstance(value, tuple):
+        return "+".join(value)
+    return value if isinstance(value, str) else str(value).lower()
 
 
 def _read(changes: Mapping[str, object]) -> dict[str, Any]:

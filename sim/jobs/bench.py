@@ -28,7 +28,10 @@ def bench(
     workers: int | str | None = None,
 ) -> pd.DataFrame:
     """Games a second for each strategy: as plain Python, compiled, and on all workers."""
-    budget, threads = parsing.number(seconds, "seconds"), worker_count(workers)
+    budget, threads = (
+        parsing.number(seconds, "seconds"),
+        min(worker_count(workers), worker_count(None)),
+    )
     if not 0 < budget <= MAX_SECONDS:
         raise InputError(f"seconds must be above 0 and at most {MAX_SECONDS}, not {seconds}")
     its_rules = inputs.rules(rules)

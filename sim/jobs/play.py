@@ -104,13 +104,16 @@ class Prompt:
 
     def run(self) -> None:
         """Each time round, tell what has happened, show the table, and take one answer."""
-        saved = self.saved
+        saved, moves_told = self.saved, 0
         while True:
-            before = saved.history[-2].events if saved.moves else []
-            self.show(prompts.news(before, saved.game.events, saved.game.view, saved.game.over))
-            if saved.game.over:
+            game = saved.game
+            if len(saved.moves) > moves_told:  # an undo brings no news
+                before = saved.history[-2].events
+                self.show(prompts.news(before, game.events, game.view, game.over))
+            if game.over:
                 return
-            self.show(prompts.question(saved.game.view, saved.legal))
+            self.show(prompts.question(game.view, saved.legal))
+            moves_told = len(saved.moves)
             if not self._take_answer():
                 return
 

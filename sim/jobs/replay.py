@@ -68,7 +68,7 @@ def saved_files(source: Source | None) -> list[Path]:
         is_file = isinstance(source, str | os.PathLike) and saved_game.is_its_name(source)
         return [Path(str(source)).expanduser()] if is_file else []
     for stray in (one for one in source if not saved_game.is_its_name(one)):
-        raise InputError(f"{stray} is not a saved game; name one strategy, or only .json files")
+        raise InputError(f"{stray} is not a saved game; the name of one ends in .json")
     return [Path(one).expanduser() for one in source]
 
 

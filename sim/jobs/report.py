@@ -3,6 +3,7 @@
 from typing import Any, Unpack
 
 from sim import parsing
+from sim.analysis.studies.levels import slowness
 from sim.analysis.studies.plan import Plan, obstacle
 from sim.analysis.studies.policy_grid import GRID_SLOTS
 from sim.analysis.studies.study import ReportSpec
@@ -20,8 +21,7 @@ from sim.runner.chunk import Cell
 from sim.runner.commands import rule_options, typed
 from sim.runner.session import Session
 
-RUNGS = ("random", "first-fit", "basic", "expert", "learned")
-SLOWER_BY, SEVERAL_MODULES_SLOWER_BY = 6, 15
+RUNGS = ("random", "first-fit", "basic", "tabletop", "expert", "learned")
 GAMES, QUICK_GAMES = 150_000, 10_000
 GRID_POLICIES, QUICK_GRID_POLICIES = 7, 4  # for each slot, beside the subject's own
 
@@ -44,9 +44,9 @@ def report(
     for strategy in asked:
         if reason := obstacle(Cell(strategy, its_rules)):
             raise InputError(reason)
-    rungs = [resolve.strategy(name) for name in RUNGS if name in catalogue.strategy_names()]
+    rungs = [resolve.strategy(name) for name in RUNGS]
     most = QUICK_GRID_POLICIES if quick else GRID_POLICIES
-    usual = (QUICK_GAMES if quick else GAMES) // _slowness(asked[0], its_rules)
+    usual = -(-(QUICK_GAMES if quick else GAMES) // slowness(asked[0], its_rules))
     request = {
         "games": inputs.length(games, None, usual)["games"],
         "seed": inputs.seed(seed),
@@ -57,14 +57,6 @@ def report(
         "quick": quick,
     }
     return perform("report", work, request, options)
-
-
-def _slowness(subject: Strategy, rules: Rules) -> int:
-    """The subject plays nearly every cell, so a slow one, or slow rules, get fewer games."""
-    if len(rules.modules) > 1:
-        return SEVERAL_MODULES_SLOWER_BY
-    has_network = any(bound.networks for bound in subject.in_play(rules).values())
-    return SLOWER_BY if has_network or rules.is_expanded else 1
 
 
 def work(
@@ -78,15 +70,15 @@ def work(
     games: int,
 ) -> Findings:
     """Play every study's trials, and gather their tables."""
-    left_out = {rung.name: why for rung in rungs if (why := obstacle(Cell(rung, rules)))}
-    built_in = [rung for rung in rungs if rung.name not in left_out]
-    guests = [strategy for strategy in strategies if strategy not in built_in]
-    ladder = contenders.numbered([*built_in, *guests])
+    by_content = {(rung.name, rung.fingerprint()): rung for rung in rungs}
+    asked = [by_content.get((one.name, one.fingerprint()), one) for one in strategies]
+    guests = [strategy for strategy in asked if strategy not in rungs]
+    ladder = contenders.numbered([*rungs, *guests])
     # A guest that bears a rung's name has just been numbered.
-    subject = strategies[0] if strategies[0] in built_in else ladder[len(built_in)]
-    spec = ReportSpec(subject, rules, ladder, built_in, policies, quick, _slowness(subject, rules))
-    plan = Plan(spec, seed, games, left_out)
-    session.progress.plan(plan.games, is_uneven=True)
+    subject = asked[0] if asked[0] in rungs else ladder[len(rungs)]
+    spec = ReportSpec(subject, rules, ladder, rungs, policies, quick, slowness(subject, rules))
+    plan = Plan(spec, seed, games)
+    session.plan_by_time(list(plan.stages.values()))
     totals = {kind: session.play(stage, kind.note) for kind, stage in plan.stages.items()}
     tables, claims = plan.tables(totals)
     facts = {
@@ -112,10 +104,11 @@ def _command(strategies: list[Strategy], rules: Rules, quick: bool, seed: int, g
 
 def as_json(result: Result) -> dict[str, Any]:
     """What `report --json` prints."""
-    from sim.presentation.report import findings  # matplotlib is slow to import
+    from sim.presentation.report import findings, headlines  # matplotlib is slow to import
 
     return {
         "subject": result.manifest["facts"]["subject"],
+        "headlines": headlines(result.tables),
         "findings": findings(result.tables),
         "strategies": run_objects(result),
         "tables": {name: records(table) for name, table in result.tables.items()},

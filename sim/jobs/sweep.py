@@ -16,7 +16,7 @@ from sim.jobs.inputs import Number, RulesLike
 from sim.jobs.json_objects import out, records, run_objects
 from sim.jobs.perform import Findings, Options, perform
 from sim.jobs.result import Result
-from sim.plugins.resolve import StrategyLike
+from sim.plugins.resolve import StrategyLike, label
 from sim.plugins.strategy import Strategy
 from sim.runner.chunk import Cell
 from sim.runner.session import Session
@@ -25,6 +25,7 @@ SWEEP_GAMES = 50_000
 RETUNE_GENERATIONS = 30
 MAX_CELLS = 500
 CLOSEST_SHOWN = 3
+RULES = "rules"  # the factor whose values are whole rule sets
 
 Axes = dict[str, list[Any]]
 
@@ -46,6 +47,7 @@ def sweep(
     """Play every combination of some settings' values, on the same seeds.
 
         sweep({"nightmares": range(6, 15), "hand_size": "4,5,6"}, strategies=["basic"])
+        sweep({"rules": ["base", "towers", "house.toml"]})
 
     Tables: sweep; those of `run` but convergence; and with a `target` win rate, target. `retune`
     adapts each strategy's network and parameters to each cell first, for some `generations`, and
@@ -57,7 +59,8 @@ def sweep(
         **inputs.length(games, precision, SWEEP_GAMES),
         "seed": inputs.seed(seed),
         "rules": inputs.rules(rules),
-        "axes": _read_axes(settings),
+        "axes": _read_axes(settings, rule_sets := _read_rule_sets(settings)),
+        "rule_sets": rule_sets,
         "target": None if target is None else parsing.fraction(target, "the target"),
         "strategies": contenders.resolve_all([strategies]),
         "generations": inputs.generations(generations, RETUNE_GENERATIONS) if retune else 0,
@@ -65,7 +68,9 @@ def sweep(
     }
     if (cells := grid.size(request["axes"]) * len(request["strategies"])) > MAX_CELLS:
         raise InputError(f"that sweep has {cells:,} cells; the limit is {MAX_CELLS}")
-    plan = list(product(request["strategies"], _variants(request["rules"], request["axes"])))
+    plan = list(
+        product(request["strategies"], _variants(request["rules"], request["axes"], rule_sets))
+    )
     for strategy, (_, variant) in plan:
         strategy.check_fit(variant)
     if retune and not any(can_adapt(strategy, variant) for strategy, (_, variant) in plan):
@@ -75,12 +80,28 @@ def sweep(
     return perform("sweep", work, request, options, [variant for _, (_, variant) in plan])
 
 
-def _read_axes(settings: Mapping[str, Any]) -> Axes:
+def _read_rule_sets(settings: Mapping[str, Any]) -> dict[str, Rules]:
+    """The values of the factor `rules`, by what tables call them."""
+    found: dict[str, Rules] = {}
+    for given in (given for text, given in settings.items() if parsing.key(text) == RULES):
+        listed = [given] if isinstance(given, Mapping) else parsing.listed(given, RULES, MAX_CELLS)
+        for one in listed:
+            rules = inputs.rules(one if isinstance(one, Mapping) else str(one))
+            name = str(rules) if isinstance(one, Mapping) else label(one)
+            if name in found:
+                raise InputError(f"rules has two values called {name}; drop or rename one")
+            found[name] = rules
+    return found
+
+
+def _read_axes(settings: Mapping[str, Any], rule_sets: Mapping[str, Rules]) -> Axes:
     """Each setting to sweep, with its values checked."""
     axes: Axes = {}
     for text, given in settings.items():
-        name = setting_name(text)
-        values = [read_setting(name, one) for one in parsing.listed(given, name, MAX_CELLS)]
+        name = RULES if parsing.key(text) == RULES else setting_name(text)
+        values: list[Any] = list(rule_sets)
+        if name != RULES:
+            values = [read_setting(name, one) for one in parsing.listed(given, name, MAX_CELLS)]
         if name in axes or not values or len(set(values)) < len(values):
             raise InputError(f"give {name} once, with one or more different values")
         axes[name] = [
@@ -91,13 +112,17 @@ def _read_axes(settings: Mapping[str, Any]) -> Axes:
     return axes
 
 
-def _variants(rules: Rules, axes: Axes) -> list[tuple[dict[str, Any], Rules]]:
-    """Every combination of the values, with the rules that it makes."""
+def _variants(
+    rules: Rules, axes: Axes, rule_sets: Mapping[str, Rules]
+) -> list[tuple[dict[str, Any], Rules]]:
+    """Every combination of the values, with the rules that it makes. Settings go on last."""
     variants = []
     for values in product(*axes.values()):
         changes = dict(zip(axes, values, strict=True))
         try:
-            variants.append((changes, rules.replace(**changes)))
+            first = rule_sets[changes[RULES]].changes() if RULES in changes else {}
+            settings = {name: value for name, value in changes.items() if name != RULES}
+            variants.append((changes, rules.replace(**first).replace(**settings)))
         except InputError as error:
             where = ", ".join(f"{name}={setting_text(value)}" for name, value in changes.items())
             raise InputError(f"with {where}, {error}") from None
@@ -109,12 +134,13 @@ def work(
     strategies: list[Strategy],
     rules: Rules,
     axes: Axes,
+    rule_sets: Mapping[str, Rules],
     target: float | None,
     generations: int,
     **length: Any,
 ) -> Findings:
     """Play each strategy under each variant, tuned for it first if there are `generations`."""
-    plan = list(product(strategies, _variants(rules, axes)))
+    plan = list(product(strategies, _variants(rules, axes, rule_sets)))
     cells = [Cell(strategy, variant) for strategy, (_, variant) in plan]
     found: tables.Tables = {}
     retuning = Retuning(session, generations, length["games"], length["seed"])

@@ -72,7 +72,7 @@ class EngineCompiler(FragmentCompiler):
     """The compiler for our own functions, which decides how eagerly each is optimised."""
 
     def attributes(self, function: Any) -> tuple[str, ...]:
-        """Cold functions are optimised for size, and the expansions' larger ones are not forced in."""
+        """Cold functions are optimised for size; the expansions' larger ones are not forced in."""
         if hasattr(function, "is_cold"):
             return "cold", "noinline", "optsize"
         arguments = self.state.args

@@ -130,7 +130,9 @@ def _places_holding(context: Any, builder: Any, call: Any, arguments: Any) -> An
     low, high = _halves(builder, call, arguments[0])
     value, size = builder.trunc(arguments[1], BYTE), low.type.count
     first = builder.insert_element(ir.Constant(low.type, None), value, INDEX(0))
-    equal = (builder.icmp_signed("==", half, shuffle(builder, first, [0] * size)) for half in (low, high))
+    equal = (
+        builder.icmp_signed("==", half, shuffle(builder, first, [0] * size)) for half in (low, high)
+    )
     low, high = (builder.zext(builder.bitcast(one, ir.IntType(size)), WORD) for one in equal)
     return builder.add(low, builder.shl(high, WORD(size)))
 
@@ -143,7 +145,10 @@ def places_holding(row: Any, value: int) -> int:
 
 def _row_sum(context: Any, builder: Any, call: Any, arguments: Any) -> Any:
     sums = builder.add(*_halves(builder, call, arguments[0]))
-    name, signature = f"llvm.vector.reduce.add.v{sums.type.count}i8", ir.FunctionType(BYTE, [sums.type])
+    name, signature = (
+        f"llvm.vector.reduce.add.v{sums.type.count}i8",
+        ir.FunctionType(BYTE, [sums.type]),
+    )
     add_up = cgutils.get_or_insert_function(builder.module, signature, name)
     return builder.zext(builder.call(add_up, [sums]), WORD)
 

@@ -119,7 +119,8 @@ def curve(
 ) -> Any:
     """A line in its interval band."""
     colour = PALETTE[series % len(PALETTE)]
-    axes.fill_between(x, table.ci_low, table.ci_high, color=colour, alpha=0.2, linewidth=0)
+    if style.get("linestyle") != "none":
+        axes.fill_between(x, table.ci_low, table.ci_high, color=colour, alpha=0.2, linewidth=0)
     style.setdefault("marker", MARKERS[series % len(MARKERS)])
     return axes.plot(x, table[column], color=colour, markersize=4.5, **style)[0]
 
@@ -160,7 +161,9 @@ def differences(
     return axes
 
 
-def heat_map(finding: str, grid: pd.DataFrame, scale: str, signed: bool = False) -> Axes:
+def heat_map(
+    finding: str, grid: pd.DataFrame, scale: str, signed: bool = False, places: int = 1
+) -> Axes:
     """Rates in a grid whose index and columns are named, each cell showing its percentage."""
     rows, across = grid.shape
     height = 2.5 + min(0.42 * rows, 9)
@@ -183,7 +186,7 @@ def heat_map(finding: str, grid: pd.DataFrame, scale: str, signed: bool = False)
     for (row, column), value in np.ndenumerate(values if max(grid.shape) <= 21 else []):
         if not np.isnan(value):
             is_dark = np.dot(image.to_rgba(np.array(value))[:3], (0.3, 0.59, 0.11)) < 0.5
-            label = f"{value:+.1f}" if signed else f"{value:.1f}"
+            label = f"{value:{'+z' * signed}.{places}f}"
             ink = "white" if is_dark else "black"
             axes.text(column, row, label, ha="center", va="center", fontsize=10, color=ink)
     return axes

@@ -13,13 +13,13 @@ def position(facts: Mapping[str, Any]) -> str:
     """What `sim.game.formatting.position` describes."""
     labyrinth = facts["labyrinth"]
     ending = f"{'..., ' * (len(labyrinth) > LABYRINTH_SHOWN)}{cards(labyrinth[-LABYRINTH_SHOWN:])}"
-    doors, deck = cards(facts["doors"]), counted(facts["deck"], "card")
+    doors, deck = ", ".join(facts["doors"]) or "none", counted(facts["deck"], "card")
     if "nightmares_left" in facts:
-        doors += f" ({facts['doors_to_win']} in all win)"
+        doors += f" ({facts['doors_to_win']} to win)"
         deck += f", with {counted(facts['nightmares_left'], 'Nightmare')}"
     rows = [
         ("Hand", cards(facts["hand"])),
-        ("Labyrinth", f"{ending} (a run of {facts['run']})"),
+        ("Labyrinth", f"{ending} (a run of {facts['run']})" if labyrinth else "empty"),
         ("Doors", doors),
         ("Deck", deck),
         ("Limbo", ", ".join(facts.get("limbo", ()))),

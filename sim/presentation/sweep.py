@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
+from sim import parsing
 from sim.analysis.tables import Tables, swept_settings
 from sim.analysis.verdicts import B_BETTER
 from sim.game.rules import setting_text
@@ -54,15 +55,21 @@ def _closest(target: pd.DataFrame, settings: list[str]) -> str:
     rows = []
     for _, its_rows in target.groupby("strategy", sort=False):
         for row in rows_of(its_rows):
-            options = " ".join(
-                f"--set {name}={setting_text(getattr(row, name))}" for name in settings
-            )
+            options = " ".join(_option(name, getattr(row, name)) for name in settings)
             verdict = "on target" if row.ci_low <= row.target <= row.ci_high else ""
             off = f"{text.points(row, 'gap')} points"
             rows.append(
                 (row.strategy, options, text.rate(row), f"({text.interval(row)})", verdict or off)
             )
     return f"Closest to {percent(target.target.iloc[0])}\n{text.columns(rows, '<<>><')}"
+
+
+def _option(name: str, value: object) -> str:
+    """What to type for one factor's value."""
+    words = (
+        ("--rules", str(value)) if name == "rules" else ("--set", f"{name}={setting_text(value)}")
+    )
+    return parsing.command(*words).removeprefix("onirim ")
 
 
 def _out_of_reach(table: pd.DataFrame, target: pd.DataFrame) -> str:

@@ -10,7 +10,7 @@ from sim.presentation import charts
 from sim.presentation.charts import canvas, chart
 from sim.presentation.text import percent
 
-MOST_CURVES = 21
+MOST_CURVES, UPRIGHT_LABELS = 21, 4
 LINE_STYLES = ("-", "--", ":")
 
 
@@ -28,7 +28,7 @@ def _finding(table: pd.DataFrame, settings: list[str]) -> str:
 def curves(table: pd.DataFrame, target: float | None) -> Axes:
     """The win rate along the setting with most values, a curve for each case of the rest."""
     settings = swept_settings(table)
-    across = max(settings, key=lambda name: table[name].nunique())
+    across = max(settings, key=lambda name: (name != "rules", table[name].nunique()))
     others = [name for name in settings if name != across]
     groups = list(table.groupby(["strategy", *others], sort=False))
     finding = _finding(table, settings)
@@ -45,7 +45,7 @@ def curves(table: pd.DataFrame, target: float | None) -> Axes:
             if is_number
             else [charts.wrapped(setting_text(v), 12) for v in rows[across]]
         )
-        style = LINE_STYLES[series // len(charts.PALETTE)]
+        style = LINE_STYLES[series // len(charts.PALETTE)] if across != "rules" else "none"
         handles.append(charts.curve(axes, x, rows, "win_rate", series, linestyle=style))
         axes.vlines(x, rows.ci_low, rows.ci_high, color=handles[-1].get_color())
         changes = (
@@ -57,6 +57,8 @@ def curves(table: pd.DataFrame, target: float | None) -> Axes:
         labels.append(f"target, {percent(target)}")
     if is_number:
         axes.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
+    elif table[across].nunique() > UPRIGHT_LABELS:
+        axes.tick_params(axis="x", labelrotation=90)
     charts.as_percent(axes.yaxis)
     charts.legend(axes, handles, labels)
     return axes

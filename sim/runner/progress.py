@@ -2,6 +2,7 @@
 
 import sys
 import threading
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -9,7 +10,7 @@ from tqdm import tqdm
 
 QUIET_SECONDS = 0.5  # a job shorter than this shows no bar
 LOG_INTERVAL = 5.0  # between updates when nobody is watching a terminal
-WITHOUT_TIME_LEFT = "{l_bar}{bar}| {n_fmt}/{total_fmt} games [{elapsed}]"
+WITHOUT_GAMES = "{l_bar}{bar}| [{elapsed}<{remaining}]"
 
 
 class _Stderr:
@@ -40,28 +41,33 @@ class Progress:
     """Counts a job's games over all its stages, and draws them on standard error if `shown`."""
 
     def __init__(self, shown: bool) -> None:
-        self._shown = shown and sys.stderr is not None and not getattr(sys.stderr, "closed", False)
+        self.is_shown = (
+            shown and sys.stderr is not None and not getattr(sys.stderr, "closed", False)
+        )
         self._bar: Any = None
         self._planned = 0
         self._format: str | None = None
         self._done = self._before_stage = 0
-        self._cells = 1
+        self._weight = 1  # of one game of the stage
+        self._costs: Iterator[int] = iter(())
 
-    def plan(self, games: int, is_uneven: bool = False) -> None:
-        """Announce the games of all stages together; otherwise each stage adds its own.
+    def plan(self, games: int) -> None:
+        """Announce the games of all stages together; otherwise each stage adds its own."""
+        self._planned = games
 
-        If some stages' games are far slower than others', the time left cannot be told.
-        """
-        self._planned, self._format = games, WITHOUT_TIME_LEFT if is_uneven else None
+    def plan_by_time(self, games: Sequence[int], costs: Sequence[int]) -> None:
+        """Announce each stage's games and what one of them costs. The bar then counts time."""
+        self._planned = sum(count * cost for count, cost in zip(games, costs, strict=True))
+        self._costs, self._format = iter(costs), WITHOUT_GAMES
 
     def begin_stage(self, cells: int, games_done: int) -> None:
         """Move on to a stage, of which each cell has `games_done` from a checkpoint."""
-        self._cells, self._before_stage = cells, self._done
-        self._done += cells * games_done
+        self._weight, self._before_stage = next(self._costs, cells), self._done
+        self._done += self._weight * games_done
 
     def reach(self, games: int, expected: int, note: str = "") -> None:
         """Each cell of this stage has played `games` of about `expected`."""
-        if not self._shown:
+        if not self.is_shown:
             return
         if self._bar is None:  # only now, so that compiling does not count as playing
             self._bar = _Bar(
@@ -76,9 +82,9 @@ class Progress:
                 dynamic_ncols=True,
                 smoothing=0.05,
             )
-        self._done = self._before_stage + self._cells * games
+        self._done = self._before_stage + self._weight * games
         self._bar.total = max(
-            self._planned, self._before_stage + self._cells * expected, self._done
+            self._planned, self._before_stage + self._weight * expected, self._done
         )
         self._bar.set_description_str(note, refresh=False)
         self._bar.update(self._done - self._bar.n)

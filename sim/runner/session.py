@@ -4,15 +4,16 @@ A job asks for the same stages in the same order every time. So to resume one is
 again: each stage starts from its checkpoint, and a finished one returns at once.
 """
 
+import math
 import time
 from collections import deque
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass, fields
 
 from sim.errors import InputError
 from sim.runner import interrupts
-from sim.runner.chunk import Stage
+from sim.runner.chunk import Chunk, Stage
 from sim.runner.executor import ChunkFuture, Executor, Threads, worker_count
 from sim.runner.progress import Progress
 from sim.runner.scheduling import ChunkScheduler
@@ -20,6 +21,7 @@ from sim.runner.totals import Totals
 from sim.storage.checkpoints import Arrays, Checkpoints
 
 POLL_SECONDS = 0.1
+TIMED_FROM, TIMED_SHARE = 1000, 200  # in a job of so many games, one in so many is a trial
 
 
 @dataclass(frozen=True)
@@ -81,6 +83,29 @@ class Session:
         assert reached is not None
         return reached.totals
 
+    def plan_by_time(self, stages: Sequence[Stage]) -> None:
+        """For stages whose games differ much in speed: time a few of each, for the progress bar."""
+        if not self.progress.is_shown or max(stage.games for stage in stages) < TIMED_FROM:
+            self.progress.plan(sum(stage.games * len(stage.cells) for stage in stages))
+            return
+        costs = []
+        for stage in stages:
+            submit, games = self.executor.prepare(stage), -(-stage.games // TIMED_SHARE)
+            future = submit(range(games))
+            while (chunk := self._wait_for(future)) is None:
+                pass
+            costs.append(math.ceil(1e6 * chunk.seconds / games))
+        self.progress.plan_by_time([stage.games for stage in stages], costs)
+
+    def _wait_for(self, future: ChunkFuture) -> Chunk | None:
+        """The chunk, or None if it takes more than a moment."""
+        interrupts.check()  # first, since a swallowed interrupt may have spoilt a chunk
+        try:
+            return future.result(POLL_SECONDS)
+        except TimeoutError:
+            self.executor.check()
+            return None
+
     @contextmanager
     def local_threads(self) -> Iterator[Threads]:
         """For work that is not cut into chunks, and so runs here even if the job has a cluster."""
@@ -119,11 +144,7 @@ class Session:
             while not (reached and reached.is_done):
                 while scheduler.has_more() and len(futures) < self.executor.capacity():
                     futures.append(submit(scheduler.next_chunk()))
-                interrupts.check()  # first, since a swallowed interrupt may have spoilt a chunk
-                try:
-                    chunk = futures[0].result(POLL_SECONDS)
-                except TimeoutError:
-                    self.executor.check()
+                if (chunk := self._wait_for(futures[0])) is None:
                     if reached:
                         yield reached  # a long wait must not put off saving
                     continue

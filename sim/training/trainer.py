@@ -118,4 +118,4 @@ class Trainer:
     def _arrays(self) -> Arrays:
         weights, adam = self.weights, self._adam
         averages = {"momentum": adam.momentum, "squares": adam.squares}
-        return {"vectors": weights.vectors, "integers": weights.integers} | averages
+        return {"vectors": weights.vectors, "integers": weights.integers, **averages}

@@ -2,7 +2,7 @@
 
 from sim.policy import BASE_SLOTS, EXPANSION_SLOTS, Network, Search, View, picks, policy
 
-WEIGHTS = "solo.npz", "box.npz"  # the first that was trained for the rules plays
+WEIGHTS = "base.npz", "solo.npz", "box.npz"  # the first that was trained for the rules plays
 KNOWS_EXPANSIONS = True
 
 

@@ -16,7 +16,7 @@ import sim
 from sim.cluster import connection, serialisation
 from sim.cluster.executor import TASKS_FOR_A_THREAD, Cluster
 from sim.runner.chunk import Cell
-from sim.training.trainer import untrained
+from sim.training.starts import untrained
 from tests.support.command import csvs, fresh_process, onirim, refusal
 from tests.support.dask_processes import Processes
 from tests.support.mishaps import (
@@ -72,7 +72,9 @@ def failure(line, out="broken"):
     return outcome.err[outcome.err.index("Error: ") :]
 
 
-@pytest.mark.parametrize("job", ["precision", "until-decided", "sweep", "report", "tune"])
+@pytest.mark.parametrize(
+    "job", ["precision", "until-decided", "sweep", "report", "tune", "explain", "master"]
+)
 def test_same_bytes_as_on_threads(job, dask):
     plugin(TUNABLE)
     assert finished(f"{JOBS[job]} --scheduler {dask.address}", "far") == finished(JOBS[job])
@@ -176,7 +178,7 @@ def test_a_plug_in_travels_with_its_helper_and_weights(dask, caplog):
     (player,) = serialisation.unpack(
         serialisation.pack([Cell(strategy, sim.Rules())], interpret=True)
     )
-    assert player.strategy.policies["discard"].weights.vectors.ctypes.data % 64 == 0
+    assert player.strategy.policies["discard"].networks[0].vectors.ctypes.data % 64 == 0
 
 
 def test_an_edit_between_two_jobs_counts(dask, monkeypatch, tmp_path):

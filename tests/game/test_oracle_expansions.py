@@ -26,6 +26,7 @@ EASY = {"nightmares": 0, "series_length": 2, "keys": 6}
 NAMED |= {
     "easy-dreamcatchers": Rules(dreamcatchers="on", glyphs=True, **EASY | {"series_length": 1}),
     "easy-catchers-coop": Rules(dreamcatchers="hard", coop=True, **EASY),
+    "many-dreams": Rules(dreamcatchers="on", lost_dreams=8, failsafe_books=5, **EASY),
     "easy-towers": Rules(towers="on", **EASY),
     "fruitless-searches": Rules(
         dreamcatchers="on", towers="on", doors_per_colour=1, series_length=1, keys=10, nightmares=0
@@ -38,6 +39,7 @@ NAMED |= {
 PLAYERS = (
     *(("random", 0), ("first-fit", 0), ("basic", 0)),
     *(("expert", 0), ("expert", 0), ("expert", 0.05), ("expert", 0.3)),
+    *(("tabletop", 0), ("learned", 0), ("learned", 0.05)),
 )
 # Few Nightmares and short series carry careless play into the late game.
 HOUSE_RULES = (
@@ -47,6 +49,8 @@ HOUSE_RULES = (
     {"shuffle_after_failed_search": True, "hand_size": 7, "premonitions_face_up": 8},
     {"suns": 2, "moons": 2, "keys": 2, "hand_size": 3, "series_length": 2},
     {"series_length": 4, "doors_per_colour": 3, "penalties": "door+reveal"},
+    {"dead_ends": 3, "happy_dreams": 9, "denizens": 16, "lost_dreams": 1, "nightmares": 3},
+    {"dead_ends": 0, "happy_dreams": 0, "denizens": 0, "lost_dreams": 0, "series_length": 2},
 )
 BATCHES = range(6)
 
@@ -85,6 +89,11 @@ def with_random_combinations(batch):
 @pytest.mark.parametrize("name", NAMED)
 def test_presets(name):
     with_preset(name)
+
+
+@pytest.mark.parametrize("name", [*EXPANSIONS, "coop-closed", "incubus-apprentice"])
+def test_the_player_that_searches(name):
+    follow("master:effort=1", NAMED[name], 1, 0)
 
 
 @pytest.mark.parametrize("batch", BATCHES)

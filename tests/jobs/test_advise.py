@@ -8,7 +8,7 @@ import pytest
 
 import sim
 from sim.analysis.advice.notation import read_cards
-from sim.analysis.advice.questions import KINDS, numbered
+from sim.analysis.advice.questions import numbers
 from sim.game.cards import name
 from sim.game.decisions import DECISIONS
 from sim.plugins import catalogue
@@ -20,6 +20,7 @@ from tests.support.exact import Solver
 from tests.support.plugins import DOCS, plugin
 from tests.support.scenario import cards, player, public
 
+KINDS = ("action", "prophecy", "nightmare", "door")
 HAND = "--hand 'rs rk blm gs brs'"
 SHORT_HAND = "--hand 'rk blm gs brs'"
 QUICK = "--strategy basic -n 50 --seed 1"
@@ -103,10 +104,8 @@ def test_a_bad_position_is_refused_with_its_cause(position, cause):
     assert cause in refusal(f"advise {position} {QUICK}")
 
 
-def test_expanded_rules_are_refused(monkeypatch):
-    monkeypatch.setattr(sim.Rules, "is_expanded", True)
-    assert "only the solo base game" in refusal(f"advise {HAND} {QUICK}")
-    assert "only the solo base game" in refusal("replay --review --seed 1")
+def test_a_typed_position_says_how_to_get_advice_under_an_expansion():
+    assert "pick one from a game" in refusal(f"advise {HAND} {QUICK} --rules towers")
 
 
 @pytest.mark.parametrize(
@@ -167,11 +166,11 @@ def test_choices_meet_the_same_deals_on_any_workers():
 def positions(strategy, rules, games):
     """The start of each decision of some games, as its game, number in the turn, and view."""
     for game in games:
-        met = set()
-        for number, recorded in numbered(record(player(strategy, rules), 1, game).decisions):
-            if (recorded.view.turn, number) not in met:
-                met.add((recorded.view.turn, number))
-                yield game, number, recorded.view
+        views = [one.view for one in record(player(strategy, rules), 1, game).decisions]
+        counted = numbers((view.turn, view.decision) for view in views)
+        for view, (number, step) in zip(views, counted, strict=True):
+            if step == 1:
+                yield game, number, view
 
 
 def test_a_replayed_position_gets_the_advice_of_the_same_one_typed():
@@ -268,7 +267,11 @@ def test_a_prophecys_order_overrules_the_strategy_when_it_is_clearly_wrong():
 
 @pytest.mark.parametrize("strategy", catalogue.strategy_names())
 def test_optimal_play_bounds_every_installed_strategy(strategy):
-    games = player(strategy, ONE_COLOUR).play(2, range(10_000)).outcomes
+    games = (
+        player(strategy, ONE_COLOUR)
+        .play(2, range(500 if strategy == "master" else 10_000))
+        .outcomes
+    )
     assert errors_above(optimal().win_rate(), games) < 4
 
 

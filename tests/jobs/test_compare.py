@@ -104,7 +104,7 @@ def test_varying_a_parameter_changes_the_games():
 
 def test_the_named_game_shows_where_the_two_part():
     summary = onirim("compare basic expert -n 200 --seed 1").out
-    command = summary.split("only the best won:\n  onirim ")[1].splitlines()[0]
+    command = summary.split("only luck:\n  onirim ")[1].splitlines()[0]
     assert "they part in turn" in onirim(command).out
     (row,) = onirim(f"{command} --json").events
     assert (row["a"], row["a_won"], row["b_won"]) == ("expert", True, False)

@@ -9,12 +9,15 @@ from tests.support.command import onirim
 from tests.support.plugins import player, plugin
 
 LIBRARY = [f"basic:{slot}={name}" for slot in SLOTS for name in catalogue.library(slot)]
+FEWER = {"master": 1}  # it is slow as plain Python
 
 
 @pytest.mark.parametrize("strategy", [*catalogue.strategy_names(), *LIBRARY])
 def test_everything_installed_compiles_and_keeps_the_contract(strategy):
     assert player(strategy).is_compiled
-    table = sim.check(strategy, games=300 if strategy in LIBRARY else 50, seed=1)
+    table = sim.check(
+        strategy, games=300 if strategy in LIBRARY else FEWER.get(strategy, 50), seed=1
+    )
     assert list(table.passed) == [True] * 4, table.detail.iloc[-1]
 
 

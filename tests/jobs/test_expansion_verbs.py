@@ -75,12 +75,11 @@ def test_run_reads_correctly_with_every_expansion():
     assert "Nightmares" not in out  # cancelled ones are not counted
 
 
-@pytest.mark.parametrize(
-    "line",
-    ["advise --seed 1 --game 0 --turn 1", "train", "replay --review --seed 1", "run learned"],
-)
-def test_the_networks_verbs_refuse_expansions(line):
-    assert "only the solo base game" in refusal(f"{line} --rules towers")
+def test_a_replay_shows_the_shared_cards_and_the_denizens_spent():
+    told = "\n".join(map(story, events_of(EVERYTHING, 20, "learned")))
+    assert re.search(r"\(shared: [^,)]+, [^,)]+\)", told)
+    assert "spends the architect" in told
+    assert "spends the chromatic chaos" in told
 
 
 @pytest.mark.parametrize("base", ["expert", "basic", "random"])

@@ -17,6 +17,8 @@ from tests.support.command import onirim, refusal
 from tests.support.mishaps import JOBS, TUNABLE, finished, hurried, interrupted  # noqa: F401
 from tests.support.plugins import plugin
 
+TINY = {"doors_per_colour": 1, "nightmares": 4, "suns": 6, "keys": 2}
+
 
 @pytest.mark.parametrize("verb", VERBS)
 @pytest.mark.parametrize("version", range(1, FORMAT_VERSION + 1))
@@ -45,8 +47,18 @@ def test_what_users_stored_beside_the_tables_still_serves(folder):
     assert again.summary.mean_doors[0] == pytest.approx(trained.summary.mean_doors[0], abs=0.1)
 
 
+def test_a_stored_report_still_makes_its_page():
+    page = sim.load(FIXTURES / "format-1" / "report").html()
+    assert page.count("<img") > 10
+
+
+def test_stored_weights_of_the_second_format_still_play():
+    found = sim.run(f"learned:weights={FIXTURES / 'weights-2.npz'}", games=200, seed=1, rules=TINY)
+    assert found.summary.wins[0] == WINS
+
+
 @pytest.mark.usefixtures("hurried")
-@pytest.mark.parametrize("job", ["run", "compare", "sweep", "report", "tune", "train"])
+@pytest.mark.parametrize("job", ["run", "compare", "explain", "sweep", "report", "tune", "train"])
 def test_loaded_tables_are_the_fresh_ones(job, monkeypatch):
     shown = []
     monkeypatch.setattr(options, "show", lambda result, as_json: shown.append(result))

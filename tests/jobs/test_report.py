@@ -3,6 +3,7 @@
 import re
 from html.parser import HTMLParser
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
@@ -10,12 +11,13 @@ import pytest
 
 import sim
 from sim.analysis.intervals import wilson
-from sim.analysis.studies import effects, plan
-from sim.analysis.tables import NOTE
+from sim.analysis.studies import effects, levels, plan
+from sim.analysis.studies.expansion_pairs import _interaction
+from sim.analysis.tables import NOTE, Measured
 from sim.game.presets import PRESETS
 from sim.jobs import report as job
-from sim.presentation.report import findings
-from sim.presentation.report.section import is_largest
+from sim.presentation.report import findings, headlines
+from sim.presentation.report.section import is_largest, places
 from sim.presentation.text import rows_of
 from sim.runner.progress import Progress
 from tests.support.command import csvs, onirim, refusal
@@ -99,13 +101,34 @@ def test_a_policy_change_equals_a_run_made_alone(basic):
         row(basic.slots, slot="door").win_rate == alone("basic:door=random", GAMES // 4).won.mean()
     )
     given = row(basic.give_away, slot="play")
-    best, second = basic.summary.strategy.iloc[[-1, -2]]
-    gains = alone(f"{best}:play={second}").won - alone(best).won
-    assert (given.taken_from, given.difference) == (second, pytest.approx(gains.mean()))
+    gains = alone("learned:play=expert", GAMES // 8).won - alone("learned", GAMES // 8).won
+    assert given.difference == pytest.approx(gains.mean())
+
+
+def test_a_random_prophecy_throws_no_door_away(basic):
+    careful = alone(sim.strategy("basic", prophecy="random:spares_doors=true"), 5000)
+    assert "a Door was discarded" in set(alone("basic:prophecy=random").ending)
+    assert (careful.ending == "a Door was discarded").mean() < 0.002
+    assert row(basic.slots, slot="prophecy").win_rate == careful.won[: GAMES // 4].mean()
+
+
+@pytest.mark.parametrize(("level", "games"), [("tabletop", GAMES), ("learned", GAMES // 8)])
+def test_each_level_of_skill_equals_its_runs_made_alone(basic, level, games):
+    def gain(**settings):
+        return pytest.approx((alone(level, games, **settings).won - alone(level, games).won).mean())
+
+    step = row(basic.sensitivity_by_skill, strategy=level, setting="keys", step="one fewer")
+    penalty = row(basic.penalties_by_skill, strategy=level, penalty="hand", change="forbidden")
+    every = row(basic.nightmare_cost_by_skill, strategy=level, cost="all")
+    assert step.difference == gain(keys=2)
+    assert penalty.difference == gain(penalties="key+door+reveal")
+    assert -every.difference == gain(nightmares=0)
+    assert bool(step.tuned_for_other_rules) == (level == "tabletop")
+    assert set(basic.sensitivity.strategy) == {"basic"}
 
 
 def test_the_ladder_rises_by_its_differences(basic):
-    assert list(basic.summary.strategy[:4]) == ["random", "first-fit", "basic", "expert"]
+    assert list(basic.summary.strategy[:4]) == ["random", "first-fit", "basic", "tabletop"]
     assert list(basic.ladder.difference[1:]) == pytest.approx(
         list(basic.ladder.win_rate.diff()[1:])
     )
@@ -122,32 +145,50 @@ def test_learned_is_a_rung_and_borrows_from_expert(basic):
 
 def test_only_a_slow_subject_or_slow_rules_get_fewer_games():
     cases = [("expert", "base"), ("learned", "base"), ("expert", "towers"), ("expert", "all")]
-    found = [job._slowness(sim.strategy(name), sim.rules(rules)) for name, rules in cases]
-    assert found == [1, 6, 6, 15]
+    found = [levels.slowness(sim.strategy(name), sim.rules(rules)) for name, rules in cases]
+    assert found == [1, 8, 6, 15]
 
 
 def test_the_difficulty_ladder_equals_runs_made_alone(basic):
     assert set(basic.difficulty.preset) == set(PRESETS)
     assert basic.difficulty.win_rate.is_monotonic_decreasing
     found = row(basic.difficulty, preset="book-hard")
-    won, base = (alone("expert", 80, **rules).won.mean() for rules in ({"book": "hard"}, {}))
+    won, base = (alone("learned", 40, **rules).won.mean() for rules in ({"book": "hard"}, {}))
     assert (found.win_rate, found.difference) == pytest.approx((won, won - base))
     assert found.standing == "corroborated"
     pair = row(basic.expansion_pairs, first="glyphs", second="oniverse")
-    assert pair.win_rate == alone("expert", 40, glyphs=True, oniverse=True).won.mean()
+    assert pair.win_rate == alone("learned", 20, glyphs=True, oniverse=True).won.mean()
     assert (pair.standing, basic.expansion_pairs.rules.nunique()) == ("provisional", 21)
     grid = basic.plot("expansion_pairs").axes[0].images[0].get_array()
     assert grid[0, 5] == grid[5, 0] == pytest.approx(100 * pair.win_rate)
     assert grid[0, 0] == pytest.approx(100 * row(basic.difficulty, preset="glyphs").win_rate)
+    beginner = row(basic.difficulty_by_skill, preset="book-hard", strategy="basic")
+    assert beginner.win_rate == alone("basic", 40, book="hard").won.mean()
+    lead = row(basic.skill_by_rules, preset="book-hard").difference
+    assert lead == pytest.approx(found.win_rate - beginner.win_rate)
+    assert row(basic.difficulty_by_skill, strategy="tabletop").preset == "base"
+
+
+def test_an_interaction_is_what_the_odds_of_each_alone_leave_over():
+    rng, covered = np.random.default_rng(1), 0
+    odds = np.array([[0.5 * 0.2 * 9], [0.5 * 9], [0.2 * 9], [9]]) * [[np.exp(-0.7)], [1], [1], [1]]
+    for _ in range(300):
+        luck = np.where(rng.random((4, 800)) < 0.5, rng.random(800), rng.random((4, 800)))
+        won = (luck < odds / (1 + odds)).astype(int)
+        totals = SimpleNamespace(games=800, wins=won.sum(axis=1), both_won=won @ won.T)
+        found = _interaction([Measured(None, totals, index) for index in range(4)])
+        covered += found["interaction_low"] < -0.7 < found["interaction_high"]
+    assert 0.92 < covered / 300 < 0.985
+    assert found["expected_win_rate"] == pytest.approx(0.9 / 1.9, abs=0.1)
 
 
 def test_a_report_on_every_expansion(monkeypatch):
     monkeypatch.setattr(job, "QUICK_GRID_POLICIES", 0)  # each would be compiled again
-    result = report(games=40, quick=True, rules="all")
+    result = report(games=20, quick=True, rules="all")
     assert not {"difficulty", "expansion_pairs"} & set(result.tables)
-    assert "solo base game" in row(result.omitted, trial="learned").reason
+    assert set(result.sensitivity_by_skill.strategy) == {"basic", "learned"}
     assert {"tower", "spell", "catcher"} < set(result.slots.slot)
-    assert result.near_misses.games.sum() == 40 - row(result.summary, strategy="expert").wins
+    assert result.near_misses.games.sum() == 20 - row(result.summary, strategy="expert").wins
     text = Page(result.html()).text
     assert "Standing of these rules: provisional" in text
     assert "It takes 13 Doors and a row of four Towers" in text
@@ -214,13 +255,32 @@ def test_the_largest_effect_must_clear_the_rest():
         assert is_largest(rows_of(rows)[0], rows) is expected
 
 
-def test_findings_state_the_tables_figures(basic):
-    step = row(basic.nightmare_count, nightmares=11)
-    forbidden = row(basic.penalties, penalty="key", change="forbidden")
-    said = "\n".join(findings(basic.tables))
-    assert f"Forbidding the key penalty costs {-100 * forbidden.difference:.1f} points" in said
-    assert (f"One more Nightmare costs {-100 * step.difference:.1f}" in said) == step.is_clear
-    assert "Suns" not in said.replace("Suns and Moons", "")  # too small an effect for these games
+def test_a_few_headlines_state_the_tables_figures_with_the_largest_first(basic):
+    said = headlines(basic.tables)
+    assert 4 <= len(said) <= 7
+    assert said == basic.to_json()["headlines"]
+    (skill,) = [one for one in said if "skill is worth" in one]
+    (cost,) = [one for one in said if one.startswith("Having 10 Nightmares")]
+    (step,) = [one for one in said if one.startswith("For finer steps")]
+    assert f"A beginner wins {row(basic.ladder, strategy='basic').win_rate:.0%}" in skill
+    every = row(basic.nightmare_cost, cost="all")
+    assert f"costs a beginner {-100 * every.difference:.0f} points" in cost
+    assert re.search(r"a practised player \d+ points", cost)
+    assert said.index(skill) < said.index(cost) < said.index(step)
+    assert "Suns" not in "".join(said)  # too small an effect for these games
+    page = Page(basic.html()).text
+    assert page.index(said[-1]) < page.index("Pair") < page.index("How its games go")
+
+
+def test_digits_follow_the_interval():
+    assert [places(0.5 - half, 0.5 + half) for half in (0.11, 0.02, 0.003, 0.0004)] == [0, 0, 1, 2]
+
+
+def test_learned_as_the_subject_appears_once(monkeypatch):
+    monkeypatch.setattr(job, "QUICK_GRID_POLICIES", 0)
+    result = report("learned", games=5, quick=True)
+    assert list(result.summary.strategy) == list(job.RUNGS)
+    assert set(result.sensitivity.strategy) == {"learned"}
 
 
 @pytest.mark.parametrize("games", [1, 20])
@@ -232,7 +292,7 @@ def test_a_few_games_support_no_finding(games):
 
 def test_the_page_of_a_strategy_that_never_wins():
     result = report("random", games=100, quick=True)
-    said = [one for one in findings(result.tables) if "skill" not in one and "Luck" not in one]
+    said = [one for one in findings(result.tables) if "random" in one]
     assert said[0].startswith("random won none of 100 games")
     assert not [one for one in said[1:] if re.search("costs|gains|wins|won", one)]
     text = Page(result.html()).text
@@ -245,11 +305,16 @@ def test_a_variant_without_nightmares_is_set_beside_the_base_game():
     found = row(result.variant, strategy="expert")
     rates = [alone("expert", 200, nightmares=count).won.mean() for count in (0, 10)]
     assert [found.win_rate, found.base_win_rate] == rates
-    assert re.match(r"expert wins .* is [\d.]+ points easier", findings(result.tables)[0])
+    first = headlines(result.tables)[0]
+    assert re.match(r"Against the base game, the variant is easier for a beginner .*%†", first)
+    assert "Skill matters less" in first
+    gaps = row(result.variant, strategy="learned").difference - result.variant.difference[2]
+    assert result.variant_skill.difference[0] == pytest.approx(gaps)
     assert not {"penalties", "nightmare_timing", "nightmare_toll"} & set(result.tables)
     assert "Left out of sensitivity (nightmares, one fewer)" in str(result)
+    assert "† This player was made for other rules" in str(result)
     for name, table in result.tables.items():
-        if name not in ("omitted", "skill"):
+        if name not in ("omitted", "skill", "variant_skill"):
             assert table.tuned_for_other_rules.str.contains("base").any(), name
 
 
@@ -304,11 +369,12 @@ def test_the_pages_command_makes_the_same_page():
     assert Path("b/report.html").read_text(encoding="utf-8") == html
 
 
-def test_one_bar_covers_the_whole_job(monkeypatch):
-    planned = []
-    monkeypatch.setattr(Progress, "plan", lambda _, games, is_uneven: planned.append(games))
-    result = report("basic", games=10, quick=True)
-    assert planned == [result.manifest["timings"]["games"]]
+def test_the_bar_counts_time_and_ends_full(monkeypatch):
+    bars, begin = [], Progress.begin_stage
+    monkeypatch.setattr("sim.runner.session.TIMED_FROM", 1)
+    monkeypatch.setattr(Progress, "begin_stage", lambda bar, *a: (bars.append(bar), begin(bar, *a)))
+    result = sim.report("basic", games=10, quick=True)
+    assert bars[0]._done == bars[0]._planned > result.manifest["timings"]["games"]
 
 
 def test_bad_input_is_refused_before_a_folder_is_made():

@@ -17,7 +17,7 @@ from sim.plugins import catalogue
 from sim.policy import MOON, symbol
 from sim.storage import folder
 from sim.storage.checkpoints import Checkpoints
-from sim.training.trainer import untrained
+from sim.training.starts import untrained
 from tests.support.command import csvs, onirim, refusal
 from tests.support.mishaps import (
     JOBS,

@@ -1,12 +1,18 @@
 """`replay --review`. Nothing here rests on which games the shipped weights win."""
 
+import io
+import json
 import re
 
+import pandas as pd
 import pytest
 
 import sim
+from sim.analysis.advice import decision_table
+from sim.analysis.advice.questions import address, is_pass, moves_from
 from sim.game.cards import PASS
 from sim.game.decisions import PLAY_CARD
+from sim.game.formatting import counted_cards
 from sim.native import each
 from sim.runner.recording import record
 from tests.support.command import onirim, refusal
@@ -37,7 +43,7 @@ def test_each_action_is_judged_once_whether_it_plays_or_discards(strategy):
 
 
 def test_chances_are_the_networks_and_a_pass_is_worth_its_best_discard():
-    weights = sim.strategy("learned").policies["play"].weights
+    weights = sim.strategy("learned").networks[0]
     network = weights.network()
     first = record(player("random", sim.Rules()), 1, 0).decisions[0].view
     assert first.decision == PLAY_CARD
@@ -90,8 +96,47 @@ def test_the_story_marks_and_lists_them_and_its_command_finds_the_worst():
 
 
 def test_other_rules_get_a_note():
-    assert "trained for other rules" in onirim("replay --review --seed 1 --set nightmares=8").err
+    assert "trained for other rules" in onirim("replay --review --seed 1 --set nightmares=22").err
     assert "trained for other rules" not in onirim("replay --review --seed 1").err
+
+
+def test_a_row_holds_the_position_every_choices_value_and_the_outcome():
+    table, game = sim.review("basic", seed=3, game=2), sim.Game(seed=3, game=2)
+    for row in table.itertuples():
+        view, values = game.view, json.loads(row.values)
+        assert row.hand.split(", ") == counted_cards(view.hand)
+        assert (row.run, row.doors, row.deck) == (view.run, view.door_count, view.deck_size)
+        assert row.nightmares_left == view.nightmares_left
+        assert set(values) == set(map(str, moves_from(view)))
+        assert (values[row.choice], max(values.values())) == pytest.approx(
+            (row.win_chance, row.best_chance), abs=1e-5
+        )
+        game.step(choice := game.suggest("basic"))
+        if is_pass(view, choice) and game.slot == "discard" and game.view.turn == view.turn:
+            game.step(game.suggest("basic"))
+    assert game.over
+    assert set(table.won) == {game.won}
+
+
+def test_the_command_prints_the_same_table_with_one_heading(monkeypatch):
+    monkeypatch.setattr(decision_table, "BLOCK_GAMES", 2)
+    printed = pd.read_csv(io.StringIO(onirim("replay basic --csv --seed 1 --game 0..4").out))
+    table = sim.review("basic", seed=1, game="0..4")
+    assert list(printed.columns) == list(table.columns)
+    assert list(printed.cost) == pytest.approx(list(table.cost))
+
+
+@pytest.mark.parametrize("rules", ["all+coop", "incubus-apprentice"])
+def test_every_decision_of_an_expansion_is_reviewed_and_can_be_advised_on(rules):
+    table = sim.review("random", seed=1, game="0..2", rules=rules)
+    assert (table.cost >= 0).all()
+    kinds = table.drop_duplicates("kind")
+    assert len(kinds) > (12 if "all" in rules else 3)
+    for row in kinds.itertuples():
+        where = {"game": row.game, "turn": row.turn, "decision": address(row.decision, row.step)}
+        advice = sim.advise(**where, played_by="random", seed=1, rules=rules, games=1)
+        assert set(advice.choices.choice) == set(json.loads(row.values))
+    assert "?? " in onirim(f"replay random --review --seed 1 --rules {rules}").out
 
 
 @pytest.mark.parametrize(
@@ -100,7 +145,7 @@ def test_other_rules_get_a_note():
         ("--review --against basic", "keep one"),
         ("--judge learned", "add --review"),
         ("--review --judge basic", "basic holds no network"),
-        ("--review --set nightmares=40", "cannot represent 40 Nightmares"),
+        ("--csv --json", "keep one"),
     ],
 )
 def test_bad_input(options, cause):

@@ -44,9 +44,29 @@ def test_settings_that_are_not_numbers():
     assert "expert has policies tuned for other rules" in outcome.out
 
 
+def test_rule_sets_are_a_factor_alone_or_crossed():
+    Path("My House.toml").write_text("hand_size = 6\nnightmares = 3")
+    line = "sweep 'rules=base,book+glyphs,My House.toml' --strategy basic -n 200 --seed 1"
+    assert onirim(f"{line} --json").json["cells"][2]["rules"] == "nightmares=3, hand_size=6"
+    cells = onirim(f"{line} nightmares=8,9 --json").json["cells"]
+    assert len(cells) == 6
+    for cell in cells:
+        rules = sim.rules(cell["settings"].pop("rules"), **cell["settings"])
+        assert cell["wins"] == sim.run("basic", rules=rules, games=200, seed=1).summary.wins[0]
+    assert "basic  --rules 'My House.toml'" in onirim(f"{line} --target 99%").out
+
+
+def test_an_expansions_counts_are_settings():
+    found = sim.sweep({"dead_ends": "0,20"}, rules="crossroads", games=200, seed=1).sweep
+    assert found.ci_low[0] > found.ci_high[1]
+
+
 @pytest.mark.parametrize(
     ("arguments", "hint"),
     [
+        ("rules=base,towrs", "did you mean 'towers'"),
+        ("rules=base,base", "two values called base"),
+        ("dead_ends=31 --rules crossroads", "from 0 to 30"),
         ("nightmare=1,2", "did you mean 'nightmares'"),
         ("nightmares", "SETTING=VALUES"),
         ("nightmares=9..3", "backwards"),

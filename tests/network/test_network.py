@@ -10,17 +10,24 @@ import pytest
 
 import sim
 import strategies.learned
+from sim.game.batch import Batch
 from sim.game.decisions import BASE_SLOTS
 from sim.game.outcome import WON
 from sim.native.lanes import LANES
 from sim.network import weights as stored
-from sim.network.features import FEATURES
+from sim.network.features import second_set
+from sim.network.features.groups import Features
+from sim.network.features.second_set import FEATURES
 from sim.training import trainer as training
-from sim.training.trainer import STEP_GAMES, TRACE_DECAY, Trainer, untrained
+from sim.training.starts import untrained
+from sim.training.trainer import STEP_GAMES, TRACE_DECAY, Trainer
+from tests.support import FIXTURES
 from tests.support.command import csvs, onirim, refusal
-from tests.support.plugins import games, player
+from tests.support.plugins import games, player, plugin
 
-SHIPPED = Path(strategies.learned.__file__).with_name("weights.npz")
+FILES = [Path(strategies.learned.__file__).with_name(name) for name in strategies.learned.WEIGHTS]
+SHIPPED, SOLO = FILES[:2]
+FIRST_FORMAT = FIXTURES / "format-1" / "train" / "weights.npz"
 EASY = {"doors_per_colour": 1, "nightmares": 4, "suns": 6, "moons": 4, "keys": 2}
 TINY = "train -n 256 --units 32 --test-games 64 --seed 1"
 
@@ -39,11 +46,11 @@ def test_the_gradient_matches_finite_differences():
     weights.vectors[:] += random.normal(0, 0.02, weights.vectors.shape)  # the biases too
     trainer = Trainer(weights, seed=1, games=64)
     learner = trainer._learners[0]
-    learner.games = 1
+    learner.games, learner.trace.exploration = 1, 0
     trainer.play(lambda tasks: [task() for task in tasks])
     path = [
-        [list(group.active)[: group.size] for group in position.groups]
-        for position in learner.positions[: learner.steps]
+        [list(group.active)[: group.size] for group in step.features.groups]
+        for step in learner.trace.steps[: learner.trace.size]
     ]
     assert len(path) > 5
 
@@ -51,7 +58,8 @@ def test_the_gradient_matches_finite_differences():
         return np.array([log_odds(vectors, units, groups) for groups in path])
 
     vectors = weights.vectors.astype(float)
-    targets = [learner.position.view.door_count / 4]  # at first, the whole reward is for Doors
+    end = Batch.at(learner.batches[0]).game.table
+    targets = [end.door_count / 4]  # at first, the whole reward is for Doors
     for odds in forecasts(vectors)[:0:-1]:
         targets.insert(0, TRACE_DECAY * targets[0] + (1 - TRACE_DECAY) / (1 + np.exp(-odds)))
 
@@ -66,7 +74,7 @@ def test_the_gradient_matches_finite_differences():
         way[low:high] = random.normal(size=(high - low, LANES))
         slope = (cross_entropy(vectors + 1e-8 * way) - cross_entropy(vectors - 1e-8 * way)) / 2e-8
         assert abs(slope) > 1e-3
-        assert (trainer._gradients[0] * way).sum() == pytest.approx(slope, rel=1e-3, abs=1e-4)
+        assert (trainer._adam.gradients[0] * way).sum() == pytest.approx(slope, rel=1e-3, abs=1e-4)
 
 
 def test_it_learns_an_easy_variant_and_run_takes_the_result(monkeypatch):
@@ -99,7 +107,7 @@ def test_the_stored_command_makes_the_same_network_on_any_workers():
 def test_training_on_from_learned_leaves_learned_alone():
     before = games("learned", count=3)
     result = sim.train(start="learned", games=64, test_games=1, rules=EASY, progress=False)
-    trained, shipped = result.strategy.policies["play"].weights, stored.load(SHIPPED)
+    (trained,), shipped = result.strategy.networks, stored.load(SOLO)
     assert 0 < np.abs(trained.vectors - shipped.vectors).max() < 0.01
     assert trained.history["started_from"] == shipped.history
     assert games("learned", count=3) == before
@@ -136,10 +144,10 @@ def test_a_clearly_weaker_network_is_not_handed_back(monkeypatch):
     start = sim.run("learned", games=200, **options).summary
     assert result.summary.wins.tolist() == start.wins.tolist()
     assert result.pairs.ci_high[0] < 0
-    assert stored.load(Path("mine/weights.npz")).digest == stored.load(SHIPPED).digest
+    assert stored.load(Path("mine/weights.npz")).digest == stored.load(SOLO).digest
     assert games(result.strategy, nightmares=12) == games("learned", nightmares=12)
     bands = result.calibration
-    assert np.average(bands.win_rate, weights=bands.positions) == pytest.approx(0.7, abs=0.1)
+    assert np.average(bands.win_rate, weights=bands.positions) == pytest.approx(0.75, abs=0.1)
     assert result.to_json()["kept_start"]
     assert "the result is the starting network, unchanged" in str(sim.load("mine"))
 
@@ -151,9 +159,10 @@ def test_a_clearly_weaker_network_is_not_handed_back(monkeypatch):
         ("train --start basic", "basic holds no network"),
         ("train --start learned --units 64", "drop --units"),
         ("train -n 0", "number of games"),
-        ("train --set doors_per_colour=4", "cannot represent 4 Doors"),
-        ("run learned --set nightmares=24", "cannot represent 24 Nightmares"),
-        ("run basic:door=learned --set red_keys=8", "cannot represent 8 Keys"),
+        ("train --mix boks", "did you mean 'box'"),
+        (f"train --start learned:weights={FIRST_FORMAT} --mix solo", "cannot learn a mix"),
+        (f"run learned:weights={FIRST_FORMAT} --set nightmares=24", "cannot represent 24 Night"),
+        (f"run learned:weights={FIRST_FORMAT} --rules towers", "only the solo base game"),
         ("run learned:weights=missing.npz", "cannot read the weights missing.npz"),
         (f"run basic:weights={SHIPPED}", "no policy that takes weights"),
     ],
@@ -162,17 +171,54 @@ def test_bad_input(command, cause):
     assert cause in refusal(command)
 
 
-def test_learned_says_when_the_rules_are_not_its_own():
-    assert "tuned for other rules (base)" in onirim("run learned -n 2 --set nightmares=12").out
-    assert sim.run("learned", games=2).summary.tuned_for_other_rules[0] == ""
+@pytest.mark.parametrize("rules", ["base", "all", "coop+book-hard", "incubus", {"nightmares": 20}])
+def test_learned_says_when_the_rules_are_beyond_its_training(rules):
+    learned = sim.strategy("learned")
+    assert not learned.tuned_elsewhere(sim.rules(rules))
+    assert "usual house rules" in learned.tuned_elsewhere(sim.rules(rules, nightmares=21))
 
 
 def test_the_shipped_weights_are_small_and_say_what_made_them():
-    shipped = stored.load(SHIPPED)
-    assert SHIPPED.stat().st_size < 1_000_000
-    assert shipped.rules == sim.Rules()
-    assert shipped.history["command"].startswith("onirim train ")
-    assert f"--seed {shipped.history['seed']}" in shipped.history["command"]
+    assert sum(file.stat().st_size for file in FILES) < 5_000_000
+    for history in (stored.load(file).history for file in FILES):
+        assert history["command"].startswith("onirim train ")
+        assert f"--seed {history['seed']}" in history["command"]
+
+
+def test_training_learns_an_expansion():
+    rules = sim.rules("towers", **EASY)
+    result = sim.train(games=8000, units=32, test_games=300, seed=1, rules=rules, progress=False)
+    assert result.pairs.ci_low[0] > 0.2
+
+
+def test_a_sweep_adapts_a_network_to_each_cell():
+    options = {"retune": True, "generations": 1, "games": 20, "seed": 1, "out": "swept"}
+    result = sim.sweep({"nightmares": [22, 23]}, strategies="learned", **options)
+    assert set(result.sweep.tuned_for_other_rules) == {""}
+    for cell, wins in zip(result.retrained.itertuples(), result.sweep.wins, strict=True):
+        rules = stored.load(Path("swept", cell.weights)).rules
+        again = sim.run(f"learned:weights=swept/{cell.weights}", games=20, seed=1, rules=rules)
+        assert (str(rules), again.summary.wins[0]) == (cell.rules, wins)
+
+
+def test_a_plugin_can_name_the_shipped_network():
+    plugin("""
+        WEIGHTS = "learned"
+        def discard(view, card, network):
+            return network.log_odds(view.after(card))
+    """)
+    assert games("mine.py") == games("basic:discard=learned")
+
+
+def test_whole_numbers_rate_a_position_as_the_floats_do():
+    weights, game = stored.load(FILES[-1]), sim.Game("all", seed=1)
+    for _ in range(60):
+        features, view = Features.new(), game.view
+        second_set.describe(view, features)
+        groups = [list(group.active)[: group.size] for group in features.groups]
+        exact = log_odds(weights.vectors.astype(float), weights.units, groups)
+        assert weights.network().log_odds(view) == pytest.approx(exact, abs=0.03)
+        game.step(game.suggest("learned"))
 
 
 def rewritten(vectors=lambda vectors: vectors, **about):

@@ -4,7 +4,7 @@ from tests.oracle import cards
 from tests.oracle.stepwise import ACCEPT, PASS
 
 DEAD_END = "dead end"
-ADDED = ["crossroad sun"] * 3 + ["crossroad moon"] * 2 + ["crossroad key"] + [DEAD_END] * 10
+ADDED = ["crossroad sun"] * 3 + ["crossroad moon"] * 2 + ["crossroad key"]
 
 
 def is_crossroad(card):
@@ -13,7 +13,7 @@ def is_crossroad(card):
 
 class Crossroads:
     def added_cards(self):
-        return super().added_cards() + ADDED
+        return super().added_cards() + ADDED + [DEAD_END] * self.settings["dead_ends"]
 
     def is_holdable(self, card):
         return card == DEAD_END or super().is_holdable(card)

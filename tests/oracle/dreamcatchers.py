@@ -8,11 +8,12 @@ LOST_DREAM = "lost dream"
 class Dreamcatchers:
     def set_up(self):
         self.catchers = [[], [], [], []]
-        self.failsafe_books = 0 if self.settings["dreamcatchers"] == "hard" else 2
+        is_hard = self.settings["dreamcatchers"] == "hard"
+        self.failsafe_books = 0 if is_hard else self.settings["failsafe_books"]
         super().set_up()
 
     def added_cards(self):
-        return super().added_cards() + [LOST_DREAM] * 4
+        return super().added_cards() + [LOST_DREAM] * self.settings["lost_dreams"]
 
     def caught(self):
         return [card for catcher in self.catchers for card in catcher]
@@ -21,7 +22,7 @@ class Dreamcatchers:
         return {f"catcher {n}": catcher for n, catcher in enumerate(self.catchers, 1) if catcher}
 
     def has_won(self):
-        return self.caught().count(LOST_DREAM) == 4 and super().has_won()
+        return self.caught().count(LOST_DREAM) == self.settings["lost_dreams"] and super().has_won()
 
     def meet_dream(self, dream):
         if dream == LOST_DREAM:

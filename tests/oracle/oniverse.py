@@ -15,7 +15,7 @@ def locations(pile):
 class Oniverse:
     def set_up(self):
         self.unused = list((Counter(cards.DENIZENS * 2) - Counter(self.dealt.denizens)).elements())
-        assert len(self.dealt.denizens) == len(self.unused) == 8
+        assert len(self.dealt.denizens) == self.settings["denizens"] == 16 - len(self.unused)
         super().set_up()
 
     def added_cards(self):

@@ -14,7 +14,7 @@ class Premonitions:
         super().set_up()
 
     def added_cards(self):
-        return super().added_cards() + [HAPPY_DREAM] * 4
+        return super().added_cards() + [HAPPY_DREAM] * self.settings["happy_dreams"]
 
     def turn_up(self, count):
         for _ in range(min(count, self.hidden)):

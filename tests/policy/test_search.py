@@ -6,7 +6,7 @@ import pytest
 
 import sim
 from sim.game.rules import MODULES
-from sim.policy import RED, SUN, card_of
+from sim.policy import MOON, RED, SUN, card_of, symbol
 from tests.support.command import onirim, refusal
 from tests.support.plugins import DOCS, compiled_games, games, player, plugin, write
 
@@ -54,6 +54,33 @@ def test_hidden_cards_change_no_decision_of_a_search(rules):
             varied += choice != game.choices[0]
             game.step(rng.choice(game.choices))
     assert varied > 50
+
+
+@pytest.mark.parametrize("strategy", ["learned", "master:effort=1"])
+@pytest.mark.parametrize("rules", RULE_SETS, ids=str)
+def test_hidden_cards_change_no_decision_of_the_strong_players(rules, strategy):
+    player, rng, decisions = sim.strategy(strategy), random.Random(1), 0
+    for number in range(3 if strategy == "learned" else 1):
+        game = sim.Game(rules, seed=2, game=number)
+        while not game.over:
+            choice, decisions = game.suggest(player), decisions + 1
+            assert game.resample(decisions).suggest(player) == choice
+            game.step(choice if rng.random() < 0.9 else rng.choice(game.choices))
+    assert decisions > 30
+
+
+def test_a_chosen_next_card_is_the_one_that_is_drawn():
+    drawn = []
+
+    def discard(view, card, search):
+        if view.unseen(wanted := card_of(RED, SUN)) and not len(view.top) and symbol(card) == MOON:
+            deal = search.sample_with(wanted)
+            deal.step(card)
+            drawn.append(deal.view.hand[wanted] - view.hand[wanted])
+        return 0
+
+    games(sim.strategy("basic", discard=discard), True, count=3)
+    assert set(drawn) == {1}
 
 
 @pytest.mark.parametrize("rules", [sim.Rules(), RULE_SETS[-1]], ids=str)

@@ -1,20 +1,29 @@
 """The built-in strategies keep their strength, on a seed that no tuning or training used."""
 
+from itertools import islice
+
 import pytest
 
 import sim
 from sim.game.decisions import BASE_SLOTS, slots_in_play
 from sim.game.rules import MODULES
+from sim.network import mixtures
+from tests.support.plugins import games
 
 SEED = 2027
 
 
 @pytest.mark.parametrize(
-    ("strategy", "games", "floor"),
-    [("basic", 10_000, 0.25), ("expert", 10_000, 0.70), ("learned", 1500, 0.87)],
+    ("strategy", "count", "floor"),
+    [
+        ("basic", 10_000, 0.25),
+        ("tabletop", 20_000, 0.68),
+        ("expert", 10_000, 0.70),
+        ("learned", 1500, 0.92),
+    ],
 )
-def test_base_game(strategy, games, floor):
-    assert sim.run(strategy, games=games, seed=SEED).summary.ci_low[0] > floor
+def test_base_game(strategy, count, floor):
+    assert sim.run(strategy, games=count, seed=SEED).summary.ci_low[0] > floor
 
 
 @pytest.mark.parametrize("module", MODULES)
@@ -26,6 +35,34 @@ def test_expert_understands_each_module(module):
     assert result.summary.ci_low[0] > 0.35
     assert result.summary.tuned_for_other_rules[0] == ""
     assert result.pairs.verdict[0] == "a is better"
+
+
+@pytest.mark.parametrize("module", MODULES)
+def test_learned_beats_expert_with_each_module(module):
+    rules = "incubus-apprentice" if module == "incubus" else module
+    pair = sim.compare("learned", "expert", rules=rules, games=500, seed=SEED).pairs
+    assert pair.ci_low[0] > 0
+
+
+@pytest.mark.parametrize("mixture", mixtures.MIXTURES)
+def test_learned_is_no_worse_than_expert_under_rules_drawn_at_random(mixture):
+    drawn = (
+        rules
+        for rules in mixtures.draws(mixture, SEED)
+        if len(rules.changes()) > len(rules.modules)
+    )
+    for rules in islice(drawn, 10):
+        pair = sim.compare("learned", "expert", rules=rules, games=80, seed=SEED).pairs
+        assert pair.ci_high[0] > 0, rules
+
+
+def test_search_improves_on_the_network():
+    options = {"rules": {"nightmares": 13}, "games": 300, "seed": SEED}
+    assert sim.compare("master:effort=1", "learned", **options).pairs.difference[0] > 0
+
+
+def test_with_no_effort_master_is_learned():
+    assert games("master:effort=0") == games("learned") != games("master:effort=1")
 
 
 def test_a_combination_takes_each_modules_own_weights_and_the_mean_of_the_shared():

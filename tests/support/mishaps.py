@@ -26,6 +26,8 @@ JOBS = {
     "precision": "run basic --precision 2% --per-game",
     "compare": "compare basic first-fit -n 1500 --per-game",
     "until-decided": "compare basic basic:discard=first-fit --until-decided -n 3000 --per-game",
+    "explain": "compare first-fit --baseline basic --explain -n 600",
+    "master": "run master:effort=1 -n 12 --per-game",
     "sweep": "sweep nightmares=8,10 --strategy basic -n 1500",
     "report": "report --strategy basic --quick -n 12",
     "tune": "tune mine.py --generations 3 -n 60 --test-games 300",

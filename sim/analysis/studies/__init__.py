@@ -34,3 +34,5 @@ STUDIES: dict[str, Study] = {
     "difficulty ladder": difficulty,
     "pairs of expansions": expansion_pairs,
 }
+# These make claims about the game, so they are repeated at each level of skill.
+AT_EACH_LEVEL = ("colour balance", "number of Nightmares", "penalties", "sensitivity")

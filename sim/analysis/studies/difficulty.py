@@ -1,38 +1,46 @@
-"""How hard is each part of the box? Every preset, whatever the report's subject."""
-
-from collections.abc import Mapping
-from typing import Any
+"""How hard is each part of the box, and for whom? Every preset, whatever the report's subject."""
 
 from sim.analysis.studies.effects import effect, table
+from sim.analysis.studies.levels import BEGINNER, BY_SKILL, NEAR_BEST, levels_under
 from sim.analysis.studies.study import Played, ReportSpec, StageKind, Trial, Trials
-from sim.analysis.tables import Tables
+from sim.analysis.tables import Row, Tables
 from sim.game.presets import PRESETS, standing
 from sim.game.rules import Rules
-from sim.plugins import resolve
 
-STAGE = StageKind("difficulty ladder", 2 / 15, is_apart=True)
-PLAYER = "expert"  # the best that plays every module
+STAGE = StageKind("difficulty ladder", 1 / 15, slowness=1)
 BASE, ALL = "base", "all"
 
 
-def played_by_expert(spec: ReportSpec, changes: Mapping[Any, Mapping[str, Any]]) -> Trials:
-    """Each change is made to the base game."""
-    is_house_variant = spec.rules.changes() and not spec.rules.is_expanded
-    if spec.quick or is_house_variant:  # whose designer would wait long for other games' figures
-        return {}
-    player = resolve.strategy(PLAYER)
-    return {label: Trial(player, Rules(**its)) for label, its in changes.items()}
+def is_wanted(spec: ReportSpec) -> bool:
+    """Not in a quick report, nor in a house variant's, whose designer asked about one game."""
+    return not (spec.quick or (spec.rules.changes() and not spec.rules.is_expanded))
 
 
 def trials(spec: ReportSpec) -> Trials:
-    """`expert` under each preset."""
-    return played_by_expert(spec, {name: preset.changes for name, preset in PRESETS.items()})
+    """Each level of skill under each preset."""
+    presets = {name: Rules(**one.changes) for name, one in PRESETS.items() if is_wanted(spec)}
+    return {
+        (level, name): Trial(spec.rung(level), rules)
+        for name, rules in presets.items()
+        for level in levels_under(rules)
+    }
 
 
 def tables(spec: ReportSpec, played: Played) -> Tables:
-    """Each preset against the base game, the easiest first."""
-    rows = (
-        effect(cell, played[BASE], preset=name, standing=standing(cell.cell.rules))
-        for name, cell in sorted(played.items(), key=lambda item: -item[1].wins)
+    """Each preset against the base game, and what skill is worth there. The easiest comes first."""
+    presets = sorted(PRESETS, key=lambda name: -played[NEAR_BEST, name].wins)
+
+    def row(level: str, name: str, against: tuple[str, str]) -> Row:
+        cell = played[level, name]
+        return effect(cell, played[against], preset=name, standing=standing(cell.cell.rules))
+
+    by_skill = table(
+        row(level, name, (level, BASE))
+        for name in presets
+        for level in levels_under(played[NEAR_BEST, name].cell.rules)
     )
-    return {"difficulty": table(rows)}
+    return {
+        "difficulty": table(row(NEAR_BEST, name, (NEAR_BEST, BASE)) for name in presets),
+        f"difficulty{BY_SKILL}": by_skill,
+        "skill_by_rules": table(row(NEAR_BEST, name, (BEGINNER, name)) for name in presets),
+    }

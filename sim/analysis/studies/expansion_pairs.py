@@ -1,31 +1,60 @@
-"""How hard are two expansions together?"""
+"""How hard are two expansions together, and do their effects just add up?"""
 
+import math
+from collections.abc import Sequence
 from itertools import combinations
 
-from sim.analysis.studies.difficulty import played_by_expert
-from sim.analysis.studies.effects import table
-from sim.analysis.studies.study import Played, ReportSpec, StageKind, Trials
-from sim.analysis.tables import Tables
-from sim.game.presets import PRESETS, standing
-from sim.game.rules import EXPANSIONS
+import numpy as np
 
-STAGE = StageKind("pairs of expansions", 1 / 15, is_apart=True)
+from sim.analysis import paired
+from sim.analysis.intervals import Estimate
+from sim.analysis.studies.difficulty import is_wanted
+from sim.analysis.studies.effects import FEWEST_GAMES, table
+from sim.analysis.studies.levels import NEAR_BEST
+from sim.analysis.studies.study import Played, ReportSpec, StageKind, Trial, Trials
+from sim.analysis.tables import Measured, Row, Tables
+from sim.game.presets import PRESETS, standing
+from sim.game.rules import EXPANSIONS, Rules
+from sim.network.handle import chance
+
+STAGE = StageKind("pairs of expansions", 1 / 30, slowness=1)
+PAIRS = tuple(combinations(EXPANSIONS, 2))
+SIGNS = np.array([1, -1, -1, 1])  # of both expansions, each alone, and neither
 
 
 def trials(spec: ReportSpec) -> Trials:
-    """`expert` under every two expansions together."""
-    pairs = combinations(EXPANSIONS, 2)
-    return played_by_expert(
-        spec, {(a, b): {**PRESETS[a].changes, **PRESETS[b].changes} for a, b in pairs}
-    )
+    """The best player with no expansion, with each, and with every two."""
+    sets = [(), *combinations(EXPANSIONS, 1), *PAIRS] if is_wanted(spec) else []
+    changes = ({name: PRESETS[name].changes[name] for name in names} for names in sets)
+    player = spec.rung(NEAR_BEST)
+    return {names: Trial(player, Rules(**its)) for names, its in zip(sets, changes, strict=True)}
 
 
 def tables(spec: ReportSpec, played: Played) -> Tables:
-    """Each pair's win rate, and how well its rules are attested."""
-    rows = (
-        cell.labels
-        | {"first": first, "second": second, "standing": standing(cell.cell.rules)}
-        | {"games": cell.games, **cell.win_rate.side_columns("win_rate")}
-        for (first, second), cell in played.items()
-    )
+    """Each pair's win rate, beside what the separate effects of its two would give."""
+    rows = []
+    for first, second in PAIRS:
+        cell = played[first, second]
+        rows.append(
+            cell.labels
+            | {"first": first, "second": second, "standing": standing(cell.cell.rules)}
+            | {"games": cell.games, **cell.win_rate.side_columns("win_rate")}
+            | _interaction([cell, played[first,], played[second,], played[()]])
+        )
     return {"expansion_pairs": table(rows)}
+
+
+def _interaction(cells: Sequence[Measured]) -> Row:
+    """In log-odds, where a win rate near 100% leaves as much room as any; by the delta method."""
+    totals = cells[0].totals
+    rates = np.array([(cell.wins + 0.5) / (cell.games + 1) for cell in cells])
+    log_odds, weights = np.log(rates / (1 - rates)), np.zeros(len(totals.wins))
+    weights[[cell.index for cell in cells]] = SIGNS / (rates * (1 - rates))
+    linear, value = paired.contrast(totals, weights), math.fsum(SIGNS * log_odds)
+    half = linear.ci_high - linear.value
+    excess = Estimate(value, value - half, value + half)
+    return {
+        "expected_win_rate": chance(log_odds[0] - value),
+        **excess.side_columns("interaction"),
+        "interacts": totals.games >= FEWEST_GAMES and paired.excludes_zero(excess, len(PAIRS)),
+    }

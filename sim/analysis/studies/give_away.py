@@ -2,18 +2,16 @@
 
 from sim.analysis.studies.effects import effects
 from sim.analysis.studies.slots import with_each_slot_from
-from sim.analysis.studies.study import LADDER, Played, ReportSpec, Trials
+from sim.analysis.studies.study import BEST_PLAY, Played, ReportSpec, Trials
 from sim.analysis.tables import Tables
 
-STAGE = LADDER
+STAGE = BEST_PLAY
 
 
 def trials(spec: ReportSpec) -> Trials:
     """The best with each slot in turn from the second best; none in a quick report."""
     return (
-        {}
-        if spec.quick
-        else with_each_slot_from(spec.built_in[-1], spec.built_in[-2].name, spec.rules)
+        {} if spec.quick else with_each_slot_from(spec.built_in[-1], spec.built_in[-2], spec.rules)
     )
 
 

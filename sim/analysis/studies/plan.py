@@ -1,13 +1,16 @@
 """Gathers the studies' trials into stages, and hands each study its results."""
 
 import math
+from collections import defaultdict
 from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from typing import Any
 
 import pandas as pd
 
-from sim.analysis.studies import STUDIES, effects
-from sim.analysis.studies.study import ReportSpec, StageKind, Trial
+from sim.analysis.studies import AT_EACH_LEVEL, STUDIES, effects
+from sim.analysis.studies.levels import BY_SKILL, NEAR_BEST, levels_under, slowness
+from sim.analysis.studies.study import BEST_PLAY, RULE_CHANGES, ReportSpec, StageKind, Study, Trial
 from sim.analysis.tables import Measured, Tables
 from sim.errors import InputError
 from sim.runner.chunk import Cell, Stage
@@ -24,28 +27,45 @@ def obstacle(cell: Cell) -> str:
     return ""
 
 
+@dataclass(frozen=True)
+class Run:
+    """A study with one subject, and where its trials lie in their stage."""
+
+    study: Study
+    spec: ReportSpec
+    kind: StageKind
+    places: Mapping[Any, int]
+    suffix: str  # of its tables' names
+
+
 class Plan:
     """The stages that a report must play, and which of their cells each study needs."""
 
-    def __init__(
-        self, spec: ReportSpec, seed: int, games: int, left_out: Mapping[str, str]
-    ) -> None:
-        """`left_out` gives the reason for each rung that the ladder lacks."""
+    def __init__(self, spec: ReportSpec, seed: int, games: int) -> None:
         self._spec = spec
         self._cells: dict[StageKind, list[Cell]] = {}
-        self._places: dict[str, dict[Any, int]] = {name: {} for name in STUDIES}
-        self._omitted = [("skill ladder", name, reason) for name, reason in left_out.items()]
-        for name, study in STUDIES.items():
-            for label, trial in study.trials(spec).items():
-                try:
-                    self._places[name][label] = self._place(study.STAGE, trial)
-                except InputError as error:
-                    words = label if isinstance(label, tuple) else (label,)
-                    self._omitted.append((name, ", ".join(map(str, words)), str(error)))
+        self._omitted: list[tuple[str, str, str]] = []
+        self._runs = [self._run(name, spec, _stage_of(name, spec)) for name in STUDIES]
+        for player in map(spec.rung, levels_under(spec.rules)):
+            kind = StageKind(f"rule changes for {player.name}", 1, slowness(player, spec.rules))
+            kind = RULE_CHANGES if player == spec.subject else kind
+            its_spec = replace(spec, subject=player)
+            self._runs += [self._run(name, its_spec, kind, BY_SKILL) for name in AT_EACH_LEVEL]
         self.stages: dict[StageKind, Stage] = {}
         for kind, cells in self._cells.items():
-            whole = games * (spec.slowness if kind.is_apart else 1)
+            whole = games * spec.slowness / (kind.slowness or spec.slowness)
             self.stages[kind] = Stage(cells, seed, math.ceil(whole * kind.share))
+
+    def _run(self, name: str, spec: ReportSpec, kind: StageKind, suffix: str = "") -> Run:
+        """Give each of a study's trials a cell, or note why it is impossible."""
+        places = {}
+        for label, trial in STUDIES[name].trials(spec).items():
+            try:
+                places[label] = self._place(kind, trial)
+            except InputError as error:
+                words = label if isinstance(label, tuple) else (label,)
+                self._omitted.append((name, ", ".join(map(str, words)), str(error)))
+        return Run(STUDIES[name], spec, kind, places, suffix)
 
     def _place(self, kind: StageKind, trial: Trial) -> int:
         """The index of a trial's cell in its stage, added if new. An impossible one is refused."""
@@ -64,16 +84,23 @@ class Plan:
 
     def tables(self, totals: Mapping[StageKind, Totals]) -> tuple[Tables, int]:
         """Every study's tables, and the number of claims that their intervals allow for."""
-        found: Tables = {}
-        for name, study in STUDIES.items():
-            if study.STAGE not in self.stages:
-                continue
-            stage, its_totals = self.stages[study.STAGE], totals[study.STAGE]
-            places = self._places[name].items()
-            played = {label: Measured(stage, its_totals, place) for label, place in places}
-            found |= study.tables(self._spec, played)
+        parts = defaultdict(list)
+        for run in (run for run in self._runs if run.kind in self.stages):
+            stage, its_totals = self.stages[run.kind], totals[run.kind]
+            played = {label: Measured(stage, its_totals, at) for label, at in run.places.items()}
+            for name, table in run.study.tables(run.spec, played).items():
+                parts[name + run.suffix].append(table)
+        found = {name: pd.concat(tables, ignore_index=True) for name, tables in parts.items()}
         # Which rungs are neighbours is known only afterwards, so every pair of them counts.
         claims = effects.judge(found, math.comb(len(self._spec.ladder), 2))
-        if self._omitted:
-            found["omitted"] = pd.DataFrame(self._omitted, columns=["study", "trial", "reason"])
+        if omitted := list(dict.fromkeys(self._omitted)):
+            found["omitted"] = pd.DataFrame(omitted, columns=["study", "trial", "reason"])
         return found, claims
+
+
+def _stage_of(name: str, spec: ReportSpec) -> StageKind:
+    """A study of the best player alone gets the games that it can afford."""
+    kind = STUDIES[name].STAGE
+    if kind != BEST_PLAY:
+        return kind
+    return kind._replace(slowness=slowness(spec.rung(NEAR_BEST), spec.rules))

@@ -11,7 +11,7 @@ from sim.plugins.strategy import Strategy
 STAGE = POLICY_CHANGES
 
 
-def with_each_slot_from(strategy: Strategy, source: str, rules: Rules) -> Trials:
+def with_each_slot_from(strategy: Strategy, source: Strategy, rules: Rules) -> Trials:
     """A strategy as it is, and with each slot in turn taken from another."""
     slots = slots_in_play(rules)
     mixed = {slot: Trial(resolve.strategy(strategy, **{slot: source})) for slot in slots}
@@ -19,8 +19,12 @@ def with_each_slot_from(strategy: Strategy, source: str, rules: Rules) -> Trials
 
 
 def trials(spec: ReportSpec) -> Trials:
-    """The subject as it is, and with each slot in turn taken from `random`."""
-    return with_each_slot_from(spec.subject, "random", spec.rules)
+    """The subject as it is, and with each slot in turn taken from `random`.
+
+    That one discards no Door here, or losing at a stroke would be most of what a slot costs.
+    """
+    chance = resolve.strategy("random", spares_doors=True).named("random")
+    return with_each_slot_from(spec.subject, chance, spec.rules)
 
 
 def tables(spec: ReportSpec, played: Played) -> Tables:

@@ -16,11 +16,12 @@ class StageKind(NamedTuple):
 
     note: str
     share: float  # of the report's games
-    is_apart: bool = False  # from the subject and its rules, so their slowness does not shrink it
+    slowness: int | None = None  # of its players, if the subject is not among them
 
 
 LADDER = StageKind("skill ladder", 1)
 RULE_CHANGES = StageKind("rule changes", 1)
+BEST_PLAY = StageKind("best play", 1)
 POLICY_CHANGES = StageKind("policy changes", 1 / 4)  # many cells, and large effects
 
 
@@ -34,7 +35,11 @@ class ReportSpec:
     built_in: Sequence[Strategy]  # the ladder's own rungs, weakest first
     policies: Mapping[str, Sequence[str]]  # for each slot of the grid
     quick: bool
-    slowness: int  # how many times fewer games it plays by default
+    slowness: int  # the subject's: how many times fewer games it plays by default
+
+    def rung(self, name: str) -> Strategy:
+        """The built-in strategy of a name."""
+        return next(strategy for strategy in self.built_in if strategy.name == name)
 
 
 @dataclass(frozen=True)

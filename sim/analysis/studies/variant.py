@@ -1,8 +1,12 @@
 """Is the variant harder than the base game? The ladder under both."""
 
+import numpy as np
+
+from sim.analysis import paired
 from sim.analysis.studies.effects import effect, table
+from sim.analysis.studies.levels import BEGINNER, NEAR_BEST
 from sim.analysis.studies.study import LADDER, Played, ReportSpec, Trial, Trials
-from sim.analysis.tables import Tables
+from sim.analysis.tables import Row, Tables
 from sim.game.rules import Rules
 
 STAGE = LADDER
@@ -26,4 +30,19 @@ def tables(spec: ReportSpec, played: Played) -> Tables:
         for (name, side), base in played.items()
         if side == "base" and (name, "variant") in played
     ]
-    return {"variant": table(rows)} if rows else {}
+    return {"variant": table(rows), "variant_skill": table([_skill(played)])} if rows else {}
+
+
+def _skill(played: Played) -> Row:
+    """How much further near-best play is ahead of a beginner than it is in the base game."""
+    best, gaps = played[NEAR_BEST, "variant"], {}
+    for side in ("variant", "base"):
+        gaps[side] = np.zeros(len(best.totals.wins))
+        gaps[side][[played[NEAR_BEST, side].index, played[BEGINNER, side].index]] = 1, -1
+    return (
+        best.labels
+        | {"against": BEGINNER, "games": best.games}
+        | paired.contrast(best.totals, gaps["variant"]).side_columns("gap")
+        | paired.contrast(best.totals, gaps["base"]).side_columns("base_gap")
+        | paired.contrast(best.totals, gaps["variant"] - gaps["base"]).columns("difference")
+    )

@@ -1,4 +1,4 @@
-"""What `report` shows. To add a section, add a file and a line to SECTIONS."""
+"""What `report` shows. To add a section, add a file and a line below."""
 
 import base64
 import textwrap
@@ -10,58 +10,76 @@ import jinja2
 
 from sim.analysis.studies.effects import FEWEST_GAMES
 from sim.analysis.tables import Tables
-from sim.game.presets import STANDINGS, standing
+from sim.game.presets import PROVISIONAL, STANDINGS, standing
 from sim.game.rules import SETTINGS
 from sim.presentation import backend, text  # noqa: F401
 from sim.presentation.charts import Chart, chart
 from sim.presentation.report import (
-    colours,
+    causes,
     course,
+    deal,
     decisions,
     difficulty,
+    knobs,
     ladder,
     nightmares,
-    opening,
-    sensitivity,
     variant,
 )
-from sim.presentation.report.section import Exhibit, Section
+from sim.presentation.report.section import MARK, Exhibit, Section
 
-SECTIONS: tuple[Callable[[Tables], Section | None], ...] = (
+MakeSection = Callable[[Tables], Section | None]
+
+ON_THE_GAME: tuple[MakeSection, ...] = (
     variant.section,
     ladder.section,
-    course.section,
-    colours.section,
-    nightmares.section,
-    decisions.section,
-    opening.section,
-    sensitivity.section,
+    causes.section,
+    knobs.section,
     difficulty.section,
 )
+ON_THE_SUBJECT: tuple[MakeSection, ...] = (
+    decisions.section,
+    course.section,
+    nightmares.section,
+    deal.section,
+)
+MOST_HEADLINES = 7
 NO_FINDINGS = "These games support no finding. Play more of them."
+MARK_NOTE = f"{MARK} This player was made for other rules; one adapted to these may win more."
 TERMINAL_COLUMNS = 96
 
 
-def _sections(tables: Tables) -> list[Section]:
+def _sections(tables: Tables, makers: tuple[MakeSection, ...]) -> list[Section]:
     """Those that these tables have something for, in the page's order."""
-    return [section for make in SECTIONS if (section := make(tables))]
+    return [section for make in makers if (section := make(tables))]
 
 
 def _exhibits(tables: Tables) -> list[Exhibit]:
-    return [exhibit for section in _sections(tables) for exhibit in section.exhibits]
+    sections = _sections(tables, ON_THE_GAME + ON_THE_SUBJECT)
+    return [exhibit for section in sections for exhibit in section.exhibits]
+
+
+def _leading(tables: Tables) -> list[Exhibit]:
+    """The exhibits whose verdicts are the headlines, the largest first."""
+    sized = [one for one in _exhibits(tables) if one.verdict.evidence and one.verdict.size]
+    return sorted(sized, key=lambda one: -one.verdict.size)[:MOST_HEADLINES]
+
+
+def headlines(tables: Tables) -> list[str]:
+    """The few largest findings about the game, as sentences."""
+    return [f"{exhibit.verdict.sentence}." for exhibit in _leading(tables)]
 
 
 def findings(tables: Tables) -> list[str]:
     """Every verdict that has evidence, as a sentence with that evidence in brackets."""
     verdicts = (exhibit.verdict for exhibit in _exhibits(tables))
-    return [f"{sentence} ({evidence})." for sentence, evidence in verdicts if evidence]
+    return [f"{one.sentence} ({one.evidence})." for one in verdicts if one.evidence]
 
 
 def _heading(tables: Tables, facts: Mapping[str, Any]) -> str:
-    """The subject, the rules, the games and the seed, on one line."""
+    """The rules, the subject, the games and the seed, on one line."""
     first = text.rows_of(tables["summary"])[0]
     return (
-        f"{facts['subject']}, {text.rules_phrase(first.rules)}, "
+        f"{text.rules_phrase(first.rules)}; subject {facts['subject']}, "
         f"{text.counted(first.games, 'game')} a cell, seed {first.seed}"
     )
 
@@ -81,16 +99,17 @@ def _omissions(tables: Tables) -> list[str]:
 
 
 def summary(tables: Tables, facts: dict[str, Any]) -> str:
-    """The findings for the terminal, with what was left out."""
+    """The headlines for the terminal, with what was left out."""
     listed = (
         textwrap.fill(one, TERMINAL_COLUMNS, initial_indent="  - ", subsequent_indent="    ")
-        for one in findings(tables)
+        for one in headlines(tables)
     )
     return text.paragraphs(
         f"Balance report: {_heading(tables, facts)}",
         "\n".join(listed) or NO_FINDINGS,
         "\n".join(_omissions(tables)),
-        text.tuning_notes(tables["summary"]),
+        MARK_NOTE * (MARK in str(headlines(tables))),
+        _standing(tables) * (standing(text.rules_in(tables["summary"])) == PROVISIONAL),
         "The page is report.html in the result folder.",
     )
 
@@ -118,9 +137,13 @@ def page(tables: Tables, manifest: Mapping[str, Any], images: Mapping[str, bytes
         standing=_standing(tables),
         facts=manifest["facts"],
         version=manifest["engine_version"],
-        sections=_sections(tables),
+        is_provisional=standing(text.rules_in(tables["summary"])) == PROVISIONAL,
+        headlines=_leading(tables),
+        on_the_game=_sections(tables, ON_THE_GAME),
+        on_the_subject=_sections(tables, ON_THE_SUBJECT),
         omissions=_omissions(tables),
-        tuning_note=text.tuning_notes(tables["summary"]),
+        mark=MARK,
+        mark_note=MARK_NOTE,
         images={name: base64.b64encode(png).decode() for name, png in images.items()},
         no_findings=NO_FINDINGS,
         fewest_games=FEWEST_GAMES,

@@ -17,7 +17,6 @@ LOSSES = (
     "What ended each lost game. A refill ends every turn, and a fresh hand follows a Nightmare "
     "that was paid with the hand."
 )
-OTHER_GOALS = {"towers": "a row of four Towers", "dreamcatchers": "four Lost Dreams on catchers"}
 
 
 def section(tables: Tables) -> Section:
@@ -37,13 +36,15 @@ def section(tables: Tables) -> Section:
     ]
     if summary.wins < summary.games:
         exhibits += [_near_misses(tables["near_misses"]), _losses(s.subject_rows(tables, "losses"))]
-    return Section("How games go", exhibits)
+    return Section("How its games go", exhibits, is_folded=True)
 
 
 def _to_win(rules: Rules) -> str:
     """A sentence on what a win takes under these rules."""
     goals = [f"{rules.doors_to_win} Doors{' between the two players' * rules['coop']}"]
-    goals += [goal for module, goal in OTHER_GOALS.items() if module in rules.modules]
+    goals += ["a row of four Towers"] * ("towers" in rules.modules)
+    if "dreamcatchers" in rules.modules:
+        goals.append(f"{text.counted(rules['lost_dreams'], 'Lost Dream')} on catchers")
     return f"It takes {' and '.join(goals)} to win."
 
 
@@ -90,10 +91,11 @@ def _sources(rows: pd.DataFrame) -> Exhibit:
 def _near_misses(rows: pd.DataFrame) -> Exhibit:
     """How many losses end only a few Doors short."""
     (nearest,) = rows_of(rows[rows.doors_short == 1])
-    share = text.rate(nearest, "share_of_losses") if nearest.games else "None"
+    share = s.share(nearest, "share_of_losses") if nearest.games else "None"
+    interval = s.rate("share_of_losses")(nearest).interval
     verdict = Verdict(
         f"{share} of {nearest.strategy}'s losses end one Door short",
-        f"95% interval {text.interval(nearest)}" if nearest.games >= FEWEST_GAMES else "",
+        f"95% interval {interval}" if nearest.games >= FEWEST_GAMES else "",
     )
     columns = {
         "Doors short": s.label("doors_short"),

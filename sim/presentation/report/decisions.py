@@ -6,7 +6,7 @@ from matplotlib.axes import Axes
 from sim.analysis.studies.policy_grid import GRID_SLOTS, OWN
 from sim.analysis.tables import Tables
 from sim.presentation import charts
-from sim.presentation.report import drawing
+from sim.presentation.report import drawing, ladder
 from sim.presentation.report import section as s
 from sim.presentation.report.section import Exhibit, Section, Verdict
 from sim.presentation.text import rows_of
@@ -15,22 +15,27 @@ COLUMNS = {"Slot": s.label("slot"), **s.EFFECT_COLUMNS}
 
 
 def section(tables: Tables) -> Section:
-    """What each slot is worth, and whether other policies would do better."""
-    exhibits = [_slots(tables["slots"]), _grid(tables["policy_grid"])]
+    """Where it loses to the best, what each slot is worth, and whether others would do better."""
+    exhibits = [*ladder.never_wins(tables), _slots(tables["slots"]), _grid(tables["policy_grid"])]
     if "give_away" in tables:
-        exhibits.append(_give_away(tables["give_away"]))
-    return Section("Which decisions matter", exhibits)
+        exhibits.insert(0, _give_away(tables["give_away"]))
+    return Section("Its decisions", exhibits)
 
 
 def _slots(rows: pd.DataFrame) -> Exhibit:
     """What leaving each slot to chance costs."""
-    verdict = s.foremost(rows, "decision", lambda row: f"leaving the {row.slot} slot to chance")
+    own = rows_of(rows)[0]
+    verdict = Verdict(f"No slot of {own.strategy} is clearly better than chance in these games")
+    for row in s.clear(rows)[:1]:
+        lead = f"Of the {s.share(own)} that {own.strategy} wins, random {row.slot} choices"
+        verdict = Verdict(f"{lead} leave {s.share(row)}", s.gap(row))
     about = (
-        f"A slot is one kind of decision. Each of {rows.strategy.iloc[0]}'s in turn is made at "
-        f"random, over {rows.games.iloc[0]:,} games."
+        f"A slot is one kind of decision. Each in turn is made at random, over {own.games:,} "
+        "games, but no Door is thrown away. Nobody plays so badly: this shows how much a slot can "
+        "spoil, not where a real player has most to gain."
     )
     draw = drawing.effects(rows, lambda row: f"{row.slot} at random")
-    return Exhibit("slots", verdict, about, rows, COLUMNS, draw)
+    return Exhibit("slots", verdict, about, rows, COLUMNS, draw, is_table_folded=True)
 
 
 def _grid(rows: pd.DataFrame) -> Exhibit:
@@ -41,14 +46,15 @@ def _grid(rows: pd.DataFrame) -> Exhibit:
         row = next((one for one in clear if one.difference > 0), clear[0])
         changed = (slot for slot in GRID_SLOTS if getattr(row, slot) != OWN)
         pairing = " with ".join(f"{slot} {getattr(row, slot)}" for slot in changed)
-        sentence = f"{own.strategy} can do better: {pairing} {s.moves(row)}"
+        sentence = f"{own.strategy} can beat its own {s.share(own)}: {pairing} {s.moves(row)}"
         if row.difference < 0:
-            sentence = f"No pairing clearly beats {own.strategy}'s own; {pairing} {s.moves(row)}"
+            sentence = f"No pairing clearly beats its own {s.share(own)}; {pairing} {s.moves(row)}"
         verdict = Verdict(sentence, s.evidence(row))
 
     def draw(title: str) -> Axes:
         scale = f"Win rate, % ({charts.widest(s.about(rows, 'win_rate'))})"
-        return charts.heat_map(title, charts.pivot(rows, "discard", "prophecy", "win_rate"), scale)
+        grid = charts.pivot(rows, "discard", "prophecy", "win_rate")
+        return charts.heat_map(title, grid, scale, places=s.places(*s.ends(own, "win_rate")))
 
     about = (
         f"Each of these discard policies with each of these prophecy policies, over {own.games:,} "
@@ -63,9 +69,12 @@ def _give_away(rows: pd.DataFrame) -> Exhibit:
     verdict = Verdict(f"No one slot of {weaker} is clearly worse than that of {best}")
     if worse := s.clear(rows[rows.difference < 0]):
         row = worse[0]
-        sentence = f"Against {best}, {weaker} gives away {s.size(row)} in the {row.slot} slot"
-        most = ", more than in any other" if s.is_largest(row, rows) else ""
-        verdict = Verdict(sentence + most, s.evidence(row))
+        sentence = (
+            f"Near-best play loses {s.size(row)} if it makes its {row.slot} decisions as the "
+            f"strong heuristic {weaker} does"
+        )
+        most = ", more than with any other kind" if s.is_largest(row, rows) else ""
+        verdict = Verdict(sentence + most, s.evidence(row), -row.difference)
     about = (
         f"This shows where the best play gains its edge, whoever the report's subject is. {best} "
         f"plays with one slot at a time taken from {weaker}. Policies lean on each other, so the "

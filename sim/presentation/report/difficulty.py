@@ -1,16 +1,18 @@
-"""The difficulty ladder: each part of the box, and each pair of expansions."""
+"""The expansions: each part of the box at each level of skill, and each pair of them."""
+
+from typing import Any
 
 import pandas as pd
 from matplotlib.axes import Axes
 
 from sim.analysis.studies.difficulty import ALL, BASE
-from sim.analysis.tables import NOTE, Tables
-from sim.game.presets import STANDINGS
+from sim.analysis.tables import Tables
+from sim.game.presets import PROVISIONAL, STANDINGS
 from sim.game.rules import EXPANSIONS
 from sim.presentation import charts
-from sim.presentation.report import drawing
+from sim.presentation.report import levels
 from sim.presentation.report import section as s
-from sim.presentation.report.section import Exhibit, Section, TableCell, Verdict
+from sim.presentation.report.section import Column, Exhibit, Section, TableCell, Verdict
 from sim.presentation.text import counted, percent, rows_of
 
 
@@ -18,44 +20,71 @@ def section(tables: Tables) -> Section | None:
     """The presets alone and the expansions in pairs, if the report played them."""
     if "difficulty" not in tables:
         return None
-    # The text says once what would otherwise be a note for nearly every row.
-    alone, pairs = (tables[name].assign(**{NOTE: ""}) for name in ("difficulty", "expansion_pairs"))
-    return Section("The difficulty ladder", [_alone(alone), _pairs(pairs, alone)])
+    pairs = tables["expansion_pairs"]
+    exhibits = [_alone(tables), _pairs(pairs, tables["difficulty"])]
+    if "skill_by_rules" in tables:
+        exhibits = [
+            exhibits[0],
+            _skill(tables["skill_by_rules"]),
+            exhibits[1],
+            _interactions(pairs),
+        ]
+    return Section("How hard are the expansions?", exhibits)
 
 
-def _alone(rows: pd.DataFrame) -> Exhibit:
+def _preset(row: Any) -> str:
+    """Its name, with a warning if its rules are in doubt."""
+    return f"{row.preset}{' (provisional)' * (row.standing == PROVISIONAL)}"
+
+
+def _pair(row: Any) -> str:
+    return f"{row.first} + {row.second}{' (provisional)' * (row.standing == PROVISIONAL)}"
+
+
+def _alone(tables: Tables) -> Exhibit:
     """Each preset's win rate, against the base game's."""
-    by_name = {row.preset: row for row in rows_of(rows)}
-    base, together = by_name[BASE], by_name[ALL]
-    singles = rows.win_rate[~rows.preset.isin([BASE, ALL])]
+    best, rows = tables["difficulty"], tables[levels.source(tables, "difficulty")]
+    by_name = {row.preset: row for row in rows_of(best)}
+    easiest, *_, hardest = rows_of(best[best.preset.isin(EXPANSIONS)])
+    together = by_name[ALL]
     verdict = Verdict(
-        f"{base.strategy} wins {percent(base.win_rate)} of base games, {percent(singles.min())} to "
-        f"{percent(singles.max())} with one module, and {percent(together.win_rate)} with all "
-        "seven expansions",
-        f"from the first to the last, {s.gap(together)}" if together.is_clear else "",
+        f"Expansions take {levels.who(together)} from {s.share(by_name[BASE])} to between "
+        f"{s.share(hardest)} with {_preset(hardest)} and {s.share(easiest)} with "
+        f"{_preset(easiest)}, and to {s.share(together)} with all seven",
+        s.margin([hardest, easiest, together], "win_rate") if together.is_clear else "",
+        abs(together.difference),
     )
-    standings = "; ".join(f"{name} ({meaning})" for name, meaning in STANDINGS.items())
     about = (
-        f"Each row is the base game with one preset, over {counted(base.games, 'game')}. A win "
-        f"rate is a lower bound on best play: it is what {base.strategy} reaches, which may suit "
-        "one module better than another, and is not tuned again for hard variants or "
-        f"combinations. The standing says how well the rules are attested: {standings}."
+        f"Each row is the base game with one preset, over {counted(together.games, 'game')}. "
+        f"Rules marked provisional are {STANDINGS[PROVISIONAL]}, so their figures may describe "
+        "another game than the printed one. The beginner has no plan for an expansion's own "
+        "choices, and the practised player's card covers only the base game. "
+        + levels.disagreement(rows[rows.preset.isin(EXPANSIONS)], _preset)
     )
-    columns = {
-        "Rules and standing": lambda row: TableCell(row.preset, row.standing),
-        "Win rate": s.rate(),
-        "Points against base": s.points,
-    }
+    draw = levels.plot(levels.grouped(rows, _preset), rows, "win_rate")
+    columns, data = levels.columns(rows, _preset, "Rules"), (levels.source(tables, "difficulty"),)
+    return Exhibit("difficulty", verdict, about, best, columns, draw, data, is_table_folded=True)
 
-    def draw(title: str) -> Axes:
-        axes = drawing.win_rates(title, list(rows.preset), rows, 0.3)
-        for place, row in enumerate(rows_of(rows)):
-            axes.patches[place].set_color(charts.PALETTE[list(STANDINGS).index(row.standing)])
-        examples = dict(zip(rows.standing, axes.patches, strict=False))
-        charts.legend(axes, [examples[name] for name in STANDINGS], list(STANDINGS))
-        return axes
 
-    return Exhibit("difficulty", verdict, about, rows, columns, draw)
+def _skill(rows: pd.DataFrame) -> Exhibit:
+    """How far near-best play is ahead of a beginner under each preset."""
+    rows = rows.sort_values("difference", ascending=False, kind="stable")
+    most, *_, least = rows_of(rows)
+    verdict = Verdict(
+        f"Skill is worth from {s.size(least)} with {_preset(least)} to {s.size(most)} with "
+        f"{_preset(most)}",
+        s.margin([least, most]) if most.is_clear else "",
+    )
+    columns = {"Rules": lambda row: TableCell(_preset(row)), "Points": s.points}
+    about = "The lead of near-best play over a beginner, on the same deals."
+    return Exhibit("skill_by_rules", verdict, about, rows, columns, is_table_folded=True)
+
+
+def _grid(rows: pd.DataFrame, column: str) -> pd.DataFrame:
+    """A figure for each two expansions, either way round."""
+    mirrored = rows.rename(columns={"first": "second", "second": "first"})
+    grid = charts.pivot(pd.concat([rows, mirrored]), "first", "second", column)
+    return grid.loc[list(EXPANSIONS), list(EXPANSIONS)].rename_axis(index="", columns="")
 
 
 def _pairs(rows: pd.DataFrame, alone: pd.DataFrame) -> Exhibit:
@@ -63,26 +92,53 @@ def _pairs(rows: pd.DataFrame, alone: pd.DataFrame) -> Exhibit:
     rows = rows.sort_values("win_rate", ascending=False, kind="stable")
     top, *_, bottom = rows_of(rows)
     verdict = Verdict(
-        f"With two expansions {top.strategy} wins from {percent(bottom.win_rate)} "
-        f"({bottom.first} + {bottom.second}) to {percent(top.win_rate)} "
-        f"({top.first} + {top.second})"
+        f"With two expansions {levels.who(top)} wins from {s.share(bottom)} with {_pair(bottom)} "
+        f"to {s.share(top)} with {_pair(top)}"
     )
 
     def draw(title: str) -> Axes:
         singles = alone.assign(first=alone.preset, second=alone.preset)
-        mirrored = rows.rename(columns={"first": "second", "second": "first"})
-        grid = charts.pivot(pd.concat([rows, mirrored, singles]), "first", "second", "win_rate")
-        grid = grid.loc[list(EXPANSIONS), list(EXPANSIONS)].rename_axis(index="", columns="")
+        scale = f"Win rate, % ({charts.widest(s.about(rows, 'win_rate'))})"
         return charts.heat_map(
-            title, grid, f"Win rate, % ({charts.widest(s.about(rows, 'win_rate'))})"
+            title, _grid(pd.concat([rows, singles]), "win_rate"), scale, places=0
         )
 
     about = (
         f"Each pair at normal difficulty, over {counted(top.games, 'game')}; the diagonal is each "
-        "expansion alone. These too are lower bounds, and a pair stands as its less attested half."
+        "expansion alone. A pair is provisional if either half is."
     )
-    columns = {
-        "Pair and standing": lambda row: TableCell(f"{row.first} + {row.second}", row.standing),
+    columns = {"Pair": lambda row: TableCell(_pair(row)), "Win rate": s.rate()}
+    return Exhibit("expansion_pairs", verdict, about, rows, columns, draw, is_table_folded=True)
+
+
+def _interactions(rows: pd.DataFrame) -> Exhibit:
+    """What two expansions do together beyond their separate effects."""
+    rows = rows.sort_values("interaction", key=abs, ascending=False, kind="stable")
+    clear = rows_of(rows[rows.interacts])
+    verdict = Verdict("No two expansions clearly do more or less together than apart")
+    for row in clear[:1]:
+        verdict = Verdict(
+            f"{len(clear)} of {len(rows)} pairs are not the sum of their parts. {_pair(row)} "
+            f"departs most: {s.share(row)} won, where {percent(row.expected_win_rate, 0)} is "
+            "expected",
+            f"log-odds {row.interaction:+.1f}, 95% interval {row.interaction_low:+.1f} to "
+            f"{row.interaction_high:+.1f}",
+        )
+
+    def draw(title: str) -> Axes:
+        scale = "Log-odds beyond the separate effects; red is harder"
+        return charts.heat_map(title, _grid(rows, "interaction") / 100, scale, signed=True)
+
+    about = (
+        "Points cannot be added near 100%, so each expansion is taken to multiply the odds of "
+        "winning. A figure of −0.7 means that a pair has half the odds that its two would give. "
+        "Part of any shortfall may be the player's, who has met each pair less often."
+    )
+    columns: dict[str, Column] = {
+        "Pair": lambda row: TableCell(_pair(row), is_clear=row.interacts),
         "Win rate": s.rate(),
+        "Expected": lambda row: TableCell(percent(row.expected_win_rate, 0)),
+        "Log-odds": s.mean("interaction", "+"),
     }
-    return Exhibit("expansion_pairs", verdict, about, rows, columns, draw)
+    data = ("expansion_pairs",)
+    return Exhibit("interactions", verdict, about, rows, columns, draw, data, is_table_folded=True)

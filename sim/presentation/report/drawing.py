@@ -7,8 +7,8 @@ import pandas as pd
 from matplotlib.axes import Axes
 
 from sim.presentation import charts
-from sim.presentation.report.section import about
-from sim.presentation.text import percent, rows_of
+from sim.presentation.report.section import about, share
+from sim.presentation.text import rows_of
 
 Draw = Callable[[str], Axes]
 
@@ -51,7 +51,7 @@ def win_rates(title: str, names: Sequence[object], rows: pd.DataFrame, pitch: fl
     axes = lying_canvas(title, WIN_RATE, names, pitch)
     lying_bars(axes, range(len(rows)), about(rows, "win_rate"), "win_rate", 0, 0.6)
     for place, row in enumerate(rows_of(rows)):
-        axes.text(row.win_rate_high + 0.015, place, percent(row.win_rate), va="center")
+        axes.text(row.win_rate_high + 0.015, place, share(row), va="center")
     axes.set_xlim(0, 1.2)
     axes.set_xticks([0, 0.25, 0.5, 0.75, 1])
     charts.as_percent(axes.xaxis)
@@ -78,7 +78,7 @@ def lying_canvas(title: str, x: str, names: Sequence[object], pitch: float) -> A
     """Axes with a named row for each bar or pair of bars, top to bottom."""
     labels = [charts.wrapped(name, 22) for name in names]
     pitch = max(pitch, 0.18 * max(its.count("\n") + 1 for its in labels))
-    axes = charts.canvas(title, "", "", height=2.0 + pitch * len(names))
+    axes = charts.canvas(title, "", "", height=1.9 + len(title) / 230 + pitch * len(names))
     axes.set_xlabel(x, fontsize=10.5)
     axes.set_yticks(range(len(names)), labels, fontsize=10)
     axes.set_ylim(len(names) - 0.5, -0.5)

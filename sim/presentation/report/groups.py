@@ -9,7 +9,7 @@ from sim.analysis.studies.effects import FEWEST_GAMES
 from sim.presentation.report import drawing
 from sim.presentation.report import section as s
 from sim.presentation.report.section import Exhibit, TableCell, Verdict
-from sim.presentation.text import percent, rows_of
+from sim.presentation.text import rows_of
 
 
 def exhibit(
@@ -24,8 +24,8 @@ def exhibit(
         row = max(clear, key=lambda one: abs(one.difference) / (one.ci_high - one.ci_low))
         first = rows_of(large)[0]
         verdict = Verdict(
-            f"{row.strategy} wins {percent(row.win_rate)} with {phrase(getattr(row, column))}, "
-            f"and {percent(first.win_rate)} with {phrase(getattr(first, column))}",
+            f"{row.strategy} wins {s.share(row)} with {phrase(getattr(row, column))}, "
+            f"and {s.share(first)} with {phrase(getattr(first, column))}",
             s.gap(row),
         )
         about += " The heading gives the best supported gap, which luck may have widened."

@@ -1,11 +1,12 @@
 """Luck and skill."""
 
 from sim.analysis.studies.effects import FEWEST_GAMES
+from sim.analysis.studies.levels import levels_under
 from sim.analysis.tables import Tables
 from sim.presentation import text
-from sim.presentation.report import drawing
+from sim.presentation.report import drawing, levels
 from sim.presentation.report import section as s
-from sim.presentation.report.section import Exhibit, Section, Verdict
+from sim.presentation.report.section import Exhibit, Section, TableCell, Verdict
 from sim.presentation.text import percent, rows_of
 
 
@@ -15,10 +16,13 @@ def section(tables: Tables) -> Section:
     ladder = Exhibit(
         "ladder",
         _skill(tables),
-        "Every strategy plays the same deals. What separates them is skill.",
+        "Every strategy plays the same deals, so what separates them is skill. The beginner "
+        "follows six rules of thumb, the practised player a one-page card, and near-best play is "
+        "a trained network. They are programs: no people were measured.",
         rungs,
-        {"Strategy": s.label("strategy"), "Win rate": s.rate(), "Points above the next": s.points},
-        lambda title: drawing.win_rates(title, list(rungs.strategy), rungs, 0.4),
+        {"Strategy": lambda row: TableCell(levels.title(row.strategy))}
+        | {"Win rate": s.rate(), "Points above the next": s.points},
+        lambda title: drawing.win_rates(title, list(map(levels.title, rungs.strategy)), rungs, 0.4),
     )
     luck = Exhibit(
         "skill",
@@ -27,10 +31,10 @@ def section(tables: Tables) -> Section:
         "a better player may yet win some of them.",
         tables["skill"],
     )
-    return Section("Luck and skill", [ladder, luck, *_never_wins(tables)])
+    return Section("How hard is it, and for whom?", [ladder, luck])
 
 
-def _never_wins(tables: Tables) -> list[Exhibit]:
+def never_wins(tables: Tables) -> list[Exhibit]:
     """A warning, if the subject played enough games and won none."""
     rows = s.subject_rows(tables, "summary")
     (row,) = rows_of(rows)
@@ -45,16 +49,17 @@ def _never_wins(tables: Tables) -> list[Exhibit]:
 
 
 def _skill(tables: Tables) -> Verdict:
-    """What the best strategy gains over the weakest."""
-    (best,) = rows_of(tables["skill"])
-    if not best.is_clear:
+    """What each level wins, and what the best gains over the beginner."""
+    if not tables["skill"].is_clear.iloc[0]:
         return Verdict("These games show no clear difference between the strategies")
-    weakest = rows_of(tables["ladder"])[0]
-    return Verdict(
-        f"{best.strategy} wins {percent(best.win_rate)} of games and {weakest.strategy} "
-        f"{percent(weakest.win_rate)}: skill is worth {s.size(best)}",
-        s.evidence(best),
-    )
+    by_name = {row.strategy: row for row in rows_of(tables["ladder"])}
+    names = levels_under(text.rules_in(tables["ladder"]))
+    group = [by_name[name] for name in names if name in by_name]
+    others = (f"{levels.who(row)} {s.share(row)}" for row in group[1:])
+    first = f"{levels.who(group[0])} wins {s.share(group[0])} of games"
+    gap = group[-1].win_rate - group[0].win_rate
+    sentence = f"{s.listed([first, *others])}, so skill is worth {gap * 100:.0f} points"
+    return Verdict(s.capital(sentence), s.margin(group, "win_rate"), abs(gap))
 
 
 def _luck(tables: Tables) -> Verdict:
@@ -62,9 +67,12 @@ def _luck(tables: Tables) -> Verdict:
     (best,) = rows_of(tables["skill"])
     if not best.both + best.only_a:
         return Verdict("No strategy won any of these games")
-    lost = f"{percent(1 - best.win_rate_high)} to {percent(1 - best.win_rate_low)}"
+    digits = s.places(best.win_rate_low, best.win_rate_high)
+    lost, most, least = (
+        percent(1 - one, digits) for one in (best.win_rate, *s.ends(best, "win_rate"))
+    )
     return Verdict(
-        f"Luck accounts for at most the {percent(1 - best.win_rate)} of games "
-        f"that {best.strategy} loses",
-        f"95% interval {lost}" if best.is_clear else "",
+        f"Luck accounts for at most the {lost}{s.mark(best)} of games "
+        f"that {levels.who(best)} loses",
+        f"95% interval {least} to {most}" if best.is_clear else "",
     )

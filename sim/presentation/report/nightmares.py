@@ -1,84 +1,26 @@
-"""The impact of Nightmares."""
-
-from typing import Any
+"""How the subject meets Nightmares."""
 
 import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.ticker import MaxNLocator
 
-from sim.analysis.studies.penalties import FORBIDDEN, PREFERRED
-from sim.analysis.studies.study import AS_IS
 from sim.analysis.tables import Tables
 from sim.game.outcome import EARLY_DRAWS
-from sim.presentation import charts, game_plots
+from sim.presentation import game_plots
 from sim.presentation.report import drawing, groups
 from sim.presentation.report import section as s
 from sim.presentation.report.section import Exhibit, Section, TableCell, Verdict
-from sim.presentation.text import counted, percent, rows_of, rules_in
+from sim.presentation.text import counted, rows_of, rules_in
 
 TAKEN = {"keys": "Keys", "doors": "Doors", "others": "Suns and Moons"}
 
 
-def section(tables: Tables) -> Section:
-    """What their number costs and, if the rules have any, their penalties and timing."""
-    each, every = rows_of(tables["nightmare_cost"])
-    exhibits = [_count(tables["nightmare_count"], each, every.more)]
-    if every.more:
-        exhibits += [
-            _all(tables["nightmare_cost"], every, tables["nightmare_count"].win_rate.iloc[0]),
-            _paid(s.subject_rows(tables, "nightmares")),
-            _penalties(tables["penalties"]),
-            _timing(tables["nightmare_timing"]),
-            _toll(tables["nightmare_toll"]),
-        ]
-    return Section("The impact of Nightmares", exhibits)
-
-
-def _count(rows: pd.DataFrame, each: Any, own: int) -> Exhibit:
-    """The win rate with each number of Nightmares in the deck."""
-    verdict = Verdict("The number of Nightmares has no clear effect in these games")
-    one_more = s.clear(rows[rows.nightmares == own + 1])
-    steps = {"one more Nightmare": one_more[0]} if one_more else {}
-    if each.is_clear:
-        steps[f"from {each.fewer} Nightmares to {each.more}, each on average"] = each
-    verdict = s.joined(steps) or verdict
-
-    def draw(title: str) -> Axes:
-        axes = charts.canvas(title, "Nightmares in the deck", drawing.WIN_RATE)
-        shown = s.about(rows, "win_rate")
-        arms = charts.errors(shown, "win_rate")
-        axes.errorbar(shown.nightmares, shown.win_rate, arms, fmt="o", color=charts.BLUE, capsize=3)
-        span = shown[shown.nightmares >= each.fewer]
-        charts.curve(axes, span.nightmares, span, "win_rate")
-        line = axes.axvline(own, color=charts.GREY, linestyle="--", linewidth=1)
-        charts.legend(axes, [line], ["These rules"])
-        axes.set_xlim(rows.nightmares.min() - 0.6, rows.nightmares.max() + 0.6)
-        axes.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
-        charts.as_percent(axes.yaxis)
-        return axes
-
-    about = (
-        "The deck's Nightmares are changed and the same seeds played again. Counting those drawn "
-        "in a game would mislead, since long games draw more."
-    )
-    columns = {
-        "Nightmares": s.label("nightmares"),
-        "Win rate": s.rate(),
-        "Points against one fewer": s.points,
-    }
-    return Exhibit("nightmare_count", verdict, about, rows, columns, draw)
-
-
-def _all(rows: pd.DataFrame, every: Any, without: float) -> Exhibit:
-    """What the Nightmares cost together, against a deck with none."""
-    verdict = Verdict("Removing every Nightmare has no clear effect in these games")
-    if every.is_clear:
-        verdict = Verdict(
-            f"With no Nightmares {every.strategy} wins {percent(without)}, "
-            f"so having {every.more} {s.moves(every)}",
-            s.evidence(every),
-        )
-    return Exhibit("nightmare_cost", verdict, "The same seeds, with and without them.", rows)
+def section(tables: Tables) -> Section | None:
+    """What it pays, and when they come; nothing if the rules have none."""
+    if "nightmare_toll" not in tables:
+        return None
+    paid = _paid(s.subject_rows(tables, "nightmares"))
+    exhibits = [paid, _timing(tables["nightmare_timing"]), _toll(tables["nightmare_toll"])]
+    return Section("How it meets Nightmares", exhibits, is_folded=True)
 
 
 def _paid(rows: pd.DataFrame) -> Exhibit:
@@ -88,27 +30,6 @@ def _paid(rows: pd.DataFrame) -> Exhibit:
     return Exhibit(
         "nightmares", verdict, about, rows, draw=lambda _: game_plots.penalties(rows).axes[0]
     )
-
-
-def _penalties(rows: pd.DataFrame) -> Exhibit:
-    """What forbidding or forcing each penalty does to the win rate."""
-
-    def name(row: Any) -> str:
-        return AS_IS if row.penalty == AS_IS else f"{row.penalty} {row.change}"
-
-    largest = {
-        f"{deed} the {row.penalty} penalty": row
-        for change, deed in ((FORBIDDEN, "forbidding"), (PREFERRED, "always preferring"))
-        for row in s.clear(rows[rows.change == change])[:1]
-    }
-    verdict = s.joined(largest) or Verdict(
-        "Forbidding or forcing a penalty has no clear effect here"
-    )
-    about = (
-        "Each penalty is taken out of the rules, and then made compulsory whenever it can be paid."
-    )
-    columns = {"Penalty": lambda row: TableCell(name(row)), **s.EFFECT_COLUMNS}
-    return Exhibit("penalties", verdict, about, rows, columns, drawing.effects(rows, name))
 
 
 def _timing(rows: pd.DataFrame) -> Exhibit:

@@ -8,9 +8,11 @@ from typing import Any, NamedTuple
 import pandas as pd
 from matplotlib.axes import Axes
 
-from sim.analysis.tables import Tables
-from sim.presentation import text
+from sim.analysis.tables import NOTE, Tables
 from sim.presentation.text import percent, rows_of
+
+MARK = "†"  # beside a figure whose player was made for other rules
+MOST_PLACES = 4
 
 
 class TableCell(NamedTuple):
@@ -22,10 +24,11 @@ class TableCell(NamedTuple):
 
 
 class Verdict(NamedTuple):
-    """A sentence about a table. Only one with evidence is listed among the findings."""
+    """A sentence about a table. With evidence it is a finding; with a size too, a headline."""
 
     sentence: str
     evidence: str = ""
+    size: float = 0.0  # in win rate; headlines are ranked by it
 
 
 Column = Callable[[Any], TableCell]
@@ -35,12 +38,14 @@ Column = Callable[[Any], TableCell]
 class Exhibit:
     """A verdict, with the table and the plot that show it."""
 
-    name: str  # of its table, and so of its CSV and its plot
+    name: str  # of its plot, and unless `data` says otherwise of its table
     verdict: Verdict
     about: str
     rows: pd.DataFrame
     columns: Mapping[str, Column] = field(default_factory=dict)  # none, if the plot says it all
     draw: Callable[[str], Axes] | None = None  # given the title
+    data: tuple[str, ...] = ()
+    is_table_folded: bool = False
 
     @property
     def entries(self) -> list[list[TableCell]]:
@@ -48,9 +53,10 @@ class Exhibit:
         return [[column(row) for column in self.columns.values()] for row in rows_of(self.rows)]
 
     @property
-    def tuning_note(self) -> str:
-        """Says which of its strategies were tuned for other rules, if any were."""
-        return text.tuning_notes(self.rows)
+    def is_marked(self) -> bool:
+        """Whether any of its figures is that of a player made for other rules."""
+        shown = (self.verdict.sentence, self.about, *(cell for row in self.entries for cell in row))
+        return MARK in str(shown)
 
 
 class Section(NamedTuple):
@@ -58,6 +64,7 @@ class Section(NamedTuple):
 
     title: str
     exhibits: Sequence[Exhibit]
+    is_folded: bool = False
 
 
 def subject(tables: Tables) -> str:
@@ -86,21 +93,55 @@ def is_largest(row: Any, rows: pd.DataFrame) -> bool:
     return int((at_most >= min(abs(row.joint_low), abs(row.joint_high))).sum()) == 1
 
 
+def ends(row: Any, column: str) -> tuple[float, float]:
+    """The interval of one of a row's figures."""
+    prefix = column if hasattr(row, f"{column}_low") else "ci"
+    return getattr(row, f"{prefix}_low"), getattr(row, f"{prefix}_high")
+
+
+def places(low: float, high: float) -> int:
+    """The decimals of a percentage that its interval supports: up to the margin's first digit."""
+    return min(max(-math.floor(math.log10(max((high - low) * 50, 1e-9))), 0), MOST_PLACES)
+
+
+def mark(row: Any) -> str:
+    """The sign for a row whose player was made for other rules; else nothing."""
+    return MARK * bool(getattr(row, NOTE, ""))
+
+
+def share(row: Any, column: str = "win_rate") -> str:
+    """One of a row's rates, as in "38.5%"."""
+    marked = mark(row) * (not column.startswith("base_"))
+    return percent(getattr(row, column), places(*ends(row, column))) + marked
+
+
+def amount(row: Any, column: str = "difference") -> str:
+    """The size of one of a row's differences, in points."""
+    return f"{abs(getattr(row, column)) * 100:.{places(*ends(row, column))}f}"
+
+
 def size(row: Any) -> str:
     """A row's difference without its sign, as in "3.2 points"."""
-    return f"{text.points(row)[1:]} points"
+    return f"{amount(row)} point{'s' * (amount(row) != '1')}{mark(row)}"
 
 
 def moves(row: Any) -> str:
-    """What a row's change does, as in "costs 3.2 points"."""
-    return f"{'gains' if row.difference > 0 else 'costs'} {size(row)}"
+    """What a row's change does, as in "costs 3.2 points, leaving 74.3%"."""
+    deed = f"gains {size(row)}, reaching" if row.difference > 0 else f"costs {size(row)}, leaving"
+    return f"{deed} {share(row)}"
 
 
-def evidence(*rows: Any) -> str:
-    """The interval of each clear difference's size."""
-    sizes = (sorted((abs(row.ci_low), abs(row.ci_high))) for row in rows)
-    spans = (" to ".join(f"{end * 100:.{text.decimals(*ends)}f}" for end in ends) for ends in sizes)
-    return f"95% interval{'s' * (len(rows) > 1)} {', and '.join(spans)} points"
+def evidence(row: Any) -> str:
+    """The interval of a clear difference's size."""
+    low, high = sorted((abs(row.ci_low), abs(row.ci_high)))
+    digits = places(low, high)
+    return f"95% interval {low * 100:.{digits}f} to {high * 100:.{digits}f} points"
+
+
+def margin(rows: Sequence[Any], column: str = "difference") -> str:
+    """The evidence for a sentence with a figure from each of several rows."""
+    low, high = max((ends(row, column) for row in rows), key=lambda its: its[1] - its[0])
+    return f"95% intervals within ±{(high - low) * 50:.{places(low, high) + 1}f} points"
 
 
 def gap(row: Any) -> str:
@@ -108,21 +149,14 @@ def gap(row: Any) -> str:
     return f"a gap of {size(row)}, {evidence(row)}"
 
 
-def joined(deeds: Mapping[str, Any]) -> Verdict | None:
-    """One sentence on what each deed gains or costs, given its clear row."""
-    if not deeds:
-        return None
-    sentence = "; ".join(f"{deed} {moves(row)}" for deed, row in deeds.items())
-    return Verdict(sentence[0].upper() + sentence[1:], evidence(*deeds.values()))
+def listed(parts: Sequence[str]) -> str:
+    """As in "a, b and c"."""
+    return " and ".join(filter(None, [", ".join(parts[:-1]), parts[-1]]))
 
 
-def foremost(rows: pd.DataFrame, kind: str, deed: Callable[[Any], str]) -> Verdict:
-    """The largest clear effect, said to matter most only if it surely does."""
-    if not (found := clear(rows)):
-        return Verdict(f"No single {kind} has a clear effect in these games")
-    row = found[0]
-    lead = f"The {kind} that matters most" if is_largest(row, rows) else f"A {kind} that matters"
-    return Verdict(f"{lead}: {deed(row)} {moves(row)}", evidence(row))
+def capital(sentence: str) -> str:
+    """The same with a capital letter first, and the rest as it is."""
+    return sentence[0].upper() + sentence[1:]
 
 
 def label(column: str) -> Column:
@@ -135,16 +169,17 @@ def games(row: Any) -> TableCell:
     return TableCell(f"{row.games:,}")
 
 
-def _figure(column: str, spell: Callable[[float], str]) -> Column:
+def _figure(column: str, spell: Callable[[float, int], str]) -> Column:
     """A column of figures with their intervals, and a dash where there is none."""
 
     def entry(row: Any) -> TableCell:
-        prefix = column if hasattr(row, f"{column}_low") else "ci"
-        value, low, high = (getattr(row, k) for k in (column, f"{prefix}_low", f"{prefix}_high"))
+        value, interval = getattr(row, column), ends(row, column)
         if math.isnan(value):
             return TableCell("–")
+        shown, low, high = (spell(one, places(*interval)) for one in (value, *interval))
         is_clear = column == "difference" and row.is_clear
-        return TableCell(spell(value), f"{spell(low)} to {spell(high)}", is_clear)
+        marked = mark(row) * (not column.startswith("base_"))
+        return TableCell(shown + marked, f"{low} to {high}", is_clear)
 
     return entry
 
@@ -155,15 +190,9 @@ def rate(column: str = "win_rate") -> Column:
 
 
 def mean(column: str, sign: str = "") -> Column:
-    """A column of figures to two decimals, with their intervals. A `sign` of + shows it always."""
-    return _figure(column, lambda value: f"{value:{sign}.2f}")
+    """A column of plain figures, with their intervals. A `sign` of + shows it always."""
+    return _figure(column, lambda value, digits: f"{value:{sign}.{min(digits + 1, 3)}f}")
 
 
-def points(row: Any) -> TableCell:
-    """The cell for a row's difference in percentage points, or a dash if it has none."""
-    if math.isnan(row.difference):
-        return TableCell("–")
-    return TableCell(text.points(row), text.points_interval(row), row.is_clear)
-
-
+points = _figure("difference", lambda value, digits: f"{value * 100:+z.{digits}f}")
 EFFECT_COLUMNS = {"Win rate": rate(), "Points": points}

@@ -1,13 +1,18 @@
 """The variant beside the base game."""
 
+import math
+from typing import Any
+
 from matplotlib.axes import Axes
 
+from sim.analysis.studies.effects import FEWEST_GAMES
+from sim.analysis.studies.levels import levels_under
 from sim.analysis.tables import Tables
 from sim.presentation import charts
-from sim.presentation.report import drawing
+from sim.presentation.report import drawing, levels
 from sim.presentation.report import section as s
-from sim.presentation.report.section import Exhibit, Section, Verdict
-from sim.presentation.text import percent
+from sim.presentation.report.section import Exhibit, Section, TableCell, Verdict
+from sim.presentation.text import rows_of, rules_in
 
 
 def section(tables: Tables) -> Section | None:
@@ -15,31 +20,47 @@ def section(tables: Tables) -> Section | None:
     if "variant" not in tables:
         return None
     rows = tables["variant"].sort_values("base_win_rate", kind="stable").iloc[::-1]
-    verdict = Verdict("No strategy finds the variant clearly easier or harder than the base game")
-    if clear := s.clear(rows):
-        row = next((one for one in clear if one.strategy == s.subject(tables)), clear[0])
-        verdict = Verdict(
-            f"{row.strategy} wins {percent(row.win_rate)}, against {percent(row.base_win_rate)} "
-            f"in the base game: the variant is {s.size(row)} "
-            f"{'easier' if row.difference > 0 else 'harder'}",
-            s.evidence(row),
-        )
+    by_name = {row.strategy: row for row in rows_of(rows)}
+    group = [by_name[name] for name in levels_under(rules_in(rows)) if name in by_name]
+    sentence = _direction(group)
+    if "variant_skill" in tables:
+        sentence += f". {_skill(rows_of(tables['variant_skill'])[0])}"
+    evidence = s.margin(group) if group[0].games >= FEWEST_GAMES else ""
     sides = {"Base game": "base_win_rate", "Variant": "win_rate"}
+    names = [levels.title(row.strategy) + s.mark(row) for row in rows_of(rows)]
 
     def draw(title: str) -> Axes:
-        axes = drawing.paired_bars(title, drawing.WIN_RATE, list(rows.strategy), rows, sides)
+        axes = drawing.paired_bars(title, drawing.WIN_RATE, names, rows, sides)
         charts.as_percent(axes.xaxis)
         return axes
 
-    rates = {name: s.rate(column) for name, column in sides.items()}
-    exhibit = Exhibit(
-        "variant",
-        verdict,
-        "Each strategy plays both rule sets on the same seeds. "
-        f"Every other section{' but the difficulty ladder' * ('difficulty' in tables)} is about "
-        "the variant.",
-        rows,
-        {"Strategy": s.label("strategy"), **rates, "Points": s.points},
-        draw,
+    columns = {"Player": lambda row: TableCell(levels.title(row.strategy))}
+    columns |= {name: s.rate(column) for name, column in sides.items()} | {"Points": s.points}
+    about = (
+        "Each player meets both rule sets on the same seeds. Every other section"
+        f"{' but that on the expansions' * ('difficulty' in tables)} is about the variant."
     )
-    return Section("The variant and the base game", [exhibit])
+    verdict = Verdict(sentence, evidence, math.inf)
+    return Section(
+        "The variant and the base game", [Exhibit("variant", verdict, about, rows, columns, draw)]
+    )
+
+
+def _direction(group: list[Any]) -> str:
+    """Whether the variant is easier or harder, and for whom."""
+    by_way: dict[str, list[str]] = {}
+    for row in group:
+        way = ("easier" if row.difference > 0 else "harder") if row.is_clear else "much the same"
+        rates = f"{s.share(row, 'base_win_rate')} to {s.share(row)}"
+        by_way.setdefault(way, []).append(f"{levels.who(row)} (from {rates} won)")
+    ways = (f"{way} for {s.listed(players)}" for way, players in by_way.items())
+    return f"Against the base game, the variant is {', and '.join(ways)}"
+
+
+def _skill(row: Any) -> str:
+    """Whether skill matters more or less."""
+    way = "more" if row.difference > 0 else "less"
+    return (
+        f"Skill matters {way if row.is_clear else 'about as much'}: near-best play is "
+        f"{s.amount(row, 'gap')} points ahead of a beginner, against {s.amount(row, 'base_gap')}"
+    )

@@ -1,0 +1,120 @@
+"""Which rule to change for a wanted difficulty."""
+
+from typing import Any
+
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.ticker import MaxNLocator
+
+from sim.analysis.studies.nightmare_count import EACH
+from sim.analysis.studies.sensitivity import DOWN, UP
+from sim.analysis.studies.study import AS_IS
+from sim.analysis.tables import Tables
+from sim.game.rules import SHORTHANDS
+from sim.presentation import charts
+from sim.presentation.report import drawing, levels
+from sim.presentation.report import section as s
+from sim.presentation.report.section import Column, Exhibit, Section, TableCell, Verdict
+from sim.presentation.text import counted, percent, rows_of, rules_in
+
+TARGETS, NEAR = (0.25, 0.5, 0.75, 0.9), 0.07
+STEPS = {
+    "nightmares": "one {} Nightmare",
+    "hand_size": "one {} card in hand",
+    "prophecy_size": "one {} card in a Prophecy",
+    "reveal_size": "one {} card in a reveal",
+    "series_length": "one {} card in a series",
+    "doors_per_colour": "one {} Door of each colour",
+    **{kind: f"one {{}} {kind[:-1].title()} of each colour" for kind in SHORTHANDS},
+}
+
+
+def section(tables: Tables) -> Section:
+    """The change for each of some win rates, then every step tried, then the Nightmares."""
+    exhibits = [_targets(tables), _steps(tables), _count(tables)]
+    return Section("Which rule gives which difficulty?", exhibits)
+
+
+def _step(row: Any) -> str:
+    """A row's change of rule in words, as in "one more card in hand"."""
+    if row.setting == AS_IS:
+        return AS_IS
+    words = row.setting.replace("_", " ")
+    if row.step not in (DOWN, UP):
+        return f"{words}: {row.step}"
+    return STEPS.get(row.setting, f"{words}: one {{}}").format(row.step.removeprefix("one "))
+
+
+def _steps(tables: Tables) -> Exhibit:
+    """What one step in each rule does to the win rate."""
+    verdict = Verdict("No single rule has a clear effect in these games")
+    groups = levels.ranked(tables[levels.source(tables, "sensitivity")], _step)
+    for step, group in list(groups.items())[:1]:
+        verdict = levels.verdict(f"The largest step tried, {step},", group) or verdict
+    about = "One setting is changed at a time. Steps at the top are coarse, and lower ones finer."
+    return levels.exhibit(tables, "sensitivity", verdict, about, _step, "Step")
+
+
+def _count(tables: Tables) -> Exhibit:
+    """The win rate with each number of Nightmares in the deck."""
+    rows, costs = (tables[levels.source(tables, f"nightmare_{one}")] for one in ("count", "cost"))
+    own, group = rules_in(tables["summary"])["nightmares"], rows_of(costs[costs.cost == EACH])
+    lead = f"For finer steps, each Nightmare from {group[0].fewer} to {group[0].more} on average"
+    verdict = levels.verdict(lead, group)
+
+    def draw(title: str) -> Axes:
+        axes = charts.canvas(title, "Nightmares in the deck", drawing.WIN_RATE, 4.8)
+        for _, its in rows[rows.nightmares >= group[0].fewer].groupby("strategy"):
+            axes.plot(its.nightmares, its.win_rate, color="#cccccc", zorder=1)
+        for row in rows_of(rows):
+            levels.dot(axes, row, "win_rate", row.nightmares, is_lying=False)
+        axes.axvline(own, color=charts.GREY, linestyle="--", linewidth=1)
+        axes.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
+        charts.as_percent(axes.yaxis)
+        levels.legend(axes, rows)
+        return axes
+
+    def name(row: Any) -> str:
+        return f"{row.nightmares}{' (as is)' * (row.nightmares == own)}"
+
+    about = (
+        "The deck's Nightmares are changed and the same seeds played again; the dashed line marks "
+        "these rules. In the table, a change is from one Nightmare fewer."
+    )
+    return Exhibit(
+        "nightmare_count",
+        verdict or Verdict("The number of Nightmares has no clear effect in these games"),
+        about,
+        levels.one_of_each(rows, name),
+        levels.columns(rows, name, "Nightmares"),
+        draw,
+        (levels.source(tables, "nightmare_count"),),
+    )
+
+
+def _targets(tables: Tables) -> Exhibit:
+    """For each player, the single change that comes nearest to each of some win rates."""
+    data = levels.source(tables, "nightmare_count"), levels.source(tables, "sensitivity")
+    counts, steps = (tables[name] for name in data)
+    tried = [(_step(row), row) for row in rows_of(steps) if row.setting != "nightmares"]
+    tried += [(counted(row.nightmares, "Nightmare"), row) for row in rows_of(counts)]
+
+    def column(strategy: str) -> Column:
+        def entry(wanted: Any) -> TableCell:
+            its = ((change, row) for change, row in tried if row.strategy == strategy)
+            change, row = min(its, key=lambda item: abs(item[1].win_rate - wanted.rate))
+            if abs(row.win_rate - wanted.rate) > NEAR:
+                return TableCell("–")
+            return TableCell(change, f"wins {s.share(row)}")
+
+        return entry
+
+    columns: dict[str, Column] = {"To win": lambda row: TableCell(percent(row.rate, 0))}
+    columns |= {levels.title(name): column(name) for name in levels.players(steps)}
+    about = (
+        "The one change that comes nearest, of those tried below. A dash means that none comes "
+        f"within {NEAR * 100:.0f} points. For other rates, or two changes at once, use "
+        "onirim sweep with --target."
+    )
+    verdict = Verdict("To reach a win rate, pick the player and make one change")
+    return Exhibit("targets", verdict, about, pd.DataFrame({"rate": TARGETS}), columns, data=data)

@@ -1,0 +1,161 @@
+"""`play`, its saved games, and their reviews."""
+
+import io
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+import sim
+from sim.analysis.advice.grading import BLUNDER_COST
+from sim.jobs import game_review, saved_game
+from tests.support import FIXTURES
+from tests.support.command import onirim, refusal
+
+SAVED = FIXTURES / "saved-game-1.json"
+
+
+@pytest.fixture(autouse=True)
+def few_roll_outs(monkeypatch):
+    monkeypatch.setattr(game_review, "ROLL_OUTS", 60)
+
+
+@pytest.fixture
+def typing(monkeypatch):
+    def play(line, *answers):
+        typed = "".join(f"{answer}\n" for answer in answers).encode()
+        monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(typed)))
+        return onirim(f"play {line}")
+
+    return play
+
+
+def stored(file="game-1.json"):
+    return json.loads(Path(file).read_text())
+
+
+@pytest.mark.parametrize("rules", ["base", "coop --set open_hands=false", "all+coop", "incubus"])
+def test_the_first_choice_each_time_plays_a_whole_game_and_ends_in_a_review(rules, typing):
+    found = typing(f"--seed 1 --rules {rules} --json", *"1" * 3000)
+    review = found.json["review"]
+    assert found.json["over"]
+    assert "\x1b" not in found.err
+    assert review["start"] + review["luck"] + review["skill"] == pytest.approx(found.json["won"])
+    assert sum(review["cost_by_kind"].values()) == pytest.approx(-review["skill"])
+    assert sum(review["grades"].values()) == len(review["errors"]) > 0
+    assert Path(review["plot"]).read_bytes().startswith(b"\x89PNG")
+    assert onirim("replay game-1.json --json").events[-1] == review["end"]
+
+
+def test_following_the_hints_is_learneds_game_with_no_error():
+    shown, asked = [], iter(["hint", None] * 500)
+
+    def ask(prompt):
+        return next(asked) or shown[-1].splitlines()[1].split()[0]
+
+    played = sim.play(seed=4, show=shown.append, ask=ask)
+    facts = played.review.facts
+    assert (facts["errors"], facts["skill"]) == ([], 0)
+    assert facts["end"] == facts["same_deal"]
+    assert stored()["help"]["hints"] == len(stored()["moves"])
+
+
+def test_names_numbers_nonsense_and_undo(typing):
+    card = sim.Game(seed=1).choices[0].word
+    out = typing(
+        "--seed 1", "undo", "99", "purple", card, f"D {card.upper()}", "undo", "1", "quit"
+    ).out
+    assert out.count("Sorry") == 3
+    assert f"that could be 'play {card}' or 'discard {card}'" in out
+    assert f"Took back: discard {card}" in out
+    assert (stored()["moves"], stored()["help"]["undos"]) == ([f"play {card}"], 1)
+    assert "onirim play game-1.json" in out
+
+
+def test_a_game_goes_on_where_it_was_left(typing):
+    typing("--seed 2 --save whole.json", *"121212")
+    typing("--seed 2 --save parts.json", *"121")
+    typing("parts.json", *"212")
+    assert stored("parts.json") == stored("whole.json")
+    assert len(stored("parts.json")["moves"]) == 6
+
+
+def test_ctrl_c_loses_nothing():
+    answers = ["1", "1"]
+
+    def ask(prompt):
+        if not answers:
+            raise KeyboardInterrupt
+        return answers.pop()
+
+    with pytest.raises(KeyboardInterrupt, match="onirim play game-1"):
+        sim.play(seed=1, show=len, ask=ask)
+    assert len(stored()["moves"]) == 2
+
+
+def test_no_file_is_overwritten_unasked(typing):
+    Path("game-1.json").write_text("mine")
+    assert "game-2.json" in typing("--seed 1").out
+    assert "exists already" in typing("--seed 1 --save game-1.json").err
+    assert Path("game-1.json").read_text() == "mine"
+
+
+def test_the_coach_speaks_after_a_costly_choice_and_the_record_says_so(typing):
+    out = typing("--seed 1 --coach", *"1" * 25).out
+    assert 0 < out.count("Coach:") == stored()["help"]["coached"] < 25
+
+
+def test_a_closed_hand_is_not_told_to_the_partner(typing):
+    out = typing("--seed 1 --rules coop --set open_hands=false", *"1" * 20).out
+    assert "draws a hidden card" in out
+    assert "Partner's cards" not in out
+
+
+def test_a_stored_game_plays_to_the_same_end():
+    end = sim.replay(SAVED).iloc[-1]
+    assert (end.event, end.won, end.turns) == ("end", True, TURNS)
+
+
+def test_a_blunder_stands_only_if_roll_outs_confirm_it(typing):
+    errors = typing("--seed 3 --json", *"1" * 500).json["review"]["errors"]
+    blunders = [error for error in errors if error["grade"] == "blunder"]
+    assert blunders
+    for error in blunders:
+        assert error["cost"] >= BLUNDER_COST
+        assert (error["roll_outs"], error["cost_low"] > 0) == (60, True)
+    worst = onirim("replay game-1.json --review").out.split("See the first: onirim ")[1]
+    advice = onirim(f"{worst.splitlines()[0]} -n 2 --json").json
+    assert {errors[0]["choice"], errors[0]["best"]} <= {row["choice"] for row in advice["choices"]}
+
+
+def test_several_games_give_totals(typing):
+    reviews = [typing(f"--seed {seed} --json", *"1" * 500).json["review"] for seed in (1, 2)]
+    totals = onirim("replay game-1.json game-2.json --review --json").events[-1]
+    assert totals["skill"] == pytest.approx((reviews[0]["skill"] + reviews[1]["skill"]) / 2)
+    assert "The usual mistakes" in onirim("replay game-1.json game-2.json --review").out
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_file_as_an_editor_saves_it(encoding):
+    Path("mine.json").write_text(SAVED.read_text(), encoding, newline="\r\n")
+    assert saved_game.load(Path("mine.json")).moves == stored(SAVED)["moves"]
+
+
+@pytest.mark.parametrize(
+    ("edit", "cause"),
+    [
+        (lambda game: game["moves"].insert(2, "play red door"), "move 3 ('play red door') is not"),
+        (lambda game: game["moves"].append("play red sun"), "comes after the end"),
+        (lambda game: game.update(format_version=2), "upgrade onirim-sim"),
+        (lambda game: game.update(moves="all"), "moves must be a list"),
+        (lambda game: game.update(rules={"nightmare": 3}), "did you mean 'nightmares'"),
+        (lambda game: game.pop("seed"), "no saved game"),
+    ],
+)
+def test_an_edited_file_is_refused_and_left_alone(edit, cause):
+    edit(game := stored(shutil.copy(SAVED, "mine.json")))
+    Path("mine.json").write_text(json.dumps(game))
+    for line in ("play mine.json", "replay mine.json", "advise mine.json --turn 1"):
+        assert cause in refusal(line)
+    assert stored("mine.json") == game
