@@ -12,25 +12,16 @@ from sim.presentation import text
 from tests.support.exact import Solver
 
 SMALL = sim.rules(doors_per_colour=1, hand_size=2, prophecy_size=3, reveal_size=2, suns=0, moons=0)
+RED_ONLY = {"keys": 0, "red_suns": 2, "red_keys": 6, "any_key_opens_door": True}
+NO_BROWN_KEYS = {"keys": 2, "brown_keys": 0, "brown_suns": 2, "prophecy_size": 2}
 DECKS = {
-    "one colour": SMALL.replace(
-        keys=0,
-        red_suns=3,
-        red_moons=2,
-        red_keys=6,
-        nightmares=3,
-        any_key_opens_door=True,
-        series_length=2,
-        hand_size=3,
-    ),
-    "four colours": SMALL.replace(
-        keys=1, suns=1, red_moons=1, blue_keys=2, nightmares=2, series_length=1
-    ),
+    "one colour": SMALL.replace(**RED_ONLY, nightmares=2, series_length=2),
+    "four colours": SMALL.replace(**NO_BROWN_KEYS, nightmares=2, series_length=1),
 }
 
 
 @click.command(help=__doc__)
-@click.option("--training", default="400k")
+@click.option("--training", default="300k")
 @click.option("--games", default="200k")
 def main(training, games):
     print("| Deck | Cards | Optimum | Network | With search | Seconds to solve |")
@@ -38,7 +29,7 @@ def main(training, games):
         began = time.perf_counter()
         optimum, seconds = Solver(rules).win_rate(), time.perf_counter() - began
         options = {"rules": rules, "progress": False}
-        network = sim.train(games=training, test_games=1000, seed=1, **options).strategy
+        network = sim.train(games=training, units=64, test_games=1000, seed=1, **options).strategy
         search = sim.strategy("master").with_weights(*network.networks)
         rows = text.rows_of(sim.compare(network, search, games=games, seed=2026, **options).summary)
         rates = " | ".join(f"{text.rate(row)} ({text.interval(row)})" for row in rows)

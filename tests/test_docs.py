@@ -1,5 +1,6 @@
 """Runs the examples of the README and the manual as written, but for a few games each."""
 
+import io
 import re
 import runpy
 import shutil
@@ -46,7 +47,8 @@ def small_jobs(monkeypatch):
 
 
 @pytest.mark.parametrize("page", list(filter(commands, RUN_HERE)), ids=lambda page: page.name)
-def test_commands(page, small_jobs):
+def test_commands(page, small_jobs, monkeypatch):
+    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(b"1\n1\n")))
     Path("house.toml").write_text("nightmares = 12")
     if not any("new mine.py" in line for line in commands(page)):
         shutil.copy(EXAMPLE, "mine.py")

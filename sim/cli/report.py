@@ -17,7 +17,7 @@ from sim.cli import options
     help="The first is studied in detail [expert]; all join the skill ladder. Repeatable.",
 )
 @click.option("--quick", is_flag=True, help="Fewer games and fewer cells, for a first look.")
-@options.games("Games for each cell [150k; 10k with --quick]")
+@options.games("Games for each cell [80k; 5k with --quick]")
 @options.job
 def command(strategies: Sequence[str], **given: Any) -> None:
     """Study the game's balance, and write one HTML page with its CSVs and plots.

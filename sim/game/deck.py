@@ -10,7 +10,7 @@ from sim.game.cards import KINDS
 from sim.game.events import EVENTS_AND_DECK, IN_DECK, SEEN, SHUFFLE
 from sim.game.rng import HALF_BITS, scale
 from sim.game.state import RING, Game, Stock, as_log, log_event
-from sim.native import cold, compiled, each, inlined, is_expanded
+from sim.native import cold, compiled, each, inlined, is_expanded, lowest_bit
 
 WRAP = RING - 1
 CARD_BITS = KINDS - 1  # a known card may also carry the mark of the player who knows it
@@ -133,9 +133,12 @@ def shuffle_limbo_in(game: Game) -> None:
     """Return Limbo to the deck. If Limbo is empty, the deck is not shuffled."""
     table = game.table
     if table._in_limbo:
-        for card in each(table._in_limbo):
-            put_in(game, card, table.limbo[card])
-            table.limbo[card] = 0
+        cards = table._in_limbo
+        while cards:  # one loop for every copy of every card is mispredicted least
+            card = lowest_bit(cards)
+            put_in(game, card, 1)
+            table.limbo[card] -= 1
+            cards ^= (table.limbo[card] == 0) << card
         table._in_limbo = 0
         shuffle(game)
 

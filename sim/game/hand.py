@@ -1,6 +1,6 @@
 """Drawing for the hand, and discarding from it."""
 
-from sim.game import deck, moves, zones
+from sim.game import deck, moves
 from sim.game.cards import NIGHTMARE
 from sim.game.events import DRAW
 from sim.game.expansions import copies
@@ -34,11 +34,7 @@ def take_fresh_hand(game: Game) -> None:
     """Fill the hand, sending Doors and Dreams to Limbo unresolved."""
     stop_if_blind(game, NEW_HAND_DUE)
     while has_room(game):
-        card = draw(game, OUT_IN_FRESH_HAND)
-        if zones.stays_in_hand(card):
-            moves.add_to_hand(game.table, card)
-        else:
-            zones.send_to_limbo(game.table, card)
+        moves.keep_or_send_to_limbo(game.table, draw(game, OUT_IN_FRESH_HAND))
 
 
 @inlined

@@ -40,6 +40,18 @@ def add_to_hand(table: Table, card: int) -> None:
 
 
 @inlined
+def keep_or_send_to_limbo(table: Table, card: int) -> None:
+    """For a fresh hand. It has no branch, since no CPU could predict one."""
+    kept = 1 * zones.stays_in_hand(card)
+    table.hand[card] += kept
+    table.cards_in_hand += kept
+    table.held |= kept << card
+    table.limbo[card] += 1 - kept
+    table._in_limbo |= 1 - kept << card
+    sharing.share_overflow(table, card)
+
+
+@inlined
 def take_from_hand(table: Table, card: int) -> None:
     """Remove one copy of a held card; the caller puts it somewhere."""
     left = table.hand[card] - 1

@@ -22,7 +22,7 @@ from sim.runner.commands import rule_options, typed
 from sim.runner.session import Session
 
 RUNGS = ("random", "first-fit", "basic", "tabletop", "expert", "learned")
-GAMES, QUICK_GAMES = 150_000, 10_000
+GAMES, QUICK_GAMES = 80_000, 5000
 GRID_POLICIES, QUICK_GRID_POLICIES = 7, 4  # for each slot, beside the subject's own
 
 

@@ -67,10 +67,12 @@ def train(
         "test_games": parsing.games(TEST_GAMES if test_games is None else test_games),
         "units": parsing.whole(UNITS if units is None else units, "units", LANES, stored.MAX_UNITS),
         "seed": inputs.seed(seed),
-        "rules": inputs.rules("all" if rules is None and mix == mixtures.BOX else rules),
+        "rules": inputs.rules(rules),
         "mix": mix,
         "start": None if start is None else resolve.strategy(start),
     }
+    if mix == mixtures.BOX and not request["rules"].changes():  # which that mix never plays
+        request["rules"] = inputs.rules("all")
     if request["units"] % LANES:
         raise InputError(f"units must be a multiple of {LANES}, not {units}")
     if request["start"]:

@@ -49,8 +49,8 @@ def _costliest(facts: Facts) -> str:
     for rank, error in enumerate(facts["errors"][:COSTLIEST], 1):
         shown = (f"{name} {error[name]}" for name in ("hand", "drawn", "seen") if error[name])
         lines += [
-            f"  {rank}. Turn {error['turn']}, {error['grade']}: {error['choice']} cost "
-            f"{error['cost'] * 100:.1f} points. Better: {error['best']}.",
+            f"  {rank}. Turn {error['turn']}, {error['grade']}: '{error['choice']}' cost "
+            f"{error['cost'] * 100:.1f} points. Better: '{error['best']}'.",
             _filled(f"With {'; '.join(shown) or 'an empty hand'}.", " " * 5),
         ]
         if error["roll_outs"]:

@@ -1,12 +1,14 @@
 """A position in words, and where two strategies part."""
 
+import re
 import textwrap
 from collections.abc import Iterable, Mapping
 from typing import Any
 
 from sim.presentation.text import cards, columns, counted
 
-LABYRINTH_SHOWN, WIDTH = 4, 72
+LABYRINTH_SHOWN, WIDTH = 4, 64
+NO_BREAK = "\N{NO-BREAK SPACE}"
 
 
 def position(facts: Mapping[str, Any]) -> str:
@@ -28,13 +30,21 @@ def position(facts: Mapping[str, Any]) -> str:
         ("Known on top", ", ".join(facts["top"])),
     ]
     added = facts.get("expansions") or {}
-    rows += [(title[0].upper() + title[1:], ", ".join(parts)) for title, parts in added.items()]
+    for title, parts in added.items():
+        words = ", ".join(parts).replace(" door", "") if title == "goals" else ", ".join(parts)
+        rows.append((title[0].upper() + title[1:], words))
     lines = (
         ("" if number else title, line)
         for title, words in rows
-        for number, line in enumerate(textwrap.wrap(words or "", WIDTH))
+        for number, line in enumerate(_wrapped(words or ""))
     )
     return columns(lines, "<<")
+
+
+def _wrapped(listed: str) -> list[str]:
+    """Lines that break only between the items of a list."""
+    joined = re.sub(r"(?<![,+]) ", NO_BREAK, listed)
+    return [line.replace(NO_BREAK, " ") for line in textwrap.wrap(joined, WIDTH)]
 
 
 def game_so_far(

@@ -24,14 +24,14 @@ def winning_chance(facts: Mapping[str, Any], table: pd.DataFrame, errors: pd.Dat
         f"{outcome}: the choices cost {-100 * facts['skill']:.0f} points, and luck "
         f"{'gave' if facts['luck'] > 0 else 'took'} {100 * abs(facts['luck']):.0f}"
     )
-    axes = charts.canvas(finding, "Turn", f"Chance of winning, as {facts['judge']} rates it")
+    axes = charts.canvas(finding, "Turn", "Chance of winning")
     chances = np.column_stack([table.best_chance, table.win_chance]).ravel()
     path = [*np.repeat(x, 2), table.turn.iloc[-1] + 1], [*chances, facts["result"]]
     handles: list[Any] = [axes.plot(*path, color=charts.BLUE)[0]]
     handles.append(
         axes.vlines(x, table.win_chance, table.best_chance, charts.RED, linewidth=2.5, zorder=3)
     )
-    labels = ["the chance", "lost by a choice"]
+    labels = [f"as {facts['judge']} rates it", "lost by a choice"]
     for grade, (marker, size) in MARKS.items():
         if len(places := errors.index[errors.grade == grade]):
             style: Any = {"color": charts.INK, "markersize": size, "zorder": 4}

@@ -25,7 +25,9 @@ SHARDS, SHARD_GAMES = 2, 32
 STEP_GAMES = SHARDS * SHARD_GAMES
 
 FIRST_RATE, LAST_RATE = 1e-3, 5e-6
-ONWARD_RATE = 3e-4  # the first rate when the network is trained already
+# The first rate for a network that is trained already. Under so many games it is lower, since a
+# short run cannot settle again after large steps.
+ONWARD_RATE, ONWARD_GAMES = 3e-4, 1_500_000
 TRACE_DECAY, EXPLORATION = 0.8, 0.01
 PROGRESS_SHARE, PROGRESS_GAMES = 0.25, 150_000  # its reward fades over the shorter of these
 
@@ -75,7 +77,8 @@ class Trainer:
     def step(self, run_all: RunAll) -> int:
         """Play one step's games, move the weights, and return how many games were won."""
         wins = self.play(run_all)
-        first_rate = FIRST_RATE if self._is_new else ONWARD_RATE
+        length = min(self.steps * STEP_GAMES / ONWARD_GAMES, 1)
+        first_rate = FIRST_RATE if self._is_new else ONWARD_RATE * length**0.5
         rate = first_rate + (LAST_RATE - first_rate) * self.steps_done / self.steps
         self._adam.step(rate, self.steps_done)
         return wins

@@ -66,7 +66,7 @@ def test_a_parting_shows_the_expansions_side_of_the_table():
     line = "replay expert --against expert:tower=random --rules towers+book --seed 1 --game 0..3"
     out = onirim(line).out
     assert "at the build decision" in out
-    assert re.search(r"Goals +\w+ door", out)
+    assert re.search(r"Goals +\w+, \w+", out)
 
 
 def test_run_reads_correctly_with_every_expansion():

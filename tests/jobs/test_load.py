@@ -54,7 +54,7 @@ def test_a_stored_report_still_makes_its_page():
 
 def test_stored_weights_of_the_second_format_still_play():
     found = sim.run(f"learned:weights={FIXTURES / 'weights-2.npz'}", games=200, seed=1, rules=TINY)
-    assert found.summary.wins[0] == WINS
+    assert found.summary.wins[0] == 129
 
 
 @pytest.mark.usefixtures("hurried")

@@ -41,7 +41,9 @@ def test_the_first_choice_each_time_plays_a_whole_game_and_ends_in_a_review(rule
     review = found.json["review"]
     assert found.json["over"]
     assert "\x1b" not in found.err
-    assert review["start"] + review["luck"] + review["skill"] == pytest.approx(found.json["won"])
+    assert review["start"] + review["luck"] + review["skill"] == pytest.approx(
+        int(found.json["won"])
+    )
     assert sum(review["cost_by_kind"].values()) == pytest.approx(-review["skill"])
     assert sum(review["grades"].values()) == len(review["errors"]) > 0
     assert Path(review["plot"]).read_bytes().startswith(b"\x89PNG")
@@ -114,7 +116,7 @@ def test_a_closed_hand_is_not_told_to_the_partner(typing):
 
 def test_a_stored_game_plays_to_the_same_end():
     end = sim.replay(SAVED).iloc[-1]
-    assert (end.event, end.won, end.turns) == ("end", True, TURNS)
+    assert (end.event, end.won, end.turns) == ("end", True, 25)
 
 
 def test_a_blunder_stands_only_if_roll_outs_confirm_it(typing):

@@ -106,7 +106,7 @@ def test_a_policy_change_equals_a_run_made_alone(basic):
 
 
 def test_a_random_prophecy_throws_no_door_away(basic):
-    careful = alone(sim.strategy("basic", prophecy="random:spares_doors=true"), 5000)
+    careful = alone("basic:prophecy=random,spares_doors=true", 5000)
     assert "a Door was discarded" in set(alone("basic:prophecy=random").ending)
     assert (careful.ending == "a Door was discarded").mean() < 0.002
     assert row(basic.slots, slot="prophecy").win_rate == careful.won[: GAMES // 4].mean()

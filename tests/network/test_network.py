@@ -138,7 +138,7 @@ def test_training_on_begins_with_sense_in_counts_that_the_start_never_saw(rules,
 
 
 def test_a_clearly_weaker_network_is_not_handed_back(monkeypatch):
-    monkeypatch.setattr(training, "ONWARD_RATE", 0.3)
+    monkeypatch.setattr(training, "ONWARD_RATE", 30)
     options = {"rules": {"nightmares": 12}, "seed": 1, "progress": False}
     result = sim.train(start="learned", games=128, test_games=200, out="mine", **options)
     start = sim.run("learned", games=200, **options).summary

@@ -51,8 +51,8 @@ def _penalties(tables: Tables) -> Exhibit:
     rows = tables[levels.source(tables, "penalties")]
     verdict = Verdict("Forbidding a penalty has no clear effect in these games")
     for group in list(levels.ranked(rows[rows.change == FORBIDDEN], _penalty).values())[:1]:
-        lead = f"The way out of a Nightmare that matters most is {PENALTIES[group[0].penalty]}"
-        verdict = levels.verdict(f"{lead}: forbidding it", group) or verdict
+        lead = f"Barring players from paying a Nightmare with {PENALTIES[group[0].penalty]}"
+        verdict = levels.verdict(lead, group) or verdict
     about = (
         "A Nightmare is paid for in one of four ways. Each is taken out of the rules (never), "
         "and then made compulsory whenever it can be paid (always)."

@@ -68,7 +68,7 @@ def effects(group: Sequence[Any]) -> str:
     by_verb: dict[str, list[str]] = {}
     for row in group:
         verb = "gains" if row.difference > 0 else "costs"
-        part = f"{who(row)} {s.size(row)}" if row.is_clear else who(row)
+        part = f"{who(row)} {s.size(row, group)}" if row.is_clear else who(row)
         by_verb.setdefault(verb if row.is_clear else "does not clearly affect", []).append(part)
     return ", and ".join(f"{verb} {s.listed(parts)}" for verb, parts in by_verb.items())
 

@@ -120,9 +120,12 @@ def amount(row: Any, column: str = "difference") -> str:
     return f"{abs(getattr(row, column)) * 100:.{places(*ends(row, column))}f}"
 
 
-def size(row: Any) -> str:
-    """A row's difference without its sign, as in "3.2 points"."""
-    return f"{amount(row)} point{'s' * (amount(row) != '1')}{mark(row)}"
+def size(row: Any, among: Sequence[Any] = ()) -> str:
+    """A row's difference without its sign, as in "3.2 points"; as roughly as any `among`."""
+    digits = min(places(one.ci_low, one.ci_high) for one in (row, *among))
+    figure = f"{abs(row.difference) * 100:.{digits}f}"
+    figure = figure if float(figure) else amount(row)
+    return f"{figure} point{'s' * (figure != '1')}{mark(row)}"
 
 
 def moves(row: Any) -> str:
