@@ -29,8 +29,9 @@ results: $(VENV)/.installed
 	rm -rf results/next
 	mkdir -p results/next
 	cd results/next && $(abspath $(BIN))/onirim report --seed 2026 --out results/balance
-	rm -rf results/balance
-	mv results/next/results/balance results/balance
+	cd results/next && $(abspath $(BIN))/onirim compare master learned -n 20k --seed 2026 --out results/master
+	rm -rf results/balance results/master
+	mv results/next/results/* results/
 	rm -r results/next
 	$(BIN)/python scripts/readme_table.py
 

@@ -21,8 +21,8 @@ DECKS = {
 
 
 @click.command(help=__doc__)
-@click.option("--training", default="300k")
-@click.option("--games", default="200k")
+@click.option("--training", default="600k")
+@click.option("--games", default="30k")
 def main(training, games):
     print("| Deck | Cards | Optimum | Network | With search | Seconds to solve |")
     for name, rules in DECKS.items():

@@ -1,24 +1,39 @@
-"""Rewrites the README's table of strategies from the published results."""
+"""Rewrites the README's tables from the published results."""
 
 import re
 from pathlib import Path
 
+import pandas as pd
+
 import sim
+from sim.game.rules import EXPANSIONS
 from sim.presentation import text
+from sim.presentation.report.section import share
 
 ROOT = Path(__file__).parents[1]
-TABLE = re.compile(r"(?<=<!-- strategies -->\n).*(?=\n<!-- /strategies -->)", re.DOTALL)
+TABLE = re.compile(r"(?<=<!-- results -->\n).*(?=\n<!-- /results -->)", re.DOTALL)
 
 
 def table() -> str:
+    report, master = (sim.load(ROOT / "results" / name) for name in ("balance", "master"))
     about = sim.strategies().query("slot == ''").set_index("name").about
-    rows = [
+    ladder = [
         f"| `{row.strategy}` | {text.rate(row)} | {text.interval(row)} "
         f"| {row.games:,} | {about[row.strategy]} |"
-        for row in sim.load(ROOT / "results" / "balance").summary.itertuples()
+        for row in pd.concat([report.summary, master.summary.head(1)]).itertuples()
     ]
-    heading = "| Strategy | Wins | 95% interval | Games | How it plays |\n|---|--:|--:|--:|---|"
-    return "\n".join([heading, *rows])
+    rows = report.difficulty[report.difficulty.preset.isin(["coop", *EXPANSIONS, "all"])]
+    margin = 50 * (rows.win_rate_high - rows.win_rate_low).max()
+    return "\n".join(
+        [
+            "| Strategy | Wins | 95% interval | Games | How it plays |\n|---|--:|--:|--:|---|",
+            *ladder,
+            f"\nHow often `learned` wins with each part of the box, in {rows.games.iloc[0]:,} games "
+            f"(95% intervals within ±{margin:.1f} points):\n",
+            f"| {' | '.join(rows.preset)} |\n|{'--:|' * len(rows)}",
+            f"| {' | '.join(map(share, text.rows_of(rows)))} |",
+        ]
+    )
 
 
 if __name__ == "__main__":

@@ -1,6 +1,6 @@
 """Tries the network's closest choices on the cards that may come next: the strongest, and slow.
 
-Each close choice is made in the same deals, one for every kind of next card. `learned` plays on
+Each close choice is made in the same deals, at least one for every kind of next card. `learned` plays on
 until that card is in play, and the network rates what it comes to.
 """
 
@@ -11,13 +11,13 @@ from sim.policy import (
     BASE_SLOTS,
     EXPANSION_SLOTS,
     PASS,
+    Deal,
     Network,
     Parameters,
     Ratings,
     Search,
     View,
     bit,
-    count,
     each,
     parameter,
     picks,
@@ -27,14 +27,17 @@ from sim.policy import (
 WEIGHTS = ROLL_OUT = "learned"
 KNOWS_EXPANSIONS = True
 REACH = 5.0  # in log-odds times cards left: how far behind the best a choice is still tried
-TRUST = 0.3  # the weight of the network's own rating, in rounds
-MOST_ROUNDS = 60  # a call may make only so many deals
+DEALS, FEWEST_DEALS = (
+    60,
+    1.5,
+)  # for each unit of effort and of doubt; with fewer, it does not search
+BELIEF = 0.8  # the weight of a search that is free of luck, against the network's own rating
 
 
 class Effort(Parameters):
     """How hard `master` thinks."""
 
-    effort: float = parameter(3, 0, 100, "More tries more choices, in more deals", tunable=False)
+    effort: float = parameter(2, 0, 100, "More tries more choices, in more deals", tunable=False)
 
 
 def close_choices(ratings: Ratings, reach: float) -> int:
@@ -46,22 +49,40 @@ def close_choices(ratings: Ratings, reach: float) -> int:
     return close
 
 
-def add_round(
-    view: View, choices: int, network: Network, search: Search, totals: NDArray[np.float64]
-) -> None:
-    """Add each choice's chance of winning, averaged over the next unseen card."""
+def try_choices(
+    view: View, best: int, rivals: int, deals: float, network: Network, search: Search
+) -> NDArray[np.float64]:
+    """Two rows: each rival's gain on the best, and the variance that luck gives that figure."""
+    found, sums = np.zeros((2, PASS + 1)), np.zeros((2, PASS + 1))
     trial, turn = search.sample(), view.turn + 1 + len(view.top) + len(view.seen)
     unseen = 0
     for card in range(PASS):
         unseen += view.unseen(card)
     for card in range(PASS):
-        if view.unseen(card) or (card == 0 and not unseen):
-            deal, share = search.sample_with(card), max(view.unseen(card), 1) / max(unseen, 1)
-            for choice in each(choices):
-                trial.copy_from(deal)
-                trial.step(choice)
-                trial.play_until(turn)
-                totals[choice] += share * trial.win_chance(network)
+        share = view.unseen(card) / unseen if unseen else float(card == 0)
+        tries = max(round(deals * share), share > 0)
+        for _ in range(tries):
+            deal = search.sample_with(card)
+            usual = chance_after(best, deal, trial, turn, network)
+            for choice in each(rivals):
+                gain = chance_after(choice, deal, trial, turn, network) - usual
+                sums[0, choice] += gain
+                sums[1, choice] += gain * gain
+        for choice in each(rivals if tries else 0):
+            mean = sums[0, choice] / tries
+            spread = sums[1, choice] / tries - mean * mean
+            found[0, choice] += share * mean
+            found[1, choice] += share * share * spread / max(tries - 1, 1)
+            sums[0, choice] = sums[1, choice] = 0.0
+    return found
+
+
+def chance_after(choice: int, deal: Deal, trial: Deal, turn: int, network: Network) -> float:
+    """Of winning a deal, as it looks by some turn after a choice. It is played in `trial`."""
+    trial.copy_from(deal)
+    trial.step(choice)
+    trial.play_until(turn)
+    return trial.win_chance(network)
 
 
 @picks
@@ -69,17 +90,18 @@ def add_round(
 def look_ahead(view: View, params: Effort, network: Network, search: Search) -> int:
     """Takes the choice that does best on the cards that may come next."""
     ratings = search.rate(network)
-    reach = REACH * params.effort**0.5 / (view.deck_size + 5)  # the network errs most near the end
-    best, choices = ratings.best, close_choices(ratings, reach)
-    doubt = ratings.win_chance(best) * (1 - ratings.win_chance(best))
-    rounds = min(int(2 * params.effort * doubt + 0.95), MOST_ROUNDS)  # none in a decided game
-    if count(choices) == 1 or rounds == 0:
+    best, chance = ratings.best, ratings.win_chance(ratings.best)
+    error = REACH / (view.deck_size + 5)  # the network errs most near the end
+    rivals = close_choices(ratings, error * params.effort**0.5) & ~bit(best)
+    doubt = chance * (1 - chance)
+    deals = DEALS * params.effort * doubt
+    if rivals == 0 or deals < FEWEST_DEALS:
         return best
-    totals = np.zeros(PASS + 1)
-    for choice in each(choices):
-        totals[choice] = TRUST * ratings.win_chance(choice)
-    for _ in range(rounds):
-        add_round(view, choices, network, search, totals)
-    for choice in each(choices):
-        best = choice if totals[choice] > totals[best] else best
+    found, prior = try_choices(view, best, rivals, deals, network, search), (error * doubt / 2) ** 2
+    top_gain = 0.0
+    for choice in each(rivals):
+        weight = BELIEF * prior / (prior + found[1, choice])  # a lucky search counts for little
+        gain = weight * found[0, choice] + (1 - weight) * (ratings.win_chance(choice) - chance)
+        if gain > top_gain:
+            best, top_gain = choice, gain
     return best
