@@ -28,8 +28,8 @@ def table() -> str:
         [
             "| Strategy | Wins | 95% interval | Games | How it plays |\n|---|--:|--:|--:|---|",
             *ladder,
-            f"\nHow often `learned` wins with each part of the box, in {rows.games.iloc[0]:,} games "
-            f"(95% intervals within ±{margin:.1f} points):\n",
+            f"\nHow often `learned` wins with each part of the box, in {rows.games.iloc[0]:,} "
+            f"games (95% intervals within ±{margin:.1f} points):\n",
             f"| {' | '.join(rows.preset)} |\n|{'--:|' * len(rows)}",
             f"| {' | '.join(map(share, text.rows_of(rows)))} |",
         ]

@@ -1,7 +1,7 @@
 """Tries the network's closest choices on the cards that may come next: the strongest, and slow.
 
-Each close choice is made in the same deals, at least one for every kind of next card. `learned` plays on
-until that card is in play, and the network rates what it comes to.
+Each close choice is made in the same deals, at least one for every kind of next card. `learned`
+plays on until that card is in play, and the network rates what it comes to.
 """
 
 import numpy as np
@@ -30,7 +30,7 @@ REACH = 5.0  # in log-odds times cards left: how far behind the best a choice is
 DEALS, FEWEST_DEALS = (
     60,
     1.5,
-)  # for each unit of effort and of doubt; with fewer, it does not search
+)  # for a unit of effort and of doubt; with fewer there is no search
 BELIEF = 0.8  # the weight of a search that is free of luck, against the network's own rating
 
 

@@ -2,7 +2,8 @@
 
 from sim.policy import BASE_SLOTS, EXPANSION_SLOTS, Network, Search, View, picks, policy
 
-WEIGHTS = "base.npz", "solo.npz", "box.npz"  # the first that was trained for the rules plays
+# The first that was trained for the rules plays.
+WEIGHTS = "base.npz", "solo.npz", "dreamcatchers.npz", "box.npz"
 KNOWS_EXPANSIONS = True
 
 
