@@ -67,7 +67,8 @@ class Retuning:
         """The cell with an adapted player, unless that proves clearly weaker."""
         if not can_adapt(cell.strategy, cell.rules):
             return cell
-        name, rules = f"tuned {cell.strategy.name}", cell.rules
+        name, rules = cell.strategy.name, cell.rules
+        name = f"tuned {name}" if cell.strategy.tunable(rules) else name  # as scripts know it
         player = self._trained(cell, number) if cell.strategy.networks else cell.strategy
         if search := self._search(player, rules):
             values, _ = search.run(self.session, partial(private_seed, self.seed), note)
@@ -75,7 +76,11 @@ class Retuning:
         # Not the sweep's own games, whose figures a choice made on them would flatter.
         seed, games = private_seed(self.seed, self.generations + 1), self._candidate_games
         _, pairs = validation.against_start(
-            self.session, player.named(name), cell, seed, TEST_FACTOR * games
+            self.session,
+            player.named(f"tuned {cell.strategy.name}"),
+            cell,
+            seed,
+            TEST_FACTOR * games,
         )
         self._tests.append(pairs.assign(rules=str(rules), seed=seed))
         player = cell.strategy if validation.is_weaker(pairs) else player

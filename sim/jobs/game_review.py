@@ -60,10 +60,9 @@ class Judge:
             )
             checked = grading.graded(game, table, rollouts)
         errors, by_network = checked[checked.grade != ""], table.copy()
-        table.loc[checked.index, "cost"] = checked.cost.clip(lower=0)
-        table.loc[errors.index, ["win_chance", "best_chance"]] = errors[
-            ["win_chance", "best_chance"]
-        ].astype(float)
+        figures = ["win_chance", "best_chance", "cost"]
+        table.loc[checked.index, figures] = checked[figures].astype(float)
+        table["cost"] = table.cost.clip(lower=0)  # roll-outs may favour the move that was made
         ranks = pd.Series(range(1, len(errors) + 1), errors.index, "Int64")
         table["cost_rank"] = ranks.head(decision_table.MOST_MARKED)
         facts = {

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import pandas as pd
@@ -20,7 +21,7 @@ Source = resolve.StrategyLike | Sequence[str | os.PathLike[str]]
 
 COLUMNS = ["game", "event", "turn", "card", "seen", "discarded", "order", "by", "key", "penalty"]
 COLUMNS += ["revealed", "charge", "decision", "choice", "premonition", "catcher"]
-COLUMNS += ["hand", "doors", "deck", "player", "won", "turns", "ending", "shared"]
+COLUMNS += ["hand", "doors", "deck", "player", "won", "turns", "ending", "shared", "file"]
 
 
 def replay(
@@ -56,7 +57,7 @@ def recorded_games(
     """Each game asked for. Files are all read first, so that a bad one is refused at once."""
     if files := saved_files(strategy):
         saved_game.refuse_other_deal(seed, game, rules)
-        return iter([saved_game.load(file).recorded for file in files])
+        return iter([replace(saved_game.load(file).recorded, file=str(file)) for file in files])
     player, its_seed, games = _seeded(strategy, seed, game, rules, interpret)
     played = zip(games, scripts(player, its_seed, games), strict=True)
     return (RecordedGame(player.rules, its_seed, number, script) for number, script in played)

@@ -120,9 +120,9 @@ def _variants(
     for values in product(*axes.values()):
         changes = dict(zip(axes, values, strict=True))
         try:
-            first = rule_sets[changes[RULES]].changes() if RULES in changes else {}
+            first = rule_sets[changes[RULES]] if RULES in changes else rules
             settings = {name: value for name, value in changes.items() if name != RULES}
-            variants.append((changes, rules.replace(**first).replace(**settings)))
+            variants.append((changes, first.replace(**rules.changes()).replace(**settings)))
         except InputError as error:
             where = ", ".join(f"{name}={setting_text(value)}" for name, value in changes.items())
             raise InputError(f"with {where}, {error}") from None

@@ -44,7 +44,7 @@ def summary(facts: Facts, decisions: pd.DataFrame) -> str:
 
 def _costliest(facts: Facts) -> str:
     if not facts["errors"]:
-        return "No decision cost a point or more."
+        return "No decision clearly cost a point or more."
     lines = ["The costliest decisions (a point is 1% of a win):"]
     for rank, error in enumerate(facts["errors"][:COSTLIEST], 1):
         shown = (f"{name} {error[name]}" for name in ("hand", "drawn", "seen") if error[name])

@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
-from sim import parsing
 from sim.analysis.tables import Tables, swept_settings
 from sim.analysis.verdicts import B_BETTER
 from sim.game.rules import setting_text
@@ -65,11 +64,8 @@ def _closest(target: pd.DataFrame, settings: list[str]) -> str:
 
 
 def _option(name: str, value: object) -> str:
-    """What to type for one factor's value."""
-    words = (
-        ("--rules", str(value)) if name == "rules" else ("--set", f"{name}={setting_text(value)}")
-    )
-    return parsing.command(*words).removeprefix("onirim ")
+    """What to type for a setting's value; or which rule set it is."""
+    return f"{'--set ' * (name != 'rules')}{name}={setting_text(value)}"
 
 
 def _out_of_reach(table: pd.DataFrame, target: pd.DataFrame) -> str:

@@ -51,6 +51,7 @@ class RecordedGame:
     seed: int
     number: int
     script: bytes
+    file: str = ""  # that it was saved in
 
     @cached_property
     def decisions(self) -> list[RecordedDecision]:
@@ -70,7 +71,8 @@ class RecordedGame:
         end = positions.reach(start, self.rules.is_expanded, self.seed, self.number, log)
         ending = [] if end.ending == PAUSED else [end_event(end.ending, end.view)]
         entries = entries_of(log)
-        events = [{"game": self.number, **event} for event in (*read_events(entries), *ending)]
+        which = {"game": self.number, **({"file": self.file} if self.file else {})}
+        events = [which | event for event in (*read_events(entries), *ending)]
         return Playback(entries, events, None)
 
     def start_at(self, decision: RecordedDecision, player: Player) -> Start:

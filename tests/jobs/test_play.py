@@ -135,6 +135,8 @@ def test_several_games_give_totals(typing):
     reviews = [typing(f"--seed {seed} --json", *"1" * 500).json["review"] for seed in (1, 2)]
     totals = onirim("replay game-1.json game-2.json --review --json").events[-1]
     assert totals["skill"] == pytest.approx((reviews[0]["skill"] + reviews[1]["skill"]) / 2)
+    for table in (sim.review, sim.replay):
+        assert table(["game-1.json", "game-2.json"]).file.nunique() == 2
     assert "The usual mistakes" in onirim("replay game-1.json game-2.json --review").out
 
 

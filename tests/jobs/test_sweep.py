@@ -53,7 +53,7 @@ def test_rule_sets_are_a_factor_alone_or_crossed():
     for cell in cells:
         rules = sim.rules(cell["settings"].pop("rules"), **cell["settings"])
         assert cell["wins"] == sim.run("basic", rules=rules, games=200, seed=1).summary.wins[0]
-    assert "basic  --rules 'My House.toml'" in onirim(f"{line} --target 99%").out
+    assert "basic  rules=My House.toml" in onirim(f"{line} --target 99%").out
 
 
 def test_an_expansions_counts_are_settings():

@@ -59,6 +59,7 @@ def table_of(reviewer: Reviewer, games: Sequence[RecordedGame]) -> pd.DataFrame:
         **_position_columns(view),
         "values": _values(decisions, chances),
         "won": pd.array(won, "boolean")[which],
+        "file": np.array([game.file for game in games])[which],
     }
     return pd.DataFrame(table).set_axis(rows["place"])
 

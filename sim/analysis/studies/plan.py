@@ -10,7 +10,15 @@ import pandas as pd
 
 from sim.analysis.studies import AT_EACH_LEVEL, STUDIES, effects
 from sim.analysis.studies.levels import BY_SKILL, NEAR_BEST, levels_under, slowness
-from sim.analysis.studies.study import BEST_PLAY, RULE_CHANGES, ReportSpec, StageKind, Study, Trial
+from sim.analysis.studies.study import (
+    BEST_PLAY,
+    LADDER,
+    RULE_CHANGES,
+    ReportSpec,
+    StageKind,
+    Study,
+    Trial,
+)
 from sim.analysis.tables import Measured, Tables
 from sim.errors import InputError
 from sim.runner.chunk import Cell, Stage
@@ -99,8 +107,9 @@ class Plan:
 
 
 def _stage_of(name: str, spec: ReportSpec) -> StageKind:
-    """A study of the best player alone gets the games that it can afford."""
-    kind = STUDIES[name].STAGE
-    if kind != BEST_PLAY:
+    """Fewer games for the best player alone, and for a ladder on which someone rolls out."""
+    kind, searching = STUDIES[name].STAGE, [one for one in spec.ladder if one.roll_outs()]
+    slowest = {BEST_PLAY: [spec.rung(NEAR_BEST)], LADDER: searching}.get(kind)
+    if not slowest:
         return kind
-    return kind._replace(slowness=slowness(spec.rung(NEAR_BEST), spec.rules))
+    return kind._replace(slowness=max(slowness(one, spec.rules) for one in slowest))

@@ -80,7 +80,7 @@ def _heading(tables: Tables, facts: Mapping[str, Any]) -> str:
     first = text.rows_of(tables["summary"])[0]
     return (
         f"{text.rules_phrase(first.rules)}; subject {facts['subject']}, "
-        f"{text.counted(first.games, 'game')} a cell, seed {first.seed}"
+        f"up to {text.counted(first.games, 'game')} a cell, seed {first.seed}"
     )
 
 

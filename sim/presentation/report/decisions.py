@@ -3,10 +3,11 @@
 import pandas as pd
 from matplotlib.axes import Axes
 
+from sim.analysis.studies.levels import BY_SKILL
 from sim.analysis.studies.policy_grid import GRID_SLOTS, OWN
 from sim.analysis.tables import Tables
 from sim.presentation import charts
-from sim.presentation.report import drawing, ladder
+from sim.presentation.report import drawing, ladder, levels
 from sim.presentation.report import section as s
 from sim.presentation.report.section import Exhibit, Section, Verdict
 from sim.presentation.text import rows_of
@@ -16,22 +17,23 @@ COLUMNS = {"Slot": s.label("slot"), **s.EFFECT_COLUMNS}
 
 def section(tables: Tables) -> Section:
     """Where it loses to the best, what each slot is worth, and whether others would do better."""
-    exhibits = [*ladder.never_wins(tables), _slots(tables["slots"]), _grid(tables["policy_grid"])]
+    exhibits = [*ladder.never_wins(tables), _slots(tables), _grid(tables["policy_grid"])]
     if "give_away" in tables:
         exhibits.insert(0, _give_away(tables["give_away"]))
     return Section("Its decisions", exhibits)
 
 
-def _slots(rows: pd.DataFrame) -> Exhibit:
+def _slots(tables: Tables) -> Exhibit:
     """What leaving each slot to chance costs."""
-    own = rows_of(rows)[0]
+    own = rows_of(rows := tables["slots"])[0]
+    care = ", but no Door is thrown away" * (f"sensitivity{BY_SKILL}" in tables)  # not if older
     verdict = Verdict(f"No slot of {own.strategy} is clearly better than chance in these games")
     for row in s.clear(rows)[:1]:
         lead = f"Of the {s.share(own)} that {own.strategy} wins, random {row.slot} choices"
         verdict = Verdict(f"{lead} leave {s.share(row)}", s.gap(row))
     about = (
         f"A slot is one kind of decision. Each in turn is made at random, over {own.games:,} "
-        "games, but no Door is thrown away. Nobody plays so badly: this shows how much a slot can "
+        f"games{care}. Nobody plays so badly: this shows how much a slot can "
         "spoil, not where a real player has most to gain."
     )
     draw = drawing.effects(rows, lambda row: f"{row.slot} at random")
@@ -70,8 +72,8 @@ def _give_away(rows: pd.DataFrame) -> Exhibit:
     if worse := s.clear(rows[rows.difference < 0]):
         row = worse[0]
         sentence = (
-            f"Near-best play loses {s.size(row)} if it makes its {row.slot} decisions as the "
-            f"strong heuristic {weaker} does"
+            f"{s.capital(levels.WHO.get(best, f'the strategy {best}'))} loses {s.size(row)} if it "
+            f"leaves its {row.slot} decisions to the next-best strategy, {weaker}"
         )
         most = ", more than with any other kind" if s.is_largest(row, rows) else ""
         verdict = Verdict(sentence + most, s.evidence(row), -row.difference)

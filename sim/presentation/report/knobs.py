@@ -50,7 +50,9 @@ def _steps(tables: Tables) -> Exhibit:
     verdict = Verdict("No single rule has a clear effect in these games")
     groups = levels.ranked(tables[levels.source(tables, "sensitivity")], _step)
     for step, group in list(groups.items())[:1]:
-        verdict = levels.verdict(f"The largest step tried, {step},", group) or verdict
+        verdict = (
+            levels.verdict(f"Among the largest single changes of rule, {step}", group) or verdict
+        )
     about = "One setting is changed at a time. Steps at the top are coarse, and lower ones finer."
     return levels.exhibit(tables, "sensitivity", verdict, about, _step, "Step")
 

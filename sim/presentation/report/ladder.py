@@ -54,6 +54,7 @@ def _skill(tables: Tables) -> Verdict:
         return Verdict("These games show no clear difference between the strategies")
     by_name = {row.strategy: row for row in rows_of(tables["ladder"])}
     names = levels_under(text.rules_in(tables["ladder"]))
+    names = names if names[-1] in by_name else [*names, tables["skill"].strategy.iloc[0]]
     group = [by_name[name] for name in names if name in by_name]
     others = (f"{levels.who(row)} {s.share(row)}" for row in group[1:])
     first = f"{levels.who(group[0])} wins {s.share(group[0])} of games"

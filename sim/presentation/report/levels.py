@@ -10,6 +10,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 
+from sim.analysis.studies.effects import FEWEST_GAMES
 from sim.analysis.studies.levels import BEGINNER, BY_SKILL, LEVELS, NEAR_BEST, PRACTISED
 from sim.analysis.tables import Tables
 from sim.presentation import charts
@@ -69,7 +70,8 @@ def effects(group: Sequence[Any]) -> str:
     for row in group:
         verb = "gains" if row.difference > 0 else "costs"
         part = f"{who(row)} {s.size(row, group)}" if row.is_clear else who(row)
-        by_verb.setdefault(verb if row.is_clear else "does not clearly affect", []).append(part)
+        doubt = "does not clearly affect" if row.games >= FEWEST_GAMES else "is barely tried for"
+        by_verb.setdefault(verb if row.is_clear else doubt, []).append(part)
     return ", and ".join(f"{verb} {s.listed(parts)}" for verb, parts in by_verb.items())
 
 

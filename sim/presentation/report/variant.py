@@ -50,7 +50,8 @@ def _direction(group: list[Any]) -> str:
     """Whether the variant is easier or harder, and for whom."""
     by_way: dict[str, list[str]] = {}
     for row in group:
-        way = ("easier" if row.difference > 0 else "harder") if row.is_clear else "much the same"
+        way = "easier" if row.difference > 0 else "harder"
+        way = way if row.is_clear else "not clearly different"
         rates = f"{s.share(row, 'base_win_rate')} to {s.share(row)}"
         by_way.setdefault(way, []).append(f"{levels.who(row)} (from {rates} won)")
     ways = (f"{way} for {s.listed(players)}" for way, players in by_way.items())
@@ -59,8 +60,9 @@ def _direction(group: list[Any]) -> str:
 
 def _skill(row: Any) -> str:
     """Whether skill matters more or less."""
-    way = "more" if row.difference > 0 else "less"
+    way = "matters more" if row.difference > 0 else "matters less"
+    way = way if row.is_clear else "does not clearly matter more or less"
     return (
-        f"Skill matters {way if row.is_clear else 'about as much'}: near-best play is "
+        f"Skill {way}: near-best play is "
         f"{s.amount(row, 'gap')} points ahead of a beginner, against {s.amount(row, 'base_gap')}"
     )
