@@ -62,23 +62,33 @@ def plus_positive(total: Shorts, vector: Shorts) -> Shorts:
     return np.minimum(total + np.maximum(vector, 0, dtype=np.int32), LARGEST).astype(np.int16)
 
 
+def _pair_products(builder: Any, inputs: Any, matrix: Any, pair: Any) -> Any:
+    """What two neighbouring inputs add to each column: one instruction on x86, and two on Arm."""
+    wide = ir.VectorType(INDEX, 2 * LANES)
+    both = builder.load(builder.gep(inputs, [pair]))
+    first = builder.insert_element(ir.Constant(SUMS, None), both, INDEX(0))
+    repeated = builder.bitcast(shuffle(builder, first, [0] * LANES), PAIRS)
+    weights = builder.load(builder.gep(matrix, [pair]), align=SHORT_BYTES)
+    products = builder.mul(builder.sext(repeated, wide), builder.sext(weights, wide))
+    even, odd = (shuffle(builder, products, [*range(i, 2 * LANES, 2)]) for i in range(2))
+    return builder.add(even, odd)
+
+
 def _times_matrix(context: Any, builder: Any, call: Any, arguments: Any) -> Any:
-    # Products added in neighbouring pairs are one instruction on x86 and two on Arm.
+    # Most inputs are 0, so only the pairs that are not are visited.
     inputs = builder.bitcast(cgutils.alloca_once_value(builder, arguments[0]), INDEX.as_pointer())
-    matrix, wide = (
-        builder.inttoptr(arguments[1], PAIRS.as_pointer()),
-        ir.VectorType(INDEX, 2 * LANES),
-    )
-    sums = [ir.Constant(SUMS, None)] * 2  # two chains, so that the additions overlap
-    for pair in range(WIDTH // 2):
-        both = builder.load_atomic(builder.gep(inputs, [INDEX(pair)]), "unordered", 4)
-        first = builder.insert_element(ir.Constant(SUMS, None), both, INDEX(0))
-        repeated = builder.bitcast(shuffle(builder, first, [0] * LANES), PAIRS)
-        weights = builder.load(builder.gep(matrix, [INDEX(pair)]), align=SHORT_BYTES)
-        products = builder.mul(builder.sext(repeated, wide), builder.sext(weights, wide))
-        even, odd = (shuffle(builder, products, [*range(i, 2 * LANES, 2)]) for i in range(2))
-        sums[pair % 2] = builder.add(sums[pair % 2], builder.add(even, odd))
-    return builder.sitofp(builder.add(*sums), VECTOR)
+    matrix = builder.inttoptr(arguments[1], PAIRS.as_pointer())
+    pairs = builder.bitcast(arguments[0], ir.VectorType(INDEX, WIDTH // 2))
+    word = ir.IntType(WIDTH // 2)
+    active = builder.bitcast(builder.icmp_unsigned("!=", pairs, pairs.type(None)), word)
+    left = cgutils.alloca_once_value(builder, active)
+    sums = cgutils.alloca_once_value(builder, SUMS(None))
+    with cgutils.for_range(builder, builder.ctpop(active)):
+        mask = builder.load(left)
+        added = _pair_products(builder, inputs, matrix, builder.cttz(mask, cgutils.true_bit))
+        builder.store(builder.add(builder.load(sums), added), sums)
+        builder.store(builder.and_(mask, builder.sub(mask, word(1))), left)
+    return builder.sitofp(builder.load(sums), VECTOR)
 
 
 @primitive(lambda vector, address: lanes_type, _times_matrix)
