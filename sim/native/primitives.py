@@ -134,6 +134,9 @@ def _places_holding(context: Any, builder: Any, call: Any, arguments: Any) -> An
         builder.icmp_signed("==", half, shuffle(builder, first, [0] * size)) for half in (low, high)
     )
     low, high = (builder.zext(builder.bitcast(one, ir.IntType(size)), WORD) for one in equal)
+    # An empty instruction, or LLVM would join the halves again.
+    high = builder.asm(ir.FunctionType(WORD, [WORD]), "", "=r,0", [high], side_effect=False)
+    high.attributes.add("readnone")
     return builder.add(low, builder.shl(high, WORD(size)))
 
 

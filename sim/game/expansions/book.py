@@ -95,11 +95,12 @@ def _pay(game: Game, cards: int) -> None:
     """Remove so many discarded cards from the game, as a spell's price."""
     table = game.table
     can_matter = table.rules.oniverse or table.rules.premonitions  # as `also_needs` has it
+    options = zones.kinds_in(table.discards)
     for _ in range(cards):
-        options = zones.kinds_in(table.discards)
         card = ask(game, PAY_FOR_SPELL, options) if can_matter else lowest_bit(options)
         table.discards[card] -= 1
         table.removed[card] += 1
+        options ^= (table.discards[card] == 0) << card
 
 
 @compiled

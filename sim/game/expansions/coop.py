@@ -58,15 +58,19 @@ def offer_swap(game: Game) -> None:
 @expansion
 def change_player(game: Game) -> None:
     """Turn the table round to the other player, if there is one."""
-    table = game.table
-    if table.rules.coop:
-        _change_hands(table)
-        _change_sides(table)
-        table.player ^= 1
-        table._secret = SECOND_PLAYERS * table.player * (not table.rules.open_hands)
+    if game.table.rules.coop:
+        _turn_round(game.table)
 
 
 @compiled
+def _turn_round(table: Table) -> None:
+    _change_sides(table)  # first, while the hand's last changes reach memory
+    _change_hands(table)
+    table.player ^= 1
+    table._secret = SECOND_PLAYERS * table.player * (not table.rules.open_hands)
+
+
+@inlined
 def _change_hands(table: Table) -> None:
     """Exchange the two players' personal cards. The shared ones stay in the hand."""
     for card in range(KINDS):
@@ -76,7 +80,7 @@ def _change_hands(table: Table) -> None:
     table.held, table.cards_in_hand = zones.kinds_in(table.hand), row_sum(table.hand)
 
 
-@compiled
+@inlined
 def _change_sides(table: Table) -> None:
     """Exchange the two players' Doors, Labyrinths, runs and Denizens."""
     partner, spare = table.partner, spare_partner()
@@ -85,7 +89,8 @@ def _change_sides(table: Table) -> None:
     table.last_symbol, partner.last_symbol = partner.last_symbol, table.last_symbol
     table.run_colour, partner.run_colour = partner.run_colour, table.run_colour
     table.run, partner.run = partner.run, table.run
-    _exchange(table.side, partner.side, spare.side, SIDE_BYTES)
+    if table.rules.crossroads or table.rules.oniverse:  # no other rules read a `Side`
+        _exchange(table.side, partner.side, spare.side, SIDE_BYTES)
     if max(len(table.labyrinth), len(partner.labyrinth)) <= SHORT_LABYRINTH:
         _exchange(table.labyrinth, partner.labyrinth, spare.labyrinth, SHORT_LABYRINTH_BYTES)
     else:

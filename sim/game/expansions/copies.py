@@ -13,7 +13,7 @@ from sim.native import compiled, expansion, inlined, lowest_bit
 def choose(game: Game, card: int) -> None:
     """Make the chosen copy an ordinary card of the hand, for the move that is about to take it."""
     if game.table.shared[card] or len(game.table.side.stored):
-        _choose_among(game, card, sources(game.table, card))
+        _choose_among(game, card, 0)
 
 
 @expansion
@@ -26,7 +26,7 @@ def assume(table: Table, card: int) -> None:
 @compiled
 def choose_in_hand(game: Game, card: int) -> None:
     """Like `choose`, where a stored copy will not do."""
-    _choose_among(game, card, sources(game.table, card) & ~bit(KEPT))
+    _choose_among(game, card, bit(KEPT))
 
 
 @inlined
@@ -37,8 +37,9 @@ def sources(table: Table, card: int) -> int:
 
 
 @compiled
-def _choose_among(game: Game, card: int, options: int) -> None:
-    """Ask which copy to use, unless the player's own is the only one."""
+def _choose_among(game: Game, card: int, barred: int) -> None:
+    """Ask which copy to use, unless the player's own is the only one that is not barred."""
+    options = sources(game.table, card) & ~barred
     if options != bit(OWN):
         game.table.subject = card
         _single_out(game.table, card, ask(game, WHICH_COPY, options))

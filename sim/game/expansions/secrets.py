@@ -3,9 +3,18 @@
 from sim.game.cards import ARCHITECT, KINDS, NO_CARD
 from sim.game.state import Game
 from sim.game.table import TABLE_BYTES, Table
-from sim.native import Pile, compiled, copy_bytes, expansion, inlined
+from sim.native import Pile, Record, address_of, caster, compiled, copy_bytes, expansion, inlined
 
 SECOND_PLAYERS = KINDS  # added to a known card when hands are closed and only they saw it
+
+
+class Word(Record):
+    """The eight Denizens' counts, to be added in one step. None is large enough to carry."""
+
+    value: int
+
+
+as_word = caster(Word)
 
 
 @inlined
@@ -49,8 +58,8 @@ def forget(game: Game) -> None:
 @inlined
 def _count_unused_denizens(game: Game, table: Table, sign: int) -> None:
     """To the player, they might as well be in the deck."""
-    for kind in range(len(game.unused_denizens)):
-        table.deck[ARCHITECT + kind] += sign * game.unused_denizens[kind]
+    unused = as_word(address_of(game.unused_denizens)).value
+    as_word(address_of(table.deck) + ARCHITECT).value += sign * unused
 
 
 @compiled

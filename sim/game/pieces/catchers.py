@@ -1,8 +1,8 @@
-"""What the Dreamcatchers hold."""
+"""What the Dreamcatchers hold. A lost catcher stays empty."""
 
 from sim.game import zones
 from sim.game.cards import LOST_DREAM
-from sim.game.table import Table
+from sim.game.table import CATCHER_COUNT, Table
 from sim.native import each, expansion, inlined
 
 
@@ -10,7 +10,7 @@ from sim.native import each, expansion, inlined
 def in_use(table: Table) -> int:
     """The set of catchers that hold any card."""
     catchers = 0
-    for number in range(table.catchers_left):
+    for number in range(CATCHER_COUNT):
         catchers |= (table.catchers[number].size > 0) << number
     return catchers
 
@@ -19,7 +19,7 @@ def in_use(table: Table) -> int:
 def holding(table: Table, card: int) -> int:
     """The set of catchers that hold a copy of a card."""
     catchers = 0
-    for number in range(table.catchers_left):
+    for number in range(CATCHER_COUNT):
         catchers |= (table.catchers[number].cards[card] > 0) << number
     return catchers
 
@@ -28,7 +28,7 @@ def holding(table: Table, card: int) -> int:
 def dreams_missing(table: Table) -> int:
     """How many Lost Dreams have still to be caught for a win."""
     missing = table.rules.lost_dreams
-    for number in range(table.catchers_left):
+    for number in range(CATCHER_COUNT):
         missing -= table.catchers[number].cards[LOST_DREAM]
     return missing
 
