@@ -11,6 +11,7 @@ import pandas as pd
 import pytest
 
 import sim
+from tests.support import FIXTURES
 from tests.support.command import csvs, fresh_process, onirim, refusal
 
 RUN_FIELDS = {"strategy", "seed", "games", "wins", "win_rate", "ci_low", "ci_high", "mean_doors"}
@@ -164,10 +165,12 @@ def test_bench_measures_both_paths():
 
 
 def test_bench_leaves_out_what_cannot_play_the_rules(monkeypatch):
-    monkeypatch.setattr("sim.plugins.catalogue.strategy_names", lambda: ["first-fit", "learned"])
+    base_game_only = str(FIXTURES / "format-1/train/learned.toml")
+    names = ["first-fit", base_game_only]
+    monkeypatch.setattr("sim.plugins.catalogue.strategy_names", lambda: names)
     outcome = onirim("bench --rules towers --seconds 0.001 --json")
     assert [row["strategy"] for row in outcome.json["strategies"]] == ["first-fit"]
-    assert "learned is left out" in outcome.err
+    assert "learned.toml is left out" in outcome.err
 
 
 @pytest.mark.parametrize("name", ["pairs.csv", "weights.npz", "tuned.toml", "doors.png"])
@@ -180,6 +183,7 @@ def test_a_users_file_is_never_replaced(name):
 def test_replay_tables_have_a_column_for_every_field():
     events = onirim("replay random --rules all+coop --seed 1 --game 0..20 --json").events
     events += onirim("replay random --rules incubus-apprentice --seed 1 --game 0..20 --json").events
+    events += onirim(f"replay {FIXTURES / 'saved-game-1.json'} --json").events
     assert {field for event in events for field in event} == set(sim.replay("basic", seed=1))
     parted, same = (sim.diverge("basic", other, seed=1) for other in ("random", "basic"))
     assert list(parted) == list(same)

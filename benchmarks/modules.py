@@ -1,0 +1,45 @@
+"""The speed of the engine and of `learned` under each module, against the base game's.
+
+python benchmarks/modules.py
+
+Games differ in length, so `first-fit` is compared by turns a second. Each is a median of rounds.
+"""
+
+import statistics
+
+import click
+
+import sim
+from sim.game.rules import EXPANSIONS
+
+GAMES = {"first-fit": 200_000, "learned": 3000}
+
+
+def turns_a_second(rules: str) -> float:
+    result = played("first-fit", rules)
+    return float(result["games_per_second"] * result["mean_turns"])
+
+
+def games_a_second(rules: str) -> float:
+    return float(played("learned", rules)["games_per_second"])
+
+
+def played(strategy: str, rules: str) -> dict:
+    games = GAMES[strategy]
+    return sim.run(strategy, games=games, seed=0, workers=1, rules=rules, progress=False).to_json()
+
+
+@click.command(help=__doc__)
+@click.option("--rounds", default=7)
+def main(rounds: int) -> None:
+    print(f"{'against base':<16}{'first-fit, turns':>18}{'learned, games':>16}")
+    for rules in ("coop", *EXPANSIONS):
+        engine, network = (
+            statistics.median(speed(rules) / speed("base") for _ in range(rounds))
+            for speed in (turns_a_second, games_a_second)
+        )
+        print(f"{rules:<16}{engine:>18.2f}{network:>16.2f}", flush=True)
+
+
+if __name__ == "__main__":
+    main()
