@@ -27,13 +27,13 @@ def summary(facts: Facts, decisions: pd.DataFrame) -> str:
     used = [counted(count, HELP_NOUNS[name]) for name, count in facts["help"].items() if count]
     judges = ending(facts["same_deal"])
     heading = (
-        f"Review of {facts['file']} ({deal}), as {facts['judge']} judges it\n"
+        f"Review of {facts['file']} ({deal}), as {facts['judge']} judges it",
         f"{ending(facts['end']) if facts['end'] else so_far}"
-        f"{f' Help was used: {text.cards(used)}.' if used else ''}\n"
-        f"With the same deal, {facts['judge']} {judges[0].lower()}{judges[1:]}"
+        f"{f' Help was used: {text.cards(used)}.' if used else ''}",
+        f"With the same deal, {facts['judge']} {judges[0].lower()}{judges[1:]}",
     )
     return text.paragraphs(
-        heading,
+        "\n".join(_filled(line, "") for line in heading),
         _costliest(facts),
         f"In {counted(len(decisions), 'decision')}: {_errors(facts)}",
         _luck_and_skill(facts, "Result" if facts["end"] else "Chance now"),
@@ -74,8 +74,12 @@ def _errors(facts: Facts, unit: str = "") -> str:
         f"{count} {name if count == 1 else PLURALS[name]} (from {GRADES[name] * 100:g})"
         for name, count in facts["grades"].items()
     )
-    kinds = (f"{kind} {cost * 100:.1f}" for kind, cost in facts["cost_by_kind"].items())
-    return f"{', '.join(grades)}.\n" + _filled(f"Points lost{unit}: {text.cards(kinds)}.", "")
+    kinds = ", ".join(
+        f"{kind.replace('_', ' ')} {cost * 100:.1f}"
+        for kind, cost in facts["cost_by_kind"].items()
+        if round(cost, 3)
+    )
+    return f"{', '.join(grades)}.\n" + _filled(f"Points lost{unit}: {kinds or 'none'}.", "")
 
 
 def _luck_and_skill(facts: Facts, last: str) -> str:
