@@ -11,7 +11,7 @@ from sim.cli import options
 @options.games("Games of self-play [1M]")
 @click.option("--units", metavar="U", help="Hidden units, a multiple of 32 [128].")
 @click.option("--start", metavar="STRATEGY", help="Go on from its network, such as learned's.")
-@click.option("--mix", metavar="solo|box", help="Learn a family of rule sets; --rules is the test.")
+@click.option("--mix", metavar="solo|box|house", help="Learn a whole family of rule sets.")
 @click.option("--test-games", metavar="N", help="Unseen games to measure the result on [20k].")
 @options.together(options.seed, options.rules, options.workers, options.out, options.as_json)
 def command(**given: Any) -> None:

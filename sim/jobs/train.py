@@ -49,9 +49,10 @@ def train(
 ) -> Result:
     """Train a network from nothing, or on from the one that the strategy `start` holds.
 
-    It plays `rules`, or with `mix` a whole family of rule sets: "solo" or "box". It is measured
-    under `rules` against the network that it began as, on `test_games` that it never saw. If it is
-    clearly weaker, that network is the result instead.
+    It plays `rules`; or with `mix`, the usual house rules on one player's game ("solo"), on any
+    modules ("box") or on those of `rules` ("house"). It is measured under `rules` against the
+    network that it began as, on `test_games` that it never saw. If it is clearly weaker, that
+    network is the result instead.
 
     Tables: learning, pairs; and for the result, calibration and those of `run`. The result's
     `strategy` plays with it, as does the folder's learned.toml.

@@ -1,7 +1,7 @@
 """Families of rule sets that one network can be trained for together."""
 
 import random
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -16,8 +16,9 @@ from sim.game.rules import (
     Rules,
 )
 
-SOLO, BOX = MIXTURES = "solo", "box"
-# The house rules that both hold. Every switch and choice of penalties is among them too.
+# The base game and the Incubus; any other modules; the modules of the network's own rules.
+SOLO, BOX, HOUSE = MIXTURES = "solo", "box", "house"
+# The house rules that all three hold. Every switch and choice of penalties is among them too.
 RANGES = {
     "nightmares": range(21),
     "hand_size": range(3, 8),
@@ -46,7 +47,7 @@ HOUSE_RULES |= {
     "reveal_size": 1,
     "any_key_opens_door": 1,
 }
-HOUSE_SHARE = {SOLO: 0.4, BOX: 0.25}
+HOUSE_SHARE = {SOLO: 0.4, BOX: 0.25, HOUSE: 0.25}
 INCUBUS_SHARE, HARD_SHARE, CLOSED_SHARE, COUNT_SHARE = 0.15, 0.2, 0.3, 0.1
 COUNTS = {"crossroads": ["dead_ends"], "premonitions": ["happy_dreams"], "oniverse": ["denizens"]}
 COUNTS["dreamcatchers"] = ["lost_dreams", "failsafe_books"]
@@ -54,14 +55,15 @@ ONE, TWO, SOME, ALL = MODULE_COUNTS = range(4)
 MODULE_COUNT_SHARES = (0.58, 0.2, 0.1, 0.12)
 
 
-def covers(mixture: str, rules: Rules) -> bool:
-    """Whether a mixture holds a rule set."""
+def covers(mixture: str, own: Rules, rules: Rules) -> bool:
+    """Whether the mixture of a network with its `own` rules holds a rule set."""
     is_usual = all(
         rules[name] in RANGES.get(name, [setting.default])
         for name, setting in SETTINGS.items()
         if setting.limits
     )
-    return is_usual and mixture == nearest(rules)
+    fits = rules.modules == own.modules if mixture == HOUSE else mixture == nearest(rules)
+    return is_usual and fits
 
 
 def nearest(rules: Rules) -> str:
@@ -69,11 +71,13 @@ def nearest(rules: Rules) -> str:
     return SOLO if rules.modules in ((), ("incubus",)) else BOX
 
 
-def draws(mixture: str, seed: int) -> Iterator[Rules]:
-    """An endless series of a mixture's rule sets."""
+def draws(mixture: str, own: Rules, seed: int) -> Iterator[Rules]:
+    """An endless series of the rule sets that the mixture covers."""
     dice = random.Random(seed)
     while True:
-        changes = _modules(dice) if mixture == BOX else {}
+        changes = _any_modules(dice) if mixture == BOX else {}
+        if mixture == HOUSE:
+            changes = _switched_on(own.modules, dice)
         if mixture == SOLO and dice.random() < INCUBUS_SHARE:
             changes["incubus"] = dice.choice(INCUBUS_LEVELS[1:])
         if dice.random() < HOUSE_SHARE[mixture]:
@@ -84,20 +88,30 @@ def draws(mixture: str, seed: int) -> Iterator[Rules]:
             yield Rules(**changes)
 
 
-def _modules(dice: random.Random) -> dict[str, Any]:
+def _any_modules(dice: random.Random) -> dict[str, Any]:
     (size,) = dice.choices(MODULE_COUNTS, MODULE_COUNT_SHARES)
+    if size == ALL:
+        return _switched_on(EXPANSIONS, dice, is_plain=True)
     count = dice.randint(3, len(EXPANSIONS) + 1) if size == SOME else size + 1
-    chosen = EXPANSIONS if size == ALL else dice.sample(("coop", *EXPANSIONS), count)
+    return _switched_on(dice.sample(("coop", *EXPANSIONS), count), dice)
+
+
+def _switched_on(
+    modules: Sequence[str], dice: random.Random, is_plain: bool = False
+) -> dict[str, Any]:
+    """The settings for some modules; unless plain, at times harder or with other counts."""
     changes: dict[str, Any] = {}
-    for module in chosen:
-        is_hard = size != ALL and dice.random() < HARD_SHARE
+    for module in modules:
+        is_hard = not is_plain and dice.random() < HARD_SHARE
         changes[module] = LEVELS[1 + is_hard] if SETTINGS[module].words else True
+        if module == "incubus":
+            changes[module] = dice.choice(INCUBUS_LEVELS[1:])
         if module == "premonitions" and is_hard:
             changes["premonitions_face_up"] = dice.choice((3, 5, 5, 6))
         for name in COUNTS.get(module, ()):
-            if size != ALL and dice.random() < COUNT_SHARE:
+            if not is_plain and dice.random() < COUNT_SHARE:
                 changes[name] = dice.choice(RANGES[name])
-    if "coop" in chosen:
+    if "coop" in modules:
         changes["open_hands"] = dice.random() > CLOSED_SHARE
     return changes
 

@@ -23,10 +23,7 @@ from sim.network.model import FIRST_SCALE, SECOND_SCALE, part_bytes, vector_coun
 FORMAT_VERSION = 2
 FIRST_SET, SECOND_SET = "solo-1", "box-1"  # the names of the feature sets in a file
 FEATURES = {FIRST_SET: first_set.FEATURES, SECOND_SET: second_set.FEATURES}
-MIXTURE_RULES = {
-    mixtures.SOLO: "the solo game with usual house rules",
-    mixtures.BOX: "the expansions with usual house rules",
-}
+MIXTURE_RULES = {mixtures.SOLO: "the solo game", mixtures.BOX: "the expansions"}
 MAX_UNITS = 1024
 MAX_FILE_BYTES = 40_000_000
 FIRST_SET_CAPACITY = {
@@ -120,9 +117,11 @@ class Weights:
 
     def trained_elsewhere(self, rules: Rules) -> str:
         """What it was trained for, if that is not these rules; otherwise an empty string."""
-        if self.mixture:
-            return "" if mixtures.covers(self.mixture, rules) else MIXTURE_RULES[self.mixture]
-        return "" if rules == self.rules else str(self.rules)
+        if not self.mixture:
+            return "" if rules == self.rules else str(self.rules)
+        if mixtures.covers(self.mixture, self.rules, rules):
+            return ""
+        return f"{MIXTURE_RULES.get(self.mixture, self.rules)} with usual house rules"
 
     def check_fit(self, rules: Rules, who: str) -> None:
         """Refuse rules that its feature set cannot describe."""

@@ -44,9 +44,8 @@ class Trainer:
         self._is_new, self._is_judging = not weights.history, rules is not None
         rule_sets = [weights.rules if rules is None else rules]
         if weights.mixture and rules is None:
-            rule_sets = list(
-                islice(mixtures.draws(weights.mixture, seed), min(games, MAX_OPENINGS))
-            )
+            drawn = mixtures.draws(weights.mixture, weights.rules, seed)
+            rule_sets = list(islice(drawn, min(games, MAX_OPENINGS)))
         self._connections, self._adam = Connections(), Adam(weights)
         self._transposed = aligned_zeros(weights.units)
         states = {its: setup.new_state(setup.new_table(its)) for its in set(rule_sets)}

@@ -3,7 +3,10 @@
 from sim.policy import BASE_SLOTS, EXPANSION_SLOTS, Network, Search, View, picks, policy
 
 # The first that was trained for the rules plays.
-WEIGHTS = "base.npz", "solo.npz", "dreamcatchers.npz", "box.npz"
+WEIGHTS = tuple(
+    f"{name}.npz"
+    for name in ("base", "solo", "coop", "towers", "premonitions", "dreamcatchers", "box")
+)
 KNOWS_EXPANSIONS = True
 
 

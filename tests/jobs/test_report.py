@@ -20,6 +20,7 @@ from sim.presentation.report import findings, headlines
 from sim.presentation.report.section import is_largest, places
 from sim.presentation.text import rows_of
 from sim.runner.progress import Progress
+from tests.support import ROOT
 from tests.support.command import csvs, onirim, refusal
 
 SEED, GAMES = 5, 600
@@ -149,6 +150,14 @@ def test_only_a_slow_subject_or_slow_rules_get_fewer_games():
     assert found == [1, 8, 6, 15]
 
 
+def test_one_network_plays_a_pair_and_its_halves(basic):
+    box = f"learned:weights={ROOT / 'strategies/learned/box.npz'}"
+    wins = [alone(box, 20, **rules).won.sum() for rules in ({"towers": "on"}, {"book": "on"}, {})]
+    towers, book, base = ((count + 0.5) / (20.5 - count) for count in wins)
+    expected = row(basic.expansion_pairs, first="towers", second="book").expected_win_rate
+    assert expected / (1 - expected) == pytest.approx(towers * book / base)
+
+
 def test_the_difficulty_ladder_equals_runs_made_alone(basic):
     assert set(basic.difficulty.preset) == set(PRESETS)
     assert basic.difficulty.win_rate.is_monotonic_decreasing
@@ -158,6 +167,7 @@ def test_the_difficulty_ladder_equals_runs_made_alone(basic):
     assert found.standing == "corroborated"
     pair = row(basic.expansion_pairs, first="glyphs", second="oniverse")
     assert pair.win_rate == alone("learned", 20, glyphs=True, oniverse=True).won.mean()
+    assert pair.strategy == "learned"
     assert (pair.standing, basic.expansion_pairs.rules.nunique()) == ("provisional", 21)
     grid = basic.plot("expansion_pairs").axes[0].images[0].get_array()
     assert grid[0, 5] == grid[5, 0] == pytest.approx(100 * pair.win_rate)

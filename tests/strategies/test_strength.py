@@ -48,12 +48,23 @@ def test_learned_beats_expert_with_each_module(module):
 def test_learned_is_no_worse_than_expert_under_rules_drawn_at_random(mixture):
     drawn = (
         rules
-        for rules in mixtures.draws(mixture, SEED)
+        for rules in mixtures.draws(mixture, sim.rules("towers"), SEED)
         if len(rules.changes()) > len(rules.modules)
     )
     for rules in islice(drawn, 10):
         pair = sim.compare("learned", "expert", rules=rules, games=80, seed=SEED).pairs
         assert pair.ci_high[0] > 0, rules
+
+
+@pytest.mark.parametrize("module", ["coop", "towers", "premonitions", "dreamcatchers"])
+def test_a_house_rule_does_not_change_a_modules_network(module):
+    network = sim.strategy("learned").policies["play"].weights
+    own = network(sim.rules(module))
+    assert own is not network(sim.rules(f"{module}+book"))
+    drawn = list(islice(mixtures.draws(mixtures.HOUSE, own.rules, SEED), 200))
+    assert len(set(drawn)) > 20
+    assert all(rules.modules == (module,) and network(rules) is own for rules in drawn)
+    assert "usual house rules" in own.trained_elsewhere(sim.rules(module, nightmares=30))
 
 
 def test_search_improves_on_the_network():

@@ -16,6 +16,7 @@ from sim.analysis.tables import Measured, Row, Tables
 from sim.game.presets import PRESETS, standing
 from sim.game.rules import EXPANSIONS, Rules
 from sim.network.handle import chance
+from sim.network.mixtures import BOX
 
 STAGE = StageKind("pairs of expansions", 1 / 30, slowness=1)
 PAIRS = tuple(combinations(EXPANSIONS, 2))
@@ -27,6 +28,8 @@ def trials(spec: ReportSpec) -> Trials:
     sets = [(), *combinations(EXPANSIONS, 1), *PAIRS] if is_wanted(spec) else []
     changes = ({name: PRESETS[name].changes[name] for name in names} for names in sets)
     player = spec.rung(NEAR_BEST)
+    # A better network for one expansion alone would make its pairs look like interactions.
+    player = player.with_weights(*(one for one in player.networks if one.mixture == BOX))
     return {names: Trial(player, Rules(**its)) for names, its in zip(sets, changes, strict=True)}
 
 

@@ -132,7 +132,8 @@ def _interactions(rows: pd.DataFrame) -> Exhibit:
     about = (
         "Points cannot be added near 100%, so each expansion is taken to multiply the odds of "
         "winning. A figure of −0.7 means that a pair has half the odds that its two would give. "
-        "Part of any shortfall may be the player's, who has met each pair less often."
+        "The network that plays pairs is used for each half too, though some have a better one. "
+        "Part of any shortfall may still be the player's, who has met each pair less often."
     )
     columns: dict[str, Column] = {
         "Pair": lambda row: TableCell(_pair(row), is_clear=row.interacts),
