@@ -271,7 +271,7 @@ def test_a_few_headlines_state_the_tables_figures_with_the_largest_first(basic):
     assert said == basic.to_json()["headlines"]
     (skill,) = [one for one in said if "skill is worth" in one]
     (cost,) = [one for one in said if one.startswith("Having 10 Nightmares")]
-    (step,) = [one for one in said if one.startswith("For finer steps")]
+    (step,) = [one for one in said if one.startswith("In uneven steps")]
     assert f"A beginner wins {row(basic.ladder, strategy='basic').win_rate:.0%}" in skill
     every = row(basic.nightmare_cost, cost="all")
     assert f"costs a beginner {-100 * every.difference:.0f} points" in cost

@@ -28,7 +28,8 @@ def _nightmares(tables: Tables) -> Exhibit:
     rows = tables[name := levels.source(tables, "nightmare_cost")]
     rows = rows[rows.cost == ALL]
     group, counts = rows_of(rows), tables[levels.source(tables, "nightmare_count")]
-    verdict = levels.verdict(f"Having {counted(group[0].more, 'Nightmare')}", group)
+    lead = f"Having {counted(group[0].more, 'Nightmare')}, against a deck with none,"
+    verdict = levels.verdict(lead, group)
     without = (
         f"{levels.who(row)} {s.share(row)}" for row in rows_of(counts.query("nightmares == 0"))
     )
@@ -84,8 +85,8 @@ def _moved_suns(tables: Tables) -> Exhibit:
     none = Verdict("These games do not show that the unequal Suns change the win rate")
     about = (
         f"The colours have from {poorest.suns} to {richest.suns} Suns. Evening them out keeps "
-        "their total. Extra Suns also lengthen the deck, so one row sets the two gifts against "
-        "each other."
+        "their total. Extra Suns also lengthen the deck, so the change in the row on giving "
+        f"them to {poorest.colour} is from giving them to {richest.colour}."
     )
     verdict = next(filter(None, found), none)
     return levels.exhibit(tables, "colour_changes", verdict, about, name, "Change")

@@ -32,13 +32,17 @@ def section(tables: Tables) -> Section | None:
     return Section("How hard are the expansions?", exhibits)
 
 
+def _warning(row: Any) -> str:
+    """What follows the name of rules that are in doubt."""
+    return " (provisional)" if row.standing == PROVISIONAL else ""
+
+
 def _preset(row: Any) -> str:
-    """Its name, with a warning if its rules are in doubt."""
-    return f"{row.preset}{' (provisional)' * (row.standing == PROVISIONAL)}"
+    return f"{row.preset}{_warning(row)}"
 
 
 def _pair(row: Any) -> str:
-    return f"{row.first} + {row.second}{' (provisional)' * (row.standing == PROVISIONAL)}"
+    return f"{row.first} + {row.second}{_warning(row)}"
 
 
 def _alone(tables: Tables) -> Exhibit:
@@ -48,9 +52,10 @@ def _alone(tables: Tables) -> Exhibit:
     easiest, *_, hardest = rows_of(best[best.preset.isin(EXPANSIONS)])
     together = by_name[ALL]
     verdict = Verdict(
-        f"Expansions take {levels.who(together)} from {s.share(by_name[BASE])} to between "
-        f"{s.share(hardest)} with {_preset(hardest)} and {s.share(easiest)} with "
-        f"{_preset(easiest)}, and to {s.share(together)} with all seven",
+        f"One expansion at normal difficulty takes {levels.who(together)} from "
+        f"{s.share(by_name[BASE])} to between {s.share(hardest)} with {_preset(hardest)} and "
+        f"{s.share(easiest)} with {_preset(easiest)}; all seven{_warning(together)} leave "
+        f"{s.share(together)}",
         s.margin([hardest, easiest, together], "win_rate") if together.is_clear else "",
         abs(together.difference),
     )
@@ -58,7 +63,8 @@ def _alone(tables: Tables) -> Exhibit:
         f"Each row is the base game with one preset, over {counted(together.games, 'game')}. "
         f"Rules marked provisional are {STANDINGS[PROVISIONAL]}, so their figures may describe "
         "another game than the printed one. The beginner has no plan for an expansion's own "
-        "choices, and the practised player's card covers only the base game. "
+        "choices, and the practised player's card covers only the base game. With all seven at "
+        "once, the network is far from best play: the slower strategy master wins many more. "
         + levels.disagreement(rows[rows.preset.isin(EXPANSIONS)], _preset)
     )
     draw = levels.plot(levels.grouped(rows, _preset), rows, "win_rate")
@@ -76,7 +82,11 @@ def _skill(rows: pd.DataFrame) -> Exhibit:
         s.margin([least, most]) if most.is_clear else "",
     )
     columns = {"Rules": lambda row: TableCell(_preset(row)), "Points": s.points}
-    about = "The lead of near-best play over a beginner, on the same deals."
+    about = (
+        "The lead of near-best play over a beginner, on the same deals. The beginner has no plan "
+        "for an expansion's own choices, so a large lead shows how much those must be heeded, "
+        "not how hard they are to learn."
+    )
     return Exhibit("skill_by_rules", verdict, about, rows, columns, is_table_folded=True)
 
 

@@ -61,8 +61,8 @@ def _count(tables: Tables) -> Exhibit:
     """The win rate with each number of Nightmares in the deck."""
     rows, costs = (tables[levels.source(tables, f"nightmare_{one}")] for one in ("count", "cost"))
     own, group = rules_in(tables["summary"])["nightmares"], rows_of(costs[costs.cost == EACH])
-    lead = f"For finer steps, each Nightmare from {group[0].fewer} to {group[0].more} on average"
-    verdict = levels.verdict(lead, group)
+    span = f"from {group[0].fewer} to {group[0].more}"
+    verdict = levels.verdict(f"In uneven steps {span}, the average further Nightmare", group)
 
     def draw(title: str) -> Axes:
         axes = charts.canvas(title, "Nightmares in the deck", drawing.WIN_RATE, 4.8)
@@ -81,7 +81,7 @@ def _count(tables: Tables) -> Exhibit:
 
     about = (
         "The deck's Nightmares are changed and the same seeds played again; the dashed line marks "
-        "these rules. In the table, a change is from one Nightmare fewer."
+        "these rules. In the table, each change is from the row with one Nightmare fewer."
     )
     return Exhibit(
         "nightmare_count",

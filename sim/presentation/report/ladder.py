@@ -18,7 +18,8 @@ def section(tables: Tables) -> Section:
         _skill(tables),
         "Every strategy plays the same deals, so what separates them is skill. The beginner "
         "follows six rules of thumb, the practised player a one-page card, and near-best play is "
-        "a trained network. They are programs: no people were measured.",
+        "a trained network. Any other row is a further strategy, under its own name. All are "
+        "programs: no people were measured.",
         rungs,
         {"Strategy": lambda row: TableCell(levels.title(row.strategy))}
         | {"Win rate": s.rate(), "Points above the next": s.points},
@@ -28,7 +29,7 @@ def section(tables: Tables) -> Section:
         "skill",
         _luck(tables),
         "These losses are luck, or mistakes that no strategy here avoids: "
-        "a better player may yet win some of them.",
+        "a better player may yet win some of them. Weaker players depend more on the deal.",
         tables["skill"],
     )
     return Section("How hard is it, and for whom?", [ladder, luck])
@@ -73,7 +74,7 @@ def _luck(tables: Tables) -> Verdict:
         percent(1 - one, digits) for one in (best.win_rate, *s.ends(best, "win_rate"))
     )
     return Verdict(
-        f"Luck accounts for at most the {lost}{s.mark(best)} of games "
-        f"that {levels.who(best)} loses",
+        f"At most {lost}{s.mark(best)} of games are lost however well one plays: "
+        f"the share that {levels.who(best)} loses",
         f"95% interval {least} to {most}" if best.is_clear else "",
     )
