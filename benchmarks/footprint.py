@@ -11,6 +11,9 @@ import time
 from pathlib import Path
 
 ONIRIM = str(Path(sys.executable).with_name("onirim"))
+# Jobs whose memory must not grow with their games, and a usual number of those.
+JOBS = {"run learned": 20_000, "run master": 1000, "compare basic expert --explain": 10_000}
+JOBS |= {"train --test-games 1k": 30_000, "report --quick": 5000}
 
 
 def measure(label: str, arguments: str, folder: str) -> None:
@@ -27,7 +30,7 @@ def measure(label: str, arguments: str, folder: str) -> None:
     if status:
         sys.exit(f"onirim {arguments} failed")
     seconds, megabytes = time.perf_counter() - began, usage.ru_maxrss / 1024
-    print(f"{label:<12}onirim {arguments:<40}{seconds:>7.2f} s{megabytes:>6.0f} MB", flush=True)
+    print(f"{label:<12}onirim {arguments:<44}{seconds:>7.2f} s{megabytes:>6.0f} MB", flush=True)
 
 
 def main(largest: str = "10M") -> None:
@@ -38,6 +41,9 @@ def main(largest: str = "10M") -> None:
         measure("first use", "run first-fit -n 1000", folder)
         for arguments in ("1M", largest, "1M --per-game", "10M --per-game"):
             measure("warm", f"run first-fit -n {arguments}", folder)
+        for job, games in JOBS.items():
+            for label, times in (("first use", 1), ("warm", 1), ("warm", 10)):
+                measure(label, f"{job} -n {games * times}", folder)
 
 
 if __name__ == "__main__":
