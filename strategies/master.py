@@ -27,10 +27,8 @@ from sim.policy import (
 WEIGHTS = ROLL_OUT = "learned"
 KNOWS_EXPANSIONS = True
 REACH = 5.0  # in log-odds times cards left: how far behind the best a choice is still tried
-DEALS, FEWEST_DEALS = (
-    60,
-    1.5,
-)  # for a unit of effort and of doubt; with fewer there is no search
+DEALS = 60  # for a unit of effort and of doubt
+FEWEST_DEALS = 1.5  # with fewer there is no search
 BELIEF = 0.8  # the weight of a search that is free of luck, against the network's own rating
 
 
@@ -60,7 +58,7 @@ def try_choices(
         unseen += view.unseen(card)
     for card in range(PASS):
         share = view.unseen(card) / unseen if unseen else float(card == 0)
-        tries = max(round(deals * share), share > 0)
+        tries = max(round(deals * share), int(share > 0))
         for _ in range(tries):
             deal = search.sample_with(card)
             usual = chance_after(best, deal, trial, turn, network)

@@ -53,6 +53,15 @@ def take_reason() -> tuple[CodeType, int, str] | None:
     return sources[name], sources[name].co_firstlineno + int(offset), reason
 
 
+def _whole_power(base: int, exponent: int) -> int:
+    """By repeated squaring. Older numba passes its result through a float, which rounds it."""
+    result = 1
+    while exponent:
+        result *= base if exponent & 1 else 1
+        base, exponent = base * base, exponent >> 1
+    return result
+
+
 class GuardedLower(lowering.Lower):
     """numba's translation of a function into LLVM's IR, with the guards."""
 
@@ -117,6 +126,8 @@ class GuardedLower(lowering.Lower):
             self._give_up_if(builder.icmp_signed("<", exponent, WORD(0)), NEGATIVE_POWER)
             estimate = self._pow(builder.sitofp(base, DOUBLE), builder.sitofp(exponent, DOUBLE))
             self._give_up_unless_below(estimate, 0.999 * -LEAST, TOO_LARGE)
+            call = types.int64(types.int64, types.int64)
+            return self.context.compile_internal(builder, _whole_power, call, [base, exponent])
         elif function in (operator.neg, operator.floordiv, operator.mod, divmod, abs, math.gcd):
             for value in self._load(operands, types.int64):
                 self._give_up_if(builder.icmp_signed("==", value, WORD(LEAST)), TOO_LARGE)
