@@ -128,7 +128,7 @@ class GuardedLower(lowering.Lower):
             self._give_up_unless_below(estimate, 0.999 * -LEAST, TOO_LARGE)
             call = types.int64(types.int64, types.int64)
             return self.context.compile_internal(builder, _whole_power, call, [base, exponent])
-        elif function in (operator.neg, operator.floordiv, operator.mod, divmod, abs, math.gcd):
+        if function in (operator.neg, operator.floordiv, operator.mod, divmod, abs, math.gcd):
             for value in self._load(operands, types.int64):
                 self._give_up_if(builder.icmp_signed("==", value, WORD(LEAST)), TOO_LARGE)
         elif function is lowest_bit:
