@@ -29,7 +29,7 @@ def section(tables: Tables) -> Section:
         "skill",
         _luck(tables),
         "These losses are luck, or mistakes that no strategy here avoids: "
-        "a better player may yet win some of them. Weaker players depend more on the deal.",
+        "a better player may yet win some of them.",
         tables["skill"],
     )
     return Section("How hard is it, and for whom?", [ladder, luck])
