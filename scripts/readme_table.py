@@ -6,6 +6,7 @@ from pathlib import Path
 import pandas as pd
 
 import sim
+from sim import files
 from sim.game.rules import EXPANSIONS
 from sim.presentation import text
 from sim.presentation.report.section import share
@@ -38,4 +39,4 @@ def table() -> str:
 
 if __name__ == "__main__":
     readme = ROOT / "README.md"
-    readme.write_text(TABLE.sub(table(), readme.read_text("utf-8")), "utf-8")
+    files.replace(readme, TABLE.sub(table(), readme.read_text("utf-8")).encode())

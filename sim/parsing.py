@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from decimal import Decimal, InvalidOperation
 from typing import Any
 
-from sim.errors import InputError
+from sim.errors import InputError, quote
 
 MAX_GAMES = 10**12
 MAX_SEED = 2**63 - 1
@@ -36,7 +36,7 @@ def number(value: object, what: str) -> float:
     except ValueError:
         result = math.nan
     if not math.isfinite(result):
-        raise InputError(f"{what} must be a number such as 2 or 0.5, not {value!r}")
+        raise InputError(f"{what} must be a number such as 2 or 0.5, not {quote(value)}")
     return result
 
 
@@ -52,7 +52,7 @@ def whole(value: object, what: str, low: int, high: int) -> int:
             return int(amount)
     except (InvalidOperation, ArithmeticError):
         pass
-    raise InputError(f"{what} must be a whole number from {low:,} to {high:,}, not {value!r}")
+    raise InputError(f"{what} must be a whole number from {low:,} to {high:,}, not {quote(value)}")
 
 
 def games(value: object) -> int:
@@ -75,7 +75,7 @@ def fraction(value: object, what: str, low: float = 0.0, high: float = 1.0) -> f
     if not low <= rate <= high:
         raise InputError(
             f"{what} must be from {low * 100:g}% to {high * 100:g}%, written as a percentage "
-            f"(5%) or a fraction (0.05), not {value!r}"
+            f"(5%) or a fraction (0.05), not {quote(value)}"
         )
     return rate
 
@@ -83,7 +83,7 @@ def fraction(value: object, what: str, low: float = 0.0, high: float = 1.0) -> f
 def truth(value: object, what: str) -> bool:
     """A yes or a no: true, yes, on or 1; false, no, off or 0."""
     if (text := str(value).strip().lower()) not in TRUTHS:
-        raise InputError(f"{what} must be true or false, not {value!r}")
+        raise InputError(f"{what} must be true or false, not {quote(value)}")
     return TRUTHS[text]
 
 
@@ -135,7 +135,7 @@ def assignments(texts: Iterable[str], form: str) -> dict[str, str]:
     for text in texts:
         name, equals, value = (part.strip() for part in text.partition("="))
         if not (name and equals and value):
-            raise InputError(f"cannot read {text!r}; write {form}")
+            raise InputError(f"cannot read {quote(text)}; write {form}")
         if name in found:
             raise InputError(f"{name} is set twice; keep one")
         found[name] = value
@@ -149,8 +149,8 @@ def argument(path: str) -> str:
 
 def command(*words: str) -> str:
     """The line that runs `onirim` with these words in this system's shell."""
-    quote = _quoted_for_windows if sys.platform == "win32" else shlex.quote
-    return " ".join(map(quote, ("onirim", *words)))
+    for_shell = _quoted_for_windows if sys.platform == "win32" else shlex.quote
+    return " ".join(map(for_shell, ("onirim", *words)))
 
 
 def _quoted_for_windows(word: str) -> str:

@@ -49,7 +49,7 @@ def _changes(part: str) -> dict[str, Any]:
     if (name := _preset_name(part)) not in PRESETS:
         if _is_file(f"{part}.toml"):
             raise InputError(f"unknown rules preset {name!r}; did you mean the file '{part}.toml'?")
-        raise unknown("rules preset", name, PRESETS)
+        raise unknown("rules preset", name, PRESETS, listed_by="rules")
     return dict(PRESETS[name].changes)
 
 

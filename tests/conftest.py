@@ -1,9 +1,12 @@
 import logging
 import os
+import signal
 
 import pytest
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+# Run in the background, the tests would inherit SIGINT as ignored, and so would their commands.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(autouse=True)

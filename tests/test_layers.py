@@ -13,7 +13,17 @@ ROOT = Path(__file__).parents[1]
 
 # Each may import only from itself and from those before it.
 LAYERS = [
-    *("version", "errors", "parsing", "toml_files", "native", "game", "rule_files", "network"),
+    *(
+        "version",
+        "errors",
+        "files",
+        "parsing",
+        "toml_files",
+        "native",
+        "game",
+        "rule_files",
+        "network",
+    ),
     *("policy", "plugins", "storage", "runner", "cluster", "training", "analysis", "presentation"),
     *("jobs", "gym", "__init__", "cli", "__main__"),
 ]

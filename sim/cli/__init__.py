@@ -25,7 +25,16 @@ from sim.cli import (
     train,
     tune,
 )
-from sim.errors import BAD_INPUT, FAILURE, INTERRUPTED, InputError, Interrupted, RunError, notices
+from sim.errors import (
+    BAD_INPUT,
+    FAILURE,
+    INTERRUPTED,
+    InputError,
+    Interrupted,
+    RunError,
+    brief,
+    notices,
+)
 from sim.runner import interrupts
 from sim.version import __version__
 
@@ -101,7 +110,7 @@ def _advice_in(error: BaseException | None) -> str:
 
 def _fail(message: object, status: int) -> int:
     """Report an error, and give back the exit status."""
-    _tell(f"Error: {message}")
+    _tell(brief(f"Error: {message}"))
     return status
 
 

@@ -27,4 +27,4 @@ def command(page: str | None) -> None:
     elif (name := parsing.dashed(Path(page).stem)) in pages:
         click.echo_via_pager(pages[name])
     else:
-        raise unknown("page", name, pages)
+        raise unknown("page", name, pages, listed_by="docs")

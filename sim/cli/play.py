@@ -40,9 +40,10 @@ def command(settings: Sequence[str], as_json: bool, **given: Any) -> None:
     """
     given["rules"] = options.read_rules(given["rules"], settings)
     answers = click.open_file("-", errors="replace")
+    is_plain = bool(os.environ.get("NO_COLOR")) or os.environ.get("TERM") == "dumb"
 
     def show(text: str) -> None:
-        click.echo(text if os.environ.get("NO_COLOR") else COLOURED.sub(_inked, text), err=as_json)
+        click.echo(text if is_plain else COLOURED.sub(_inked, text), err=as_json)
 
     def ask(prompt: str) -> str:
         click.echo(prompt, nl=False, err=as_json)

@@ -60,7 +60,7 @@ def command(
     elif as_csv:
         _print_decisions(source, judge or "learned", which)
     elif saved_files(source):
-        _show_saved(saved_files(source), (judge or "learned") if review else None, as_json, which)
+        _show_saved(source, (judge or "learned") if review else None, as_json, which)
     elif review:
         _show_reviews(source, judge or "learned", as_json, which)
     else:
@@ -92,30 +92,37 @@ def _show_reviews(strategy: str, judge: str, as_json: bool, which: dict[str, Any
     """Print each game with its costliest decisions marked."""
     from sim.jobs.replay import recorded_games
     from sim.jobs.review import marked_games
-    from sim.presentation.review import costliest
+    from sim.presentation.review import costliest, lost_game
+    from sim.presentation.text import paragraphs
     from sim.runner.commands import rule_options
 
     games = marked_games(options.quietly(as_json, lambda: recorded_games(strategy, **which)), judge)
     advise = ["advise", "--played-by", strategy, *rule_options(which["rules"])]
     advise += [] if judge == "learned" else ["--strategy", judge]
-    while events := options.quietly(as_json, lambda: next(games, None)):
+    while marked := options.quietly(as_json, lambda: next(games, None)):
+        events, lost = marked
         _show_events(events, f"played by {strategy}", which["seed"], as_json)
         if not as_json:
             words = [*advise, "--seed", which["seed"], "--game", str(events[0]["game"])]
-            click.echo(costliest(events, judge, parsing.command(*words)) + "\n")
+            click.echo(
+                paragraphs(costliest(events, judge, parsing.command(*words)), lost_game(lost))
+                + "\n"
+            )
 
 
-def _show_saved(files: list[Any], judge: str | None, as_json: bool, which: dict[str, Any]) -> None:
+def _show_saved(source: Any, judge: str | None, as_json: bool, which: dict[str, Any]) -> None:
     """Print saved games. With a judge, several get only their reviews, and then the totals."""
     from sim.jobs import game_review, saved_game
+    from sim.jobs.replay import saved_files
     from sim.presentation.game_review import totals
 
     saved_game.refuse_other_deal(which["seed"], which["game"], which["rules"])
+    files, is_several = saved_files(source), isinstance(source, list)
     games, reviews = [saved_game.load(file) for file in files], []
     its_judge = game_review.Judge(sim.strategy(judge)) if judge else None
     for file, saved in zip(files, games, strict=True):
         review = its_judge and its_judge.review(saved, file)
-        if as_json or not review or len(files) == 1:
+        if as_json or not review or not is_several:
             events = review.events if review else saved.game.events
             _show_events(events, f"saved in {file}", saved.game.seed, as_json)
         if review:
@@ -123,8 +130,8 @@ def _show_saved(files: list[Any], judge: str | None, as_json: bool, which: dict[
             click.echo(
                 json.dumps({"event": "summary"} | review.facts) if as_json else f"{review}\n"
             )
-    if len(reviews) > 1:
-        found = game_review.totals(reviews)
+    if reviews and is_several:
+        found = game_review.totals([reviews[place] for place in game_review.distinct(games)])
         click.echo(json.dumps({"event": "totals"} | found) if as_json else totals(found))
 
 

@@ -22,6 +22,8 @@ class Decision(NamedTuple):
     is_follow_up: bool = False  # to that person, it is part of the decision before it
     phrase: str = ""  # a choice in words, where {} is its word
     pass_phrase: str = ""
+    pass_meaning: str = ""  # what a prompt says of a pass, where that is more than "no"
+    action: str = ""  # if it opens a turn: a choice as the prompt lists it beside the plays
     pass_is_event: bool = False  # any other pass changes nothing, so a replay leaves it out
     is_listed: bool = False  # a replay tells several in a row as one list
 
@@ -99,11 +101,17 @@ PUT_ON_TOP = _decision(
 PUT_UNDER = _decision(
     "put under", "put_back", "glyphs book oniverse", from_seen=True, is_listed=True
 )
-ESCAPE = _decision("escape", "escape", "crossroads")
-BUILD_TOWER = _decision("build", "tower", "towers")
+ESCAPE = _decision("escape", "escape", "crossroads", action="escape")
+BUILD_TOWER = _decision("build", "tower", "towers", action="build {}")
 TOWER_SIDE = _decision("tower side", "tower", "towers", words=("left", "right"), has_subject=True)
-COLLAPSE = _decision("collapse", "collapse", "towers", pass_is_event=True)
-CAST_SPELL = _decision("cast", "spell", "book", words=SPELLS)
+COLLAPSE = _decision(
+    "collapse",
+    "collapse",
+    "towers",
+    pass_is_event=True,
+    pass_meaning="keep the Towers, and send the Nightmare to Limbo",
+)
+CAST_SPELL = _decision("cast", "spell", "book", words=SPELLS, action="cast {}")
 SWAP_GOAL = _decision("swap goal", "goal", "book", words=GOALS)
 SWAP_GOAL_WITH = _decision("swap goal with", "goal", "book", words=GOALS)
 REOPEN_GOAL = _decision("reopen goal", "goal", "book", words=GOALS)  # in replays; never asked
@@ -115,23 +123,38 @@ HAPPY_EFFECT = _decision(
     "happy dream", "happy_dream", "premonitions", words=("banish", "foresee", "fetch")
 )
 BANISH_PREMONITION = _decision("banish", "happy_dream", "premonitions", words=PREMONITIONS)
-PURGE = _decision("purge", "happy_dream", "premonitions", from_seen=True, is_listed=True)
+PURGE = _decision(
+    "purge",
+    "happy_dream",
+    "premonitions",
+    from_seen=True,
+    is_listed=True,
+    pass_meaning="discard no more",
+)
 FETCH_CARD = _decision("fetch", "happy_dream", "premonitions", searches=cards.bit(cards.REVEAL) - 1)
 NEXT_PREMONITION = _decision("premonition", "premonition", "premonitions", words=PREMONITIONS)
 FORFEIT_KEY = _decision(
     "forfeit key", "premonition", "premonitions", searches=cards.KEYS, is_listed=True
 )
 FORFEIT_DOOR = _decision("forfeit door", "premonition", "premonitions")
-RALLY = _decision("rally", "rally", "oniverse", pass_is_event=True)
-USE_DENIZEN = _decision("use denizen", "denizen", "oniverse")
+RALLY = _decision(
+    "rally", "rally", "oniverse", pass_is_event=True, pass_meaning="discard the Denizen"
+)
+USE_DENIZEN = _decision("use denizen", "denizen", "oniverse", action="use {}")
 TRADE_GIVE = _decision("trade: give", "denizen", "oniverse")
 TRADE_TAKE = _decision("trade: take", "denizen", "oniverse", has_subject=True)
-STORE = _decision("store", "denizen", "oniverse")
+STORE = _decision("store", "denizen", "oniverse", action="store {}")
 USE_MIRROR = _decision("use mirror", "denizen", "oniverse")
 DOOR_SOURCE = _decision("door from", "catcher", "dreamcatchers", words=CATCHERS, has_subject=True)
 FREE_CATCHER = _decision("free", "catcher", "dreamcatchers", words=CATCHERS)
-USE_FAILSAFE = _decision("failsafe book", "catcher", "dreamcatchers", words=CATCHERS)
-CHARGE_INCUBUS = _decision("charge incubus", "incubus", "incubus")
+USE_FAILSAFE = _decision(
+    "failsafe book",
+    "catcher",
+    "dreamcatchers",
+    words=CATCHERS,
+    action="free {} with a Failsafe Book",
+)
+CHARGE_INCUBUS = _decision("charge incubus", "incubus", "incubus", action="charge the Incubus")
 USE_INCUBUS = _decision("use incubus", "incubus", "incubus")
 
 SLOTS = tuple(dict.fromkeys(decision.slot for decision in DECISIONS))

@@ -111,7 +111,7 @@ def setting_name(text: str) -> str:
     """The standard name of a setting or shorthand, however it was typed; or InputError."""
     name = parsing.key(text)
     if name not in SETTINGS and name not in SHORTHANDS:
-        raise unknown("setting", name, [*SETTINGS, *SHORTHANDS])
+        raise unknown("setting", name, [*SETTINGS, *SHORTHANDS], listed_by="rules")
     return name
 
 

@@ -7,7 +7,7 @@ from numbers import Integral
 from typing import Any, Self
 
 from sim import parsing
-from sim.errors import InputError
+from sim.errors import InputError, quote
 from sim.game import formatting
 from sim.game.cards import NO_CARD
 from sim.game.decisions import DECISIONS
@@ -176,7 +176,7 @@ class Game:
             if isinstance(given, str) and parsing.key(given) == parsing.key(choice.word):
                 return choice
         legal = ", ".join(f"{choice:d} ({choice!r})" for choice in self.choices)
-        raise InputError(f"{given!r} is not a legal choice here; choose from: {legal}")
+        raise InputError(f"{quote(given)} is not a legal choice here; choose from: {legal}")
 
     def _check_not_over(self) -> None:
         if self.over:

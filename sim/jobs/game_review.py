@@ -10,9 +10,11 @@ from typing import Any
 
 import pandas as pd
 
+from sim import files
 from sim.analysis.advice import decision_table, grading
 from sim.analysis.advice.grading import GRADES
 from sim.analysis.advice.rollouts import Rollouts
+from sim.errors import WriteError, notices
 from sim.game.rng import private_seed
 from sim.jobs.json_objects import records
 from sim.jobs.review import marked_events, reviewer
@@ -78,10 +80,20 @@ class Judge:
             "grades": {name: int((errors.grade == name).sum()) for name in GRADES},
             "cost_by_kind": table.groupby("kind").cost.sum().nlargest(len(table)).to_dict(),
             **self._luck_and_skill(saved, table),
+            "lost": self._where_lost(saved, by_network),
             "same_deal": record(player, game.seed, game.number).playback.events[-1],
         }
         facts["plot"] = _store_plot(facts, by_network, errors, path)
         return GameReview(table, marked_events(game, table), facts)
+
+    def _where_lost(self, saved: SavedGame, table: pd.DataFrame) -> dict[str, Any] | None:
+        """Like `decision_table.where_lost`, but the decision that is still open counts too."""
+        game = saved.game
+        is_lost_now = (
+            not game.over and not self.reviewer(game.rules).rate_open(saved.recorded).max()
+        )
+        now = {"turn": game.view.turn, "choice": None} if is_lost_now else None
+        return decision_table.where_lost(table) or now
 
     def _luck_and_skill(self, saved: SavedGame, table: pd.DataFrame) -> dict[str, float]:
         """The result is the start plus both. An unfinished game's result is its present chance."""
@@ -100,30 +112,46 @@ def _store_plot(
     if table.empty:
         return None
     image = review_plot.winning_chance(facts, table, errors).png()
+    names = (f"{path.stem}{f' ({number})' * (number > 1)}.png" for number in count(1))
+    try:
+        return str(next(one for one in map(path.with_name, names) if _stored_as(one, image)))
+    except WriteError as error:
+        notices.warning(f"Note: {error}; so this review has no plot.")
+        return None
+
+
+def _stored_as(path: Path, image: bytes) -> bool:
+    """Write an image if its name is free, and return whether that file now holds it."""
     with suppress(OSError):
-        for number in count(1):
-            target = path.with_name(f"{path.stem}{f' ({number})' * (number > 1)}.png")
-            with suppress(FileExistsError), target.open("xb") as file:
-                file.write(image)
-            if target.is_file() and target.read_bytes() == image:
-                return str(target)
-    return None
+        return files.create(path, image) or path.read_bytes() == image
+    return False
+
+
+def distinct(games: Sequence[SavedGame]) -> list[int]:
+    """Return the places of the games that are no copy, or earlier stage, of another."""
+    recorded, kept = [saved.recorded for saved in games], list[int]()
+    for place in sorted(range(len(games)), key=lambda place: -len(recorded[place].script)):
+        if not any(recorded[other].continues(recorded[place]) for other in kept):
+            kept.append(place)
+    return sorted(kept)
 
 
 def totals(reviews: Sequence[GameReview]) -> dict[str, Any]:
-    """What several games come to, with the kinds of error that cost the most."""
+    """Sum up several games. Errors count in all of them, and averages in the finished ones."""
     games = pd.DataFrame([review.facts for review in reviews])
+    finished = games[games.end.notna()]
     errors = pd.DataFrame([row for rows in games.errors for row in rows], columns=ERROR_FIELDS)
     usual = errors.astype({"cost": float}).groupby("situation").cost.agg(times="size", cost="sum")
-    by_kind = pd.DataFrame(list(games.cost_by_kind)).sum() / len(games)
+    by_kind = pd.DataFrame(list(finished.cost_by_kind)).sum() / len(finished)
+    averaged = ("start", "luck", "skill", "result")
     return {
         "games": len(games),
-        "finished": int(games.end.notna().sum()),
-        "wins": sum(bool(end and end["won"]) for end in games.end),
+        "finished": len(finished),
+        "wins": sum(end["won"] for end in finished.end),
         "judge": games.judge.iloc[0],
-        "judges_wins": sum(end["won"] for end in games.same_deal),
+        "judges_wins": sum(end["won"] for end in finished.same_deal),
         "with_help": sum(any(used.values()) for used in games.help),
-        **{name: float(games[name].mean()) for name in ("start", "luck", "skill", "result")},
+        **{name: float(finished[name].mean()) if len(finished) else None for name in averaged},
         "grades": {name: int((errors.grade == name).sum()) for name in GRADES},
         "cost_by_kind": by_kind.sort_values(ascending=False).to_dict(),
         "usual_errors": records(usual.reset_index().nlargest(COSTLIEST, "cost")),

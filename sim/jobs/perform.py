@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any, TypedDict
 
 from sim.analysis import tables
-from sim.errors import InputError, Interrupted, PolicyError, RunError, notices
+from sim.errors import InputError, Interrupted, PolicyError, RunError, WriteError, notices
 from sim.game.rules import Rules
 from sim.jobs.load import load
 from sim.jobs.manifest import (
@@ -155,7 +155,7 @@ def _guarded(
                 folder.path.rmdir()
         raise
     except OSError as error:
-        raise RunError(f"cannot write to {folder.path}: {error.strerror}. {advice()}") from error
+        raise RunError(f"{WriteError(error.filename or folder.path, error)}. {advice()}") from error
     except MemoryError as error:
         raise RunError(f"out of memory; fewer --workers need less. {advice()}") from error
     except RunError as error:
@@ -212,5 +212,5 @@ def _store_partial(folder: Folder | None, stage: Stage, totals: Totals) -> None:
     """Write the summary of the games so far, if the job has a folder."""
     if folder:
         summary = tables.table_of(tables.summary, tables.measured_cells(stage, totals))
-        with suppress(PermissionError):  # Windows cannot replace a file that someone has open
+        with suppress(WriteError):  # Windows cannot replace a file that someone has open
             folder.write(PARTIAL_SUMMARY, csv_bytes(summary))

@@ -1,20 +1,18 @@
 """Play a game yourself."""
 
 import os
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
 
-import numpy as np
-
-from sim.analysis.advice import decision_table
+from sim import files
 from sim.analysis.advice.costs import Reviewer
 from sim.analysis.advice.grading import MISTAKE_COST
-from sim.analysis.advice.questions import Move
-from sim.analysis.advice.typed_move import read_move
-from sim.errors import InputError, Interrupted
-from sim.jobs import saved_game
+from sim.errors import InputError, Interrupted, RunError, WriteError
+from sim.files import real_path
+from sim.jobs import menu, saved_game
 from sim.jobs.game import Game
 from sim.jobs.game_review import GameReview, Judge
 from sim.jobs.inputs import Number, RulesLike
@@ -59,33 +57,32 @@ def play(
     reviewer = its_judge.reviewer(saved.game.rules)
     path = _place_for(saved, file, save)
     show(prompts.welcome(saved.game.rules, saved.game.seed, saved.game.game, path))
+    prompt = Prompt(saved, path, reviewer, coach, show, ask)
     try:
-        Prompt(saved, path, reviewer, coach, show, ask).run()
+        prompt.run()
     except KeyboardInterrupt:
-        raise Interrupted(prompts.how_to_go_on(path)) from None
-    review = its_judge.review(saved, path) if saved.game.over else None
-    show(f"\n{review}" if review else prompts.how_to_go_on(path))
-    return PlayedGame(saved.game, path, review)
+        raise Interrupted(prompts.how_to_go_on(prompt.path)) from None
+    except WriteError as error:
+        raise RunError(f"{error}. {prompts.how_to_go_on(prompt.path, is_whole=False)}") from None
+    review = its_judge.review(saved, prompt.path) if saved.game.over else None
+    show(f"\n{review}" if review else prompts.how_to_go_on(prompt.path))
+    return PlayedGame(saved.game, prompt.path, review)
 
 
 def _place_for(saved: SavedGame, file: Path | None, save: PathLike | None) -> Path:
     """The file to save to. Making a new one is what claims its name."""
-    if file and (save is None or Path(save).expanduser().resolve() == file.resolve()):
+    if file and (save is None or real_path(Path(save).expanduser()) == real_path(file)):
         return file
     if save is not None and not saved_game.is_its_name(save):
         raise InputError(f"a saved game's name ends in {saved_game.SUFFIX}; try --save {save}.json")
     numbered = (f"game-{number}{saved_game.SUFFIX}" for number in count(1))
     for path in (Path(name).expanduser() for name in (numbered if save is None else [save])):
         try:
-            path.touch(exist_ok=False)
-        except FileExistsError:
-            continue
-        except OSError as error:
-            raise InputError(
-                f"cannot save to {path} ({error.strerror}); choose another --save"
-            ) from None
-        saved.save(path)
-        return path
+            if files.create(path, content := saved.to_bytes()):
+                saved.on_disk = content
+                return path
+        except WriteError as error:
+            raise InputError(f"{error}; choose another --save") from None
     raise InputError(
         f"{save} exists already; choose another --save, or go on with: {prompts.command_for(path)}"
     )
@@ -103,36 +100,32 @@ class Prompt:
     ask: Callable[[str], str]
 
     def run(self) -> None:
-        """Each time round, tell what has happened, show the table, and take one answer."""
-        saved, moves_told = self.saved, 0
-        while True:
-            game = saved.game
-            if len(saved.moves) > moves_told:  # an undo brings no news
-                before = saved.history[-2].events
-                self.show(prompts.news(before, game.events, game.view, game.over))
-            if game.over:
+        """Each time round, show the table, take one answer, and tell what has happened."""
+        while not self.saved.game.over:
+            before, listed = self.saved.game, menu.entries(self.saved.game)
+            self.show(prompts.question(before.view, [entry.move for entry in listed]))
+            if not self._take_answer(listed):
                 return
-            self.show(prompts.question(game.view, saved.legal))
-            moves_told = len(saved.moves)
-            if not self._take_answer():
-                return
+            game = self.saved.game
+            if before in self.saved.history:  # an undo brings no news
+                self.show(prompts.news(before.events, game.events, game.view, game.over))
 
-    def _take_answer(self) -> bool:
+    def _take_answer(self, listed: list[menu.Entry]) -> bool:
         """Ask until the game has changed. False if the player leaves."""
         saved = self.saved
         while (text := self._read()).lower() not in ("quit", "q", "exit"):
             if text.lower() == "hint":
-                self._count_help("hints", prompts.hint(self._chances()))
+                self._count_help("hints", prompts.hint(self._chances(listed)))
             elif text.lower() in ("help", "?", ""):
                 self.show(prompts.HELP)
             elif text.lower() == "undo" and not saved.moves:
                 self.show("There is no move to take back.")
             elif text.lower() == "undo":
                 self.show(f"Took back: {saved.undo()}.")
-                saved.save(self.path)
+                self._save()
                 return True
-            elif move := self._move_named(text):
-                self._make(move)
+            elif entry := self._entry_named(text, listed):
+                self._make(entry, listed)
                 return True
         return False
 
@@ -143,31 +136,36 @@ class Prompt:
             self.show("")
             return "quit"
 
-    def _move_named(self, text: str) -> Move | None:
-        """The move of a number or a name. Otherwise it says what is wrong."""
-        legal = self.saved.legal
-        by_number = {str(number): move for number, move in enumerate(legal, 1)}
+    def _entry_named(self, text: str, listed: list[menu.Entry]) -> menu.Entry | None:
+        """Return the entry of a number, a name or both. Otherwise say what is wrong."""
+        number, *words = re.split(r"[\s.]+", text.lower())
+        for place, entry in enumerate(listed, 1):
+            if number == str(place) and " ".join(words) in ("", entry.move.label.lower()):
+                return entry
         try:
-            return by_number.get(text.rstrip(".")) or read_move(text, legal)
+            return menu.named(text, listed)
         except InputError as error:
-            self.show(f"Sorry, {error}. Type 1 to {len(legal)}, a name, hint, undo, help or quit.")
+            self.show(f"Sorry, {error}. Type 1 to {len(listed)}, a name, hint, undo, help or quit.")
             return None
 
-    def _make(self, move: Move) -> None:
-        chances = self._chances() if self.is_coached else {}
-        self.saved.make(move)
-        self.saved.save(self.path)
-        if chances and max(chances.values()) - chances[str(move)] >= MISTAKE_COST:
-            self._count_help("coached", prompts.coaching(str(move), chances, self.saved.game.over))
+    def _make(self, entry: menu.Entry, listed: list[menu.Entry]) -> None:
+        chances, made = self._chances(listed) if self.is_coached else {}, entry.move.label
+        self.saved.make(entry)
+        self._save()
+        if chances and max(chances.values()) - chances[made] >= MISTAKE_COST:
+            self._count_help("coached", prompts.coaching(made, chances, self.saved.game.over))
 
     def _count_help(self, kind: str, advice: str) -> None:
         self.saved.help[kind] += 1
-        self.saved.save(self.path)
+        self._save()
         self.show(advice)
 
-    def _chances(self) -> dict[str, float]:
-        """Of winning after each legal move, in the order that the prompt numbers them."""
-        row = self.reviewer.rate(self.saved.recorded)[0][-1]
-        decision, legal = int(row["view"]["decision"]), np.flatnonzero(row["chances"] >= 0)
-        by_text = {decision_table.move_text(decision, int(move)): move for move in legal}
-        return {str(move): float(row["chances"][by_text[str(move)]]) for move in self.saved.legal}
+    def _save(self) -> None:
+        before, self.path = self.path, self.saved.save(self.path)
+        if self.path != before:
+            self.show(prompts.saved_elsewhere(before, self.path))
+
+    def _chances(self, listed: list[menu.Entry]) -> dict[str, float]:
+        """Return the chance of winning after each move, in the order of the prompt."""
+        chances = menu.chances(self.saved.game, self.reviewer)
+        return {entry.move.label: chance for entry, chance in zip(listed, chances, strict=True)}

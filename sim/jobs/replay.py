@@ -9,6 +9,7 @@ import pandas as pd
 
 from sim import parsing
 from sim.errors import InputError
+from sim.files import real_path
 from sim.jobs import inputs, saved_game
 from sim.jobs.inputs import GamesLike, Number, RulesLike, game_numbers
 from sim.plugins import resolve
@@ -64,13 +65,16 @@ def recorded_games(
 
 
 def saved_files(source: Source | None) -> list[Path]:
-    """The saved games that are named; none, if a strategy is."""
+    """The saved games that are named, each once; none, if a strategy is."""
     if not isinstance(source, list | tuple):
         is_file = isinstance(source, str | os.PathLike) and saved_game.is_its_name(source)
         return [Path(str(source)).expanduser()] if is_file else []
     for stray in (one for one in source if not saved_game.is_its_name(one)):
         raise InputError(f"{stray} is not a saved game; the name of one ends in .json")
-    return [Path(one).expanduser() for one in source]
+    by_file: dict[Path, Path] = {}
+    for path in (Path(one).expanduser() for one in source):
+        by_file.setdefault(real_path(path), path)
+    return list(by_file.values())
 
 
 def _seeded(

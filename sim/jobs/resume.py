@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from sim.errors import InputError
+from sim.files import real_path
 from sim.jobs.load import load
 from sim.jobs.manifest import check_same_engine, read_request
 from sim.jobs.perform import Options, perform
@@ -45,7 +46,7 @@ def resume(
 
 def _find_request(folder: Folder, manifest: dict[str, Any]) -> tuple[Path, dict[str, Any]]:
     """Plug-ins were named from where the job began. If the folder has moved, try from here."""
-    began_in = (folder.path.resolve() / str(manifest.get("run_from"))).resolve()
+    began_in = real_path(folder.path / str(manifest.get("run_from")))
     refusals = []
     for home in filter(Path.is_dir, dict.fromkeys([began_in, Path.cwd()])):
         try:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from functools import cache, partial
 from itertools import groupby
+from typing import Any
 
 import pandas as pd
 
@@ -66,11 +67,12 @@ def reviewer(judge: Strategy, rules: Rules) -> Reviewer:
 
 def marked_games(
     games: Iterator[RecordedGame], judge: resolve.StrategyLike
-) -> Iterator[list[Event]]:
-    """The `marked_events` of each game."""
+) -> Iterator[tuple[list[Event], dict[str, Any] | None]]:
+    """Yield the `marked_events` of each game, and where it was lost."""
     reviewer_for = cache(partial(reviewer, resolve.strategy(judge)))
     for game in games:
-        yield marked_events(game, decision_table.table_of(reviewer_for(game.rules), [game]))
+        table = decision_table.table_of(reviewer_for(game.rules), [game])
+        yield marked_events(game, table), decision_table.where_lost(table)
 
 
 def marked_events(game: RecordedGame, table: pd.DataFrame) -> list[Event]:

@@ -3,21 +3,22 @@
 import json
 import os
 from collections import Counter
-from dataclasses import dataclass, field
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from itertools import count
 from pathlib import Path
 from typing import Any
 
-from sim import parsing
-from sim.analysis.advice.questions import Move, moves_from
+import filelock
+
+from sim import files, parsing
+from sim.analysis.advice.questions import is_at_action, moves_from
 from sim.analysis.advice.typed_move import read_move
-from sim.errors import InputError, unknown
-from sim.game.cards import PASS
-from sim.game.decisions import DISCARD_CARD, PLAY_CARD
+from sim.errors import InputError, quote, unknown
 from sim.game.rules import Rules
-from sim.jobs import inputs
+from sim.jobs import inputs, menu
 from sim.jobs.game import Game
 from sim.runner.recording import RecordedGame
-from sim.storage.folder import Folder
 
 FORMAT_VERSION = 1
 SUFFIX = ".json"
@@ -33,6 +34,7 @@ class SavedGame:
     history: list[Game]  # the opening, and the game after each move
     moves: list[str] = field(default_factory=list)
     help: Counter[str] = field(default_factory=Counter)
+    on_disk: bytes = b""  # what its file held when it was last read or written
 
     @property
     def game(self) -> Game:
@@ -44,35 +46,49 @@ class SavedGame:
         """The same, for a replay or a review."""
         return self.game._recorded
 
-    @property
-    def legal(self) -> list[Move]:
-        """The moves that are open, with playing and discarding as one question."""
-        return [] if self.game.over else moves_from(self.game.view)
-
-    def make(self, move: Move) -> None:
-        """Make one of the legal moves."""
-        game = self.game.copy()
-        is_discard = (game.view.decision, move.view.decision) == (PLAY_CARD, DISCARD_CARD)
-        if is_discard:
-            game.step(PASS)
-        if not is_discard or len(move.script) > 1:  # a lone discard follows the pass unasked
-            game.step(move.choice)
-        self.history.append(game)
-        self.moves.append(str(move))
+    def make(self, entry: menu.Entry) -> None:
+        """Make a move of the menu."""
+        for step in entry.steps:
+            self.history.append(menu.after(self.game, step))
+            self.moves.append(str(step))
 
     def undo(self) -> str:
-        """Take back the last move, and say what it was."""
+        """Take back the last move, with the passes that led to it, and say what it was."""
+        text = self.moves.pop()
         self.history.pop()
+        while self.moves and self._has_just_passed():
+            self.moves.pop()
+            self.history.pop()
         self.help["undos"] += 1
-        return self.moves.pop()
+        made = (one for one in menu.entries(self.game) if str(one.steps[-1]) == text)
+        return next((one.move.label for one in made), text)
 
-    def save(self, path: Path) -> None:
-        """Write its file, whole or not at all."""
+    def _has_just_passed(self) -> bool:
+        before, now = self.history[-2].view, self.game.view
+        return before.turn == now.turn and is_at_action(now) and self.moves[-1].endswith(": pass")
+
+    def to_bytes(self) -> bytes:
+        """Return the content of its file."""
         game, used = self.game, {name: self.help[name] for name in HELP}
         values = FORMAT_VERSION, game.rules.changes(), game.seed, game.game, used, self.moves
-        content = json.dumps(dict(zip(KEYS, values, strict=True)), indent=1) + "\n"
-        real = path.resolve()  # so that a link stays a link
-        Folder(real.parent).write(real.name, content.encode())
+        return (json.dumps(dict(zip(KEYS, values, strict=True)), indent=1) + "\n").encode()
+
+    def save(self, path: Path) -> Path:
+        """Write its file; or a new one beside it, if someone else has changed it. Return which."""
+        content, real = self.to_bytes(), files.real_path(path)
+        lock = real.with_name(f".{real.stem[:200]}.lock")
+        with files.writing(path), filelock.FileLock(lock):
+            try:
+                if real.exists() and real.read_bytes() != self.on_disk:
+                    copies = (path.with_stem(f"{path.stem}-{number}") for number in count(2))
+                    path = next(copy for copy in copies if files.create(copy, content))
+                else:
+                    files.replace(path, content)
+            finally:
+                with suppress(OSError):
+                    lock.unlink()
+        self.on_disk = content
+        return path
 
 
 def is_its_name(path: str | os.PathLike[str]) -> bool:
@@ -93,7 +109,8 @@ def load(path: Path) -> SavedGame:
             content = file.read(MAX_BYTES + 1)
         if len(content) > MAX_BYTES:
             raise InputError(f"it is too large for a saved game; the limit is {MAX_BYTES:,} bytes")
-        return _from_table(json.loads(content, object_pairs_hook=_without_repeats))
+        table = json.loads(content, object_pairs_hook=_without_repeats)
+        return replace(_from_table(table), on_disk=content)
     except OSError as error:
         raise InputError(f"cannot read the saved game {path}: {error.strerror}") from None
     except InputError as error:
@@ -104,7 +121,7 @@ def load(path: Path) -> SavedGame:
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     keys = [parsing.key(key) for key, _ in pairs]
-    for repeated in (key for key, count in Counter(keys).items() if count > 1):
+    for repeated in (key for key, times in Counter(keys).items() if times > 1):
         raise InputError(f"{repeated} is given twice; keep one")
     return {key: value for key, (_, value) in zip(keys, pairs, strict=True)}
 
@@ -123,10 +140,10 @@ def _from_table(table: Any) -> SavedGame:
     changes, used = (_part(table, name, dict, "an object") for name in ("rules", "help"))
     opening = Game(Rules(**changes), seed=parsing.seed(table["seed"]), game=table.get("game", 0))
     saved = SavedGame([opening])
-    for name, count in used.items():
+    for name, times in used.items():
         if name not in HELP:
             raise unknown("kind of help", name, HELP)
-        saved.help[name] = parsing.whole(count, name, 0, parsing.MAX_GAMES)
+        saved.help[name] = parsing.whole(times, name, 0, parsing.MAX_GAMES)
     for number, text in enumerate(_part(table, "moves", list, "a list"), 1):
         saved.make(_legal_move(saved, number, text))
     return saved
@@ -138,14 +155,19 @@ def _part(table: dict[str, Any], name: str, kind: type, noun: str) -> Any:
     return value
 
 
-def _legal_move(saved: SavedGame, number: int, text: object) -> Move:
-    which = f"move {number} ({str(text)[:60]!r})"
+def _legal_move(saved: SavedGame, number: int, text: object) -> menu.Entry:
+    """Return what a file's move stands for. It may be a pass, or skip the passes before it."""
+    which = f"move {number} ({quote(text)})"
     if saved.game.over:
         raise InputError(f"{which} comes after the end of the game")
+    with suppress(InputError):
+        move = read_move(str(text), moves_from(saved.game.view))
+        return menu.Entry(move, (move,))
+    listed = menu.entries(saved.game)
     try:
-        return read_move(str(text), saved.legal)
+        return menu.named(str(text), listed)
     except InputError:
-        legal = ", ".join(map(str, saved.legal))
+        legal = ", ".join(str(entry.move) for entry in listed)
         raise InputError(
             f"{which} is not legal in turn {saved.game.view.turn}, where the choices are: {legal}"
         ) from None

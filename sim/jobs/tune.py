@@ -75,7 +75,7 @@ def _chosen(strategy: Strategy, rules: Rules, only: Sequence[str] | str) -> list
     for pattern in patterns or ["*"]:
         matched = [name for name in (*names, *declared) if fnmatchcase(parsing.key(name), pattern)]
         if not matched:
-            raise unknown("parameter", pattern, names)
+            raise unknown("parameter", pattern, names, listed_by="strategies STRATEGY")
         if matched[0] not in names:
             raise InputError(f"cannot tune {matched[0]}: {_obstacle(strategy, matched[0])}")
         chosen.update(matched)

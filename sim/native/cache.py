@@ -8,7 +8,6 @@ import gzip
 import os
 import pickle
 import sys
-import tempfile
 import threading
 import warnings
 import zlib
@@ -26,7 +25,8 @@ from numba.core.compiler_lock import global_compiler_lock
 from numba.core.registry import cpu_target
 from numba.core.runtime import rtsys
 
-from sim.errors import notices
+from sim import files
+from sim.errors import InputError, WriteError, notices
 from sim.native.digests import code_digest, digest
 from sim.native.programs import AS_PROGRAM
 
@@ -43,6 +43,11 @@ def entry_point(label: str, statement: str, names: Mapping[str, Any], is_slow: b
     It may return an integer. `names` are its globals: compiled functions, casters and twins.
     A process announces its first compilation, and any that `is_slow`.
     """
+    if numba.config.DISABLE_JIT:
+        raise InputError(
+            "the engine runs only compiled, so unset NUMBA_DISABLE_JIT; "
+            "to debug a policy as plain Python, give --interpret"
+        )
     parts = {name: value and code_digest(value) for name, value in names.items()}
     name = f"onirim_{digest(statement, parts, _toolchain())}"
     with _lock:
@@ -97,7 +102,5 @@ def _compile(
 
 def _write(path: Path, entry: object) -> None:
     """Save an entry whole or not at all. A failure only leaves it uncached."""
-    with suppress(OSError), tempfile.TemporaryDirectory(dir=path.parent) as drafts:
-        draft = Path(drafts, path.name)
-        draft.write_bytes(gzip.compress(pickle.dumps(entry), compresslevel=1))
-        draft.replace(path)
+    with suppress(WriteError):
+        files.replace(path, gzip.compress(pickle.dumps(entry), compresslevel=1))

@@ -62,6 +62,18 @@ def plus_positive(total: Shorts, vector: Shorts) -> Shorts:
     return np.minimum(total + np.maximum(vector, 0, dtype=np.int32), LARGEST).astype(np.int16)
 
 
+def _is_saturated(context: Any, builder: Any, call: Any, arguments: Any) -> Any:
+    largest = ir.Constant(SHORTS, [int(LARGEST)] * WIDTH)
+    lanes = builder.bitcast(builder.icmp_signed("==", arguments[0], largest), ir.IntType(WIDTH))
+    return builder.icmp_unsigned("!=", lanes, lanes.type(0))
+
+
+@primitive(lambda vector: types.boolean, _is_saturated)
+def is_saturated(vector: Shorts) -> bool:
+    """Whether any lane holds the largest number, where `plus_positive` stops."""
+    return bool((vector == LARGEST).any())
+
+
 def _pair_products(builder: Any, inputs: Any, matrix: Any, pair: Any) -> Any:
     """What two neighbouring inputs add to each column: one instruction on x86, and two on Arm."""
     wide = ir.VectorType(INDEX, 2 * LANES)

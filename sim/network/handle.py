@@ -33,7 +33,7 @@ class Network(Record):
 
     _program: int  # an address, as are the next two
     _weights: int
-    _integers: int  # the weights in whole numbers; 0 with the first feature set
+    _integers: int  # the weights in whole numbers; 0 if it plays in floats
     _blocks: int
     _features: int
     _limits: Limits

@@ -10,6 +10,8 @@ One small layer then leads to the log-odds of winning. The weights are one array
 Training uses those floats. Play uses a copy of both layers in 16-bit integers, which is faster.
 """
 
+import math
+
 from sim.game import zones
 from sim.game.cards import COLOURS, DOORS
 from sim.game.table import Table
@@ -30,6 +32,7 @@ from sim.network.features.groups import ALWAYS_ACTIVE, WHOLE, Features, Group
 from sim.network.handle import Network
 
 CERTAIN = 100.0  # the log-odds of a game that is decided
+NEARLY_CERTAIN = 40.0  # from here on, the chance rounds to 1
 SECOND_BIAS, OUTPUT, OUTPUT_BIAS = range(3)
 FIRST_SCALE, SECOND_SCALE = 1024, 4096  # what 1 becomes in each layer's whole numbers
 BLOCKS_IN_A_PART = WIDTH // LANES
@@ -132,12 +135,14 @@ def _add_integer_rows(units: Shorts, part: int, group: Group) -> Shorts:
 
 @inlined
 def _part_sums(network: Network, part: int, features: Features) -> Lanes:
-    """What 128 hidden units add to the second layer."""
+    """What 128 hidden units add to the second layer; NaN if their sums outgrow 16 bits."""
     first = network._integers + part * part_bytes(network._features)
     whole, pooled = _add_integer_rows(shorts.zeros(), first, features.groups[WHOLE]), shorts.zeros()
     for shade in range(len(COLOURS)):
         units = _add_integer_rows(whole, first, features.groups[shade])
         pooled = shorts.plus_positive(pooled, units)
+    if shorts.is_saturated(pooled):
+        return broadcast(math.nan)
     return shorts.times_matrix(pooled, first + network._features * SHORTS_BYTES)
 
 
@@ -148,11 +153,18 @@ def _with_later_parts(sums: Lanes, network: Network, features: Features) -> Lane
     return sums
 
 
+@cold
+def _second_units_by_floats(network: Network, features: Features) -> Lanes:
+    return second_units(network, features)
+
+
 @inlined
 def _second_units_by_integers(network: Network, features: Features) -> Lanes:
     sums = _part_sums(network, 0, features)
     if network._blocks > BLOCKS_IN_A_PART:
         sums = _with_later_parts(sums, network, features)
+    if math.isnan(in_memory(sums)[0]):
+        return _second_units_by_floats(network, features)
     bias = load(network._weights, last_vectors(network) + SECOND_BIAS)
     return relu(sums * broadcast(1 / (FIRST_SCALE * SECOND_SCALE)) + bias)
 
@@ -168,10 +180,20 @@ def log_odds(network: Network, table: Table, features: Features) -> float:
     """Of winning, unless the game is already won or doomed. It leaves the table's `features`."""
     if table.won:
         return CERTAIN
-    if network._integers:
+    if network._features == first_set.FEATURES:
+        first_set.describe(table, network._limits, features)
+    else:
         second_set.describe(table, features)
+    if network._integers:
         units = _second_units_by_integers(network, features)
     else:
-        first_set.describe(table, network._limits, features)
-        units = second_units(network, features)
-    return output(network, units) - CERTAIN * is_doomed(table)
+        units = _second_units_by_floats(network, features)
+    return _short_of_certain(output(network, units)) - CERTAIN * is_doomed(table)
+
+
+@inlined
+def _short_of_certain(estimate: float) -> float:
+    """Squeeze extreme log-odds, in order, so that none outranks a win or a doomed game."""
+    if abs(estimate) <= NEARLY_CERTAIN:
+        return estimate
+    return math.copysign(NEARLY_CERTAIN + 1 - NEARLY_CERTAIN / abs(estimate), estimate)

@@ -16,7 +16,7 @@ from sim.native.digests import digest
 from sim.native.lanes import FLOAT_BYTES, LANES, Lanes, aligned_copy, aligned_zeros
 from sim.native.shorts import LARGEST, WIDTH, Shorts
 from sim.network import mixtures, walk
-from sim.network.features import first_set, second_set
+from sim.network.features import first_set, groups, second_set
 from sim.network.handle import Limits, Network
 from sim.network.model import FIRST_SCALE, SECOND_SCALE, part_bytes, vector_count
 
@@ -26,6 +26,10 @@ FEATURES = {FIRST_SET: first_set.FEATURES, SECOND_SET: second_set.FEATURES}
 MIXTURE_RULES = {mixtures.SOLO: "the solo game", mixtures.BOX: "the expansions"}
 MAX_UNITS = 1024
 MAX_FILE_BYTES = 40_000_000
+MAX_WEIGHT = 1e6  # so that no product of the three layers overflows a 32-bit float
+# A second unit's weights, summed without their signs. The 32-bit sums have room for twice this
+# times the usual input, which is under 2.
+MAX_SECOND_SUM = 128
 FIRST_SET_CAPACITY = {
     "suns": first_set.MAX_SUNS,
     "moons": first_set.MAX_MOONS,
@@ -74,6 +78,20 @@ class Weights:
         return self.vectors[self.features * self.units // LANES :][: self.units]
 
     @cached_property
+    def fits_integers(self) -> bool:
+        """Whether whole numbers can hold its sums. If not, it plays in floats, more slowly."""
+        if self.feature_set == FIRST_SET:
+            return False
+        starts, second = groups.family_starts(), np.abs(self.second_layer)
+        highest = np.maximum.reduceat(self.first_layer, starts).clip(min=0).sum(axis=0)
+        lowest = np.minimum.reduceat(self.first_layer, starts).clip(max=0).sum(axis=0)
+        return bool(
+            max(highest.max(), -lowest.min()) * FIRST_SCALE < LARGEST
+            and second.max() * SECOND_SCALE < LARGEST
+            and second.sum(axis=0).max() < MAX_SECOND_SUM
+        )
+
+    @cached_property
     def integers(self) -> Shorts:
         """Both layers in whole numbers, in parts of 128 hidden units."""
         parts = -(-self.units // WIDTH)
@@ -95,7 +113,7 @@ class Weights:
     def as_stored(self) -> "Weights":
         """A copy that plays the same games, without the digits that its file would not keep."""
         copy = replace(self, vectors=aligned_copy(self.vectors))
-        if self.feature_set != FIRST_SET:
+        if copy.fits_integers:
             copy.first_layer[:] = _rounded(self.first_layer, FIRST_SCALE) / FIRST_SCALE
         return copy
 
@@ -111,7 +129,7 @@ class Weights:
         network = Network.new()
         network._program, network._weights = walk.program(), self.vectors.ctypes.data
         network._blocks, network._features = self.units // LANES, self.features
-        network._integers = 0 if self.feature_set == FIRST_SET else self.integers.ctypes.data
+        network._integers = self.integers.ctypes.data if self.fits_integers else 0
         network._limits = self.limits()
         return network
 
@@ -187,8 +205,12 @@ def load(path: Path) -> Weights:
             raise ValueError("its format is newer than this onirim-sim; upgrade onirim-sim")
         units, rules = int(about.pop("units")), Rules(**about.pop("rules"))
         shape = vector_count(FEATURES[feature_set], units), LANES
-        if units % LANES or stored.shape != shape or not np.isfinite(stored).all():
+        if units not in range(LANES, MAX_UNITS + 1, LANES):
+            raise ValueError(f"it has {units} units, not a multiple of {LANES} up to {MAX_UNITS}")
+        if stored.shape != shape or stored.dtype.kind not in "fiu" or not np.isfinite(stored).all():
             raise ValueError("its numbers are damaged")
+        if (largest := np.abs(stored.astype(float)).max()) > MAX_WEIGHT:
+            raise ValueError(f"it has a weight of {largest:g}; the limit is {MAX_WEIGHT:g}")
         return Weights(aligned_copy(stored), units, rules, about, feature_set, mixture)
     except Exception as error:  # zipfile, zlib, numpy and json each have their own
         reason = error.strerror if isinstance(error, OSError) else error

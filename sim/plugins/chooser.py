@@ -95,6 +95,8 @@ def compiled_chooser(policy: Policy, expanded: bool) -> int | None:
         address, reason = None, obstacle(frozen)
         try:
             address = None if reason else _compile(policy, frozen, expanded)
+        except InputError:
+            raise
         except Exception as error:  # numba's refusals come in many classes
             reason = explain(error, policy)
         if reason:

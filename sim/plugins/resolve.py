@@ -227,7 +227,9 @@ def _from_recipe(path: Path, text: str, context: Context) -> Strategy:
     for assignment in recipe.parameters:
         with assignment.located():
             if assignment.is_at_top and assignment.name not in known:
-                raise unknown("key", assignment.name, [*TEXTS, *TABLES, *known])
+                raise unknown(
+                    "key", assignment.name, [*TEXTS, *TABLES, *known], "strategies STRATEGY"
+                )
             found = _with_value(found, assignment.name, assignment.value, context)
     if recipe.tuned_for is not None:
         tuned = {
@@ -309,5 +311,5 @@ def bound_policy(slot: str, source: Any, context: Context = TYPED) -> BoundPolic
     if name not in catalogue.strategy_names() and not path.suffix:
         _suggest_file(text, path)
         known = [*catalogue.library(slot), *catalogue.strategy_names()]
-        raise unknown(f"{slot} policy", name, known)
+        raise unknown(f"{slot} policy", name, known, listed_by="strategies")
     return _from_source(text, context).policies[slot]

@@ -168,7 +168,8 @@ class Strategy:
                     changed[its_slot] = replace(bound, overrides=overrides)
         if not changed:
             names = {name: None for bound in policies.values() for name in bound.policy.parameters}
-            raise unknown("slot or parameter", wanted, [*(() if slot else SLOTS), *names])
+            known = [*(() if slot else SLOTS), *names]
+            raise unknown("slot or parameter", wanted, known, listed_by="strategies STRATEGY")
         return self.with_policies(changed)
 
     @property

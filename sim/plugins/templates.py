@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from sim import parsing
+from sim import files, parsing
 from sim.errors import InputError, unknown
 from sim.game.decisions import BASE_SLOTS, DECISIONS, EXPANSION_SLOTS, where_asked
 from sim.plugins import catalogue
@@ -159,20 +159,11 @@ def write_starter(path: Path, slots: Sequence[str] = ()) -> None:
     writer = {".py": _plugin, ".toml": _recipe}.get(path.suffix.lower())
     if writer is None:
         raise InputError(f"name a .py file for a plug-in or a .toml file for a recipe, not {path}")
-    text = writer(chosen)
-    try:
-        if not path.parent.exists():
-            path.parent.mkdir(parents=True)
-        path.touch(exist_ok=False)
-        try:
-            path.write_text(text, encoding="utf-8")
-        except BaseException:
-            path.unlink()  # or the next try would find its name taken
-            raise
-    except FileExistsError:
-        raise InputError(f"{path} exists already; choose another name") from None
-    except OSError as error:
-        raise InputError(f"cannot write {path}: {error.strerror}") from None
+    content = writer(chosen).encode()
+    with files.writing(path):
+        path.parent.mkdir(parents=True, exist_ok=True)
+    if not files.create(path, content):
+        raise InputError(f"{path} exists already; choose another name")
 
 
 def _plugin(slots: list[str]) -> str:

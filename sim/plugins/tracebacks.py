@@ -1,12 +1,11 @@
 """Points an error at the user's own file and line."""
 
-import difflib
 import re
 import sys
 import traceback
 from typing import Any
 
-from sim.errors import InputError
+from sim.errors import InputError, closest
 from sim.native import Record
 from sim.native.origins import is_users_file
 
@@ -39,6 +38,6 @@ def _with_suggestion(error: BaseException) -> str:
         offered = [name for name in dir(error.obj) if name[0] != "_" and not hasattr(Record, name)]
     else:
         return text
-    nearest = difflib.get_close_matches(wanted, offered, n=1)
-    hint = f"did you mean {nearest[0]!r}?" if nearest else "see `onirim docs policies`"
+    nearest = closest(wanted, offered)
+    hint = f"did you mean {nearest!r}?" if nearest else "see `onirim docs policies`"
     return f"{text}; {hint}"

@@ -184,7 +184,7 @@ def check_declarations(record: Any) -> None:
     declared = record.declared()
     for preset, values in record.tunings().items():
         if preset not in PRESETS:
-            raise unknown("preset", preset, PRESETS)
+            raise unknown("preset", preset, PRESETS, listed_by="rules")
         for name in set(values) - set(declared):
             raise unknown("parameter", name, declared)
 

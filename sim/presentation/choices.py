@@ -110,15 +110,6 @@ QUESTIONS = {
     "charge incubus": "whether to charge the Incubus, at the cost of a penalty",
     "use incubus": "whether to have the Incubus discard the Nightmare",
 }
-# What a pass means, where that is more than "no".
-PASSES = {
-    "build": "play or discard instead",
-    "store": "play or discard instead",
-    "escape": "play or discard instead",
-    "collapse": "keep the Towers, and send the Nightmare to Limbo",
-    "purge": "discard no more",
-    "rally": "discard the Denizen",
-}
 
 
 def sentences(decision: str, choices: Sequence[str]) -> list[str]:

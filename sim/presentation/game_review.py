@@ -11,6 +11,7 @@ from sim.analysis.advice.grading import GRADES
 from sim.analysis.advice.questions import address
 from sim.presentation import text
 from sim.presentation.replay import ending
+from sim.presentation.review import lost_game
 from sim.presentation.text import counted, percent
 
 Facts = Mapping[str, Any]
@@ -35,7 +36,8 @@ def summary(facts: Facts, decisions: pd.DataFrame) -> str:
     return text.paragraphs(
         "\n".join(_filled(line, "") for line in heading),
         _costliest(facts),
-        f"In {counted(len(decisions), 'decision')}: {_errors(facts)}",
+        lost_game(facts["lost"]),
+        f"In {counted(len(decisions), 'decision')}: {_errors(facts)}\n{_points_lost(facts)}",
         _luck_and_skill(facts, "Result" if facts["end"] else "Chance now"),
         f"The chance of winning through the game is plotted in {facts['plot']}"
         * bool(facts["plot"]),
@@ -68,18 +70,23 @@ def _filled(line: str, indent: str) -> str:
     return textwrap.fill(line, WIDTH, initial_indent=indent, subsequent_indent=indent)
 
 
-def _errors(facts: Facts, unit: str = "") -> str:
-    """The errors by grade, and the points lost by kind of decision."""
+def _errors(facts: Facts) -> str:
+    """Count the errors of each grade."""
     grades = (
         f"{count} {name if count == 1 else PLURALS[name]} (from {GRADES[name] * 100:g})"
         for name, count in facts["grades"].items()
     )
+    return f"{', '.join(grades)}."
+
+
+def _points_lost(facts: Facts) -> str:
+    """List the points lost by each kind of decision."""
     kinds = ", ".join(
         f"{kind.replace('_', ' ')} {cost * 100:.1f}"
         for kind, cost in facts["cost_by_kind"].items()
         if round(cost, 3)
     )
-    return f"{', '.join(grades)}.\n" + _filled(f"Points lost{unit}: {kinds or 'none'}.", "")
+    return _filled(f"Points lost: {kinds or 'none'}.", "")
 
 
 def _luck_and_skill(facts: Facts, last: str) -> str:
@@ -95,11 +102,14 @@ def _luck_and_skill(facts: Facts, last: str) -> str:
 def totals(facts: Facts) -> str:
     """Several games together, and the player's usual mistakes."""
     helped = f" Help was used in {facts['with_help']}." * bool(facts["with_help"])
-    unfinished = facts["games"] - facts["finished"]
-    heading = (
-        f"Totals of {counted(facts['games'], 'game')}: {facts['wins']} won"
+    finished, unfinished = facts["finished"], facts["games"] - facts["finished"]
+    results = (
+        f"{facts['wins']} won, {finished - facts['wins']} lost"
         f"{f', {unfinished} unfinished' * bool(unfinished)}; {facts['judge']} wins "
-        f"{facts['judges_wins']} of the same deals.{helped}"
+        f"{facts['judges_wins']} of the {counted(finished, 'finished deal')}"
+    )
+    heading = (
+        f"Totals of {counted(facts['games'], 'game')}: {results if finished else 'none finished'}."
     )
     usual = (
         _filled(
@@ -110,7 +120,9 @@ def totals(facts: Facts) -> str:
         for row in facts["usual_errors"]
     )
     return text.paragraphs(
-        f"{heading}\n{_errors(facts, ' a game')}",
-        f"On average:\n{_luck_and_skill(facts, 'Result')}",
+        f"{heading}{helped}\n{_errors(facts)}",
+        f"In the average finished game:\n{_luck_and_skill(facts, 'Result')}\n{_points_lost(facts)}"
+        if finished
+        else "",
         "\n".join(["The usual mistakes. This player", *usual]) * bool(facts["usual_errors"]),
     )

@@ -5,14 +5,14 @@ from itertools import zip_longest
 from pathlib import Path
 
 from sim import parsing
-from sim.analysis.advice.questions import Move
+from sim.analysis.advice.questions import Move, is_at_action
 from sim.game import formatting
-from sim.game.cards import ACCEPT, HELD, NAMES, PASS, is_in
+from sim.game.cards import HELD, NAMES, is_in
 from sim.game.decisions import DECISIONS, OPEN_DOOR, PLAY_CARD
 from sim.game.rules import Rules
 from sim.policy.view import View
 from sim.presentation import positions, text
-from sim.presentation.choices import PASSES, QUESTIONS
+from sim.presentation.choices import QUESTIONS
 from sim.presentation.replay import happenings
 from sim.runner.playback import Event
 
@@ -36,9 +36,15 @@ def welcome(rules: Rules, seed: int, game: int, path: Path) -> str:
     return f"{deal}. It is saved in {path} after each move.\n{HELP}"
 
 
-def how_to_go_on(path: Path) -> str:
-    """For a player who leaves."""
-    return f"The game is saved. To go on: {command_for(path)}"
+def how_to_go_on(path: Path, is_whole: bool = True) -> str:
+    """Tell a player who leaves how to come back."""
+    extent = "" if is_whole else ", but for your last answer"
+    return f"The game is saved{extent}. To go on: {command_for(path)}"
+
+
+def saved_elsewhere(old: Path, new: Path) -> str:
+    """Tell the player that their game has moved to another file, and why."""
+    return f"{old} has been changed elsewhere, and is left as it is. This game goes on in {new}."
 
 
 def news(before: Sequence[Event], now: Sequence[Event], view: View, is_over: bool) -> str:
@@ -68,35 +74,25 @@ def _as_partner_sees(event: Event) -> Event:
 def question(view: View, moves: Sequence[Move]) -> str:
     """The table at a glance, and the numbered choices."""
     whose = f", player {view.player + 1}" * view.rules.coop
-    labels = [f"{number:>2}  {_label(move)}" for number, move in enumerate(moves, 1)]
+    labels = [f"{number:>2}  {move.label}" for number, move in enumerate(moves, 1)]
     plays = sum(move.view.decision == PLAY_CARD for move in moves)
     first = plays or (len(moves) if len(moves) <= ONE_COLUMN_UP_TO else -(-len(moves) // 2))
+    is_mixed = is_at_action(view) and view.decision > OPEN_DOOR
     return "\n".join(
         [
             f"\n{f'Turn {view.turn}' if view.turn else 'Set-up'}{whose}",
             positions.position(formatting.whole_position(view)),
-            f"Choose {QUESTIONS[DECISIONS[view.decision].name]}:",
+            f"Choose {'what to do' if is_mixed else QUESTIONS[DECISIONS[view.decision].name]}:",
             text.columns(zip_longest(labels[:first], labels[first:], fillvalue=""), "<<"),
         ]
     )
 
 
-def _label(move: Move) -> str:
-    """An expansion's choice goes without its decision's name, which the question has given."""
-    decision = DECISIONS[move.view.decision]
-    if move.view.decision <= OPEN_DOOR:
-        return str(move)
-    if move.choice == PASS:
-        return f"pass: {PASSES[decision.name]}" if decision.name in PASSES else "pass"
-    if move.choice == ACCEPT:
-        return "accept: free none" if decision.words else "yes"
-    return decision.word(move.choice)
-
-
 def hint(chances: Mapping[str, float]) -> str:
     """The moves from best to worst, under the numbers that the prompt gave them."""
     ranked = sorted(enumerate(chances.items(), 1), key=lambda item: -item[1][1])
-    best = max(chances.values())
+    if not (best := max(chances.values())):
+        return "No choice can win this game any more."
     rows = [
         (number, move, text.percent(chance), f"{(chance - best) * 100:+.1f}" if rank else "best")
         for rank, (number, (move, chance)) in enumerate(ranked)

@@ -1,6 +1,7 @@
 """What `replay --review` adds to a game's story."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from typing import Any
 
 from sim.analysis.advice.questions import address
 from sim.presentation.text import columns, percent
@@ -13,6 +14,15 @@ def mark(event: Event) -> str:
         f"  ?? {event['choice']} costs {event['cost'] * 100:.1f} points; "
         f"better: {event['best']} (#{event['cost_rank']})"
     )
+
+
+def lost_game(lost: Mapping[str, Any] | None) -> str:
+    """Say from where a game could no longer be won; or nothing, if that was never so."""
+    if not lost:
+        return ""
+    if lost["choice"]:
+        return f"After '{lost['choice']}' in turn {lost['turn']}, the game could no longer be won."
+    return f"By turn {lost['turn']} the game could no longer be won, whatever was chosen."
 
 
 def costliest(events: Iterable[Event], judge: str, advise_command: str) -> str:

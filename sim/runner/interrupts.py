@@ -24,18 +24,20 @@ def _interrupt(*_: object) -> NoReturn:
 
 @contextmanager
 def listening() -> Iterator[None]:
-    """Within this, either signal interrupts. Off the main thread it does nothing."""
+    """Have each signal that is not ignored interrupt. Off the main thread, do nothing."""
     if threading.current_thread() is not threading.main_thread():
         yield
         return
-    before = [signal.signal(number, _interrupt) for number in SIGNALS]
+    # A shell has its background jobs ignore SIGINT, so that a Ctrl-C spares them.
+    heeded = [number for number in SIGNALS if signal.getsignal(number) != signal.SIG_IGN]
+    before = [signal.signal(number, _interrupt) for number in heeded]
     try:
         yield
     except Exception:
         check()  # an interrupt can surface as some other error
         raise
     finally:
-        for number, handler in zip(SIGNALS, before, strict=True):
+        for number, handler in zip(heeded, before, strict=True):
             signal.signal(number, handler or signal.SIG_DFL)
         _received.clear()
 

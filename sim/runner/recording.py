@@ -75,6 +75,15 @@ class RecordedGame:
         events = [which | event for event in (*read_events(entries), *ending)]
         return Playback(entries, events, None)
 
+    def continues(self, other: "RecordedGame") -> bool:
+        """Return whether this is the same game as another, played at least as far."""
+        is_same_deal = (self.rules, self.seed, self.number) == (
+            other.rules,
+            other.seed,
+            other.number,
+        )
+        return is_same_deal and self.script.startswith(other.script)
+
     def start_at(self, decision: RecordedDecision, player: Player) -> Start:
         """For a player to go on from a decision. One with memory is first shown the game."""
         if not player.strategy.takes("memory"):

@@ -11,7 +11,7 @@ from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass, fields
 
-from sim.errors import InputError
+from sim.errors import InputError, WriteError
 from sim.runner import interrupts
 from sim.runner.chunk import Chunk, Stage
 from sim.runner.executor import ChunkFuture, Executor, Threads, worker_count
@@ -77,7 +77,7 @@ class Session:
                         self._save(name, stage, last_saved := reached)
         except BaseException:
             if reached:
-                with suppress(OSError):
+                with suppress(OSError, WriteError):
                     self._save(name, stage, reached)
             raise
         assert reached is not None

@@ -5,19 +5,23 @@ import os
 import shutil
 import time
 import zlib
+from collections import Counter
 from collections.abc import Mapping
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from typing import Any, BinaryIO
 
 import numpy as np
 from numpy.typing import NDArray
 
+from sim import files
+from sim.errors import WriteError
 from sim.storage.csv_files import BLOCK_BYTES
 from sim.storage.folder import ALTERED, CHECKPOINTS, GAMES, Folder
 
 Arrays = dict[str, NDArray[Any]]
 
 SAVE_SECONDS = 4.0
+MOST_REFUSALS = 15  # in a row; after a minute, it is no virus scanner that holds the file
 ROWS = f"{CHECKPOINTS}/{GAMES}"
 
 
@@ -29,6 +33,7 @@ class Checkpoints:
         self.seconds_saving = 0.0
         self._last_save = time.monotonic()
         self._rows: BinaryIO | None = None
+        self._refusals = Counter[str]()
         self._summed = 0, 0  # a length of the rows, and their CRC up to there
 
     def is_due(self) -> bool:
@@ -41,14 +46,27 @@ class Checkpoints:
             return
         began = time.monotonic()
         if self._rows and arrays.get("row_bytes"):
-            os.fsync(self._rows.fileno())  # they must be on disk before a checkpoint counts them
+            with files.writing(self.folder.path / ROWS):
+                os.fsync(self._rows.fileno())
             arrays = {**arrays, "row_crc": self._row_crc(self.folder, arrays["row_bytes"])}
         content = io.BytesIO()
         np.savez(content, **arrays)
-        (self.folder.path / CHECKPOINTS).mkdir(exist_ok=True)
-        self.folder.write(f"{CHECKPOINTS}/{name}.npz", content.getvalue())
+        self.write(f"{name}.npz", content.getvalue())
         self._last_save = time.monotonic()
         self.seconds_saving += self._last_save - began
+
+    def write(self, name: str, content: bytes) -> None:
+        """Write a file among the checkpoints. If it is refused, the next checkpoint tries again."""
+        assert self.folder
+        (self.folder.path / CHECKPOINTS).mkdir(exist_ok=True)
+        try:
+            self.folder.write(f"{CHECKPOINTS}/{name}", content)
+        except WriteError as error:
+            self._refusals[name] += 1
+            if not isinstance(error.cause, PermissionError) or self._refusals[name] > MOST_REFUSALS:
+                raise
+        else:
+            del self._refusals[name]
 
     def load(self, name: str) -> Arrays | None:
         """A checkpoint's arrays, or None if there is none; InputError if it is damaged."""
@@ -60,7 +78,7 @@ class Checkpoints:
             saved = dict(np.load(content, allow_pickle=False))
         if "row_crc" in saved:
             with suppress(FileNotFoundError):  # it is there if the job was killed as it finished
-                (self.folder.path / GAMES).replace(self.folder.path / ROWS)
+                files.move(self.folder.path / GAMES, self.folder.path / ROWS)
             with self.folder.reading(ROWS):
                 if self._row_crc(self.folder, int(saved["row_bytes"])) != saved["row_crc"]:
                     raise ValueError(ALTERED)
@@ -88,8 +106,9 @@ class Checkpoints:
     def write_rows(self, rows: bytes) -> None:
         """Add to games.csv, if it is being kept."""
         left = memoryview(rows)
-        while self._rows and left:  # a disk that is nearly full takes only part
-            left = left[self._rows.write(left) :]
+        with files.writing(self.folder.path / ROWS) if self.folder else nullcontext():
+            while self._rows and left:  # a disk that is nearly full takes only part
+                left = left[self._rows.write(left) :]
 
     def rows_in_memory(self) -> BinaryIO | None:
         """games.csv as a file to read, if it was kept with no folder."""
@@ -100,7 +119,8 @@ class Checkpoints:
         if not (self.folder and self._rows):
             return False
         self.close()
-        (self.folder.path / ROWS).replace(self.folder.path / GAMES)
+        with files.writing(self.folder.path / GAMES):
+            files.move(self.folder.path / ROWS, self.folder.path / GAMES)
         return True
 
     def close(self) -> None:

@@ -13,7 +13,7 @@ from typing import Any
 
 import filelock
 
-from sim import parsing
+from sim import files, parsing
 from sim.errors import InputError
 
 FORMAT_VERSION = 1
@@ -56,9 +56,9 @@ class Folder:
     def way_to(self, path: Path) -> str:
         """A path as seen from this folder: relative, unless it lies on another drive."""
         try:
-            return os.path.relpath(path.resolve(), self.path.resolve())
+            return os.path.relpath(files.real_path(path), files.real_path(self.path))
         except ValueError:
-            return str(path.resolve())
+            return str(files.real_path(path))
 
     def check_unused(self) -> None:
         """Refuse a folder that holds results, or any file that a job might replace."""
@@ -94,23 +94,13 @@ class Folder:
 
     def write(self, name: str, content: bytes) -> None:
         """Write a file whole or not at all."""
-        target = self.path / name
-        draft = _draft_of(target)
-        try:
-            with draft.open("wb") as file:
-                file.write(content)
-                file.flush()
-                os.fsync(file.fileno())
-            draft.replace(target)
-        finally:
-            draft.unlink(missing_ok=True)
+        files.replace(self.path / name, content)
 
     def remove(self, *names: str) -> None:
-        """Delete some files and their drafts, as far as they exist and the system allows."""
-        for name in names:
-            for path in (self.path / name, _draft_of(self.path / name)):
-                with suppress(OSError):
-                    path.unlink()
+        """Delete some files, and any drafts that a killed job left, as far as the system allows."""
+        for path in [*(self.path / name for name in names), *self.path.glob(files.DRAFTS)]:
+            with suppress(OSError):
+                path.unlink()
 
     def write_manifest(self, manifest: dict[str, Any]) -> None:
         """Save the job's description, with a checksum that shows later changes."""
@@ -156,11 +146,6 @@ class Folder:
         return InputError(
             f"{self.path / name} is damaged ({reason}); restore it or run the job again"
         )
-
-
-def _draft_of(path: Path) -> Path:
-    """The hidden file in which content is written before it takes its real name."""
-    return path.with_name(f".{path.name}.draft")
 
 
 def _seal(manifest: dict[str, Any]) -> str:

@@ -14,7 +14,7 @@ from sim.native.lanes import (
 )
 from sim.network.handle import Network
 from sim.network.model import BLOCKS_IN_A_PART, FIRST_SCALE, part_bytes, row
-from sim.network.weights import FIRST_SET, Weights
+from sim.network.weights import Weights
 
 BETA_1, BETA_2, EPSILON = 0.9, 0.999, 0.002
 # The averages of an unused feature would decay into subnormal numbers, which are very slow.
@@ -52,7 +52,7 @@ class Adam:
         """Take the step of a number, counted from 1."""
         self._descent.rate = rate * (1 - BETA_2**number) ** 0.5 / (1 - BETA_1**number)
         call(self._descend, address_of(self._descent), 0)
-        if self._weights.feature_set != FIRST_SET:
+        if self._descent.network._integers:
             self._weights.round_second_layer(self._weights.integers)
 
 

@@ -44,5 +44,5 @@ def train_to_end(
                 checkpoints.save(name, trainer.state() | {"wins": wins})
                 stopped = history | {"games": trainer.steps_done * STEP_GAMES}
                 so_far = replace(weights, history=stopped).as_stored().to_bytes()
-                checkpoints.folder.write(f"checkpoints/{WEIGHTS_FILE}", so_far)
+                checkpoints.write(WEIGHTS_FILE, so_far)
     return weights.as_stored(), wins

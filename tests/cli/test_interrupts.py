@@ -43,9 +43,9 @@ STUCK_INLINE = f"""{STUCK_AFTER_SOME_GAMES}
 
 
 @contextmanager
-def started(line):
+def started(line, **options):
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
-    with subprocess.Popen([PROGRAM, *shlex.split(line)], **pipes) as process:
+    with subprocess.Popen([PROGRAM, *shlex.split(line)], **pipes, **options) as process:
         try:
             yield process
         finally:
@@ -114,6 +114,17 @@ def test_a_second_ctrl_c_ends_a_policy_that_swallows_the_first():
     with started("replay mine.py --seed 1 --interpret") as process:
         wait_until(Path("is-stuck").exists)
         ended_by(process, signal.SIGINT, signal.SIGINT)
+
+
+def test_a_sigint_that_was_inherited_as_ignored_stays_ignored():
+    def ignore():
+        signal.signal(signal.SIGINT, signal.SIG_IGN)
+
+    with started("play --seed 1", stdin=subprocess.PIPE, preexec_fn=ignore) as process:
+        process.stdout.readline()
+        process.send_signal(signal.SIGINT)
+        out, _ = process.communicate("1\nquit\n", timeout=DEADLINE)
+    assert (process.returncode, "The game is saved" in out) == (0, True)
 
 
 def test_a_closed_pipe_is_quiet():

@@ -8,6 +8,7 @@ import shutil
 import subprocess
 import sys
 import threading
+from collections import Counter
 from contextlib import redirect_stderr
 from pathlib import Path
 from types import SimpleNamespace
@@ -16,7 +17,7 @@ import matplotlib as mpl
 import pytest
 
 import sim
-from sim import parsing
+from sim import files, parsing
 from sim.runner import progress
 from tests.support import FIXTURES
 from tests.support.command import PROGRAM, fresh_process, onirim, refusal
@@ -144,11 +145,12 @@ def test_new_leaves_no_file_on_a_full_disk():
     limits = resource.getrlimit(resource.RLIMIT_FSIZE)
     resource.setrlimit(resource.RLIMIT_FSIZE, (0, limits[1]))
     try:
-        message = refusal("new mine.py")
+        outcome = onirim("new mine.py")
     finally:
         resource.setrlimit(resource.RLIMIT_FSIZE, limits)
-    assert "cannot write mine.py" in message
-    assert not Path("mine.py").exists()
+    assert outcome.status == 1
+    assert "cannot write to mine.py" in outcome.err
+    assert not any(Path().iterdir())
 
 
 def printed_commands(text):
@@ -214,5 +216,76 @@ def test_a_job_goes_on_while_its_partial_summary_is_open(monkeypatch):
         return replace(path, target)
 
     monkeypatch.setattr(Path, "replace", as_on_windows)
+    monkeypatch.setattr(files, "RETRY_SECONDS", ())
     finished(JOBS["run"])
     assert refused
+
+
+def refuse_replacing(monkeypatch, suffix, times):
+    """Refuse the first few renames onto each file with a suffix, as a virus scanner would."""
+    replace, tries = os.replace, Counter()
+
+    def scanned(path, target):
+        tries[target] += 1
+        if str(target).endswith(suffix) and tries[target] <= times:
+            raise PermissionError(errno.EACCES, "Access is denied")
+        replace(path, target)
+
+    monkeypatch.setattr(os, "replace", scanned)
+    monkeypatch.setattr(files, "RETRY_SECONDS", (0,))
+
+
+@pytest.mark.usefixtures("hurried")
+@pytest.mark.parametrize(("job", "suffix", "times"), [("run", "", 1), ("run", ".npz", 5)])
+def test_a_refused_rename_does_not_end_a_job(job, suffix, times, monkeypatch):
+    whole = finished(JOBS[job])
+    refuse_replacing(monkeypatch, suffix, times)
+    assert finished(JOBS[job], "scanned") == whole
+
+
+@pytest.mark.usefixtures("hurried")
+def test_a_checkpoint_that_is_always_refused_ends_the_job(monkeypatch):
+    monkeypatch.setattr("sim.storage.checkpoints.MOST_REFUSALS", 2)
+    refuse_replacing(monkeypatch, ".npz", 10**6)
+    outcome = onirim(f"{JOBS['run']} --out a")
+    assert outcome.status == 1
+    assert "cannot write to a/checkpoints/stage-00000.npz: Access is denied" in outcome.err
+
+
+def test_numba_without_its_compiler_points_to_interpret():
+    outcome = fresh_process("run learned -n 1", env=os.environ | {"NUMBA_DISABLE_JIT": "1"})
+    assert (outcome.status, outcome.err.count("\n")) == (2, 1)
+    assert "--interpret" in outcome.err
+
+
+@posix_only
+@pytest.mark.parametrize(
+    "line",
+    [
+        "play --save loop.json",
+        "play loop.json",
+        "run -n 1 --out loop.json",
+        "run -n 1 --rules loop.json",
+        "resume loop.json",
+        f"play {FIXTURES / 'saved-game-1.json'} --save loop.json",
+    ],
+)
+def test_a_link_to_itself_is_refused(line):
+    Path("loop.json").symlink_to("loop.json")
+    assert "loop.json" in refusal(line)
+
+
+@pytest.mark.parametrize(
+    "line",
+    ["run {}", "run --set {}=1", "run --set coop={}", "run -n {}", "run --rules {}", "{}"],
+)
+def test_a_long_name_is_not_echoed_whole(line):
+    assert len(refusal(line.format("x" * 100_000))) < 700
+
+
+@pytest.mark.parametrize(
+    ("setting", "advice"),
+    [("colours", "`onirim rules` lists them"), ("hand", "did you mean 'hand_size'?")],
+)
+def test_only_a_close_name_is_suggested(setting, advice):
+    assert refusal(f"run --set {setting}=5").endswith(advice)

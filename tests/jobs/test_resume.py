@@ -3,6 +3,7 @@
 import errno
 import os
 import random
+import re
 import shutil
 from dataclasses import replace
 from datetime import datetime
@@ -102,7 +103,7 @@ def test_full_disk(writes, monkeypatch):
         after_every_write(patch, fill)
         outcome = onirim(f"{JOBS['run']} --workers 1 --seed 1 --out broken")
     assert outcome.status == 1
-    assert "cannot write to broken: No space left" in outcome.err
+    assert re.search(r"cannot write to broken/\S+\.\w+: No space left", outcome.err)
     assert "onirim resume broken" in outcome.err
     assert resumed("broken") == whole
 

@@ -15,7 +15,7 @@ from sim.game.decisions import BASE_SLOTS
 from sim.game.outcome import WON
 from sim.native.lanes import LANES
 from sim.network import weights as stored
-from sim.network.features import second_set
+from sim.network.features import base, second_set
 from sim.network.features.groups import Features
 from sim.network.features.second_set import FEATURES
 from sim.training import trainer as training
@@ -236,6 +236,8 @@ DAMAGE = {
     "cut short": (lambda: Path("other.npz").write_bytes(SHIPPED.read_bytes()[:9000]), "zip"),
     "a row missing": (lambda: rewritten(lambda vectors: vectors[1:]), "damaged"),
     "not numbers": (lambda: rewritten(lambda vectors: vectors * np.nan), "damaged"),
+    "no units": (lambda: rewritten(lambda vectors: vectors[-3:], units=0), "it has 0 units"),
+    "too large": (lambda: rewritten(lambda vectors: vectors.astype(float) * 1e300), "the limit"),
     "newer": (lambda: rewritten(format_version=stored.FORMAT_VERSION + 1), "upgrade onirim-sim"),
     "a pickle": (lambda: Path("other.npz").write_bytes(pickle.dumps(Trap())), "zip"),
     "a pickle inside": (lambda: rewritten(lambda _: np.array([Trap()])), "pickle"),
@@ -250,6 +252,32 @@ def test_a_bad_weights_file_is_refused(kind):
     assert "cannot read the weights other.npz" in message
     assert cause in message
     assert not Path("unpickled").exists()
+
+
+@pytest.mark.parametrize(
+    ("first", "lift", "second", "last"),
+    [(64, 0, 1 / 64, 1), (1, 0, 64, 1 / 64), (1, 12, 1, 1)],
+    ids=["first layer", "second layer", "sum over the colours"],
+)
+def test_weights_beyond_16_bits_rate_positions_rightly(first, lift, second, last):
+    weights = stored.load(SHIPPED)
+    weights.first_layer[:] *= first
+    weights.first_layer[base.KEYS_LEFT[0] :][: base.KEYS_LEFT[1], 0] += lift
+    weights.second_layer[:] *= second
+    weights.vectors[-2] *= last
+    game = sim.Game(seed=1)
+    for _ in range(20):
+        features, view = Features.new(), game.view
+        second_set.describe(view, features)
+        groups = [list(group.active)[: group.size] for group in features.groups]
+        exact = log_odds(weights.vectors.astype(float), weights.units, groups)
+        assert weights.network().log_odds(view) == pytest.approx(exact, abs=0.03)
+        game.step(game.suggest("learned"))
+
+
+def test_an_overconfident_network_still_takes_its_wins():
+    rewritten(lambda vectors: np.vstack([vectors[:-2], 4096 * vectors[-2:]]))
+    assert games("learned:weights=other.npz") == games("learned")
 
 
 def test_weights_survive_their_file():

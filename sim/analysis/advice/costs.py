@@ -6,6 +6,8 @@ from typing import Annotated, Any
 import numpy as np
 from numpy.typing import NDArray
 
+from sim.analysis.advice.lost_games import mark_lost_moves
+from sim.analysis.advice.questions import DISCARDING
 from sim.game import moves
 from sim.game.batch import Batch, advance
 from sim.game.cards import KINDS, PASS
@@ -37,8 +39,6 @@ from sim.runner import positions
 from sim.runner.recording import RecordedGame
 from sim.runner.wiring import new_batch
 
-# A move is a choice; or this and a card, for the pass and the discard that follows it.
-DISCARDING = KINDS
 NO_MOVE, ILLEGAL = -1, -1.0
 
 
@@ -138,13 +138,22 @@ class Reviewer:
 
     def rate(self, game: RecordedGame) -> tuple[NDArray[Any], bool | None]:
         """A RATED row for each decision, an open one included; and whether the game was won."""
-        rating, script = self._rating, np.frombuffer(game.script, np.uint8)
+        return self._rate(game, 0)
+
+    def rate_open(self, game: RecordedGame) -> NDArray[np.float64]:
+        """Return the chance after each move of an unfinished game's open decision."""
+        return np.asarray(self._rate(game, len(game.script))[0]["chances"][0])
+
+    def _rate(self, game: RecordedGame, first: int) -> tuple[NDArray[Any], bool | None]:
+        """Rate the decisions that follow the first so many answers."""
+        rating, script = self._rating, np.frombuffer(game.script[first:], np.uint8)
         room = np.zeros((len(script) + 1) * ROW_BYTES, np.uint8)
-        start = positions.opening(game.rules)
+        start = positions.opening(game.rules).then(game.script[:first])
         rating.position = positions.reach(start, game.rules.is_expanded, game.seed, game.number)
         rating.script, rating.row = script.ctypes.data, room.ctypes.data
         rating.script_end = rating.script + len(script)
         call(self._program, address_of(rating), 0)
         ending = rating.position.ending
         rows = room[: rating.row - room.ctypes.data].view(RATED)
+        mark_lost_moves(rows)
         return rows, None if ending == PAUSED else ending == WON

@@ -9,8 +9,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from sim.analysis.advice.costs import DISCARDING, NO_MOVE, RATED, Reviewer
-from sim.analysis.advice.questions import numbers
+from sim.analysis.advice.costs import NO_MOVE, RATED, Reviewer
+from sim.analysis.advice.questions import DISCARDING, numbers
 from sim.game.cards import COLOURS, KINDS, NIGHTMARE, NO_CARD, SYMBOL_NAMES, name
 from sim.game.decisions import DECISIONS, DISCARD_CARD
 from sim.game.rules import COLOUR_NAMES
@@ -62,6 +62,13 @@ def table_of(reviewer: Reviewer, games: Sequence[RecordedGame]) -> pd.DataFrame:
         "file": np.array([game.file for game in games])[which],
     }
     return pd.DataFrame(table).set_axis(rows["place"])
+
+
+def where_lost(table: pd.DataFrame) -> dict[str, Any] | None:
+    """Return the turn from which a game could not be won, and any choice that made it so."""
+    for row in table[table.win_chance == 0].head(1).to_dict("records"):
+        return {"turn": row["turn"], "choice": row["choice"] if row["best_chance"] else None}
+    return None
 
 
 @cache

@@ -3,12 +3,13 @@
 import re
 from collections.abc import Sequence
 
-from sim.errors import InputError
+from sim.errors import InputError, quote
 from sim.game.cards import DOOR, KEY, MOON, NIGHTMARE, SUN, card_of
 from sim.game.rules import COLOUR_NAMES
 
 CardsLike = str | Sequence[str]
 
+MAX_CHARACTERS = 5000  # every card of the largest deck, spelt out
 SYMBOLS = {"s": SUN, "m": MOON, "k": KEY, "d": DOOR}
 GAP = re.compile(r"[\s,;.…]*")
 CARD = re.compile(
@@ -30,12 +31,14 @@ HINT = "write cards as in 'red sun, 2 blue moons, nightmare' or 'rs blm x2 n'"
 def read_cards(given: CardsLike, pile: str, bare_colour: int | None = None) -> list[int]:
     """The cards in order. A colour alone has the symbol `bare_colour`, if there is one."""
     text = (given if isinstance(given, str) else ", ".join(given)).strip().lower()
+    if len(text) > MAX_CHARACTERS:
+        raise InputError(f"{pile} is too long; the limit is {MAX_CHARACTERS:,} characters")
     cards: list[int] = []
     rest = "" if text in ("none", "nothing") else text
     while rest := GAP.sub("", rest, count=1):
         found = CARD.match(rest)
         if not found:
-            raise InputError(f"cannot read {rest.split(',')[0]!r} in {pile}; {HINT}")
+            raise InputError(f"cannot read {quote(rest.split(',')[0])} in {pile}; {HINT}")
         cards += [_card(found, pile, bare_colour)] * int(found["before"] or found["after"] or 1)
         rest = rest[found.end() :]
     return cards
@@ -49,7 +52,9 @@ def _card(found: re.Match[str], pile: str, bare_colour: int | None) -> int:
     mark = SYMBOLS.get(initial, bare_colour)
     if mark is None:
         piece = found.string.split(",")[0]
-        raise InputError(f"cannot read {piece!r} in {pile}: no symbol follows the colour; {HINT}")
+        raise InputError(
+            f"cannot read {quote(piece)} in {pile}: no symbol follows the colour; {HINT}"
+        )
     if found["colour"] == "b":
         raise InputError(
             f"{found['card']!r} in {pile} could be blue or brown; write bl{initial} or br{initial}"

@@ -9,14 +9,16 @@ from typing import NamedTuple
 
 from sim import parsing
 from sim.errors import InputError, unknown
-from sim.game.cards import PASS
-from sim.game.decisions import DECISIONS, DISCARD_CARD, PLAY_CARD
+from sim.game.cards import ACCEPT, PASS
+from sim.game.decisions import CAST_SPELL, DECISIONS, DISCARD_CARD, OPEN_DOOR, PLAY_CARD
 from sim.game.state import option_for
+from sim.game.table import BEFORE_ACTION
 from sim.native import count_bits, each
 from sim.policy.view import View
 from sim.runner.recording import RecordedDecision
 
 KINDS = tuple(dict.fromkeys(one.kind for one in DECISIONS))
+DISCARDING = 64  # a rated move is a choice; or this and a card, for a pass and the discard after it
 OTHER_NAMES = {"play": "action", "discard": "action"}
 
 
@@ -29,6 +31,32 @@ class Move(NamedTuple):
 
     def __str__(self) -> str:
         return DECISIONS[self.view.decision].describe(self.choice)
+
+    @property
+    def label(self) -> str:
+        """The move as a prompt lists it, under a question that names its decision."""
+        decision, word = DECISIONS[self.view.decision], self.word
+        if self.view.decision <= OPEN_DOOR:
+            return str(self)
+        if self.choice == PASS:
+            return f"pass: {decision.pass_meaning}" if decision.pass_meaning else word
+        if decision.action and is_at_action(self.view):
+            return decision.action.format(word)
+        if self.choice == ACCEPT:
+            return "accept: free none" if decision.words else "yes"
+        return word
+
+    @property
+    def word(self) -> str:
+        """The name of the choice alone, such as `red sun`."""
+        return DECISIONS[self.view.decision].word(self.choice)
+
+
+def is_at_action(view: View) -> bool:
+    """Return whether a decision opens a turn, so that passing leads on to its other actions."""
+    if view.decision == CAST_SPELL:
+        return view.occasion == BEFORE_ACTION
+    return view.decision in (PLAY_CARD, DISCARD_CARD) or bool(DECISIONS[view.decision].action)
 
 
 def is_pass(view: View, choice: int) -> bool:

@@ -1,6 +1,7 @@
 """Lists of active features, and the families that they are numbered in."""
 
 import math
+from itertools import accumulate
 from typing import Annotated
 
 from sim.game.cards import COLOURS
@@ -17,6 +18,11 @@ _sizes: list[int] = []  # of the families so far
 def feature_count() -> int:
     """How many features the families so far hold."""
     return sum(_sizes)
+
+
+def family_starts() -> list[int]:
+    """Return the first feature of each family so far."""
+    return [0, *accumulate(_sizes[:-1])]
 
 
 def family(*shape: int) -> tuple[int, ...]:
