@@ -91,13 +91,13 @@ def question(view: View, moves: Sequence[Move]) -> str:
 def hint(chances: Mapping[str, float]) -> str:
     """The moves from best to worst, under the numbers that the prompt gave them."""
     ranked = sorted(enumerate(chances.items(), 1), key=lambda item: -item[1][1])
-    if not (best := max(chances.values())):
-        return "No choice can win this game any more."
+    best = max(chances.values())
     rows = [
         (number, move, text.percent(chance), f"{(chance - best) * 100:+.1f}" if rank else "best")
         for rank, (number, (move, chance)) in enumerate(ranked)
     ]
-    return text.columns([("", "Choice", "Wins", "Points"), *rows], "><>>")
+    table = text.columns([("", "Choice", "Wins", "Points"), *rows], "><>>")
+    return table if best else f"{table}\nNo choice can win this game any more."
 
 
 def coaching(made: str, chances: Mapping[str, float], is_over: bool) -> str:

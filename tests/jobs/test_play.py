@@ -2,7 +2,10 @@
 
 import io
 import json
+import os
+import re
 import shutil
+import stat
 from pathlib import Path
 
 import pytest
@@ -11,7 +14,7 @@ import sim
 from sim.analysis.advice.grading import BLUNDER_COST
 from sim.jobs import game_review, saved_game
 from tests.support import FIXTURES
-from tests.support.command import onirim, refusal
+from tests.support.command import fresh_process, onirim, refusal
 
 SAVED = FIXTURES / "saved-game-1.json"
 
@@ -103,6 +106,86 @@ def test_no_file_is_overwritten_unasked(typing):
     assert Path("game-1.json").read_text() == "mine"
 
 
+def answering(answers, *file, **options):
+    shown, left = [], iter(answers)
+    sim.play(*file, ask=lambda prompt: next(left), show=shown.append, **options)
+    return "\n".join(shown)
+
+
+@pytest.mark.parametrize(("answer", "moves"), [("hint", 0), ("2", 1)])
+def test_two_windows_keep_the_moves_of_both(answer, moves):
+    def older_window():
+        answering([*"1" * 10, "quit"], "game.json")
+        yield from (answer, "quit")
+
+    out = answering(older_window(), save="game.json", seed=1)
+    assert len(stored("game.json")["moves"]) == 10
+    assert len(stored("game-2.json")["moves"]) == moves
+    assert "This game goes on in game-2.json" in out
+
+
+def with_small_files(line, size, typed=""):
+    resource = pytest.importorskip("resource")
+
+    def limit():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (size, size))
+
+    return fresh_process(line, input=typed, preexec_fn=limit)
+
+
+def test_a_failed_save_names_the_file_and_leaves_nothing_in_the_way(typing):
+    typing("--seed 1 --save warm.json")  # fills the compile cache
+    failed = with_small_files("play --seed 1 --save mine.json", 10)
+    assert failed.status != 0
+    assert "mine.json" in failed.err
+    assert [path.name for path in Path().iterdir()] == ["warm.json"]
+
+
+def test_a_plot_that_cannot_be_written_is_named_and_not_left_cut_off():
+    shutil.copy(SAVED, "mine.json")
+    review = with_small_files("replay mine.json --review", 2000)
+    assert "mine.png" in review.err
+    assert "Skill" in review.out
+    assert [path.name for path in Path().iterdir()] == ["mine.json"]
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows has no such permissions")
+def test_saving_keeps_the_files_permissions(typing):
+    typing("--seed 1")
+    Path("game-1.json").chmod(0o640)
+    typing("game-1.json", "1")
+    assert (len(stored()["moves"]), stat.S_IMODE(Path("game-1.json").stat().st_mode)) == (1, 0o640)
+
+
+def test_a_link_to_itself_is_refused():
+    Path("loop.json").symlink_to("loop.json")
+    assert "loop.json" in refusal("play --save loop.json")
+
+
+@pytest.mark.parametrize("rules", ["crossroads", "towers", "book", "all+coop", "incubus"])
+def test_a_turn_has_one_prompt_and_whatever_it_lists_can_be_typed(rules):
+    shown, prompts = [], []
+
+    def answers():
+        for step in range(25):
+            prompt = shown[-1]
+            prompts.append(prompt)
+            listed = re.findall(r"(?:^| )\d+  (\S.*?)(?=  |$)", prompt.split("Choose")[-1], re.M)
+            for label in listed:
+                yield from (label, "undo")
+                assert shown[-1] == prompt
+            yield listed[step % len(listed)]
+        yield "quit"
+
+    typed = answers()
+    sim.play(seed=2, rules=rules, ask=lambda prompt: next(typed), show=shown.append)
+    assert not [text for text in shown if text.startswith("Sorry")]
+    actions = [prompt for prompt in prompts if re.search("Choose what to (do|play)", prompt)]
+    assert actions
+    assert all("discard" in prompt.split("Choose")[-1] for prompt in actions)
+    assert not [prompt for prompt in actions if "pass" in prompt.split("Choose")[-1]]
+
+
 def test_the_coach_speaks_after_a_costly_choice_and_the_record_says_so(typing):
     out = typing("--seed 1 --coach", *"1" * 25).out
     assert 0 < out.count("Coach:") == stored()["help"]["coached"] < 25
@@ -138,6 +221,26 @@ def test_several_games_give_totals(typing):
     for table in (sim.review, sim.replay):
         assert table(["game-1.json", "game-2.json"]).file.nunique() == 2
     assert "The usual mistakes" in onirim("replay game-1.json game-2.json --review").out
+
+
+def test_totals_count_a_game_once_however_often_it_is_named():
+    shutil.copy(SAVED, "mine.json")
+    shutil.copy(SAVED, "copy.json")
+    *_, summary, totals = onirim("replay mine.json ./mine.json copy.json --review --json").events
+    assert (totals["games"], totals["grades"]) == (1, summary["grades"])
+
+
+def test_unfinished_games_have_no_result_in_the_totals(typing):
+    typing("--seed 1")
+    typing("--seed 5")
+    line = "replay game-1.json game-2.json --review"
+    assert onirim(f"{line} --json").events[-1]["result"] is None
+    assert "Result" not in onirim(line).out.split("Totals")[1]
+
+
+def test_a_huge_move_is_refused_in_a_short_line():
+    Path("mine.json").write_text(json.dumps(stored(SAVED) | {"moves": ["red sun " * 100_000]}))
+    assert len(refusal("replay mine.json")) < 500
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from sim.analysis.advice.endgame import Solver, is_searchable
+from sim.analysis.advice.endgame import SEARCHED_TURNS, is_lost
 from sim.analysis.advice.questions import DISCARDING, is_at_action
 from sim.game.cards import KINDS, PASS
 from sim.policy.view import View
@@ -17,24 +17,18 @@ def mark_lost_moves(rows: NDArray[Any]) -> None:
     """Give a chance of 0 to each rated move of one game after which it cannot be won."""
     chances = rows["chances"]
     chances[(chances > 0) & (chances < DOOMED)] = 0
-    if not len(rows):
-        return
-    last = View.copy_of(rows["view"][-1].tobytes())
-    solver, is_base = Solver(last.rules), not last.rules._has_modules
     for place in reversed(range(len(rows))):
         view, legal = View.copy_of(rows["view"][place].tobytes()), chances[place] >= 0
-        if is_base:
-            moves = np.flatnonzero(legal).tolist()
-            lost = [move for move in moves if solver.is_lost(_after(view, move))]
-            chances[place, lost] = 0
-            is_lost = len(lost) == legal.sum()
+        if not view.rules._has_modules:
+            lost = [move for move in np.flatnonzero(legal).tolist() if is_lost(_after(view, move))]
         elif is_at_action(view):
-            is_lost = solver.is_lost(view)
+            lost = np.flatnonzero(legal).tolist() if is_lost(view) else []
         else:
             continue
-        if is_lost:
-            np.minimum(chances[place:], 0, out=chances[place:])
-        elif not (is_base and is_searchable(view)):
+        chances[place, lost] = 0
+        if rows["move"][place] in lost or len(lost) == legal.sum():
+            np.minimum(chances[place + 1 :], 0, out=chances[place + 1 :])
+        elif view.rules._has_modules or view.deck_size > SEARCHED_TURNS:
             break  # a game that is lost stays lost, so the earlier positions were not
 
 
