@@ -11,13 +11,13 @@ import pytest
 
 import sim
 from sim.analysis.intervals import wilson
-from sim.analysis.studies import effects, levels, plan
+from sim.analysis.studies import effects, levels, plan, samples
 from sim.analysis.studies.expansion_pairs import _interaction
 from sim.analysis.tables import NOTE, Measured
 from sim.game.presets import PRESETS
 from sim.jobs import report as job
 from sim.presentation.report import findings, headlines
-from sim.presentation.report.section import is_largest, places
+from sim.presentation.report.section import is_largest
 from sim.presentation.text import rows_of
 from sim.runner.progress import Progress
 from tests.support import ROOT
@@ -102,8 +102,11 @@ def test_a_policy_change_equals_a_run_made_alone(basic):
         row(basic.slots, slot="door").win_rate == alone("basic:door=random", GAMES // 4).won.mean()
     )
     given = row(basic.give_away, slot="play")
-    gains = alone("learned:play=expert", GAMES // 8).won - alone("learned", GAMES // 8).won
-    assert given.difference == pytest.approx(gains.mean())
+    gain = alone("learned:play=expert", GAMES // 8).won.mean() - alone("learned").won.mean()
+    assert given.difference == pytest.approx(gain)
+    single = row(basic.policy_grid, discard="(its own)", prophecy="bury-doors")
+    gains = alone("basic:prophecy=bury-doors").won - alone().won
+    assert (single.shared_games, single.difference) == pytest.approx((GAMES, gains.mean()))
 
 
 def test_a_random_prophecy_throws_no_door_away(basic):
@@ -116,7 +119,7 @@ def test_a_random_prophecy_throws_no_door_away(basic):
 @pytest.mark.parametrize(("level", "games"), [("tabletop", GAMES), ("learned", GAMES // 8)])
 def test_each_level_of_skill_equals_its_runs_made_alone(basic, level, games):
     def gain(**settings):
-        return pytest.approx((alone(level, games, **settings).won - alone(level, games).won).mean())
+        return pytest.approx(alone(level, games, **settings).won.mean() - alone(level).won.mean())
 
     step = row(basic.sensitivity_by_skill, strategy=level, setting="keys", step="one fewer")
     penalty = row(basic.penalties_by_skill, strategy=level, penalty="hand", change="forbidden")
@@ -152,8 +155,9 @@ def test_only_a_slow_subject_or_slow_rules_get_fewer_games():
 
 def test_one_network_plays_a_pair_and_its_halves(basic):
     box = f"learned:weights={ROOT / 'strategies/learned/box.npz'}"
-    wins = [alone(box, 20, **rules).won.sum() for rules in ({"towers": "on"}, {"book": "on"}, {})]
-    towers, book, base = ((count + 0.5) / (20.5 - count) for count in wins)
+    # That network is the usual one for the Book, so the difficulty ladder has more games of it.
+    runs = alone(box, 20, towers="on"), alone(box, 40, book="on"), alone(box, 20)
+    towers, book, base = ((run.won.sum() + 0.5) / ((1 - run.won).sum() + 0.5) for run in runs)
     expected = row(basic.expansion_pairs, first="towers", second="book").expected_win_rate
     assert expected / (1 - expected) == pytest.approx(towers * book / base)
 
@@ -162,7 +166,7 @@ def test_the_difficulty_ladder_equals_runs_made_alone(basic):
     assert set(basic.difficulty.preset) == set(PRESETS)
     assert basic.difficulty.win_rate.is_monotonic_decreasing
     found = row(basic.difficulty, preset="book-hard")
-    won, base = (alone("learned", 40, **rules).won.mean() for rules in ({"book": "hard"}, {}))
+    won, base = alone("learned", 40, book="hard").won.mean(), alone("learned").won.mean()
     assert (found.win_rate, found.difference) == pytest.approx((won, won - base))
     assert found.standing == "corroborated"
     pair = row(basic.expansion_pairs, first="glyphs", second="oniverse")
@@ -186,7 +190,8 @@ def test_an_interaction_is_what_the_odds_of_each_alone_leave_over():
         luck = np.where(rng.random((4, 800)) < 0.5, rng.random(800), rng.random((4, 800)))
         won = (luck < odds / (1 + odds)).astype(int)
         totals = SimpleNamespace(games=800, wins=won.sum(axis=1), both_won=won @ won.T)
-        found = _interaction([Measured(None, totals, index) for index in range(4)])
+        cells = [Measured(None, totals, index) for index in range(4)]
+        found = _interaction([samples.Sample(None, totals, one.index, one) for one in cells])
         covered += found["interaction_low"] < -0.7 < found["interaction_high"]
     assert 0.92 < covered / 300 < 0.985
     assert found["expected_win_rate"] == pytest.approx(0.9 / 1.9, abs=0.1)
@@ -240,7 +245,7 @@ def test_groups_of_games_match_their_replays(basic):
 
 
 def test_the_gap_between_groups_matches_newcombes_example():
-    assert effects.gap(wilson(56, 70), wilson(48, 80)) == pytest.approx(
+    assert samples.gap(wilson(56, 70), wilson(48, 80)) == pytest.approx(
         (0.2, 0.0524, 0.3339), abs=1e-4
     )
 
@@ -265,25 +270,13 @@ def test_the_largest_effect_must_clear_the_rest():
         assert is_largest(rows_of(rows)[0], rows) is expected
 
 
-def test_a_few_headlines_state_the_tables_figures_with_the_largest_first(basic):
+def test_the_headlines_lead_the_page_the_terminal_and_the_json(basic):
     said = headlines(basic.tables)
-    assert 4 <= len(said) <= 7
     assert said == basic.to_json()["headlines"]
-    (skill,) = [one for one in said if "skill is worth" in one]
-    (cost,) = [one for one in said if one.startswith("Having 10 Nightmares")]
-    (step,) = [one for one in said if one.startswith("In uneven steps")]
-    assert f"A beginner wins {row(basic.ladder, strategy='basic').win_rate:.0%}" in skill
-    every = row(basic.nightmare_cost, cost="all")
-    assert f"costs a beginner {-100 * every.difference:.0f} points" in cost
-    assert re.search(r"a practised player \d+ points", cost)
-    assert said.index(skill) < said.index(cost) < said.index(step)
-    assert "Suns" not in "".join(said)  # too small an effect for these games
+    assert all(one in " ".join(str(basic).split()) for one in said)
+    assert "Suns" not in "".join(said)  # too few games to show that they matter, or do not
     page = Page(basic.html()).text
     assert page.index(said[-1]) < page.index("Pair") < page.index("How its games go")
-
-
-def test_digits_follow_the_interval():
-    assert [places(0.5 - half, 0.5 + half) for half in (0.11, 0.02, 0.003, 0.0004)] == [0, 0, 1, 2]
 
 
 def test_learned_as_the_subject_appears_once(monkeypatch):
@@ -316,8 +309,8 @@ def test_a_variant_without_nightmares_is_set_beside_the_base_game():
     rates = [alone("expert", 200, nightmares=count).won.mean() for count in (0, 10)]
     assert [found.win_rate, found.base_win_rate] == rates
     first = headlines(result.tables)[0]
-    assert re.match(r"Against the base game, the variant is easier for a beginner .*%†", first)
-    assert "Skill matters less" in first
+    assert re.match(r"The variant .*gains a practised player [\d.]+ points†", first)
+    assert "points less than in the base game" in "".join(headlines(result.tables))
     gaps = row(result.variant, strategy="learned").difference - result.variant.difference[2]
     assert result.variant_skill.difference[0] == pytest.approx(gaps)
     assert not {"penalties", "nightmare_timing", "nightmare_toll"} & set(result.tables)

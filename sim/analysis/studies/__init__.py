@@ -13,6 +13,7 @@ from sim.analysis.studies import (
     penalties,
     policy_grid,
     sensitivity,
+    single_policies,
     slots,
     variant,
 )
@@ -30,6 +31,7 @@ STUDIES: dict[str, Study] = {
     "opening hand": opening,
     "sensitivity": sensitivity,
     "policy grid": policy_grid,
+    "single policies": single_policies,
     "slots": slots,
     "difficulty ladder": difficulty,
     "pairs of expansions": expansion_pairs,

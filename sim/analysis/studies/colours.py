@@ -3,6 +3,7 @@
 from sim.analysis import intervals
 from sim.analysis.intervals import Estimate
 from sim.analysis.studies.effects import UNKNOWN, effect, table
+from sim.analysis.studies.samples import Sample
 from sim.analysis.studies.study import (
     AS_IS,
     RULE_CHANGES,
@@ -43,7 +44,7 @@ def trials(spec: ReportSpec) -> Trials:
 def tables(spec: ReportSpec, played: Played) -> Tables:
     """How each colour fares, and what moving the Suns changes."""
 
-    def row(change: str, cell: Measured, against: Measured) -> Row:
+    def row(change: str, cell: Sample, against: Sample) -> Row:
         suns = " / ".join(str(cell.cell.rules[f"{colour}_suns"]) for colour in COLOUR_NAMES)
         return effect(cell, against, change=change, suns=suns)
 

@@ -28,7 +28,7 @@ def trials(spec: ReportSpec) -> Trials:
 
 def tables(spec: ReportSpec, played: Played) -> Tables:
     """Each preset against the base game, and what skill is worth there. The easiest comes first."""
-    presets = sorted(PRESETS, key=lambda name: -played[NEAR_BEST, name].wins)
+    presets = sorted(PRESETS, key=lambda name: -played[NEAR_BEST, name].win_rate.value)
 
     def row(level: str, name: str, against: tuple[str, str]) -> Row:
         cell = played[level, name]

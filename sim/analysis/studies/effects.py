@@ -6,8 +6,9 @@ from typing import Any
 
 import pandas as pd
 
-from sim.analysis import intervals, paired
+from sim.analysis import intervals
 from sim.analysis.intervals import Estimate
+from sim.analysis.studies.samples import Sample, difference, gap
 from sim.analysis.studies.study import AS_IS, Played
 from sim.analysis.tables import Measured, Row, Tables, with_note_last
 from sim.game.tally import Wins
@@ -16,13 +17,14 @@ UNKNOWN = Estimate(math.nan, math.nan, math.nan)
 FEWEST_GAMES = 30  # with fewer, the far tails of an approximate interval cannot be trusted
 
 
-def effect(cell: Measured, against: Measured | None, /, **labels: Any) -> Row:
-    """A cell's win rate, and its paired difference from another's."""
-    difference = UNKNOWN
-    if against and against.index != cell.index:
-        difference = paired.difference(paired.Pair.of(cell.totals, cell.index, against.index))
-    rate = {"games": cell.games, **cell.win_rate.side_columns("win_rate")}
-    return cell.labels | labels | rate | difference.columns("difference")
+def effect(cell: Sample, against: Sample | None, /, **labels: Any) -> Row:
+    """A cell's win rate, and its difference from another's."""
+    change = UNKNOWN
+    if against and against.shared.index != cell.shared.index:
+        change = difference(cell, against)
+    games = {"games": cell.games, "shared_games": min(cell.games, (against or cell).games)}
+    rate = cell.win_rate.side_columns("win_rate")
+    return cell.labels | labels | games | rate | change.columns("difference")
 
 
 def effects(played: Played, *columns: str) -> pd.DataFrame:
@@ -32,16 +34,6 @@ def effects(played: Played, *columns: str) -> pd.DataFrame:
         parts = label if isinstance(label, tuple) else (label,) * len(columns)
         rows.append(effect(cell, played[AS_IS], **dict(zip(columns, parts, strict=True))))
     return table(rows)
-
-
-def gap(a: Estimate, b: Estimate) -> Estimate:
-    """a − b for separate games, by Newcombe's squaring and adding of the arms."""
-    value = a.value - b.value
-    return Estimate(
-        value,
-        value - math.hypot(a.value - a.ci_low, b.ci_high - b.value),
-        value + math.hypot(a.ci_high - a.value, b.value - b.ci_low),
-    )
 
 
 def by_group(cell: Measured, column: str, groups: Mapping[Any, Wins]) -> pd.DataFrame:
@@ -73,11 +65,10 @@ def judge(tables: Tables, unlisted: int) -> int:
     claims = unlisted + sum(int(rows.difference.count()) for rows in judged)
     widening = intervals.widening(claims)
     for rows in judged:
+        has_enough = rows.get("shared_games", rows.games) >= FEWEST_GAMES
         for end in ("low", "high"):
             arm = rows[f"ci_{end}"] - rows.difference
-            rows[f"joint_{end}"] = rows.difference + widening * arm.where(
-                rows.games >= FEWEST_GAMES
-            )
+            rows[f"joint_{end}"] = rows.difference + widening * arm.where(has_enough)
         rows["is_clear"] = (rows.joint_low > 0) | (rows.joint_high < 0)
         with_note_last(rows)
     return claims

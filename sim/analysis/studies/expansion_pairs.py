@@ -11,8 +11,9 @@ from sim.analysis.intervals import Estimate
 from sim.analysis.studies.difficulty import is_wanted
 from sim.analysis.studies.effects import FEWEST_GAMES, table
 from sim.analysis.studies.levels import NEAR_BEST
+from sim.analysis.studies.samples import Sample, contrast
 from sim.analysis.studies.study import Played, ReportSpec, StageKind, Trial, Trials
-from sim.analysis.tables import Measured, Row, Tables
+from sim.analysis.tables import Row, Tables
 from sim.game.presets import PRESETS, standing
 from sim.game.rules import EXPANSIONS, Rules
 from sim.network.handle import chance
@@ -47,17 +48,15 @@ def tables(spec: ReportSpec, played: Played) -> Tables:
     return {"expansion_pairs": table(rows)}
 
 
-def _interaction(cells: Sequence[Measured]) -> Row:
+def _interaction(cells: Sequence[Sample]) -> Row:
     """In log-odds, where a win rate near 100% leaves as much room as any; by the delta method."""
-    totals = cells[0].totals
     rates = np.array([(cell.wins + 0.5) / (cell.games + 1) for cell in cells])
-    log_odds, weights = np.log(rates / (1 - rates)), np.zeros(len(totals.wins))
-    weights[[cell.index for cell in cells]] = SIGNS / (rates * (1 - rates))
-    linear, value = paired.contrast(totals, weights), math.fsum(SIGNS * log_odds)
+    log_odds, games = np.log(rates / (1 - rates)), min(cell.games for cell in cells)
+    linear, value = contrast(cells, SIGNS / (rates * (1 - rates))), math.fsum(SIGNS * log_odds)
     half = linear.ci_high - linear.value
     excess = Estimate(value, value - half, value + half)
     return {
         "expected_win_rate": chance(log_odds[0] - value),
         **excess.side_columns("interaction"),
-        "interacts": totals.games >= FEWEST_GAMES and paired.excludes_zero(excess, len(PAIRS)),
+        "interacts": games >= FEWEST_GAMES and paired.excludes_zero(excess, len(PAIRS)),
     }

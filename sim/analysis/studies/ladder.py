@@ -15,13 +15,13 @@ def trials(spec: ReportSpec) -> Trials:
 
 def tables(spec: ReportSpec, played: Played) -> Tables:
     """The standard tables, each rung against the one below, and the best against the weakest."""
-    rungs = sorted(played.values(), key=lambda cell: cell.wins)
+    rungs = sorted(played.values(), key=lambda cell: cell.win_rate.value)
     steps = [
         effect(cell, below, against=below.cell.strategy.name if below else "")
         for cell, below in zip(rungs, [None, *rungs], strict=False)
     ]
     best, weakest = rungs[-1], rungs[0]
-    pair = Pair.of(best.totals, best.index, weakest.index)
+    pair = Pair.of(best.shared.totals, best.shared.index, weakest.shared.index)
     skill = effect(best, weakest, against=weakest.cell.strategy.name, **pair._asdict())
     return standard_tables(list(played.values())) | {
         "ladder": table(steps),

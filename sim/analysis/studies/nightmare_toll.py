@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 
 from sim.analysis import intervals
-from sim.analysis.studies.effects import FEWEST_GAMES, UNKNOWN, by_group, gap
+from sim.analysis.studies.effects import FEWEST_GAMES, UNKNOWN, by_group
+from sim.analysis.studies.samples import gap
 from sim.analysis.studies.study import (
     AS_IS,
     RULE_CHANGES,

@@ -4,12 +4,14 @@ import math
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from itertools import chain
 from typing import Any
 
 import pandas as pd
 
 from sim.analysis.studies import AT_EACH_LEVEL, STUDIES, effects
 from sim.analysis.studies.levels import BY_SKILL, NEAR_BEST, levels_under, slowness
+from sim.analysis.studies.samples import Samples
 from sim.analysis.studies.study import (
     BEST_PLAY,
     LADDER,
@@ -19,7 +21,7 @@ from sim.analysis.studies.study import (
     Study,
     Trial,
 )
-from sim.analysis.tables import Measured, Tables
+from sim.analysis.tables import Tables, measured_cells
 from sim.errors import InputError
 from sim.runner.chunk import Cell, Stage
 from sim.runner.player import Player
@@ -92,10 +94,10 @@ class Plan:
 
     def tables(self, totals: Mapping[StageKind, Totals]) -> tuple[Tables, int]:
         """Every study's tables, and the number of claims that their intervals allow for."""
-        parts = defaultdict(list)
+        cells = {kind: measured_cells(stage, totals[kind]) for kind, stage in self.stages.items()}
+        samples, parts = Samples(chain(*cells.values())), defaultdict(list)
         for run in (run for run in self._runs if run.kind in self.stages):
-            stage, its_totals = self.stages[run.kind], totals[run.kind]
-            played = {label: Measured(stage, its_totals, at) for label, at in run.places.items()}
+            played = {label: samples.of(cells[run.kind][at]) for label, at in run.places.items()}
             for name, table in run.study.tables(run.spec, played).items():
                 parts[name + run.suffix].append(table)
         found = {name: pd.concat(tables, ignore_index=True) for name, tables in parts.items()}

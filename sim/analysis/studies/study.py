@@ -4,7 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, Protocol
 
-from sim.analysis.tables import Measured, Tables
+from sim.analysis.studies.samples import Sample
+from sim.analysis.tables import Tables
 from sim.game.rules import Rules
 from sim.plugins.strategy import Strategy
 
@@ -51,7 +52,7 @@ class Trial:
 
 
 Trials = Mapping[Any, Trial]
-Played = Mapping[Any, Measured]  # by the same labels, less the impossible trials
+Played = Mapping[Any, Sample]  # by the same labels, less the impossible trials
 
 
 class Study(Protocol):

@@ -1,10 +1,8 @@
 """Is the variant harder than the base game? The ladder under both."""
 
-import numpy as np
-
-from sim.analysis import paired
 from sim.analysis.studies.effects import effect, table
 from sim.analysis.studies.levels import BEGINNER, NEAR_BEST
+from sim.analysis.studies.samples import contrast, difference
 from sim.analysis.studies.study import LADDER, Played, ReportSpec, Trial, Trials
 from sim.analysis.tables import Row, Tables
 from sim.game.rules import Rules
@@ -35,14 +33,12 @@ def tables(spec: ReportSpec, played: Played) -> Tables:
 
 def _skill(played: Played) -> Row:
     """How much further near-best play is ahead of a beginner than it is in the base game."""
-    best, gaps = played[NEAR_BEST, "variant"], {}
-    for side in ("variant", "base"):
-        gaps[side] = np.zeros(len(best.totals.wins))
-        gaps[side][[played[NEAR_BEST, side].index, played[BEGINNER, side].index]] = 1, -1
+    cells = [played[level, side] for side in ("variant", "base") for level in (NEAR_BEST, BEGINNER)]
+    best, beginner, base_best, base_beginner = cells
     return (
         best.labels
-        | {"against": BEGINNER, "games": best.games}
-        | paired.contrast(best.totals, gaps["variant"]).side_columns("gap")
-        | paired.contrast(best.totals, gaps["base"]).side_columns("base_gap")
-        | paired.contrast(best.totals, gaps["variant"] - gaps["base"]).columns("difference")
+        | {"against": BEGINNER, "games": min(cell.games for cell in cells)}
+        | difference(best, beginner).side_columns("gap")
+        | difference(base_best, base_beginner).side_columns("base_gap")
+        | contrast(cells, [1, -1, -1, 1]).columns("difference")
     )

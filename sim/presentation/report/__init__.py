@@ -42,6 +42,19 @@ ON_THE_SUBJECT: tuple[MakeSection, ...] = (
     nightmares.section,
     deal.section,
 )
+# The exhibits whose findings may be headlines, in the order in which a designer acts on them:
+# whether the difficulty is right, the dial that sets it, and then what else to keep or to change.
+HEADLINES = (
+    "variant",
+    "ladder",
+    "nightmare_count",
+    "variant_skill",
+    "skill",
+    "length",
+    "sensitivity",
+    "colour_changes",
+    "difficulty",
+)
 MOST_HEADLINES = 7
 NO_FINDINGS = "These games support no finding. Play more of them."
 MARK_NOTE = f"{MARK} This player was made for other rules; one adapted to these may win more."
@@ -59,13 +72,15 @@ def _exhibits(tables: Tables) -> list[Exhibit]:
 
 
 def _leading(tables: Tables) -> list[Exhibit]:
-    """The exhibits whose verdicts are the headlines, the largest first."""
-    sized = [one for one in _exhibits(tables) if one.verdict.evidence and one.verdict.size]
-    return sorted(sized, key=lambda one: -one.verdict.size)[:MOST_HEADLINES]
+    """The exhibits whose verdicts are the headlines, in their order."""
+    found = {one.name: one for one in _exhibits(tables) if one.verdict.evidence}
+    if "variant_skill" in found:
+        found.pop("skill", None)  # one headline on skill is enough
+    return [found[name] for name in HEADLINES if name in found][:MOST_HEADLINES]
 
 
 def headlines(tables: Tables) -> list[str]:
-    """The few largest findings about the game, as sentences."""
+    """The few findings about the game that a designer would act on first, as sentences."""
     return [f"{exhibit.verdict.sentence}." for exhibit in _leading(tables)]
 
 
@@ -77,10 +92,10 @@ def findings(tables: Tables) -> list[str]:
 
 def _heading(tables: Tables, facts: Mapping[str, Any]) -> str:
     """The rules, the subject, the games and the seed, on one line."""
-    first = text.rows_of(tables["summary"])[0]
+    first, most = text.rows_of(tables["summary"])[0], tables["summary"].games.max()
     return (
         f"{text.rules_phrase(first.rules)}; subject {facts['subject']}, "
-        f"up to {text.counted(first.games, 'game')} a cell, seed {first.seed}"
+        f"up to {text.counted(most, 'game')} a cell, seed {first.seed}"
     )
 
 
@@ -146,5 +161,6 @@ def page(tables: Tables, manifest: Mapping[str, Any], images: Mapping[str, bytes
         mark_note=MARK_NOTE,
         images={name: base64.b64encode(png).decode() for name, png in images.items()},
         no_findings=NO_FINDINGS,
+        has_one_sample="shared_games" in tables["ladder"],  # a stored report may have several
         fewest_games=FEWEST_GAMES,
     )

@@ -7,12 +7,13 @@ from sim.analysis.studies.nightmare_count import ALL
 from sim.analysis.studies.penalties import FORBIDDEN
 from sim.analysis.studies.study import AS_IS
 from sim.analysis.tables import Tables
-from sim.presentation.report import levels
+from sim.presentation.report import claims, levels
 from sim.presentation.report import section as s
 from sim.presentation.report.section import Exhibit, Section, Verdict
 from sim.presentation.text import counted, rows_of
 
 PENALTIES = {"key": "a Key", "door": "a Door", "reveal": "a reveal", "hand": "the hand"}
+NEGLIGIBLE = 2  # points of win rate
 
 
 def section(tables: Tables) -> Section | None:
@@ -28,12 +29,13 @@ def _nightmares(tables: Tables) -> Exhibit:
     rows = tables[name := levels.source(tables, "nightmare_cost")]
     rows = rows[rows.cost == ALL]
     group, counts = rows_of(rows), tables[levels.source(tables, "nightmare_count")]
-    lead = f"Having {counted(group[0].more, 'Nightmare')}, against a deck with none,"
-    verdict = levels.verdict(lead, group)
-    without = (
-        f"{levels.who(row)} {s.share(row)}" for row in rows_of(counts.query("nightmares == 0"))
-    )
-    about = f"On the same seeds with no Nightmares, the win rates are: {s.listed(list(without))}."
+    verdict = claims.effect(f"Having {counted(group[0].more, 'Nightmare')} instead of none", group)
+    own, without = (counts[counts.nightmares == count] for count in (group[0].more, 0))
+    rates = [
+        f"from {s.share(before)} to {s.share(after)} for {levels.who(after)}"
+        for before, after in zip(rows_of(without), rows_of(own), strict=True)
+    ]
+    about = f"On the same seeds, they take the win rate {s.listed(rates)}."
     verdict = verdict or Verdict("Removing every Nightmare has no clear effect in these games")
     return Exhibit("nightmare_cost", verdict, about, rows, data=(name,))
 
@@ -52,8 +54,8 @@ def _penalties(tables: Tables) -> Exhibit:
     rows = tables[levels.source(tables, "penalties")]
     verdict = Verdict("Forbidding a penalty has no clear effect in these games")
     for group in list(levels.ranked(rows[rows.change == FORBIDDEN], _penalty).values())[:1]:
-        lead = f"Barring players from paying a Nightmare with {PENALTIES[group[0].penalty]}"
-        verdict = levels.verdict(lead, group) or verdict
+        lead = f"Never paying a Nightmare with {PENALTIES[group[0].penalty]}"
+        verdict = claims.effect(lead, group) or verdict
     about = (
         "A Nightmare is paid for in one of four ways. Each is taken out of the rules (never), "
         "and then made compulsory whenever it can be paid (always)."
@@ -69,7 +71,7 @@ def _moved_suns(tables: Tables) -> Exhibit:
         EVEN: "evening out the Suns",
         TO_POOREST: f"{extra} for {poorest.colour}",
         TO_RICHEST: f"{extra} for {richest.colour}",
-        POOREST_OVER_RICHEST: f"giving them to {poorest.colour}, not {richest.colour}",
+        POOREST_OVER_RICHEST: f"{extra} for {poorest.colour} instead of {richest.colour}",
     }
 
     def name(row: Any) -> str:
@@ -77,16 +79,23 @@ def _moved_suns(tables: Tables) -> Exhibit:
 
     # Extra Suns also lengthen the deck, so only changes at one deck size can answer.
     groups = levels.grouped(tables[levels.source(tables, "colour_changes")], lambda row: row.change)
-    leads = {
-        EVEN: "Evening out the colours' Suns",
-        POOREST_OVER_RICHEST: f"Giving {extra} to {poorest.colour} instead of {richest.colour}",
-    }
-    found = (levels.verdict(lead, groups[one]) for one, lead in leads.items() if one in groups)
-    none = Verdict("These games do not show that the unequal Suns change the win rate")
+    if EVEN in groups:
+        verdict = _unequal_suns("evening out the Suns", groups[EVEN])
+    else:
+        gift = f"adding Suns to {poorest.colour} instead of {richest.colour}"
+        verdict = _unequal_suns(gift, groups.get(POOREST_OVER_RICHEST, []))
     about = (
         f"The colours have from {poorest.suns} to {richest.suns} Suns. Evening them out keeps "
-        "their total. Extra Suns also lengthen the deck, so the change in the row on giving "
-        f"them to {poorest.colour} is from giving them to {richest.colour}."
+        f"their total. Extra Suns also lengthen the deck, so the row with “instead of "
+        f"{richest.colour}” is set against the extra Suns for {richest.colour}, and the other "
+        "rows against the rules as they are."
     )
-    verdict = next(filter(None, found), none)
     return levels.exhibit(tables, "colour_changes", verdict, about, name, "Change")
+
+
+def _unequal_suns(change: str, group: list[Any]) -> Verdict:
+    """Whether the unequal Suns matter, judged by one change that keeps the deck's size."""
+    if group and claims.most_points(group) <= NEGLIGIBLE:
+        return claims.bound(f"The unequal Suns hardly matter: {change}", group)
+    none = Verdict("These games do not show that the unequal Suns change the win rate")
+    return claims.effect(s.capital(change), group) or none

@@ -54,7 +54,7 @@ def _by_turn(rows: pd.DataFrame, goal: int) -> Exhibit:
     sentence = f"{last.strategy} ends these games with no Door"
     if last.mean_doors:
         halfway = rows.turn[rows.mean_doors >= last.mean_doors / 2].iloc[0]
-        sentence = f"{last.strategy} has half of its {last.mean_doors:.1f} Doors by turn {halfway}"
+        sentence = f"{last.strategy} has half of its {last.mean_doors:.2f} Doors by turn {halfway}"
 
     def draw(title: str) -> Axes:
         axes = charts.canvas(title, "Turn", "Doors held")
@@ -76,8 +76,8 @@ def _sources(rows: pd.DataFrame) -> Exhibit:
     series, key, *others = rows_of(rows)
     sentence = f"{series.strategy} gained no Door"
     if rows.doors.any():
-        *more, last = (f"{percent(row.share, 0)} by {row.source.title()}" for row in (key, *others))
-        shares = ", ".join([f"{percent(series.share, 0)} of its Doors by series", *more])
+        *more, last = (f"{percent(row.share)} by {row.source.title()}" for row in (key, *others))
+        shares = ", ".join([f"{percent(series.share)} of its Doors by series", *more])
         sentence = f"{series.strategy} gains {shares} and {last}"
     columns = {
         "Gained by": s.label("source"),
@@ -92,10 +92,9 @@ def _near_misses(rows: pd.DataFrame) -> Exhibit:
     """How many losses end only a few Doors short."""
     (nearest,) = rows_of(rows[rows.doors_short == 1])
     share = s.share(nearest, "share_of_losses") if nearest.games else "None"
-    interval = s.rate("share_of_losses")(nearest).interval
     verdict = Verdict(
         f"{share} of {nearest.strategy}'s losses end one Door short",
-        f"95% interval {interval}" if nearest.games >= FEWEST_GAMES else "",
+        s.rate_evidence(nearest, "share_of_losses") if nearest.games >= FEWEST_GAMES else "",
     )
     columns = {
         "Doors short": s.label("doors_short"),

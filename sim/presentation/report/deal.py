@@ -38,7 +38,7 @@ def _unfinished(rows: pd.DataFrame) -> Exhibit:
         verdict = Verdict(
             f"Against {richest.colour}, unfinished in {s.share(richest, 'unfinished')} of games, "
             f"{row.colour} differs most, at {s.share(row, 'unfinished')}",
-            s.gap(row),
+            s.gap(row, "unfinished"),
         )
     names = [f"{row.colour}\n{counted(row.suns, 'Sun')}" for row in rows_of(rows)]
     columns = {

@@ -1,18 +1,19 @@
 """Which decisions matter."""
 
+from typing import Any
+
 import pandas as pd
 from matplotlib.axes import Axes
 
 from sim.analysis.studies.levels import BY_SKILL
 from sim.analysis.studies.policy_grid import GRID_SLOTS, OWN
+from sim.analysis.studies.study import AS_IS
 from sim.analysis.tables import Tables
 from sim.presentation import charts
 from sim.presentation.report import drawing, ladder, levels
 from sim.presentation.report import section as s
-from sim.presentation.report.section import Exhibit, Section, Verdict
+from sim.presentation.report.section import Column, Exhibit, Section, TableCell, Verdict
 from sim.presentation.text import rows_of
-
-COLUMNS = {"Slot": s.label("slot"), **s.EFFECT_COLUMNS}
 
 
 def section(tables: Tables) -> Section:
@@ -32,12 +33,22 @@ def _slots(tables: Tables) -> Exhibit:
         lead = f"Of the {s.share(own)} that {own.strategy} wins, random {row.slot} choices"
         verdict = Verdict(f"{lead} leave {s.share(row)}", s.gap(row))
     about = (
-        f"A slot is one kind of decision. Each in turn is made at random, over {own.games:,} "
-        f"games{care}. Nobody plays so badly: this shows how much a slot can "
+        f"A slot is one kind of decision. Each in turn is made at random{care}. "
+        "Nobody plays so badly: this shows how much a slot can "
         "spoil, not where a real player has most to gain."
     )
-    draw = drawing.effects(rows, lambda row: f"{row.slot} at random")
-    return Exhibit("slots", verdict, about, rows, COLUMNS, draw, is_table_folded=True)
+    columns, draw = _by_slot(rows, "at random")
+    return Exhibit("slots", verdict, about, rows, columns, draw, is_table_folded=True)
+
+
+def _by_slot(rows: pd.DataFrame, how: str) -> tuple[dict[str, Column], drawing.Draw | None]:
+    """The table's columns and the plot, for rows that each change one slot in the same way."""
+
+    def name(row: Any) -> str:
+        return AS_IS if row.slot == AS_IS else f"{row.slot} {how}"
+
+    columns = {"Slot": lambda row: TableCell(name(row)), "Games": s.games, **s.EFFECT_COLUMNS}
+    return columns, drawing.effects(rows, name)
 
 
 def _grid(rows: pd.DataFrame) -> Exhibit:
@@ -56,11 +67,11 @@ def _grid(rows: pd.DataFrame) -> Exhibit:
     def draw(title: str) -> Axes:
         scale = f"Win rate, % ({charts.widest(s.about(rows, 'win_rate'))})"
         grid = charts.pivot(rows, "discard", "prophecy", "win_rate")
-        return charts.heat_map(title, grid, scale, places=s.places(*s.ends(own, "win_rate")))
+        return charts.heat_map(title, grid, scale)
 
     about = (
-        f"Each of these discard policies with each of these prophecy policies, over {own.games:,} "
-        "games. The other slots stay as they are."
+        f"Each of these discard policies with each of these prophecy policies, over "
+        f"{s.sample_sizes(rows)}. The other slots stay as they are."
     )
     return Exhibit("policy_grid", verdict, about, rows, draw=draw)
 
@@ -76,11 +87,10 @@ def _give_away(rows: pd.DataFrame) -> Exhibit:
             f"leaves its {row.slot} decisions to the next-best strategy, {weaker}"
         )
         most = ", more than with any other kind" if s.is_largest(row, rows) else ""
-        verdict = Verdict(sentence + most, s.evidence(row), -row.difference)
+        verdict = Verdict(sentence + most, s.evidence(row))
     about = (
         f"This shows where the best play gains its edge, whoever the report's subject is. {best} "
         f"plays with one slot at a time taken from {weaker}. Policies lean on each other, so the "
         "points need not add up to the gap between the two."
     )
-    draw = drawing.effects(rows, lambda row: f"{row.slot} from {weaker}")
-    return Exhibit("give_away", verdict, about, rows, COLUMNS, draw)
+    return Exhibit("give_away", verdict, about, rows, *_by_slot(rows, f"from {weaker}"))

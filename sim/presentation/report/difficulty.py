@@ -5,7 +5,6 @@ from typing import Any
 import pandas as pd
 from matplotlib.axes import Axes
 
-from sim.analysis.studies.difficulty import ALL, BASE
 from sim.analysis.tables import Tables
 from sim.game.presets import PROVISIONAL, STANDINGS
 from sim.game.rules import EXPANSIONS
@@ -13,7 +12,7 @@ from sim.presentation import charts
 from sim.presentation.report import levels
 from sim.presentation.report import section as s
 from sim.presentation.report.section import Column, Exhibit, Section, TableCell, Verdict
-from sim.presentation.text import counted, percent, rows_of
+from sim.presentation.text import percent, rows_of
 
 
 def section(tables: Tables) -> Section | None:
@@ -48,19 +47,17 @@ def _pair(row: Any) -> str:
 def _alone(tables: Tables) -> Exhibit:
     """Each preset's win rate, against the base game's."""
     best, rows = tables["difficulty"], tables[levels.source(tables, "difficulty")]
-    by_name = {row.preset: row for row in rows_of(best)}
-    easiest, *_, hardest = rows_of(best[best.preset.isin(EXPANSIONS)])
-    together = by_name[ALL]
-    verdict = Verdict(
-        f"One expansion at normal difficulty takes {levels.who(together)} from "
-        f"{s.share(by_name[BASE])} to between {s.share(hardest)} with {_preset(hardest)} and "
-        f"{s.share(easiest)} with {_preset(easiest)}; all seven{_warning(together)} leave "
-        f"{s.share(together)}",
-        s.margin([hardest, easiest, together], "win_rate") if together.is_clear else "",
-        abs(together.difference),
-    )
+    alone = best[best.preset.isin(EXPANSIONS)].sort_values("win_rate", kind="stable")
+    hardest, *others = rows_of(alone)
+    verdict = Verdict(f"No one expansion is clearly the hardest for {levels.who(hardest)}")
+    if all(hardest.joint_high < other.joint_low for other in others):
+        verdict = Verdict(
+            f"{s.capital(_preset(hardest))} is the hardest expansion for {levels.who(hardest)}, "
+            f"who wins {s.share(hardest)} with it",
+            s.rate_evidence(hardest),
+        )
     about = (
-        f"Each row is the base game with one preset, over {counted(together.games, 'game')}. "
+        f"Each row is the base game with one preset. {levels.sample_sizes(rows)} "
         f"Rules marked provisional are {STANDINGS[PROVISIONAL]}, so their figures may describe "
         "another game than the printed one. The beginner has no plan for an expansion's own "
         "choices, and the practised player's card covers only the base game. With all seven at "
@@ -73,7 +70,7 @@ def _alone(tables: Tables) -> Exhibit:
 
 
 def _skill(rows: pd.DataFrame) -> Exhibit:
-    """How far near-best play is ahead of a beginner under each preset."""
+    """How far a near-best player is ahead of a beginner under each preset."""
     rows = rows.sort_values("difference", ascending=False, kind="stable")
     most, *_, least = rows_of(rows)
     verdict = Verdict(
@@ -83,7 +80,7 @@ def _skill(rows: pd.DataFrame) -> Exhibit:
     )
     columns = {"Rules": lambda row: TableCell(_preset(row)), "Points": s.points}
     about = (
-        "The lead of near-best play over a beginner, on the same deals. The beginner has no plan "
+        "A near-best player's lead over a beginner, on the same deals. The beginner has no plan "
         "for an expansion's own choices, so a large lead shows how much those must be heeded, "
         "not how hard they are to learn."
     )
@@ -109,12 +106,10 @@ def _pairs(rows: pd.DataFrame, alone: pd.DataFrame) -> Exhibit:
     def draw(title: str) -> Axes:
         singles = alone.assign(first=alone.preset, second=alone.preset)
         scale = f"Win rate, % ({charts.widest(s.about(rows, 'win_rate'))})"
-        return charts.heat_map(
-            title, _grid(pd.concat([rows, singles]), "win_rate"), scale, places=0
-        )
+        return charts.heat_map(title, _grid(pd.concat([rows, singles]), "win_rate"), scale)
 
     about = (
-        f"Each pair at normal difficulty, over {counted(top.games, 'game')}; the diagonal is each "
+        f"Each pair at normal difficulty, over {s.sample_sizes(rows)}; the diagonal is each "
         "expansion alone. A pair is provisional if either half is."
     )
     columns = {"Pair": lambda row: TableCell(_pair(row)), "Win rate": s.rate()}
@@ -129,7 +124,7 @@ def _interactions(rows: pd.DataFrame) -> Exhibit:
     for row in clear[:1]:
         verdict = Verdict(
             f"{len(clear)} of {len(rows)} pairs are not the sum of their parts. {_pair(row)} "
-            f"departs most: {s.share(row)} won, where {percent(row.expected_win_rate, 0)} is "
+            f"departs most: {s.share(row)} won, where {percent(row.expected_win_rate)} is "
             "expected",
             f"log-odds {row.interaction:+.1f}, 95% interval {row.interaction_low:+.1f} to "
             f"{row.interaction_high:+.1f}",
@@ -148,8 +143,8 @@ def _interactions(rows: pd.DataFrame) -> Exhibit:
     columns: dict[str, Column] = {
         "Pair": lambda row: TableCell(_pair(row), is_clear=row.interacts),
         "Win rate": s.rate(),
-        "Expected": lambda row: TableCell(percent(row.expected_win_rate, 0)),
-        "Log-odds": s.mean("interaction", "+"),
+        "Expected": lambda row: TableCell(percent(row.expected_win_rate)),
+        "Log-odds": s.mean("interaction", "+.1f"),
     }
     data = ("expansion_pairs",)
     return Exhibit("interactions", verdict, about, rows, columns, draw, data, is_table_folded=True)

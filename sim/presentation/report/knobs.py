@@ -6,13 +6,12 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
-from sim.analysis.studies.nightmare_count import EACH
 from sim.analysis.studies.sensitivity import DOWN, UP
 from sim.analysis.studies.study import AS_IS
 from sim.analysis.tables import Tables
 from sim.game.rules import SHORTHANDS
 from sim.presentation import charts
-from sim.presentation.report import drawing, levels
+from sim.presentation.report import claims, drawing, levels
 from sim.presentation.report import section as s
 from sim.presentation.report.section import Column, Exhibit, Section, TableCell, Verdict
 from sim.presentation.text import counted, percent, rows_of, rules_in
@@ -47,26 +46,43 @@ def _step(row: Any) -> str:
 
 def _steps(tables: Tables) -> Exhibit:
     """What one step in each rule does to the win rate."""
-    verdict = Verdict("No single rule has a clear effect in these games")
-    groups = levels.ranked(tables[levels.source(tables, "sensitivity")], _step)
-    for step, group in list(groups.items())[:1]:
-        verdict = (
-            levels.verdict(f"Among the largest single changes of rule, {step}", group) or verdict
-        )
+    rows = tables[levels.source(tables, "sensitivity")]
+    verdict = _strongest_symbol(rows) or Verdict("What one step in each rule does to the win rate")
     about = "One setting is changed at a time. Steps at the top are coarse, and lower ones finer."
     return levels.exhibit(tables, "sensitivity", verdict, about, _step, "Step")
 
 
+def _strongest_symbol(steps: pd.DataFrame) -> Verdict | None:
+    """Whether adding Suns, Moons or Keys clearly helps most, and for whom."""
+    added = steps[steps.setting.isin(SHORTHANDS) & (steps.step == UP)]
+    strongest = [
+        row
+        for _, its in added.groupby("strategy")
+        for row in s.clear(its)[:1]
+        if len(its) == len(SHORTHANDS) and row.difference > 0 and s.is_largest(row, its)
+    ]
+    if not strongest:
+        return None
+    row = claims.quoted(strongest)
+    agreeing = sum(one.setting == row.setting for one in strongest)
+    lead, change = f"{row.setting.title()} are the strongest symbol", "one more of each colour"
+    if agreeing == steps.strategy.nunique() > 1:
+        sentence = f"{lead} {claims.EVERY_LEVEL}: {change} {claims.cost(row)}"
+    else:
+        sentence = f"{lead} for {levels.who(row)}: {change} gains {s.size(row)}"
+    return Verdict(sentence, s.evidence(row))
+
+
 def _count(tables: Tables) -> Exhibit:
     """The win rate with each number of Nightmares in the deck."""
-    rows, costs = (tables[levels.source(tables, f"nightmare_{one}")] for one in ("count", "cost"))
-    own, group = rules_in(tables["summary"])["nightmares"], rows_of(costs[costs.cost == EACH])
-    span = f"from {group[0].fewer} to {group[0].more}"
-    verdict = levels.verdict(f"In uneven steps {span}, the average further Nightmare", group)
+    rows = tables[levels.source(tables, "nightmare_count")]
+    own = rules_in(tables["summary"])["nightmares"]
+    verdict = claims.effect("One more Nightmare", rows_of(rows[rows.nightmares == own + 1]))
+    in_steps = rows[(rows.nightmares + 1).isin(rows.nightmares) | rows.difference.notna()]
 
     def draw(title: str) -> Axes:
         axes = charts.canvas(title, "Nightmares in the deck", drawing.WIN_RATE, 4.8)
-        for _, its in rows[rows.nightmares >= group[0].fewer].groupby("strategy"):
+        for _, its in in_steps.groupby("strategy"):
             axes.plot(its.nightmares, its.win_rate, color="#cccccc", zorder=1)
         for row in rows_of(rows):
             levels.dot(axes, row, "win_rate", row.nightmares, is_lying=False)
@@ -81,11 +97,12 @@ def _count(tables: Tables) -> Exhibit:
 
     about = (
         "The deck's Nightmares are changed and the same seeds played again; the dashed line marks "
-        "these rules. In the table, each change is from the row with one Nightmare fewer."
+        "these rules. In the table, each change is from the row with one Nightmare fewer. "
+        + levels.sample_sizes(rows)
     )
     return Exhibit(
         "nightmare_count",
-        verdict or Verdict("The number of Nightmares has no clear effect in these games"),
+        verdict or Verdict("One more Nightmare has no clear effect in these games"),
         about,
         levels.one_of_each(rows, name),
         levels.columns(rows, name, "Nightmares"),

@@ -11,17 +11,24 @@ from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 
 from sim.analysis.studies.effects import FEWEST_GAMES
-from sim.analysis.studies.levels import BEGINNER, BY_SKILL, LEVELS, NEAR_BEST, PRACTISED
+from sim.analysis.studies.levels import (
+    BEGINNER,
+    BY_SKILL,
+    LEVELS,
+    NEAR_BEST,
+    PRACTISED,
+    levels_under,
+)
 from sim.analysis.tables import Tables
 from sim.presentation import charts
 from sim.presentation.report import drawing
 from sim.presentation.report import section as s
 from sim.presentation.report.section import Column, TableCell, Verdict
-from sim.presentation.text import rows_of
+from sim.presentation.text import rows_of, rules_in
 
 Name = Callable[[Any], str]
 
-WHO = {BEGINNER: "a beginner", PRACTISED: "a practised player", NEAR_BEST: "near-best play"}
+WHO = {BEGINNER: "a beginner", PRACTISED: "a practised player", NEAR_BEST: "a near-best player"}
 STYLES = {
     BEGINNER: (charts.ORANGE, "s"),
     PRACTISED: ("#CC79A7", "D"),
@@ -65,20 +72,32 @@ def ranked(rows: pd.DataFrame, name: Name) -> dict[str, list[Any]]:
 
 
 def effects(group: Sequence[Any]) -> str:
-    """As in "costs a beginner 31 points and near-best play 6 points"."""
+    """As in "costs a beginner 31.2 points and a near-best player 6.0 points"."""
     by_verb: dict[str, list[str]] = {}
     for row in group:
         verb = "gains" if row.difference > 0 else "costs"
-        part = f"{who(row)} {s.size(row, group)}" if row.is_clear else who(row)
+        part = f"{who(row)} {s.size(row)}" if row.is_clear else who(row)
         doubt = "does not clearly affect" if row.games >= FEWEST_GAMES else "is barely tried for"
         by_verb.setdefault(verb if row.is_clear else doubt, []).append(part)
     return ", and ".join(f"{verb} {s.listed(parts)}" for verb, parts in by_verb.items())
 
 
-def verdict(lead: str, group: Sequence[Any]) -> Verdict | None:
-    """A headline on what one change does to each player, if it clearly affects any."""
-    size = mean_size(group)
-    return Verdict(f"{lead} {effects(group)}", s.margin(group), size) if size else None
+def of_levels(rows: pd.DataFrame) -> list[Any]:
+    """The rows of the levels of skill, weakest first, from a table of the whole ladder."""
+    by_name = {row.strategy: row for row in rows_of(rows)}
+    return [by_name[name] for name in levels_under(rules_in(rows)) if name in by_name]
+
+
+def sample_sizes(rows: pd.DataFrame) -> str:
+    """A sentence on how many games lie behind each player's rates."""
+    by_size: dict[str, list[str]] = {}
+    for name in players(rows):
+        size = s.sample_sizes(rows[rows.strategy == name])
+        by_size.setdefault(size, []).append(WHO.get(name, name))
+    if len(by_size) == 1:
+        return f"Each rate rests on {s.sample_sizes(rows)}."
+    sizes = (f"{size} for {s.listed(names)}" for size, names in by_size.items())
+    return f"Each rate rests on {'; '.join(sizes)}."
 
 
 def disagreement(rows: pd.DataFrame, name: Name) -> str:
@@ -187,6 +206,6 @@ def exhibit(
     shown = one_of_each(rows, change)
     rank = [order.index(change(row)) if change(row) in order else -1 for row in rows_of(shown)]
     shown = shown.assign(place=rank).sort_values("place", kind="stable")
-    about = f"{about} {disagreement(rows, change)}"
+    about = f"{about} {disagreement(rows, change)} {sample_sizes(rows)}"
     table = columns(rows, change, heading)
     return s.Exhibit(name, its_verdict, about, shown, table, draw, (source(tables, name),))

@@ -1,5 +1,8 @@
 """How the subject meets Nightmares."""
 
+import math
+from typing import Any
+
 import pandas as pd
 from matplotlib.axes import Axes
 
@@ -45,6 +48,15 @@ def _timing(rows: pd.DataFrame) -> Exhibit:
     )
 
 
+def _more_in_lost(row: Any) -> TableCell:
+    """The cell for how many more cards a lost game gives up, from the two means as shown."""
+    if math.isnan(row.difference):
+        return TableCell("–")
+    more = round(row.in_lost, 2) - round(row.in_won, 2)
+    low, high = math.floor(row.ci_low * 100) / 100, math.ceil(row.ci_high * 100) / 100
+    return TableCell(f"{more:+z.2f}{s.mark(row)}", f"{low:+z.2f} to {high:+z.2f}", row.is_clear)
+
+
 def _toll(rows: pd.DataFrame) -> Exhibit:
     """What Nightmares take in won games and in lost ones."""
     first = rows_of(rows)[0]
@@ -57,15 +69,15 @@ def _toll(rows: pd.DataFrame) -> Exhibit:
     elif clear := s.clear(rows):
         row = clear[0]
         verdict = Verdict(
-            f"Nightmares take {row.in_lost:.1f} {taken[row.taken]} in a lost game, "
-            f"and {row.in_won:.1f} in a won one",
-            f"a gap of {row.difference:+.2f}, 95% interval {row.ci_low:+.2f} to {row.ci_high:+.2f}",
+            f"Nightmares take {row.in_lost:.2f} {taken[row.taken]} in a lost game, "
+            f"and {row.in_won:.2f} in a won one",
+            f"a gap of {_more_in_lost(row).value}, 95% interval {_more_in_lost(row).interval}",
         )
     sides = {"Won games": "in_won", "Lost games": "in_lost"}
     columns = {
         "Taken": lambda row: TableCell(taken[row.taken]),
         **{name: s.mean(column) for name, column in sides.items()},
-        "Lost − won": s.mean("difference", "+"),
+        "Lost − won": _more_in_lost,
     }
 
     def draw(title: str) -> Axes:

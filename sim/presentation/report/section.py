@@ -9,10 +9,9 @@ import pandas as pd
 from matplotlib.axes import Axes
 
 from sim.analysis.tables import NOTE, Tables
-from sim.presentation.text import percent, rows_of
+from sim.presentation.text import counted, rows_of
 
 MARK = "†"  # beside a figure whose player was made for other rules
-MOST_PLACES = 4
 
 
 class TableCell(NamedTuple):
@@ -24,11 +23,10 @@ class TableCell(NamedTuple):
 
 
 class Verdict(NamedTuple):
-    """A sentence about a table. With evidence it is a finding; with a size too, a headline."""
+    """A sentence about a table. With evidence it is a finding."""
 
     sentence: str
     evidence: str = ""
-    size: float = 0.0  # in win rate; headlines are ranked by it
 
 
 Column = Callable[[Any], TableCell]
@@ -55,8 +53,8 @@ class Exhibit:
     @property
     def is_marked(self) -> bool:
         """Whether any of its figures is that of a player made for other rules."""
-        shown = (self.verdict.sentence, self.about, *(cell for row in self.entries for cell in row))
-        return MARK in str(shown)
+        texts = (self.verdict.sentence, self.about, *(cell for row in self.entries for cell in row))
+        return MARK in str(texts)
 
 
 class Section(NamedTuple):
@@ -99,9 +97,20 @@ def ends(row: Any, column: str) -> tuple[float, float]:
     return getattr(row, f"{prefix}_low"), getattr(row, f"{prefix}_high")
 
 
-def places(low: float, high: float) -> int:
-    """The decimals of a percentage that its interval supports: up to the margin's first digit."""
-    return min(max(-math.floor(math.log10(max((high - low) * 50, 1e-9))), 0), MOST_PLACES)
+def shown(rate: float) -> float:
+    """A rate in per cent, rounded to the one decimal that every rate on the page has."""
+    # A rate that was found by subtraction, or read from a file, must round as the original does.
+    return round(round(float(rate), 9) * 100, 1)
+
+
+def shown_gap(rate: float, difference: float) -> float:
+    """How many points a rate lies above another, once both are rounded as the page shows them."""
+    return round(shown(rate) - shown(rate - difference), 1)
+
+
+def shown_interval(low: float, high: float) -> tuple[float, float]:
+    """An interval in per cent, rounded outwards so that it holds the figure that is shown."""
+    return math.floor(round(low * 1000, 6)) / 10, math.ceil(round(high * 1000, 6)) / 10
 
 
 def mark(row: Any) -> str:
@@ -111,21 +120,12 @@ def mark(row: Any) -> str:
 
 def share(row: Any, column: str = "win_rate") -> str:
     """One of a row's rates, as in "38.5%"."""
-    marked = mark(row) * (not column.startswith("base_"))
-    return percent(getattr(row, column), places(*ends(row, column))) + marked
+    return str(rate(column)(row).value)
 
 
-def amount(row: Any, column: str = "difference") -> str:
-    """The size of one of a row's differences, in points."""
-    return f"{abs(getattr(row, column)) * 100:.{places(*ends(row, column))}f}"
-
-
-def size(row: Any, among: Sequence[Any] = ()) -> str:
-    """A row's difference without its sign, as in "3.2 points"; as roughly as any `among`."""
-    digits = min(places(one.ci_low, one.ci_high) for one in (row, *among))
-    figure = f"{abs(row.difference) * 100:.{digits}f}"
-    figure = figure if float(figure) else amount(row)
-    return f"{figure} point{'s' * (figure != '1')}{mark(row)}"
+def size(row: Any, column: str = "win_rate") -> str:
+    """The difference that a row makes to one of its rates, unsigned, as in "3.2 points"."""
+    return f"{abs(shown_gap(getattr(row, column), row.difference)):.1f} points{mark(row)}"
 
 
 def moves(row: Any) -> str:
@@ -136,20 +136,30 @@ def moves(row: Any) -> str:
 
 def evidence(row: Any) -> str:
     """The interval of a clear difference's size."""
-    low, high = sorted((abs(row.ci_low), abs(row.ci_high)))
-    digits = places(low, high)
-    return f"95% interval {low * 100:.{digits}f} to {high * 100:.{digits}f} points"
+    low, high = sorted(map(abs, shown_interval(row.ci_low, row.ci_high)))
+    return f"95% interval {low:.1f} to {high:.1f} points"
+
+
+def rate_evidence(row: Any, column: str = "win_rate") -> str:
+    """The interval of one of a row's rates."""
+    return f"95% interval {rate(column)(row).interval}"
 
 
 def margin(rows: Sequence[Any], column: str = "difference") -> str:
-    """The evidence for a sentence with a figure from each of several rows."""
-    low, high = max((ends(row, column) for row in rows), key=lambda its: its[1] - its[0])
-    return f"95% intervals within ±{(high - low) * 50:.{places(low, high) + 1}f} points"
+    """The evidence for a sentence that rests on a figure from each of several rows."""
+    widest = max(high - low for low, high in (ends(row, column) for row in rows))
+    return f"95% intervals within ±{math.ceil(widest * 500) / 10:.1f} points"
 
 
-def gap(row: Any) -> str:
-    """The evidence for a sentence that gives two figures, and not their difference."""
-    return f"a gap of {size(row)}, {evidence(row)}"
+def gap(row: Any, column: str = "win_rate") -> str:
+    """The evidence for a sentence that gives two rates, and not their difference."""
+    return f"a gap of {size(row, column)}, {evidence(row)}"
+
+
+def sample_sizes(rows: pd.DataFrame) -> str:
+    """How many games lie behind some rows' rates, as in "5,000 games" or "625 to 5,000 games"."""
+    fewest, most = rows.games.min(), rows.games.max()
+    return f"{fewest:,} to " * bool(fewest < most) + counted(most, "game")
 
 
 def listed(parts: Sequence[str]) -> str:
@@ -172,30 +182,38 @@ def games(row: Any) -> TableCell:
     return TableCell(f"{row.games:,}")
 
 
-def _figure(column: str, spell: Callable[[float, int], str]) -> Column:
-    """A column of figures with their intervals, and a dash where there is none."""
+def rate(column: str = "win_rate") -> Column:
+    """A column of percentages with their intervals, and a dash where there is none."""
 
     def entry(row: Any) -> TableCell:
-        value, interval = getattr(row, column), ends(row, column)
-        if math.isnan(value):
+        if math.isnan(value := getattr(row, column)):
             return TableCell("–")
-        shown, low, high = (spell(one, places(*interval)) for one in (value, *interval))
-        is_clear = column == "difference" and row.is_clear
+        low, high = shown_interval(*ends(row, column))
         marked = mark(row) * (not column.startswith("base_"))
-        return TableCell(shown + marked, f"{low} to {high}", is_clear)
+        return TableCell(f"{shown(value):.1f}%{marked}", f"{low:.1f}% to {high:.1f}%")
 
     return entry
 
 
-def rate(column: str = "win_rate") -> Column:
-    """A column of percentages, with their intervals."""
-    return _figure(column, percent)
+def points(row: Any) -> TableCell:
+    """The cell for a row's change in win rate, which is the gap between the two rates shown."""
+    if math.isnan(row.difference):
+        return TableCell("–")
+    value = shown_gap(row.win_rate, row.difference)
+    low, high = shown_interval(row.ci_low, row.ci_high)
+    return TableCell(f"{value:+z.1f}{mark(row)}", f"{low:+z.1f} to {high:+z.1f}", row.is_clear)
 
 
-def mean(column: str, sign: str = "") -> Column:
-    """A column of plain figures, with their intervals. A `sign` of + shows it always."""
-    return _figure(column, lambda value, digits: f"{value:{sign}.{min(digits + 1, 3)}f}")
+def mean(column: str, form: str = ".2f") -> Column:
+    """A column of plain figures with their intervals, and a dash where there is none."""
+
+    def entry(row: Any) -> TableCell:
+        if math.isnan(value := getattr(row, column)):
+            return TableCell("–")
+        low, high = ends(row, column)
+        return TableCell(f"{value:{form}}{mark(row)}", f"{low:{form}} to {high:{form}}")
+
+    return entry
 
 
-points = _figure("difference", lambda value, digits: f"{value * 100:+z.{digits}f}")
 EFFECT_COLUMNS = {"Win rate": rate(), "Points": points}

@@ -3,13 +3,12 @@
 import math
 from typing import Any
 
+import pandas as pd
 from matplotlib.axes import Axes
 
-from sim.analysis.studies.effects import FEWEST_GAMES
-from sim.analysis.studies.levels import levels_under
 from sim.analysis.tables import Tables
 from sim.presentation import charts
-from sim.presentation.report import drawing, levels
+from sim.presentation.report import claims, drawing, levels
 from sim.presentation.report import section as s
 from sim.presentation.report.section import Exhibit, Section, TableCell, Verdict
 from sim.presentation.text import rows_of, rules_in
@@ -20,12 +19,7 @@ def section(tables: Tables) -> Section | None:
     if "variant" not in tables:
         return None
     rows = tables["variant"].sort_values("base_win_rate", kind="stable").iloc[::-1]
-    by_name = {row.strategy: row for row in rows_of(rows)}
-    group = [by_name[name] for name in levels_under(rules_in(rows)) if name in by_name]
-    sentence = _direction(group)
-    if "variant_skill" in tables:
-        sentence += f". {_skill(rows_of(tables['variant_skill'])[0])}"
-    evidence = s.margin(group) if group[0].games >= FEWEST_GAMES else ""
+    group = levels.of_levels(rows)
     sides = {"Base game": "base_win_rate", "Variant": "win_rate"}
     names = [levels.title(row.strategy) + s.mark(row) for row in rows_of(rows)]
 
@@ -38,31 +32,42 @@ def section(tables: Tables) -> Section | None:
     columns |= {name: s.rate(column) for name, column in sides.items()} | {"Points": s.points}
     about = (
         "Each player meets both rule sets on the same seeds. Every other section"
-        f"{' but that on the expansions' * ('difficulty' in tables)} is about the variant."
+        f"{' but that on the expansions' * ('difficulty' in tables)} is about the variant. "
+        + "The beginner has no plan for an expansion's own choices. " * rules_in(rows).is_expanded
+        + levels.sample_sizes(rows)
     )
-    verdict = Verdict(sentence, evidence, math.inf)
-    return Section(
-        "The variant and the base game", [Exhibit("variant", verdict, about, rows, columns, draw)]
-    )
+    exhibits = [Exhibit("variant", _direction(group), about, rows, columns, draw)]
+    if "variant_skill" in tables:
+        exhibits.append(_skill(tables["variant_skill"], group[0], group[-1]))
+    return Section("The variant and the base game", exhibits)
 
 
-def _direction(group: list[Any]) -> str:
+def _direction(group: list[Any]) -> Verdict:
     """Whether the variant is easier or harder, and for whom."""
-    by_way: dict[str, list[str]] = {}
-    for row in group:
-        way = "easier" if row.difference > 0 else "harder"
-        way = way if row.is_clear else "not clearly different"
-        rates = f"{s.share(row, 'base_win_rate')} to {s.share(row)}"
-        by_way.setdefault(way, []).append(f"{levels.who(row)} (from {rates} won)")
-    ways = (f"{way} for {s.listed(players)}" for way, players in by_way.items())
-    return f"Against the base game, the variant is {', and '.join(ways)}"
+    if verdict := claims.effect("The variant", group, ("is easier", "is harder")):
+        return verdict
+    if math.isinf(claims.most_points(group)):
+        return Verdict("These games are too few to set the variant against the base game")
+    return claims.bound("The variant is not clearly easier or harder: it", group)
 
 
-def _skill(row: Any) -> str:
-    """Whether skill matters more or less."""
-    way = "matters more" if row.difference > 0 else "matters less"
-    way = way if row.is_clear else "does not clearly matter more or less"
-    return (
-        f"Skill {way}: near-best play is "
-        f"{s.amount(row, 'gap')} points ahead of a beginner, against {s.amount(row, 'base_gap')}"
+def _skill(rows: pd.DataFrame, beginner: Any, best: Any) -> Exhibit:
+    """Whether skill matters more or less than in the base game."""
+    (row,) = rows_of(rows)
+    lead, base_lead = (
+        s.shown(getattr(best, column)) - s.shown(getattr(beginner, column))
+        for column in ("win_rate", "base_win_rate")
     )
+    verdict = Verdict("Skill does not clearly matter more or less than in the base game")
+    if row.is_clear:
+        way = "more" if row.difference > 0 else "less"
+        verdict = Verdict(
+            f"Skill is worth {abs(lead - base_lead):.1f} points{s.mark(row)} {way} than in the "
+            "base game",
+            s.evidence(row),
+        )
+    about = (
+        f"{s.capital(levels.who(best))} is {lead:z.1f} points ahead of {levels.who(beginner)} in "
+        f"the variant, and {base_lead:z.1f} points ahead in the base game."
+    )
+    return Exhibit("variant_skill", verdict, about, rows)
