@@ -8,14 +8,17 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from sim.analysis import paired
-from sim.analysis.tables import Measured, Row, Tables
+from sim.analysis import empty_tables, paired
+from sim.analysis.tables import NOTE, Measured, Row, Tables
 
 Factors = Mapping[str, Sequence[str]]  # the cells are their product, the last changing fastest
 
+# No factor may bear the name of another column of the table `grid`.
+OTHER_COLUMNS = ("win_rate", "ci_low", "ci_high", "strategy", "rules", NOTE)
+
 
 def grid_tables(factors: Factors, cells: Sequence[Measured]) -> Tables:
-    """Each cell's win rate, the main effects and, with several factors, their interactions."""
+    """Each cell's win rate, the main effects and the interactions of each two factors."""
     levels = pd.DataFrame(product(*factors.values()), columns=list(factors))
     indices = [cell.index for cell in cells]
     totals = cells[0].totals
@@ -49,8 +52,11 @@ def grid_tables(factors: Factors, cells: Sequence[Measured]) -> Tables:
     ]
     rates = pd.DataFrame([cell.win_rate.columns("win_rate") for cell in cells])
     names = pd.DataFrame([cell.labels for cell in cells])
-    found = {"grid": pd.concat([levels, rates, names], axis=1), "effects": pd.DataFrame(effects)}
-    return found | ({"interactions": pd.DataFrame(interactions)} if interactions else {})
+    return {
+        "grid": pd.concat([levels, rates, names], axis=1),
+        "effects": pd.DataFrame(effects),
+        "interactions": empty_tables.table("interactions", interactions),
+    }
 
 
 def size(factors: Mapping[str, Sequence[object]]) -> int:

@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from sim.analysis import intervals, paired
+from sim.analysis import empty_tables, intervals, paired
 from sim.analysis.intervals import ALPHA, Estimate
 from sim.analysis.tables import Measured, Row
 from sim.game.decisions import DECISIONS, SLOTS
@@ -19,7 +19,6 @@ from sim.runner.departures import CELL_BITS, GROUPS
 from sim.runner.situations import BANDS, Disagreement
 from sim.runner.totals import Totals
 
-COLUMNS = ["a", "b", "slot", "situation", "per_game", "difference", "ci_low", "ci_high", "is_clear"]
 FOLDED = "other disagreements, none clear alone"
 RARE_USES = 1.0  # a game
 
@@ -115,7 +114,7 @@ def reasons(cells: Sequence[Measured], baseline: Measured) -> pd.DataFrame:
                 | part.estimate().columns("difference")
                 | {"is_clear": is_clear}
             )
-    return pd.DataFrame(rows, columns=COLUMNS).astype({"is_clear": bool})
+    return empty_tables.table("reasons", rows)
 
 
 def labels(cell: Measured, baseline: Measured, part: Part) -> Row:

@@ -6,7 +6,7 @@ from functools import partial
 import pandas as pd
 
 from sim import parsing
-from sim.analysis import validation
+from sim.analysis import empty_tables, validation
 from sim.analysis.tables import Row, Tables
 from sim.analysis.tuning import ParameterSearch
 from sim.game.rng import private_seed
@@ -110,9 +110,9 @@ class Retuning:
             self._networks.append(cell | {"weights": file})
 
     def tables(self) -> Tables:
-        """The values found, each player's test against its start, and any networks' files."""
-        found = {
-            "retuned": pd.DataFrame(self._values, columns=["strategy", "rules", "name", "value"]),
+        """The values found, each player's test against its start, and the networks' files."""
+        return {
+            "retuned": empty_tables.table("retuned", self._values),
             "retuned_pairs": pd.concat(self._tests, ignore_index=True),
+            "retrained": empty_tables.table("retrained", self._networks),
         }
-        return found | ({"retrained": pd.DataFrame(self._networks)} if self._networks else {})

@@ -1,6 +1,5 @@
 """Builds the contenders of a comparison from strategies and things to vary."""
 
-from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from itertools import product
@@ -12,7 +11,7 @@ from sim import parsing
 from sim.analysis import grid
 from sim.errors import InputError
 from sim.game.decisions import SLOTS
-from sim.plugins import catalogue, resolve
+from sim.plugins import catalogue, naming, resolve
 from sim.plugins.strategy import Strategy
 
 Vary = Mapping[str, Any] | Sequence[str] | str
@@ -26,22 +25,13 @@ USUAL_RIVALS = ("expert", "first-fit", "random")  # for a slot that has no named
 def resolve_all(given: Iterable[Any]) -> list[Strategy]:
     """Strategies, singly or in lists; with none, the default one."""
     listed = [one for item in given for one in (item if isinstance(item, list | tuple) else [item])]
-    return numbered(map(resolve.strategy, listed or [resolve.DEFAULT_BASE]))
+    return naming.told_apart(map(resolve.strategy, listed or [resolve.DEFAULT_BASE]))
 
 
 def numbered(strategies: Iterable[Strategy]) -> list[Strategy]:
     """The strategies, with a number after each name that repeats an earlier one."""
     found = list(strategies)
-    return list(map(Strategy.named, found, _distinct(one.name for one in found)))
-
-
-def _distinct(names: Iterable[str]) -> list[str]:
-    """With repeats numbered, so that each row can be told apart."""
-    found, seen = [], Counter[str]()
-    for name in names:
-        seen[name] += 1
-        found.append(f"{name} ({seen[name]})" if seen[name] > 1 else name)
-    return found
+    return list(map(Strategy.named, found, naming.distinct(one.name for one in found)))
 
 
 def varied(bases: list[Strategy], vary: Vary) -> tuple[list[Strategy], dict[str, list[str]]]:
@@ -57,13 +47,14 @@ def varied(bases: list[Strategy], vary: Vary) -> tuple[list[Strategy], dict[str,
     ]
     factors = {}
     for name, levels in options.items():
-        labels = [_label(bases, name, one) for one in levels]
+        labels = naming.labels(_own(bases, name) if one is None else one for one in levels)
         if len(set(map(str, levels))) < len(levels):
             raise InputError(f"--vary {name} names one value twice: {', '.join(labels)}")
-        factors[name] = _distinct(labels)
+        factors[naming.distinct([*grid.OTHER_COLUMNS, name])[-1]] = naming.distinct(labels)
     if len(bases) > 1:
-        factors = {BASE_FACTOR: [base.name for base in bases]} | factors
-    return numbered(contenders), factors
+        first = naming.distinct([*factors, BASE_FACTOR])[-1]  # a parameter may be called base
+        factors = {first: [base.name for base in bases]} | factors
+    return naming.told_apart(contenders), factors
 
 
 def with_baseline(
@@ -75,9 +66,9 @@ def with_baseline(
         return contenders, levels.index(str(given))
     baseline = resolve.strategy(given)
     for place, one in enumerate(contenders):
-        if one.name == baseline.name and one.fingerprint() == baseline.fingerprint():
+        if naming.is_named_after(one, baseline) and one.fingerprint() == baseline.fingerprint():
             return contenders, place
-    return numbered([*contenders, baseline]), len(contenders)
+    return naming.told_apart([*contenders, baseline]), len(contenders)
 
 
 def _combine(base: Strategy, levels: Mapping[str, Any]) -> Strategy:
@@ -86,11 +77,9 @@ def _combine(base: Strategy, levels: Mapping[str, Any]) -> Strategy:
     return replace(resolve.strategy(base, **changes), about="")
 
 
-def _label(bases: list[Strategy], name: str, level: Any) -> str:
-    """None stands for the strategy's own policy."""
-    if level is not None:
-        return resolve.label(level)
-    return bases[0].policies[name].policy.name if len(bases) == 1 else "own"
+def _own(bases: list[Strategy], slot: str) -> str:
+    """What to call the level that leaves a strategy its own policy."""
+    return bases[0].policies[slot].policy.name if len(bases) == 1 else "own"
 
 
 def _read(vary: Vary) -> dict[str, Any]:
@@ -113,7 +102,7 @@ def _levels(bases: list[Strategy], name: str, given: Any) -> list[Any]:
             raise InputError(f"--vary {name}= has no values; list some, or leave out the =")
         return levels
     if name in SLOTS:
-        own = _label(bases, name, None)
+        own = _own(bases, name)
         others = list(catalogue.library(name)) or USUAL_RIVALS
         return [None, *(other for other in others if other != own)]
     declared = {parsing.key(key): value for key, value in bases[0].parameters().items()}

@@ -2,9 +2,7 @@
 
 from collections.abc import Sequence
 
-import pandas as pd
-
-from sim.analysis import examples, reasons
+from sim.analysis import empty_tables, examples, reasons
 from sim.analysis.advice.rollouts import Rollouts
 from sim.analysis.tables import Measured, Tables, measured_cells
 from sim.game.rng import private_seed
@@ -22,11 +20,11 @@ def use_tables(session: Session, cells: Sequence[Measured], baseline: Measured) 
     """How often each policy that differs from the baseline's is used, and to what effect."""
     rivals = [cell for cell in cells if reasons.changed_slot(cell, baseline)]
     if not rivals:
-        return {}
+        return {"uses": empty_tables.table("uses")}
     played, games = [one.cell for one in (*rivals, baseline)], min(baseline.games, COUNTING_GAMES)
     stage = Stage(played, baseline.stage.seed, games, baseline=len(rivals))
     counted = session.play(stage, "counting departures")
-    return {"uses": pd.DataFrame(reasons.uses(rivals, baseline, counted))}
+    return {"uses": empty_tables.table("uses", reasons.uses(rivals, baseline, counted))}
 
 
 def reason_tables(session: Session, baseline: Measured) -> Tables:
@@ -42,7 +40,7 @@ def reason_tables(session: Session, baseline: Measured) -> Tables:
     ]
     largest.sort(key=lambda item: -abs(item[1].estimate().value))
     if not largest:
-        return found
+        return found | {"examples": empty_tables.table("examples")}
 
     def player(cell: Measured) -> Player:
         return Player(cell.cell.strategy, cell.cell.rules, session.executor.interpret)
@@ -57,4 +55,4 @@ def reason_tables(session: Session, baseline: Measured) -> Tables:
             | examples.example(part, player(cell), stage.seed, rollouts)
             for cell, part in largest[:MOST_SHOWN]
         ]
-    return found | {"examples": pd.DataFrame(rows)}
+    return found | {"examples": empty_tables.table("examples", rows)}

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
+from sim.analysis import empty_tables
 from sim.analysis.tables import Tables
 from sim.errors import InputError, unknown
 from sim.jobs.verbs import VERBS, Verb
@@ -39,9 +40,11 @@ class Result:
         tables = self.__dict__.get("tables", {})
         if name == "games" and self.out and self.complete and (self.out / GAMES).exists():
             return self._keep_games(self._read_games(Folder(self.out)))  # only now: it may be huge
-        if name not in tables:
-            raise AttributeError(f"no table {name!r}; this result has: {', '.join(tables)}")
-        return tables[name]  # type: ignore[no-any-return]
+        if name in tables:
+            return tables[name]  # type: ignore[no-any-return]
+        if "manifest" in vars(self) and name in (empty := self._tables_without_files()):
+            return empty[name]
+        raise AttributeError(f"no table {name!r}; this result has: {', '.join(tables)}")
 
     def __dir__(self) -> list[str]:
         return [*super().__dir__(), *self.tables]
@@ -90,6 +93,13 @@ class Result:
         if facts.get("recipe"):
             facts["recipe"] = str(self.out / facts["recipe"]) if self.out else None
         return facts
+
+    def _tables_without_files(self) -> Tables:
+        """The job's tables that may have neither rows nor a file, each as an empty table."""
+        if not self.complete:
+            return {"summary": empty_tables.table("summary")}
+        names = empty_tables.promised(self.manifest["verb"], self.manifest["request"])
+        return {name: empty_tables.table(name) for name in names}
 
     def _keep_games(self, games: pd.DataFrame) -> pd.DataFrame:
         """Hold the table of games as `games`, so that it is read only once."""

@@ -16,7 +16,8 @@ from sim.jobs.inputs import Number, RulesLike
 from sim.jobs.json_objects import out, records, run_objects
 from sim.jobs.perform import Findings, Options, perform
 from sim.jobs.result import Result
-from sim.plugins.resolve import StrategyLike, label
+from sim.plugins import naming
+from sim.plugins.resolve import StrategyLike
 from sim.plugins.strategy import Strategy
 from sim.runner.chunk import Cell
 from sim.runner.session import Session
@@ -85,9 +86,13 @@ def _read_rule_sets(settings: Mapping[str, Any]) -> dict[str, Rules]:
     found: dict[str, Rules] = {}
     for given in (given for text, given in settings.items() if parsing.key(text) == RULES):
         listed = [given] if isinstance(given, Mapping) else parsing.listed(given, RULES, MAX_CELLS)
-        for one in listed:
-            rules = inputs.rules(one if isinstance(one, Mapping) else str(one))
-            name = str(rules) if isinstance(one, Mapping) else label(one)
+        sources = [one if isinstance(one, Mapping) else str(one) for one in listed]
+        rule_sets = list(map(inputs.rules, sources))
+        names = naming.labels(
+            one if isinstance(one, str) else rules
+            for one, rules in zip(sources, rule_sets, strict=True)
+        )
+        for name, rules in zip(names, rule_sets, strict=True):
             if name in found:
                 raise InputError(f"rules has two values called {name}; drop or rename one")
             found[name] = rules

@@ -261,9 +261,13 @@ def label(value: Any) -> str:
     """What tables call a strategy, a policy or a value. They name no place on this machine."""
     if isinstance(value, Strategy):
         return value.name
-    # A file's name may hold bytes that are no text, and cannot be drawn.
-    text = str(getattr(value, "__name__", value)).encode(errors="replace").decode()
+    text = drawable(str(getattr(value, "__name__", value)))
     return Path(text).name if Path(text).is_absolute() else text
+
+
+def drawable(name: str) -> str:
+    """A file's name, with a question mark for each byte of it that is no text."""
+    return name.encode(errors="replace").decode()
 
 
 def _name_with(name: str, overrides: Mapping[str, Any]) -> str:

@@ -13,6 +13,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.image import AxesImage
 from matplotlib.ticker import FuncFormatter
 
 Arguments = ParamSpec("Arguments")
@@ -75,13 +76,18 @@ def chart(draw: Callable[Arguments, Axes]) -> Callable[Arguments, Chart]:
     return styled
 
 
-def canvas(finding: str, x: str, y: str, height: float = 4.0, width: float = WIDTH) -> Axes:
-    """Axes under a title that states what the plot shows."""
+def titled(finding: str, width: float, height: float) -> Chart:
+    """An empty figure, with a title that states what the plot shows."""
     figure = Chart(figsize=(width, height))
     figure.finding = finding
     title = textwrap.fill(finding, int(TITLE_COLUMNS * width / WIDTH))
     figure.suptitle(title, x=0.012, ha="left", fontsize=12.5, fontweight="bold")
-    axes = figure.add_subplot(xlabel=x, ylabel=y)
+    return figure
+
+
+def canvas(finding: str, x: str, y: str, height: float = 4.0, width: float = WIDTH) -> Axes:
+    """Axes under a title that states what the plot shows."""
+    axes = titled(finding, width, height).add_subplot(xlabel=x, ylabel=y)
     axes.grid(axis="y")
     return axes
 
@@ -168,28 +174,43 @@ def heat_map(
     rows, across = grid.shape
     height = 2.5 + min(0.42 * rows, 9)
     width = min(max(WIDTH, 2.4 + 0.55 * across), 14)
-    axes = canvas(finding, str(grid.columns.name), str(grid.index.name), height, width)
-    values = grid.to_numpy(float) * 100
-    reach = max(float(np.nanmax(np.abs(values))), 1e-9)
-    limits: Any = {"cmap": "RdBu", "vmin": -reach, "vmax": reach} if signed else {"cmap": "cividis"}
-    if not signed and np.nanmin(values) == np.nanmax(values):
-        limits |= {"vmin": 0, "vmax": 100}
-    image = axes.imshow(values, aspect="auto", **limits)
-    bar = axes.figure.colorbar(image, location="top", aspect=40, pad=0.02)
-    bar.set_label(scale, fontsize=10)
-    bar.ax.tick_params(labelsize=9)
+    axes = titled(finding, width, height).add_subplot()
     is_slanted = max(len(str(name)) for name in grid.columns) * across > 45
+    colour_bar(paint(axes, grid, grid, signed, is_slanted, places), [axes], scale)
+    return axes
+
+
+def paint(
+    axes: Axes, grid: pd.DataFrame, rates: Any, signed: bool, is_slanted: bool, places: int = 1
+) -> AxesImage:
+    """Draw a grid as a heat map, in colours whose scale spans the `rates`."""
+    percentages = rates.to_numpy(float) * 100
+    low, high = np.nanmin(percentages), np.nanmax(percentages)
+    if signed:
+        low, high = -(reach := max(-low, high, 1e-9)), reach
+    elif low == high:
+        low, high = 0, 100
+    values, colours = grid.to_numpy(float) * 100, "RdBu" if signed else "cividis"
+    image = axes.imshow(values, aspect="auto", cmap=colours, vmin=low, vmax=high)
     slant: Any = {"rotation": 35, "ha": "right", "rotation_mode": "anchor"} if is_slanted else {}
-    axes.set_xticks(range(across), [wrapped(name) for name in grid.columns], fontsize=10, **slant)
-    axes.set_yticks(range(rows), [wrapped(name) for name in grid.index], fontsize=10)
-    axes.grid(visible=False)
-    for (row, column), value in np.ndenumerate(values if max(grid.shape) <= 21 else []):
+    axes.set_xticks(range(grid.shape[1]), map(wrapped, grid.columns), fontsize=10, **slant)
+    axes.set_yticks(range(grid.shape[0]), map(wrapped, grid.index), fontsize=10)
+    axes.set(xlabel=str(grid.columns.name), ylabel=str(grid.index.name))
+    for (row, column), value in np.ndenumerate(values):
         if not np.isnan(value):
             is_dark = np.dot(image.to_rgba(np.array(value))[:3], (0.3, 0.59, 0.11)) < 0.5
             label = f"{value:{'+z' * signed}.{places}f}"
             ink = "white" if is_dark else "black"
             axes.text(column, row, label, ha="center", va="center", fontsize=10, color=ink)
-    return axes
+    return image
+
+
+def colour_bar(image: AxesImage, panels: Sequence[Axes], scale: str) -> None:
+    """Show what the colours of some heat maps mean, above them."""
+    height = panels[0].figure.bbox.height / panels[0].figure.dpi
+    bar = panels[0].figure.colorbar(image, ax=panels, location="top", aspect=40, pad=0.1 / height)
+    bar.set_label(scale, fontsize=10)
+    bar.ax.tick_params(labelsize=9)
 
 
 def pivot(table: pd.DataFrame, rows: str, columns: str, values: str) -> pd.DataFrame:

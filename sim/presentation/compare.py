@@ -48,9 +48,9 @@ def summary(tables: Tables, facts: dict[str, Any]) -> str:
         _against_best(tables["pairs"], ranks, facts),
         _undecided(tables["pairs"], facts),
         _effects(tables["effects"]) if "effects" in tables else "",
-        _interactions(tables["interactions"]) if "interactions" in tables else "",
+        _interactions(tables["interactions"]) if len(tables.get("interactions", ())) else "",
         STOPPED_EARLY if "effects" in tables and facts["until_decided"] else "",
-        reasons.uses(tables["uses"]) if "uses" in tables else "",
+        reasons.uses(tables["uses"]) if len(tables.get("uses", ())) else "",
         reasons.explanation(tables) if "reasons" in tables else "",
         text.tuning_notes(tables["summary"]),
         lesson if replay else "",
@@ -139,12 +139,14 @@ def plots(tables: Tables) -> dict[str, Callable[[], "Chart"]]:
     """How to draw the gaps from the best and, for a grid, its effects and interactions."""
     from sim.presentation import contest_plots
 
-    found = {"forest": lambda: contest_plots.against_best(tables["summary"], tables["pairs"])}
+    found: dict[str, Callable[[], Chart]] = {
+        "forest": lambda: contest_plots.against_best(tables["summary"], tables["pairs"])
+    }
     if len(tables.get("reasons", ())):
         found["reasons"] = lambda: contest_plots.reasons(tables["reasons"])
     if "effects" in tables:
         found["effects"] = lambda: contest_plots.effects(tables["effects"])
-    if "interactions" in tables:
-        found["heatmap"] = lambda: contest_plots.grid(tables["interactions"], tables["grid"])
-        found["interactions"] = lambda: contest_plots.interactions(tables["interactions"])
+    if len(tables.get("interactions", ())):
+        found |= contest_plots.grid(tables["grid"], list(tables["effects"].factor.unique()))
+        found |= contest_plots.interactions(tables["interactions"])
     return found

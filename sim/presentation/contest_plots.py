@@ -1,11 +1,14 @@
 """Plots that set strategies against each other."""
 
+from functools import partial
+
 import pandas as pd
 from matplotlib.axes import Axes
 
 from sim.analysis import verdicts
-from sim.presentation import charts
+from sim.presentation import charts, panels
 from sim.presentation.charts import chart
+from sim.presentation.panels import Panel, Plots
 from sim.presentation.text import percent, rows_of
 
 MOST_ROWS, MOST_REASONS = 60, 12
@@ -23,6 +26,8 @@ def against_best(summary: pd.DataFrame, pairs: pd.DataFrame) -> Axes:
         relation = "is clearly better than" if beaten else "cannot be told apart from"
         finding = f"{best} {relation} {rivals.a.iloc[0]}"
     shown = rivals.head(MOST_ROWS)
+    if len(shown) < len(rivals):
+        finding += f"; these are the strongest {len(shown)}"
     labels = [name.partition(":")[2] or name for name in shown.a]
     is_one_base = summary.strategy.str.partition(":")[0].nunique() == 1
     scale = charts.wrapped(f"Points of win rate against {best} (95% interval)", 70)
@@ -69,43 +74,44 @@ def effects_finding(effects: pd.DataFrame) -> str:
 def effects(table: pd.DataFrame) -> Axes:
     """A forest plot of each level against the average, coloured by factor."""
     order = {factor: index for index, factor in enumerate(table.factor.unique())}
-    rows = table.assign(order=table.factor.map(order))
-    rows = rows.sort_values(["order", "effect"], ascending=[True, False]).head(MOST_ROWS)
+    rows = pd.concat(_levels_in_order(its) for _, its in table.groupby("factor", sort=False))
     return charts.differences(
         effects_finding(table),
         "Points of win rate against the average (95% interval)",
         [f"{row.factor}: {row.level}" for row in rows_of(rows)],
         rows,
         "effect",
-        colours=[charts.PALETTE[index % len(charts.PALETTE)] for index in rows.order],
+        colours=[charts.PALETTE[index % len(charts.PALETTE)] for index in rows.factor.map(order)],
     )
 
 
-def _first_two_factors(interactions: pd.DataFrame, column: str) -> pd.DataFrame:
-    """One column as a grid, with the first factor down and the second across."""
-    a, b = interactions.factor_a.iloc[0], interactions.factor_b.iloc[0]
-    rows = interactions[(interactions.factor_a == a) & (interactions.factor_b == b)]
-    return charts.pivot(rows, "level_a", "level_b", column).rename_axis(index=a, columns=b)
+def _levels_in_order(rows: pd.DataFrame) -> pd.DataFrame:
+    """One factor's effects: by level if the levels are numbers, and otherwise the best first."""
+    if panels.are_numbers(rows.level):
+        return rows.sort_values("level", key=pd.to_numeric)
+    return rows.sort_values("effect", ascending=False)
 
 
-@chart
-def grid(interactions: pd.DataFrame, cells: pd.DataFrame) -> Axes:
-    """A heat map of the win rate over the first two factors."""
-    rates = _first_two_factors(interactions, "win_rate")
-    low, high = (percent(float(end)) for end in (rates.min().min(), rates.max().max()))
+def grid(cells: pd.DataFrame, factors: list[str]) -> Plots:
+    """How to draw heat maps that show the win rate of every contender in a grid."""
+    low, high = percent(cells.win_rate.min()), percent(cells.win_rate.max())
     span = f"is {low} throughout" if low == high else f"runs from {low} to {high}"
-    finding = f"Across {rates.index.name} and {rates.columns.name}, the win rate {span}"
-    averaged = "" if rates.size == len(cells) else ", averaged over the rest"
-    return charts.heat_map(finding, rates, f"Win rate, %{averaged} ({charts.widest(cells)})")
+    finding = f"Across {panels.joined(factors)}, the win rate {span}"
+    return panels.win_rate_maps("heatmap", finding, cells, factors)
 
 
-@chart
-def interactions(table: pd.DataFrame) -> Axes:
-    """A heat map of what the first two factors do together, beyond their main effects."""
+def interactions(table: pd.DataFrame) -> Plots:
+    """How to draw a heat map for each two factors, of what they do beyond their main effects."""
     clear = table[table.is_clear]
     finding = "No interaction is clear: the main effects add up"
     if len(clear):
         largest = clear.effect.abs().max() * 100
         finding = f"Some pairings differ from the sum of their parts, by up to {largest:.1f} points"
+    grids = []
+    for (a, b), rows in table.groupby(["factor_a", "factor_b"], sort=False):
+        grid = panels.grid_of(rows, rows, ["level_a", "level_b"], "effect")
+        down, across = (a, b) if grid.index.name == "level_a" else (b, a)
+        grids.append(Panel(grid.rename_axis(index=str(down), columns=str(across))))
     scale = f"Points beyond the main effects ({charts.widest(table)})"
-    return charts.heat_map(finding, _first_two_factors(table, "effect"), scale, signed=True)
+    draw = partial(panels.heat_maps, rates=table.effect, scale=scale, signed=True)
+    return panels.paged("interactions", finding, grids, panels.MOST_COLUMNS, draw)

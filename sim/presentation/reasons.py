@@ -62,15 +62,15 @@ def _reason(rank: int, row: Any, example: Any) -> list[str]:
 
 
 def uses(table: pd.DataFrame) -> str:
-    """A table of how often each policy is used and departs, with a note on any rare slot."""
-    rows = [("Slot", "policy", "uses a game", "departs in", "points a use", "95% interval")]
+    """A table of how often each contender's policy is used and departs, noting any rare slot."""
+    rows = [("Slot", "contender", "uses a game", "departs in", "points a use", "95% interval")]
     for row in rows_of(table[table.uses_per_game > 0]):
         each = row._replace(
             difference=row.per_use, ci_low=row.per_use_low, ci_high=row.per_use_high
         )
         share = text.percent(row.departures_per_game / row.uses_per_game, 0)
         figures = text.points(each), text.points_interval(each)
-        rows.append((row.slot, row.policy, f"{row.uses_per_game:.2f}", share, *figures))
+        rows.append((row.slot, row.a, f"{row.uses_per_game:.2f}", share, *figures))
     rare = table.groupby("slot", sort=False).filter(lambda its: its.is_rare.all())
     notes = (
         _filled(

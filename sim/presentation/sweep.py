@@ -1,7 +1,6 @@
 """What `sweep` shows."""
 
 from collections.abc import Callable
-from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import pandas as pd
@@ -85,10 +84,5 @@ def plots(tables: Tables) -> dict[str, Callable[[], "Chart"]]:
 
     table = tables["sweep"]
     target = tables["target"].target.iloc[0] if "target" in tables else None
-    found: dict[str, Callable[[], Chart]] = {"curves": partial(sweep_plots.curves, table, target)}
-    if len(swept_settings(table)) > 1:
-        for number, (_, rows) in enumerate(table.groupby("strategy", sort=False), 1):
-            found["heatmap" if number == 1 else f"heatmap-{number}"] = partial(
-                sweep_plots.heat_map, rows
-            )
-    return found
+    found = sweep_plots.curves(table, target)
+    return found | sweep_plots.heat_maps(table) if len(swept_settings(table)) > 1 else found

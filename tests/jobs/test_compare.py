@@ -150,4 +150,4 @@ def test_a_parameters_values_may_be_one_a_range_or_a_list(values, count):
 def test_files_of_one_name_in_two_folders_can_be_varied():
     files = [Path(write(f"{folder}/mix.toml", 'base = "basic"')).resolve() for folder in "ab"]
     result = sim.compare("first-fit", vary={"door": files}, games=5)
-    assert list(result.grid.door) == ["mix.toml", "mix.toml (2)"]
+    assert list(result.grid.door) == ["a/mix.toml", "b/mix.toml"]

@@ -139,6 +139,8 @@ def test_a_sweep_can_retune_for_each_cell(mine, stages):
     assert (gains[is_mine] > 0.1).all()
     assert (gains[~is_mine] == 0).all()
     assert set(result.retuned.rules) == {"nightmares=4", "nightmares=8"}
+    assert result.retrained.empty
+    assert list(result.retrained) == ["strategy", "rules", "weights"]
     assert stages[-1].seed not in [stage.seed for stage in stages[:-1]]
     assert len({stage.seed for stage in stages}) == 5 + 2  # the test of the winners has its own
     assert "weaker" not in str(result)
