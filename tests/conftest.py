@@ -14,3 +14,7 @@ def _in_an_empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     yield
     logging.getLogger("onirim").handlers.clear()  # the command's handler writes to a closed stream
+
+
+def pytest_addoption(parser):
+    parser.addoption("--pin", action="store_true", help="Rewrite tests/pinned_tables.json.")
