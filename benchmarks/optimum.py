@@ -8,7 +8,7 @@ import time
 import click
 
 import sim
-from sim.presentation import text
+from sim.output import text
 from tests.support.exact import Solver
 
 SMALL = sim.rules(doors_per_colour=1, hand_size=2, prophecy_size=3, reveal_size=2, suns=0, moons=0)

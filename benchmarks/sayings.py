@@ -6,6 +6,7 @@ python benchmarks/sayings.py
 import click
 
 import sim
+from sim.output import text
 from sim.policy import (
     COLOURS,
     KEYS,
@@ -21,7 +22,6 @@ from sim.policy import (
     parameter,
     picks,
 )
-from sim.presentation import text
 from strategies import tabletop
 
 KEY_PAYS, OPEN_ALL, KEEP_KEYS, START_WITH_TWO, END_WITHOUT_KEY = range(1, 6)
@@ -40,8 +40,8 @@ class Belief(tabletop.Card):
 
 def plays(view, saying):
     cards, starters = view.choices & LOCATIONS, view.continuing
-    for shade in COLOURS:
-        starters |= of_colour(shade) * (count(view.held & of_colour(shade)) > 1)
+    for colour in COLOURS:
+        starters |= of_colour(colour) * (count(view.held & of_colour(colour)) > 1)
     if saying == END_WITHOUT_KEY and view.run + 1 == view.rules.series_length:
         return cards & ~(KEYS & view.continuing)
     return cards & starters if saying == START_WITH_TWO else cards

@@ -11,8 +11,8 @@ import sim
 from sim.errors import InputError
 from sim.game.rules import EXPANSIONS, SETTINGS, SHORTHANDS
 from sim.network.mixtures import RANGES
-from sim.presentation import text
-from sim.training.trainer import Trainer
+from sim.network.training.trainer import Trainer
+from sim.output import text
 
 SEEDED = {"seed": 2026, "progress": False}
 PRESETS = ("base", "coop", *EXPANSIONS, "all")

@@ -7,9 +7,9 @@ import pandas as pd
 
 import sim
 from sim import files
+from sim.balance.sections.section import share
 from sim.game.rules import EXPANSIONS
-from sim.presentation import text
-from sim.presentation.report.section import share
+from sim.output import text
 
 ROOT = Path(__file__).parents[1]
 TABLE = re.compile(r"(?<=<!-- results -->\n).*(?=\n<!-- /results -->)", re.DOTALL)

@@ -10,61 +10,61 @@ from sim.errors import InputError, PolicyError, RunError
 from sim.version import __version__
 
 if TYPE_CHECKING:
+    from sim.balance.job import report as report
+    from sim.coach.advise import Advice as Advice
+    from sim.coach.advise import advise as advise
+    from sim.coach.diverge import diverge as diverge
+    from sim.coach.game import Game as Game
+    from sim.coach.play import play as play
+    from sim.coach.replay import replay as replay
+    from sim.coach.review import review as review
+    from sim.experiments.bench import bench as bench
+    from sim.experiments.check import check as check
+    from sim.experiments.compare.job import compare as compare
+    from sim.experiments.listings import parameters as parameters
+    from sim.experiments.listings import presets as presets
+    from sim.experiments.listings import settings as settings
+    from sim.experiments.listings import strategies as strategies
+    from sim.experiments.run.job import run as run
+    from sim.experiments.sweep.job import sweep as sweep
+    from sim.experiments.train.job import train as train
+    from sim.experiments.tune.job import tune as tune
     from sim.game.rules import Rules as Rules
-    from sim.jobs.advise import Advice as Advice
-    from sim.jobs.advise import advise as advise
-    from sim.jobs.bench import bench as bench
-    from sim.jobs.check import check as check
-    from sim.jobs.compare import compare as compare
-    from sim.jobs.diverge import diverge as diverge
-    from sim.jobs.game import Game as Game
     from sim.jobs.inputs import rules as rules
-    from sim.jobs.listings import parameters as parameters
-    from sim.jobs.listings import presets as presets
-    from sim.jobs.listings import settings as settings
-    from sim.jobs.listings import strategies as strategies
     from sim.jobs.load import load as load
-    from sim.jobs.play import play as play
-    from sim.jobs.replay import replay as replay
-    from sim.jobs.report import report as report
     from sim.jobs.result import Result as Result
     from sim.jobs.resume import resume as resume
-    from sim.jobs.review import review as review
-    from sim.jobs.run import run as run
-    from sim.jobs.sweep import sweep as sweep
-    from sim.jobs.train import train as train
-    from sim.jobs.tune import tune as tune
     from sim.plugins.resolve import strategy as strategy
     from sim.plugins.strategy import Strategy as Strategy
 
 # Imported on first use, since numba and pandas would make `onirim --help` slow.
 _HOMES = {
-    "Advice": "jobs.advise",
-    "Game": "jobs.game",
+    "Advice": "coach.advise",
+    "Game": "coach.game",
     "Result": "jobs.result",
     "Rules": "game.rules",
     "Strategy": "plugins.strategy",
-    "advise": "jobs.advise",
-    "bench": "jobs.bench",
-    "check": "jobs.check",
-    "compare": "jobs.compare",
-    "diverge": "jobs.diverge",
+    "advise": "coach.advise",
+    "bench": "experiments.bench",
+    "check": "experiments.check",
+    "compare": "experiments.compare.job",
+    "diverge": "coach.diverge",
     "load": "jobs.load",
-    "parameters": "jobs.listings",
-    "play": "jobs.play",
-    "presets": "jobs.listings",
-    "replay": "jobs.replay",
-    "report": "jobs.report",
+    "parameters": "experiments.listings",
+    "play": "coach.play",
+    "presets": "experiments.listings",
+    "replay": "coach.replay",
+    "report": "balance.job",
     "resume": "jobs.resume",
-    "review": "jobs.review",
+    "review": "coach.review",
     "rules": "jobs.inputs",
-    "run": "jobs.run",
-    "settings": "jobs.listings",
-    "strategies": "jobs.listings",
+    "run": "experiments.run.job",
+    "settings": "experiments.listings",
+    "strategies": "experiments.listings",
     "strategy": "plugins.resolve",
-    "sweep": "jobs.sweep",
-    "train": "jobs.train",
-    "tune": "jobs.tune",
+    "sweep": "experiments.sweep.job",
+    "train": "experiments.train.job",
+    "tune": "experiments.tune.job",
 }
 
 __all__ = ["InputError", "PolicyError", "RunError", "__version__"]

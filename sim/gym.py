@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from sim.coach.game import Game
+from sim.compiler import Pile
 from sim.game.cards import KINDS, PASS
 from sim.game.table import BASE_BYTES, TABLE_BYTES, Table
 from sim.jobs import inputs
-from sim.jobs.game import Game
-from sim.native import Pile
 
 try:
     import gymnasium

@@ -51,9 +51,9 @@ def prefer(cards: int, wanted: int) -> int:
 def paired(view: View) -> int:
     """The cards of the colours of which a Sun and a Moon are held."""
     cards = 0
-    for shade in range(len(COLOURS)):
-        pair = bit(card_of(shade, SUN)) | bit(card_of(shade, MOON))
-        cards |= of_colour(shade) * (view.held & pair == pair)
+    for colour_index in range(len(COLOURS)):
+        pair = bit(card_of(colour_index, SUN)) | bit(card_of(colour_index, MOON))
+        cards |= of_colour(colour_index) * (view.held & pair == pair)
     return cards
 
 

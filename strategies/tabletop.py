@@ -168,10 +168,10 @@ def in_deck(view: View, mark: int) -> ByColour:
     return deck[mark], deck[card_of(1, mark)], deck[card_of(2, mark)], deck[card_of(3, mark)]
 
 
-def spares_of(view: View, shade: int) -> int:
+def spares_of(view: View, colour_index: int) -> int:
     """A colour's Moons and Keys in the hand and the deck, less the Doors that it needs."""
-    moons, keys = view.live(card_of(shade, MOON)), view.live(card_of(shade, KEY))
-    return moons + keys - view.doors_needed(shade)
+    moons, keys = view.live(card_of(colour_index, MOON)), view.live(card_of(colour_index, KEY))
+    return moons + keys - view.doors_needed(colour_index)
 
 
 def spare_cards(view: View) -> ByColour:
@@ -182,16 +182,16 @@ def spare_cards(view: View) -> ByColour:
 def at_least(counts: ByColour, least: int) -> int:
     """The cards of the colours whose count reaches a number."""
     cards = 0
-    for shade in range(len(COLOURS)):
-        cards |= of_colour(shade) * (counts[shade] >= least)
+    for colour_index in range(len(COLOURS)):
+        cards |= of_colour(colour_index) * (counts[colour_index] >= least)
     return cards
 
 
 def most(cards: int, counts: ByColour) -> int:
     """Those of some cards whose colour has the highest count among them."""
     highest = -99
-    for shade in range(len(COLOURS)):
-        highest = max(highest, counts[shade] if cards & of_colour(shade) else highest)
+    for colour_index in range(len(COLOURS)):
+        highest = max(highest, counts[colour_index] if cards & of_colour(colour_index) else highest)
     return cards & at_least(counts, highest)
 
 

@@ -8,9 +8,9 @@ import os
 os.environ["NUMBA_BOUNDSCHECK"] = "1"
 
 import sim
+from sim.compiler import address_of, call, caster, compiled
+from sim.compiler.cache import entry_point
 from sim.game.table import Table
-from sim.native import address_of, call, caster, compiled
-from sim.native.cache import entry_point
 from sim.runner.player import Player
 
 GAMES = 200

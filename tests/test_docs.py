@@ -9,8 +9,9 @@ from pathlib import Path
 import pytest
 
 from sim import parsing
-from sim.jobs import inputs, tune
-from sim.presentation.charts import Chart
+from sim.experiments.tune import job as tune
+from sim.jobs import inputs
+from sim.output.charts import Chart
 from tests.support.command import onirim, refusal
 
 ROOT = Path(__file__).parents[1]
@@ -42,7 +43,7 @@ def small_jobs(monkeypatch):
     monkeypatch.setattr(inputs, "length", short)
     monkeypatch.setattr(parsing, "games", lambda value: min(games(value), FEW))
     monkeypatch.setattr(tune, "GENERATIONS", 1)
-    monkeypatch.setattr("sim.jobs.sweep.RETUNE_GENERATIONS", 1)
+    monkeypatch.setattr("sim.experiments.sweep.job.RETUNE_GENERATIONS", 1)
     monkeypatch.setattr(Chart, "png", lambda chart: b"")  # other tests draw every kind of plot
 
 

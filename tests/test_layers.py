@@ -13,21 +13,11 @@ ROOT = Path(__file__).parents[1]
 
 # Each may import only from itself and from those before it.
 LAYERS = [
-    *(
-        "version",
-        "errors",
-        "files",
-        "parsing",
-        "toml_files",
-        "native",
-        "game",
-        "rule_files",
-        "network",
-    ),
-    *("policy", "plugins", "storage", "runner", "cluster", "training", "analysis", "presentation"),
-    *("jobs", "gym", "__init__", "cli", "__main__"),
+    *("version", "errors", "files", "parsing", "toml_files", "compiler", "game", "rule_files"),
+    *("network", "policy", "plugins", "stats", "output", "runner", "cluster", "jobs", "coach"),
+    *("experiments", "balance", "gym", "__init__", "cli", "__main__"),
 ]
-FIRST_USER = {"pandas": "storage", "tqdm": "runner", "matplotlib": "presentation", "click": "cli"}
+FIRST_USER = {"pandas": "output", "tqdm": "runner", "matplotlib": "output", "click": "cli"}
 FIRST_USER |= {"dask": "cluster", "distributed": "cluster"}
 
 
@@ -75,8 +65,8 @@ def test_no_files_import_each_other_in_a_circle():
     assert len(list(graphlib.TopologicalSorter(graph).static_order())) > len(SOURCES)
 
 
-def test_only_the_native_layer_reaches_into_numba():
-    for path in (path for path in SOURCES if SOURCES[path] != "native"):
+def test_only_the_compiler_reaches_into_numba():
+    for path in (path for path in SOURCES if SOURCES[path] != "compiler"):
         assert not [name for name in imports(path) if name.startswith("numba.")], path
 
 

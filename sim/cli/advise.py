@@ -54,7 +54,7 @@ def command(file: str | None, settings: Sequence[str], as_json: bool, **given: A
       onirim advise --seed 1 --game 500 --turn 12 --played-by expert
       onirim advise game-1.json --turn 12
     """
-    from sim.jobs.replay import saved_files
+    from sim.coach.replay import saved_files
 
     if file and saved_files([file]) and given["played_by"]:
         raise InputError("a saved game says who played it; drop --played-by")

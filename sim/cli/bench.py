@@ -23,7 +23,7 @@ def command(
     as_json: bool,
 ) -> None:
     """Measure this machine's speed, compiled and in plain Python."""
-    from sim.presentation.bench import speeds
+    from sim.experiments.bench_text import speeds
 
     its_rules = options.read_rules(rules, settings)
     table = options.quietly(

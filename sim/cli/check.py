@@ -29,8 +29,8 @@ def command(
     It must run without failure, be repeatable, carry no state between games, and play the same
     games compiled and interpreted. The exit status is 1 if it does not.
     """
+    from sim.experiments.check_text import summary
     from sim.jobs.json_objects import records
-    from sim.presentation.check import summary
 
     its_rules = options.read_rules(rules, settings)
     table = options.quietly(

@@ -43,7 +43,7 @@ def command(
       onirim replay expert --review --seed 1 --game 0..999 --csv > decisions.csv
       onirim replay game-1.json game-2.json --review
     """
-    from sim.jobs.replay import saved_files
+    from sim.coach.replay import saved_files
 
     which["rules"] = options.read_rules(which["rules"], settings)
     source: Any = list(sources) if len(sources) > 1 else (*sources, "expert")[0]
@@ -69,7 +69,7 @@ def command(
 
 def _show_games(strategy: str, as_json: bool, which: dict[str, Any]) -> None:
     """Print each game. One in which a policy fails is shown up to the failure."""
-    from sim.jobs.replay import playbacks
+    from sim.coach.replay import playbacks
 
     games = options.quietly(as_json, lambda: playbacks(strategy, **which))
     while playback := options.quietly(as_json, lambda: next(games, None)):
@@ -80,7 +80,7 @@ def _show_games(strategy: str, as_json: bool, which: dict[str, Any]) -> None:
 
 def _show_events(events: list[Event], whose: str, seed: object, as_json: bool) -> None:
     """Print one game, as a story or as a line of JSON for each event."""
-    from sim.presentation.replay import story
+    from sim.coach.replay_text import story
 
     if as_json:
         click.echo("\n".join(map(json.dumps, events)))
@@ -90,10 +90,10 @@ def _show_events(events: list[Event], whose: str, seed: object, as_json: bool) -
 
 def _show_reviews(strategy: str, judge: str, as_json: bool, which: dict[str, Any]) -> None:
     """Print each game with its costliest decisions marked."""
-    from sim.jobs.replay import recorded_games
-    from sim.jobs.review import marked_games
-    from sim.presentation.review import costliest, lost_game
-    from sim.presentation.text import paragraphs
+    from sim.coach.replay import recorded_games
+    from sim.coach.review import marked_games
+    from sim.coach.review_text import costliest, lost_game
+    from sim.output.text import paragraphs
     from sim.runner.commands import rule_options
 
     games = marked_games(options.quietly(as_json, lambda: recorded_games(strategy, **which)), judge)
@@ -112,9 +112,9 @@ def _show_reviews(strategy: str, judge: str, as_json: bool, which: dict[str, Any
 
 def _show_saved(source: Any, judge: str | None, as_json: bool, which: dict[str, Any]) -> None:
     """Print saved games. With a judge, several get only their reviews, and then the totals."""
-    from sim.jobs import game_review, saved_game
-    from sim.jobs.replay import saved_files
-    from sim.presentation.game_review import totals
+    from sim.coach import game_review, saved_game
+    from sim.coach.game_review_text import totals
+    from sim.coach.replay import saved_files
 
     saved_game.refuse_other_deal(which["seed"], which["game"], which["rules"])
     files, is_several = saved_files(source), isinstance(source, list)
@@ -137,9 +137,9 @@ def _show_saved(source: Any, judge: str | None, as_json: bool, which: dict[str, 
 
 def _print_decisions(source: Any, judge: str, which: dict[str, Any]) -> None:
     """Print the table of decisions as it is made."""
-    from sim.jobs.replay import recorded_games
-    from sim.jobs.review import tables
-    from sim.storage.csv_files import csv_bytes
+    from sim.coach.replay import recorded_games
+    from sim.coach.review import tables
+    from sim.output.csv_files import csv_bytes
 
     pieces = tables(options.quietly(True, lambda: recorded_games(source, **which)), judge)
     is_first = True
@@ -151,7 +151,7 @@ def _print_decisions(source: Any, judge: str, which: dict[str, Any]) -> None:
 def _show_partings(strategy: str, against: str, as_json: bool, which: dict[str, Any]) -> None:
     """Print where two strategies first choose differently in each game."""
     from sim.jobs.json_objects import records
-    from sim.presentation.positions import parting
+    from sim.output.positions import parting
 
     for row in records(options.quietly(as_json, lambda: sim.diverge(strategy, against, **which))):
         click.echo(json.dumps({"event": "parting"} | row) if as_json else parting(row) + "\n")

@@ -21,7 +21,7 @@ def command(name: str | None, rules: str | None, settings: Sequence[str], as_jso
       onirim rules base --set nightmares=12 > house.toml
     """
     from sim import rule_files
-    from sim.presentation import listings
+    from sim.experiments import listings_text as listings
 
     if name or rules or settings:
         chosen = options.read_rules("+".join(filter(None, (name, rules))) or None, settings)

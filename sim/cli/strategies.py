@@ -16,7 +16,7 @@ def command(
     strategy: str | None, rules: str | None, settings: Sequence[str], as_json: bool
 ) -> None:
     """List the strategies and policies, or describe one with its parameters."""
-    from sim.presentation import listings
+    from sim.experiments import listings_text as listings
 
     if strategy:
         its_rules = options.read_rules(rules, settings)

@@ -11,8 +11,8 @@ from typing import Any
 
 import cloudpickle  # type: ignore[import-untyped]
 
+from sim.compiler.origins import is_users_file
 from sim.errors import InputError
-from sim.native.origins import is_users_file
 from sim.plugins.strategy import Strategy
 from sim.runner.chunk import Cell
 from sim.runner.player import Player

@@ -1,15 +1,6 @@
 """Puts a decision to the policy in its slot, unless a script has the answer."""
 
-from sim.game.cards import EXPANSION_CARDS, bit
-from sim.game.decisions import OPEN_DOOR, SLOT_OF
-from sim.game.events import ANSWER, CHOICE
-from sim.game.expansions import secrets
-from sim.game.outcome import PAUSED, POLICY_FAILED
-from sim.game.position import REDEAL, REDEAL_BYTES, SEED_BYTES, as_position
-from sim.game.redeal import redeal
-from sim.game.state import NO_ANSWER, Game, PolicySlot, choice_at, end, log_event
-from sim.game.table import Table
-from sim.native import (
+from sim.compiler import (
     address_of,
     call,
     cold,
@@ -21,10 +12,19 @@ from sim.native import (
     lowest_bit,
     read_byte,
 )
+from sim.game.cards import EXPANSION_CARDS, bit
+from sim.game.decisions import OPEN_DOOR, SLOT_OF
+from sim.game.events import ANSWER, CHOICE
+from sim.game.expansions import secrets
+from sim.game.outcome import PAUSED, POLICY_FAILED
+from sim.game.position import REDEAL, REDEAL_BYTES, SEED_BYTES, as_position
+from sim.game.redeal import redeal
+from sim.game.state import NO_ANSWER, LiveGame, PolicySlot, choice_at, end, log_event
+from sim.game.table import Table
 
 
 @inlined
-def ask(game: Game, decision: int, options: int) -> int:
+def ask(game: LiveGame, decision: int, options: int) -> int:
     """Have the player pick one of a set of options. A single option needs no asking."""
     if is_expanded(game):
         return _ask_with_expansions(game, decision, options)
@@ -37,7 +37,7 @@ def ask(game: Game, decision: int, options: int) -> int:
 
 
 @expansion
-def _ask_with_expansions(game: Game, decision: int, options: int) -> int:
+def _ask_with_expansions(game: LiveGame, decision: int, options: int) -> int:
     """Like `ask`, but an expansion's decision is logged even if it has one option."""
     game.table.decision, game.table._options = decision, options
     if options & (options - 1) == 0:
@@ -53,7 +53,7 @@ def _ask_with_expansions(game: Game, decision: int, options: int) -> int:
 
 
 @cold
-def _ask_tracked(game: Game) -> int:
+def _ask_tracked(game: LiveGame) -> int:
     """Follow the script while it lasts; then ask the policy, or pause. Keep the records."""
     position = as_position(game.position, game)
     while game.script < game.script_end and read_byte(game.script) == REDEAL:
@@ -92,7 +92,7 @@ def _ask_tracked(game: Game) -> int:
 
 
 @compiled
-def _ask_policy(game: Game) -> int:
+def _ask_policy(game: LiveGame) -> int:
     """The answer of the slot's policy or its stand-in, which is shown no secrets."""
     table = game.table
     game.answering = SLOT_OF[table.decision]
@@ -106,7 +106,7 @@ def _ask_policy(game: Game) -> int:
 
 
 @inlined
-def _call_policy(game: Game, slot: PolicySlot, shown: Table) -> int:
+def _call_policy(game: LiveGame, slot: PolicySlot, shown: Table) -> int:
     """The option that a slot's policy takes. An illegal one stops the game."""
     option = call(slot.chooser, address_of(shown), address_of(slot)) & NO_ANSWER
     if not game.table._options & bit(option):
@@ -115,7 +115,7 @@ def _call_policy(game: Game, slot: PolicySlot, shown: Table) -> int:
 
 
 @cold
-def _log_choice(game: Game, option: int) -> None:
+def _log_choice(game: LiveGame, option: int) -> None:
     log_event(game, CHOICE, choice_at(game.table, option), game.table.decision)
 
 

@@ -2,6 +2,18 @@
 
 from functools import cache
 
+from sim.compiler import (
+    Record,
+    address_of,
+    call,
+    caster,
+    compiled,
+    copy_bytes,
+    each,
+    inlined,
+    is_expanded,
+)
+from sim.compiler.cache import entry_point
 from sim.game import deck, turn, zones
 from sim.game.cards import COLOURS, GLYPH, SUN, card_of
 from sim.game.outcome import (
@@ -14,20 +26,8 @@ from sim.game.outcome import (
 )
 from sim.game.position import Position, record_start, record_stop
 from sim.game.rng import Rng, branch
-from sim.game.state import AT_SET_UP, Game, State, copy_state
+from sim.game.state import AT_SET_UP, LiveGame, State, copy_state
 from sim.game.tally import count_game
-from sim.native import (
-    Record,
-    address_of,
-    call,
-    caster,
-    compiled,
-    copy_bytes,
-    each,
-    inlined,
-    is_expanded,
-)
-from sim.native.cache import entry_point
 
 DECK_STREAM, REDEAL_STREAM = 0, -2
 
@@ -54,7 +54,7 @@ class Batch(Record):
     blank_memory: int
     memory_bytes: int
     is_searching: bool  # whether a policy needs the game's position kept, in `position`
-    game: Game
+    game: LiveGame
     position: Position
 
 
@@ -142,7 +142,7 @@ def _reset(batch: Batch) -> None:
 
 
 @compiled
-def _play_until_over(game: Game) -> None:
+def _play_until_over(game: LiveGame) -> None:
     """Kept out of the loop: on Python 3.13, numba guards only a loop's first pass with a `try`."""
     try:
         _play_game(game)
@@ -151,7 +151,7 @@ def _play_until_over(game: Game) -> None:
 
 
 @inlined
-def _play_game(game: Game) -> None:
+def _play_game(game: LiveGame) -> None:
     """Play on from the state's phase. It ends only by raising GameOver."""
     if game.phase == AT_SET_UP:
         turn.set_up(game)
@@ -161,28 +161,28 @@ def _play_game(game: Game) -> None:
 
 
 @inlined
-def _measure_opening(game: Game) -> None:
+def _measure_opening(game: LiveGame) -> None:
     """Record what the first hand offers, and start counting draws from here."""
     table, outcome = game.table, game.outcome
     outcome.draws = outcome.early_nightmares = 0
     outcome.opening_keys = zones.keys_in(table.hand)
     # A series can alternate its symbols if no symbol fills more than every other place.
     most_of_one = (table.rules.series_length + 1) // 2
-    for shade in range(len(COLOURS)):
+    for colour in range(len(COLOURS)):
         usable = 0
-        for mark in range(SUN, GLYPH + 1):
-            usable += min(table.hand[card_of(shade, mark)], most_of_one)
+        for symbol in range(SUN, GLYPH + 1):
+            usable += min(table.hand[card_of(colour, symbol)], most_of_one)
         outcome.opening_series |= usable >= table.rules.series_length
 
 
 @inlined
-def _measure_end(game: Game) -> None:
+def _measure_end(game: LiveGame) -> None:
     """Record the turns and Doors, and put a loss down to its real cause."""
     table, outcome = game.table, game.outcome
     outcome.turns = table.turn
     outcome.doors = table.door_count
-    for shade in range(len(COLOURS)):
-        outcome.doors_by_colour[shade] = table.doors[shade] + table.partner.doors[shade]
+    for colour in range(len(COLOURS)):
+        outcome.doors_by_colour[colour] = table.doors[colour] + table.partner.doors[colour]
     if outcome.ending in (WON, CATCHERS_LOST):
         return
     if zones.doors_in(table.discards) or (is_expanded(game) and zones.doors_in(table.removed)):

@@ -3,8 +3,8 @@
 A set of cards is a bit mask. The numbers that no card takes are choices such as PASS.
 """
 
+from sim.compiler import each, inlined
 from sim.game.rules import COLOUR_NAMES
-from sim.native import each, inlined
 
 RED, BLUE, GREEN, BROWN, WILD, NO_COLOUR = range(6)
 COLOURS = (RED, BLUE, GREEN, BROWN)
@@ -38,13 +38,13 @@ def card_of(colour: int, symbol: int) -> int:
 
 
 @inlined
-def colour(card: int) -> int:
+def colour_of(card: int) -> int:
     """RED, BLUE, GREEN or BROWN; WILD for a Crossroad; NO_COLOUR for anything else."""
     return min(card >> COLOUR_BITS, NO_COLOUR)
 
 
 @inlined
-def symbol(card: int) -> int:
+def symbol_of(card: int) -> int:
     """SUN, MOON, KEY, GLYPH, DOOR or TOWER; NO_SYMBOL for anything else."""
     return min(card & (PER_COLOUR - 1), TOWER) if card < NIGHTMARE else NO_SYMBOL
 
@@ -61,11 +61,11 @@ def is_in(choice: int, choices: int) -> bool:
     return (choices >> choice) & 1 != 0
 
 
-SUNS = sum(bit(card_of(shade, SUN)) for shade in (*COLOURS, WILD))
-MOONS, KEYS, GLYPHS, DOORS = (SUNS << mark for mark in (MOON, KEY, GLYPH, DOOR))
+SUNS = sum(bit(card_of(colour, SUN)) for colour in (*COLOURS, WILD))
+MOONS, KEYS, GLYPHS, DOORS = (SUNS << symbol for symbol in (MOON, KEY, GLYPH, DOOR))
 LOCATIONS = SUNS | MOONS | KEYS | GLYPHS
-TOWERS = sum(bit(card_of(shade, TOWER) + rank) for shade in COLOURS for rank in range(3))
-CROSSROADS = sum(bit(card_of(WILD, mark)) for mark in (SUN, MOON, KEY))
+TOWERS = sum(bit(card_of(colour, TOWER) + rank) for colour in COLOURS for rank in range(3))
+CROSSROADS = sum(bit(card_of(WILD, symbol)) for symbol in (SUN, MOON, KEY))
 DENIZENS = sum(bit(card) for card in range(ARCHITECT, TREASURE_KEEPER + 1))
 DREAMS = bit(NIGHTMARE) | bit(LOST_DREAM) | bit(HAPPY_DREAM) | DENIZENS
 HELD = LOCATIONS | TOWERS | bit(DEAD_END)  # the cards that stay in a hand
@@ -93,12 +93,14 @@ def tower_number(card: int) -> int:
 
 NAMES = {
     **{
-        card_of(shade, mark): f"{shade_name} {mark_name}"
-        for shade, shade_name in enumerate(COLOUR_NAMES)
-        for mark, mark_name in enumerate(SYMBOL_NAMES)
+        card_of(colour, symbol): f"{colour_name} {symbol_name}"
+        for colour, colour_name in enumerate(COLOUR_NAMES)
+        for symbol, symbol_name in enumerate(SYMBOL_NAMES)
     },
-    **{card: f"{COLOUR_NAMES[colour(card)]} tower {tower_number(card)}" for card in each(TOWERS)},
-    **{card: f"crossroad {SYMBOL_NAMES[symbol(card)]}" for card in each(CROSSROADS)},
+    **{
+        card: f"{COLOUR_NAMES[colour_of(card)]} tower {tower_number(card)}" for card in each(TOWERS)
+    },
+    **{card: f"crossroad {SYMBOL_NAMES[symbol_of(card)]}" for card in each(CROSSROADS)},
     **dict(zip(each(DENIZENS), DENIZEN_NAMES, strict=True)),
     ONIVERSE_DOOR: "oniverse door",
     NIGHTMARE: "nightmare",

@@ -5,19 +5,19 @@ known cards back at random places. That is fast, and it keeps two strategies on 
 after their choices part, which sharpens comparisons.
 """
 
+from sim.compiler import cold, compiled, each, inlined, is_expanded, lowest_bit
 from sim.game import zones
 from sim.game.cards import KINDS
 from sim.game.events import EVENTS_AND_DECK, IN_DECK, SEEN, SHUFFLE
 from sim.game.rng import HALF_BITS, scale
-from sim.game.state import RING, Game, Stock, as_log, log_event
-from sim.native import cold, compiled, each, inlined, is_expanded, lowest_bit
+from sim.game.state import RING, LiveGame, Stock, as_log, log_event
 
 WRAP = RING - 1
 CARD_BITS = KINDS - 1  # a known card may also carry the mark of the player who knows it
 
 
 @inlined
-def lift_top(game: Game) -> int:
+def lift_top(game: LiveGame) -> int:
     """Lift the top card off a deck that has one. It still counts as in the deck."""
     if len(game.table.top):
         return game.table.top.pop(0) & CARD_BITS
@@ -28,7 +28,7 @@ def lift_top(game: Game) -> int:
 
 
 @inlined
-def take_top(game: Game) -> int:
+def take_top(game: LiveGame) -> int:
     """Remove the top card from a deck that has one, and return it."""
     card = lift_top(game)
     zones.leave_deck(game.table, card)
@@ -36,7 +36,7 @@ def take_top(game: Game) -> int:
 
 
 @compiled
-def look_at_top(game: Game, count: int) -> None:
+def look_at_top(game: LiveGame, count: int) -> None:
     """Lift up to `count` cards off the top into `seen`. They still count as in the deck."""
     table = game.table
     for _ in range(min(count, table.deck_size)):
@@ -46,7 +46,7 @@ def look_at_top(game: Game, count: int) -> None:
 
 
 @compiled
-def look_at_bottom(game: Game, count: int) -> None:
+def look_at_bottom(game: LiveGame, count: int) -> None:
     """Lift up to `count` cards off the bottom into `seen`, upper card first."""
     table, stock = game.table, game.stock
     for _ in range(min(count, table.deck_size)):
@@ -68,7 +68,7 @@ def _swap(stock: Stock, first: int, second: int) -> None:
 
 
 @inlined
-def shuffle_new_stock(game: Game) -> None:
+def shuffle_new_stock(game: LiveGame) -> None:
     """Fisher-Yates on a stock that starts at 0, two cards to each random word."""
     stock = game.stock
     last = stock.high - 1
@@ -82,7 +82,7 @@ def shuffle_new_stock(game: Game) -> None:
 
 
 @inlined
-def _hide(game: Game, card: int) -> None:
+def _hide(game: LiveGame, card: int) -> None:
     """One inside-out Fisher-Yates step: the card takes a random place, whose card goes under."""
     stock = game.stock
     stock.low -= 1
@@ -92,7 +92,7 @@ def _hide(game: Game, card: int) -> None:
 
 
 @inlined
-def _forget_order(game: Game) -> None:
+def _forget_order(game: LiveGame) -> None:
     """Put the known top and bottom back among the stock, at random places."""
     for card in game.table.top:
         _hide(game, card & CARD_BITS)
@@ -104,7 +104,7 @@ def _forget_order(game: Game) -> None:
 
 
 @inlined
-def shuffle(game: Game) -> None:
+def shuffle(game: LiveGame) -> None:
     """Leave no card's place in the deck known."""
     _forget_order(game)
     if game.log:
@@ -112,7 +112,7 @@ def shuffle(game: Game) -> None:
 
 
 @cold
-def _log_shuffle(game: Game) -> None:
+def _log_shuffle(game: LiveGame) -> None:
     log_event(game, SHUFFLE, 0, 0)
     if as_log(game.log).level == EVENTS_AND_DECK:
         for place in range(game.stock.high - 1, game.stock.low - 1, -1):
@@ -120,7 +120,7 @@ def _log_shuffle(game: Game) -> None:
 
 
 @inlined
-def put_in(game: Game, card: int, copies: int) -> None:
+def put_in(game: LiveGame, card: int, copies: int) -> None:
     """Add cards to the deck; a shuffle must follow."""
     game.table.deck[card] += copies
     game.table.deck_size += copies
@@ -129,7 +129,7 @@ def put_in(game: Game, card: int, copies: int) -> None:
 
 
 @inlined
-def shuffle_limbo_in(game: Game) -> None:
+def shuffle_limbo_in(game: LiveGame) -> None:
     """Return Limbo to the deck. If Limbo is empty, the deck is not shuffled."""
     table = game.table
     if table._in_limbo:
@@ -144,7 +144,7 @@ def shuffle_limbo_in(game: Game) -> None:
 
 
 @compiled
-def take_out(game: Game, card: int) -> None:
+def take_out(game: LiveGame, card: int) -> None:
     """Remove a card that the deck holds; a shuffle must follow.
 
     The copy is chosen at random: always taking the topmost would leave the others lying low.
@@ -163,7 +163,7 @@ def take_out(game: Game, card: int) -> None:
 
 
 @compiled
-def stack_reserve(game: Game, premonitions: int) -> None:
+def stack_reserve(game: LiveGame, premonitions: int) -> None:
     """Shuffle a set of Premonitions into their hidden reserve."""
     size = 0
     for premonition in each(premonitions):

@@ -1,5 +1,6 @@
 """Gaining Doors, by a series or with a Key."""
 
+from sim.compiler import compiled, inlined
 from sim.game import deck, hand, moves, zones
 from sim.game.asking import ask
 from sim.game.cards import CHROMATIC_CHAOS, PASS, bit
@@ -7,13 +8,12 @@ from sim.game.decisions import CLAIM_DOOR, OPEN_DOOR
 from sim.game.events import DOOR_GAINED, DOOR_MISSED, KEY_SPENT, SPENT
 from sim.game.expansions import book, dreamcatchers, oniverse, premonitions
 from sim.game.outcome import BY_KEY, BY_SERIES
-from sim.game.state import Game, end_if_won, log_event
+from sim.game.state import LiveGame, end_if_won, log_event
 from sim.game.tally import count_door_change
-from sim.native import compiled, inlined
 
 
 @compiled
-def claim_for_series(game: Game) -> None:
+def claim_for_series(game: LiveGame) -> None:
     """Let the series just completed take a Door, from the deck or from a catcher."""
     table = game.table
     door = ask(game, CLAIM_DOOR, moves.claims(table))
@@ -37,7 +37,7 @@ def claim_for_series(game: Game) -> None:
 
 
 @inlined
-def resolve_drawn(game: Game) -> None:
+def resolve_drawn(game: LiveGame) -> None:
     """Open the drawn Door with a Key, or send it to Limbo."""
     table = game.table
     key = ask(game, OPEN_DOOR, moves.keys_that_open(table, table.drawn) | bit(PASS))
@@ -54,7 +54,7 @@ def resolve_drawn(game: Game) -> None:
 
 
 @inlined
-def gain(game: Game, door: int, source: int) -> None:
+def gain(game: LiveGame, door: int, source: int) -> None:
     """Give the player a Door, unless the Goals turn it away. This may win the game."""
     table = game.table
     if not moves.add_door(table, door):

@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from sim.native import Byte, Record, Rows, Short, cold
+from sim.compiler import Byte, Record, Rows, Short, cold
 
 MAX_ENTRIES = 1 << 16
 

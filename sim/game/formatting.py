@@ -1,10 +1,10 @@
 """Positions and choices in words."""
 
+from sim.compiler import Row, each
 from sim.game.cards import ARCHITECT, COLOURS, DOOR, NIGHTMARE, NO_CARD, WILD, card_of, is_in, name
 from sim.game.decisions import DECISIONS, PREMONITIONS, SPELLS
 from sim.game.pieces import goals
 from sim.game.table import Table
-from sim.native import Row, each
 
 
 def counted_cards(counts: Row) -> list[str]:
@@ -14,7 +14,9 @@ def counted_cards(counts: Row) -> list[str]:
 
 def _doors(counts: Row) -> list[str]:
     """The names of the Doors in a row of counts by colour, one for each copy."""
-    return [name(card_of(shade, DOOR)) for shade in (*COLOURS, WILD) for _ in range(counts[shade])]
+    return [
+        name(card_of(colour, DOOR)) for colour in (*COLOURS, WILD) for _ in range(counts[colour])
+    ]
 
 
 def position(table: Table) -> dict[str, object]:
@@ -85,8 +87,8 @@ def _added_by_expansions(table: Table) -> dict[str, list[str]]:
         "known at the bottom": [name(card) for card in table.bottom],
         "towers": [name(card) for card in table.towers],
         "goals": [
-            name(card_of(shade, DOOR)) + " (met)" * is_in(place, table.goals_met)
-            for place, shade in enumerate(table.goals)
+            name(card_of(colour, DOOR)) + " (met)" * is_in(place, table.goals_met)
+            for place, colour in enumerate(table.goals)
         ],
         "premonitions": [PREMONITIONS[one] for one in each(table.premonitions)],
         "denizens": [name(card) for card, copies in denizens for _ in range(copies)],

@@ -1,7 +1,8 @@
 """What the table will show after a choice, up to the moment when an unseen card turns up."""
 
+from sim.compiler import compiled, expansion, inlined, is_expanded, lowest_bit
 from sim.game import moves, zones
-from sim.game.cards import GLYPH, KEY, NEW_HAND, NO_CARD, PASS, REVEAL, TOWER, symbol
+from sim.game.cards import GLYPH, KEY, NEW_HAND, NO_CARD, PASS, REVEAL, TOWER, symbol_of
 from sim.game.decisions import (
     BUILD_TOWER,
     CLAIM_DOOR,
@@ -30,7 +31,6 @@ from sim.game.table import (
     REVEAL_DUE,
     Table,
 )
-from sim.native import compiled, expansion, inlined, is_expanded, lowest_bit
 
 
 @compiled
@@ -109,10 +109,10 @@ def _gain(table: Table, door: int) -> None:
 def _discard(table: Table, card: int) -> None:
     """Discard as the action, and note any look at the deck that this earns."""
     _discard_from_hand(table, card)
-    if table.deck_size and symbol(card) == KEY:
+    if table.deck_size and symbol_of(card) == KEY:
         table.pending = PROPHECY_DUE
-    elif is_expanded(table) and table.deck_size and symbol(card) in (GLYPH, TOWER):
-        table.pending = INCANTATION_DUE if symbol(card) == GLYPH else LOOK_DUE
+    elif is_expanded(table) and table.deck_size and symbol_of(card) in (GLYPH, TOWER):
+        table.pending = INCANTATION_DUE if symbol_of(card) == GLYPH else LOOK_DUE
 
 
 @inlined
@@ -124,7 +124,7 @@ def _pay(table: Table, penalty: int) -> None:
         table.pending = REVEAL_DUE
     elif penalty == NEW_HAND:
         _lose_hand(table)
-    elif symbol(penalty) == KEY:
+    elif symbol_of(penalty) == KEY:
         _discard_from_hand(table, penalty)
     else:
         moves.give_up_door(table, table.doors, penalty)

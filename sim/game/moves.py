@@ -4,6 +4,7 @@ Nothing here touches a hidden card, so the game and a policy's look-ahead share 
 Calls into an expansion do nothing, and cost nothing, in a base game.
 """
 
+from sim.compiler import Row, compiled, each, inlined
 from sim.game import zones
 from sim.game.cards import (
     ARCHITECT,
@@ -22,12 +23,11 @@ from sim.game.cards import (
     WILD,
     bit,
     card_of,
-    colour,
-    symbol,
+    colour_of,
+    symbol_of,
 )
 from sim.game.pieces import catchers, denizens, goals, runs, sharing, tower_row
 from sim.game.table import Table
-from sim.native import Row, compiled, each, inlined
 
 
 @inlined
@@ -95,9 +95,9 @@ def extend_labyrinth(table: Table, card: int) -> bool:
     """Lay a card down, and say whether it completes a series."""
     denizens.spend_architect(table, card)
     table.labyrinth.append(card)
-    table.last_symbol = symbol(card)
-    table.run = table.run * (colour(card) == table.run_colour) + 1
-    table.run_colour = colour(card)
+    table.last_symbol = symbol_of(card)
+    table.run = table.run * (colour_of(card) == table.run_colour) + 1
+    table.run_colour = colour_of(card)
     runs.recount(table)
     is_series = table.run == table.rules.series_length
     runs.mark_series(table, is_series)
@@ -106,10 +106,12 @@ def extend_labyrinth(table: Table, card: int) -> bool:
 
 
 @inlined
-def doors_needed(table: Table, shade: int) -> int:
+def doors_needed(table: Table, colour: int) -> int:
     """The Doors of a colour that the player can still gain."""
-    needed = table.rules.doors_per_colour - table.doors[shade] - sharing.doors_barred(table, shade)
-    return needed * (shade < len(COLOURS)) + denizens.door_needed(table, shade)
+    needed = (
+        table.rules.doors_per_colour - table.doors[colour] - sharing.doors_barred(table, colour)
+    )
+    return needed * (colour < len(COLOURS)) + denizens.door_needed(table, colour)
 
 
 @inlined
@@ -139,7 +141,7 @@ def keys_that_fit(table: Table, door: int) -> int:
     """The set of Keys that match a Door, whether or not they are held."""
     if table.rules.any_key_opens_door or door == ONIVERSE_DOOR:
         return KEYS
-    return bit(card_of(colour(door), KEY)) | bit(card_of(WILD, KEY))
+    return bit(card_of(colour_of(door), KEY)) | bit(card_of(WILD, KEY))
 
 
 @inlined
@@ -155,7 +157,7 @@ def add_door(table: Table, door: int) -> bool:
     if goals.offer_door(table, door):
         zones.send_to_limbo(table, door)
         return False
-    table.doors[colour(door)] += 1
+    table.doors[colour_of(door)] += 1
     table.door_count += 1
     check_win(table)
     return True
@@ -172,7 +174,7 @@ def check_win(table: Table) -> None:
 @inlined
 def give_up_door(table: Table, doors: Row, door: int) -> None:
     """`doors` are the player's or the partner's."""
-    doors[colour(door)] -= 1
+    doors[colour_of(door)] -= 1
     table.door_count -= 1
     zones.send_to_limbo(table, door)
     goals.reopen_goal(table, door)

@@ -1,13 +1,13 @@
 """A drawn Nightmare: the ways out of it, and else its penalty."""
 
+from sim.compiler import inlined
 from sim.game import penalties, zones
 from sim.game.expansions import book, incubus, oniverse, towers
-from sim.game.state import Game
-from sim.native import inlined
+from sim.game.state import LiveGame
 
 
 @inlined
-def resolve_drawn(game: Game) -> None:
+def resolve_drawn(game: LiveGame) -> None:
     """Offer each way out of the drawn Nightmare; failing those, have it paid for."""
     if book.offer_punishment(game) or oniverse.offer_mirror(game) or incubus.offer_devouring(game):
         return

@@ -2,9 +2,9 @@
 
 from typing import Annotated
 
+from sim.compiler import Record, Rows, Short
 from sim.game.cards import COLOURS
 from sim.game.rules import PENALTIES
-from sim.native import Record, Rows, Short
 
 PAID_KEY, PAID_DOOR, PAID_REVEAL, PAID_HAND = range(len(PENALTIES))
 

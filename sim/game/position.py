@@ -7,14 +7,14 @@ again with those answers as a script.
 
 from typing import Annotated
 
+from sim.compiler import Pile, Record, Row, address_of, caster, cold, copy_bytes, inlined
 from sim.game.cards import KINDS
 from sim.game.decisions import NO_DECISION
 from sim.game.expansions import secrets
 from sim.game.outcome import PAUSED
 from sim.game.rng import Rng
-from sim.game.state import Game, State, copy_state
+from sim.game.state import LiveGame, State, copy_state
 from sim.game.table import Table, copy_table
-from sim.native import Pile, Record, Row, address_of, caster, cold, copy_bytes, inlined
 
 MAX_ANSWERS = 4000  # bytes; no turn has a third as many decisions
 # In place of an answer: here, deal afresh all that the player has not seen. A seed follows, and
@@ -80,7 +80,7 @@ def copy_position(target: Position, source: Position) -> None:
 
 
 @cold
-def record_start(game: Game) -> None:
+def record_start(game: LiveGame) -> None:
     """Begin the game's position anew, as a turn begins."""
     position = as_position(game.position, game)
     copy_state(position.start, game)
@@ -90,7 +90,7 @@ def record_start(game: Game) -> None:
 
 
 @cold
-def record_stop(game: Game) -> None:
+def record_stop(game: LiveGame) -> None:
     """Complete the game's position, now that it is paused or over."""
     position = as_position(game.position, game)
     copy_table(position.view, game.shown if secrets.hide(game) else game.table)

@@ -1,16 +1,16 @@
 """The Prophecy: see the top cards, discard one, and order the rest."""
 
+from sim.compiler import compiled
 from sim.game import deck, moves, zones
 from sim.game.asking import ask
 from sim.game.decisions import PROPHECY_DISCARD, PROPHECY_ORDER
 from sim.game.events import PROPHECY, PUT_BACK, SEEN_DISCARDED
-from sim.game.state import Game, log_event, stop_if_blind
+from sim.game.state import LiveGame, log_event, stop_if_blind
 from sim.game.table import PROPHECY_DUE
-from sim.native import compiled
 
 
 @compiled
-def prophesy(game: Game) -> None:
+def prophesy(game: LiveGame) -> None:
     """Carry out what a discarded Key earns. With an empty deck, nothing happens."""
     if game.table.deck_size:
         stop_if_blind(game, PROPHECY_DUE)
@@ -22,14 +22,14 @@ def prophesy(game: Game) -> None:
 
 
 @compiled
-def discard_one(game: Game) -> None:
+def discard_one(game: LiveGame) -> None:
     """Have the player pick the seen card that does not go back."""
     place = ask(game, PROPHECY_DISCARD, zones.places_seen(game.table))
     log_event(game, SEEN_DISCARDED, zones.discard_seen(game.table, place), 0)
 
 
 @compiled
-def put_back(game: Game, decision: int) -> None:
+def put_back(game: LiveGame, decision: int) -> None:
     """Return the seen cards to the top, in the order that they are to be drawn."""
     while len(game.table.seen):
         place = ask(game, decision, zones.places_seen(game.table))

@@ -3,13 +3,13 @@
 The unseen cards are pooled as counts, so that no trace of their true order reaches the new deal.
 """
 
+from sim.compiler import Pile, Record, Row, compiled, each, expansion, inlined, temporary
 from sim.game import deck, zones
 from sim.game.cards import ARCHITECT, DENIZENS, HELD, KINDS, bit
 from sim.game.decisions import SEARCHED_BY
 from sim.game.expansions.secrets import SECOND_PLAYERS
-from sim.game.state import Game
+from sim.game.state import LiveGame
 from sim.game.table import Counts, Table
-from sim.native import Pile, Record, Row, compiled, each, expansion, inlined, temporary
 
 
 class Pool(Record):
@@ -22,7 +22,7 @@ new_pool = temporary(Pool)
 
 
 @compiled
-def redeal(game: Game, top: int) -> None:
+def redeal(game: LiveGame, top: int) -> None:
     """Deal from `game.rng`, with `top` first if it is there. The player's view stays as it is."""
     stock, pool = game.stock, new_pool().cards
     for card in range(KINDS):
@@ -44,7 +44,7 @@ def redeal(game: Game, top: int) -> None:
 
 
 @expansion
-def _redeal_outside_the_deck(game: Game, pool: Row) -> None:
+def _redeal_outside_the_deck(game: LiveGame, pool: Row) -> None:
     """Pool the unused Denizens and what only the partner has seen; deal back all but looks."""
     table = game.table
     _shuffle_reserve(game)
@@ -77,7 +77,7 @@ def _take_back(table: Table, pool: Row, card: int, copies: int) -> int:
 
 
 @compiled
-def _deal_out(game: Game, pool: Row, cards: int, present: int, absent: int) -> int:
+def _deal_out(game: LiveGame, pool: Row, cards: int, present: int, absent: int) -> int:
     """Take one of some cards from the pool, so that the deck keeps those that are `present`."""
     table, kinds = game.table, zones.kinds_in(pool) & cards
     for card in each(kinds & present):
@@ -106,14 +106,14 @@ def _pool_partners_looks(table: Table, pile: Pile, pool: Row) -> None:
 
 
 @expansion
-def _redeal_partners_looks(game: Game) -> None:
+def _redeal_partners_looks(game: LiveGame) -> None:
     """Give new cards to the places in the deck that only the partner has seen."""
     _deal_known(game, game.table.top)
     _deal_known(game, game.table.bottom)
 
 
 @inlined
-def _deal_known(game: Game, pile: Pile) -> None:
+def _deal_known(game: LiveGame, pile: Pile) -> None:
     """Replace the cards of a pile that only the partner has seen, from the top of the stock."""
     for place in range(len(pile)):
         if _is_partners(game.table, pile.items[place]):
@@ -123,7 +123,7 @@ def _deal_known(game: Game, pile: Pile) -> None:
 
 
 @compiled
-def _shuffle_reserve(game: Game) -> None:
+def _shuffle_reserve(game: LiveGame) -> None:
     """Put the hidden Premonitions in a new order that owes nothing to the old."""
     hidden = 0
     for place in range(game.table.premonitions_hidden):

@@ -1,6 +1,6 @@
 """Seeded random numbers (SplitMix64), the same in compiled code and in Python."""
 
-from sim.native import Record, inlined, wrapping_add, wrapping_multiply
+from sim.compiler import Record, inlined, wrapping_add, wrapping_multiply
 from sim.parsing import MAX_SEED
 
 # The published constants, as signed 64-bit integers.

@@ -2,6 +2,7 @@
 
 from collections import Counter
 
+from sim.compiler import each
 from sim.game.cards import (
     COLOURS,
     DEAD_END,
@@ -30,7 +31,6 @@ from sim.game.decisions import NO_DECISION
 from sim.game.rules import COLOUR_NAMES, SETTINGS, Rules
 from sim.game.state import AT_SET_UP, State
 from sim.game.table import CATCHER_COUNT, Settings, Table
-from sim.native import each
 
 PENALTY_CHOICES = {"key": KEYS, "door": DOORS, "reveal": bit(REVEAL), "hand": bit(NEW_HAND)}
 COPIED_SETTINGS = (
@@ -42,7 +42,7 @@ GRADED_SETTINGS = ("crossroads", "towers", "book", "dreamcatchers", "incubus")
 
 # The Glyphs' extra Doors are counted with the rest, and set-up deals the Denizens.
 ADDED_CARDS = {
-    "glyphs": {card_of(shade, GLYPH): 2 for shade in COLOURS},
+    "glyphs": {card_of(colour, GLYPH): 2 for colour in COLOURS},
     "crossroads": {card_of(WILD, SUN): 3, card_of(WILD, MOON): 2, card_of(WILD, KEY): 1},
     "towers": dict.fromkeys(each(TOWERS), 1),
     "oniverse": {ONIVERSE_DOOR: 1},
@@ -58,10 +58,10 @@ def _count(rules: Rules, name: str) -> int:
 def deck_of(rules: Rules) -> Counter[int]:
     """The copies of each card in the deck, but for the Denizens."""
     deck = Counter({NIGHTMARE: rules["nightmares"]})
-    for shade, name in enumerate(COLOUR_NAMES):
-        for mark, kind in ((SUN, "suns"), (MOON, "moons"), (KEY, "keys")):
-            deck[card_of(shade, mark)] = rules[f"{name}_{kind}"]
-        deck[card_of(shade, DOOR)] = rules.doors_of_each_colour
+    for colour, name in enumerate(COLOUR_NAMES):
+        for symbol, kind in ((SUN, "suns"), (MOON, "moons"), (KEY, "keys")):
+            deck[card_of(colour, symbol)] = rules[f"{name}_{kind}"]
+        deck[card_of(colour, DOOR)] = rules.doors_of_each_colour
     for module in rules.modules:
         deck.update(ADDED_CARDS.get(module, {}))
     deck.update({card: _count(rules, name) for card, name in COUNTED_CARDS.items()})

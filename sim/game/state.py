@@ -2,6 +2,7 @@
 
 from typing import Annotated, NoReturn
 
+from sim.compiler import Byte, Record, Row, Rows, caster, copy_bytes, each, inlined, is_expanded
 from sim.game.cards import KINDS, is_in
 from sim.game.decisions import BASE_SLOTS, PICKS_FROM_SEEN, SLOTS
 from sim.game.events import EventLog
@@ -9,7 +10,6 @@ from sim.game.outcome import PAUSED, WON, Outcome
 from sim.game.rng import Rng
 from sim.game.table import BASE_BYTES, ByColour, Table
 from sim.game.tally import Tally
-from sim.native import Byte, Record, Row, Rows, caster, copy_bytes, each, inlined, is_expanded
 
 RING = 256
 NO_ANSWER = 63
@@ -61,7 +61,7 @@ class State(Record):
     table: Table  # last, so that a base game copies only the part that it uses
 
 
-class Game(State):
+class LiveGame(State):
     """A state with its wiring. See `position.py` for how a game is followed and recorded."""
 
     is_tracked: bool  # whether a decision involves the fields down to `slots`, or only its policy
@@ -93,21 +93,21 @@ def copy_state(target: State, source: State) -> None:
 
 
 @inlined
-def log_event(game: Game, kind: int, card: int, detail: int) -> None:
+def log_event(game: LiveGame, kind: int, card: int, detail: int) -> None:
     """Note what has happened, if this game keeps a log."""
     if game.log:
         as_log(game.log).write(kind, card, detail)
 
 
 @inlined
-def end(game: Game, ending: int) -> NoReturn:
+def end(game: LiveGame, ending: int) -> NoReturn:
     """Stop the game here, with an ending, PAUSED or POLICY_FAILED."""
     game.outcome.ending = ending
     raise GameOver
 
 
 @inlined
-def stop_if_blind(game: Game, pending: int) -> None:
+def stop_if_blind(game: LiveGame, pending: int) -> None:
     """Stop a game that may not see what comes next, with its table saying what that is."""
     if game.is_blind:
         game.table.pending = pending
@@ -134,7 +134,7 @@ def option_for(table: Table, choice: int) -> int:
 
 
 @inlined
-def end_if_won(game: Game) -> None:
+def end_if_won(game: LiveGame) -> None:
     """Stop the game here if the table shows a win."""
     if game.table.won:
         end(game, WON)

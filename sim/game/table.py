@@ -2,9 +2,9 @@
 
 from typing import Annotated
 
+from sim.compiler import Byte, Pile, Record, Row, Rows, Short, copy_bytes, inlined, is_expanded
 from sim.game.cards import KINDS, PER_COLOUR
 from sim.game.rules import MAX_CARDS
-from sim.native import Byte, Pile, Record, Row, Rows, Short, copy_bytes, inlined, is_expanded
 
 HARD = 2
 MAX_LOOK = 10

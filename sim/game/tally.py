@@ -2,10 +2,10 @@
 
 from typing import Annotated
 
+from sim.compiler import Record, Rows, inlined
 from sim.game.cards import COLOURS
 from sim.game.outcome import EARLY_DRAWS, ENDINGS, PAID_DOOR, SOURCES, WON, Outcome
 from sim.game.rules import PENALTIES
-from sim.native import Record, Rows, inlined
 
 MAX_DOORS = 32
 MAX_HAND = 10
@@ -94,9 +94,9 @@ def count_game(tally: Tally, outcome: Outcome, doors_per_colour: int) -> None:
     tally.by_opening_series[outcome.opening_series].add(won)
     for source in range(len(SOURCES)):
         tally.doors_by_source[source].add(outcome.doors_by_source[source])
-    for shade in range(len(COLOURS)):
-        tally.doors_by_colour[shade].add(outcome.doors_by_colour[shade])
-        tally.colour_unfinished[shade] += outcome.doors_by_colour[shade] < doors_per_colour
+    for colour in range(len(COLOURS)):
+        tally.doors_by_colour[colour].add(outcome.doors_by_colour[colour])
+        tally.colour_unfinished[colour] += outcome.doors_by_colour[colour] < doors_per_colour
     _count_nightmares(tally, outcome)
 
 

@@ -3,21 +3,21 @@
 Calls into an expansion do nothing, and cost nothing, in a base game.
 """
 
+from sim.compiler import cold, compiled, each, inlined
 from sim.game import deck, doors, hand, moves, nightmare, prophecy, zones
 from sim.game.asking import ask
-from sim.game.cards import KEY, NIGHTMARE, PASS, bit, symbol
+from sim.game.cards import KEY, NIGHTMARE, PASS, bit, symbol_of
 from sim.game.decisions import DISCARD_CARD, PLAY_CARD
 from sim.game.events import DISCARD, IN_HAND, IN_SHARED, PLAY, PLAYER, TURN
 from sim.game.expansions import book, coop, copies, dreamcatchers, hooks, oniverse
 from sim.game.outcome import OUT_IN_REFILL
 from sim.game.position import record_start
-from sim.game.state import AT_ACTION, Game, log_event, stop_if_blind
+from sim.game.state import AT_ACTION, LiveGame, log_event, stop_if_blind
 from sim.game.table import NOTHING
-from sim.native import cold, compiled, each, inlined
 
 
 @inlined
-def set_up(game: Game) -> None:
+def set_up(game: LiveGame) -> None:
     """Lay out the expansions, deal the first hand, and shuffle back what may not stay in it."""
     hooks.lay_out(game)
     deck.shuffle(game)
@@ -27,7 +27,7 @@ def set_up(game: Game) -> None:
 
 
 @compiled
-def play_turns(game: Game) -> None:
+def play_turns(game: LiveGame) -> None:
     """Play on from a turn's action or its refill."""
     while True:
         if game.phase == AT_ACTION and not hooks.act_instead(game):
@@ -37,7 +37,7 @@ def play_turns(game: Game) -> None:
 
 
 @inlined
-def begin_turn(game: Game) -> None:
+def begin_turn(game: LiveGame) -> None:
     """Count a new turn, and stand before its action."""
     game.table.turn += 1
     game.phase = AT_ACTION
@@ -46,7 +46,7 @@ def begin_turn(game: Game) -> None:
 
 
 @inlined
-def end_turn(game: Game) -> None:
+def end_turn(game: LiveGame) -> None:
     """Refill the hand, clear Limbo, and in co-op pass to the other player."""
     book.offer_spells_before_refill(game)
     refill(game)
@@ -56,7 +56,7 @@ def end_turn(game: Game) -> None:
 
 
 @cold
-def _track_turn(game: Game) -> None:
+def _track_turn(game: LiveGame) -> None:
     """Restart the game's position, and log how things stand as the turn begins."""
     table = game.table
     if game.position:
@@ -75,7 +75,7 @@ def _track_turn(game: Game) -> None:
 
 
 @inlined
-def act(game: Game) -> None:
+def act(game: LiveGame) -> None:
     """Phase 1: have the player play a card, or else discard one."""
     card = ask(game, PLAY_CARD, moves.playable(game.table) | bit(PASS))
     if card == PASS:
@@ -85,7 +85,7 @@ def act(game: Game) -> None:
 
 
 @inlined
-def play(game: Game, card: int) -> None:
+def play(game: LiveGame, card: int) -> None:
     """Lay a card in the Labyrinth, and claim a Door if it completes a series."""
     copies.choose(game, card)
     moves.take_from_hand(game.table, card)
@@ -96,19 +96,19 @@ def play(game: Game, card: int) -> None:
 
 
 @inlined
-def discard(game: Game) -> None:
+def discard(game: LiveGame) -> None:
     """Have the player pick a card to throw, and carry out what that sets off."""
     card = ask(game, DISCARD_CARD, moves.usable(game.table))
     hand.discard(game, card)
     log_event(game, DISCARD, card, 0)
     coop.offer_swap(game)
-    if symbol(card) == KEY:
+    if symbol_of(card) == KEY:
         prophecy.prophesy(game)
     hooks.after_discard(game, card)
 
 
 @inlined
-def refill(game: Game) -> None:
+def refill(game: LiveGame) -> None:
     """Phase 2: draw until the hand is full, resolving Doors and Dreams as they come."""
     stop_if_blind(game, NOTHING)
     while hand.has_room(game):
@@ -122,7 +122,7 @@ def refill(game: Game) -> None:
 
 
 @inlined
-def resolve_drawn(game: Game) -> None:
+def resolve_drawn(game: LiveGame) -> None:
     """Deal with a drawn card that cannot stay in the hand: a Door or a Dream."""
     if game.table.drawn == NIGHTMARE:
         nightmare.resolve_drawn(game)

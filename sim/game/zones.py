@@ -1,5 +1,6 @@
 """Moving cards between the table's zones, and counting them, whatever rules are in play."""
 
+from sim.compiler import Row, compiled, each, inlined, places_holding
 from sim.game.cards import (
     DOOR,
     HELD,
@@ -11,7 +12,6 @@ from sim.game.cards import (
     is_in,
 )
 from sim.game.table import Table
-from sim.native import Row, compiled, each, inlined, places_holding
 
 
 @inlined
@@ -46,8 +46,8 @@ def discard_drawn(table: Table) -> None:
 def doors_in(counts: Row) -> int:
     """The set of Doors of which a row of counts has any."""
     doors = 0
-    for shade in range(WILD + 1):
-        doors |= (counts[card_of(shade, DOOR)] > 0) << card_of(shade, DOOR)
+    for colour in range(WILD + 1):
+        doors |= (counts[card_of(colour, DOOR)] > 0) << card_of(colour, DOOR)
     return doors
 
 
@@ -55,8 +55,8 @@ def doors_in(counts: Row) -> int:
 def doors_held(doors: Row) -> int:
     """The set of Doors in a row that counts them by colour."""
     held = 0
-    for shade in range(WILD + 1):
-        held |= (doors[shade] > 0) << card_of(shade, DOOR)
+    for colour in range(WILD + 1):
+        held |= (doors[colour] > 0) << card_of(colour, DOOR)
     return held
 
 
@@ -100,6 +100,6 @@ def count_of(counts: Row, cards: int) -> int:
 def keys_in(counts: Row) -> int:
     """How many Keys a row of counts has, Crossroad Keys included."""
     keys = 0
-    for shade in range(WILD + 1):
-        keys += counts[card_of(shade, KEY)]
+    for colour in range(WILD + 1):
+        keys += counts[card_of(colour, KEY)]
     return keys

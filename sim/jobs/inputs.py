@@ -6,13 +6,13 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from sim import parsing, rule_files
-from sim.analysis import intervals
 from sim.errors import InputError, notices
 from sim.game.rules import Rules
 from sim.network.weights import Weights, best_for
 from sim.plugins import resolve
 from sim.plugins.strategy import Strategy
 from sim.runner.chunk import Cell, Stage
+from sim.stats import intervals
 
 RulesLike = Rules | Mapping[str, Any] | str | os.PathLike[str] | None
 Number = int | float | str

@@ -10,8 +10,8 @@ import pandas as pd
 from sim.errors import notices
 from sim.jobs.result import Result, partial_notice
 from sim.jobs.verbs import VERBS
-from sim.storage.csv_files import TEXT, checksum, read_csv
-from sim.storage.folder import ALTERED, MANIFEST, PARTIAL_SUMMARY, Folder
+from sim.output.csv_files import TEXT, checksum, read_csv
+from sim.output.folder import ALTERED, MANIFEST, PARTIAL_SUMMARY, Folder
 
 PARTIAL = {"columns": dict.fromkeys(("strategy", "rules", "tuned_for_other_rules"), TEXT)}
 

@@ -11,10 +11,10 @@ import numba
 
 from sim.errors import InputError
 from sim.game.rules import Rules
+from sim.output.folder import FORMAT_VERSION, Folder
 from sim.plugins import resolve
 from sim.plugins.strategy import Strategy
 from sim.runner.identity import ENGINE_HASH
-from sim.storage.folder import FORMAT_VERSION, Folder
 from sim.version import __version__
 
 

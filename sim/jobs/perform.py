@@ -9,9 +9,9 @@ from functools import partial
 from pathlib import Path
 from typing import Any, TypedDict
 
-from sim.analysis import tables
 from sim.errors import InputError, Interrupted, PolicyError, RunError, WriteError, notices
 from sim.game.rules import Rules
+from sim.jobs import tables
 from sim.jobs.load import load
 from sim.jobs.manifest import (
     check_same_engine,
@@ -21,16 +21,16 @@ from sim.jobs.manifest import (
     strategies_in,
 )
 from sim.jobs.result import GAMES_TYPES, Result
+from sim.output.csv_files import checksum, csv_bytes, describe, read_csv
+from sim.output.folder import GAMES, GAMES_CHECKSUM, LOCK, MANIFEST, PARTIAL_SUMMARY, Folder
 from sim.plugins.strategy import Strategy
 from sim.runner import interrupts
+from sim.runner.checkpoints import SAVE_SECONDS, Checkpoints
 from sim.runner.chunk import Stage
 from sim.runner.executor import Executor, Threads, worker_count
 from sim.runner.progress import Progress
 from sim.runner.session import Session
 from sim.runner.totals import Totals
-from sim.storage.checkpoints import SAVE_SECONDS, Checkpoints
-from sim.storage.csv_files import checksum, csv_bytes, describe, read_csv
-from sim.storage.folder import GAMES, GAMES_CHECKSUM, LOCK, MANIFEST, PARTIAL_SUMMARY, Folder
 
 
 class Options(TypedDict, total=False):

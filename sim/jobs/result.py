@@ -8,16 +8,16 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
-from sim.analysis import empty_tables
-from sim.analysis.tables import Tables
 from sim.errors import InputError, unknown
+from sim.jobs import empty_tables
+from sim.jobs.tables import Tables
 from sim.jobs.verbs import VERBS, Verb
-from sim.storage.csv_files import TEXT, checksum, read_csv
-from sim.storage.folder import ALTERED, GAMES, GAMES_CHECKSUM, Folder
+from sim.output.csv_files import TEXT, checksum, read_csv
+from sim.output.folder import ALTERED, GAMES, GAMES_CHECKSUM, Folder
 
 if TYPE_CHECKING:
+    from sim.output.charts import Chart
     from sim.plugins.strategy import Strategy
-    from sim.presentation.charts import Chart
 
 GAMES_TYPES = dict.fromkeys(("strategy", "rules", "ending"), TEXT)
 
@@ -127,7 +127,7 @@ class Result:
 
     def _plots(self) -> dict[str, Callable[[], "Chart"]]:
         """How to draw each plot, by its name. An unfinished job has none."""
-        from sim.presentation import backend  # noqa: F401
+        from sim.output import backend  # noqa: F401
 
         return dict(self._verb.presenter.plots(self.tables)) if self.complete else {}
 

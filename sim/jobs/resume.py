@@ -12,7 +12,7 @@ from sim.jobs.manifest import check_same_engine, read_request
 from sim.jobs.perform import Options, perform
 from sim.jobs.result import Result
 from sim.jobs.verbs import VERBS
-from sim.storage.folder import Folder
+from sim.output.folder import Folder
 
 
 def resume(

@@ -7,10 +7,10 @@ from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 if TYPE_CHECKING:
-    from sim.analysis.tables import Tables
     from sim.jobs.perform import Work
     from sim.jobs.result import Result
-    from sim.presentation.charts import Chart
+    from sim.jobs.tables import Tables
+    from sim.output.charts import Chart
 
 
 class Job(Protocol):
@@ -43,43 +43,43 @@ class Verb(NamedTuple):
 
 
 def _run() -> Verb:
-    from sim.jobs import run as job
-    from sim.presentation import run as presenter
+    from sim.experiments.run import job
+    from sim.experiments.run import summary as presenter
 
     return Verb(job, presenter)
 
 
 def _compare() -> Verb:
-    from sim.jobs import compare as job
-    from sim.presentation import compare as presenter
+    from sim.experiments.compare import job
+    from sim.experiments.compare import summary as presenter
 
     return Verb(job, presenter)
 
 
 def _sweep() -> Verb:
-    from sim.jobs import sweep as job
-    from sim.presentation import sweep as presenter
+    from sim.experiments.sweep import job
+    from sim.experiments.sweep import summary as presenter
 
     return Verb(job, presenter)
 
 
 def _report() -> Verb:
-    from sim.jobs import report as job
-    from sim.presentation import report as presenter
+    from sim.balance import job
+    from sim.balance import sections as presenter
 
     return Verb(job, presenter, presenter.page)
 
 
 def _tune() -> Verb:
-    from sim.jobs import tune as job
-    from sim.presentation import tune as presenter
+    from sim.experiments.tune import job
+    from sim.experiments.tune import summary as presenter
 
     return Verb(job, presenter)
 
 
 def _train() -> Verb:
-    from sim.jobs import train as job
-    from sim.presentation import train as presenter
+    from sim.experiments.train import job
+    from sim.experiments.train import summary as presenter
 
     return Verb(job, presenter)
 

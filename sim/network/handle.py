@@ -2,8 +2,8 @@
 
 import math
 
+from sim.compiler import Record, address_of, call, inlined, temporary
 from sim.game.table import Table
-from sim.native import Record, address_of, call, inlined, temporary
 
 
 class Limits(Record):

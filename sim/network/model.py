@@ -12,11 +12,8 @@ Training uses those floats. Play uses a copy of both layers in 16-bit integers, 
 
 import math
 
-from sim.game import zones
-from sim.game.cards import COLOURS, DOORS
-from sim.game.table import Table
-from sim.native import cold, compiled, each, inlined, shorts
-from sim.native.lanes import (
+from sim.compiler import cold, compiled, each, inlined, shorts
+from sim.compiler.lanes import (
     LANES,
     Lanes,
     active_lanes,
@@ -26,7 +23,10 @@ from sim.native.lanes import (
     total,
     where_positive,
 )
-from sim.native.shorts import MATRIX_BYTES, SHORTS_BYTES, WIDTH, Shorts
+from sim.compiler.shorts import MATRIX_BYTES, SHORTS_BYTES, WIDTH, Shorts
+from sim.game import zones
+from sim.game.cards import COLOURS, DOORS
+from sim.game.table import Table
 from sim.network.features import first_set, second_set
 from sim.network.features.groups import ALWAYS_ACTIVE, WHOLE, Features, Group
 from sim.network.handle import Network
@@ -90,8 +90,8 @@ def pooled_units(network: Network, block: int, features: Features) -> Lanes:
     """One block of the first layer's output, summed over the colours."""
     whole = add_rows(broadcast(0.0), network, block, features.groups[WHOLE])
     pooled = broadcast(0.0)
-    for shade in range(len(COLOURS)):
-        pooled = pooled + relu(add_rows(whole, network, block, features.groups[shade]))
+    for colour in range(len(COLOURS)):
+        pooled = pooled + relu(add_rows(whole, network, block, features.groups[colour]))
     return pooled
 
 
@@ -138,8 +138,8 @@ def _part_sums(network: Network, part: int, features: Features) -> Lanes:
     """What 128 hidden units add to the second layer; NaN if their sums outgrow 16 bits."""
     first = network._integers + part * part_bytes(network._features)
     whole, pooled = _add_integer_rows(shorts.zeros(), first, features.groups[WHOLE]), shorts.zeros()
-    for shade in range(len(COLOURS)):
-        units = _add_integer_rows(whole, first, features.groups[shade])
+    for colour in range(len(COLOURS)):
+        units = _add_integer_rows(whole, first, features.groups[colour])
         pooled = shorts.plus_positive(pooled, units)
     if shorts.is_saturated(pooled):
         return broadcast(math.nan)

@@ -2,11 +2,11 @@
 
 from typing import Annotated
 
+from sim.compiler import Record, Row, Rows, address_of, inlined
 from sim.game.batch import Batch
 from sim.game.cards import KINDS
 from sim.game.position import Position
 from sim.game.table import Table
-from sim.native import Record, Row, Rows, address_of, inlined
 from sim.network.handle import Network
 
 MAX_DEPTH = 60

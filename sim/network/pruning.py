@@ -1,5 +1,6 @@
 """Which options a walk tries. Left to try them all, it would rate thousands of ends in a turn."""
 
+from sim.compiler import compiled, each, inlined, lowest_bit
 from sim.game.cards import (
     KEYS,
     LOCATIONS,
@@ -8,7 +9,7 @@ from sim.game.cards import (
     PASS,
     SUNS,
     bit,
-    colour,
+    colour_of,
     is_in,
     of_colour,
 )
@@ -34,7 +35,6 @@ from sim.game.decisions import (
 from sim.game.pieces import goals
 from sim.game.state import choice_at, option_for
 from sim.game.table import AT_DOOR, AT_NIGHTMARE, BEFORE_REFILL, Table
-from sim.native import compiled, each, inlined, lowest_bit
 
 # A walk that comes to one of these ends there, so that cards are placed one at a time.
 ENDS_A_PATH = bit(PROPHECY_ORDER) | bit(PUT_ON_TOP) | bit(PURGE) | bit(DRAFT)
@@ -74,7 +74,7 @@ def _shortlist(table: Table) -> int:
         return 0
     if table.decision == SWAP_GOAL:
         return bit(lowest_bit(table._options))
-    return goals.goals_of(table, colour(table.subject))
+    return goals.goals_of(table, colour_of(table.subject))
 
 
 @inlined
@@ -91,7 +91,7 @@ def _places(table: Table) -> int:
 @inlined
 def _spell(table: Table) -> int:
     if table.occasion == AT_DOOR:
-        return (colour(table.subject) != goals.next_goal(table)) << PLANNING
+        return (colour_of(table.subject) != goals.next_goal(table)) << PLANNING
     return (table.occasion == BEFORE_REFILL) << PARADOX | (
         table.occasion == AT_NIGHTMARE
     ) << PUNISHMENT

@@ -2,8 +2,8 @@
 
 from typing import Annotated
 
+from sim.compiler import Record, Rows
 from sim.game.rng import Rng
-from sim.native import Record, Rows
 from sim.network.features.groups import Features
 
 MAX_STEPS = 1024

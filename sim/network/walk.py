@@ -7,12 +7,7 @@ nothing but the player's view. No decision has code of its own, but for `pruning
 import math
 from functools import cache
 
-from sim.game.batch import NO_LIMIT, engine
-from sim.game.cards import PASS, bit, is_in
-from sim.game.position import Position, as_position
-from sim.game.state import NO_ANSWER, Game, PolicySlot
-from sim.game.table import Table
-from sim.native import (
+from sim.compiler import (
     address_of,
     call,
     caster,
@@ -22,7 +17,12 @@ from sim.native import (
     lowest_bit,
     temporary,
 )
-from sim.native.cache import entry_point
+from sim.compiler.cache import entry_point
+from sim.game.batch import NO_LIMIT, engine
+from sim.game.cards import PASS, bit, is_in
+from sim.game.position import Position, as_position
+from sim.game.state import NO_ANSWER, LiveGame, PolicySlot
+from sim.game.table import Table
 from sim.network import model
 from sim.network.features.groups import Features
 from sim.network.handle import Network, Query, chance
@@ -33,7 +33,12 @@ from sim.network.trace import MAX_STEPS, NO_CUT, Trace
 EXPERIMENT_REACH = 2.0  # in log-odds: an experiment takes any end that is about this near the best
 FEATURES_BYTES = Features.size_in_bytes()
 
-as_game, as_path, as_slot, as_table = caster(Game), caster(Path), caster(PolicySlot), caster(Table)
+as_game, as_path, as_slot, as_table = (
+    caster(LiveGame),
+    caster(Path),
+    caster(PolicySlot),
+    caster(Table),
+)
 as_trace, as_walk, new_features = caster(Trace), caster(Walk), temporary(Features)
 
 
@@ -52,7 +57,7 @@ def _path_chooser() -> int:
     )
 
 
-def new_walk(game: Game, expanded: bool) -> Walk:
+def new_walk(game: LiveGame, expanded: bool) -> Walk:
     """Room for the walks of a game's policies."""
     walk = Walk.new()
     walk.game, walk.batch.engine = address_of(game), engine(expanded)

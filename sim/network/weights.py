@@ -10,11 +10,11 @@ from typing import Any
 
 import numpy as np
 
+from sim.compiler.digests import digest
+from sim.compiler.lanes import FLOAT_BYTES, LANES, Lanes, aligned_copy, aligned_zeros
+from sim.compiler.shorts import LARGEST, WIDTH, Shorts
 from sim.errors import InputError
 from sim.game.rules import SHORTHANDS, Rules
-from sim.native.digests import digest
-from sim.native.lanes import FLOAT_BYTES, LANES, Lanes, aligned_copy, aligned_zeros
-from sim.native.shorts import LARGEST, WIDTH, Shorts
 from sim.network import mixtures, walk
 from sim.network.features import first_set, groups, second_set
 from sim.network.handle import Limits, Network

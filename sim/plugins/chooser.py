@@ -8,15 +8,15 @@ from typing import Any
 
 import numpy as np
 
+from sim.compiler import caster, each, inlined, is_expanded, lowest_bit, select
+from sim.compiler.cache import entry_point
+from sim.compiler.digests import digest
+from sim.compiler.plugins.snapshot import Snapshot
+from sim.compiler.records import layout, shape
 from sim.errors import InputError, notices
 from sim.game.cards import NAMES, PASS, is_in
 from sim.game.decisions import DECISIONS, PICKS_FROM_SEEN
 from sim.game.state import NO_ANSWER, PolicySlot, choice_at, option_for
-from sim.native import caster, each, inlined, is_expanded, lowest_bit, select
-from sim.native.cache import entry_point
-from sim.native.digests import digest
-from sim.native.records import layout, shape
-from sim.native.snapshot import Snapshot
 from sim.network.handle import Network
 from sim.plugins.compile_errors import AS_PLAIN_PYTHON, explain, obstacle
 from sim.plugins.definition import Policy

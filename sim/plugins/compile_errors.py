@@ -9,11 +9,11 @@ from collections.abc import Iterator
 from pathlib import Path
 from types import FunctionType, ModuleType
 
+from sim.compiler.origins import is_ours, is_toolchain, is_users_file
+from sim.compiler.plugins import strict
+from sim.compiler.plugins.snapshot import Snapshot, code_objects, scope_of
+from sim.compiler.plugins.strict.subset import MATMUL
 from sim.game.cards import name
-from sim.native import strict
-from sim.native.origins import is_ours, is_toolchain, is_users_file
-from sim.native.snapshot import Snapshot, code_objects, scope_of
-from sim.native.strict.subset import MATMUL
 from sim.plugins.definition import Policy
 from sim.plugins.tracebacks import place_of
 

@@ -5,8 +5,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Literal
 
+from sim.compiler.plugins.snapshot import Snapshot
 from sim.errors import InputError
-from sim.native.snapshot import Snapshot
 from sim.plugins.tracebacks import describe_failure, place_of
 from sim.policy.declarations import (
     Memory,

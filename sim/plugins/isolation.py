@@ -8,7 +8,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from sim.native.origins import PACKAGE, is_users_file
+from sim.compiler.origins import PACKAGE, is_users_file
 
 BUILT_INS = PACKAGE.with_name("strategies")  # a name that users give to files of their own
 NEVER_HIDDEN = ("sim", "__main__")

@@ -7,12 +7,12 @@ from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
 
 from sim import parsing
+from sim.compiler.digests import digest
+from sim.compiler.plugins.snapshot import Snapshot
 from sim.errors import InputError, unknown
 from sim.game.decisions import BASE_SLOTS, SLOTS, slots_in_play, where_asked
 from sim.game.presets import PRESETS
 from sim.game.rules import Rules
-from sim.native.digests import digest
-from sim.native.snapshot import Snapshot
 from sim.network.weights import Weights, best_for
 from sim.plugins.definition import Policy
 from sim.plugins.tracebacks import describe_failure, place_of

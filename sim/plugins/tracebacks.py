@@ -5,9 +5,9 @@ import sys
 import traceback
 from typing import Any
 
+from sim.compiler import Record
+from sim.compiler.origins import is_users_file
 from sim.errors import InputError, closest
-from sim.native import Record
-from sim.native.origins import is_users_file
 
 NOT_IN_THE_API = re.compile(r"cannot import name '(\w+)' from 'sim.policy'")
 

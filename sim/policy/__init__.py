@@ -3,6 +3,9 @@
 A policy is a function that scores one legal choice; the engine takes the highest score.
 """
 
+from sim.compiler import count_bits as count
+from sim.compiler import each
+from sim.compiler import lowest_bit as first
 from sim.game.cards import (
     BLUE,
     BROWN,
@@ -30,13 +33,13 @@ from sim.game.cards import (
     WILD,
     bit,
     card_of,
-    colour,
     is_in,
     is_location,
     name,
     of_colour,
-    symbol,
 )
+from sim.game.cards import colour_of as colour
+from sim.game.cards import symbol_of as symbol
 from sim.game.decisions import (
     BASE_SLOTS,
     DISCARD_CARD,
@@ -50,9 +53,6 @@ from sim.game.decisions import (
 from sim.game.rng import Rng
 from sim.game.rules import Rules
 from sim.game.table import NEW_HAND_DUE, PROPHECY_DUE, REVEAL_DUE
-from sim.native import count_bits as count
-from sim.native import each
-from sim.native import lowest_bit as first
 from sim.network.handle import Network
 from sim.policy.declarations import Memory, Parameters, numbers, parameter, picks, policy
 from sim.policy.search import Deal, Ratings, Search

@@ -11,11 +11,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from sim import parsing
+from sim.compiler import Record, Rows
 from sim.errors import InputError, unknown
 from sim.game.decisions import SLOTS
 from sim.game.presets import PRESETS
 from sim.game.rules import MODULES, Rules
-from sim.native import Record, Rows
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Value = float | int | bool

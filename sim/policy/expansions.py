@@ -1,5 +1,6 @@
 """The names that a policy needs for two players and the expansions. See docs/expansions.md."""
 
+from sim.compiler import expansion
 from sim.game.cards import (
     ACCEPT,
     ARCHITECT,
@@ -89,7 +90,6 @@ from sim.game.table import (
     INCANTATION_DUE,
     LOOK_DUE,
 )
-from sim.native import expansion
 
 __all__ = [
     "ACCEPT",

@@ -7,14 +7,14 @@ are reached only by address.
 import math
 from typing import Annotated
 
+from sim.compiler import Record, Rows, address_of, caster, compiled, each, inlined
 from sim.game.batch import NO_LIMIT, Batch, advance, roll_out
 from sim.game.cards import KINDS, NO_CARD, PASS, bit, is_in
 from sim.game.outcome import PAUSED, POLICY_FAILED, WON
 from sim.game.position import Position, as_position, copy_position
 from sim.game.rng import Rng, branch
-from sim.game.state import Game, PolicySlot, choice_at, option_for
+from sim.game.state import LiveGame, PolicySlot, choice_at, option_for
 from sim.game.table import copy_table
-from sim.native import Record, Rows, address_of, caster, compiled, each, inlined
 from sim.network.handle import Network, chance
 from sim.network.paths import TO_CHOOSE, TO_RATE, Walk
 from sim.policy.view import View, as_table
@@ -196,7 +196,12 @@ class Search(Record):
         return ratings
 
 
-as_batch, as_deal, as_game, as_sample = caster(Batch), caster(Deal), caster(Game), caster(Sample)
+as_batch, as_deal, as_game, as_sample = (
+    caster(Batch),
+    caster(Deal),
+    caster(LiveGame),
+    caster(Sample),
+)
 as_samples, as_search_state, as_walk = caster(Samples), caster(SearchState), caster(Walk)
 
 

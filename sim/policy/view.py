@@ -5,6 +5,20 @@ The helpers are compiled without bounds checks, so each must guard what a policy
 
 from typing import Annotated
 
+from sim.compiler import (
+    Pile,
+    Record,
+    Row,
+    Rows,
+    address_of,
+    caster,
+    compiled,
+    compiles_as,
+    copy_bytes,
+    each,
+    inlined,
+    is_expanded,
+)
 from sim.game import lookahead, moves, zones
 from sim.game.cards import (
     ARCHITECT,
@@ -18,7 +32,7 @@ from sim.game.cards import (
     TREASURE_KEEPER,
     bit,
     card_of,
-    colour,
+    colour_of,
     is_in,
     name,
     of_colour,
@@ -35,20 +49,6 @@ from sim.game.expansions import premonitions
 from sim.game.pieces import catchers, goals, tower_row
 from sim.game.state import choice_at
 from sim.game.table import TABLE_BYTES, Table
-from sim.native import (
-    Pile,
-    Record,
-    Row,
-    Rows,
-    address_of,
-    caster,
-    compiled,
-    compiles_as,
-    copy_bytes,
-    each,
-    inlined,
-    is_expanded,
-)
 
 MAX_LOOKAHEADS = 1000
 # Copying in blocks of a fixed size is much faster, and most Labyrinths end within the first.
@@ -102,8 +102,8 @@ class View(Table):
     def needed(self) -> int:
         """The set of cards whose colour still needs a Door."""
         cards = 0
-        for shade in range(len(COLOURS)):
-            cards |= of_colour(shade) * (self.doors_needed(shade) > 0)
+        for colour in range(len(COLOURS)):
+            cards |= of_colour(colour) * (self.doors_needed(colour) > 0)
         return cards
 
     @property
@@ -113,20 +113,20 @@ class View(Table):
         return of_colour(self.run_colour) * (self.run > 0)
 
     @inlined
-    def doors_needed(self, shade: int) -> int:
+    def doors_needed(self, colour: int) -> int:
         """Doors of a colour that the player has still to gain; of WILD, the Oniverse Door."""
-        is_colour = 0 <= shade <= NO_COLOUR
-        return moves.doors_needed(unchecked(self), shade if is_colour else NO_COLOUR)
+        is_colour = 0 <= colour <= NO_COLOUR
+        return moves.doors_needed(unchecked(self), colour if is_colour else NO_COLOUR)
 
     @inlined
-    def in_hand(self, shade: int) -> int:
+    def in_hand(self, colour: int) -> int:
         """Locations of a colour in the hand."""
-        return _locations(self.hand, shade)
+        return _locations(self.hand, colour)
 
     @inlined
-    def in_deck(self, shade: int) -> int:
+    def in_deck(self, colour: int) -> int:
         """Locations of a colour in the deck."""
-        return _locations(self.deck, shade)
+        return _locations(self.deck, colour)
 
     @inlined
     def live(self, card: int) -> int:
@@ -147,7 +147,7 @@ class View(Table):
     @inlined
     def continues_run(self, card: int) -> bool:
         """Whether a card has the colour of the unfinished run that ends the Labyrinth."""
-        return (self.run > 0) & (colour(card) == self.run_colour)
+        return (self.run > 0) & (colour_of(card) == self.run_colour)
 
     @inlined
     def after(self, choice: int) -> "View":
@@ -221,7 +221,7 @@ class View(Table):
 
     def __repr__(self) -> str:
         hand = ", ".join(name(card) for card in each(self.held) for _ in range(self.hand[card]))
-        doors = ", ".join(str(self.doors[shade]) for shade in COLOURS)
+        doors = ", ".join(str(self.doors[colour]) for colour in COLOURS)
         return f"<View turn {self.turn}; hand {hand}; Doors {doors}; deck {self.deck_size}>"
 
 
@@ -229,12 +229,12 @@ as_scratch, as_table, as_view = caster(Scratch), caster(Table), caster(View)
 
 
 @inlined
-def _locations(counts: Row, shade: int) -> int:
+def _locations(counts: Row, colour: int) -> int:
     """How many Locations of a colour a row of counts has; 0 for what is no colour."""
     total = 0
-    if 0 <= shade < NO_COLOUR:
-        for mark in range(SUN, GLYPH + 1):
-            total += counts[card_of(shade, mark)]
+    if 0 <= colour < NO_COLOUR:
+        for symbol in range(SUN, GLYPH + 1):
+            total += counts[card_of(colour, symbol)]
     return total
 
 

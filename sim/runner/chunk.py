@@ -8,14 +8,14 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
+from sim.compiler.digests import digest
 from sim.game.outcome import ENDINGS, SOURCES, WON
 from sim.game.rules import PENALTIES, Rules
-from sim.native.digests import digest
+from sim.output.csv_files import csv_bytes
 from sim.plugins.strategy import Strategy
 from sim.runner import departures
 from sim.runner.player import Played, Player
 from sim.runner.totals import Totals
-from sim.storage.csv_files import csv_bytes
 
 
 @dataclass(frozen=True)

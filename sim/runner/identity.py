@@ -3,13 +3,13 @@
 import sys
 from pathlib import Path
 
-from sim.native.digests import source_digest
+from sim.compiler.digests import source_digest
 from sim.version import __version__
 
 # The code that decides which games a job plays, and how they go.
 ENGINE_LAYERS = (
-    *("native", "game", "network", "policy", "plugins", "storage", "runner", "cluster"),
-    *("training", "analysis", "jobs"),
+    *("compiler", "game", "network", "policy", "plugins", "stats", "runner", "cluster"),
+    *("jobs", "coach", "experiments", "balance"),
 )
 ENGINE_HASH = source_digest(
     path for layer in ENGINE_LAYERS for path in (Path(__file__).parents[1] / layer).rglob("*.py")

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from sim.errors import PolicyError
 from sim.game import events as kinds
-from sim.game.cards import DOOR, NEW_HAND, PASS, REVEAL, SYMBOL_NAMES, card_of, name, symbol
+from sim.game.cards import DOOR, NEW_HAND, PASS, REVEAL, SYMBOL_NAMES, card_of, name, symbol_of
 from sim.game.decisions import (
     CHARGE_INCUBUS,
     DECISIONS,
@@ -160,4 +160,4 @@ def _penalty(choice: int) -> Event:
         return {"penalty": "reveal", "revealed": []}
     if choice == NEW_HAND:
         return {"penalty": "hand"}
-    return {"penalty": SYMBOL_NAMES[symbol(choice)], "card": name(choice)}
+    return {"penalty": SYMBOL_NAMES[symbol_of(choice)], "card": name(choice)}

@@ -10,6 +10,8 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
+from sim.compiler import address_of, call
+from sim.compiler.records import layout
 from sim.errors import PolicyError, RunError, notices
 from sim.game.batch import NO_LIMIT, Batch
 from sim.game.decisions import DECISIONS
@@ -18,8 +20,6 @@ from sim.game.formatting import counted_cards
 from sim.game.outcome import POLICY_FAILED, Outcome
 from sim.game.rules import Rules
 from sim.game.table import Table
-from sim.native import address_of, call
-from sim.native.records import layout
 from sim.plugins.compile_errors import why_it_gave_up
 from sim.plugins.strategy import Strategy
 from sim.plugins.tracebacks import describe_failure

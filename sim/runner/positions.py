@@ -5,6 +5,7 @@ import threading
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
+from sim.compiler import address_of, call
 from sim.game import setup
 from sim.game.batch import Batch, advance
 from sim.game.cards import NO_CARD
@@ -13,7 +14,6 @@ from sim.game.position import REDEAL, Position
 from sim.game.rng import Rng
 from sim.game.rules import Rules
 from sim.game.state import State
-from sim.native import address_of, call
 from sim.runner.wiring import Connections, new_batch
 
 _thread = threading.local()

@@ -7,13 +7,13 @@ from functools import cached_property
 
 import numpy as np
 
+from sim.compiler import address_of
+from sim.compiler.records import layout
 from sim.game.events import ANSWER, LogRecord
 from sim.game.outcome import PAUSED
 from sim.game.position import Position
 from sim.game.rules import Rules
 from sim.game.state import choice_at
-from sim.native import address_of
-from sim.native.records import layout
 from sim.policy.view import View
 from sim.runner import positions
 from sim.runner.playback import Playback, end_event, entries_of, new_log, read_events

@@ -13,12 +13,12 @@ from dataclasses import dataclass, fields
 
 from sim.errors import InputError, WriteError
 from sim.runner import interrupts
+from sim.runner.checkpoints import Arrays, Checkpoints
 from sim.runner.chunk import Chunk, Stage
 from sim.runner.executor import ChunkFuture, Executor, Threads, worker_count
 from sim.runner.progress import Progress
 from sim.runner.scheduling import ChunkScheduler
 from sim.runner.totals import Totals
-from sim.storage.checkpoints import Arrays, Checkpoints
 
 POLL_SECONDS = 0.1
 TIMED_FROM, TIMED_SHARE = 1000, 200  # in a job of so many games, one in so many is a trial

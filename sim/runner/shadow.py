@@ -11,12 +11,12 @@ from typing import Annotated, Any, cast
 import numpy as np
 from numpy.typing import NDArray
 
+from sim.compiler import Record, Rows, address_of, call, caster, compiled, inlined, read_byte
+from sim.compiler.cache import entry_point
+from sim.compiler.records import layout
 from sim.game.batch import NO_LIMIT, Batch
 from sim.game.events import MAX_ENTRIES
 from sim.game.outcome import POLICY_FAILED, WON
-from sim.native import Record, Rows, address_of, call, caster, compiled, inlined, read_byte
-from sim.native.cache import entry_point
-from sim.native.records import layout
 from sim.runner.player import Player
 from sim.runner.positions import opening
 from sim.runner.situations import situation

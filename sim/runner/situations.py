@@ -5,6 +5,7 @@ A situation is one number: the decision, what each of the two does, and the Nigh
 
 from typing import NamedTuple
 
+from sim.compiler import inlined
 from sim.game import moves
 from sim.game.cards import (
     KINDS,
@@ -14,10 +15,10 @@ from sim.game.cards import (
     REVEAL,
     SYMBOL_NAMES,
     WILD,
-    colour,
+    colour_of,
     is_in,
     name,
-    symbol,
+    symbol_of,
 )
 from sim.game.decisions import (
     DECISIONS,
@@ -30,7 +31,6 @@ from sim.game.decisions import (
 )
 from sim.game.state import choice_at
 from sim.game.table import Table
-from sim.native import inlined
 
 # What a card's colour means to the player.
 PLAIN, NEEDED, FINISHED, OF_THE_RUN, COMPLETING, ABANDONING = range(6)
@@ -85,16 +85,16 @@ def _deed(table: Table, choice: int) -> int:
     """A choice without its colour: the symbol and the colour's role, or else the choice itself."""
     if is_in(table.decision, NAMES_NO_CARDS) or choice >= NIGHTMARE:
         return choice * ROLES
-    return symbol(choice) * ROLES + _role(table, colour(choice))
+    return symbol_of(choice) * ROLES + _role(table, colour_of(choice))
 
 
 @inlined
-def _role(table: Table, shade: int) -> int:
-    if shade == WILD:
+def _role(table: Table, colour: int) -> int:
+    if colour == WILD:
         return PLAIN
-    is_needed, is_play = moves.doors_needed(table, shade) > 0, table.decision == PLAY_CARD
+    is_needed, is_play = moves.doors_needed(table, colour) > 0, table.decision == PLAY_CARD
     if table.run and moves.doors_needed(table, table.run_colour) > 0:
-        if shade == table.run_colour:
+        if colour == table.run_colour:
             is_last = table.run + 1 == table.rules.series_length
             return COMPLETING if is_play and is_last else OF_THE_RUN
         if is_play:

@@ -8,12 +8,12 @@ from typing import Literal
 
 import numpy as np
 
+from sim.compiler import Record, address_of
+from sim.compiler.primitives import ENTRY_POINT
 from sim.game.batch import Batch, engine
 from sim.game.decisions import SLOT_OF, SLOTS
 from sim.game.rules import Rules
 from sim.game.state import NO_ANSWER, PolicySlot
-from sim.native import Record, address_of
-from sim.native.primitives import ENTRY_POINT
 from sim.network.walk import new_walk
 from sim.plugins.chooser import compiled_chooser, python_chooser
 from sim.plugins.definition import Policy

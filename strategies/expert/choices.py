@@ -60,10 +60,10 @@ def special_action(view: View, choice: int, params: Weights) -> float:
 
 def worth_to_me(view: View, card: int, w: Weights) -> float:
     """As a personal card, by the same measure as `worth_to_partner`."""
-    shade, as_key = colour(card), w.swap_key * (symbol(card) == KEY)
-    if not (is_location(card) and view.doors_needed(shade)):
+    colour_index, as_key = colour(card), w.swap_key * (symbol(card) == KEY)
+    if not (is_location(card) and view.doors_needed(colour_index)):
         return as_key
-    other = card_of(shade, MOON if symbol(card) == SUN else SUN)
+    other = card_of(colour_index, MOON if symbol(card) == SUN else SUN)
     pairs = view.hand[other] > view.shared[other]
     continues = view.continues_run(card) and symbol(card) != view.last_symbol
     return as_key + w.partner_wants + w.partner_match * pairs + w.partner_run * continues * view.run
@@ -148,21 +148,21 @@ def happy_dream(view: View, choice: int, params: Weights) -> float:
 
 def can_open(view: View, card: int) -> bool:
     """Whether this is a needed Door that a Key in hand would gain, Goals allowing."""
-    shade = colour(card)
-    is_in_turn = not view.rules.book or view.next_goal == shade or can_plan(view)
-    has_key = view.hand[card_of(shade, KEY)] > 0
-    return symbol(card) == DOOR and has_key and view.doors_needed(shade) > 0 and is_in_turn
+    colour_index = colour(card)
+    is_in_turn = not view.rules.book or view.next_goal == colour_index or can_plan(view)
+    has_key = view.hand[card_of(colour_index, KEY)] > 0
+    return symbol(card) == DOOR and has_key and view.doors_needed(colour_index) > 0 and is_in_turn
 
 
 def premonition(view: View, choice: int, params: Weights) -> float:
     """Gives up a Door first, which may put off the rest; and what is easiest to do without."""
     if view.decision == x.NEXT_PREMONITION:
         return SURELY * (choice in (x.A_PAIR, x.TWO_BROWN)) - harm(view, choice, params)
-    shade = colour(choice)
+    colour_index = colour(choice)
     if view.decision == x.FORFEIT_KEY:
-        return -view.doors_needed(shade)
-    supply = view.in_deck(shade) + 2 * view.in_hand(shade)
-    return SURELY if choice == x.ONIVERSE_DOOR else supply / (1 + view.doors_needed(shade))
+        return -view.doors_needed(colour_index)
+    supply = view.in_deck(colour_index) + 2 * view.in_hand(colour_index)
+    return SURELY if choice == x.ONIVERSE_DOOR else supply / (1 + view.doors_needed(colour_index))
 
 
 def worth_in_hand(view: View, card: int, w: Weights) -> float:

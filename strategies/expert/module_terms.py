@@ -74,20 +74,20 @@ def terms(view: View, per_card: float, w: Weights) -> float:
 
 
 @expansion
-def like_moons(view: View, shade: int) -> int:
+def like_moons(view: View, colour_index: int) -> int:
     """Other cards in hand that can stand between two Suns of a colour."""
-    return view.hand[card_of(shade, GLYPH)] + wild_for_run(view, shade, MOON)
+    return view.hand[card_of(colour_index, GLYPH)] + wild_for_run(view, colour_index, MOON)
 
 
 @expansion
-def like_suns(view: View, shade: int) -> int:
+def like_suns(view: View, colour_index: int) -> int:
     """Other cards in hand that can stand as a Sun in a colour's run."""
-    return wild_for_run(view, shade, SUN)
+    return wild_for_run(view, colour_index, SUN)
 
 
-def wild_for_run(view: View, shade: int, mark: int) -> bool:
+def wild_for_run(view: View, colour_index: int, mark: int) -> bool:
     """Whether a Crossroad of this symbol is held, and can continue this colour's run."""
-    if not view.hand[card_of(WILD, mark)] or view.run == 0 or view.run_colour != shade:
+    if not view.hand[card_of(WILD, mark)] or view.run == 0 or view.run_colour != colour_index:
         return False
     for place in range(1, view.run + 1):
         if colour(view.labyrinth[-place]) == WILD:
@@ -96,9 +96,9 @@ def wild_for_run(view: View, shade: int, mark: int) -> bool:
 
 
 @expansion
-def moons_to_come(view: View, shade: int) -> int:
+def moons_to_come(view: View, colour_index: int) -> int:
     """Other cards in the deck that can stand between two Suns of a colour."""
-    return view.deck[card_of(shade, GLYPH)]
+    return view.deck[card_of(colour_index, GLYPH)]
 
 
 @expansion
@@ -108,9 +108,9 @@ def spare_door(view: View, needed: int) -> int:
 
 
 @expansion
-def partners_need(view: View, shade: int) -> bool:
+def partners_need(view: View, colour_index: int) -> bool:
     """Whether the partner, in co-op, still lacks this colour's Door."""
-    return view.rules.coop and view.partner.doors[shade] == 0
+    return view.rules.coop and view.partner.doors[colour_index] == 0
 
 
 @expansion
@@ -134,14 +134,18 @@ def in_deck(view: View, cards: int) -> int:
 
 
 @expansion
-def out_of_turn(view: View, shade: int, worth: float, w: Weights) -> float:
+def out_of_turn(view: View, colour_index: int, worth: float, w: Weights) -> float:
     """The part of a colour's worth that is lost while the Goals call for another."""
-    if not view.rules.book or view.next_goal in (shade, WILD) or not view.doors_needed(shade):
+    if (
+        not view.rules.book
+        or view.next_goal in (colour_index, WILD)
+        or not view.doors_needed(colour_index)
+    ):
         return 0.0
     later = view.open_goals & (view.open_goals - 1)
     is_second = False
     for place in each(later & -later):
-        is_second = view.goals[place] == shade
+        is_second = view.goals[place] == colour_index
     discount = w.second_goal if is_second else w.later_goal
     return worth * discount * (1 - w.planning_relief * can_plan(view))
 
@@ -164,11 +168,11 @@ def next_card(view: View, card: int, w: Weights) -> float:
 
 def worth_to_partner(view: View, card: int, w: Weights) -> float:
     """What a card would do for the partner's run and hand, in a colour that they need."""
-    partner, shade = view.partner, colour(card)
-    if not is_location(card) or shade == WILD or partner.doors[shade]:
+    partner, colour_index = view.partner, colour(card)
+    if not is_location(card) or colour_index == WILD or partner.doors[colour_index]:
         return 0.0
-    continues = partner.run > 0 and partner.run_colour == shade
-    other = card_of(shade, MOON if symbol(card) == SUN else SUN)
+    continues = partner.run > 0 and partner.run_colour == colour_index
+    other = card_of(colour_index, MOON if symbol(card) == SUN else SUN)
     pairs = partner.hand[other] + view.shared[other] > 0
     score = w.partner_wants + w.partner_match * pairs
     return score + w.partner_run * (continues and symbol(card) != partner.last_symbol) * partner.run

@@ -35,8 +35,8 @@ def value(view: View, w: Weights) -> float:
     if view.pending == REVEAL_DUE:
         kept = max(1 - view.rules.reveal_size * per_card, 0.0)
     score = the_rest(view, per_card, kept, w)
-    for shade in range(len(COLOURS)):
-        score += one_colour(view, shade, NO_SYMBOL, per_card, kept, w)
+    for colour_index in range(len(COLOURS)):
+        score += one_colour(view, colour_index, NO_SYMBOL, per_card, kept, w)
     return score
 
 
@@ -52,40 +52,44 @@ def the_rest(view: View, per_card: float, kept: float, w: Weights) -> float:
 
 
 def one_colour(
-    view: View, shade: int, thrown: int, per_card: float, kept: float, w: Weights
+    view: View, colour_index: int, thrown: int, per_card: float, kept: float, w: Weights
 ) -> float:
     """What is held of a colour, and whether enough of it is left for the Doors that it needs.
 
     The hand is taken to lack one card of the symbol `thrown`, which may be NO_SYMBOL.
     """
-    needed = view.doors_needed(shade)
-    held = holding(view, shade, thrown, needed)
-    has_key = view.hand[card_of(shade, KEY)] > (thrown == KEY)
-    doors_to_open = has_key * view.deck[card_of(shade, DOOR)]
+    needed = view.doors_needed(colour_index)
+    held = holding(view, colour_index, thrown, needed)
+    has_key = view.hand[card_of(colour_index, KEY)] > (thrown == KEY)
+    doors_to_open = has_key * view.deck[card_of(colour_index, DOOR)]
     score = w.holdings[held + WORTH] + w.key_for_door * per_card * doors_to_open
-    score -= modules.out_of_turn(view, shade, score, w) + w.lopsided * max(needed - 1, 0)
-    return score - (needed + modules.partners_need(view, shade)) * scarcity(
-        view, shade, held, kept, w
+    score -= modules.out_of_turn(view, colour_index, score, w) + w.lopsided * max(needed - 1, 0)
+    return score - (needed + modules.partners_need(view, colour_index)) * scarcity(
+        view, colour_index, held, kept, w
     )
 
 
-def holding(view: View, shade: int, thrown: int, needed: int) -> int:
+def holding(view: View, colour_index: int, thrown: int, needed: int) -> int:
     """Where the figures for a colour's cards and run begin in `w.holdings`."""
     return case(
         needed + modules.spare_door(view, needed),
-        view.run * (view.run_colour == shade),
+        view.run * (view.run_colour == colour_index),
         view.last_symbol,
-        view.hand[card_of(shade, SUN)] - (thrown == SUN) + modules.like_suns(view, shade),
-        view.hand[card_of(shade, MOON)] - (thrown == MOON) + modules.like_moons(view, shade),
-        view.hand[card_of(shade, KEY)] - (thrown == KEY),
+        view.hand[card_of(colour_index, SUN)]
+        - (thrown == SUN)
+        + modules.like_suns(view, colour_index),
+        view.hand[card_of(colour_index, MOON)]
+        - (thrown == MOON)
+        + modules.like_moons(view, colour_index),
+        view.hand[card_of(colour_index, KEY)] - (thrown == KEY),
     )
 
 
-def scarcity(view: View, shade: int, held: int, kept: float, w: Weights) -> float:
+def scarcity(view: View, colour_index: int, held: int, kept: float, w: Weights) -> float:
     """The cost of each Door needed, which grows as the colour's cards and Moons run out."""
-    keys_left = view.deck[card_of(shade, KEY)]
-    moons_left = view.deck[card_of(shade, MOON)] + modules.moons_to_come(view, shade)
-    cards_left = view.deck[card_of(shade, SUN)] + moons_left
+    keys_left = view.deck[card_of(colour_index, KEY)]
+    moons_left = view.deck[card_of(colour_index, MOON)] + modules.moons_to_come(view, colour_index)
+    cards_left = view.deck[card_of(colour_index, SUN)] + moons_left
     cards = kept * (cards_left + w.key_as_card * keys_left) + w.holdings[held + AS_CARDS]
     moons = kept * (moons_left + w.key_as_moon * keys_left) + w.holdings[held + AS_MOONS]
     return (w.few_cards * moons + w.few_moons * cards) / (cards * moons)
@@ -93,9 +97,9 @@ def scarcity(view: View, shade: int, held: int, kept: float, w: Weights) -> floa
 
 def run(view: View, per_card: float, w: Weights) -> float:
     """The hope of drawing a card that the run awaits; with no useful run, the last symbol."""
-    shade, last = view.run_colour, view.last_symbol
-    is_alive = (view.run > 0) & (view.doors_needed(shade) > 0)
-    sun, moon = card_of(shade, SUN), card_of(shade, MOON)
+    colour_index, last = view.run_colour, view.last_symbol
+    is_alive = (view.run > 0) & (view.doors_needed(colour_index) > 0)
+    sun, moon = card_of(colour_index, SUN), card_of(colour_index, MOON)
     follows = view.hand[sun] * (last != SUN) + view.hand[moon] * (last != MOON)
     outs = view.deck[sun] * (last != SUN) + view.deck[moon] * (last != MOON)
     waiting = w.run_outs * per_card * (outs * view.run * (is_alive & (follows == 0)))
@@ -117,10 +121,10 @@ def time_left(view: View, kept: float, w: Weights) -> float:
     """The turns and Keys that the deck still holds; a loss if the game cannot be won."""
     in_deck = view.deck_size - view.deck[NIGHTMARE] - modules.idle_cards(view)
     keys_left = doors_lost = 0
-    for shade in range(len(COLOURS)):
-        in_deck -= view.deck[card_of(shade, DOOR)]
-        keys_left += view.deck[card_of(shade, KEY)]
-        doors_lost += view.discards[card_of(shade, DOOR)]
+    for colour_index in range(len(COLOURS)):
+        in_deck -= view.deck[card_of(colour_index, DOOR)]
+        keys_left += view.deck[card_of(colour_index, KEY)]
+        doors_lost += view.discards[card_of(colour_index, DOOR)]
     empty = view.rules.hand_size - view.cards_in_hand
     turns = kept * in_deck - empty + 1  # that can still be taken, if no Nightmare interferes
     if turns <= 0 or doors_lost:
@@ -137,8 +141,8 @@ def about_to_happen(view: View, per_card: float, w: Weights) -> float:
     if view.pending != NEW_HAND_DUE:
         return w.reveal_due * (view.pending == REVEAL_DUE)
     useful = 0
-    for shade in range(len(COLOURS)):
-        useful += view.in_deck(shade) * (view.doors_needed(shade) > 0)
+    for colour_index in range(len(COLOURS)):
+        useful += view.in_deck(colour_index) * (view.doors_needed(colour_index) > 0)
     return w.new_hand_due + w.new_hand_useful * per_card * useful
 
 
@@ -153,17 +157,17 @@ def known_cards(view: View, w: Weights) -> float:
 
 def next_card(view: View, card: int, w: Weights) -> float:
     """What it is worth to draw a card next."""
-    shade, mark = colour(card), symbol(card)
+    colour_index, mark = colour(card), symbol(card)
     if card == NIGHTMARE:
         return 0.0 if view.pending == NEW_HAND_DUE else -w.top_nightmare
     if mark == KEY:
         return w.top_key
-    if shade >= len(COLOURS) or mark > DOOR:
+    if colour_index >= len(COLOURS) or mark > DOOR:
         return modules.next_card(view, card, w)
     if mark == DOOR:
-        return w.top_door if view.hand[card_of(shade, KEY)] else w.top_locked_door
-    if not view.doors_needed(shade):
+        return w.top_door if view.hand[card_of(colour_index, KEY)] else w.top_locked_door
+    if not view.doors_needed(colour_index):
         return 0.0
     if view.continues_run(card) and mark != view.last_symbol:
         return w.top_needed + w.top_run
-    return w.top_needed + w.top_match * (view.in_hand(shade) > view.hand[card])
+    return w.top_needed + w.top_match * (view.in_hand(colour_index) > view.hand[card])

@@ -8,9 +8,9 @@ HOPELESS = -1e4
 THREE_NUMBERS = 0b111
 
 
-def of_colour(shade: int) -> int:
+def of_colour(colour_index: int) -> int:
     """The set of a colour's three Towers."""
-    return THREE_NUMBERS << card_of(shade, TOWER)
+    return THREE_NUMBERS << card_of(colour_index, TOWER)
 
 
 def towers_left(view: View) -> int:
@@ -55,8 +55,8 @@ def growing_from(view: View, side: int, left: int, w: Weights) -> float:
     score += w.tower_fits * chain_in_hand(view, wanted, fitting, side)
     score += w.tower_outs * count(fitting & left) * (built > 0)
     score -= w.tower_stuck * (fitting & (left | view.held) == 0)
-    for shade in range(len(COLOURS)):
-        its = wanted & of_colour(shade)
+    for colour_index in range(len(COLOURS)):
+        its = wanted & of_colour(colour_index)
         if its:
             available = count(its & left) + 1.5 * count(its & view.held)
             score += w.tower_held * (its & view.held != 0)

@@ -33,6 +33,10 @@ def keep_last_key(view: View, key: int, params: Caution) -> float:
 @policy("door")
 def series_first(view: View, key: int) -> float:
     """Saves the Key when the run in progress is about to gain that colour's last Door anyway."""
-    shade = colour(view.drawn)
-    is_coming = shade == view.run_colour and view.doors_needed(shade) == 1 and can_finish_run(view)
+    colour_index = colour(view.drawn)
+    is_coming = (
+        colour_index == view.run_colour
+        and view.doors_needed(colour_index) == 1
+        and can_finish_run(view)
+    )
     return NEVER if key != PASS and is_coming and not would_win(view) else plain_score(view, key)

@@ -31,25 +31,28 @@ def worth(view: View, card: int) -> int:
     return 10 + 8 * (symbol(card) == MOON) + 5 * view.continues_run(card) + needed
 
 
-def chain_in_hand(view: View, shade: int, first: int) -> int:
+def chain_in_hand(view: View, colour_index: int, first: int) -> int:
     """How many of the hand's Suns and Moons of a colour can be played in turn, from a symbol."""
     second = MOON if first == SUN else SUN
-    return min(2 * view.hand[card_of(shade, first)], 2 * view.hand[card_of(shade, second)] + 1)
+    return min(
+        2 * view.hand[card_of(colour_index, first)],
+        2 * view.hand[card_of(colour_index, second)] + 1,
+    )
 
 
-def cards_to_finish(view: View, shade: int) -> int:
+def cards_to_finish(view: View, colour_index: int) -> int:
     """How many more cards would complete a series of a colour."""
-    return view.rules.series_length - view.run * (view.run_colour == shade)
+    return view.rules.series_length - view.run * (view.run_colour == colour_index)
 
 
 def can_finish_run(view: View) -> bool:
     """Whether the hand's Suns and Moons can complete the run, for a Door that is needed."""
-    shade = view.run_colour
-    if view.run == 0 or not view.doors_needed(shade):
+    colour_index = view.run_colour
+    if view.run == 0 or not view.doors_needed(colour_index):
         return False
-    from_sun = chain_in_hand(view, shade, SUN) * (view.last_symbol != SUN)
-    from_moon = chain_in_hand(view, shade, MOON) * (view.last_symbol != MOON)
-    return max(from_sun, from_moon) >= cards_to_finish(view, shade)
+    from_sun = chain_in_hand(view, colour_index, SUN) * (view.last_symbol != SUN)
+    from_moon = chain_in_hand(view, colour_index, MOON) * (view.last_symbol != MOON)
+    return max(from_sun, from_moon) >= cards_to_finish(view, colour_index)
 
 
 def opens(view: View, key: int, door: int) -> bool:
@@ -61,8 +64,8 @@ def opens(view: View, key: int, door: int) -> bool:
 
 def can_open(view: View, door: int) -> bool:
     """Whether a Key in the hand opens this Door."""
-    for shade in COLOURS:
-        if view.hand[card_of(shade, KEY)] and opens(view, card_of(shade, KEY), door):
+    for colour_index in COLOURS:
+        if view.hand[card_of(colour_index, KEY)] and opens(view, card_of(colour_index, KEY), door):
             return True
     return False
 

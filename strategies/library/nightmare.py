@@ -96,10 +96,10 @@ def dump_weak_hand(view: View, penalty: int, params: Weakness) -> float:
 def return_door(view: View, penalty: int) -> float:
     """Gives back a Door, which costs no cards, when the hand is set to win it again."""
     if symbol(penalty) == DOOR:
-        shade = colour(penalty)
-        chain = max(chain_in_hand(view, shade, SUN), chain_in_hand(view, shade, MOON))
-        if chain >= cards_to_finish(view, shade):
-            return ALWAYS + view.in_deck(shade)
+        colour_index = colour(penalty)
+        chain = max(chain_in_hand(view, colour_index, SUN), chain_in_hand(view, colour_index, MOON))
+        if chain >= cards_to_finish(view, colour_index):
+            return ALWAYS + view.in_deck(colour_index)
     return plain_score(view, penalty)
 
 

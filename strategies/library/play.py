@@ -26,9 +26,9 @@ def run_at_stake(view: View) -> int:
 
 def reach(view: View, card: int) -> int:
     """How long a run the hand can make from this card, up to a series, with a Key to end it."""
-    shade = colour(card)
-    chain = chain_in_hand(view, shade, symbol(card))
-    return min(chain + (view.hand[card_of(shade, KEY)] > 0), view.rules.series_length)
+    colour_index = colour(card)
+    chain = chain_in_hand(view, colour_index, symbol(card))
+    return min(chain + (view.hand[card_of(colour_index, KEY)] > 0), view.rules.series_length)
 
 
 def plain_score(view: View, card: int, start: float) -> float:
@@ -79,10 +79,10 @@ def unblocks(view: View, card: int, wanted: int) -> bool:
     """Whether playing this card would free a series that the last symbol bars."""
     if run_at_stake(view) or symbol(card) not in (SUN, MOON) or view.last_symbol not in (SUN, MOON):
         return False
-    for shade in COLOURS:
-        first = card_of(shade, view.last_symbol)
+    for colour_index in COLOURS:
+        first = card_of(colour_index, view.last_symbol)
         is_barred = view.hand[first] > 0 and is_needed(view, first) and reach(view, first) >= wanted
-        if is_barred and shade != colour(card):
+        if is_barred and colour_index != colour(card):
             return True
     return False
 
@@ -90,7 +90,9 @@ def unblocks(view: View, card: int, wanted: int) -> bool:
 @policy("play")
 def scarce_first(view: View, card: int) -> float:
     """Starts the colour with the fewest cards left for each Door, while it still can."""
-    shade = colour(card)
-    supply = (view.in_deck(shade) + view.in_hand(shade)) / max(view.doors_needed(shade), 1)
+    colour_index = colour(card)
+    supply = (view.in_deck(colour_index) + view.in_hand(colour_index)) / max(
+        view.doors_needed(colour_index), 1
+    )
     may_start = reach(view, card) > run_at_stake(view)
     return plain_score(view, card, CONTINUES / (2 + supply) if may_start else NEVER)

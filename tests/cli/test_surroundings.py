@@ -245,7 +245,7 @@ def test_a_refused_rename_does_not_end_a_job(job, suffix, times, monkeypatch):
 
 @pytest.mark.usefixtures("hurried")
 def test_a_checkpoint_that_is_always_refused_ends_the_job(monkeypatch):
-    monkeypatch.setattr("sim.storage.checkpoints.MOST_REFUSALS", 2)
+    monkeypatch.setattr("sim.runner.checkpoints.MOST_REFUSALS", 2)
     refuse_replacing(monkeypatch, ".npz", 10**6)
     outcome = onirim(f"{JOBS['run']} --out a")
     assert outcome.status == 1

@@ -7,12 +7,12 @@ from itertools import combinations, permutations, product
 import pytest
 from scipy.stats import chisquare
 
+from sim.compiler import each
 from sim.game import decisions, events
 from sim.game.cards import DENIZEN_NAMES, PASS, name
 from sim.game.outcome import ENDINGS, WON
 from sim.game.rules import EXPANSIONS, LEVELS, SETTINGS, Rules
 from sim.game.table import Table
-from sim.native import each
 from sim.runner.playback import entries_of, new_log
 from tests.oracle import Dealt, game_class
 from tests.support.lockstep import dealt_in

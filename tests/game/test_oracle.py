@@ -6,12 +6,12 @@ from dataclasses import replace
 
 import pytest
 
+from sim.compiler import each
 from sim.game import decisions
 from sim.game.cards import PASS, name
 from sim.game.events import EVENTS_AND_DECK
 from sim.game.outcome import EARLY_DRAWS, ENDINGS, SOURCES
 from sim.game.rules import PENALTIES, Rules
-from sim.native import each
 from sim.runner.playback import play_back
 from tests.oracle import Game, cards, first_fit
 from tests.support.scenario import (

@@ -8,6 +8,7 @@ import pytest
 from scipy.stats import chisquare
 
 import sim
+from sim.compiler import address_of, call, each
 from sim.game.cards import DENIZENS, NO_CARD, name
 from sim.game.decisions import DECISIONS, FETCH_CARD, FORFEIT_KEY, FREE_CATCHER, REOPEN_GOAL
 from sim.game.events import DRAW
@@ -16,7 +17,6 @@ from sim.game.position import Position
 from sim.game.presets import PRESETS
 from sim.game.rng import Rng
 from sim.game.table import Table
-from sim.native import address_of, call, each
 from sim.runner import positions
 from sim.runner.playback import entries_of, new_log
 from sim.runner.positions import Start

@@ -7,6 +7,7 @@ from itertools import pairwise, permutations
 import pytest
 from scipy.stats import chisquare
 
+from sim.compiler import each
 from sim.game import decisions, events
 from sim.game.cards import NEW_HAND, REVEAL, name
 from sim.game.outcome import ENDINGS
@@ -14,7 +15,6 @@ from sim.game.rng import Rng
 from sim.game.rules import Rules
 from sim.game.state import choice_at
 from sim.game.table import NEW_HAND_DUE, NOTHING, PROPHECY_DUE, REVEAL_DUE
-from sim.native import each
 from sim.runner.playback import entries_of, new_log
 from tests.oracle.cards import full_deck, is_location
 from tests.support.scenario import (

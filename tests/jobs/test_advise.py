@@ -7,8 +7,8 @@ from collections import Counter
 import pytest
 
 import sim
-from sim.analysis.advice.notation import read_cards
-from sim.analysis.advice.questions import numbers
+from sim.coach.notation import read_cards
+from sim.coach.questions import numbers
 from sim.game.cards import name
 from sim.game.decisions import DECISIONS
 from sim.plugins import catalogue

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 import sim
-from sim.native import cache
+from sim.compiler import cache
 from tests.support.command import csvs, onirim, refusal
 from tests.support.plugins import write
 

@@ -6,11 +6,11 @@ from pathlib import Path
 import pytest
 
 import sim
+from sim.coach import choices
+from sim.coach.replay_text import story
+from sim.experiments import contenders
 from sim.game.decisions import BY_NAME, DECISIONS, EXPANSION_SLOTS, OPEN_DOOR
-from sim.jobs import contenders
 from sim.policy import Memory
-from sim.presentation import choices
-from sim.presentation.replay import story
 from sim.runner.playback import play_back
 from tests.support.command import onirim, refusal
 from tests.support.plugins import DOCS, games, player, plugin, write

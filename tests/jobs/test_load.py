@@ -10,8 +10,8 @@ import pytest
 import sim
 from sim.cli import options
 from sim.jobs.load import VERBS
-from sim.storage import csv_files
-from sim.storage.folder import FORMAT_VERSION
+from sim.output import csv_files
+from sim.output.folder import FORMAT_VERSION
 from tests.support import FIXTURES
 from tests.support.command import onirim, refusal
 from tests.support.mishaps import JOBS, TUNABLE, finished, hurried, interrupted  # noqa: F401

@@ -3,7 +3,7 @@
 import pytest
 
 import sim
-from sim.analysis.advice.endgame import is_lost
+from sim.coach.endgame import is_lost
 from tests.game.test_exact import ONE_COLOUR, optimal, position_of
 from tests.support.command import onirim
 

@@ -7,7 +7,7 @@ import pytest
 
 import sim
 from sim.game.rules import setting_text
-from sim.presentation import panels
+from sim.output import panels
 
 SETTINGS = {
     "nightmares": "12,8,10,9",

@@ -11,8 +11,8 @@ from pathlib import Path
 import pytest
 
 import sim
-from sim.analysis.advice.grading import BLUNDER_COST
-from sim.jobs import game_review, saved_game
+from sim.coach import game_review, saved_game
+from sim.coach.grading import BLUNDER_COST
 from tests.support import FIXTURES
 from tests.support.command import fresh_process, onirim, refusal
 

@@ -10,16 +10,16 @@ import pandas as pd
 import pytest
 
 import sim
-from sim.analysis.intervals import wilson
-from sim.analysis.studies import effects, levels, plan, samples
-from sim.analysis.studies.expansion_pairs import _interaction
-from sim.analysis.tables import NOTE, Measured
+from sim.balance import job
+from sim.balance.sections import findings, headlines
+from sim.balance.sections.section import is_largest
+from sim.balance.studies import effects, levels, plan, samples
+from sim.balance.studies.expansion_pairs import _interaction
 from sim.game.presets import PRESETS
-from sim.jobs import report as job
-from sim.presentation.report import findings, headlines
-from sim.presentation.report.section import is_largest
-from sim.presentation.text import rows_of
+from sim.jobs.tables import NOTE, Measured
+from sim.output.text import rows_of
 from sim.runner.progress import Progress
+from sim.stats.intervals import wilson
 from tests.support import ROOT
 from tests.support.command import csvs, onirim, refusal
 

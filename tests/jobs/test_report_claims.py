@@ -9,12 +9,12 @@ import numpy as np
 import pytest
 
 import sim
-from sim.analysis.studies import samples
-from sim.analysis.tables import Measured
-from sim.jobs import report as job
-from sim.presentation.report import claims, findings, headlines, page
-from sim.presentation.report import section as s
-from sim.presentation.text import rows_of
+from sim.balance import job
+from sim.balance.sections import claims, findings, headlines, page
+from sim.balance.sections import section as s
+from sim.balance.studies import samples
+from sim.jobs.tables import Measured
+from sim.output.text import rows_of
 from tests.support import FIXTURES, ROOT
 
 REPORTS = {

@@ -14,11 +14,11 @@ import pytest
 
 import sim
 from sim.jobs import manifest
+from sim.network.training.starts import untrained
+from sim.output import folder
 from sim.plugins import catalogue
 from sim.policy import MOON, symbol
-from sim.storage import folder
-from sim.storage.checkpoints import Checkpoints
-from sim.training.starts import untrained
+from sim.runner.checkpoints import Checkpoints
 from tests.support.command import csvs, onirim, refusal
 from tests.support.mishaps import (
     JOBS,

@@ -8,12 +8,12 @@ import pandas as pd
 import pytest
 
 import sim
-from sim.analysis.advice import decision_table
-from sim.analysis.advice.questions import address, is_pass, moves_from
+from sim.coach import decision_table
+from sim.coach.questions import address, is_pass, moves_from
+from sim.compiler import each
 from sim.game.cards import PASS
 from sim.game.decisions import PLAY_CARD
 from sim.game.formatting import counted_cards
-from sim.native import each
 from sim.runner.recording import record
 from tests.support.command import onirim, refusal
 from tests.support.scenario import player

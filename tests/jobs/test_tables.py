@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 import sim
-from sim.analysis import empty_tables
+from sim.jobs import empty_tables
 from tests.support import FIXTURES
 from tests.support.command import onirim
 

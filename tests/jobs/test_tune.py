@@ -10,8 +10,8 @@ from pathlib import Path
 import pytest
 
 import sim
-from sim.analysis.tuning import ParameterSearch
-from sim.jobs import tune
+from sim.experiments.tune import job as tune
+from sim.experiments.tune.tuning import ParameterSearch
 from sim.runner.session import Session
 from tests.support.command import csvs, onirim, refusal
 from tests.support.plugins import games, plugin, write

@@ -10,17 +10,17 @@ import pytest
 
 import sim
 import strategies.learned
+from sim.compiler.lanes import LANES
 from sim.game.batch import Batch
 from sim.game.decisions import BASE_SLOTS
 from sim.game.outcome import WON
-from sim.native.lanes import LANES
 from sim.network import weights as stored
 from sim.network.features import base, second_set
 from sim.network.features.groups import Features
 from sim.network.features.second_set import FEATURES
-from sim.training import trainer as training
-from sim.training.starts import untrained
-from sim.training.trainer import STEP_GAMES, TRACE_DECAY, Trainer
+from sim.network.training import trainer as training
+from sim.network.training.starts import untrained
+from sim.network.training.trainer import STEP_GAMES, TRACE_DECAY, Trainer
 from tests.support import FIXTURES
 from tests.support.command import csvs, onirim, refusal
 from tests.support.plugins import games, player, plugin

@@ -10,13 +10,13 @@ from typing import NamedTuple
 
 import pytest
 
-from sim.analysis.advice.typed_start import start_of
+from sim.coach.typed_start import start_of
+from sim.compiler import each
 from sim.game import events, setup
 from sim.game.cards import NIGHTMARE
 from sim.game.decisions import BASE_SLOTS, DECISIONS
 from sim.game.rules import Rules
 from sim.game.table import Table
-from sim.native import each
 from sim.plugins.catalogue import strategy_names
 from sim.policy import View
 from sim.runner.playback import entries_of, new_log

@@ -7,11 +7,11 @@ moment when a choice has been carried out and no unseen card has yet turned up.
 import random
 from collections import Counter
 
+from sim.compiler import each
 from sim.game.decisions import DECISIONS, NO_DECISION
 from sim.game.presets import PRESETS
 from sim.game.rules import Rules
 from sim.game.state import choice_at
-from sim.native import each
 from tests.oracle.cards import NIGHTMARE
 from tests.support.lockstep import follow
 from tests.support.scenario import chaos

@@ -2,12 +2,12 @@
 
 from collections import deque
 
+from sim.compiler import each
 from sim.game import events
 from sim.game.cards import DENIZEN_NAMES, PASS, is_in, name
 from sim.game.decisions import DECISIONS, PICKS_FROM_SEEN, PREMONITIONS
 from sim.game.outcome import ENDINGS
 from sim.game.table import AT_DOOR, AT_NIGHTMARE, BEFORE_ACTION, BEFORE_REFILL
-from sim.native import each
 from sim.runner.playback import entries_of, new_log
 from tests.oracle import Dealt, game_class
 from tests.support.scenario import player, shuffled_decks

@@ -6,9 +6,8 @@ import time
 import pytest
 
 import sim
-from sim.runner import scheduling
+from sim.runner import checkpoints, scheduling
 from sim.runner.progress import Progress
-from sim.storage import checkpoints
 from tests.support.command import csvs, onirim
 
 DEADLINE = 120  # seconds; only so that a failure ends

@@ -9,13 +9,13 @@ and in a Prophecy `drop` and `next` with a card. A decision with one option take
 from dataclasses import dataclass, field
 from functools import cache
 
+from sim.compiler import each
 from sim.errors import InputError
 from sim.game import decisions, events, moves, setup, zones
 from sim.game.cards import COLOURS, DOOR, NAMES, NO_CARD, PASS, card_of, name
 from sim.game.outcome import ENDINGS
 from sim.game.rules import PENALTIES, SHORTHANDS, Rules
 from sim.game.state import choice_at
-from sim.native import each
 from sim.plugins.resolve import strategy
 from sim.runner.playback import entries_of, new_log, read_events
 from sim.runner.player import Player
@@ -77,7 +77,7 @@ def public(table):
     def spelt(counts):
         return sorted(name(card) for card, copies in enumerate(counts[:]) for _ in range(copies))
 
-    doors = (name(card_of(shade, DOOR)) for shade in COLOURS for _ in range(table.doors[shade]))
+    doors = (name(card_of(colour, DOOR)) for colour in COLOURS for _ in range(table.doors[colour]))
     state = Public(
         *map(spelt, (table.hand, table.deck, table.limbo, table.discards)),
         doors=sorted(doors),

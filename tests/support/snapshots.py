@@ -3,13 +3,13 @@
 from collections import Counter
 from itertools import chain
 
+from sim.compiler import each
 from sim.game.cards import DENIZEN_NAMES, DOOR, KINDS, NAMES, NO_CARD, card_of
 from sim.game.decisions import PREMONITIONS
-from sim.native import each
 from tests.oracle.cards import kind
 
 SYMBOLS = ("sun", "moon", "key", "glyph")
-DOOR_NAMES = [NAMES[card_of(shade, DOOR)] for shade in range(5)]
+DOOR_NAMES = [NAMES[card_of(colour, DOOR)] for colour in range(5)]
 NO_SIDE = {"doors": [], "labyrinth": [], "rallied": [], "stored": [], "hand": []}
 
 

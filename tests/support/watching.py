@@ -1,11 +1,11 @@
 """Lets a test see and overrule each decision of an uninterrupted game."""
 
+from sim.compiler import address_of, call
 from sim.game import setup
 from sim.game.batch import DECK_STREAM
 from sim.game.decisions import PLAY_CARD
 from sim.game.rng import branch
 from sim.game.state import AT_ACTION, AT_REFILL
-from sim.native import address_of, call
 from sim.runner.player import Player
 from sim.runner.positions import Start
 from sim.runner.wiring import callback

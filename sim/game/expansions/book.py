@@ -1,8 +1,9 @@
 """The Book of Steps Lost and Found: Doors come in the order of the Goals, and spells help."""
 
+from sim.compiler import compiled, expansion, inlined, lowest_bit
 from sim.game import deck, hand, zones
 from sim.game.asking import ask
-from sim.game.cards import COLOURS, PASS, WILD, bit, colour
+from sim.game.cards import COLOURS, PASS, WILD, bit, colour_of
 from sim.game.decisions import (
     CAST_SPELL,
     PARADOX,
@@ -16,27 +17,26 @@ from sim.game.decisions import (
 from sim.game.events import CHOICE, GOAL, LOOK
 from sim.game.expansions import looks
 from sim.game.pieces.goals import cost, discard_count, goals_of, next_goal, open_goals
-from sim.game.state import Game, log_event, stop_if_blind
+from sim.game.state import LiveGame, log_event, stop_if_blind
 from sim.game.table import AT_DOOR, AT_NIGHTMARE, BEFORE_REFILL, PARADOX_DUE, Table
-from sim.native import compiled, expansion, inlined, lowest_bit
 
 
 @compiled
-def lay_out_goals(game: Game) -> None:
+def lay_out_goals(game: LiveGame) -> None:
     """Deal the row of Goals in a random order, one for each Door needed to win."""
     table = game.table
     for goal in range(table.rules.doors_to_win if table.rules.book else 0):
         is_extra = goal == len(COLOURS) * table.rules.doors_per_colour
         table.goals.insert(game.rng.below(goal + 1), WILD if is_extra else goal % len(COLOURS))
-    for shade in table.goals:
-        log_event(game, GOAL, shade, 0)
+    for colour in table.goals:
+        log_event(game, GOAL, colour, 0)
 
 
 @expansion
-def log_reopening(game: Game, door: int) -> None:
+def log_reopening(game: LiveGame, door: int) -> None:
     """Tell a replay which Goal is about to move."""
     if game.table.rules.book:
-        log_event(game, CHOICE, lowest_bit(goals_of(game.table, colour(door))), REOPEN_GOAL)
+        log_event(game, CHOICE, lowest_bit(goals_of(game.table, colour_of(door))), REOPEN_GOAL)
 
 
 @inlined
@@ -50,7 +50,7 @@ def _castable(table: Table, occasion: int) -> int:
 
 
 @compiled
-def offer_spells(game: Game, occasion: int) -> bool:
+def offer_spells(game: LiveGame, occasion: int) -> bool:
     """Cast spells until the player passes. True if one of them banished the drawn Nightmare."""
     table, door = game.table, game.table.subject
     while table.rules.book:
@@ -70,14 +70,14 @@ def offer_spells(game: Game, occasion: int) -> bool:
 
 
 @expansion
-def offer_spells_before_refill(game: Game) -> None:
+def offer_spells_before_refill(game: LiveGame) -> None:
     """Give a chance to cast, if a card is about to be drawn."""
     if game.table.rules.book and hand.has_room(game):
         offer_spells(game, BEFORE_REFILL)
 
 
 @expansion
-def offer_spells_for_door(game: Game, door: int) -> None:
+def offer_spells_for_door(game: LiveGame, door: int) -> None:
     """Give a chance to cast just before a Door is held against the Goals."""
     game.table.subject = door
     if game.table.rules.book:
@@ -85,13 +85,13 @@ def offer_spells_for_door(game: Game, door: int) -> None:
 
 
 @expansion
-def offer_punishment(game: Game) -> bool:
+def offer_punishment(game: LiveGame) -> bool:
     """Offer spells against the drawn Nightmare, and say whether one banished it."""
     return game.table.rules.book > 0 and offer_spells(game, AT_NIGHTMARE)
 
 
 @compiled
-def _pay(game: Game, cards: int) -> None:
+def _pay(game: LiveGame, cards: int) -> None:
     """Remove so many discarded cards from the game, as a spell's price."""
     table = game.table
     can_matter = table.rules.oniverse or table.rules.premonitions  # as `also_needs` has it
@@ -104,7 +104,7 @@ def _pay(game: Game, cards: int) -> None:
 
 
 @compiled
-def _paradoxical_prophecy(game: Game) -> None:
+def _paradoxical_prophecy(game: LiveGame) -> None:
     """See the bottom cards, put one on top of the deck, and the rest back under."""
     stop_if_blind(game, PARADOX_DUE)
     log_event(game, LOOK, 0, 0)
@@ -116,7 +116,7 @@ def _paradoxical_prophecy(game: Game) -> None:
 
 
 @compiled
-def _parallel_planning(game: Game) -> None:
+def _parallel_planning(game: LiveGame) -> None:
     """Swap two open Goals of different colours."""
     table, goals = game.table, game.table.goals.items
     first = table.first_goal = ask(game, SWAP_GOAL, open_goals(table))

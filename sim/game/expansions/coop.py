@@ -1,5 +1,6 @@
 """Two players, co-operative. The table always shows the active player's side."""
 
+from sim.compiler import compiled, copy_bytes, each, expansion, inlined, row_sum, temporary
 from sim.game import hand, moves, zones
 from sim.game.asking import ask
 from sim.game.cards import KINDS, PASS, bit
@@ -8,9 +9,8 @@ from sim.game.expansions.secrets import SECOND_PLAYERS
 from sim.game.outcome import OUT_IN_FRESH_HAND
 from sim.game.pieces.sharing import personal_places, share
 from sim.game.rules import SHARED_CARDS
-from sim.game.state import Game
+from sim.game.state import LiveGame
 from sim.game.table import LongPile, Partner, Side, Table
-from sim.native import compiled, copy_bytes, each, expansion, inlined, row_sum, temporary
 
 SIDE_BYTES, LABYRINTH_BYTES = Side.size_in_bytes(), LongPile.size_in_bytes()
 SHORT_LABYRINTH = 30  # most are, and a short copy needs no call
@@ -20,7 +20,7 @@ spare_partner = temporary(Partner)
 
 
 @expansion
-def draft(game: Game) -> bool:
+def draft(game: LiveGame) -> bool:
     """Turn up cards for both hands, which lie as shared cards until they are picked."""
     table = game.table
     if not table.rules.coop:
@@ -40,7 +40,7 @@ def draft(game: Game) -> bool:
 
 
 @expansion
-def offer_swap(game: Game) -> None:
+def offer_swap(game: LiveGame) -> None:
     """After a discard, let the player exchange a personal card for a shared one."""
     table = game.table
     if not table.rules.coop:
@@ -56,7 +56,7 @@ def offer_swap(game: Game) -> None:
 
 
 @expansion
-def change_player(game: Game) -> None:
+def change_player(game: LiveGame) -> None:
     """Turn the table round to the other player, if there is one."""
     if game.table.rules.coop:
         _turn_round(game.table)
@@ -84,8 +84,8 @@ def _change_hands(table: Table) -> None:
 def _change_sides(table: Table) -> None:
     """Exchange the two players' Doors, Labyrinths, runs and Denizens."""
     partner, spare = table.partner, spare_partner()
-    for shade in range(len(table.doors)):
-        table.doors[shade], partner.doors[shade] = partner.doors[shade], table.doors[shade]
+    for colour in range(len(table.doors)):
+        table.doors[colour], partner.doors[colour] = partner.doors[colour], table.doors[colour]
     table.last_symbol, partner.last_symbol = partner.last_symbol, table.last_symbol
     table.run_colour, partner.run_colour = partner.run_colour, table.run_colour
     table.run, partner.run = partner.run, table.run

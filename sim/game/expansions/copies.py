@@ -1,16 +1,16 @@
 """Which copy of a card is used, when one is shared in co-op or stored with a Treasure Keeper."""
 
+from sim.compiler import compiled, expansion, inlined, lowest_bit
 from sim.game.asking import ask
 from sim.game.cards import bit, is_in
 from sim.game.decisions import KEPT, OWN, SHARED, WHICH_COPY
 from sim.game.pieces import denizens
-from sim.game.state import Game
+from sim.game.state import LiveGame
 from sim.game.table import Table
-from sim.native import compiled, expansion, inlined, lowest_bit
 
 
 @expansion
-def choose(game: Game, card: int) -> None:
+def choose(game: LiveGame, card: int) -> None:
     """Make the chosen copy an ordinary card of the hand, for the move that is about to take it."""
     if game.table.shared[card] or len(game.table.side.stored):
         _choose_among(game, card, 0)
@@ -24,7 +24,7 @@ def assume(table: Table, card: int) -> None:
 
 
 @compiled
-def choose_in_hand(game: Game, card: int) -> None:
+def choose_in_hand(game: LiveGame, card: int) -> None:
     """Like `choose`, where a stored copy will not do."""
     _choose_among(game, card, bit(KEPT))
 
@@ -37,7 +37,7 @@ def sources(table: Table, card: int) -> int:
 
 
 @compiled
-def _choose_among(game: Game, card: int, barred: int) -> None:
+def _choose_among(game: LiveGame, card: int, barred: int) -> None:
     """Ask which copy to use, unless the player's own is the only one that is not barred."""
     options = sources(game.table, card) & ~barred
     if options != bit(OWN):

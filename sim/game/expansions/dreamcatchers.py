@@ -1,5 +1,6 @@
 """The Dreamcatchers: Limbo goes onto catchers, which must end up holding the Lost Dreams."""
 
+from sim.compiler import compiled, each, expansion, inlined, lowest_bit
 from sim.game import deck, moves, zones
 from sim.game.asking import ask
 from sim.game.cards import ACCEPT, PASS, bit
@@ -7,13 +8,12 @@ from sim.game.decisions import DOOR_SOURCE, FREE_CATCHER, FROM_DECK, USE_FAILSAF
 from sim.game.events import CAUGHT, OVERLOAD
 from sim.game.outcome import CATCHERS_LOST
 from sim.game.pieces.catchers import holding, in_use
-from sim.game.state import Game, end, end_if_won, log_event
+from sim.game.state import LiveGame, end, end_if_won, log_event
 from sim.game.table import Table
-from sim.native import compiled, each, expansion, inlined, lowest_bit
 
 
 @expansion
-def catch_limbo(game: Game) -> bool:
+def catch_limbo(game: LiveGame) -> bool:
     """Phase 3, if the catchers are in play. Empty catchers are alike, so the first is taken."""
     table = game.table
     if table.rules.dreamcatchers and table._in_limbo:
@@ -26,7 +26,7 @@ def catch_limbo(game: Game) -> bool:
 
 
 @compiled
-def _catch(game: Game, number: int) -> None:
+def _catch(game: LiveGame, number: int) -> None:
     """Move all of Limbo onto an empty catcher. This may win the game."""
     table, catcher = game.table, game.table.catchers[number]
     for card in each(table._in_limbo):
@@ -40,7 +40,7 @@ def _catch(game: Game, number: int) -> None:
 
 
 @compiled
-def _overload(game: Game) -> None:
+def _overload(game: LiveGame) -> None:
     """Shuffle Limbo and every catcher's cards in, and lose a catcher; with the last, the game."""
     table = game.table
     log_event(game, OVERLOAD, 0, 0)
@@ -53,7 +53,7 @@ def _overload(game: Game) -> None:
 
 
 @compiled
-def _empty_into_deck(game: Game, number: int) -> None:
+def _empty_into_deck(game: LiveGame, number: int) -> None:
     """A shuffle must follow."""
     catcher = game.table.catchers[number]
     for card in each(zones.kinds_in(catcher.cards)):
@@ -63,7 +63,7 @@ def _empty_into_deck(game: Game, number: int) -> None:
 
 
 @compiled
-def _offer_freeing(game: Game, decision: int, other_options: int) -> bool:
+def _offer_freeing(game: LiveGame, decision: int, other_options: int) -> bool:
     """Let the player empty a catcher into the deck. True unless they pass."""
     choice = ask(game, decision, in_use(game.table) | other_options)
     if choice < FROM_DECK:
@@ -72,13 +72,13 @@ def _offer_freeing(game: Game, decision: int, other_options: int) -> bool:
 
 
 @expansion
-def free_after_search(game: Game) -> None:
+def free_after_search(game: LiveGame) -> None:
     """Let the player empty a catcher into a deck that is about to be shuffled."""
     _offer_freeing(game, FREE_CATCHER, bit(PASS))
 
 
 @expansion
-def free_after_failed_search(game: Game) -> bool:
+def free_after_failed_search(game: LiveGame) -> bool:
     """True if the player shuffles, to free a catcher or just to be rid of a known order."""
     table = game.table
     may_just_shuffle = table.rules.dreamcatchers > 0 and len(table.top) + len(table.bottom) > 0
@@ -86,7 +86,7 @@ def free_after_failed_search(game: Game) -> bool:
 
 
 @compiled
-def offer_failsafe(game: Game) -> bool:
+def offer_failsafe(game: LiveGame) -> bool:
     """Let the player spend a Failsafe Book to free a catcher, and say whether they did."""
     if not (game.table.failsafe_books and _offer_freeing(game, USE_FAILSAFE, bit(PASS))):
         return False
@@ -103,7 +103,7 @@ def _take(table: Table, number: int, door: int) -> None:
 
 
 @expansion
-def give_door(game: Game, door: int) -> bool:
+def give_door(game: LiveGame, door: int) -> bool:
     """Let a series take its Door from a catcher. False if it is to come from the deck."""
     table = game.table
     if not holding(table, door):

@@ -1,5 +1,6 @@
 """The Glyphs: discarding one gives an Incantation."""
 
+from sim.compiler import compiled
 from sim.game import doors, zones
 from sim.game.asking import ask
 from sim.game.cards import DOORS, PASS, bit, is_in
@@ -7,13 +8,12 @@ from sim.game.decisions import INCANTATION
 from sim.game.expansions import book, looks, premonitions
 from sim.game.outcome import BY_INCANTATION
 from sim.game.pieces import sharing
-from sim.game.state import Game
+from sim.game.state import LiveGame
 from sim.game.table import INCANTATION_DUE
-from sim.native import compiled
 
 
 @compiled
-def incant(game: Game) -> None:
+def incant(game: LiveGame) -> None:
     """See the top cards, gain at most one Door among them, and put the rest under the deck."""
     table = game.table
     if not table.deck_size:

@@ -1,5 +1,6 @@
 """The points of a turn where several expansions take part, and their order there."""
 
+from sim.compiler import expansion
 from sim.game import zones
 from sim.game.cards import DENIZENS, GLYPHS, HAPPY_DREAM, LOST_DREAM, TOWERS, TREASURE_KEEPER, is_in
 from sim.game.expansions import (
@@ -13,13 +14,12 @@ from sim.game.expansions import (
     towers,
 )
 from sim.game.pieces import denizens
-from sim.game.state import Game, stop_if_blind
+from sim.game.state import LiveGame, stop_if_blind
 from sim.game.table import ACTION_DUE, BEFORE_ACTION
-from sim.native import expansion
 
 
 @expansion
-def lay_out(game: Game) -> None:
+def lay_out(game: LiveGame) -> None:
     """Set up the Goals, the Premonitions and the Denizens, before the first hand is drawn."""
     book.lay_out_goals(game)
     premonitions.lay_out(game)
@@ -27,7 +27,7 @@ def lay_out(game: Game) -> None:
 
 
 @expansion
-def act_instead(game: Game) -> bool:
+def act_instead(game: LiveGame) -> bool:
     """Offer what comes before the action, then the actions that replace a play or a discard."""
     rules = game.table.rules
     if rules.book:
@@ -46,7 +46,7 @@ def act_instead(game: Game) -> bool:
 
 
 @expansion
-def after_discard(game: Game, card: int) -> None:
+def after_discard(game: LiveGame, card: int) -> None:
     """Give a discarded Glyph its Incantation, or a discarded Tower its look at the deck."""
     if is_in(card, GLYPHS):
         glyphs.incant(game)
@@ -55,7 +55,7 @@ def after_discard(game: Game, card: int) -> None:
 
 
 @expansion
-def resolve_dream(game: Game) -> bool:
+def resolve_dream(game: LiveGame) -> bool:
     """Resolve the drawn card if it is one of the expansions' Dreams."""
     card = game.table.drawn
     if card == LOST_DREAM:

@@ -1,19 +1,19 @@
 """The Little Incubus, who cancels a Nightmare once, or again after each charge."""
 
+from sim.compiler import compiled, expansion
 from sim.game import deck, penalties, zones
 from sim.game.asking import ask
 from sim.game.cards import ACCEPT, LOCATIONS, PASS, bit, is_location
 from sim.game.decisions import CHARGE_INCUBUS, USE_INCUBUS
 from sim.game.events import LOOK, SEEN
-from sim.game.state import Game, log_event, stop_if_blind
+from sim.game.state import LiveGame, log_event, stop_if_blind
 from sim.game.table import CHARGE_DUE
-from sim.native import compiled, expansion
 
 YES_OR_NO = bit(ACCEPT) | bit(PASS)
 
 
 @compiled
-def offer_charge(game: Game) -> bool:
+def offer_charge(game: LiveGame) -> bool:
     """Offer to ready the Incubus, for Locations and a penalty. True if that was the action."""
     table = game.table
     locations = table.rules.incubus - 1  # none for the first level, which cannot be charged
@@ -36,7 +36,7 @@ def offer_charge(game: Game) -> bool:
 
 
 @expansion
-def offer_devouring(game: Game) -> bool:
+def offer_devouring(game: LiveGame) -> bool:
     """Offer to have the Incubus cancel the drawn Nightmare, and say whether he did."""
     table = game.table
     if not table.incubus_ready or ask(game, USE_INCUBUS, YES_OR_NO) == PASS:

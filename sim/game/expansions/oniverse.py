@@ -1,5 +1,6 @@
 """The Door to the Oniverse, and the Denizens."""
 
+from sim.compiler import compiled, expansion, inlined
 from sim.game import deck, hand, moves, zones
 from sim.game.asking import ask
 from sim.game.cards import (
@@ -19,25 +20,24 @@ from sim.game.cards import (
     TREASURE_KEEPER,
     WILD,
     bit,
-    colour,
+    colour_of,
     is_in,
-    symbol,
+    symbol_of,
 )
 from sim.game.decisions import RALLY, STORE, TRADE_GIVE, TRADE_TAKE, USE_DENIZEN, USE_MIRROR
 from sim.game.events import SPENT
 from sim.game.expansions import copies, looks
 from sim.game.pieces import runs
 from sim.game.pieces.denizens import has, spend
-from sim.game.state import Game, log_event
+from sim.game.state import LiveGame, log_event
 from sim.game.table import HARPOON_DUE, SPYING_DUE, Table
-from sim.native import compiled, expansion, inlined
 
 COPIES_OF_EACH = 2
 KINDS_OF_DENIZEN = len(DENIZEN_NAMES)
 
 
 @compiled
-def deal_denizens(game: Game) -> None:
+def deal_denizens(game: LiveGame) -> None:
     """Shuffle in some of them, usually half. Nobody sees the rest."""
     if not game.table.rules.oniverse:
         return
@@ -52,7 +52,7 @@ def deal_denizens(game: Game) -> None:
 
 
 @compiled
-def offer_rally(game: Game) -> None:
+def offer_rally(game: LiveGame) -> None:
     """Let the player keep the drawn Denizen, at the price of a discard."""
     price = ask(game, RALLY, moves.usable(game.table) | bit(PASS))
     if price != PASS:
@@ -70,9 +70,9 @@ def settle_denizen(table: Table, is_rallied: bool) -> None:
 
 
 @expansion
-def log_architect(game: Game, card: int) -> None:
+def log_architect(game: LiveGame, card: int) -> None:
     """Note that an Architect goes, if the card about to be laid repeats the last symbol."""
-    if symbol(card) == game.table.last_symbol:
+    if symbol_of(card) == game.table.last_symbol:
         log_event(game, SPENT, ARCHITECT, 0)
 
 
@@ -95,7 +95,7 @@ def spend_chaos_on_key(table: Table, key: int) -> bool:
 
 
 @expansion
-def offer_mirror(game: Game) -> bool:
+def offer_mirror(game: LiveGame) -> bool:
     """Offer to have a Mirror send the drawn Nightmare to Limbo, and say whether it did."""
     table = game.table
     if not has(table, MIRROR) or ask(game, USE_MIRROR, bit(ACCEPT) | bit(PASS)) == PASS:
@@ -106,7 +106,7 @@ def offer_mirror(game: Game) -> bool:
 
 
 @compiled
-def offer_storing(game: Game) -> bool:
+def offer_storing(game: LiveGame) -> bool:
     """Offer to leave a card with a free Treasure Keeper. True if that was the action."""
     table = game.table
     if table.side.denizens[TREASURE_KEEPER - ARCHITECT] == len(table.side.stored):
@@ -125,7 +125,7 @@ def _useful_now(table: Table) -> int:
     cards = table.labyrinth
     useful = (has(table, SQUIRREL_SPIES) and table.deck_size > 0) << SQUIRREL_SPIES
     useful |= (has(table, HARPOON_HUNTER) and table.deck_size > 0) << HARPOON_HUNTER
-    if has(table, HAMMER_BIRD) and len(cards) and colour(cards.items[len(cards) - 1]) != WILD:
+    if has(table, HAMMER_BIRD) and len(cards) and colour_of(cards.items[len(cards) - 1]) != WILD:
         useful |= bit(HAMMER_BIRD)
     if (
         has(table, CYCLOBOT)
@@ -137,7 +137,7 @@ def _useful_now(table: Table) -> int:
 
 
 @compiled
-def offer_denizen(game: Game) -> bool:
+def offer_denizen(game: LiveGame) -> bool:
     """Let the player use one Denizen before the action, and say whether they did."""
     denizen = ask(game, USE_DENIZEN, _useful_now(game.table) | bit(PASS))
     if denizen == PASS:
@@ -156,7 +156,7 @@ def offer_denizen(game: Game) -> bool:
 
 
 @compiled
-def _trade(game: Game) -> None:
+def _trade(game: LiveGame) -> None:
     """The Cyclobot: exchange a Location in hand for a discarded one."""
     table = game.table
     given = table.subject = ask(game, TRADE_GIVE, table.held & LOCATIONS)
@@ -171,15 +171,15 @@ def _trade(game: Game) -> None:
 def _hammer(table: Table) -> None:
     """The Hammer Bird: discard the cards of one colour that end the Labyrinth."""
     cards = table.labyrinth
-    shade = colour(cards.items[len(cards) - 1])
-    while len(cards) and colour(cards.items[len(cards) - 1]) == shade:
+    colour = colour_of(cards.items[len(cards) - 1])
+    while len(cards) and colour_of(cards.items[len(cards) - 1]) == colour:
         table.discards[runs.take_last(table)] += 1
-    table.last_symbol = symbol(cards.items[len(cards) - 1]) if len(cards) else NO_SYMBOL
+    table.last_symbol = symbol_of(cards.items[len(cards) - 1]) if len(cards) else NO_SYMBOL
     runs.recount(table)
 
 
 @compiled
-def _harpoon(game: Game) -> None:
+def _harpoon(game: LiveGame) -> None:
     """The Harpoon Hunter: discard the Nightmares among the top cards, and put the rest under."""
     seen = game.table.seen
     looks.at_top(game, looks.USUAL_LOOK, HARPOON_DUE)

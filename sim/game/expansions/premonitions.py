@@ -1,5 +1,6 @@
 """Happy Dreams and Dark Premonitions."""
 
+from sim.compiler import compiled, each, expansion, inlined
 from sim.game import deck, hand, penalties, zones
 from sim.game.asking import ask
 from sim.game.cards import (
@@ -13,7 +14,7 @@ from sim.game.cards import (
     RED,
     bit,
     card_of,
-    colour,
+    colour_of,
 )
 from sim.game.decisions import (
     A_PAIR,
@@ -41,9 +42,8 @@ from sim.game.decisions import (
 )
 from sim.game.events import TURNED_UP
 from sim.game.expansions import dreamcatchers, looks
-from sim.game.state import Game, log_event, stop_if_blind
+from sim.game.state import LiveGame, log_event, stop_if_blind
 from sim.game.table import FORESIGHT_DUE, TURN_UP_DUE, Table
-from sim.native import compiled, each, expansion, inlined
 
 RED_LOCATIONS = bit(card_of(RED, GLYPH) + 1) - 1
 KEYS_FORFEITED = 2
@@ -51,7 +51,7 @@ HAPPY_LOOK = 7
 
 
 @compiled
-def lay_out(game: Game) -> None:
+def lay_out(game: LiveGame) -> None:
     """Shuffle the Premonitions, and turn the first ones face up."""
     if not game.table.rules.premonitions:
         return
@@ -60,7 +60,7 @@ def lay_out(game: Game) -> None:
 
 
 @compiled
-def _turn_up(game: Game, count: int) -> None:
+def _turn_up(game: LiveGame, count: int) -> None:
     """Bring Premonitions from the reserve into play, as far as it lasts."""
     table = game.table
     for _ in range(min(count, table.premonitions_hidden)):
@@ -71,25 +71,25 @@ def _turn_up(game: Game, count: int) -> None:
 
 
 @inlined
-def _held(table: Table, shade: int) -> int:
+def _held(table: Table, colour: int) -> int:
     """The Doors of a colour that both players hold between them."""
-    return table.doors[shade] + table.partner.doors[shade]
+    return table.doors[colour] + table.partner.doors[colour]
 
 
 @compiled
 def due(table: Table) -> int:
     """The face-up Premonitions whose Doors are held."""
     pairs, has_every_colour = 0, True
-    for shade in range(len(COLOURS)):
-        pairs |= (_held(table, shade) >= 2) << shade  # TWO_RED to TWO_BROWN follow the colours
-        has_every_colour &= _held(table, shade) > 0
+    for colour in range(len(COLOURS)):
+        pairs |= (_held(table, colour) >= 2) << colour  # TWO_RED to TWO_BROWN follow the colours
+        has_every_colour &= _held(table, colour) > 0
     by_count = (table.door_count >= 3) << THREE_DOORS | (table.door_count >= 5) << FIVE_DOORS
     met = pairs | (pairs != 0) << A_PAIR | has_every_colour << EVERY_COLOUR | by_count
     return table.premonitions & met
 
 
 @expansion
-def come_true(game: Game) -> None:
+def come_true(game: LiveGame) -> None:
     """After a Door is gained: each one due fires once, and the rest are checked again."""
     table = game.table
     while table.premonitions and due(table):
@@ -99,7 +99,7 @@ def come_true(game: Game) -> None:
 
 
 @compiled
-def _suffer(game: Game, premonition: int) -> None:
+def _suffer(game: LiveGame, premonition: int) -> None:
     """Carry out a Premonition's penalty."""
     table = game.table
     if premonition in (TWO_RED, EVERY_COLOUR):
@@ -120,13 +120,13 @@ def _suffer(game: Game, premonition: int) -> None:
 
 
 @inlined
-def _discard_from_deck(game: Game, card: int) -> None:
+def _discard_from_deck(game: LiveGame, card: int) -> None:
     deck.take_out(game, card)
     game.table.discards[card] += 1
 
 
 @compiled
-def _strip_deck(game: Game, cards: int) -> None:
+def _strip_deck(game: LiveGame, cards: int) -> None:
     """Discard every card of a set from the deck, and shuffle."""
     for card in each(cards):
         while game.table.deck[card]:
@@ -135,7 +135,7 @@ def _strip_deck(game: Game, cards: int) -> None:
 
 
 @compiled
-def _forfeit_keys(game: Game) -> None:
+def _forfeit_keys(game: LiveGame) -> None:
     """Discard from the deck two Keys of the player's choice, or all that it has; then shuffle."""
     for _ in range(KEYS_FORFEITED):
         keys = zones.kinds_in(game.table.deck) & KEYS
@@ -145,19 +145,19 @@ def _forfeit_keys(game: Game) -> None:
 
 
 @compiled
-def _forfeit_door(game: Game, of_at_least: int) -> None:
+def _forfeit_door(game: LiveGame, of_at_least: int) -> None:
     """Give up a Door, of a colour of which at least so many are held."""
     table, options = game.table, 0
-    for shade in range(len(COLOURS) + 1):
-        options |= (_held(table, shade) >= of_at_least) << card_of(shade, DOOR)
+    for colour in range(len(COLOURS) + 1):
+        options |= (_held(table, colour) >= of_at_least) << card_of(colour, DOOR)
     door = table.subject = ask(game, FORFEIT_DOOR, options)
-    is_own, is_partners = table.doors[colour(door)] > 0, table.partner.doors[colour(door)] > 0
+    is_own, is_partners = table.doors[colour_of(door)] > 0, table.partner.doors[colour_of(door)] > 0
     owner = ask(game, WHICH_COPY, is_own << OWN | is_partners << PARTNERS) if is_partners else OWN
     penalties.give_up_door(game, table.doors if owner == OWN else table.partner.doors, door)
 
 
 @compiled
-def enjoy_happy_dream(game: Game) -> None:
+def enjoy_happy_dream(game: LiveGame) -> None:
     """Carry out the effect that the player picks for the drawn Happy Dream."""
     table = game.table
     effects = (table.premonitions != 0) << BANISH | (table.deck_size > 0) * (
@@ -174,7 +174,7 @@ def enjoy_happy_dream(game: Game) -> None:
 
 
 @compiled
-def _foresee(game: Game) -> None:
+def _foresee(game: LiveGame) -> None:
     """See the top cards, discard any of them, and order the rest."""
     looks.at_top(game, HAPPY_LOOK, FORESIGHT_DUE)
     while len(game.table.seen):
@@ -186,7 +186,7 @@ def _foresee(game: Game) -> None:
 
 
 @compiled
-def _fetch(game: Game) -> None:
+def _fetch(game: LiveGame) -> None:
     """Search the deck for any card, shuffle, and put that card on top."""
     table = game.table
     card = ask(game, FETCH_CARD, zones.kinds_in(table.deck))

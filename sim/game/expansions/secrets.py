@@ -1,9 +1,9 @@
 """What the engine's table holds that the player may not know, and how it is kept from them."""
 
+from sim.compiler import Pile, Record, address_of, caster, compiled, copy_bytes, expansion, inlined
 from sim.game.cards import ARCHITECT, KINDS, NO_CARD
-from sim.game.state import Game
+from sim.game.state import LiveGame
 from sim.game.table import TABLE_BYTES, Table
-from sim.native import Pile, Record, address_of, caster, compiled, copy_bytes, expansion, inlined
 
 SECOND_PLAYERS = KINDS  # added to a known card when hands are closed and only they saw it
 
@@ -18,7 +18,7 @@ as_word = caster(Word)
 
 
 @inlined
-def has_any(game: Game) -> bool:
+def has_any(game: LiveGame) -> bool:
     """Whether the table holds something that the player may not know."""
     return (game.table.rules.oniverse or _are_hands_closed(game.table)) and not game.is_blind
 
@@ -29,7 +29,7 @@ def _are_hands_closed(table: Table) -> bool:
 
 
 @expansion
-def hide(game: Game) -> bool:
+def hide(game: LiveGame) -> bool:
     """Take the secrets off the table until `restore`; or else, and then true, fill `game.shown`."""
     if not has_any(game):
         return False
@@ -42,28 +42,28 @@ def hide(game: Game) -> bool:
 
 
 @expansion
-def restore(game: Game) -> None:
+def restore(game: LiveGame) -> None:
     """Undo what `hide` did to the table itself."""
     if has_any(game) and not _are_hands_closed(game.table):
         _count_unused_denizens(game, game.table, -1)
 
 
 @expansion
-def forget(game: Game) -> None:
+def forget(game: LiveGame) -> None:
     """Take the secrets off the table itself, for a game that goes on blind."""
     if has_any(game):
         _remove_secrets(game, game.table)
 
 
 @inlined
-def _count_unused_denizens(game: Game, table: Table, sign: int) -> None:
+def _count_unused_denizens(game: LiveGame, table: Table, sign: int) -> None:
     """To the player, they might as well be in the deck."""
     unused = as_word(address_of(game.unused_denizens)).value
     as_word(address_of(table.deck) + ARCHITECT).value += sign * unused
 
 
 @compiled
-def _remove_secrets(game: Game, table: Table) -> None:
+def _remove_secrets(game: LiveGame, table: Table) -> None:
     _count_unused_denizens(game, table, 1)
     if _are_hands_closed(table):
         _hide_partner(table)

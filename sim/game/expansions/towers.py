@@ -1,14 +1,14 @@
 """The Towers: a second row to build, which Nightmares knock down."""
 
+from sim.compiler import compiled, expansion, inlined
 from sim.game import moves, zones
 from sim.game.asking import ask
 from sim.game.cards import PASS, TOWER_NUMBERS, bit, tower_number
 from sim.game.decisions import BUILD_TOWER, COLLAPSE, LEFT, RIGHT, TOWER_SIDE
 from sim.game.expansions import copies, looks
 from sim.game.pieces.tower_row import fitting, has_full_set, neighbours, sides
-from sim.game.state import Game, end_if_won
+from sim.game.state import LiveGame, end_if_won
 from sim.game.table import HARD, LOOK_DUE, Table
-from sim.native import compiled, expansion, inlined
 
 
 @compiled
@@ -19,7 +19,7 @@ def place(table: Table, tower: int, side: int) -> None:
 
 
 @compiled
-def offer_building(game: Game) -> bool:
+def offer_building(game: LiveGame) -> bool:
     """Offer to add a Tower from the hand to the row. True if that was the action."""
     table = game.table
     buildable = moves.usable(table) & (fitting(table, LEFT) | fitting(table, RIGHT))
@@ -35,7 +35,7 @@ def offer_building(game: Game) -> bool:
 
 
 @compiled
-def look_out(game: Game, tower: int) -> None:
+def look_out(game: LiveGame, tower: int) -> None:
     """A discarded Tower shows as many cards as its number."""
     if game.table.deck_size:
         looks.at_top(game, tower_number(tower), LOOK_DUE + tower_number(tower) - TOWER_NUMBERS[0])
@@ -65,7 +65,7 @@ def collapse(table: Table, tower: int) -> None:
 
 
 @expansion
-def offer_collapse(game: Game) -> bool:
+def offer_collapse(game: LiveGame) -> bool:
     """After a penalty. True if this has disposed of the Nightmare."""
     table = game.table
     if not len(table.towers) or (table.rules.towers != HARD and has_full_set(table)):

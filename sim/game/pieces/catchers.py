@@ -1,9 +1,9 @@
 """What the Dreamcatchers hold. A lost catcher stays empty."""
 
+from sim.compiler import each, expansion, inlined
 from sim.game import zones
 from sim.game.cards import LOST_DREAM
 from sim.game.table import CATCHER_COUNT, Table
-from sim.native import each, expansion, inlined
 
 
 @inlined

@@ -1,15 +1,15 @@
 """The Oniverse Door, and the Denizens that a player has rallied."""
 
-from sim.game.cards import ARCHITECT, CHROMATIC_CHAOS, DOORS, TREASURE_KEEPER, WILD, bit, symbol
+from sim.compiler import compiled, expansion, inlined
+from sim.game.cards import ARCHITECT, CHROMATIC_CHAOS, DOORS, TREASURE_KEEPER, WILD, bit, symbol_of
 from sim.game.pieces import sharing
 from sim.game.table import Table
-from sim.native import compiled, expansion, inlined
 
 
 @expansion
-def door_needed(table: Table, shade: int) -> int:
+def door_needed(table: Table, colour: int) -> int:
     """1 for WILD while the Oniverse Door is still to be gained; otherwise 0."""
-    return (shade == WILD) * (table.rules.oniverse - table.doors[WILD] - table.partner.doors[WILD])
+    return (colour == WILD) * (table.rules.oniverse - table.doors[WILD] - table.partner.doors[WILD])
 
 
 @expansion
@@ -37,7 +37,7 @@ def spend(table: Table, denizen: int) -> None:
 @expansion
 def spend_architect(table: Table, card: int) -> None:
     """Use up an Architect, if the card about to be laid repeats the last symbol."""
-    if symbol(card) == table.last_symbol:
+    if symbol_of(card) == table.last_symbol:
         spend(table, ARCHITECT)
 
 

@@ -1,8 +1,8 @@
 """The Book's row of Goals, and the prices of its spells."""
 
-from sim.game.cards import NO_COLOUR, bit, colour
+from sim.compiler import expansion, inlined, lowest_bit, places_holding, row_sum
+from sim.game.cards import NO_COLOUR, bit, colour_of
 from sim.game.table import HARD, Table
-from sim.native import expansion, inlined, lowest_bit, places_holding, row_sum
 
 COSTS, HARD_COSTS = (5, 7, 10), (6, 9, 12)  # of PARADOX, PLANNING and PUNISHMENT
 
@@ -21,9 +21,9 @@ def next_goal(table: Table) -> int:
 
 
 @inlined
-def goals_of(table: Table, shade: int) -> int:
+def goals_of(table: Table, colour: int) -> int:
     """The set of places in the row whose Goals have a colour, met or not."""
-    return places_holding(table.goals.items, shade) & (bit(len(table.goals)) - 1)
+    return places_holding(table.goals.items, colour) & (bit(len(table.goals)) - 1)
 
 
 @expansion
@@ -31,7 +31,7 @@ def offer_door(table: Table, door: int) -> bool:
     """Whether a Door is out of turn. If it is not, it meets its Goal."""
     if not table.rules.book:
         return False
-    if colour(door) != next_goal(table):
+    if colour_of(door) != next_goal(table):
         return True
     table.goals_met |= bit(lowest_bit(open_goals(table)))
     return False
@@ -42,8 +42,8 @@ def reopen_goal(table: Table, door: int) -> None:
     """Move the Goal of a Door just given up to the front of the open ones."""
     if table.rules.book:
         # The met Goals always lead the row, one for each Door held.
-        shade = table.goals.pop(lowest_bit(goals_of(table, colour(door))))
-        table.goals.insert(table.door_count, shade)
+        colour = table.goals.pop(lowest_bit(goals_of(table, colour_of(door))))
+        table.goals.insert(table.door_count, colour)
         table.goals_met >>= 1
 
 

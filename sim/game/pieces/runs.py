@@ -1,8 +1,8 @@
 """Counts the run from the Labyrinth itself, where Crossroads or a Hammer Bird can change it."""
 
-from sim.game.cards import CROSSROADS, NO_COLOUR, WILD, colour
+from sim.compiler import compiled, expansion, inlined
+from sim.game.cards import CROSSROADS, NO_COLOUR, WILD, colour_of
 from sim.game.table import HARD, Table
-from sim.native import compiled, expansion, inlined
 
 WORD_BITS = 32
 
@@ -18,20 +18,20 @@ def recount(table: Table) -> None:
 def _count(table: Table) -> None:
     """The run is the longest unused ending of one colour with at most one Crossroad."""
     cards = table.labyrinth
-    run, shade, has_wild = 0, NO_COLOUR, False
+    run, colour, has_wild = 0, NO_COLOUR, False
     while run < min(len(cards), table.rules.series_length):
         place = len(cards) - 1 - run
-        its_colour = colour(cards.items[place])
-        clashes = has_wild if its_colour == WILD else shade not in (NO_COLOUR, its_colour)
+        its_colour = colour_of(cards.items[place])
+        clashes = has_wild if its_colour == WILD else colour not in (NO_COLOUR, its_colour)
         if clashes or _is_in_series(table, place):
             break
         has_wild |= its_colour == WILD
-        shade = shade if its_colour == WILD else its_colour
+        colour = colour if its_colour == WILD else its_colour
         run += 1
-    if table.rules.crossroads == HARD and run and colour(cards.items[len(cards) - run]) == WILD:
+    if table.rules.crossroads == HARD and run and colour_of(cards.items[len(cards) - run]) == WILD:
         run -= 1  # the Crossroad took the colour of the card before it
     table.run = run
-    table.run_colour = WILD if run and shade == NO_COLOUR else shade
+    table.run_colour = WILD if run and colour == NO_COLOUR else colour
 
 
 @inlined

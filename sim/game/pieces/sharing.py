@@ -1,9 +1,9 @@
 """What two players share: cards in hand, and the Doors of each colour."""
 
+from sim.compiler import expansion, inlined
 from sim.game.cards import COLOURS, DOOR, KINDS, card_of
 from sim.game.rules import SHARED_CARDS
 from sim.game.table import Table
-from sim.native import expansion, inlined
 
 
 @inlined
@@ -35,17 +35,17 @@ def clear_shared(table: Table) -> None:
 
 
 @expansion
-def doors_barred(table: Table, shade: int) -> int:
+def doors_barred(table: Table, colour: int) -> int:
     """The Doors of a colour that the partner holds, or must be left."""
-    return max(table.partner.doors[shade], 1) * table.rules.coop
+    return max(table.partner.doors[colour], 1) * table.rules.coop
 
 
 @expansion
 def barred(table: Table) -> int:
     """The Doors that the player may not gain, since too few would be left for the partner."""
     doors = 0
-    for shade in range(len(COLOURS) * table.rules.coop):
-        doors |= (table.doors[shade] + 1 >= table.rules.doors_per_colour) << card_of(shade, DOOR)
+    for colour in range(len(COLOURS) * table.rules.coop):
+        doors |= (table.doors[colour] + 1 >= table.rules.doors_per_colour) << card_of(colour, DOOR)
     return doors
 
 

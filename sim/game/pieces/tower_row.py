@@ -1,9 +1,9 @@
 """Which Towers may stand side by side, and when their row is finished."""
 
-from sim.game.cards import COLOURS, TOWERS, bit, colour, is_in
+from sim.compiler import compiled, each, expansion, inlined
+from sim.game.cards import COLOURS, TOWERS, bit, colour_of, is_in
 from sim.game.decisions import LEFT, RIGHT
 from sim.game.table import Table
-from sim.native import compiled, each, expansion, inlined
 
 NONE, SUN, MOON, BOTH = range(4)  # an edge's symbols, as bits
 # The left and right edges of the Towers numbered 3, 4 and 5.
@@ -13,12 +13,12 @@ EDGES = (
     ((SUN, BOTH), (SUN, SUN), (SUN, NONE)),  # green
     ((BOTH, SUN), (MOON, SUN), (NONE, SUN)),  # brown
 )
-_EDGES_OF = dict(zip(each(TOWERS), (edges for shade in EDGES for edges in shade), strict=True))
+_EDGES_OF = dict(zip(each(TOWERS), (edges for colour in EDGES for edges in colour), strict=True))
 # For each side and each symbol: the set of Towers that show it there.
 LEFT_SUNS, LEFT_MOONS, RIGHT_SUNS, RIGHT_MOONS = (
-    sum(bit(tower) for tower, edges in _EDGES_OF.items() if edges[side] & mark)
+    sum(bit(tower) for tower, edges in _EDGES_OF.items() if edges[side] & symbol)
     for side in (LEFT, RIGHT)
-    for mark in (SUN, MOON)
+    for symbol in (SUN, MOON)
 )
 EVERY_COLOUR = bit(len(COLOURS)) - 1
 
@@ -55,7 +55,7 @@ def has_full_set(table: Table) -> bool:
     for first in range(len(table.towers) - len(COLOURS) + 1):
         colours = 0
         for place in range(first, first + len(COLOURS)):
-            colours |= bit(colour(table.towers.items[place]))
+            colours |= bit(colour_of(table.towers.items[place]))
         if colours == EVERY_COLOUR:
             return True
     return False

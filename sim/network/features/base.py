@@ -1,5 +1,6 @@
 """The features of every game: the hand, the deck, the run, known cards and house rules."""
 
+from sim.compiler import Row, compiled, inlined
 from sim.game import zones
 from sim.game.cards import (
     COLOURS,
@@ -23,14 +24,13 @@ from sim.game.cards import (
     WILD,
     bit,
     card_of,
-    colour,
+    colour_of,
     is_in,
-    symbol,
+    symbol_of,
 )
 from sim.game.decisions import PURGE
 from sim.game.rules import SETTINGS
 from sim.game.table import ACTION_DUE, NEW_HAND_DUE, PROPHECY_DUE, Settings, Table
-from sim.native import Row, compiled, inlined
 from sim.network.features.groups import WHOLE, Features, Group, family
 
 KNOWN_DEPTH = 5
@@ -68,8 +68,8 @@ PENALTIES, PREFERRED_PENALTY, ANY_KEY = family(16), family(9), family(1)
 @inlined
 def describe(table: Table, hand: Row, cards_left: int, features: Features) -> None:
     """`hand` includes stored cards, and `cards_left` counts those of the deck that stay in one."""
-    for shade in range(len(COLOURS)):
-        _describe_colour(table, hand, shade, features.groups[shade])
+    for colour in range(len(COLOURS)):
+        _describe_colour(table, hand, colour, features.groups[colour])
     _describe_whole(table, hand, cards_left, features.groups[WHOLE])
     _describe_rules(table, features.groups[WHOLE])
     for depth in range(min(len(table.top), KNOWN_DEPTH)):
@@ -82,8 +82,8 @@ def describe(table: Table, hand: Row, cards_left: int, features: Features) -> No
 def held_cards_left(table: Table) -> int:
     """The cards of a base game's deck that stay in a hand."""
     cards = table.deck_size - table.deck[NIGHTMARE] - table.deck[ONIVERSE_DOOR]
-    for shade in range(len(COLOURS)):
-        cards -= table.deck[card_of(shade, DOOR)]
+    for colour in range(len(COLOURS)):
+        cards -= table.deck[card_of(colour, DOOR)]
     return cards
 
 
@@ -94,15 +94,15 @@ def need(rules: Settings, own: int, partners: int) -> int:
 
 
 @inlined
-def own_need(table: Table, shade: int) -> int:
+def own_need(table: Table, colour: int) -> int:
     """That of the active player."""
-    return need(table.rules, table.doors[shade], table.partner.doors[shade])
+    return need(table.rules, table.doors[colour], table.partner.doors[colour])
 
 
 @inlined
-def run_state(rules: Settings, run: int, run_colour: int, shade: int) -> int:
+def run_state(rules: Settings, run: int, run_colour: int, colour: int) -> int:
     """How far a colour is from a series."""
-    is_running = (run > 0) & ((run_colour == shade) | (run_colour == WILD))
+    is_running = (run > 0) & ((run_colour == colour) | (run_colour == WILD))
     without_run = 1 + min(max(rules.series_length, 2), 4)
     return min(rules.series_length - run, 3) - 1 if is_running else without_run
 
@@ -114,16 +114,16 @@ def symbols_held(suns: int, moons: int, keys: int) -> int:
 
 
 @inlined
-def _describe_colour(table: Table, hand: Row, shade: int, group: Group) -> None:
-    sun, moon, key = card_of(shade, SUN), card_of(shade, MOON), card_of(shade, KEY)
-    needed, deck = own_need(table, shade), table.deck
-    run = run_state(table.rules, table.run, table.run_colour, shade)
+def _describe_colour(table: Table, hand: Row, colour: int, group: Group) -> None:
+    sun, moon, key = card_of(colour, SUN), card_of(colour, MOON), card_of(colour, KEY)
+    needed, deck = own_need(table, colour), table.deck
+    run = run_state(table.rules, table.run, table.run_colour, colour)
     group.size = 0
     group.mark(HAND, (needed, hand[sun], hand[moon], hand[key]))
     group.mark(SUNS_LEFT, (needed, deck[sun]))
     group.mark(MOONS_AND_KEYS_LEFT, (needed, deck[moon], deck[key]))
     group.mark(
-        DOORS_LEFT, (needed, deck[card_of(shade, DOOR)], hand[key] + hand[card_of(WILD, KEY)])
+        DOORS_LEFT, (needed, deck[card_of(colour, DOOR)], hand[key] + hand[card_of(WILD, KEY)])
     )
     held = symbols_held(hand[sun], hand[moon], hand[key])
     group.mark(RUN, (needed, run, min(table.last_symbol, GLYPH), held))
@@ -178,9 +178,9 @@ def _describe_rules(table: Table, group: Group) -> None:
 @compiled
 def _describe_known(table: Table, card: int, depth: int, features: Features) -> None:
     """Add a card that is known to lie at some depth, or is seen and not yet placed."""
-    if colour(card) < WILD:
-        needed = own_need(table, colour(card))
-        features.groups[colour(card)].mark(KNOWN, (needed, depth, symbol(card)))
+    if colour_of(card) < WILD:
+        needed = own_need(table, colour_of(card))
+        features.groups[colour_of(card)].mark(KNOWN, (needed, depth, symbol_of(card)))
     is_looked_at = NEW_HAND_DUE < table.pending < ACTION_DUE or _moment(table) == PURGING
     fate = PROPHECY_DUE if is_looked_at else table.pending * (table.pending != ACTION_DUE)
     features.groups[WHOLE].mark(KNOWN_KIND, (depth, KIND_OF[card], fate))

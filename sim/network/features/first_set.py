@@ -2,10 +2,10 @@
 
 import math
 
+from sim.compiler import compiled, inlined
 from sim.game import zones
-from sim.game.cards import COLOURS, DOOR, KEY, MOON, NIGHTMARE, SUN, card_of, colour, symbol
+from sim.game.cards import COLOURS, DOOR, KEY, MOON, NIGHTMARE, SUN, card_of, colour_of, symbol_of
 from sim.game.table import Table
-from sim.native import compiled, inlined
 from sim.network.features.groups import WHOLE, Features, Group
 from sim.network.handle import Limits
 
@@ -63,8 +63,8 @@ def highest_values(limits: Limits, hand_size: int) -> dict[int, tuple[int, ...]]
 @compiled
 def describe(table: Table, limits: Limits, features: Features) -> None:
     """Fill `features` with those that are active in a position."""
-    for shade in range(len(COLOURS)):
-        _describe_colour(table, shade, limits, features.groups[shade])
+    for colour in range(len(COLOURS)):
+        _describe_colour(table, colour, limits, features.groups[colour])
     _describe_whole(table, limits, features.groups[WHOLE])
     for depth in range(min(len(table.top), KNOWN_DEPTH)):
         _describe_known(table, table.top.items[depth], depth, features)
@@ -73,9 +73,9 @@ def describe(table: Table, limits: Limits, features: Features) -> None:
 
 
 @inlined
-def _need(table: Table, shade: int) -> int:
+def _need(table: Table, colour: int) -> int:
     """How many more Doors a colour needs."""
-    return table.rules.doors_per_colour - table.doors[shade]
+    return table.rules.doors_per_colour - table.doors[colour]
 
 
 @inlined
@@ -91,14 +91,14 @@ def _cards_missing(table: Table) -> int:
 
 
 @inlined
-def _describe_colour(table: Table, shade: int, limits: Limits, group: Group) -> None:
+def _describe_colour(table: Table, colour: int, limits: Limits, group: Group) -> None:
     """Start a colour's group: what is held, what is left, and its run."""
-    sun, moon, key = card_of(shade, SUN), card_of(shade, MOON), card_of(shade, KEY)
-    need = min(_need(table, shade), limits.doors)
+    sun, moon, key = card_of(colour, SUN), card_of(colour, MOON), card_of(colour, KEY)
+    need = min(_need(table, colour), limits.doors)
     suns, moons, keys = min(table.hand[sun], 3), min(table.hand[moon], 2), min(table.hand[key], 2)
     moons_left, keys_left = min(table.deck[moon], limits.moons), min(table.deck[key], limits.keys)
-    doors_left = min(table.deck[card_of(shade, DOOR)], need)
-    missing = _cards_missing(table) * (table.run_colour == shade)
+    doors_left = min(table.deck[card_of(colour, DOOR)], need)
+    missing = _cards_missing(table) * (table.run_colour == colour)
     held = (suns > 0) + 2 * (moons > 0) + 4 * (keys > 0)
     group.size = 0
     group.add(HAND + ((need * 4 + suns) * 3 + moons) * 3 + keys)
@@ -114,8 +114,8 @@ def _describe_colour(table: Table, shade: int, limits: Limits, group: Group) -> 
 def _describe_whole(table: Table, limits: Limits, group: Group) -> None:
     """Start the whole's group: the time, Nightmares and Keys left, and the draws due."""
     locations = table.deck_size - table.deck[NIGHTMARE]
-    for shade in range(len(COLOURS)):
-        locations -= table.deck[card_of(shade, DOOR)]
+    for colour in range(len(COLOURS)):
+        locations -= table.deck[card_of(colour, DOOR)]
     empty = table.rules.hand_size - table.cards_in_hand
     spare = min(max(locations - empty + 1, 0), limits.locations)  # 0: the refill cannot succeed
     nightmares = min(table.deck[NIGHTMARE] + table.limbo[NIGHTMARE], limits.nightmares)
@@ -134,8 +134,8 @@ def _describe_known(table: Table, card: int, depth: int, features: Features) -> 
     """Add a card that is known to lie at some depth, or is seen and not yet placed."""
     kind = 0
     if card != NIGHTMARE:
-        mark = min(symbol(card), SYMBOLS - 1)
-        is_needed = _need(table, colour(card)) > 0
-        features.groups[colour(card)].add(KNOWN + (depth * SYMBOLS + mark) * 2 + is_needed)
-        kind = 1 if symbol(card) == DOOR else 2 if symbol(card) == KEY else 3
+        mark = min(symbol_of(card), SYMBOLS - 1)
+        is_needed = _need(table, colour_of(card)) > 0
+        features.groups[colour_of(card)].add(KNOWN + (depth * SYMBOLS + mark) * 2 + is_needed)
+        kind = 1 if symbol_of(card) == DOOR else 2 if symbol_of(card) == KEY else 3
     features.groups[WHOLE].add(KNOWN_KIND + (depth * 4 + kind) * PENDING + table.pending)

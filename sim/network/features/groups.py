@@ -4,8 +4,8 @@ import math
 from itertools import accumulate
 from typing import Annotated
 
+from sim.compiler import Record, Rows, Short, inlined
 from sim.game.cards import COLOURS
-from sim.native import Record, Rows, Short, inlined
 
 ALWAYS_ACTIVE, MOST_ACTIVE = 5, 92  # features in a group
 WHOLE = len(COLOURS)  # the group after the colours'

@@ -1,5 +1,6 @@
 """The features that two players, the expansions and the Incubus add."""
 
+from sim.compiler import Row, compiled, count_bits, each, inlined, lowest_bit
 from sim.game import zones
 from sim.game.cards import (
     COLOURS,
@@ -19,16 +20,15 @@ from sim.game.cards import (
     WILD,
     bit,
     card_of,
-    colour,
+    colour_of,
     is_in,
     of_colour,
-    symbol,
+    symbol_of,
 )
 from sim.game.decisions import A_PAIR, EVERY_COLOUR, FIVE_DOORS, LEFT, RIGHT, THREE_DOORS
 from sim.game.expansions.oniverse import COPIES_OF_EACH, KINDS_OF_DENIZEN
 from sim.game.pieces import goals, tower_row
 from sim.game.table import HARD, Table
-from sim.native import Row, compiled, count_bits, each, inlined, lowest_bit
 from sim.network.features.base import RUN_STATES, need, own_need, run_state, symbols_held
 from sim.network.features.groups import WHOLE, Features, Group, family
 
@@ -108,13 +108,16 @@ def describe(table: Table, hand: Row, features: Features) -> None:
 def _describe_partner(table: Table, features: Features) -> None:
     partner, shared, rules = table.partner, table.shared, table.rules
     own_total = their_total = 0
-    for shade in range(FOUR):
-        sun, moon, key = card_of(shade, SUN), card_of(shade, MOON), card_of(shade, KEY)
-        own, their = own_need(table, shade), need(rules, partner.doors[shade], table.doors[shade])
+    for colour in range(FOUR):
+        sun, moon, key = card_of(colour, SUN), card_of(colour, MOON), card_of(colour, KEY)
+        own, their = (
+            own_need(table, colour),
+            need(rules, partner.doors[colour], table.doors[colour]),
+        )
         own_total, their_total = own_total + own, their_total + their
         suns, moons = partner.hand[sun] + shared[sun], partner.hand[moon] + shared[moon]
-        keys, group = partner.hand[key] + shared[key], features.groups[shade]
-        run = run_state(rules, partner.run, partner.run_colour, shade)
+        keys, group = partner.hand[key] + shared[key], features.groups[colour]
+        run = run_state(rules, partner.run, partner.run_colour, colour)
         group.mark(PARTNERS_HAND, (their, suns, moons, keys))
         group.mark(PARTNERS_RUN, (their, run, partner.last_symbol, symbols_held(suns, moons, keys)))
         group.mark(SHARED, ((own > 0) + 2 * (their > 0), shared[sun], shared[moon], shared[key]))
@@ -125,9 +128,9 @@ def _describe_partner(table: Table, features: Features) -> None:
 @inlined
 def _describe_glyphs(table: Table, hand: Row, features: Features) -> None:
     may_play = 1 * (table.last_symbol != GLYPH)
-    for shade in range(FOUR):
-        glyph, needed = card_of(shade, GLYPH), own_need(table, shade)
-        features.groups[shade].mark(GLYPHS, (needed, hand[glyph], table.deck[glyph], may_play))
+    for colour in range(FOUR):
+        glyph, needed = card_of(colour, GLYPH), own_need(table, colour)
+        features.groups[colour].mark(GLYPHS, (needed, hand[glyph], table.deck[glyph], may_play))
 
 
 @inlined
@@ -135,7 +138,7 @@ def _describe_crossroads(table: Table, hand: Row, whole: Group) -> None:
     sun, moon, key = card_of(WILD, SUN), card_of(WILD, MOON), card_of(WILD, KEY)
     is_hard, cards, back = table.rules.crossroads - 1, table.labyrinth, 0
     for place in range(1, table.run + 1):
-        back += place * (colour(cards.items[len(cards) - place]) == WILD)
+        back += place * (colour_of(cards.items[len(cards) - place]) == WILD)
     whole.mark(WILD_HAND, (is_hard, hand[sun], hand[moon], hand[key]))
     whole.mark(WILD_LEFT, (table.deck[sun], table.deck[moon], table.deck[key]))
     whole.mark(WILD_RUN, (back, table.run, is_hard))
@@ -157,7 +160,7 @@ def best_stretch(table: Table) -> tuple[int, int, int, int]:
             tower = row.items[length if side == LEFT else len(row) - 1 - length]
             if not is_in(tower, others):
                 break
-            length, others = length + 1, others & ~of_colour(colour(tower))
+            length, others = length + 1, others & ~of_colour(colour_of(tower))
         left = tower_row.neighbours(row.items[0], LEFT) & others
         right = tower_row.neighbours(row.items[len(row) - 1], RIGHT) & others
         if length > best[0]:
@@ -173,7 +176,7 @@ def _towers_to_add(held: int, left: int, right: int) -> int:
     for tower in each(held & (left | right)):
         on_left = (tower_row.neighbours(tower, LEFT) | right) * is_in(tower, left)
         on_right = (tower_row.neighbours(tower, RIGHT) | left) * is_in(tower, right)
-        if (on_left | on_right) & held & ~of_colour(colour(tower)):
+        if (on_left | on_right) & held & ~of_colour(colour_of(tower)):
             return 2
     return 1 * (held & (left | right) != 0)
 
@@ -188,12 +191,12 @@ def _describe_towers(table: Table, hand: Row, features: Features) -> None:
     length, others, left, right = best_stretch(table)
     held, to_come = zones.kinds_in(hand) & TOWERS, zones.kinds_in(table.deck) & TOWERS
     whole, fitting, row = features.groups[WHOLE], left | right, table.towers
-    for shade in range(FOUR):
-        its = of_colour(shade)
+    for colour in range(FOUR):
+        its = of_colour(colour)
         in_hand = (held & its != 0) + (held & its & fitting != 0)
         counts = count_bits(to_come & its), count_bits(to_come & its & fitting)
         is_missing = 1 * (others & its != 0)
-        features.groups[shade].mark(TOWERS_OF_COLOUR, (is_missing, in_hand, counts[0], counts[1]))
+        features.groups[colour].mark(TOWERS_OF_COLOUR, (is_missing, in_hand, counts[0], counts[1]))
     is_hard = table.rules.towers - 1
     more = _towers_to_add(held & others, left, right)
     whole.mark(TOWER_ROW, (length, more, len(row) - length, is_hard))
@@ -207,11 +210,11 @@ def _describe_towers(table: Table, hand: Row, features: Features) -> None:
 
 @inlined
 def _describe_goals(table: Table, features: Features) -> None:
-    for shade in range(FOUR):
-        places = goals.goals_of(table, shade) >> table.door_count  # the met ones lead the row
+    for colour in range(FOUR):
+        places = goals.goals_of(table, colour) >> table.door_count  # the met ones lead the row
         later = places & (places - 1)
         first, second = lowest_bit(places | bit(NO_PLACE)), lowest_bit(later | bit(NO_PLACE))
-        features.groups[shade].mark(GOALS, (first, second))
+        features.groups[colour].mark(GOALS, (first, second))
     features.groups[WHOLE].mark(PURSE, (1 * (table.rules.book == HARD), goals.discard_count(table)))
 
 
@@ -220,11 +223,11 @@ def _describe_premonitions(table: Table, features: Features) -> None:
     face_up, whole = table.premonitions, features.groups[WHOLE]
     pair, every = 1 * is_in(A_PAIR, face_up), 1 * is_in(EVERY_COLOUR, face_up)
     most = colours_missing = 0
-    for shade in range(FOUR):
-        held = table.doors[shade] + table.partner.doors[shade]
+    for colour in range(FOUR):
+        held = table.doors[colour] + table.partner.doors[colour]
         most, colours_missing = max(most, held), colours_missing + (held == 0)
-        own = (shade + 1) * is_in(shade, face_up)
-        features.groups[shade].mark(PREMONITIONS_OF_COLOUR, (own, held, pair, every))
+        own = (colour + 1) * is_in(colour, face_up)
+        features.groups[colour].mark(PREMONITIONS_OF_COLOUR, (own, held, pair, every))
     doors_away = 2 - most, 3 - table.door_count, colours_missing, 5 - table.door_count
     for premonition in (A_PAIR, THREE_DOORS, EVERY_COLOUR, FIVE_DOORS):
         if is_in(premonition, face_up):
@@ -244,7 +247,7 @@ def _describe_oniverse(table: Table, whole: Group) -> None:
             if side.denizens[kind]:
                 whole.mark(RALLIED, (is_own, kind, side.denizens[kind] - 1))
         for card in side.stored:
-            whole.mark(STORED, (is_own, symbol(card)))
+            whole.mark(STORED, (is_own, symbol_of(card)))
 
 
 @inlined
@@ -264,15 +267,15 @@ def _describe_catchers(table: Table, features: Features) -> None:
                 without_dreams - (dreams > 0),
                 missing - dreams,
             )
-            for shade in range(FOUR):
-                caught = catcher.cards[card_of(shade, DOOR)] << 8 * shade
+            for colour in range(FOUR):
+                caught = catcher.cards[card_of(colour, DOOR)] << 8 * colour
                 apart, with_dreams = (
                     apart + caught * (dreams == 0),
                     with_dreams + caught * (dreams > 0),
                 )
-    for shade in range(FOUR):
-        features.groups[shade].mark(
-            DOORS_CAUGHT, (apart >> 8 * shade & 255, with_dreams >> 8 * shade & 255)
+    for colour in range(FOUR):
+        features.groups[colour].mark(
+            DOORS_CAUGHT, (apart >> 8 * colour & 255, with_dreams >> 8 * colour & 255)
         )
     whole.mark(CATCHERS, (left, empty, 1 * (table._in_limbo != 0), table.failsafe_books))
     whole.mark(DREAMS_MISSING, (missing, table.limbo[LOST_DREAM], without_dreams))
@@ -282,9 +285,9 @@ def _describe_catchers(table: Table, features: Features) -> None:
 def _describe_bottom(table: Table, features: Features) -> None:
     nightmares = keys = doors = 0
     for card in table.bottom:
-        nightmares, keys = nightmares + (card == NIGHTMARE), keys + (symbol(card) == KEY)
-        doors += (symbol(card) == DOOR) << 8 * colour(card)
+        nightmares, keys = nightmares + (card == NIGHTMARE), keys + (symbol_of(card) == KEY)
+        doors += (symbol_of(card) == DOOR) << 8 * colour_of(card)
     features.groups[WHOLE].mark(BOTTOM, (len(table.bottom) // 4, nightmares, keys))
-    for shade in range(FOUR):
-        if doors >> 8 * shade & 255:
-            features.groups[shade].mark(DOORS_BELOW, (doors >> 8 * shade & 255,))
+    for colour in range(FOUR):
+        if doors >> 8 * colour & 255:
+            features.groups[colour].mark(DOORS_BELOW, (doors >> 8 * colour & 255,))

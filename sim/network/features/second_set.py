@@ -1,8 +1,8 @@
 """The second feature set, for every rule set."""
 
+from sim.compiler import Record, compiled, copy_bytes, temporary
 from sim.game.cards import KINDS
 from sim.game.table import Counts, Table
-from sim.native import Record, compiled, copy_bytes, temporary
 from sim.network.features import base, modules
 from sim.network.features.groups import Features, feature_count
 

@@ -9,12 +9,12 @@ a decision with one option takes no step. A short hand is refilled first; a full
 from functools import cache
 
 import sim
+from sim.compiler import each
 from sim.game import events, moves, setup
-from sim.game.cards import ARCHITECT, DENIZEN_NAMES, DOOR, PASS, WILD, bit, card_of, colour, name
+from sim.game.cards import ARCHITECT, DENIZEN_NAMES, DOOR, PASS, WILD, bit, card_of, colour_of, name
 from sim.game.decisions import DECISIONS, PLAY_CARD, PREMONITIONS
 from sim.game.outcome import ENDINGS
 from sim.game.state import choice_at
-from sim.native import each
 from sim.plugins.resolve import strategy
 from sim.runner.playback import entries_of, new_log
 from sim.runner.player import Player
@@ -63,7 +63,7 @@ class Scene:
         self.doors, self.partner_doors = _doors(table.doors), _doors(table.partner.doors)
         self.partner_hand = spelt(table.partner.hand)
         self.rallied = spelt([0] * ARCHITECT + table.side.denizens[: len(DENIZEN_NAMES)])
-        self.goals = [GOAL_COLOURS[shade] for shade in table.goals]
+        self.goals = [GOAL_COLOURS[colour] for colour in table.goals]
         self.met = [place + 1 for place in each(table.goals_met)]
         self.face_up = {PREMONITIONS[one] for one in each(table.premonitions)}
         self.catchers = [spelt(one.cards) for one in table.catchers[: table.catchers_left]]
@@ -97,7 +97,7 @@ def _lay_out_cards(table, take):
         moves.extend_labyrinth(table, card)
     for doors, text in ((table.doors, take("doors")), (table.partner.doors, take("partner_doors"))):
         for door in numbers(text):
-            doors[colour(door)] += 1
+            doors[colour_of(door)] += 1
             table.door_count += 1
 
 

@@ -50,24 +50,24 @@ def test_declining_a_series_door_means_no_shuffle():
     assert (game.doors, game.shuffles) == ([], 0)
 
 
-@pytest.mark.parametrize(("shade", "met"), [("red", [1, 2]), ("green", [1])])
-def test_giving_up_a_door_reopens_its_goal_which_comes_next(shade, met):
+@pytest.mark.parametrize(("colour", "met"), [("red", [1, 2]), ("green", [1])])
+def test_giving_up_a_door_reopens_its_goal_which_comes_next(colour, met):
     game = book(
-        f"nightmare red door, door {shade} key",
+        f"nightmare red door, door {colour} key",
         hand="red key, green key, 2 green moon",
         doors="red door, blue door",
-        deck=f"nightmare, {shade} door, {FILLER}",
+        deck=f"nightmare, {colour} door, {FILLER}",
     )
     assert (game.goals[:3], game.met) == (cards("blue, red, green"), met)
 
 
-@pytest.mark.parametrize(("shade", "kept"), [("blue", ["blue door"]), ("red", [])])
-def test_the_goal_just_reopened_comes_before_one_reopened_earlier(shade, kept):
+@pytest.mark.parametrize(("colour", "kept"), [("blue", ["blue door"]), ("red", [])])
+def test_the_goal_just_reopened_comes_before_one_reopened_earlier(colour, kept):
     game = book(
-        f"nightmare red door, nightmare blue door, door {shade} key",
+        f"nightmare red door, nightmare blue door, door {colour} key",
         hand="red key, blue key, 2 green moon",
         doors="red door, blue door",
-        deck=f"2 nightmare, {shade} door, {FILLER}",
+        deck=f"2 nightmare, {colour} door, {FILLER}",
     )
     assert game.doors == kept
 

@@ -6,7 +6,7 @@ from sim.game.rules import COLOUR_NAMES
 from tests.game.expansions.scene import FILLER, FIVE, REST, play, set_up
 from tests.support.scenario import cards, pile
 
-DOORS = ", ".join(f"{shade} door" for shade in COLOUR_NAMES)
+DOORS = ", ".join(f"{colour} door" for colour in COLOUR_NAMES)
 
 
 def lay(row, rules="crossroads"):

@@ -14,9 +14,9 @@ TAKE_RED = f"discard red glyph, incantation red door, {UNDER}"
 
 def test_each_colour_gains_two_glyphs_and_a_door():
     game = set_up("glyphs")
-    for shade in COLOUR_NAMES:
-        assert (game.deck + game.hand).count(f"{shade} glyph") == 2
-        assert game.deck.count(f"{shade} door") == 3
+    for colour in COLOUR_NAMES:
+        assert (game.deck + game.hand).count(f"{colour} glyph") == 2
+        assert game.deck.count(f"{colour} door") == 3
 
 
 @pytest.mark.parametrize(("reds", "ending"), [(1, None), (2, "won")])

@@ -18,8 +18,8 @@ PRINTED = {
     "brown": ("SM/S", "M/S", "/S"),
 }
 EDGES = {
-    f"{shade} tower {number}": edges.split("/")
-    for shade, row in PRINTED.items()
+    f"{colour} tower {number}": edges.split("/")
+    for colour, row in PRINTED.items()
     for number, edges in enumerate(row, 3)
 }
 THREE = "red tower 5, green tower 4, blue tower 5"
@@ -40,7 +40,7 @@ def test_touching_edges_share_no_symbol():
 
 def test_350_of_the_1944_rows_are_legal():
     rows = [
-        [f"{shade} tower {number}" for shade, number in zip(shades, numbers, strict=True)]
+        [f"{colour} tower {number}" for colour, number in zip(shades, numbers, strict=True)]
         for shades in permutations(COLOUR_NAMES)
         for numbers in product((3, 4, 5), repeat=4)
     ]

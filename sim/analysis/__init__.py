@@ -1,1 +1,0 @@
-"""Turns totals into statistics and pandas tables. It knows nothing of the terminal."""

@@ -1,0 +1,173 @@
+"""What should I do in this position?"""
+
+from contextlib import closing
+from dataclasses import dataclass
+from typing import Any
+
+import pandas as pd
+
+from sim import parsing
+from sim.coach import questions, saved_game
+from sim.coach.advise_text import summary
+from sim.coach.notation import CardsLike
+from sim.coach.replay import saved_files
+from sim.coach.rollouts import Rollouts
+from sim.coach.typed_position import typed_position
+from sim.coach.typed_start import start_of
+from sim.errors import InputError
+from sim.game import formatting
+from sim.game.decisions import DECISIONS, PROPHECY_DISCARD
+from sim.game.rng import private_seed
+from sim.game.rules import Rules
+from sim.jobs import inputs
+from sim.jobs.inputs import Number, RulesLike
+from sim.jobs.json_objects import records
+from sim.plugins import resolve
+from sim.runner.executor import Threads, worker_count
+from sim.runner.player import Player
+from sim.runner.progress import Progress
+from sim.runner.recording import RecordedDecision, RecordedGame, record
+
+ROLLOUTS = 2000
+
+
+@dataclass(frozen=True, repr=False)
+class Advice:
+    """Print it for the summary."""
+
+    choices: pd.DataFrame  # a row for each, the best first
+    order: list[str] | None  # in a Prophecy: what to put back after the best discard, top first
+    position: dict[str, Any]
+    facts: dict[str, Any]
+
+    @property
+    def best(self) -> str:
+        """The choice that won most often, in words."""
+        return str(self.choices.choice.iloc[0])
+
+    def __repr__(self) -> str:
+        return summary(self.choices, self.order, self.position, self.facts)
+
+    def to_json(self) -> dict[str, Any]:
+        """What `--json` prints."""
+        found = {"best": self.best, "order": self.order, "choices": records(self.choices)}
+        return self.facts | {"position": self.position} | found
+
+
+def advise(
+    hand: CardsLike = "",
+    *,
+    labyrinth: CardsLike = "",
+    doors: CardsLike = "",
+    discards: CardsLike = "",
+    limbo: CardsLike = "",
+    drawn: CardsLike = "",
+    seen: CardsLike = "",
+    top: CardsLike = "",
+    run: Number | None = None,
+    deck: Number | None = None,
+    game: Number | None = None,
+    turn: Number | None = None,
+    decision: int | str | None = None,
+    played_by: resolve.StrategyLike | None = None,
+    strategy: resolve.StrategyLike = "learned",
+    games: Number | None = None,
+    seed: Number | None = None,
+    rules: RulesLike = None,
+    workers: int | str | None = None,
+    progress: bool = True,
+) -> Advice:
+    """Rank a position's choices by how often `strategy` wins after each. See docs/advice.md.
+
+    Type the position, in which every card not listed is in the deck; or pick it with `seed`,
+    `game`, `turn` and `decision` from a game `played_by` some strategy, by default the same one.
+    `played_by` may also be the file of a saved game.
+    """
+    its_rules, its_seed, its_workers = inputs.rules(rules), inputs.seed(seed), worker_count(workers)
+    count = parsing.games(ROLLOUTS if games is None else games)
+    adviser = resolve.strategy(strategy)
+    piles = {"hand": hand, "labyrinth": labyrinth, "doors": doors, "discards": discards}
+    piles |= {"limbo": limbo, "drawn": drawn, "seen": seen, "top": top}
+    source = None
+    if any(piles.values()):
+        _refuse_strays(game=game, decision=decision, played_by=played_by)
+        _check_typable(its_rules)
+        view = typed_position(its_rules, piles, run, deck, turn)
+        player, start = Player(adviser, its_rules), start_of(view)
+    else:
+        _refuse_strays(run=run, deck=deck)
+        recorded, name = _game_to_pick_from(played_by or adviser, seed, game, turn, its_rules)
+        picked, its_rules = _picked(recorded, name, turn, decision), recorded.rules
+        player, its_seed = Player(adviser, its_rules), recorded.seed
+        view, start = picked.view, recorded.start_at(picked, player)
+        source = {"game": recorded.number, "played_by": name}
+
+    with closing(Threads(its_workers, False)) as threads, closing(Progress(progress)) as bar:
+        # A seed of their own, so that no roll-out is dealt from the replayed game's numbers.
+        rollouts = Rollouts(player, private_seed(its_seed, 0), count, threads, bar)
+        moves, choices = rollouts.ranked(start, view)
+        order = rollouts.order_after(start, moves[0]) if view.decision == PROPHECY_DISCARD else None
+    facts = {
+        "strategy": adviser.name,
+        "rules": str(its_rules),
+        "tuned_for_other_rules": adviser.tuned_elsewhere(its_rules),
+        "seed": its_seed,
+        "games": count,
+        "replayed": source,
+    }
+    asked = DECISIONS[view.decision]
+    position = formatting.whole_position(view) | {"decision": asked.kind, "asked": asked.name}
+    return Advice(choices, order, position, facts)
+
+
+def _refuse_strays(**given: object) -> None:
+    """Refuse any option that belongs to the other way of giving a position."""
+    for name, value in given.items():
+        if value is not None:
+            option = f"--{parsing.dashed(name)}"
+            raise InputError(f"a position is typed or picked from a game, not both; drop {option}")
+
+
+def _check_typable(rules: Rules) -> None:
+    if rules.is_expanded:
+        raise InputError(
+            f"a typed position covers only the solo base game and its house variants, not {rules}; "
+            "there, pick one from a game with --seed, --game and --turn, or play the game with "
+            "`onirim play` and ask for a hint"
+        )
+
+
+def _game_to_pick_from(
+    source: resolve.StrategyLike,
+    seed: Number | None,
+    game: Number | None,
+    turn: object,
+    rules: Rules,
+) -> tuple[RecordedGame, str]:
+    """A saved game or a strategy's, and who played it."""
+    if files := saved_files(source):
+        saved_game.refuse_other_deal(seed, game, rules)
+        return saved_game.load(files[0]).recorded, files[0].name
+    if seed is None or turn is None:
+        raise InputError(
+            "type a position, as in --hand 'rs rm blk gs brm', "
+            "or pick one from a game with --seed, --game and --turn, or from a saved game's file"
+        )
+    player = Player(resolve.strategy(source), rules)
+    number = parsing.whole(game or 0, "the game", 0, parsing.MAX_GAMES)
+    return record(player, parsing.seed(seed), number), player.strategy.name
+
+
+def _picked(
+    game: RecordedGame, name: str, turn: Number | None, decision: int | str | None
+) -> RecordedDecision:
+    """The decision at that point of a game. With no turn, the one at which it was left."""
+    events = game.playback.events
+    if turn is None:
+        if events[-1]["event"] == "end" or decision is not None:
+            raise InputError(f"give a --turn of {name}, as `replay` counts them")
+        return game.decisions[-1]
+    turns = [event["turn"] for event in events] + [one.view.turn for one in game.decisions]
+    first = min([1, *(one.view.turn for one in game.decisions)])  # co-op's draft is in turn 0
+    its_turn = parsing.whole(turn, f"a turn of {name}'s game {game.number}", first, max(turns))
+    return questions.decision_in(game.decisions, its_turn, 1 if decision is None else decision)

@@ -1,0 +1,198 @@
+"""A game as an object, to step through."""
+
+import os
+from dataclasses import replace
+from functools import lru_cache
+from numbers import Integral
+from typing import Any, Self
+
+from sim import parsing
+from sim.compiler import each
+from sim.errors import InputError, quote
+from sim.game import formatting
+from sim.game.cards import NO_CARD
+from sim.game.decisions import DECISIONS
+from sim.game.outcome import ENDINGS, PAUSED, WON
+from sim.game.position import Position
+from sim.game.rng import Rng, branch
+from sim.game.rules import Rules
+from sim.game.state import choice_at
+from sim.jobs import inputs
+from sim.output.positions import game_so_far
+from sim.plugins import catalogue, resolve
+from sim.policy.view import View
+from sim.runner import positions
+from sim.runner.playback import Event
+from sim.runner.player import Player
+from sim.runner.positions import Start
+from sim.runner.recording import RecordedGame
+
+RESAMPLE_STREAM = -1
+
+
+class Choice(int):
+    """A choice's number, which prints as its name."""
+
+    word: str
+    option: int  # of equal cards seen, this tells which
+
+    def __repr__(self) -> str:
+        return self.word
+
+
+@lru_cache(maxsize=4096)
+def _choice(decision: int, number: int, option: int) -> Choice:
+    """A named choice, shared among all the games that offer it."""
+    choice = Choice(number)
+    choice.word, choice.option = DECISIONS[decision].word(number), option
+    return choice
+
+
+class Game:
+    """That game of that seed, stopped at its first decision. A forced move is not a decision.
+
+    game = sim.Game("towers", seed=1)
+    while not game.over:
+        game.step(game.suggest("expert"))
+    """
+
+    def __init__(
+        self,
+        rules: inputs.RulesLike = "base",
+        *,
+        seed: inputs.Number | None = None,
+        game: inputs.Number = 0,
+    ) -> None:
+        number = parsing.whole(game, "the game", 0, parsing.MAX_GAMES)
+        self.__setstate__((inputs.rules(rules).changes(), inputs.seed(seed), number, b""))
+
+    def __getstate__(self) -> tuple[dict[str, Any], int, int, bytes]:
+        return self.rules.changes(), self.seed, self.game, self._history
+
+    def __setstate__(self, state: tuple[dict[str, Any], int, int, bytes]) -> None:
+        changes, self.seed, self.game, self._history = state
+        self.rules = Rules(**changes)
+        self._is_expanded = self.rules.is_expanded
+        self._players: dict[object, tuple[object, Player]] = {}
+        self._move_to(positions.reach(self._start(), self._is_expanded, self.seed, self.game))
+
+    @property
+    def view(self) -> View:
+        """What a policy would be given."""
+        return View.copy_of(self._position.view)
+
+    @property
+    def slot(self) -> str | None:
+        """The slot of the open decision; None once the game is over."""
+        return None if self.over else DECISIONS[self._position.view.decision].slot
+
+    @property
+    def choices(self) -> list[int]:
+        """The legal choices, in card order."""
+        return [self._choices[number] for number in sorted(self._choices)]
+
+    @property
+    def over(self) -> bool:
+        """Whether the game has ended."""
+        return self._position.ending != PAUSED
+
+    @property
+    def won(self) -> bool:
+        """Whether it has ended in a win."""
+        return self._position.ending == WON
+
+    @property
+    def events(self) -> list[Event]:
+        """The events of its replay so far."""
+        return self._recorded.playback.events
+
+    @property
+    def _recorded(self) -> RecordedGame:
+        return RecordedGame(self.rules, self.seed, self.game, self._history)
+
+    def step(self, choice: int | str) -> None:
+        """Make a choice, given as one of `choices` or by name, and run on to the next decision."""
+        option, table = self._legal(choice).option, self._position.view
+        if isinstance(choice, Choice) and table._options >> choice.option & 1:
+            option = choice.option if choice_at(table, choice.option) == choice else option
+        self._history += bytes([option])
+        self._move_to(positions.after(self._position, option, self._is_expanded))
+
+    def suggest(self, strategy: resolve.StrategyLike = "expert") -> int:
+        """The choice that a strategy would make, having seen the game so far."""
+        self._check_not_over()
+        player, table = self._player(strategy), self._position.view
+        start = Start.at(self._position)
+        if player.strategy.takes("memory", "rng"):
+            start = replace(self._start(), is_shadowed=True)
+        option = player.suggest(self.seed, self.game, start)
+        return _choice(table.decision, choice_at(table, option), option)
+
+    def copy(self) -> Self:
+        """An independent twin, hidden cards included."""
+        twin = object.__new__(type(self))
+        vars(twin).update(vars(self))  # a position is never changed, so both may hold it
+        return twin
+
+    __copy__ = copy
+
+    def resample(self, seed: inputs.Number | None = None) -> Self:
+        """A twin in which all that the player has not seen is dealt afresh."""
+        twin, rng = self.copy(), Rng.new()
+        rng._state = branch(inputs.seed(seed), RESAMPLE_STREAM)
+        if not self.over:
+            twin._history += positions.redeal_script(rng)
+            twin._position = Position.copy_of(self._position)
+            twin._position.add_redeal(rng, NO_CARD)
+        return twin
+
+    def __repr__(self) -> str:
+        heading = f"Game {self.game} of seed {self.seed} ({self.rules})"
+        ending = ENDINGS[self._position.ending] if self.over else None
+        return game_so_far(
+            heading, formatting.whole_position(self.view), ending, map(repr, self.choices)
+        )
+
+    def _start(self) -> Start:
+        """The opening, with the answers and fresh deals that lead to this position."""
+        return positions.opening(self.rules).then(self._history)
+
+    def _move_to(self, position: Position) -> None:
+        """The engine asks even when the cards seen are all alike. Here that is a forced move."""
+        self._position, table = position, position.view
+        self._choices: dict[int, Choice] = {}
+        for option in each(table._options):
+            number = choice_at(table, option)
+            self._choices.setdefault(number, _choice(table.decision, number, option))
+        if len(self._choices) == 1:
+            self.step(*self._choices)
+
+    def _legal(self, given: object) -> Choice:
+        """The open choice that a number or a name stands for. Anything else is refused."""
+        self._check_not_over()
+        if isinstance(given, int | Integral) and int(given) in self._choices:
+            return self._choices[int(given)]
+        for choice in self._choices.values():
+            if isinstance(given, str) and parsing.key(given) == parsing.key(choice.word):
+                return choice
+        legal = ", ".join(f"{choice:d} ({choice!r})" for choice in self.choices)
+        raise InputError(f"{quote(given)} is not a legal choice here; choose from: {legal}")
+
+    def _check_not_over(self) -> None:
+        if self.over:
+            raise InputError("the game is over, so there is nothing to choose")
+
+    def _player(self, strategy: resolve.StrategyLike) -> Player:
+        """A file is read once for a game and its twins."""
+        if isinstance(strategy, str) and strategy in catalogue.strategy_names():
+            return _installed_player(strategy, self.rules)
+        key = strategy if isinstance(strategy, str | os.PathLike) else id(strategy)
+        if key not in self._players:  # the strategy is kept, so that its id stays its own
+            self._players[key] = strategy, Player(resolve.strategy(strategy), self.rules)
+        return self._players[key][1]
+
+
+@lru_cache(maxsize=32)
+def _installed_player(name: str, rules: Rules) -> Player:
+    """A player for an installed strategy, shared among games with the same rules."""
+    return Player(resolve.strategy(name), rules)

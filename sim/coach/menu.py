@@ -1,0 +1,91 @@
+"""Lists what a prompt offers: for a turn, all of its actions at once.
+
+The engine offers each expansion's action in turn, and comes to the plays and discards last. An
+entry of the menu holds the passes that lead to its move.
+"""
+
+from typing import NamedTuple
+
+from sim.coach import decision_table
+from sim.coach.costs import Reviewer
+from sim.coach.game import Game
+from sim.coach.questions import Move, is_at_action, moves_from
+from sim.coach.typed_move import read_move
+from sim.game import lookahead, moves
+from sim.game.cards import ACCEPT, PASS, bit
+from sim.game.decisions import DISCARD_CARD, ESCAPE, PLAY_CARD
+from sim.game.table import Table
+from sim.policy.view import View
+
+
+class Entry(NamedTuple):
+    """A move that the prompt lists, and the steps that make it."""
+
+    move: Move
+    steps: tuple[Move, ...]  # the passes, and then the move itself unless they force it
+
+
+def is_passing_on(move: Move) -> bool:
+    """Return whether a move only declines one of a turn's actions, to come to the others."""
+    return move.choice == PASS and is_at_action(move.view)
+
+
+def after(game: Game, move: Move) -> Game:
+    """Return a copy of a game in which a legal move has been made."""
+    game = game.copy()
+    is_discard = (game.view.decision, move.view.decision) == (PLAY_CARD, DISCARD_CARD)
+    if is_discard:
+        game.step(PASS)
+    if not is_discard or len(move.script) > 1:  # a lone discard follows the pass unasked
+        game.step(move.choice)
+    return game
+
+
+def entries(game: Game) -> list[Entry]:
+    """List every move that is open, with the plays and discards first."""
+    legal = moves_from(game.view)
+    own = [Entry(move, (move,)) for move in legal if not is_passing_on(move)]
+    for passing in filter(is_passing_on, legal):
+        later = _after_passing(game, passing)
+        rest = entries(later) if later else [Entry(_forced_action(game.view), ())]
+        return [Entry(one.move, (passing, *one.steps)) for one in rest] + own
+    return own
+
+
+def named(text: str, listed: list[Entry]) -> Entry:
+    """Return the entry that some text names, or raise InputError."""
+    move = read_move(text, [entry.move for entry in listed])
+    return next(entry for entry in listed if entry.move is move)
+
+
+def chances(game: Game, reviewer: Reviewer) -> list[float]:
+    """Return the chance of winning after each of `entries`."""
+    rated, legal = reviewer.rate_open(game._recorded), moves_from(game.view)
+    by_text = {
+        decision_table.move_text(game.view.decision, number): float(chance)
+        for number, chance in enumerate(rated)
+        if chance >= 0
+    }
+    own = [by_text[str(move)] for move in legal if not is_passing_on(move)]
+    for passing in filter(is_passing_on, legal):
+        later = _after_passing(game, passing)
+        rest = chances(later, reviewer) if later else [by_text[str(passing)]]
+        # The network rates a spell against a pass, so the spell keeps that lead over the rest.
+        lead = max(rest) - by_text[str(passing)]
+        return rest + [chance and min(max(chance + lead, 0.0), 1.0) for chance in own]
+    return own
+
+
+def _after_passing(game: Game, passing: Move) -> Game | None:
+    """Return the game at the turn's next offer; or None, if the one action left is forced."""
+    later = after(game, passing)
+    is_open = not later.over and later.view.turn == game.view.turn and is_at_action(later.view)
+    return later if is_open else None
+
+
+def _forced_action(view: View) -> Move:
+    """Return the only discard that a hand allows, or else its escape."""
+    table = Table.copy_of(view)
+    cards = moves.usable(table)
+    lookahead.leave_open(table, *((DISCARD_CARD, cards) if cards else (ESCAPE, bit(ACCEPT))))
+    return moves_from(View.copy_of(table))[0]

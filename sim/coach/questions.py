@@ -1,0 +1,139 @@
+"""Decisions as a person counts them.
+
+The engine asks whether to play and then what to discard, and takes a Prophecy a card at a time.
+A person sees one action and one Prophecy.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from sim import parsing
+from sim.compiler import count_bits, each
+from sim.errors import InputError, unknown
+from sim.game.cards import ACCEPT, PASS
+from sim.game.decisions import CAST_SPELL, DECISIONS, DISCARD_CARD, OPEN_DOOR, PLAY_CARD
+from sim.game.state import option_for
+from sim.game.table import BEFORE_ACTION
+from sim.policy.view import View
+from sim.runner.recording import RecordedDecision
+
+KINDS = tuple(dict.fromkeys(one.kind for one in DECISIONS))
+DISCARDING = 64  # a rated move is a choice; or this and a card, for a pass and the discard after it
+OTHER_NAMES = {"play": "action", "discard": "action"}
+
+
+class Move(NamedTuple):
+    """A choice, with the view in which the engine asks for it."""
+
+    view: View
+    choice: int
+    script: bytes = b""  # the answers that make it, with those of a pass before it
+
+    def __str__(self) -> str:
+        return DECISIONS[self.view.decision].describe(self.choice)
+
+    @property
+    def label(self) -> str:
+        """The move as a prompt lists it, under a question that names its decision."""
+        decision, word = DECISIONS[self.view.decision], self.word
+        if self.view.decision <= OPEN_DOOR:
+            return str(self)
+        if self.choice == PASS:
+            return f"pass: {decision.pass_meaning}" if decision.pass_meaning else word
+        if decision.action and is_at_action(self.view):
+            return decision.action.format(word)
+        if self.choice == ACCEPT:
+            return "accept: free none" if decision.words else "yes"
+        return word
+
+    @property
+    def word(self) -> str:
+        """The name of the choice alone, such as `red sun`."""
+        return DECISIONS[self.view.decision].word(self.choice)
+
+
+def is_at_action(view: View) -> bool:
+    """Return whether a decision opens a turn, so that passing leads on to its other actions."""
+    if view.decision == CAST_SPELL:
+        return view.occasion == BEFORE_ACTION
+    return view.decision in (PLAY_CARD, DISCARD_CARD) or bool(DECISIONS[view.decision].action)
+
+
+def is_pass(view: View, choice: int) -> bool:
+    """Whether the choice is to discard instead of playing."""
+    return view.decision == PLAY_CARD and choice == PASS
+
+
+def is_forced(view: View) -> bool:
+    """Whether the engine makes the move unasked."""
+    return count_bits(view._options) == 1
+
+
+def script_for(view: View, choice: int) -> bytes:
+    """The answer that makes a choice."""
+    return b"" if is_forced(view) else bytes([option_for(view, choice)])
+
+
+def moves_from(view: View, before: bytes = b"") -> list[Move]:
+    """The distinct legal moves, with every discard in place of passing."""
+    moves = []
+    for choice in each(view.choices):
+        move = Move(view, choice, before + script_for(view, choice))
+        moves += moves_from(view.after(PASS), move.script) if is_pass(view, choice) else [move]
+    return moves
+
+
+def numbers(asked: Iterable[tuple[object, int]]) -> Iterator[tuple[int, int]]:
+    """For each turn and decision of the engine's: the person's number for it, and its step."""
+    number = step = 0
+    last_turn, last_kind = None, ""
+    for turn, decision in asked:
+        number *= turn == last_turn
+        goes_on = (
+            number and DECISIONS[decision].is_follow_up and DECISIONS[decision].kind == last_kind
+        )
+        number, step = (number, step + 1) if goes_on else (number + 1, 1)
+        last_turn, last_kind = turn, DECISIONS[decision].kind
+        yield number, step
+
+
+def address(number: int, step: int) -> str:
+    """What --decision calls it: 2, or 2.3 for the third card of a Prophecy."""
+    return f"{number}.{step}" if step > 1 else str(number)
+
+
+def _addresses(decisions: Sequence[RecordedDecision]) -> list[str]:
+    """A discard has that of the pass before it."""
+    asked = [(one.view.turn, one.view.decision) for one in decisions]
+    return [
+        address(number, 1 if decision == DISCARD_CARD else step)
+        for (_, decision), (number, step) in zip(asked, numbers(asked), strict=True)
+    ]
+
+
+def address_of(decisions: Sequence[RecordedDecision], decision: RecordedDecision) -> str:
+    """What --decision calls one of a game's decisions."""
+    return _addresses(decisions)[decision.place]
+
+
+def decision_in(
+    decisions: Sequence[RecordedDecision], turn: int, which: int | str
+) -> RecordedDecision:
+    """One of a turn's decisions, given by its address or as the first of a kind."""
+    found: dict[str, RecordedDecision] = {}
+    for its_address, recorded in zip(_addresses(decisions), decisions, strict=True):
+        if recorded.view.turn == turn:
+            found.setdefault(its_address, recorded)
+    if not found:
+        raise InputError(f"turn {turn} of that game left the player no choice; pick another")
+
+    word = parsing.key(str(which))
+    word = OTHER_NAMES.get(word, word)
+    if not word.replace(".", "").isdigit() and word not in KINDS:
+        raise unknown("decision", word, KINDS)
+    kinds = {name: DECISIONS[one.view.decision].kind for name, one in found.items()}
+    for name, kind in kinds.items():
+        if word in (name, kind):
+            return found[name]
+    listed = ", ".join(f"{name} ({kind})" for name, kind in kinds.items() if name.isdigit())
+    raise InputError(f"turn {turn} of that game has no decision {which}; it has {listed}")

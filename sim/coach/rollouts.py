@@ -1,0 +1,105 @@
+"""Ranks a position's moves by playing on from each, on the same deals of the unseen cards."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import pandas as pd
+
+from sim.coach.questions import Move, is_forced, is_pass, moves_from, script_for
+from sim.compiler import lowest_bit
+from sim.game.cards import name
+from sim.game.decisions import PROPHECY_ORDER
+from sim.game.state import choice_at
+from sim.policy.view import View
+from sim.runner import interrupts
+from sim.runner.executor import Threads
+from sim.runner.player import Player
+from sim.runner.positions import Start
+from sim.runner.progress import Progress
+from sim.runner.totals import Totals
+from sim.stats import intervals, paired
+
+CHUNK_GAMES = 250
+
+
+@dataclass(frozen=True)
+class Rollouts:
+    """A player, and the games with which it tries out each move."""
+
+    player: Player
+    seed: int
+    games: int  # for each move
+    threads: Threads
+    progress: Progress
+
+    def ranked(self, start: Start, view: View) -> tuple[list[Move], pd.DataFrame]:
+        """The moves, best first, and a row for each. Of equals, the strategy's own leads."""
+        own = self._own_move(start, view)
+        moves = sorted(moves_from(view), key=lambda move: str(move) != own)
+        totals = self.play([start.redealt().then(move.script) for move in moves])
+        ranks = sorted(range(len(moves)), key=lambda index: -totals.wins[index])
+        rows = [{"choice": str(moves[index])} | _row(totals, index, ranks[0]) for index in ranks]
+        return [moves[index] for index in ranks], pd.DataFrame(rows)
+
+    def order_after(self, start: Start, discard: Move) -> list[str]:
+        """The rest of a Prophecy, top first.
+
+        Orders differ by less than roll-outs can usually tell, so each place goes to the
+        strategy's own choice unless another is clearly better.
+        """
+        start, view = start.then(discard.script), discard.view.after(discard.choice)
+        while view.decision == PROPHECY_ORDER:
+            moves = moves_from(view)
+            if len(moves) > 1:
+                moves, table = self.ranked(start, view)
+                own = self._own_move(start, view)
+                fit = set(table.choice[~table.clearly_worse])
+                moves.sort(key=lambda move: not (str(move) == own and own in fit))
+            start, view = start.then(moves[0].script), view.after(moves[0].choice)
+        return [name(card) for card in view.top]
+
+    def _own_move(self, start: Start, view: View) -> str:
+        """What the strategy would do."""
+        option = (
+            lowest_bit(view._options)
+            if is_forced(view)
+            else self.player.suggest(self.seed, 0, start)
+        )
+        if is_pass(view, choice := choice_at(view, option)):
+            return self._own_move(start.then(script_for(view, choice)), view.after(choice))
+        return str(Move(view, choice))
+
+    def play(self, starts: Sequence[Start]) -> Totals:
+        """The totals of the same games from each start, with a cell for each."""
+        self.progress.begin_stage(len(starts), 0)
+        totals = None
+        for first in range(0, self.games, CHUNK_GAMES):
+            interrupts.check()
+            games = range(first, min(first + CHUNK_GAMES, self.games))
+            tasks = [partial(self.player.play, self.seed, games, start) for start in starts]
+            if self.player.is_compiled:
+                played = [future.result() for future in [*map(self.threads.submit, tasks)]]
+            else:  # Python policies hold the GIL
+                played = [task() for task in tasks]
+            chunk = Totals.of(played, games)
+            totals = totals.then(chunk) if totals else chunk
+            self.progress.reach(games.stop, self.games)
+        assert totals
+        return totals
+
+
+def _row(totals: Totals, index: int, best: int) -> dict[str, Any]:
+    """One move's win rate, and how far it is behind the best."""
+    wins, rivals = int(totals.wins[index]), len(totals.wins) - 1
+    gap = intervals.Estimate(0.0, 0.0, 0.0)
+    if index != best:
+        gap = paired.difference(paired.Pair.of(totals, index, best))
+    return {
+        "games": totals.games,
+        "wins": wins,
+        **intervals.wilson(wins, totals.games).columns("win_rate"),
+        **gap.side_columns("difference"),
+        "clearly_worse": paired.excludes_zero(gap, among=rivals),
+    }

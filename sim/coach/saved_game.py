@@ -1,0 +1,174 @@
+"""A person's game, and the file that keeps it. See docs/playing.md."""
+
+import json
+import os
+from collections import Counter
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+import filelock
+
+from sim import files, parsing
+from sim.coach import menu
+from sim.coach.game import Game
+from sim.coach.questions import is_at_action, moves_from
+from sim.coach.typed_move import read_move
+from sim.errors import InputError, quote, unknown
+from sim.game.rules import Rules
+from sim.jobs import inputs
+from sim.runner.recording import RecordedGame
+
+FORMAT_VERSION = 1
+SUFFIX = ".json"
+MAX_BYTES = 1_000_000
+KEYS = ("format_version", "rules", "seed", "game", "help", "moves")
+HELP = ("hints", "undos", "coached")  # the last counts the moves after which the coach spoke
+
+
+@dataclass
+class SavedGame:
+    """A game with its moves in words, and the help that was used."""
+
+    history: list[Game]  # the opening, and the game after each move
+    moves: list[str] = field(default_factory=list)
+    help: Counter[str] = field(default_factory=Counter)
+    on_disk: bytes = b""  # what its file held when it was last read or written
+
+    @property
+    def game(self) -> Game:
+        """As it stands now."""
+        return self.history[-1]
+
+    @property
+    def recorded(self) -> RecordedGame:
+        """The same, for a replay or a review."""
+        return self.game._recorded
+
+    def make(self, entry: menu.Entry) -> None:
+        """Make a move of the menu."""
+        for step in entry.steps:
+            self.history.append(menu.after(self.game, step))
+            self.moves.append(str(step))
+
+    def undo(self) -> str:
+        """Take back the last move, with the passes that led to it, and say what it was."""
+        text = self.moves.pop()
+        self.history.pop()
+        while self.moves and self._has_just_passed():
+            self.moves.pop()
+            self.history.pop()
+        self.help["undos"] += 1
+        made = (one for one in menu.entries(self.game) if str(one.steps[-1]) == text)
+        return next((one.move.label for one in made), text)
+
+    def _has_just_passed(self) -> bool:
+        before, now = self.history[-2].view, self.game.view
+        return before.turn == now.turn and is_at_action(now) and self.moves[-1].endswith(": pass")
+
+    def to_bytes(self) -> bytes:
+        """Return the content of its file."""
+        game, used = self.game, {name: self.help[name] for name in HELP}
+        values = FORMAT_VERSION, game.rules.changes(), game.seed, game.game, used, self.moves
+        return (json.dumps(dict(zip(KEYS, values, strict=True)), indent=1) + "\n").encode()
+
+    def save(self, path: Path) -> Path:
+        """Write its file; or a new one beside it, if someone else has changed it. Return which."""
+        content, real = self.to_bytes(), files.real_path(path)
+        lock = real.with_name(f".{real.stem[:200]}.lock")
+        with files.writing(path), filelock.FileLock(lock):
+            try:
+                if real.exists() and real.read_bytes() != self.on_disk:
+                    copies = (path.with_stem(f"{path.stem}-{number}") for number in count(2))
+                    path = next(copy for copy in copies if files.create(copy, content))
+                else:
+                    files.replace(path, content)
+            finally:
+                with suppress(OSError):
+                    lock.unlink()
+        self.on_disk = content
+        return path
+
+
+def is_its_name(path: str | os.PathLike[str]) -> bool:
+    """Whether a name is that of a saved game, and not of a strategy."""
+    return os.fspath(path).lower().endswith(SUFFIX)
+
+
+def refuse_other_deal(seed: object, game: object, rules: inputs.RulesLike) -> None:
+    """Refuse the options that would pick another game than the file's."""
+    if seed is not None or game not in (None, 0, "0") or inputs.rules(rules).changes():
+        raise InputError("a saved game has its own deal and rules; drop --seed, --game and --rules")
+
+
+def load(path: Path) -> SavedGame:
+    """Read a file, and play its moves."""
+    try:
+        with path.open("rb") as file:
+            content = file.read(MAX_BYTES + 1)
+        if len(content) > MAX_BYTES:
+            raise InputError(f"it is too large for a saved game; the limit is {MAX_BYTES:,} bytes")
+        table = json.loads(content, object_pairs_hook=_without_repeats)
+        return replace(_from_table(table), on_disk=content)
+    except OSError as error:
+        raise InputError(f"cannot read the saved game {path}: {error.strerror}") from None
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{path} is not valid JSON: {error}") from None
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    keys = [parsing.key(key) for key, _ in pairs]
+    for repeated in (key for key, times in Counter(keys).items() if times > 1):
+        raise InputError(f"{repeated} is given twice; keep one")
+    return {key: value for key, (_, value) in zip(keys, pairs, strict=True)}
+
+
+def _from_table(table: Any) -> SavedGame:
+    if not isinstance(table, dict) or not {"format_version", "seed", "moves"} <= set(table):
+        raise InputError("this is no saved game, which has format_version, seed and moves")
+    version = parsing.whole(table["format_version"], "format_version", 1, MAX_BYTES)
+    if version > FORMAT_VERSION:
+        raise InputError(
+            f"it has format_version {version}, but this onirim-sim reads up to {FORMAT_VERSION}; "
+            "upgrade onirim-sim"
+        )
+    for stray in sorted(set(table) - set(KEYS)):
+        raise unknown("key", stray, KEYS)
+    changes, used = (_part(table, name, dict, "an object") for name in ("rules", "help"))
+    opening = Game(Rules(**changes), seed=parsing.seed(table["seed"]), game=table.get("game", 0))
+    saved = SavedGame([opening])
+    for name, times in used.items():
+        if name not in HELP:
+            raise unknown("kind of help", name, HELP)
+        saved.help[name] = parsing.whole(times, name, 0, parsing.MAX_GAMES)
+    for number, text in enumerate(_part(table, "moves", list, "a list"), 1):
+        saved.make(_legal_move(saved, number, text))
+    return saved
+
+
+def _part(table: dict[str, Any], name: str, kind: type, noun: str) -> Any:
+    if not isinstance(value := table.get(name, kind()), kind):
+        raise InputError(f"{name} must be {noun}, not {json.dumps(value)[:40]}")
+    return value
+
+
+def _legal_move(saved: SavedGame, number: int, text: object) -> menu.Entry:
+    """Return what a file's move stands for. It may be a pass, or skip the passes before it."""
+    which = f"move {number} ({quote(text)})"
+    if saved.game.over:
+        raise InputError(f"{which} comes after the end of the game")
+    with suppress(InputError):
+        move = read_move(str(text), moves_from(saved.game.view))
+        return menu.Entry(move, (move,))
+    listed = menu.entries(saved.game)
+    try:
+        return menu.named(str(text), listed)
+    except InputError:
+        legal = ", ".join(str(entry.move) for entry in listed)
+        raise InputError(
+            f"{which} is not legal in turn {saved.game.view.turn}, where the choices are: {legal}"
+        ) from None

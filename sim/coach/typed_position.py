@@ -1,0 +1,216 @@
+"""Lays out a typed position, and refuses one that no game could reach."""
+
+from collections import Counter
+from collections.abc import Mapping
+from itertools import pairwise, takewhile
+
+from sim import parsing
+from sim.coach.notation import CardsLike, read_cards
+from sim.errors import InputError, notices
+from sim.game import moves, setup, zones
+from sim.game.cards import (
+    DOOR,
+    DOORS,
+    KEY,
+    LOCATIONS,
+    NIGHTMARE,
+    PASS,
+    bit,
+    card_of,
+    colour_of,
+    is_in,
+    name,
+    symbol_of,
+)
+from sim.game.decisions import OPEN_DOOR, PAY_NIGHTMARE, PLAY_CARD, PROPHECY_DISCARD
+from sim.game.rules import COLOUR_NAMES, MAX_CARDS, Rules
+from sim.game.table import Table
+from sim.policy.view import View
+
+Piles = dict[str, list[int]]
+
+ONLY_LOCATIONS = LOCATIONS, "Suns, Moons and Keys"
+NO_LOCATIONS = DOORS | bit(NIGHTMARE), "Doors and Nightmares"
+MAY_HOLD = {
+    "hand": ONLY_LOCATIONS,
+    "labyrinth": ONLY_LOCATIONS,
+    "doors": (DOORS, "Doors"),
+    "limbo": NO_LOCATIONS,
+    "drawn": NO_LOCATIONS,
+}
+STILL_IN_DECK = ("seen", "top")
+
+
+def typed_position(
+    rules: Rules, typed: Mapping[str, CardsLike], run: object, deck: object, turn: object
+) -> View:
+    """Every card that `typed` does not place is in the deck."""
+    piles = {
+        pile: read_cards(text, f"--{pile}", DOOR if pile == "doors" else None)
+        for pile, text in typed.items()
+    }
+    _check_cards(piles, rules)
+    _check_moment(piles, rules)
+    _check_known_cards(piles, rules)
+    table = _lay_out(piles, rules)
+    if table.won:
+        raise InputError("every Door is in --doors, so the game is won already")
+    if run is not None:
+        table.run = _stated_run(table, run)
+    if deck is not None:
+        _check_deck(table, parsing.whole(deck, "the deck's size", 0, MAX_CARDS))
+    if 0 < len(table.seen) < (shown := min(rules["prophecy_size"], table.deck_size)):
+        raise InputError(f"this Prophecy shows {shown} cards, but --seen has {len(table.seen)}")
+    table.turn = len(table.labyrinth) + 1
+    if turn is not None:
+        table.turn = parsing.whole(turn, "the turn", 1, rules.locations)
+    _warn_of_missing_cards(piles, rules)
+    return View.copy_of(table)
+
+
+def _check_cards(piles: Piles, rules: Rules) -> None:
+    """Refuse a card in the wrong pile, too many copies, or a Labyrinth against the rules."""
+    for pile, (allowed, kinds) in MAY_HOLD.items():
+        for card in piles[pile]:
+            if not is_in(card, allowed):
+                raise InputError(f"--{pile} takes only {kinds}, not a {name(card)}")
+    in_box = setup.deck_of(rules)
+    for card, copies in Counter(card for cards in piles.values() for card in cards).items():
+        if copies > in_box[card]:
+            places = (f"{its.count(card)} in --{p}" for p, its in piles.items() if card in its)
+            raise InputError(
+                f"the {name(card)} is listed too often ({', '.join(places)}); "
+                f"the game has {in_box[card]}"
+            )
+    for first, second in pairwise(piles["labyrinth"]):
+        if symbol_of(first) == symbol_of(second):
+            raise InputError(
+                f"a {name(second)} cannot follow a {name(first)} in the Labyrinth, since "
+                "neighbours' symbols differ; list its cards in the order played"
+            )
+
+
+def _check_moment(piles: Piles, rules: Rules) -> None:
+    """The hand and Limbo must fit the phase of the turn that --drawn and --seen imply."""
+    held, full, drawn, seen = len(piles["hand"]), rules["hand_size"], piles["drawn"], piles["seen"]
+    if len(drawn) > 1:
+        raise InputError(
+            f"cards are drawn one at a time; leave the {name(drawn[1])} out of --drawn"
+        )
+    if drawn and seen:
+        raise InputError(f"no {name(drawn[0])} is drawn during a Prophecy; drop --drawn or --seen")
+    if piles["limbo"] and not drawn:
+        raise InputError(
+            f"the {name(piles['limbo'][0])} cannot be in Limbo, which is empty until the refill; "
+            "leave it out, or name the card just drawn with --drawn"
+        )
+    fewest, most, when = full, full, "at a turn's action"
+    if drawn:
+        fewest, most, when = 0, full - 1, f"when a {name(drawn[0])} is drawn"
+    elif seen:
+        fewest, most, when = full - 1, full - 1, "in a Prophecy"
+    if held > most:
+        raise InputError(
+            f"the {name(piles['hand'][most])} is a card too many: {when} a hand holds "
+            f"{'at most ' * (fewest < most)}{most}"
+        )
+    if held < fewest:
+        raise InputError(f"{when} a hand holds {fewest} cards, but --hand has {held}")
+    if seen and not any(symbol_of(card) == KEY for card in piles["discards"]):
+        raise InputError("a Prophecy follows a discarded Key; add that Key to --discards")
+
+
+def _lay_out(piles: Piles, rules: Rules) -> Table:
+    """A table that holds the piles, at the decision that they imply."""
+    table = setup.new_table(rules)
+    for pile, cards in piles.items():
+        for card in cards:
+            _place(table, pile, card)
+    if table.drawn == NIGHTMARE:
+        table.decision, table._options = PAY_NIGHTMARE, moves.penalties(table)
+    elif piles["drawn"]:
+        table.decision = OPEN_DOOR
+        table._options = moves.keys_that_open(table, table.drawn) | bit(PASS)
+    elif piles["seen"]:
+        table.decision, table._options = PROPHECY_DISCARD, zones.places_seen(table)
+    else:
+        table.decision, table._options = PLAY_CARD, moves.playable(table) | bit(PASS)
+    return table
+
+
+def _place(table: Table, pile: str, card: int) -> None:
+    """Put a card in a pile. One that is only seen, or known on top, stays in the deck."""
+    if pile not in STILL_IN_DECK:
+        zones.leave_deck(table, card)
+    match pile:
+        case "hand":
+            moves.add_to_hand(table, card)
+        case "labyrinth":
+            moves.extend_labyrinth(table, card)
+        case "doors":
+            moves.add_door(table, card)
+        case "limbo":
+            zones.send_to_limbo(table, card)
+        case "discards":
+            table.discards[card] += 1
+        case "drawn":
+            table.drawn = card
+        case _:
+            getattr(table, pile).append(card)
+
+
+def _check_known_cards(piles: Piles, rules: Rules) -> None:
+    """Refuse a --seen or --top that no Prophecy could give."""
+    size, seen, top = rules["prophecy_size"], piles["seen"], piles["top"]
+    if len(seen) > size:
+        raise InputError(f"the {name(seen[size])} is a card too many: a Prophecy shows {size}")
+    if len(top) >= size:
+        raise InputError(
+            f"the {name(top[size - 1])} is a card too many for --top: "
+            f"a Prophecy puts back {size - 1}"
+        )
+    if seen and top:
+        raise InputError(f"a Prophecy shows the known {name(top[0])} too; list it only in --seen")
+
+
+def _stated_run(table: Table, given: object) -> int:
+    """The length that --run gives, if the Labyrinth bears it out."""
+    run = parsing.whole(given, "the run", 0, table.rules.series_length - 1)
+    cards = list(table.labyrinth)
+    if run and not cards:
+        raise InputError("a run needs the Labyrinth's last card; give it with --labyrinth")
+    streak = list(takewhile(lambda card: colour_of(card) == table.run_colour, reversed(cards)))
+    if len(streak) < len(cards) and run != table.run:
+        raise InputError(
+            f"the cards after the {name(cards[-len(streak) - 1])} in the Labyrinth "
+            f"make a run of {table.run}, not {run}"
+        )
+    return run
+
+
+def _check_deck(table: Table, stated: int) -> None:
+    """Refuse a --deck that differs from what the listed cards leave."""
+    if unlisted := table.deck_size - stated:
+        fix = (
+            f"add the missing {unlisted} to --labyrinth or, in any order, to --discards"
+            if unlisted > 0
+            else f"take out the {-unlisted} listed by mistake"
+        )
+        raise InputError(
+            f"the cards listed leave {table.deck_size} in the deck, not {stated}; {fix}"
+        )
+
+
+def _warn_of_missing_cards(piles: Piles, rules: Rules) -> None:
+    """A Door costs a series or a Key, so cheaper Doors mean that spent cards were left out."""
+    spent = [card for card in piles["labyrinth"] + piles["discards"] if is_in(card, LOCATIONS)]
+    for colour, colour_name in enumerate(COLOUR_NAMES):
+        own = [card for card in spent if colour_of(card) == colour]
+        keys = sum(
+            symbol_of(card) == KEY for card in (spent if rules["any_key_opens_door"] else own)
+        )
+        if piles["doors"].count(card_of(colour, DOOR)) > keys + len(own) // rules["series_length"]:
+            notices.warning(
+                f"Note: too few spent cards are listed to have gained your {colour_name} Doors. "
+                "Unlisted cards count as in the deck; add them to --labyrinth or --discards."
+            )

@@ -1,0 +1,106 @@
+"""Compiles entry points, and keeps their machine code on disk.
+
+numba's own cache watches only the file that defines a function, and runs a damaged entry. Here an
+entry is named by a hash of everything that it depends on, and gzip checks it as it is read.
+"""
+
+import gzip
+import os
+import pickle
+import sys
+import threading
+import warnings
+import zlib
+from collections.abc import Mapping
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import llvmlite
+import numba
+import numpy
+import platformdirs
+from numba.core.compiler_lock import global_compiler_lock
+from numba.core.registry import cpu_target
+from numba.core.runtime import rtsys
+
+from sim import files
+from sim.compiler.digests import code_digest, digest
+from sim.compiler.programs import AS_PROGRAM
+from sim.errors import InputError, WriteError, notices
+
+SIGNATURE = "int64(int64, int64)"
+
+_lock = threading.RLock()
+_loaded: dict[str, tuple[Any, str]] = {}  # a library of machine code, and its entry point's name
+compilations: list[str] = []  # what this process had to compile, for the tests and `bench`
+
+
+def entry_point(label: str, statement: str, names: Mapping[str, Any], is_slow: bool = False) -> int:
+    """The address of machine code that runs `statement` on two integers, `first` and `second`.
+
+    It may return an integer. `names` are its globals: compiled functions, casters and twins.
+    A process announces its first compilation, and any that `is_slow`.
+    """
+    if numba.config.DISABLE_JIT:
+        raise InputError(
+            "the engine runs only compiled, so unset NUMBA_DISABLE_JIT; "
+            "to debug a policy as plain Python, give --interpret"
+        )
+    parts = {name: value and code_digest(value) for name, value in names.items()}
+    name = f"onirim_{digest(statement, parts, _toolchain())}"
+    with _lock:
+        if name not in _loaded:
+            folder = os.environ.get("ONIRIM_CACHE") or platformdirs.user_cache_dir("onirim-sim")
+            path = Path(folder, f"{name}.gz")
+            _loaded[name] = _read(path) or _compile(label, statement, names, path, is_slow)
+        library, symbol = _loaded[name]
+        return int(library.get_pointer_to_function(symbol))
+
+
+@cache
+def _toolchain() -> tuple[object, ...]:
+    """All that machine code depends on besides its source: versions, settings and the CPU."""
+    versions = [module.__version__ for module in (numba, llvmlite, numpy)]
+    settings = sorted(item for item in os.environ.items() if item[0].startswith("NUMBA_"))
+    return sys.version, versions, settings, cpu_target.target_context.codegen().magic_tuple()
+
+
+def _read(path: Path) -> tuple[Any, str] | None:
+    """A cached library and its entry point's name; None if the entry is missing or damaged."""
+    try:
+        state, symbol = pickle.loads(gzip.decompress(path.read_bytes()))
+    except (OSError, EOFError, zlib.error):  # a damaged entry costs time, never the job
+        return None
+    with global_compiler_lock:
+        rtsys.initialize(cpu_target.target_context)
+        return cpu_target.target_context.codegen().unserialize_library(state), symbol
+
+
+def _compile(
+    label: str, statement: str, names: Mapping[str, Any], path: Path, is_slow: bool
+) -> tuple[Any, str]:
+    """Build an entry point afresh, and cache it if another process could use it."""
+    with suppress(OSError):
+        path.parent.mkdir(parents=True, exist_ok=True)
+    if is_slow or not compilations:
+        is_kept = path.parent.is_dir() and os.access(path.parent, os.W_OK)
+        later = "later runs start at once" if is_kept else "no cache folder is writable"
+        notices.warning(f"Compiling {label} ({later})...")
+    compilations.append(label)
+
+    source = f"def {path.stem}(first, second):\n    {statement}\n    return 0\n"
+    scope = {**names, "__name__": __name__}
+    exec(compile(source, "<onirim entry point>", "exec"), scope)
+    with warnings.catch_warnings(action="ignore", category=numba.NumbaWarning):  # in its own terms
+        built = numba.cfunc(SIGNATURE, **AS_PROGRAM)(scope[path.stem])
+    if not built._library.has_dynamic_globals:  # addresses that hold only in this process
+        _write(path, (built._library.serialize_using_object_code(), built.native_name))
+    return built._library, built.native_name
+
+
+def _write(path: Path, entry: object) -> None:
+    """Save an entry whole or not at all. A failure only leaves it uncached."""
+    with suppress(WriteError):
+        files.replace(path, gzip.compress(pickle.dumps(entry), compresslevel=1))

@@ -1,0 +1,116 @@
+"""Decorators that make a plain Python function callable from compiled code as well.
+
+numba's `register_jitable` does the same, but compiles a function again for each set of flags
+among its callers, and `njit` again for each literal argument. These compile it once.
+"""
+
+from collections.abc import Callable
+from types import FunctionType
+from typing import Any, TypeVar
+
+from numba import njit
+from numba.core import types
+from numba.core.typing.templates import AbstractTemplate, infer_global, signature
+from numba.extending import lower_builtin
+
+from sim.compiler.fragments import AS_FRAGMENT, EngineCompiler
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+IN_THE_ENGINE = {"error_model": "numpy", "pipeline_class": EngineCompiler}
+
+# For each registered function: argument types -> return type, or None if they do not fit.
+return_types: dict[Any, Callable[..., Any]] = {}
+# For each registered function: (context, builder, signature, arguments) -> LLVM value.
+generators: dict[Any, Callable[..., Any]] = {}
+
+
+def compiled(function: Function) -> Function:
+    """Let compiled code call this function."""
+    return register(function, **IN_THE_ENGINE)
+
+
+def inlined(function: Function) -> Function:
+    """Like `compiled`, for a small function that should melt into its callers."""
+    return register(function, **IN_THE_ENGINE, forceinline=True)
+
+
+def cold(function: Function) -> Function:
+    """Like `compiled`, for a function that most games never call. It is kept out of their way."""
+    function.__dict__["is_cold"] = True
+    return compiled(function)
+
+
+def expansion(function: Function) -> Function:
+    """Like `inlined`, for code that only the expansions need.
+
+    In a base game the call gives 0 at once and the body is never compiled, so it must return
+    0 or False whenever no expansion is in play. The first argument is the game or the view.
+    """
+    function.__dict__["is_expansion"] = True
+    return inlined(function)
+
+
+def register(function: Function, **options: Any) -> Function:
+    """Let compiled code call this function, compiled with numba's `options`."""
+    dispatcher = njit(**AS_FRAGMENT | options)(function)
+
+    def is_skipped(arguments: Any) -> bool:
+        return hasattr(function, "is_expansion") and not arguments[0].expanded
+
+    def build(arguments: Any) -> Any:
+        dispatcher.compile(tuple(arguments))
+        return dispatcher.overloads[tuple(arguments)]
+
+    def return_type(*arguments: Any) -> Any:
+        return types.int64 if is_skipped(arguments) else build(arguments).signature.return_type
+
+    def generate(context: Any, builder: Any, call: Any, arguments: Any) -> Any:
+        if is_skipped(call.args):
+            return context.get_constant(types.int64, 0)
+        result = build(call.args)
+        context.add_linking_libs([result.library])
+        return context.call_internal(builder, result.fndesc, result.signature, arguments)
+
+    function.__dict__["has_source"] = True
+    return primitive(return_type, generate)(function)
+
+
+def is_primitive(function: Any) -> bool:
+    """Whether compiled code has a twin of this function that is not made from its source."""
+    return isinstance(function, FunctionType) and (
+        function in generators and not hasattr(function, "has_source")
+    )
+
+
+def compiles_as(twin: Callable[..., Any]) -> Callable[[Function], Function]:
+    """Have compiled code call `twin` in place of the decorated function."""
+    return primitive(return_types[twin], generators[twin])
+
+
+def primitive(
+    return_type: Callable[..., Any], generate: Callable[..., Any]
+) -> Callable[[Function], Function]:
+    """Give a Python function a twin in compiled code, as LLVM instructions."""
+
+    def decorate(function: Function) -> Function:
+        return_types[function], generators[function] = return_type, generate
+        infer_global(function, types.Function(template(function)))
+        lower_builtin(function, types.VarArg(types.Any))(generate)
+        return function
+
+    return decorate
+
+
+def template(function: Any, receiver: Any = None) -> Any:
+    """What numba asks for the type of a call; with a `receiver`, of a method call."""
+
+    def generic(_: Any, arguments: Any, keywords: Any) -> Any:
+        plain = [types.unliteral(argument) for argument in arguments]
+        leading = [receiver] if receiver else []
+        result = None if keywords else return_types[function](*leading, *plain)
+        return None if result is None else signature(result, *plain, recvr=receiver)
+
+    members = {"key": function, "generic": generic}
+    return type(function.__name__, (AbstractTemplate,), members)

@@ -1,0 +1,1 @@
+"""This package holds the verbs that measure strategies, with a folder for each."""

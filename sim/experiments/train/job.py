@@ -1,0 +1,164 @@
+"""Train a value network by self-play."""
+
+from dataclasses import replace
+from typing import Any, Unpack
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from sim import parsing, toml_files
+from sim.compiler.lanes import LANES
+from sim.errors import InputError, unknown
+from sim.experiments import validation
+from sim.experiments.train.checkpointed import WEIGHTS_FILE, train_to_end
+from sim.game.rng import private_seed
+from sim.game.rules import Rules
+from sim.jobs import inputs, tables
+from sim.jobs.inputs import Number, RulesLike
+from sim.jobs.json_objects import records, run_objects
+from sim.jobs.perform import Findings, Options, perform
+from sim.jobs.result import Result
+from sim.network import mixtures
+from sim.network import weights as stored
+from sim.network.training.selfplay import BINS
+from sim.network.training.starts import adapted, untrained
+from sim.network.training.trainer import STEP_GAMES, Trainer
+from sim.network.weights import Weights
+from sim.plugins import resolve
+from sim.plugins.strategy import Strategy
+from sim.runner import interrupts
+from sim.runner.chunk import Cell
+from sim.runner.commands import rule_options, typed
+from sim.runner.session import Session
+from sim.stats import intervals
+
+TRAINING_GAMES, TEST_GAMES, UNITS = 1_000_000, 20_000, 128
+RECIPE_FILE = "learned.toml"
+
+
+def train(
+    *,
+    games: Number | None = None,
+    units: Number | None = None,
+    start: resolve.StrategyLike | None = None,
+    mix: str | None = None,
+    test_games: Number | None = None,
+    seed: Number | None = None,
+    rules: RulesLike = None,
+    **options: Unpack[Options],
+) -> Result:
+    """Train a network from nothing, or on from the one that the strategy `start` holds.
+
+    It plays `rules`; or with `mix`, the usual house rules on one player's game ("solo"), on any
+    modules ("box") or on those of `rules` ("house"). It is measured under `rules` against the
+    network that it began as, on `test_games` that it never saw. If it is clearly weaker, that
+    network is the result instead.
+
+    Tables: learning, pairs; and for the result, calibration and those of `run`. The result's
+    `strategy` plays with it, as does the folder's learned.toml.
+    """
+    if options.get("scheduler") or options.get("interpret"):
+        raise InputError("train runs compiled, on one machine; drop scheduler and interpret")
+    if start is not None and units is not None:
+        raise InputError("a network that starts from another keeps its size; drop --units")
+    if mix is not None and mix not in mixtures.MIXTURES:
+        raise unknown("mix", mix, mixtures.MIXTURES)
+    request: dict[str, Any] = {
+        "games": parsing.games(TRAINING_GAMES if games is None else games),
+        "test_games": parsing.games(TEST_GAMES if test_games is None else test_games),
+        "units": parsing.whole(UNITS if units is None else units, "units", LANES, stored.MAX_UNITS),
+        "seed": inputs.seed(seed),
+        "rules": inputs.rules(rules),
+        "mix": mix,
+        "start": None if start is None else resolve.strategy(start),
+    }
+    if mix == mixtures.BOX and not request["rules"].changes():  # which that mix never plays
+        request["rules"] = inputs.rules("all")
+    if request["units"] % LANES:
+        raise InputError(f"units must be a multiple of {LANES}, not {units}")
+    if request["start"]:
+        first = inputs.weights_of(request["start"], request["rules"])
+        if mix and first.feature_set == stored.FIRST_SET:
+            raise InputError("a network of format 1 cannot learn a mix; start from learned")
+    return perform("train", work, request, options)
+
+
+def work(
+    session: Session,
+    games: int,
+    test_games: int,
+    units: int,
+    seed: int,
+    rules: Rules,
+    start: Strategy | None,
+    mix: str | None = None,
+) -> Findings:
+    """Train a network, test it against its start, and keep it unless it is clearly weaker."""
+    games += -games % STEP_GAMES  # training goes in whole steps
+    session.progress.plan(games + 2 * test_games)
+    first = inputs.weights_of(start, rules) if start else untrained(rules, units, seed)
+    origin = ["--start", typed(start)] if start else ["--units", str(units)]
+    origin += ["--mix", mix] if mix else []
+    words = ["train", "-n", str(games), *origin, "--seed", str(seed), *rule_options(rules)]
+    history: dict[str, Any] = {"command": parsing.command(*words), "seed": seed, "games": games}
+    history["started_from"] = first.history or None
+    trainer = Trainer(adapted(first, rules, mix), private_seed(seed, 0), games)
+    trained, wins = train_to_end(session, trainer, history)
+
+    cells, pairs = validation.against_start(
+        session, _player(trained, "trained"), Cell(_player(first, "start"), rules), seed, test_games
+    )
+    kept_start = validation.is_weaker(pairs)
+    weights, measured = (first, cells[1]) if kept_start else (trained, cells[0])
+    found = tables.standard_tables([measured]) | {
+        "pairs": pairs,
+        "learning": _learning_curve(wins, trainer.steps),
+        "calibration": _calibration(session, weights, rules, seed, test_games),
+    }
+    table = {"base": "learned", "weights": WEIGHTS_FILE}
+    recipe = toml_files.toml_text(table, toml_files.RECIPE, history["command"])
+    files = {WEIGHTS_FILE: weights.to_bytes(), RECIPE_FILE: recipe.encode()}
+    facts = {"games": games, "recipe": RECIPE_FILE, "kept_start": kept_start, "mix": mix}
+    return Findings(found, facts, files, measured.cell.strategy)
+
+
+def _player(weights: Weights, name: str) -> Strategy:
+    """`learned` with other weights, under another name."""
+    return replace(resolve.strategy("learned").with_weights(weights), name=name, spec=None)
+
+
+def _learning_curve(wins: NDArray[np.int64], steps: int) -> pd.DataFrame:
+    """The win rate in each stretch of the training."""
+    ends = -(-np.arange(1, len(wins) + 1) * steps // len(wins)) * STEP_GAMES
+    points = zip(ends, wins, np.diff(ends, prepend=0), strict=True)
+    return pd.DataFrame(
+        {"games": end} | intervals.wilson(int(won), int(played)).columns("win_rate")
+        for end, won, played in points
+    )
+
+
+def _calibration(
+    session: Session, weights: Weights, rules: Rules, seed: int, games: int
+) -> pd.DataFrame:
+    """How often forecasts came true, with one forecast from each of some unseen games."""
+    judge = Trainer(weights, seed, games, rules)
+    with session.local_threads() as threads:
+        while judge.steps_done < judge.steps:
+            interrupts.check()
+            judge.play(threads.run_all)
+    return pd.DataFrame(
+        {"band_from": band / BINS, "forecast": expected / count, "positions": int(count)}
+        | intervals.wilson(wins, count).columns("win_rate")
+        for band, (count, wins, expected) in enumerate(judge.forecasts())
+        if count
+    )
+
+
+def as_json(result: Result) -> dict[str, Any]:
+    """What `train --json` prints."""
+    facts = result._facts
+    extras = {"training_games": facts["games"], "recipe": facts["recipe"]}
+    if "pairs" in result.tables:  # a stored result may lack it
+        extras |= {"pairs": records(result.pairs), "kept_start": facts["kept_start"]}
+    return run_objects(result)[0] | extras | {"calibration": records(result.calibration)}

@@ -1,0 +1,72 @@
+"""A position in words, and where two strategies part."""
+
+import re
+import textwrap
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from sim.output.text import cards, columns, counted
+
+LABYRINTH_SHOWN, WIDTH = 4, 64
+NO_BREAK = "\N{NO-BREAK SPACE}"
+
+
+def position(facts: Mapping[str, Any]) -> str:
+    """What `sim.game.formatting.position` describes."""
+    labyrinth = facts["labyrinth"]
+    ending = f"{'..., ' * (len(labyrinth) > LABYRINTH_SHOWN)}{cards(labyrinth[-LABYRINTH_SHOWN:])}"
+    doors, deck = ", ".join(facts["doors"]) or "none", counted(facts["deck"], "card")
+    if "nightmares_left" in facts:
+        doors += f" ({facts['doors_to_win']} to win)"
+        deck += f", with {counted(facts['nightmares_left'], 'Nightmare')}"
+    rows = [
+        ("Hand", cards(facts["hand"])),
+        ("Labyrinth", f"{ending} (a run of {facts['run']})" if labyrinth else "empty"),
+        ("Doors", doors),
+        ("Deck", deck),
+        ("Limbo", ", ".join(facts.get("limbo", ()))),
+        ("Drawn", facts["drawn"]),
+        ("Seen", ", ".join(facts["seen"])),
+        ("Known on top", ", ".join(facts["top"])),
+    ]
+    added = facts.get("expansions") or {}
+    for title, parts in added.items():
+        words = ", ".join(parts).replace(" door", "") if title == "goals" else ", ".join(parts)
+        rows.append((title[0].upper() + title[1:], words))
+    lines = (
+        ("" if number else title, line)
+        for title, words in rows
+        for number, line in enumerate(_wrapped(words or ""))
+    )
+    return columns(lines, "<<")
+
+
+def _wrapped(listed: str) -> list[str]:
+    """Lines that break only between the items of a list."""
+    joined = re.sub(r"(?<![,+]) ", NO_BREAK, listed)
+    return [line.replace(NO_BREAK, " ") for line in textwrap.wrap(joined, WIDTH)]
+
+
+def game_so_far(
+    heading: str, facts: Mapping[str, Any], ending: str | None, choices: Iterable[str]
+) -> str:
+    """How a `sim.Game` prints."""
+    if ending:
+        result = "won" if ending == "won" else f"lost ({ending})"
+        return f"{heading}: {result} in turn {facts['turn']}\n{position(facts)}"
+    question = f"Choices ({facts['decision']}): {', '.join(choices)}"
+    return f"{heading}, turn {facts['turn']}\n{position(facts)}\n{question}"
+
+
+def parting(row: Mapping[str, Any]) -> str:
+    """A row of `sim.diverge`."""
+    if row["decision"] is None:
+        return f"Game {row['game']}: the two make the same choices throughout."
+    choices = [
+        (row[side], row[f"{side}_choice"], "(and wins)" if row[f"{side}_won"] else "(and loses)")
+        for side in "ab"
+    ]
+    heading = (
+        f"Game {row['game']}: they part in turn {row['turn']}, at the {row['decision']} decision."
+    )
+    return f"{heading}\n{position(row)}\n\n{columns(choices, '<<<')}"

@@ -1,0 +1,1 @@
+"""This package holds intervals and tests. It knows nothing of Onirim."""

@@ -1,1 +1,0 @@
-"""The result folder: its manifest, tables and checkpoints. See docs/output.md."""
