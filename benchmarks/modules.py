@@ -10,7 +10,7 @@ import statistics
 import click
 
 import sim
-from sim.game.rules import EXPANSIONS
+from sim.game.box import EXPANSIONS
 
 GAMES = {"first-fit": 200_000, "learned": 3000}
 

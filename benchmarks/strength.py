@@ -9,7 +9,8 @@ import click
 
 import sim
 from sim.errors import InputError
-from sim.game.rules import EXPANSIONS, SETTINGS, SHORTHANDS
+from sim.game.box import EXPANSIONS, SETTINGS
+from sim.game.rules import SHORTHANDS
 from sim.network.mixtures import RANGES
 from sim.network.training.trainer import Trainer
 from sim.output import text

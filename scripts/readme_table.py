@@ -8,7 +8,7 @@ import pandas as pd
 import sim
 from sim import files
 from sim.balance.sections.section import share
-from sim.game.rules import EXPANSIONS
+from sim.game.box import EXPANSIONS
 from sim.output import text
 
 ROOT = Path(__file__).parents[1]

@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 
 from sim.coach.game import Game
 from sim.compiler import Pile
+from sim.game.box import BASE_BYTES, TABLE_BYTES, Table
 from sim.game.cards import KINDS, PASS
-from sim.game.table import BASE_BYTES, TABLE_BYTES, Table
 from sim.jobs import inputs
 
 try:

@@ -7,8 +7,8 @@ import tomli_w
 
 from sim import parsing, toml_files
 from sim.errors import InputError, unknown
-from sim.game.presets import ALIASES, PRESETS
-from sim.game.rules import SETTINGS, SHORTHANDS, Rules, read_setting, setting_name
+from sim.game.box import ALIASES, PRESETS, SETTINGS
+from sim.game.rules import SHORTHANDS, Rules, read_setting, setting_name
 
 
 def read(text: str) -> Rules:

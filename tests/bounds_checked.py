@@ -5,12 +5,13 @@ It is a script, since the setting must come before numba does: `python -m tests.
 
 import os
 
+from sim.compiler import program
+
 os.environ["NUMBA_BOUNDSCHECK"] = "1"
 
 import sim
-from sim.compiler import address_of, call, caster, compiled
-from sim.compiler.cache import entry_point
-from sim.game.table import Table
+from sim.compiler import call, compiled
+from sim.game.box import Table
 from sim.runner.player import Player
 
 GAMES = 200
@@ -18,7 +19,7 @@ EXTRA = ("all+coop", {"coop": True, "open_hands": False, "oniverse": True, "book
 
 
 @compiled
-def is_caught(table, index):
+def is_caught(table: Table, index: int) -> int:
     try:
         table.held = table.doors[index]
     except Exception:
@@ -27,9 +28,8 @@ def is_caught(table, index):
 
 
 def check_that_the_checks_are_on():
-    names, table = {"is_caught": is_caught, "as_table": caster(Table)}, Table.new()
-    address = entry_point("a test", "return is_caught(as_table(first), second)", names)
-    assert [call(address, address_of(table), index) for index in (7, 8)] == [0, 1]
+    code, table = program("a test", is_caught), Table.new()
+    assert [call(code, table, index) for index in (7, 8)] == [0, 1]
 
 
 if __name__ == "__main__":

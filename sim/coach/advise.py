@@ -16,7 +16,8 @@ from sim.coach.typed_position import typed_position
 from sim.coach.typed_start import start_of
 from sim.errors import InputError
 from sim.game import formatting
-from sim.game.decisions import DECISIONS, PROPHECY_DISCARD
+from sim.game.base import PROPHECY_DISCARD
+from sim.game.box import DECISIONS
 from sim.game.rng import private_seed
 from sim.game.rules import Rules
 from sim.jobs import inputs

@@ -5,7 +5,7 @@ from typing import Any
 
 import pandas as pd
 
-from sim.coach.choices import QUESTIONS
+from sim.game.box import BY_NAME
 from sim.output import positions, text
 
 UNLISTED = (
@@ -32,7 +32,7 @@ def summary(
     )
     tuning = pd.DataFrame([{name: facts[name] for name in ("strategy", "tuned_for_other_rules")}])
     return text.paragraphs(
-        f"{heading}: {QUESTIONS[position['asked']]}?\n{positions.position(position)}",
+        f"{heading}: {BY_NAME[position['asked']].question}?\n{positions.position(position)}",
         "" if source else UNLISTED,
         f"{method}\n{_ranking(choices)}",
         _verdict(choices, order),

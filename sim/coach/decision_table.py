@@ -11,9 +11,9 @@ from numpy.typing import NDArray
 
 from sim.coach.costs import NO_MOVE, RATED, Reviewer
 from sim.coach.questions import DISCARDING, numbers
-from sim.game.cards import COLOURS, KINDS, NIGHTMARE, NO_CARD, SYMBOL_NAMES, name
-from sim.game.decisions import DECISIONS, DISCARD_CARD
-from sim.game.rules import COLOUR_NAMES
+from sim.game.base import DISCARD_CARD
+from sim.game.box import DECISIONS
+from sim.game.cards import COLOUR_NAMES, COLOURS, KINDS, NIGHTMARE, NO_CARD, SYMBOL_NAMES, name
 from sim.runner.recording import RecordedGame
 
 MOST_MARKED = 5  # in one game

@@ -6,7 +6,7 @@ import pandas as pd
 
 from sim import parsing
 from sim.game import formatting
-from sim.game.decisions import DECISIONS
+from sim.game.box import DECISIONS
 from sim.jobs import inputs
 from sim.jobs.inputs import GamesLike, game_numbers
 from sim.plugins import resolve

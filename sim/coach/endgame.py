@@ -8,27 +8,18 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from sim.compiler import Row, each
+from sim.game.box import HELD
 from sim.game.cards import (
-    ARCHITECT,
-    CHROMATIC_CHAOS,
     COLOURS,
-    CROSSROADS,
-    CYCLOBOT,
-    DENIZENS,
     DOORS,
     GLYPHS,
-    HAMMER_BIRD,
-    HELD,
     KEY,
     KEYS,
     LOCATIONS,
-    LOST_DREAM,
     MOON,
     NIGHTMARE,
     NO_COLOUR,
     SUN,
-    TOWERS,
-    TREASURE_KEEPER,
     WILD,
     bit,
     card_of,
@@ -36,7 +27,18 @@ from sim.game.cards import (
     is_in,
     symbol_of,
 )
-from sim.game.table import PROPHECY_DUE, REVEAL_DUE
+from sim.game.expansions.crossroads import CROSSROADS
+from sim.game.expansions.dreamcatchers import LOST_DREAM
+from sim.game.expansions.oniverse import (
+    ARCHITECT,
+    CHROMATIC_CHAOS,
+    CYCLOBOT,
+    DENIZENS,
+    HAMMER_BIRD,
+    TREASURE_KEEPER,
+)
+from sim.game.expansions.towers import TOWERS
+from sim.game.zones import PROPHECY_DUE, REVEAL_DUE
 from sim.policy.view import View
 
 Cards = tuple[int, ...]  # in card order

@@ -10,21 +10,19 @@ from sim import parsing
 from sim.compiler import each
 from sim.errors import InputError, quote
 from sim.game import formatting
+from sim.game.box import DECISIONS
 from sim.game.cards import NO_CARD
-from sim.game.decisions import DECISIONS
+from sim.game.modules import Event
 from sim.game.outcome import ENDINGS, PAUSED, WON
-from sim.game.position import Position
-from sim.game.rng import Rng, branch
+from sim.game.rng import branch
 from sim.game.rules import Rules
-from sim.game.state import choice_at
+from sim.game.starts import Start, opening, position_after, redeal_script
+from sim.game.state import Position, choice_at
 from sim.jobs import inputs
 from sim.output.positions import game_so_far
 from sim.plugins import catalogue, resolve
 from sim.policy.view import View
-from sim.runner import positions
-from sim.runner.playback import Event
 from sim.runner.player import Player
-from sim.runner.positions import Start
 from sim.runner.recording import RecordedGame
 
 RESAMPLE_STREAM = -1
@@ -72,9 +70,8 @@ class Game:
     def __setstate__(self, state: tuple[dict[str, Any], int, int, bytes]) -> None:
         changes, self.seed, self.game, self._history = state
         self.rules = Rules(**changes)
-        self._is_expanded = self.rules.is_expanded
         self._players: dict[object, tuple[object, Player]] = {}
-        self._move_to(positions.reach(self._start(), self._is_expanded, self.seed, self.game))
+        self._move_to(self._start().reach(self.seed, self.game))
 
     @property
     def view(self) -> View:
@@ -116,7 +113,7 @@ class Game:
         if isinstance(choice, Choice) and table._options >> choice.option & 1:
             option = choice.option if choice_at(table, choice.option) == choice else option
         self._history += bytes([option])
-        self._move_to(positions.after(self._position, option, self._is_expanded))
+        self._move_to(position_after(self._position, option))
 
     def suggest(self, strategy: resolve.StrategyLike = "expert") -> int:
         """The choice that a strategy would make, having seen the game so far."""
@@ -138,12 +135,11 @@ class Game:
 
     def resample(self, seed: inputs.Number | None = None) -> Self:
         """A twin in which all that the player has not seen is dealt afresh."""
-        twin, rng = self.copy(), Rng.new()
-        rng._state = branch(inputs.seed(seed), RESAMPLE_STREAM)
+        twin, its_seed = self.copy(), branch(inputs.seed(seed), RESAMPLE_STREAM)
         if not self.over:
-            twin._history += positions.redeal_script(rng)
+            twin._history += redeal_script(its_seed)
             twin._position = Position.copy_of(self._position)
-            twin._position.add_redeal(rng, NO_CARD)
+            twin._position.add_redeal(its_seed, NO_CARD)
         return twin
 
     def __repr__(self) -> str:
@@ -155,7 +151,7 @@ class Game:
 
     def _start(self) -> Start:
         """The opening, with the answers and fresh deals that lead to this position."""
-        return positions.opening(self.rules).then(self._history)
+        return opening(self.rules).then(self._history)
 
     def _move_to(self, position: Position) -> None:
         """The engine asks even when the cards seen are all alike. Here that is a forced move."""

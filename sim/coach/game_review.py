@@ -18,11 +18,11 @@ from sim.coach.review import marked_events, reviewer
 from sim.coach.rollouts import Rollouts
 from sim.coach.saved_game import HELP, SavedGame
 from sim.errors import WriteError, notices
+from sim.game.modules import Event
 from sim.game.rng import private_seed
 from sim.jobs.json_objects import records
 from sim.plugins.strategy import Strategy
 from sim.runner.executor import Threads, worker_count
-from sim.runner.playback import Event
 from sim.runner.player import Player
 from sim.runner.progress import Progress
 from sim.runner.recording import record

@@ -7,8 +7,8 @@ import pandas as pd
 from sim.coach.decision_table import LEAST_COST
 from sim.coach.questions import Move, moves_from
 from sim.coach.rollouts import Rollouts
+from sim.game.base import DISCARD_CARD, PLAY_CARD
 from sim.game.cards import PASS
-from sim.game.decisions import DISCARD_CARD, PLAY_CARD
 from sim.game.state import option_for
 from sim.runner.recording import RecordedDecision, RecordedGame
 from sim.runner.situations import BANDS, Disagreement, situation

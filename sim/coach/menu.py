@@ -12,9 +12,10 @@ from sim.coach.game import Game
 from sim.coach.questions import Move, is_at_action, moves_from
 from sim.coach.typed_move import read_move
 from sim.game import lookahead, moves
+from sim.game.base import DISCARD_CARD, PLAY_CARD
+from sim.game.box import Table
 from sim.game.cards import ACCEPT, PASS, bit
-from sim.game.decisions import DISCARD_CARD, ESCAPE, PLAY_CARD
-from sim.game.table import Table
+from sim.game.expansions.crossroads import ESCAPE
 from sim.policy.view import View
 
 

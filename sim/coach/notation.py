@@ -4,8 +4,7 @@ import re
 from collections.abc import Sequence
 
 from sim.errors import InputError, quote
-from sim.game.cards import DOOR, KEY, MOON, NIGHTMARE, SUN, card_of
-from sim.game.rules import COLOUR_NAMES
+from sim.game.cards import COLOUR_NAMES, DOOR, KEY, MOON, NIGHTMARE, SUN, card_of
 
 CardsLike = str | Sequence[str]
 

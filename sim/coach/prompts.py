@@ -5,16 +5,16 @@ from itertools import zip_longest
 from pathlib import Path
 
 from sim import parsing
-from sim.coach.choices import QUESTIONS
 from sim.coach.questions import Move, is_at_action
 from sim.coach.replay_text import happenings
 from sim.game import formatting
-from sim.game.cards import HELD, NAMES, is_in
-from sim.game.decisions import DECISIONS, OPEN_DOOR, PLAY_CARD
+from sim.game.base import OPEN_DOOR, PLAY_CARD
+from sim.game.box import BY_NAME, DECISIONS, HELD
+from sim.game.cards import NAMES, is_in
+from sim.game.modules import Event
 from sim.game.rules import Rules
 from sim.output import positions, text
 from sim.policy.view import View
-from sim.runner.playback import Event
 
 HELP = """\
 Type a choice's number or its name. Cards may be short: r, bl, g or br, then s, m, k or d.
@@ -66,7 +66,7 @@ def _as_partner_sees(event: Event) -> Event:
     """An event of the last turn without its secrets, since the next prompt is the other's."""
     if event["event"] == "draw" and event["card"] in HELD_NAMES and event["turn"]:
         return event | {"card": HIDDEN}
-    if event.get("decision") in ("put on top", "put under", "fetch"):
+    if event["event"] == "choice" and BY_NAME[event["decision"]].is_secret:
         return event | {"choice": HIDDEN}
     return event | {name: ["hidden cards"] for name in ("seen", "order") if name in event}
 
@@ -82,7 +82,7 @@ def question(view: View, moves: Sequence[Move]) -> str:
         [
             f"\n{f'Turn {view.turn}' if view.turn else 'Set-up'}{whose}",
             positions.position(formatting.whole_position(view)),
-            f"Choose {'what to do' if is_mixed else QUESTIONS[DECISIONS[view.decision].name]}:",
+            f"Choose {'what to do' if is_mixed else DECISIONS[view.decision].question}:",
             text.columns(zip_longest(labels[:first], labels[first:], fillvalue=""), "<<"),
         ]
     )

@@ -10,10 +10,11 @@ from typing import NamedTuple
 from sim import parsing
 from sim.compiler import count_bits, each
 from sim.errors import InputError, unknown
+from sim.game.base import DISCARD_CARD, OPEN_DOOR, PLAY_CARD
+from sim.game.box import DECISIONS
 from sim.game.cards import ACCEPT, PASS
-from sim.game.decisions import CAST_SPELL, DECISIONS, DISCARD_CARD, OPEN_DOOR, PLAY_CARD
+from sim.game.expansions.book import BEFORE_ACTION, CAST_SPELL
 from sim.game.state import option_for
-from sim.game.table import BEFORE_ACTION
 from sim.policy.view import View
 from sim.runner.recording import RecordedDecision
 

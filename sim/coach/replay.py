@@ -14,9 +14,8 @@ from sim.files import real_path
 from sim.jobs import inputs
 from sim.jobs.inputs import GamesLike, Number, RulesLike, game_numbers
 from sim.plugins import resolve
-from sim.runner.playback import Playback, play_back
 from sim.runner.player import Player
-from sim.runner.recording import RecordedGame, scripts
+from sim.runner.recording import Playback, RecordedGame, play_back, scripts
 
 # A strategy; or the file of a saved game, or several.
 Source = resolve.StrategyLike | Sequence[str | os.PathLike[str]]

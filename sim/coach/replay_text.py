@@ -3,15 +3,22 @@
 from collections.abc import Iterable
 from itertools import groupby
 
-from sim.coach.choices import sentences
 from sim.coach.review_text import mark
+from sim.game.box import BY_NAME, EVENT_KINDS
+from sim.game.modules import Decision, Event, EventKind
 from sim.output.text import cards, counted
-from sim.runner.playback import Event
 
-LISTS = {
-    "draw": ("draws", "card"),
-    "goal": ("lays out the Goals:", "card"),
-    "premonition": ("turns up Premonitions:", "premonition"),
+# These are the events that one sentence tells, by name.
+SIMPLE = {kind.name: kind for kind in EVENT_KINDS.values()} | {
+    name: EventKind(name, sentence, lambda *_: {}, listed)
+    for name, sentence, listed in (
+        ("draw", "draws {card}", "card"),
+        ("play", "plays {card}", ""),
+        ("discard", "discards {card}", ""),
+        ("spend", "spends the {card}", ""),
+        ("door", "gains the {card} {how}", ""),
+        ("shuffle", "shuffles", ""),
+    )
 }
 
 
@@ -52,11 +59,20 @@ def _with_copies(events: list[Event]) -> list[Event]:
 def _lines(kind: str, decision: str, run: list[Event]) -> list[str]:
     """For consecutive events of one kind."""
     if kind == "choice":
-        return [f"  {one}" for one in sentences(decision, [event["choice"] for event in run])]
-    if kind in LISTS:
-        sentence, field = LISTS[kind]
-        return [f"  {sentence} {cards(event[field] for event in run)}"]
-    return [_line(event) for event in run]
+        return [f"  {one}" for one in _choices(BY_NAME[decision], [one["choice"] for one in run])]
+    if kind not in SIMPLE:
+        return [_line(event) for event in run]
+    if field := SIMPLE[kind].listed:
+        run = [run[0] | {field: cards(event[field] for event in run)}]
+    return [f"  {SIMPLE[kind].sentence.format(**event, how=_how(event))}" for event in run]
+
+
+def _choices(decision: Decision, choices: list[str]) -> list[str]:
+    """Tell the choices of one decision that is made several times in a row, or once."""
+    if decision.name == "draft" and len(choices) > 2:
+        return [f"player {player + 1} drafts {cards(choices[player::2])}" for player in range(2)]
+    told = [cards(choices)] if decision.is_listed else choices
+    return [decision.sentences.get(one, decision.sentence).format(one) for one in told]
 
 
 def _heading(turn: int, first: Event) -> str:
@@ -72,33 +88,19 @@ def _heading(turn: int, first: Event) -> str:
 def _line(event: Event) -> str:
     """One event in words; one of no other kind is the end of the game."""
     match event["event"]:
-        case "play" | "discard":
-            return f"  {event['event']}s {event['card']}"
         case "prophecy":
             return (
                 f"  Prophecy: sees {cards(event['seen'])}\n"
                 f"    discards {event['discarded'] or 'nothing'}\n"
                 f"    puts back {cards(event['order'])}"
             )
-        case "door":
-            return f"  gains the {event['card']} {_how(event)}"
-        case "door_missed":
-            return f"  finds the {event['card']} {_how(event)}, out of the Goals' order: to Limbo"
         case "look":
             return f"  sees {cards(event['seen'])}"
-        case "catch":
-            return f"  puts Limbo on catcher {event['catcher']}"
-        case "overload":
-            return "  overload: loses a catcher; Limbo and all caught cards return to the deck"
         case "nightmare":
             debt = "for the charge" if "charge" in event else "the Nightmare"
             return f"  pays {debt} {_penalty(event)}"
-        case "shuffle":
-            return "  shuffles"
         case "review":
             return mark(event)
-        case "spend":
-            return f"  spends the {event['card']}"
     return ending(event)
 
 
@@ -112,7 +114,7 @@ def ending(event: Event) -> str:
 
 def _how(event: Event) -> str:
     """What brought a Door, as in "by series" or "with the red key"."""
-    return f"with the {event['key']}" if "key" in event else f"by {event['by']}"
+    return f"with the {event['key']}" if "key" in event else f"by {event.get('by')}"
 
 
 def _penalty(event: Event) -> str:

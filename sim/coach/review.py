@@ -11,16 +11,17 @@ from sim.coach import decision_table
 from sim.coach.costs import Reviewer
 from sim.coach.replay import Source, recorded_games
 from sim.errors import notices
+from sim.game.base import OPEN_DOOR
+from sim.game.box import DECISIONS
 from sim.game.cards import PASS
-from sim.game.decisions import DECISIONS, OPEN_DOOR
-from sim.game.events import ANSWER
+from sim.game.events import ANSWER, read_events
+from sim.game.modules import Event
 from sim.game.rules import Rules
 from sim.jobs import inputs
 from sim.jobs.inputs import GamesLike, Number, RulesLike
 from sim.jobs.json_objects import records
 from sim.plugins import resolve
 from sim.plugins.strategy import Strategy
-from sim.runner.playback import Event, read_events
 from sim.runner.recording import RecordedGame
 
 MARK_FIELDS = ["game", "turn", "decision", "kind", "choice", "win_chance"]

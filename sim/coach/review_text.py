@@ -4,8 +4,8 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from sim.coach.questions import address
+from sim.game.modules import Event
 from sim.output.text import columns, percent
-from sim.runner.playback import Event
 
 
 def mark(event: Event) -> str:

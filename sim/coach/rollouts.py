@@ -9,14 +9,14 @@ import pandas as pd
 
 from sim.coach.questions import Move, is_forced, is_pass, moves_from, script_for
 from sim.compiler import lowest_bit
+from sim.game.base import PROPHECY_ORDER
 from sim.game.cards import name
-from sim.game.decisions import PROPHECY_ORDER
+from sim.game.starts import Start
 from sim.game.state import choice_at
 from sim.policy.view import View
 from sim.runner import interrupts
 from sim.runner.executor import Threads
 from sim.runner.player import Player
-from sim.runner.positions import Start
 from sim.runner.progress import Progress
 from sim.runner.totals import Totals
 from sim.stats import intervals, paired

@@ -7,8 +7,11 @@ from itertools import pairwise, takewhile
 from sim import parsing
 from sim.coach.notation import CardsLike, read_cards
 from sim.errors import InputError, notices
-from sim.game import moves, setup, zones
+from sim.game import moves, starts, zones
+from sim.game.base import OPEN_DOOR, PAY_NIGHTMARE, PLAY_CARD, PROPHECY_DISCARD
+from sim.game.box import Table
 from sim.game.cards import (
+    COLOUR_NAMES,
     DOOR,
     DOORS,
     KEY,
@@ -22,9 +25,8 @@ from sim.game.cards import (
     name,
     symbol_of,
 )
-from sim.game.decisions import OPEN_DOOR, PAY_NIGHTMARE, PLAY_CARD, PROPHECY_DISCARD
-from sim.game.rules import COLOUR_NAMES, MAX_CARDS, Rules
-from sim.game.table import Table
+from sim.game.rules import Rules
+from sim.game.zones import MAX_CARDS
 from sim.policy.view import View
 
 Piles = dict[str, list[int]]
@@ -74,7 +76,7 @@ def _check_cards(piles: Piles, rules: Rules) -> None:
         for card in piles[pile]:
             if not is_in(card, allowed):
                 raise InputError(f"--{pile} takes only {kinds}, not a {name(card)}")
-    in_box = setup.deck_of(rules)
+    in_box = rules.deck
     for card, copies in Counter(card for cards in piles.values() for card in cards).items():
         if copies > in_box[card]:
             places = (f"{its.count(card)} in --{p}" for p, its in piles.items() if card in its)
@@ -122,7 +124,7 @@ def _check_moment(piles: Piles, rules: Rules) -> None:
 
 def _lay_out(piles: Piles, rules: Rules) -> Table:
     """A table that holds the piles, at the decision that they imply."""
-    table = setup.new_table(rules)
+    table = starts.new_table(rules)
     for pile, cards in piles.items():
         for card in cards:
             _place(table, pile, card)

@@ -2,13 +2,13 @@
 
 from sim.coach.questions import moves_from
 from sim.compiler import lowest_bit
-from sim.game import moves, setup, zones
+from sim.game import moves, starts, zones
+from sim.game.base import DISCARD_CARD, PLAY_CARD
+from sim.game.box import Table
 from sim.game.cards import KEYS, NO_CARD, PASS, bit
-from sim.game.decisions import DISCARD_CARD, PLAY_CARD
+from sim.game.starts import Start
 from sim.game.state import AT_ACTION, AT_REFILL
-from sim.game.table import Table
 from sim.policy.view import View
-from sim.runner.positions import Start
 
 
 def start_of(view: View) -> Start:
@@ -18,9 +18,9 @@ def start_of(view: View) -> Start:
         table.deck[table.drawn] += 1
         table.deck_size += 1
         table.top.insert(0, zones.take_drawn(table))
-        return Start(setup.new_state(table, AT_REFILL))
+        return Start(starts.new_state(table, AT_REFILL))
     if not len(table.seen):
-        return Start(setup.new_state(table, AT_ACTION))
+        return Start(starts.new_state(table, AT_ACTION))
 
     table.placed = 0
     while len(table.seen):
@@ -30,4 +30,4 @@ def start_of(view: View) -> Start:
     moves.add_to_hand(table, key)
     table.decision, table._options = PLAY_CARD, moves.playable(table) | bit(PASS)
     actions = {(move.view.decision, move.choice): move for move in moves_from(View.copy_of(table))}
-    return Start(setup.new_state(table, AT_ACTION), actions[DISCARD_CARD, key].script)
+    return Start(starts.new_state(table, AT_ACTION), actions[DISCARD_CARD, key].script)

@@ -1,52 +1,79 @@
-"""Lets the same Python run compiled or interpreted. It knows nothing of Onirim.
+"""This package lets the same Python run compiled or interpreted. It knows nothing of Onirim.
 
-Only this package touches numba's extension API.
+It holds records, typed pointers, hooks, vectors and the compile cache. Only this package touches
+numba's extension API or a raw address.
 """
 
+from sim.compiler.cache import entry_point, program
 from sim.compiler.functions import cold, compiled, compiles_as, expansion, inlined
-from sim.compiler.lowering import caster, temporary
+from sim.compiler.hooks import Combine, handles, hook
+from sim.compiler.lowering import facade, temporary
 from sim.compiler.primitives import (
-    address_of,
     call,
+    callback,
     copy_bytes,
     count_bits,
     each,
     is_expanded,
+    is_same,
     lowest_bit,
     places_holding,
-    read_byte,
+    read_word,
     row_sum,
     select,
     wrapping_add,
     wrapping_multiply,
+    write_word,
 )
-from sim.compiler.records import Byte, Pile, Record, Row, Rows, Short
+from sim.compiler.records import (
+    NULL,
+    BackPointer,
+    Byte,
+    Code,
+    Pile,
+    Pointer,
+    Record,
+    Row,
+    Rows,
+    Short,
+)
 
 __all__ = [
+    "NULL",
+    "BackPointer",
     "Byte",
+    "Code",
+    "Combine",
     "Pile",
+    "Pointer",
     "Record",
     "Row",
     "Rows",
     "Short",
-    "address_of",
     "call",
-    "caster",
+    "callback",
     "cold",
     "compiled",
     "compiles_as",
     "copy_bytes",
     "count_bits",
     "each",
+    "entry_point",
     "expansion",
+    "facade",
+    "handles",
+    "hook",
     "inlined",
     "is_expanded",
+    "is_same",
     "lowest_bit",
     "places_holding",
-    "read_byte",
+    "program",
+    "read_word",
     "row_sum",
     "select",
     "temporary",
     "wrapping_add",
     "wrapping_multiply",
+    "write_word",
 ]

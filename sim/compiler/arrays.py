@@ -1,4 +1,4 @@
-"""Links a user's global arrays into compiled code by name.
+"""This module links a user's global arrays into compiled code by name.
 
 numba writes a small array into the code and a large one's address, which no later process can use.
 """
@@ -14,13 +14,13 @@ _copies: dict[str, NDArray[Any]] = {}  # by symbol; machine code reads them for 
 
 
 def array_symbol(array: NDArray[Any]) -> str:
-    """A name that stands for an array's type, shape and content."""
+    """Return a name that stands for an array's type, shape and content."""
     content = hashlib.sha256(repr((array.dtype, array.shape)).encode() + array.tobytes())
     return f"onirim_array_{content.hexdigest()}"
 
 
 def linked_copy(array: NDArray[Any], symbol: str) -> NDArray[Any]:
-    """A contiguous copy that the linker can find."""
+    """Return a contiguous copy that the linker can find."""
     if symbol not in _copies:
         _copies[symbol] = array.copy()
         binding.add_symbol(symbol, _copies[symbol].ctypes.data)
@@ -28,7 +28,7 @@ def linked_copy(array: NDArray[Any], symbol: str) -> NDArray[Any]:
 
 
 def constant_array(context: Any, builder: Any, kind: Any, array: NDArray[Any]) -> Any:
-    """Stands in for numba's `make_constant_array`."""
+    """Emit a constant array, in place of numba's `make_constant_array`."""
     symbol = next((name for name, copy in _copies.items() if copy is array), None)
     if symbol is None:  # one of numba's own
         return type(context).make_constant_array(context, builder, kind, array)

@@ -1,4 +1,4 @@
-"""Compiles entry points, and keeps their machine code on disk.
+"""This module compiles entry points, and keeps their machine code on disk.
 
 numba's own cache watches only the file that defines a function, and runs a damaged entry. Here an
 entry is named by a hash of everything that it depends on, and gzip checks it as it is read.
@@ -11,11 +11,11 @@ import sys
 import threading
 import warnings
 import zlib
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import llvmlite
 import numba
@@ -27,28 +27,50 @@ from numba.core.runtime import rtsys
 
 from sim import files
 from sim.compiler.digests import code_digest, digest
-from sim.compiler.programs import AS_PROGRAM
+from sim.compiler.fragments import AS_PROGRAM
+from sim.compiler.lowering import caster
+from sim.compiler.records import Code, Record, layout
 from sim.errors import InputError, WriteError, notices
 
-SIGNATURE = "int64(int64, int64)"
+SIGNATURE, ARGUMENTS = "int64(int64, int64)", ("first", "second")
 
 _lock = threading.RLock()
 _loaded: dict[str, tuple[Any, str]] = {}  # a library of machine code, and its entry point's name
 compilations: list[str] = []  # what this process had to compile, for the tests and `bench`
 
 
-def entry_point(label: str, statement: str, names: Mapping[str, Any], is_slow: bool = False) -> int:
-    """The address of machine code that runs `statement` on two integers, `first` and `second`.
+def program(
+    label: str, function: Callable[..., Any], expanded: bool = False, is_slow: bool = False
+) -> Code:
+    """Return the machine code of a compiled function of one or two records or integers."""
+    *kinds, result = function.__annotations__.values()
+    statement = f"{'return ' * (result is not None)}run({', '.join(ARGUMENTS[: len(kinds)])})"
+    return entry_point(label, statement, {"run": function}, kinds, expanded, is_slow)
 
-    It may return an integer. `names` are its globals: compiled functions, casters and twins.
-    A process announces its first compilation, and any that `is_slow`.
+
+def entry_point(
+    label: str,
+    statement: str,
+    names: Mapping[str, Any],
+    kinds: Sequence[type] = (),
+    expanded: bool = False,
+    is_slow: bool = False,
+) -> Code:
+    """Return machine code that runs a statement on two arguments, `first` and `second`.
+
+    The arguments are integers, or records of the given `kinds`, and the statement may return an
+    integer. `names` are its globals. A process announces its first compilation, and each slow one.
     """
     if numba.config.DISABLE_JIT:
         raise InputError(
             "the engine runs only compiled, so unset NUMBA_DISABLE_JIT; "
             "to debug a policy as plain Python, give --interpret"
         )
-    parts = {name: value and code_digest(value) for name, value in names.items()}
+    for argument, kind in zip(ARGUMENTS, kinds, strict=False):
+        if issubclass(kind, Record):
+            names = {**names, f"as_{argument}": caster(kind, expanded)}
+            statement = f"{argument} = as_{argument}({argument}); {statement}"
+    parts = {name: code_digest(value) for name, value in names.items()}
     name = f"onirim_{digest(statement, parts, _toolchain())}"
     with _lock:
         if name not in _loaded:
@@ -56,19 +78,19 @@ def entry_point(label: str, statement: str, names: Mapping[str, Any], is_slow: b
             path = Path(folder, f"{name}.gz")
             _loaded[name] = _read(path) or _compile(label, statement, names, path, is_slow)
         library, symbol = _loaded[name]
-        return int(library.get_pointer_to_function(symbol))
+        return cast(Code, layout(Code).from_address(library.get_pointer_to_function(symbol)))
 
 
 @cache
 def _toolchain() -> tuple[object, ...]:
-    """All that machine code depends on besides its source: versions, settings and the CPU."""
+    """List what machine code depends on besides its source: versions, settings and the CPU."""
     versions = [module.__version__ for module in (numba, llvmlite, numpy)]
     settings = sorted(item for item in os.environ.items() if item[0].startswith("NUMBA_"))
     return sys.version, versions, settings, cpu_target.target_context.codegen().magic_tuple()
 
 
 def _read(path: Path) -> tuple[Any, str] | None:
-    """A cached library and its entry point's name; None if the entry is missing or damaged."""
+    """Return a cached library and its entry point's name, or None if it is missing or damaged."""
     try:
         state, symbol = pickle.loads(gzip.decompress(path.read_bytes()))
     except (OSError, EOFError, zlib.error):  # a damaged entry costs time, never the job

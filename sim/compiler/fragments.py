@@ -1,12 +1,14 @@
-"""Compiles a function only as far as LLVM's IR, to be optimised once, inside an entry point.
+"""This module changes how numba builds machine code: as one program for each entry point.
 
-Left to itself numba optimises every function together with all that it calls, and makes machine
-code of that, so the work grows with the square of the depth of the calls.
+Left to itself, numba optimises every function together with all that it calls, so the work grows
+with the square of the depth of the calls. Here a function is compiled only as far as LLVM's IR, as
+a fragment. The entry point links the fragments and hides them, so that LLVM may reshape them.
 """
 
 from functools import partial
 from typing import Any
 
+from llvmlite import ir
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler
 from numba.core.typed_passes import NoPythonSupportedFeatureValidation
@@ -18,7 +20,7 @@ TINY_FUNCTION = 120  # bytes of bytecode
 
 
 class Fragment(JITCodeLibrary):
-    """One function's IR, which gets no machine code of its own."""
+    """A fragment is one function's IR, which gets no machine code of its own."""
 
     attributes: tuple[str, ...] = ()  # LLVM's; a function that has any is not forced inline
 
@@ -44,10 +46,10 @@ def remove_pass(pipeline: Any, unwanted: Any) -> None:
 
 
 class FragmentCompiler(Compiler):
-    """numba's compiler, stopped short of machine code."""
+    """This is numba's compiler, stopped short of machine code."""
 
     def attributes(self, function: Any) -> tuple[str, ...]:
-        """LLVM's attributes for a function; by default, none."""
+        """Return LLVM's attributes for a function, which by default has none."""
         return ()
 
     def define_pipelines(self) -> Any:
@@ -69,7 +71,7 @@ class FragmentCompiler(Compiler):
 
 
 class EngineCompiler(FragmentCompiler):
-    """The compiler for our own functions, which decides how eagerly each is optimised."""
+    """This compiles our own functions, and decides how eagerly each is optimised."""
 
     def attributes(self, function: Any) -> tuple[str, ...]:
         """Cold functions are optimised for size; the expansions' larger ones are not forced in."""
@@ -91,3 +93,38 @@ AS_FRAGMENT = {
     "no_cpython_wrapper": True,
     "no_cfunc_wrapper": True,
 }
+
+
+class Program(JITCodeLibrary):
+    """A program is an entry point's machine code, with all else hidden from the linker."""
+
+    def add_ir_module(self, module: Any) -> None:
+        # numba keeps a function out of its C wrapper, at the cost of a second call each time.
+        for wrapper in filter(_is_wrapper, module.functions):
+            for step in wrapper.blocks[0].instructions:
+                if isinstance(step, ir.CallInstr):
+                    step.attributes.discard("noinline")
+        super().add_ir_module(module)
+
+    def _optimize_final_module(self) -> None:
+        for function in self._final_module.functions:
+            if not (function.is_declaration or _is_wrapper(function)):
+                function.linkage = "internal"
+        super()._optimize_final_module()
+
+
+class ProgramCompiler(Compiler):
+    """This is numba's compiler, made to build a `Program` that can be saved."""
+
+    def compile_extra(self, function: Any) -> Any:
+        self.state.library = Program(self.state.targetctx.codegen(), function.__qualname__)
+        self.state.library.enable_object_caching()
+        return super().compile_extra(function)
+
+
+def _is_wrapper(function: Any) -> bool:
+    """Return whether an LLVM function is the one that numba makes for callers from C."""
+    return bool(function.name.startswith("cfunc."))
+
+
+AS_PROGRAM = {"pipeline_class": ProgramCompiler, "forceinline": True}

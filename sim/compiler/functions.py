@@ -1,4 +1,4 @@
-"""Decorators that make a plain Python function callable from compiled code as well.
+"""These decorators make a plain Python function callable from compiled code as well.
 
 numba's `register_jitable` does the same, but compiles a function again for each set of flags
 among its callers, and `njit` again for each literal argument. These compile it once.
@@ -32,18 +32,18 @@ def compiled(function: Function) -> Function:
 
 
 def inlined(function: Function) -> Function:
-    """Like `compiled`, for a small function that should melt into its callers."""
+    """Let compiled code call this function, and inline it into its callers."""
     return register(function, **IN_THE_ENGINE, forceinline=True)
 
 
 def cold(function: Function) -> Function:
-    """Like `compiled`, for a function that most games never call. It is kept out of their way."""
+    """Let compiled code call this function, and keep it out of the way of games that never do."""
     function.__dict__["is_cold"] = True
     return compiled(function)
 
 
 def expansion(function: Function) -> Function:
-    """Like `inlined`, for code that only the expansions need.
+    """Inline this function in games with an expansion, and leave it out of the others.
 
     In a base game the call gives 0 at once and the body is never compiled, so it must return
     0 or False whenever no expansion is in play. The first argument is the game or the view.
@@ -78,7 +78,7 @@ def register(function: Function, **options: Any) -> Function:
 
 
 def is_primitive(function: Any) -> bool:
-    """Whether compiled code has a twin of this function that is not made from its source."""
+    """Return whether compiled code has a twin of this function that is not made from its source."""
     return isinstance(function, FunctionType) and (
         function in generators and not hasattr(function, "has_source")
     )
@@ -104,7 +104,7 @@ def primitive(
 
 
 def template(function: Any, receiver: Any = None) -> Any:
-    """What numba asks for the type of a call; with a `receiver`, of a method call."""
+    """Return what numba asks for the type of a call, which with a `receiver` is a method's."""
 
     def generic(_: Any, arguments: Any, keywords: Any) -> Any:
         plain = [types.unliteral(argument) for argument in arguments]

@@ -1,4 +1,4 @@
-"""Vectors of 32 floats, which compile to vector instructions by construction.
+"""These vectors of 32 floats compile to vector instructions by construction.
 
 Every operation rounds as numpy does, with no fused or reordered sums, so compiled code and
 Python agree to the last bit.
@@ -16,6 +16,7 @@ from numba.extending import lower_builtin, models, register_model
 from numpy.typing import NDArray
 
 from sim.compiler.functions import primitive
+from sim.compiler.records import Record, address_of
 
 Lanes = NDArray[np.float32]
 
@@ -32,7 +33,7 @@ register_model(type(lanes_type))(lambda manager, kind: models.PrimitiveModel(man
 
 
 class Arithmetic(templates.AbstractTemplate):
-    """Tells numba that an operator on two vectors gives a vector."""
+    """This tells numba that an operator on two vectors gives a vector."""
 
     def generic(self, arguments: Any, keywords: Any) -> Any:
         return lanes_type(*arguments) if arguments == (lanes_type, lanes_type) else None
@@ -52,38 +53,41 @@ _define(operator.truediv, "fdiv")
 
 
 def aligned_zeros(vectors: int) -> Lanes:
-    """Room for some vectors, none of which straddles more cache lines than it must."""
+    """Return room for some vectors, none of which straddles more cache lines than it must."""
     room = np.zeros(vectors * LANES + CACHE_LINE, np.float32)
     start = -room.ctypes.data % CACHE_LINE // FLOAT_BYTES
     return room[start : start + vectors * LANES].reshape(vectors, LANES)
 
 
 def aligned_copy(vectors: Lanes) -> Lanes:
-    """The same vectors, in memory that begins on a cache line."""
+    """Copy vectors into memory that begins on a cache line."""
     copy = aligned_zeros(len(vectors))
     copy[:] = vectors
     return copy
 
 
-def _pointer(builder: Any, address: Any, index: Any) -> Any:
-    """LLVM's pointer to one vector of the array at an address."""
-    return builder.gep(builder.inttoptr(address, VECTOR.as_pointer()), [index])
+class Vectors(Record):
+    """This stands for an array of vectors. A pointer to it is set to a numpy array."""
 
 
-def _at(address: int, index: int) -> Lanes:
-    """One vector of the array at an address, sharing its memory."""
-    floats = (ctypes.c_float * LANES).from_address(address + index * LANES * FLOAT_BYTES)
-    return np.ctypeslib.as_array(floats)
+def _pointer(builder: Any, array: Any, index: Any) -> Any:
+    return builder.gep(builder.bitcast(array, VECTOR.as_pointer()), [index])
+
+
+def _at(array: Vectors, index: int) -> Lanes:
+    """Return one vector of an array, sharing its memory."""
+    address = address_of(array) + index * LANES * FLOAT_BYTES
+    return np.ctypeslib.as_array((ctypes.c_float * LANES).from_address(address))
 
 
 def _load(context: Any, builder: Any, call: Any, arguments: Any) -> Any:
     return builder.load(_pointer(builder, *arguments), align=FLOAT_BYTES)
 
 
-@primitive(lambda address, index: lanes_type, _load)
-def load(address: int, index: int) -> Lanes:
-    """The vector at an index of the array at an address."""
-    return _at(address, index)
+@primitive(lambda array, index: lanes_type, _load)
+def load(array: Vectors, index: int) -> Lanes:
+    """Return the vector at an index of an array."""
+    return _at(array, index)
 
 
 def _add_to(context: Any, builder: Any, call: Any, arguments: Any) -> Any:
@@ -93,10 +97,10 @@ def _add_to(context: Any, builder: Any, call: Any, arguments: Any) -> Any:
     return context.get_dummy_value()
 
 
-@primitive(lambda address, index, vector: types.none, _add_to)
-def add_to(address: int, index: int, vector: Lanes) -> None:
-    """Add a vector to the one at an index of the array at an address."""
-    _at(address, index)[:] += vector
+@primitive(lambda array, index, vector: types.none, _add_to)
+def add_to(array: Vectors, index: int, vector: Lanes) -> None:
+    """Add a vector to the one at an index of an array."""
+    _at(array, index)[:] += vector
 
 
 def _store(context: Any, builder: Any, call: Any, arguments: Any) -> Any:
@@ -104,10 +108,10 @@ def _store(context: Any, builder: Any, call: Any, arguments: Any) -> Any:
     return context.get_dummy_value()
 
 
-@primitive(lambda address, index, vector: types.none, _store)
-def store(address: int, index: int, vector: Lanes) -> None:
-    """Replace the vector at an index of the array at an address."""
-    _at(address, index)[:] = vector
+@primitive(lambda array, index, vector: types.none, _store)
+def store(array: Vectors, index: int, vector: Lanes) -> None:
+    """Replace the vector at an index of an array."""
+    _at(array, index)[:] = vector
 
 
 def intrinsic(builder: Any, name: str, *vectors: Any) -> Any:
@@ -121,12 +125,12 @@ def intrinsic(builder: Any, name: str, *vectors: Any) -> Any:
 
 @primitive(lambda vector: lanes_type, lambda _, builder, __, it: intrinsic(builder, "sqrt", *it))
 def square_root(vector: Lanes) -> Lanes:
-    """Of each lane."""
+    """Return the square root of each lane."""
     return np.sqrt(vector)
 
 
 def shuffle(builder: Any, vector: Any, order: list[int]) -> Any:
-    """A vector made of the lanes that `order` names."""
+    """Emit a vector made of the lanes that `order` names."""
     mask = ir.Constant(ir.VectorType(INDEX, len(order)), [INDEX(place) for place in order])
     return builder.shuffle_vector(vector, vector, mask)
 
@@ -138,7 +142,7 @@ def _broadcast(context: Any, builder: Any, call: Any, arguments: Any) -> Any:
 
 @primitive(lambda number: lanes_type, _broadcast)
 def broadcast(number: float) -> Lanes:
-    """The same number in every lane."""
+    """Return a vector with the same number in every lane."""
     return np.full(LANES, number, np.float32)
 
 
@@ -148,7 +152,7 @@ def _in_memory(context: Any, builder: Any, call: Any, arguments: Any) -> Any:
 
 @primitive(lambda vector: types.CPointer(types.float32), _in_memory)
 def in_memory(vector: Lanes) -> Lanes:
-    """A vector's lanes, to read one by one. Read from registers, each would store them all."""
+    """Return a vector's lanes in memory, where they are cheap to read one by one."""
     return vector
 
 
@@ -159,7 +163,7 @@ def _active_lanes(context: Any, builder: Any, call: Any, arguments: Any) -> Any:
 
 @primitive(lambda vector: types.int64, _active_lanes)
 def active_lanes(vector: Lanes) -> int:
-    """The set of lanes that are not 0."""
+    """Return the set of lanes that are not 0."""
     return sum(1 << int(lane) for lane in np.flatnonzero(vector))
 
 
@@ -169,7 +173,7 @@ def _where_positive(context: Any, builder: Any, call: Any, arguments: Any) -> An
 
 @primitive(lambda gate, vector: lanes_type, _where_positive)
 def where_positive(gate: Lanes, vector: Lanes) -> Lanes:
-    """The vector, with 0 in the lanes where the gate is not positive."""
+    """Return the vector, with 0 in the lanes where the gate is not positive."""
     return np.where(gate > 0, vector, np.float32(0))
 
 
@@ -183,7 +187,7 @@ def _total(context: Any, builder: Any, call: Any, arguments: Any) -> Any:
 
 @primitive(lambda vector: types.float64, _total)
 def total(vector: Lanes) -> float:
-    """The sum of the lanes, added half to half so that it always rounds alike."""
+    """Return the sum of the lanes, added half to half so that it always rounds alike."""
     while len(vector) > 1:
         vector = vector[: len(vector) // 2] + vector[len(vector) // 2 :]
     return float(vector[0])

@@ -1,9 +1,10 @@
-"""Teaches numba to read, write, index and walk records."""
+"""This module teaches numba to read, write, index and iterate over records."""
 
 import ctypes
 import operator
 import sys
 from collections.abc import Callable
+from functools import cache
 from typing import Any, TypeVar
 
 from llvmlite import ir
@@ -13,7 +14,7 @@ from numba.core.typing import templates
 from sim.compiler.digests import digest, module_digest
 from sim.compiler.functions import generators, primitive, return_types, template
 from sim.compiler.origins import is_ours
-from sim.compiler.records import Pile, Record, layout, shape
+from sim.compiler.records import ANY_LENGTH, Address, Pile, Record, address_of, layout, shape
 from sim.compiler.types import (
     SCALAR_TYPES,
     ItemIterator,
@@ -24,40 +25,56 @@ from sim.compiler.types import (
     value_type,
 )
 
-AnyRecord = TypeVar("AnyRecord", bound=Record)
+Public = TypeVar("Public", bound=Record)
+Private = TypeVar("Private", bound=Record)
 
 WORD = ir.IntType(64)
 
 
-def caster(record: type[AnyRecord], expanded: bool = False) -> Callable[..., AnyRecord]:
-    """A function, for Python and compiled code alike, that finds a record at an address.
-
-    Given another record as a second argument, it is `expanded` if that one is.
-    """
-
-    def return_type(address: Any, like: Any = None) -> Any:
-        return value_type(layout(record), like.expanded if like else expanded)
+def caster(record: Any, expanded: bool) -> Callable[[int], Any]:
+    """Return a compiled function with which an entry point finds a record at an address."""
 
     def generate(context: Any, builder: Any, call: Any, arguments: Any) -> Any:
         return builder.inttoptr(arguments[0], cgutils.voidptr_t)
 
-    def cast(address: int, like: object = None) -> AnyRecord:
-        return record.at(address)
+    def cast(address: int) -> Any:
+        return layout(record).from_address(address)
 
-    vars(cast)["digest"] = digest(shape(layout(record)), expanded, _our_methods(record))
-    return primitive(return_type, generate)(cast)
-
-
-def _our_methods(record: type[Record]) -> list[str]:
-    """A hash of each module of ours that gives a record class its members."""
-    files = (
-        getattr(sys.modules.get(owner.__module__), "__file__", None) for owner in record.__mro__
-    )
-    return [module_digest(file) for file in files if file and is_ours(file)]
+    vars(cast)["digest"] = digest(_layout_digest(record), expanded)
+    return primitive(lambda address: value_type(layout(record), expanded), generate)(cast)
 
 
-def temporary(record: type[AnyRecord]) -> Callable[[], AnyRecord]:
-    """A function that makes a record on the stack. It is not cleared, and dies with its caller."""
+@cache
+def _layout_digest(record: Any) -> str:
+    """Hash a record's layout, that of each record it points to, and our code for their methods."""
+    fields = (storage for _, storage in layout(record)._fields_)
+    reached = [layout(record), *(one.target() for one in fields if issubclass(one, Address))]
+    modules = (sys.modules.get(owner.__module__) for one in reached for owner in one.__mro__)
+    files = {file for module in modules if (file := getattr(module, "__file__", None))}
+    return digest([*map(shape, reached)], sorted(map(module_digest, filter(is_ours, files))))
+
+
+def facade(
+    public: type[Public], private: type[Private]
+) -> tuple[Callable[[Public], Private], Callable[[Private], Public]]:
+    """Return two functions that lead from a record's public face to the whole of it, and back.
+
+    The private class begins with the fields of the public one, which is all that a policy sees.
+    """
+
+    def seen_as(record: type[Record]) -> Any:
+        def return_type(source: Any) -> Any:
+            return value_type(layout(record), source.expanded)
+
+        return primitive(return_type, lambda context, builder, call, arguments: arguments[0])(
+            lambda source: layout(record).from_address(address_of(source))
+        )
+
+    return seen_as(private), seen_as(public)
+
+
+def temporary(record: type[Private]) -> Callable[[], Private]:
+    """Return a function that makes a record on its caller's stack, without clearing it."""
 
     def generate(context: Any, builder: Any, call: Any, arguments: Any) -> Any:
         words = cgutils.alloca_once(builder, WORD, size=-(-record.size_in_bytes() // 8))
@@ -68,6 +85,8 @@ def temporary(record: type[AnyRecord]) -> Callable[[], AnyRecord]:
 
 def load(context: Any, builder: Any, pointer: Any, storage: Any) -> Any:
     """Emit a read: a scalar gives its value, and a record or row gives its pointer."""
+    if issubclass(storage, Address):
+        return builder.load(builder.bitcast(pointer, cgutils.voidptr_t.as_pointer()))
     stored = SCALAR_TYPES.get(storage)
     if stored is None:
         return pointer
@@ -77,19 +96,22 @@ def load(context: Any, builder: Any, pointer: Any, storage: Any) -> Any:
 
 
 def store(context: Any, builder: Any, pointer: Any, storage: Any, value: Any, kind: Any) -> None:
-    """Emit a write of a scalar, converted from `kind` to the type that is stored."""
+    """Emit a write of a pointer, or of a scalar that is converted from `kind`."""
+    if issubclass(storage, Address):
+        builder.store(value, builder.bitcast(pointer, cgutils.voidptr_t.as_pointer()))
+        return
     stored = SCALAR_TYPES[storage]
     typed = builder.bitcast(pointer, context.get_data_type(stored).as_pointer())
     context.pack_value(builder, stored, context.cast(builder, value, kind, stored), typed)
 
 
 def field_pointer(builder: Any, record: RecordType, pointer: Any, name: str) -> Any:
-    """Where a named field of a record lives."""
+    """Emit the address of a record's field."""
     return builder.gep(pointer, [WORD(getattr(record.storage, name).offset)], inbounds=True)
 
 
 def item_pointer(builder: Any, sequence: SequenceType, first: Any, index: Any) -> Any:
-    """Where an item lives, with no check on its index."""
+    """Emit the address of an item, with no check on its index."""
     offset = builder.mul(index, WORD(ctypes.sizeof(sequence.item)))
     return builder.gep(first, [offset], inbounds=True)
 
@@ -104,7 +126,7 @@ def check_writable(record: RecordType, storage: Any, value: Any) -> None:
 
 @templates.infer_getattr
 class Attributes(templates.AttributeTemplate):
-    """Tells numba the types of a record's fields, compiled properties and compiled methods."""
+    """This tells numba the types of a record's fields, compiled properties and methods."""
 
     key = RecordType
 
@@ -137,9 +159,43 @@ def set_attribute(context: Any, builder: Any, call: Any, arguments: Any, name: s
     store(context, builder, pointer, record.field(name), arguments[1], kind)
 
 
+@imputils.lower_cast(types.NoneType, RecordType)
+def null_pointer(context: Any, builder: Any, source: Any, target: Any, value: Any) -> Any:
+    """Emit NULL, for a pointer field."""
+    return cgutils.voidptr_t(None)
+
+
+@imputils.lower_cast(RecordType, RecordType)
+def same_pointer(context: Any, builder: Any, source: Any, target: Any, value: Any) -> Any:
+    """Let a pointer field take a subclass of its record, or a row of any length."""
+    if isinstance(target, RowType):
+        fits = isinstance(source, RowType) and source.item is target.item
+    else:
+        fits = issubclass(source.storage, target.storage._record)
+    if not fits:
+        raise errors.TypingError(f"a pointer to {target} cannot point to {source}")
+    return value
+
+
+@templates.infer_global(bool)
+class IsSet(templates.AbstractTemplate):
+    """This tells numba that what a pointer leads to is true, unless it is NULL."""
+
+    def generic(self, arguments: Any, keywords: Any) -> Any:
+        (record,) = arguments
+        is_row = isinstance(record, RowType) and record.storage._length_ == ANY_LENGTH
+        return types.boolean(record) if is_row or type(record) is RecordType else None
+
+
+@imputils.lower_builtin(bool, RecordType)
+def is_set(context: Any, builder: Any, call: Any, arguments: Any) -> Any:
+    """Emit the test of a pointer against NULL."""
+    return cgutils.is_not_null(builder, arguments[0])
+
+
 @templates.infer_global(operator.getitem)
 class GetItem(templates.AbstractTemplate):
-    """Tells numba the type of `sequence[index]`."""
+    """This tells numba the type of `sequence[index]`."""
 
     def generic(self, arguments: Any, keywords: Any) -> Any:
         sequence, index = arguments
@@ -150,7 +206,7 @@ class GetItem(templates.AbstractTemplate):
 
 @templates.infer_global(operator.setitem)
 class SetItem(templates.AbstractTemplate):
-    """Tells numba which assignments to an item of a row are allowed."""
+    """This tells numba which assignments to an item of a row are allowed."""
 
     def generic(self, arguments: Any, keywords: Any) -> Any:
         row, index, value = arguments
@@ -162,14 +218,14 @@ class SetItem(templates.AbstractTemplate):
 
 @templates.infer_global(len)
 class Length(templates.AbstractTemplate):
-    """Tells numba that rows and piles have a `len`."""
+    """This tells numba that rows and piles have a `len`."""
 
     def generic(self, arguments: Any, keywords: Any) -> Any:
         return types.int64(arguments[0]) if isinstance(arguments[0], SequenceType) else None
 
 
 def row_pointer(context: Any, builder: Any, row: RowType, first: Any, index: Any) -> Any:
-    """Where an item lives. Policies are compiled with bounds checks; the engine is trusted."""
+    """Emit an item's address. Policies are compiled with bounds checks; the engine is trusted."""
     if context.enable_boundscheck:
         length = WORD(row.storage._length_)
         is_negative = builder.icmp_signed("<", index, WORD(0))

@@ -1,4 +1,4 @@
-"""Whose a source file is. Its path says so; a module's name can be anybody's."""
+"""This module tells whose a source file is by its path, since its name can be anybody's."""
 
 import sysconfig
 from functools import cache
@@ -16,25 +16,25 @@ GENERATED = ("<frozen", "<onirim")
 
 @cache
 def is_ours(file: str) -> bool:
-    """Whether a file is part of `sim`. The built-in strategies are plug-ins, and are not."""
+    """Return whether a file is part of `sim`, which the built-in strategies are not."""
     return _path(file).is_relative_to(PACKAGE)
 
 
 @cache
 def is_toolchain(file: str) -> bool:
-    """Whether a file is Python's, numpy's or numba's, and so changes only with their versions."""
+    """Return whether a file is Python's, numpy's or numba's, and so changes only with them."""
     path = _path(file)
     is_standard = path.is_relative_to(STANDARD_LIBRARY) and not _is_installed(path)
     return file.startswith(GENERATED) or is_standard or any(map(path.is_relative_to, TOOLCHAIN))
 
 
 def is_users_file(file: str) -> bool:
-    """Whether a file is neither ours nor a library's."""
+    """Return whether a file is neither ours nor a library's."""
     return not (is_ours(file) or is_toolchain(file) or _is_installed(_path(file)))
 
 
 def _path(file: str) -> Path:
-    """A relative path is one that a user typed, wherever the process now stands."""
+    """Resolve a path unless it is relative, as only one that a user typed can be."""
     return Path(file).resolve() if Path(file).is_absolute() else Path(file)
 
 

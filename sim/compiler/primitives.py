@@ -1,9 +1,9 @@
-"""Operations that are a few machine instructions when compiled, each with its Python twin."""
+"""These operations are a few machine instructions when compiled, and have twins in Python."""
 
 import ctypes
 import operator
 from collections.abc import Callable, Iterator
-from typing import Any, cast
+from typing import Any
 
 from llvmlite import ir
 from numba.core import cgutils, imputils, types
@@ -11,6 +11,7 @@ from numba.core import cgutils, imputils, types
 from sim.compiler.functions import Function, primitive
 from sim.compiler.lanes import INDEX, shuffle
 from sim.compiler.lowering import WORD
+from sim.compiler.records import Code, Record, Row, address_of, layout
 from sim.compiler.types import BitIterator
 
 BYTE = ir.IntType(8)
@@ -24,12 +25,12 @@ def _unsigned(mask: int) -> int:
 
 
 def _word_from_words(*arguments: Any) -> Any:
-    """The result's type if every argument is a 64-bit integer; otherwise None."""
+    """Return the result's type if every argument is a 64-bit integer, and otherwise None."""
     return types.int64 if all(argument == types.int64 for argument in arguments) else None
 
 
 def _instruction(name: str, *extra: Any) -> Callable[[Function], Function]:
-    """A decorator that makes one LLVM instruction on integers a function's twin."""
+    """Return a decorator that makes one LLVM instruction on integers a function's twin."""
 
     def generate(context: Any, builder: Any, call: Any, arguments: Any) -> Any:
         return getattr(builder, name)(*arguments, *extra)
@@ -39,25 +40,25 @@ def _instruction(name: str, *extra: Any) -> Callable[[Function], Function]:
 
 @_instruction("cttz", cgutils.false_bit)
 def lowest_bit(mask: int) -> int:
-    """The position of the lowest set bit of a mask that is not 0."""
+    """Return the position of the lowest set bit of a mask that is not 0."""
     return int(mask & -mask).bit_length() - 1
 
 
 @_instruction("ctpop")
 def count_bits(mask: int) -> int:
-    """How many bits are set."""
+    """Count the bits that are set."""
     return _unsigned(mask).bit_count()
 
 
 @_instruction("add")
 def wrapping_add(a: int, b: int) -> int:
-    """The sum as a signed 64-bit integer, with any overflow dropped."""
+    """Return the sum as a signed 64-bit integer, with any overflow dropped."""
     return ctypes.c_int64(a + b).value
 
 
 @_instruction("mul")
 def wrapping_multiply(a: int, b: int) -> int:
-    """The product as a signed 64-bit integer, with any overflow dropped."""
+    """Return the product as a signed 64-bit integer, with any overflow dropped."""
     return ctypes.c_int64(a * b).value
 
 
@@ -69,18 +70,18 @@ def _select(context: Any, builder: Any, call: Any, arguments: Any) -> Any:
 
 @primitive(lambda condition, if_true, if_false: _word_from_words(if_true, if_false), _select)
 def select(condition: bool, if_true: int, if_false: int) -> int:
-    """A conditional that never becomes a jump, for conditions that no CPU could predict."""
+    """Choose between two numbers without a jump, for conditions that no CPU could predict."""
     return if_true if condition else if_false
 
 
-def _address_of(context: Any, builder: Any, call: Any, arguments: Any) -> Any:
-    return builder.ptrtoint(arguments[0], WORD)
+def _is_same(context: Any, builder: Any, call: Any, arguments: Any) -> Any:
+    return builder.icmp_unsigned("==", *arguments)
 
 
-@primitive(lambda record: types.int64, _address_of)
-def address_of(record: object) -> int:
-    """Where a record or a row lies in memory. The number does not keep it alive."""
-    return ctypes.addressof(cast(Any, record))
+@primitive(lambda first, second: types.boolean, _is_same)
+def is_same(first: Record, second: Record) -> bool:
+    """Return whether two records are one and the same."""
+    return address_of(first) == address_of(second)
 
 
 def _is_expanded(context: Any, builder: Any, call: Any, arguments: Any) -> Any:
@@ -89,38 +90,48 @@ def _is_expanded(context: Any, builder: Any, call: Any, arguments: Any) -> Any:
 
 @primitive(lambda record: types.boolean, _is_expanded)
 def is_expanded(record: object) -> bool:
-    """False in code compiled for the base game, so that what it guards costs nothing there."""
+    """Return False in code compiled for the base game, so that what it guards costs nothing."""
     return True
 
 
 def _copy_bytes(context: Any, builder: Any, call: Any, arguments: Any) -> Any:
-    target, source = (
-        builder.inttoptr(value, cgutils.voidptr_t) if value.type == WORD else value
-        for value in arguments[:2]
-    )
-    cgutils.raw_memcpy(builder, target, source, arguments[2], 1)
+    cgutils.raw_memcpy(builder, *arguments, 1)
     return context.get_dummy_value()
 
 
 @primitive(lambda target, source, size: types.none, _copy_bytes)
 def copy_bytes(target: object, source: object, size: int) -> None:
-    """Copy between records, rows or addresses that do not overlap."""
-    to, start = (end if isinstance(end, int) else address_of(end) for end in (target, source))
-    ctypes.memmove(to, start, size)
+    """Copy the first bytes of one record or row over those of another."""
+    ctypes.memmove(address_of(target), address_of(source), size)
 
 
-def _read_byte(context: Any, builder: Any, call: Any, arguments: Any) -> Any:
-    return builder.sext(builder.load(builder.inttoptr(arguments[0], cgutils.voidptr_t)), WORD)
+def _word_pointer(builder: Any, row: Any, place: Any) -> Any:
+    return builder.bitcast(builder.gep(row, [place]), WORD.as_pointer())
 
 
-@primitive(_word_from_words, _read_byte)
-def read_byte(address: int) -> int:
-    """The signed byte at an address."""
-    return ctypes.c_int8.from_address(address).value
+def _read_word(context: Any, builder: Any, call: Any, arguments: Any) -> Any:
+    return builder.load(_word_pointer(builder, *arguments), align=1)
+
+
+@primitive(lambda row, place: types.int64, _read_word)
+def read_word(row: Row, place: int) -> int:
+    """Return eight items of a row of bytes, from a place on, as one integer."""
+    return ctypes.c_int64.from_address(address_of(row) + place).value
+
+
+def _write_word(context: Any, builder: Any, call: Any, arguments: Any) -> Any:
+    builder.store(arguments[2], _word_pointer(builder, *arguments[:2]), align=1)
+    return context.get_dummy_value()
+
+
+@primitive(lambda row, place, word: types.none, _write_word)
+def write_word(row: Row, place: int, word: int) -> None:
+    """Store an integer as eight items of a row of bytes, from a place on."""
+    ctypes.c_int64.from_address(address_of(row) + place).value = word
 
 
 def _halves(builder: Any, call: Any, row: Any) -> list[Any]:
-    """A row as two vectors. One of 512 bits would slow the clock of some processors."""
+    """Load a row as two vectors. One of 512 bits would slow the clock of some processors."""
     half = ir.VectorType(BYTE, call.args[0].storage._length_ // 2)
     first = builder.bitcast(row, half.as_pointer())
     return [builder.load(builder.gep(first, [INDEX(index)]), align=1) for index in range(2)]
@@ -142,7 +153,7 @@ def _places_holding(context: Any, builder: Any, call: Any, arguments: Any) -> An
 
 @primitive(lambda row, value: types.int64, _places_holding)
 def places_holding(row: Any, value: int) -> int:
-    """The set of places that hold a value, in a row of 32 or 64 bytes."""
+    """Return the set of places that hold a value, in a row of 32 or 64 bytes."""
     return ctypes.c_int64(sum(1 << at for at, item in enumerate(row) if item == value)).value
 
 
@@ -158,19 +169,32 @@ def _row_sum(context: Any, builder: Any, call: Any, arguments: Any) -> Any:
 
 @primitive(lambda row: types.int64, _row_sum)
 def row_sum(row: Any) -> int:
-    """The sum of a row of 32 or 64 bytes, which must be from 0 to 255."""
+    """Return the sum of a row of 32 or 64 bytes, which must be from 0 to 255."""
     return int(sum(row))
 
 
 def _call(context: Any, builder: Any, call: Any, arguments: Any) -> Any:
-    entry_point = ir.FunctionType(WORD, [WORD, WORD]).as_pointer()
-    return builder.call(builder.inttoptr(arguments[0], entry_point), arguments[1:])
+    code = builder.bitcast(arguments[0], ir.FunctionType(WORD, [WORD, WORD]).as_pointer())
+    words = [one if one.type == WORD else builder.ptrtoint(one, WORD) for one in arguments[1:]]
+    return builder.call(code, words)
 
 
-@primitive(lambda entry_point, first, second: types.int64, _call)
-def call(entry_point: int, first: int, second: int) -> int:
-    """Call the machine code at an address. From Python, this lets other threads run."""
-    return int(ENTRY_POINT(entry_point)(first, second))
+@primitive(lambda code, first, second: types.int64, _call)
+def call(code: Code, first: Record | int, second: Record | int) -> int:
+    """Run machine code on two arguments. From Python, this lets other threads run."""
+    words = (one if isinstance(one, int) else address_of(one) for one in (first, second))
+    return int(ENTRY_POINT(address_of(code))(*words))
+
+
+def callback(
+    function: Callable[[Any, Any], int], first: type[Record], second: type[Record]
+) -> Code:
+    """Return code that calls a Python function on two records, which last only for the call."""
+    first_at, second_at = layout(first).from_address, layout(second).from_address
+    entry = ENTRY_POINT(lambda one, other: function(first_at(one), second_at(other)))
+    code: Code = layout(Code).from_address(ctypes.c_void_p.from_buffer(entry).value)
+    vars(code)["entry"] = entry
+    return code
 
 
 def _start_bits(context: Any, builder: Any, call: Any, arguments: Any) -> Any:
@@ -181,7 +205,7 @@ def _start_bits(context: Any, builder: Any, call: Any, arguments: Any) -> Any:
 
 @primitive(lambda mask: _word_from_words(mask) and BitIterator(), _start_bits)
 def each(mask: int) -> Iterator[int]:
-    """The members of a set held as a mask, lowest first."""
+    """Yield the members of a set held as a mask, lowest first."""
     mask = _unsigned(mask)
     while mask:
         yield lowest_bit(mask)

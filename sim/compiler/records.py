@@ -1,4 +1,4 @@
-"""Records: flat blocks of memory whose fields are declared by annotations.
+"""A record is a flat block of memory whose fields are declared by annotations.
 
 In Python a record is a ctypes structure; in compiled code it is a bare pointer. Either way a
 field reads as a plain int, float or bool, so arithmetic agrees between the two. numpy's
@@ -11,6 +11,8 @@ from collections.abc import Iterator
 from functools import cache
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Generic, NoReturn, Self, TypeVar
 
+import numpy as np
+
 from sim.compiler.functions import compiled, inlined
 
 Item = TypeVar("Item")
@@ -18,11 +20,18 @@ Item = TypeVar("Item")
 Byte = Annotated[int, ctypes.c_int8]
 Short = Annotated[int, ctypes.c_int16]
 
+# A pointer reads as the record or row that it points to, and is false while it is NULL. Set from
+# Python, a `Pointer` keeps its target alive. A `BackPointer` leads to what owns its record.
+Pointer = Annotated[Item, "owning"]
+BackPointer = Annotated[Item, "borrowing"]
+NULL: Any = None
+
+ANY_LENGTH = 1 << 28  # of a row behind a pointer, whose true length only its maker knows
 SCALARS = {int: ctypes.c_int64, float: ctypes.c_double, bool: ctypes.c_bool}
 
 
 class Rows(Generic[Item]):
-    """A fixed number of items, declared as `Annotated[Rows[item], length]`."""
+    """A row has a fixed number of items, and is declared as `Annotated[Rows[item], length]`."""
 
     if TYPE_CHECKING:
 
@@ -42,36 +51,46 @@ class Record:
 
     @classmethod
     def new(cls) -> Self:
-        """A record full of zeros."""
+        """Return a record full of zeros."""
         return typing.cast(Self, layout(cls)())
 
     @classmethod
-    def at(cls, address: int) -> Self:
-        """The record that already lives at an address."""
-        return typing.cast(Self, layout(cls).from_address(address))
+    def inside(cls, buffer: Any, offset: int = 0) -> Self:
+        """Return a record that shares the memory of a buffer, such as a numpy array."""
+        return typing.cast(Self, layout(cls).from_buffer(buffer, offset))
+
+    @classmethod
+    def dtype(cls) -> np.dtype[Any]:
+        """Return numpy's type for an array of these records."""
+        dtype: np.dtype[Any] = np.dtype(layout(cls))
+        return dtype
 
     @classmethod
     def copy_of(cls, other: "Record | bytes") -> Self:
-        """A new record with the bytes of another of the same layout."""
+        """Return a new record with the bytes of another. The original must outlive its pointers."""
         return typing.cast(Self, layout(cls).from_buffer_copy(other))
 
     @classmethod
     def size_in_bytes(cls) -> int:
-        """The memory that one record takes, padding included."""
+        """Return the memory that one record takes, padding included."""
         return ctypes.sizeof(layout(cls))
 
     @classmethod
     def offset_of(cls, field: str) -> int:
-        """How many bytes into the record a field begins."""
+        """Return how many bytes into the record a field begins."""
         return int(getattr(layout(cls), field).offset)
 
     def to_bytes(self) -> bytes:
-        """A copy of its memory, which `copy_of` takes back."""
-        return bytes(typing.cast(Any, self))
+        """Return a copy of its memory, which `copy_of` takes back."""
+        return bytes(memoryview(typing.cast(Any, self)))
+
+
+class Code(Record):
+    """This stands for machine code, which `call` runs on two records or integers."""
 
 
 class Pile(Record):
-    """A list of small integers. Subclasses give `items` its capacity."""
+    """A pile is a list of small integers. Subclasses give `items` its capacity."""
 
     size: Short
     items: Annotated[Row, 0]
@@ -91,6 +110,9 @@ class Pile(Record):
 
     def __repr__(self) -> str:
         return repr(list(self))
+
+    def __bytes__(self) -> bytes:
+        return bytes(typing.cast(Any, self.items))[: self.size]
 
     @inlined
     def append(self, item: int) -> None:
@@ -117,21 +139,74 @@ class Pile(Record):
 
     @compiled
     def index(self, item: int) -> int:
-        """The first place that holds an item; ValueError if none does."""
+        """Return the first place that holds an item, or raise ValueError."""
         for index in range(self.size):
             if self.items[index] == item:
                 return index
         raise ValueError("not in the pile")
 
 
+class Address(ctypes.c_void_p):
+    """A subclass of this stores the pointers to one type."""
+
+    hint: ClassVar[Any]
+    is_owning: ClassVar[bool]
+
+    @classmethod
+    @cache
+    def target(cls) -> Any:
+        """Return the ctypes type pointed to. It is found late, since it may point back."""
+        if typing.get_origin(cls.hint) is Rows:
+            return _array(_storage(typing.get_args(cls.hint)[0], False), ANY_LENGTH, False)
+        return layout(cls.hint)
+
+
+class PointerField:
+    """This lets Python read and write a pointer as the record or row that it points to."""
+
+    def __init__(self, offset: int, storage: type[Address]) -> None:
+        self.offset, self._storage = offset, storage
+
+    def __get__(self, record: Any, owner: object = None) -> Any:
+        if record is None:
+            return self
+        address = self._word(record).value
+        return address and self._storage.target().from_address(address)
+
+    def __set__(self, record: Any, target: Any) -> None:
+        word = self._word(record)
+        word.value = None if target is None else address_of(target)
+        if self._storage.is_owning:
+            owner = _outermost(record)
+            is_own_part = _outermost(target) is owner  # keeping that would make a cycle
+            vars(owner)[f"_target_{ctypes.addressof(word)}"] = None if is_own_part else target
+
+    def _word(self, record: Any) -> ctypes.c_void_p:
+        return ctypes.c_void_p.from_address(ctypes.addressof(record) + self.offset)
+
+
+def _outermost(part: Any) -> Any:
+    """Return the record that holds a nested one."""
+    while getattr(part, "_b_base_", None) is not None:
+        part = part._b_base_
+    return part
+
+
+def address_of(value: Any) -> int:
+    """Return where a record, a row, an array or some bytes lie in memory."""
+    if isinstance(value, bytes):
+        value = np.frombuffer(value, np.uint8)
+    return value.ctypes.data if isinstance(value, np.ndarray) else ctypes.addressof(value)
+
+
 def layout(record: type[Record]) -> Any:
-    """The ctypes structure that stores a record class."""
+    """Return the ctypes structure that stores a record class."""
     return _structure(typing.cast(Any, record), record.read_only)
 
 
 @cache
 def shape(storage: Any) -> object:
-    """All that compiled code takes for granted about a record."""
+    """Describe all that compiled code takes for granted about a record, up to its pointers."""
     if fields := getattr(storage, "_fields_", None):
         return storage.read_only, [(name, shape(field)) for name, field in fields]
     if length := getattr(storage, "_length_", None):
@@ -141,7 +216,7 @@ def shape(storage: Any) -> object:
 
 @cache
 def _structure(record: type[Record], read_only: bool) -> Any:
-    """The ctypes class for a record, whose nested records are read-only if it is."""
+    """Return the ctypes class for a record, whose nested records are read-only if it is."""
     fields = [
         (name, _storage(hint, read_only))
         for name, hint in typing.get_type_hints(record, include_extras=True).items()
@@ -150,11 +225,15 @@ def _structure(record: type[Record], read_only: bool) -> Any:
     members = {"_fields_": fields, "_record": record, "read_only": read_only, "__slots__": ()}
     if read_only:
         members["__setattr__"] = _refuse_write
-    return type(record.__name__, (record, ctypes.Structure), members)
+    structure = type(record.__name__, (record, ctypes.Structure), members)
+    for name, storage in fields:
+        if issubclass(storage, Address):
+            setattr(structure, name, PointerField(getattr(structure, name).offset, storage))
+    return structure
 
 
 def _storage(hint: Any, read_only: bool) -> Any:
-    """The ctypes type that a field's annotation stands for."""
+    """Return the ctypes type that a field's annotation stands for."""
     if hint in SCALARS:
         return SCALARS[hint]
     if isinstance(hint, type) and issubclass(hint, Record):
@@ -162,6 +241,8 @@ def _storage(hint: Any, read_only: bool) -> Any:
     if typing.get_origin(hint) is not Annotated:
         raise TypeError(f"a field cannot be of type {getattr(hint, '__name__', hint)}")
     inner, detail = typing.get_args(hint)
+    if isinstance(detail, str):
+        return type("Pointer", (Address,), {"hint": inner, "is_owning": detail == "owning"})
     if typing.get_origin(inner) is Rows:
         return _array(_storage(typing.get_args(inner)[0], read_only), detail, read_only)
     return detail
@@ -169,9 +250,10 @@ def _storage(hint: Any, read_only: bool) -> Any:
 
 @cache
 def _array(item: Any, length: int, read_only: bool) -> Any:
-    """The ctypes class for a row."""
+    """Return the ctypes class for a row."""
     members = {"_type_": item, "_length_": length, "read_only": read_only}
-    members["__repr__"] = lambda self: repr(list(self))
+    if length < ANY_LENGTH:
+        members["__repr__"] = lambda self: repr(list(self))
     if read_only:
         members["__setitem__"] = _refuse_write
     return type("Row", (ctypes.Array,), members)

@@ -1,4 +1,4 @@
-"""Vectors of 128 16-bit integers.
+"""These vectors hold 128 16-bit integers.
 
 They are written in LLVM's portable operations, which it turns into the best instructions that the
 machine has. Whole numbers add exactly in any order, so every machine gives the same result.
@@ -14,12 +14,12 @@ from numba.extending import models, register_model
 from numpy.typing import NDArray
 
 from sim.compiler.functions import primitive
-from sim.compiler.lanes import INDEX, LANES, VECTOR, Lanes, intrinsic, lanes_type, shuffle
+from sim.compiler.lanes import INDEX, LANES, VECTOR, Lanes, Vectors, intrinsic, lanes_type, shuffle
+from sim.compiler.records import address_of
 
 Shorts = NDArray[np.int16]
 WIDTH, SHORT_BYTES = 128, 2
 SHORTS_BYTES = WIDTH * SHORT_BYTES
-MATRIX_BYTES = SHORTS_BYTES * LANES
 LARGEST = np.iinfo(np.int16).max
 SHORT = ir.IntType(16)
 SHORTS = ir.VectorType(SHORT, WIDTH)
@@ -30,25 +30,30 @@ shorts_type = type("ShortsType", (types.Type,), {})("shorts")
 register_model(type(shorts_type))(lambda maker, kind: models.PrimitiveModel(maker, kind, SHORTS))
 
 
-def _at(address: int, count: int) -> Shorts:
+def _pointer(builder: Any, array: Any, index: Any) -> Any:
+    return builder.gep(builder.bitcast(array, SHORTS.as_pointer()), [index])
+
+
+def _at(array: Vectors, index: int, count: int) -> Shorts:
+    address = address_of(array) + index * SHORTS_BYTES
     return np.ctypeslib.as_array((ctypes.c_int16 * count).from_address(address))
 
 
 @primitive(lambda: shorts_type, lambda *_: ir.Constant(SHORTS, None))
 def zeros() -> Shorts:
-    """A vector of nothing but 0."""
+    """Return a vector of nothing but 0."""
     return np.zeros(WIDTH, np.int16)
 
 
 def _plus(context: Any, builder: Any, call: Any, arguments: Any) -> Any:
-    pointer = builder.inttoptr(arguments[1], SHORTS.as_pointer())
+    pointer = _pointer(builder, *arguments[1:])
     return builder.add(arguments[0], builder.load(pointer, align=SHORT_BYTES))
 
 
-@primitive(lambda vector, address: shorts_type, _plus)
-def plus(vector: Shorts, address: int) -> Shorts:
-    """The sum of a vector and the one at an address. It wraps round."""
-    return vector + _at(address, WIDTH)
+@primitive(lambda vector, array, index: shorts_type, _plus)
+def plus(vector: Shorts, array: Vectors, index: int) -> Shorts:
+    """Return the sum of a vector and the one at an index of an array. It wraps round."""
+    return vector + _at(array, index, WIDTH)
 
 
 def _plus_positive(context: Any, builder: Any, call: Any, arguments: Any) -> Any:
@@ -58,7 +63,7 @@ def _plus_positive(context: Any, builder: Any, call: Any, arguments: Any) -> Any
 
 @primitive(lambda total, vector: shorts_type, _plus_positive)
 def plus_positive(total: Shorts, vector: Shorts) -> Shorts:
-    """A total plus the positive lanes of a vector. It stops at the largest number."""
+    """Return a total plus the positive lanes of a vector. It stops at the largest number."""
     return np.minimum(total + np.maximum(vector, 0, dtype=np.int32), LARGEST).astype(np.int16)
 
 
@@ -70,12 +75,12 @@ def _is_saturated(context: Any, builder: Any, call: Any, arguments: Any) -> Any:
 
 @primitive(lambda vector: types.boolean, _is_saturated)
 def is_saturated(vector: Shorts) -> bool:
-    """Whether any lane holds the largest number, where `plus_positive` stops."""
+    """Return whether any lane holds the largest number, where `plus_positive` stops."""
     return bool((vector == LARGEST).any())
 
 
 def _pair_products(builder: Any, inputs: Any, matrix: Any, pair: Any) -> Any:
-    """What two neighbouring inputs add to each column: one instruction on x86, and two on Arm."""
+    """Emit what two neighbouring inputs add to each column, which is one instruction on x86."""
     wide = ir.VectorType(INDEX, 2 * LANES)
     both = builder.load(builder.gep(inputs, [pair]))
     first = builder.insert_element(ir.Constant(SUMS, None), both, INDEX(0))
@@ -89,7 +94,7 @@ def _pair_products(builder: Any, inputs: Any, matrix: Any, pair: Any) -> Any:
 def _times_matrix(context: Any, builder: Any, call: Any, arguments: Any) -> Any:
     # Most inputs are 0, so only the pairs that are not are visited.
     inputs = builder.bitcast(cgutils.alloca_once_value(builder, arguments[0]), INDEX.as_pointer())
-    matrix = builder.inttoptr(arguments[1], PAIRS.as_pointer())
+    matrix = builder.bitcast(_pointer(builder, *arguments[1:]), PAIRS.as_pointer())
     pairs = builder.bitcast(arguments[0], ir.VectorType(INDEX, WIDTH // 2))
     word = ir.IntType(WIDTH // 2)
     active = builder.bitcast(builder.icmp_unsigned("!=", pairs, pairs.type(None)), word)
@@ -103,22 +108,23 @@ def _times_matrix(context: Any, builder: Any, call: Any, arguments: Any) -> Any:
     return builder.sitofp(builder.load(sums), VECTOR)
 
 
-@primitive(lambda vector, address: lanes_type, _times_matrix)
-def times_matrix(vector: Shorts, address: int) -> Lanes:
-    """A vector times the matrix at an address, which is stored as [row // 2, column, row % 2]."""
-    matrix = _at(address, WIDTH * LANES).reshape(-1, LANES, 2).swapaxes(1, 2).reshape(WIDTH, LANES)
+@primitive(lambda vector, array, index: lanes_type, _times_matrix)
+def times_matrix(vector: Shorts, array: Vectors, index: int) -> Lanes:
+    """Multiply by the matrix from an index on, which is stored as [row // 2, column, row % 2]."""
+    paired = _at(array, index, WIDTH * LANES).reshape(-1, LANES, 2)
+    matrix = paired.swapaxes(1, 2).reshape(WIDTH, LANES)
     return np.asarray(vector.astype(np.int32) @ matrix, np.float32)
 
 
 def _store_rounded(context: Any, builder: Any, call: Any, arguments: Any) -> Any:
     narrow = ir.VectorType(SHORT, LANES)
-    whole = builder.fptosi(intrinsic(builder, "rint", arguments[1]), SUMS)
-    pointer = builder.inttoptr(arguments[0], narrow.as_pointer())
+    whole = builder.fptosi(intrinsic(builder, "rint", arguments[2]), SUMS)
+    pointer = builder.gep(builder.bitcast(arguments[0], narrow.as_pointer()), [arguments[1]])
     builder.store(builder.trunc(whole, narrow), pointer, align=SHORT_BYTES)
     return context.get_dummy_value()
 
 
-@primitive(lambda address, vector: types.none, _store_rounded)
-def store_rounded(address: int, vector: Lanes) -> None:
-    """Write a vector of floats at an address, as the nearest 16-bit integers."""
-    _at(address, LANES)[:] = np.rint(vector)
+@primitive(lambda array, place, vector: types.none, _store_rounded)
+def store_rounded(array: Vectors, place: int, vector: Lanes) -> None:
+    """Write floats as the nearest 16-bit integers, at a place that counts in steps of 32."""
+    _at(array, 0, (place + 1) * LANES)[-LANES:] = np.rint(vector)

@@ -1,4 +1,4 @@
-"""numba's types for records, rows and their iterators."""
+"""These are numba's types for records, rows and their iterators."""
 
 import ctypes
 from typing import Any
@@ -6,7 +6,7 @@ from typing import Any
 from numba.core import types
 from numba.extending import models, register_model
 
-from sim.compiler.records import Pile
+from sim.compiler.records import Address, Pile
 
 SCALAR_TYPES = {
     ctypes.c_int8: types.int8,
@@ -19,7 +19,7 @@ SCALAR_TYPES = {
 
 
 class RecordType(types.Type):
-    """A pointer to a record. Code is compiled apart for base and `expanded` games."""
+    """This is a pointer to a record. Code is compiled apart for base and `expanded` games."""
 
     def __init__(self, storage: Any, expanded: bool) -> None:
         self.storage, self.expanded = storage, expanded
@@ -28,7 +28,7 @@ class RecordType(types.Type):
 
     @classmethod
     def describe(cls, storage: Any) -> str:
-        """The name of a ctypes type, as numba's messages will show it."""
+        """Return the name of a ctypes type, as numba's messages will show it."""
         if issubclass(storage, ctypes.Array):
             return f"{cls.describe(storage._type_)}x{storage._length_}"
         return str(storage.__name__)
@@ -38,21 +38,21 @@ class RecordType(types.Type):
         return self.storage, self.expanded
 
     def field(self, name: str) -> Any:
-        """The ctypes type of a field, or None."""
+        """Return the ctypes type of a field, or None."""
         return dict(getattr(self.storage, "_fields_", ())).get(name)
 
 
 class SequenceType(RecordType, types.IterableType):
-    """A record that holds a run of items."""
+    """This is a pointer to a record that holds a run of items."""
 
     @property
     def item(self) -> Any:
-        """The ctypes type in which each item is stored."""
+        """Return the ctypes type in which each item is stored."""
         return (self.field("items") or self.storage)._type_
 
     @property
     def dtype(self) -> Any:
-        """The type that compiled code gets on reading an item."""
+        """Return the type that compiled code gets on reading an item."""
         return value_type(self.item, self.expanded)
 
     @property
@@ -61,15 +61,15 @@ class SequenceType(RecordType, types.IterableType):
 
 
 class RowType(SequenceType):
-    """A pointer to a row."""
+    """This is a pointer to a row."""
 
 
 class PileType(SequenceType):
-    """A pointer to a pile."""
+    """This is a pointer to a pile."""
 
 
 class ItemIterator(types.SimpleIteratorType):
-    """Walks a row or a pile."""
+    """This iterates over a row or a pile."""
 
     def __init__(self, sequence: SequenceType) -> None:
         self.sequence = sequence
@@ -81,23 +81,25 @@ class ItemIterator(types.SimpleIteratorType):
 
 
 class BitIterator(types.SimpleIteratorType):
-    """Walks the set bits of a mask."""
+    """This iterates over the set bits of a mask."""
 
     def __init__(self) -> None:
         super().__init__("bits", types.int64)
 
 
 def value_type(storage: Any, expanded: bool) -> Any:
-    """The type that compiled code gets on reading a field; every integer widens to 64 bits."""
+    """Return the type that compiled code gets on reading a field. Integers widen to 64 bits."""
     if stored := SCALAR_TYPES.get(storage):
         return types.int64 if isinstance(stored, types.Integer) else stored
+    if issubclass(storage, Address):
+        return value_type(storage.target(), expanded)
     if issubclass(storage, ctypes.Array):
         return RowType(storage, expanded)
     return (PileType if issubclass(storage, Pile) else RecordType)(storage, expanded)
 
 
 class ItemIteratorModel(models.StructModel):
-    """The state of a walk over a row or a pile: its items, its length and the place."""
+    """An iterator over a row or a pile stores its items, its length and the place."""
 
     def __init__(self, manager: Any, iterator: ItemIterator) -> None:
         index = types.EphemeralPointer(types.int64)
@@ -106,7 +108,7 @@ class ItemIteratorModel(models.StructModel):
 
 
 class BitIteratorModel(models.StructModel):
-    """The state of a walk over a mask: the bits still to come."""
+    """An iterator over a mask stores the bits that are still to come."""
 
     def __init__(self, manager: Any, iterator: BitIterator) -> None:
         super().__init__(manager, iterator, [("mask", types.EphemeralPointer(types.int64))])

@@ -10,7 +10,7 @@ import numpy as np
 from sim import parsing
 from sim.errors import InputError
 from sim.experiments import grid
-from sim.game.decisions import SLOTS
+from sim.game.box import SLOTS
 from sim.plugins import catalogue, naming, resolve
 from sim.plugins.strategy import Strategy
 

@@ -3,9 +3,8 @@
 import pandas as pd
 
 from sim.errors import InputError, notices
-from sim.game.decisions import SLOTS
-from sim.game.presets import PRESETS
-from sim.game.rules import SETTINGS, SHORTHANDS, setting_text
+from sim.game.box import PRESETS, SETTINGS, SLOTS
+from sim.game.rules import SHORTHANDS, setting_text
 from sim.jobs import inputs
 from sim.plugins import catalogue, resolve
 

@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from sim.game.presets import STANDINGS
+from sim.game.modules import STANDINGS
 from sim.output import text
 from sim.output.text import rows_of
 

@@ -1,26 +1,31 @@
-"""Puts a decision to the policy in its slot, unless a script has the answer."""
+"""This module puts a decision to the policy in its slot, unless a script has the answer."""
 
 from sim.compiler import (
-    address_of,
     call,
     cold,
     compiled,
-    copy_bytes,
     expansion,
     inlined,
     is_expanded,
     lowest_bit,
-    read_byte,
+    read_word,
 )
-from sim.game.cards import EXPANSION_CARDS, bit
-from sim.game.decisions import OPEN_DOOR, SLOT_OF
+from sim.game import moments, secrets
+from sim.game.base import OPEN_DOOR
+from sim.game.box import EXPANSION_CARDS, SLOT_OF, Table
+from sim.game.cards import NO_CARD, bit
 from sim.game.events import ANSWER, CHOICE
-from sim.game.expansions import secrets
 from sim.game.outcome import PAUSED, POLICY_FAILED
-from sim.game.position import REDEAL, REDEAL_BYTES, SEED_BYTES, as_position
-from sim.game.redeal import redeal
-from sim.game.state import NO_ANSWER, LiveGame, PolicySlot, choice_at, end, log_event
-from sim.game.table import Table
+from sim.game.state import (
+    NO_ANSWER,
+    REDEAL,
+    REDEAL_BYTES,
+    LiveGame,
+    PolicySlot,
+    choice_at,
+    end,
+    log_event,
+)
 
 
 @inlined
@@ -38,7 +43,7 @@ def ask(game: LiveGame, decision: int, options: int) -> int:
 
 @expansion
 def _ask_with_expansions(game: LiveGame, decision: int, options: int) -> int:
-    """Like `ask`, but an expansion's decision is logged even if it has one option."""
+    """Ask as `ask` does, but log an expansion's decision even if it has one option."""
     game.table.decision, game.table._options = decision, options
     if options & (options - 1) == 0:
         if game.log and decision > OPEN_DOOR:  # a replay shows these only as choices
@@ -54,35 +59,31 @@ def _ask_with_expansions(game: LiveGame, decision: int, options: int) -> int:
 
 @cold
 def _ask_tracked(game: LiveGame) -> int:
-    """Follow the script while it lasts; then ask the policy, or pause. Keep the records."""
-    position = as_position(game.position, game)
-    while game.script < game.script_end and read_byte(game.script) == REDEAL:
-        copy_bytes(game.rng, game.script + 1, SEED_BYTES)
-        top = read_byte(game.script + 1 + SEED_BYTES)
-        game.script += REDEAL_BYTES
-        if game.position:
-            position.add_redeal(game.rng, top)
-        redeal(game, top)
-
-    is_scripted = game.script < game.script_end
+    """Follow the script while it lasts, and then ask the policy or pause. Keep the records."""
+    while game.script_place < game.script_size and game.script[game.script_place] >= REDEAL:
+        _follow_redeal(game)
+    is_scripted = game.script_place < game.script_size
     if not is_scripted and (game.decisions_left == 0 or 0 < game.pause_turn <= game.table.turn):
         end(game, PAUSED)
-    if not is_scripted and game.goes_blind:
-        secrets.forget(game)
-        game.is_blind = True
+    if not is_scripted and game.will_look_ahead:
+        if secrets.has_any(game):
+            moments.hide_secrets(game, game.table)
+        game.is_looking_ahead = True
+
     option = _ask_policy(game) if game.is_shadowed or not is_scripted else NO_ANSWER
     if is_scripted:
         if game.observer:
-            call(game.observer, game.observer_notes, option)
-        option = read_byte(game.script)
-        game.script += 1
+            call(game.observer, game.notes, option)
+        option = game.script[game.script_place]
+        game.script_place += 1
     else:
         game.decisions_left -= 1
-        game.is_tracked = game.decisions_left >= 0 or game.log != 0 or game.position != 0
+        game.is_tracked = game.decisions_left >= 0 or bool(game.log) or bool(game.position)
     if not game.table._options & bit(option):
         end(game, POLICY_FAILED)
 
     if game.position:
+        position = game.position
         position.add_answer(option)
         position.decisions, position.last_answer = position.decisions + 1, option
     if game.log:
@@ -91,24 +92,35 @@ def _ask_tracked(game: LiveGame) -> int:
     return option
 
 
+@inlined
+def _follow_redeal(game: LiveGame) -> None:
+    seed, top, size, place = game.redeal_seed, NO_CARD, 1, game.script_place
+    if game.script[place] == REDEAL:
+        size = REDEAL_BYTES
+        seed, top = read_word(game.script, place + 1), game.script[place + size - 1]
+    game.script_place += size
+    if game.position:
+        game.position.add_redeal(seed, top)
+    game.rng._state = seed
+    secrets.redeal(game, top)
+
+
 @compiled
 def _ask_policy(game: LiveGame) -> int:
-    """The answer of the slot's policy or its stand-in, which is shown no secrets."""
-    table = game.table
-    game.answering = SLOT_OF[table.decision]
+    """Return the answer of the slot's policy or its stand-in, which is shown no secrets."""
+    game.answering = SLOT_OF[game.table.decision]
     stand_in = game.slots[game.answering].stand_in
-    if is_expanded(game) and stand_in and _cards_in_view(table) & EXPANSION_CARDS:
+    if is_expanded(game) and stand_in and _cards_in_view(game.table) & EXPANSION_CARDS:
         game.answering = stand_in
-    shown = game.shown if secrets.hide(game) else table
-    option = _call_policy(game, game.slots[game.answering], shown)
+    option = _call_policy(game, game.slots[game.answering], secrets.hide(game))
     secrets.restore(game)
     return option
 
 
 @inlined
 def _call_policy(game: LiveGame, slot: PolicySlot, shown: Table) -> int:
-    """The option that a slot's policy takes. An illegal one stops the game."""
-    option = call(slot.chooser, address_of(shown), address_of(slot)) & NO_ANSWER
+    """Return the option that a slot's policy takes. An illegal one stops the game."""
+    option = call(slot.chooser, shown, slot) & NO_ANSWER
     if not game.table._options & bit(option):
         end(game, POLICY_FAILED)
     return option
@@ -121,7 +133,7 @@ def _log_choice(game: LiveGame, option: int) -> None:
 
 @inlined
 def _cards_in_view(table: Table) -> int:
-    """The set of cards that are in hand, drawn, being looked at or on offer."""
+    """Return the set of cards that are in hand, drawn, being looked at or on offer."""
     cards = table.held | bit(table.drawn) | (0 if len(table.seen) else table._options)
     for card in table.seen:
         cards |= bit(card)

@@ -1,16 +1,16 @@
-"""Drawing from, searching and shuffling the deck.
+"""These functions draw from, search and shuffle the deck.
 
 Reshuffling cards whose order nobody knows changes no probability, so a shuffle only puts the
 known cards back at random places. That is fast, and it keeps two strategies on similar decks
 after their choices part, which sharpens comparisons.
 """
 
-from sim.compiler import cold, compiled, each, inlined, is_expanded, lowest_bit
+from sim.compiler import cold, compiled, inlined, is_expanded, lowest_bit
 from sim.game import zones
 from sim.game.cards import KINDS
 from sim.game.events import EVENTS_AND_DECK, IN_DECK, SEEN, SHUFFLE
 from sim.game.rng import HALF_BITS, scale
-from sim.game.state import RING, LiveGame, Stock, as_log, log_event
+from sim.game.state import RING, LiveGame, Stock, log_event
 
 WRAP = RING - 1
 CARD_BITS = KINDS - 1  # a known card may also carry the mark of the player who knows it
@@ -69,7 +69,7 @@ def _swap(stock: Stock, first: int, second: int) -> None:
 
 @inlined
 def shuffle_new_stock(game: LiveGame) -> None:
-    """Fisher-Yates on a stock that starts at 0, two cards to each random word."""
+    """Shuffle a stock that starts at 0 by Fisher-Yates, two cards to each random word."""
     stock = game.stock
     last = stock.high - 1
     while last > 1:
@@ -83,7 +83,7 @@ def shuffle_new_stock(game: LiveGame) -> None:
 
 @inlined
 def _hide(game: LiveGame, card: int) -> None:
-    """One inside-out Fisher-Yates step: the card takes a random place, whose card goes under."""
+    """Give a card a random place in the stock, whose card goes under, as in Fisher-Yates."""
     stock = game.stock
     stock.low -= 1
     stock.cards[stock.low & WRAP] = card
@@ -114,7 +114,7 @@ def shuffle(game: LiveGame) -> None:
 @cold
 def _log_shuffle(game: LiveGame) -> None:
     log_event(game, SHUFFLE, 0, 0)
-    if as_log(game.log).level == EVENTS_AND_DECK:
+    if game.log.level == EVENTS_AND_DECK:
         for place in range(game.stock.high - 1, game.stock.low - 1, -1):
             log_event(game, IN_DECK, game.stock.cards[place & WRAP], 0)
 
@@ -150,7 +150,7 @@ def take_out(game: LiveGame, card: int) -> None:
     The copy is chosen at random: always taking the topmost would leave the others lying low.
     """
     _forget_order(game)
-    if not game.is_blind:  # or its view may count a copy that lies elsewhere
+    if not game.is_looking_ahead:  # or its view may count a copy that lies elsewhere
         stock = game.stock
         to_pass = game.rng.below(game.table.deck[card])
         place = stock.low - 1
@@ -160,15 +160,3 @@ def take_out(game: LiveGame, card: int) -> None:
         stock.cards[place & WRAP] = stock.cards[stock.low & WRAP]
         stock.low += 1
     zones.leave_deck(game.table, card)
-
-
-@compiled
-def stack_reserve(game: LiveGame, premonitions: int) -> None:
-    """Shuffle a set of Premonitions into their hidden reserve."""
-    size = 0
-    for premonition in each(premonitions):
-        place = game.rng.below(size + 1)
-        game.reserve[size] = game.reserve[place]
-        game.reserve[place] = premonition
-        size += 1
-    game.table.premonitions_hidden = size

@@ -1,4 +1,4 @@
-"""Seeded random numbers (SplitMix64), the same in compiled code and in Python."""
+"""These seeded random numbers (SplitMix64) are the same in compiled code and in Python."""
 
 from sim.compiler import Record, inlined, wrapping_add, wrapping_multiply
 from sim.parsing import MAX_SEED
@@ -15,7 +15,7 @@ FRACTION_BITS = 53
 
 @inlined
 def high_bits(word: int, dropped: int) -> int:
-    """A 64-bit word shifted right as if it had no sign."""
+    """Shift a 64-bit word right as if it had no sign."""
     return (word >> dropped) & ((1 << (64 - dropped)) - 1)
 
 
@@ -29,7 +29,7 @@ def mix(word: int) -> int:
 
 @inlined
 def branch(key: int, number: int) -> int:
-    """A key for the `number`th child of `key`: a seed's game, or a game's stream."""
+    """Return a key for the `number`th child of `key`: a seed's game, or a game's stream."""
     return mix(wrapping_add(mix(key), wrapping_multiply(number + 1, GOLDEN_GAMMA)))
 
 
@@ -40,29 +40,29 @@ def scale(half_word: int, limit: int) -> int:
 
 
 class Rng(Record):
-    """A stream of random numbers that depends only on the seed, the game and the slot."""
+    """This stream of random numbers depends only on the seed, the game and the slot."""
 
     _state: int
 
     @inlined
     def _word(self) -> int:
-        """The next 64 random bits, as a signed integer."""
+        """Return the next 64 random bits, as a signed integer."""
         self._state = wrapping_add(self._state, GOLDEN_GAMMA)
         return mix(self._state)
 
     @inlined
     def random(self) -> float:
-        """A number from 0 up to, but not including, 1."""
+        """Return a number from 0 up to, but not including, 1."""
         return high_bits(self._word(), 64 - FRACTION_BITS) / (1 << FRACTION_BITS)
 
     @inlined
     def below(self, limit: int) -> int:
-        """A whole number from 0 to `limit` - 1, for a limit from 1 to 2**32."""
+        """Return a whole number from 0 to `limit` - 1, for a limit from 1 to 2**32."""
         if limit > HALF + 1:
             raise ValueError("rng.below() takes a limit of at most 2**32")
         return scale(self._word() >> HALF_BITS, limit)
 
 
 def private_seed(seed: int, number: int) -> int:
-    """A seed for tuning or training, so that the games of the user's own seed stay unseen."""
+    """Return a seed for tuning or training, so that the user's own games stay unseen."""
     return branch(seed, -2 - number) & MAX_SEED

@@ -1,105 +1,21 @@
-"""Rule settings, as data: their names, limits and checks."""
+"""A rule set is a checked value for every setting."""
 
-import re
+from collections import Counter
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from functools import cache, cached_property
 from typing import Any
 
 from sim import parsing
+from sim.compiler import each
 from sim.errors import InputError, unknown
+from sim.game.base import BASE, PAY_NIGHTMARE
+from sim.game.box import MODULES, PRESETS, SETTINGS, SLOTS, asked_by
+from sim.game.cards import COLOUR_NAMES, DOOR, DOORS, RED, card_of
+from sim.game.modules import STANDINGS, Module
+from sim.game.zones import MAX_CARDS
 
-COLOUR_NAMES = ("red", "blue", "green", "brown")
-PENALTIES = ("key", "door", "reveal", "hand")
 ALWAYS_PAYABLE = {"reveal", "hand"}
-MAX_BASE_CARDS, MAX_CARDS = 190, 250  # before and after the expansions add theirs
-FIXED_CARDS = {"glyphs": 12, "crossroads": 6, "towers": 12, "oniverse": 1}
-CARD_COUNTS = ("dead_ends", "happy_dreams", "denizens", "lost_dreams")
-LEVELS = ("off", "on", "hard")
-INCUBUS_LEVELS = ("off", "new-dreamwalker", "apprentice", "true-dreamwalker")
-SHARED_CARDS = 2  # of a co-op hand
-
-
-@dataclass(frozen=True)
-class Setting:
-    """One rule that can be changed: its default, its meaning and the values that it takes."""
-
-    default: Any
-    about: str
-    limits: tuple[int, int] | None = None  # for a number
-    words: tuple[str, ...] = ()  # for one word, or a list of them
-    module: str = ""  # the part of the box that it belongs to
-
-    def read(self, name: str, value: object) -> Any:
-        """Check a value that a user gave, and return it in its standard form."""
-        if self.limits:
-            return parsing.whole(value, name, *self.limits)
-        if not self.words:
-            return parsing.truth(value, name)
-        if not isinstance(self.default, tuple):
-            return self._word(name, value)
-        parts = value if isinstance(value, list | tuple) else re.findall(r"[^\s,+]+", str(value))
-        chosen = {self._word(name, part) for part in parts}
-        return tuple(word for word in self.words if word in chosen)
-
-    def _word(self, name: str, value: object) -> str:
-        """The one of `words` that a value names; true and false may stand for on and off."""
-        word = parsing.dashed(str(value))
-        if word in parsing.TRUTHS and (as_switch := self._switch(word)):
-            return as_switch
-        if word not in self.words:
-            raise unknown(f"value of {name}", word, self.words)
-        return word
-
-    def _switch(self, word: str) -> str | None:
-        """This setting's own word for a yes or a no, if it has one."""
-        fitting = ("on",) if parsing.TRUTHS[word] else ("off", "none")
-        return next((word for word in fitting if word in self.words), None)
-
-    def allowed(self) -> str:
-        """The values that it takes, as text to show a user."""
-        if self.limits:
-            return "{}..{}".format(*self.limits)
-        return ", ".join(self.words or ("true", "false"))
-
-
-SETTINGS: dict[str, Setting] = {
-    "nightmares": Setting(10, "Nightmares in the deck", (0, 60)),
-    "hand_size": Setting(5, "Cards in a full hand", (1, 10)),
-    "prophecy_size": Setting(5, "Cards seen in a Prophecy", (1, 10)),
-    "reveal_size": Setting(5, "Cards turned up by the reveal penalty", (1, 20)),
-    "series_length": Setting(3, "Cards of one colour in a row that gain a Door", (1, 8)),
-    "doors_per_colour": Setting(2, "Doors of each colour, all needed to win", (1, 6)),
-    **{
-        f"{colour}_{kind}": Setting(count, f"{colour.title()} {kind.title()}", (0, 30))
-        for index, colour in enumerate(COLOUR_NAMES)
-        for kind, count in (("suns", 9 - index), ("moons", 4), ("keys", 3))
-    },
-    "penalties": Setting(PENALTIES, "Penalties that may pay for a Nightmare", words=PENALTIES),
-    "preferred_penalty": Setting(
-        "none", "A penalty that must be paid whenever it can be", words=("none", *PENALTIES)
-    ),
-    "any_key_opens_door": Setting(False, "A Key of any colour opens a drawn Door"),
-    "shuffle_after_failed_search": Setting(False, "A series that finds no Door still shuffles"),
-    "coop": Setting(False, "Two players, co-operative", module="coop"),
-    "open_hands": Setting(True, "In co-op, each sees the other's cards", module="coop"),
-    "glyphs": Setting(False, "The Glyphs", module="glyphs"),
-    "crossroads": Setting("off", "Crossroads and Dead Ends", words=LEVELS, module="crossroads"),
-    "dead_ends": Setting(10, "Dead Ends in the deck", (0, 30), module="crossroads"),
-    "towers": Setting("off", "The Towers", words=LEVELS, module="towers"),
-    "book": Setting("off", "The Book of Steps Lost and Found", words=LEVELS, module="book"),
-    "premonitions": Setting(False, "Happy Dreams and Dark Premonitions", module="premonitions"),
-    "premonitions_face_up": Setting(4, "Premonitions at the start", (0, 8), module="premonitions"),
-    "happy_dreams": Setting(4, "Happy Dreams in the deck", (0, 12), module="premonitions"),
-    "oniverse": Setting(False, "The Door to the Oniverse", module="oniverse"),
-    "denizens": Setting(8, "Denizens dealt into the deck, of the 16", (0, 16), module="oniverse"),
-    "dreamcatchers": Setting("off", "The Dreamcatchers", words=LEVELS, module="dreamcatchers"),
-    "lost_dreams": Setting(4, "Lost Dreams, all to be caught", (0, 8), module="dreamcatchers"),
-    "failsafe_books": Setting(2, "Failsafe Books, unless hard", (0, 8), module="dreamcatchers"),
-    "incubus": Setting("off", "The Little Incubus", words=INCUBUS_LEVELS, module="incubus"),
-}
-
-MODULES = tuple(name for name, setting in SETTINGS.items() if setting.module == name)
-EXPANSIONS = tuple(name for name in MODULES if name not in ("coop", "incubus"))
+MAX_BASE_CARDS = 190  # before the expansions add theirs
 
 # One name that sets all four colours.
 SHORTHANDS = {
@@ -108,7 +24,7 @@ SHORTHANDS = {
 
 
 def setting_name(text: str) -> str:
-    """The standard name of a setting or shorthand, however it was typed; or InputError."""
+    """Return the standard name of a setting or shorthand, however it was typed."""
     name = parsing.key(text)
     if name not in SETTINGS and name not in SHORTHANDS:
         raise unknown("setting", name, [*SETTINGS, *SHORTHANDS], listed_by="rules")
@@ -121,7 +37,7 @@ def read_setting(name: str, value: object) -> Any:
 
 
 class Rules(Mapping[str, Any]):
-    """A checked, complete rule set: `Rules(nightmares=12)`. Other settings are the base game's."""
+    """This is a checked rule set, such as `Rules(nightmares=12)`, with defaults for the rest."""
 
     def __init__(self, /, **changes: object) -> None:
         self._values = {name: setting.default for name, setting in SETTINGS.items()}
@@ -129,11 +45,11 @@ class Rules(Mapping[str, Any]):
         _check(self)
 
     def replace(self, /, **changes: object) -> "Rules":
-        """These rules with some settings changed."""
+        """Return these rules with some settings changed."""
         return Rules(**(self._values | _read(changes)))
 
     def changes(self) -> dict[str, Any]:
-        """The settings that differ from the base game."""
+        """Return the settings that differ from the base game."""
         return {name: value for name, value in self.items() if value != SETTINGS[name].default}
 
     def __getitem__(self, name: str) -> Any:
@@ -155,41 +71,71 @@ class Rules(Mapping[str, Any]):
     def __repr__(self) -> str:
         return f"Rules({', '.join(f'{name}={value!r}' for name, value in self.changes().items())})"
 
-    @property
-    def locations(self) -> int:
-        """How many Suns, Moons and Keys the deck has, before any expansion adds to it."""
-        return sum(self[name] for names in SHORTHANDS.values() for name in names)
-
-    @property
-    def doors_of_each_colour(self) -> int:
-        """`doors_per_colour`, and one more with the Glyphs."""
-        return int(self["doors_per_colour"] + self["glyphs"])
-
-    @property
-    def doors_to_win(self) -> int:
-        """How many Doors there are in all, the Oniverse Door included."""
-        return len(COLOUR_NAMES) * self.doors_of_each_colour + int(self["oniverse"])
-
-    @property
+    @cached_property
     def modules(self) -> tuple[str, ...]:
-        """The parts of the box that are in play."""
+        """Return the parts of the box that are in play, besides the base game."""
         return tuple(name for name in MODULES if self[name] not in (False, "off"))
 
     @property
     def is_expanded(self) -> bool:
-        """Whether anything beyond the solo base game is in play."""
+        """Return whether anything beyond the solo base game is in play."""
         return bool(self.modules)
+
+    @cached_property
+    def deck(self) -> Counter[int]:
+        """Return the copies of each card in the deck, but for those that set-up deals at random."""
+        return sum((self._cards_of(MODULES[name]) for name in self.modules), self._cards_of(BASE))
+
+    def _cards_of(self, module: Module) -> Counter[int]:
+        copies = module.copies.items()
+        return Counter({card: self[one] if isinstance(one, str) else one for card, one in copies})
+
+    @property
+    def locations(self) -> int:
+        """Count the deck's Suns, Moons and Keys, before any expansion adds to it."""
+        return sum(self[name] for names in SHORTHANDS.values() for name in names)
+
+    @property
+    def doors_of_each_colour(self) -> int:
+        """Return `doors_per_colour`, with any Doors that an expansion adds."""
+        return self.deck[card_of(RED, DOOR)]
+
+    @property
+    def doors_to_win(self) -> int:
+        """Count all the Doors."""
+        return sum(self.deck[door] for door in each(DOORS))
+
+
+@cache
+def slots_in_play(rules: Rules) -> tuple[str, ...]:
+    """Return the slots that some rules make use of."""
+    modules = BASE, *(MODULES[name] for name in rules.modules)
+    asked = (decision for module in modules for decision in asked_by(module))
+    slots = {
+        one.slot for one in asked if not one.also_needs or {*one.also_needs} & {*rules.modules}
+    }
+    return tuple(slot for slot in SLOTS if slot in slots)
+
+
+def standing(rules: Rules) -> str:
+    """Return the standing of the least attested part in play."""
+    in_play = (
+        preset.standing
+        for preset in PRESETS.values()
+        if all(rules[name] == value for name, value in preset.changes.items())
+    )
+    return max(in_play, key=list(STANDINGS).index)
 
 
 def setting_text(value: object) -> str:
-    """A setting's value as `--set` takes it."""
+    """Return a setting's value as `--set` takes it."""
     if isinstance(value, tuple):
         return "+".join(value)
     return value if isinstance(value, str) else str(value).lower()
 
 
 def _read(changes: Mapping[str, object]) -> dict[str, Any]:
-    """Checked settings by their standard names. One colour's own setting beats a shorthand."""
+    """Check settings, and give them standard names. A colour's own setting beats a shorthand."""
     named: dict[str, Any] = {}
     for text, value in changes.items():
         name = setting_name(text)
@@ -207,47 +153,22 @@ def _check(rules: Rules) -> None:
             f"the deck has {rules.locations} Locations, too few for a hand of "
             f"{rules['hand_size']}; add Suns, Moons or Keys, or lower hand_size"
         )
-    cards = rules.locations + rules["nightmares"] + len(COLOUR_NAMES) * rules["doors_per_colour"]
-    if cards > MAX_BASE_CARDS:
+    if (cards := rules._cards_of(BASE).total()) > MAX_BASE_CARDS:
         raise InputError(f"the deck would have {cards} cards; the limit is {MAX_BASE_CARDS}")
-    cards += sum(FIXED_CARDS.get(module, 0) for module in rules.modules)
-    cards += sum(rules[name] for name in CARD_COUNTS if SETTINGS[name].module in rules.modules)
+    modules = [MODULES[name] for name in rules.modules]
+    cards = rules.deck.total() + sum(rules[one.dealt] for one in modules if one.dealt)
     if cards > MAX_CARDS:
         raise InputError(
             f"with its expansions the deck would have {cards} cards; the limit is {MAX_CARDS}"
         )
-    _check_modules(rules)
-    if (rules["nightmares"] or "incubus" in rules.modules) and not ALWAYS_PAYABLE & set(
-        rules["penalties"]
-    ):
+    for check in (check for module in reversed(modules) for check in module.checks):
+        check(rules)
+    has_penalties = rules["nightmares"] or any(PAY_NIGHTMARE in one.also_asks for one in modules)
+    if has_penalties and not ALWAYS_PAYABLE & set(rules["penalties"]):
         raise InputError(
             "a player with no Key and no Door could pay no penalty; add reveal or hand to penalties"
         )
     if rules["preferred_penalty"] not in ("none", *rules["penalties"]):
         raise InputError(
             f"preferred_penalty is {rules['preferred_penalty']}, which penalties does not allow"
-        )
-
-
-def _check_modules(rules: Rules) -> None:
-    """Refuse parts of the box that clash with each other, or with the other settings."""
-    modules = rules.modules
-    if "incubus" in modules and len(modules) > 1:
-        raise InputError(
-            f"the Little Incubus is for the solo base game only, so it cannot join {modules[0]}"
-        )
-    if "crossroads" in modules and rules["series_length"] < 2:
-        raise InputError("a series of one Crossroad would have no colour; raise series_length")
-    books = (0, SETTINGS["failsafe_books"].default)
-    if rules["dreamcatchers"] == "hard" and rules["failsafe_books"] not in books:
-        raise InputError("the hard Dreamcatchers have no Failsafe Books; set dreamcatchers=on")
-    if "coop" not in modules:
-        return
-    if rules.doors_of_each_colour < 2:
-        raise InputError("in co-op each player needs a Door of each colour; raise doors_per_colour")
-    if rules["hand_size"] <= SHARED_CARDS:
-        raise InputError(f"a co-op hand has {SHARED_CARDS} shared cards, so hand_size must be more")
-    if rules.locations < (draft := 2 * rules["hand_size"] - SHARED_CARDS):
-        raise InputError(
-            f"the deck has {rules.locations} Locations, too few for a draft of {draft}"
         )

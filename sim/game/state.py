@@ -1,54 +1,61 @@
-"""A game in progress: its state, which is a plain value, and its wiring to the outside."""
+"""A game is held as a state, as a position at a decision, or live, while the engine plays it.
+
+The rules are straight-line code, so half of a live game lies on the call stack. A position is
+therefore the state as its turn began, and the answers given since. To go on from it is to play that
+turn again, with those answers as a script.
+"""
 
 from typing import Annotated, NoReturn
 
-from sim.compiler import Byte, Record, Row, Rows, caster, copy_bytes, each, inlined, is_expanded
+from sim.compiler import (
+    NULL,
+    BackPointer,
+    Byte,
+    Code,
+    Pile,
+    Pointer,
+    Record,
+    Row,
+    Rows,
+    cold,
+    copy_bytes,
+    each,
+    inlined,
+    is_expanded,
+    write_word,
+)
+from sim.game.box import BASE_BYTES, BASE_SLOTS, PICKS_FROM_SEEN, SLOTS, Table, Unseen, copy_table
 from sim.game.cards import KINDS, is_in
-from sim.game.decisions import BASE_SLOTS, PICKS_FROM_SEEN, SLOTS
 from sim.game.events import EventLog
-from sim.game.outcome import PAUSED, WON, Outcome
+from sim.game.outcome import PAUSED, WON, Outcome, Tally
 from sim.game.rng import Rng
-from sim.game.table import BASE_BYTES, ByColour, Table
-from sim.game.tally import Tally
 
 RING = 256
 NO_ANSWER = 63
+MAX_ANSWERS = 4000  # bytes; no turn has a third as many decisions
+# In place of an answer, a script may deal afresh all that the player has not seen. After REDEAL
+# come a seed, and the card to put first or NO_CARD. With REDEAL_EACH_GAME the driver has the seed.
+REDEAL, REDEAL_EACH_GAME = KINDS, KINDS + 1
+REDEAL_BYTES = 1 + Rng.size_in_bytes() + 1
 
-as_log = caster(EventLog)
-
-
-# Where play takes up a state: before set-up, before a turn's action, or before its refill.
+# Play takes up a state before set-up, before a turn's action, or before its refill.
 AT_SET_UP, AT_ACTION, AT_REFILL = range(3)
 
 
 class GameOver(Exception):
-    """Stops the game at once, from however deep in a turn. Compiled, it is just a jump."""
-
-
-class PolicySlot(Record):
-    """The policy for one slot. The engine knows it only as an address to call."""
-
-    chooser: int  # called with the table and this record; it returns the option to take
-    params: int
-    memory: int  # the first player's; the second's lies `memory_bytes` further on
-    memory_bytes: int
-    network: int
-    search: int
-    stand_in: int  # the slot that answers for this one when expansion cards are in view, or 0
-    first_rng: int  # the generator's state as the game began
-    rng: Rng
+    """This stops the game at once, from however deep in a turn. Compiled, it is just a jump."""
 
 
 class Stock(Record):
-    """The cards of the deck whose order nobody knows: a ring from `low` up to `high`, the top."""
+    """These are the deck's cards whose order nobody knows, in a ring from `low` up to the top."""
 
     low: int
     high: int
     cards: Annotated[Row, RING]
 
 
-class State(Record):
-    """All that a game's future depends on, hidden cards included."""
+class State(Unseen):
+    """A state holds all that a game's future depends on, hidden cards included."""
 
     stock: Stock
     rng: Rng
@@ -56,34 +63,97 @@ class State(Record):
     phase: Byte
     is_dealt: bool  # if not, each game shuffles the stock and seeds `rng` for itself
     sought: int  # the set of cards that a search has found, but not yet taken from the deck
-    unused_denizens: ByColour
-    reserve: ByColour  # the hidden Premonitions
     table: Table  # last, so that a base game copies only the part that it uses
 
 
-class LiveGame(State):
-    """A state with its wiring. See `position.py` for how a game is followed and recorded."""
+class Answers(Pile):
+    """These are the options taken since a turn began, with any redeals among them."""
 
-    is_tracked: bool  # whether a decision involves the fields down to `slots`, or only its policy
-    log: int  # the address of an EventLog, or 0
-    position: int  # the address of the Position to keep up to date, or 0
-    script: int  # the address of the next answer to follow
-    script_end: int
-    is_shadowed: bool  # the policies are asked even so, to keep their memory in step
-    observer: int  # if not 0, code that is called with the next field and each of those answers
-    observer_notes: int
-    decisions_left: int  # for the policies to make, before a pause; negative for no limit
-    pause_turn: int  # the game also pauses at its first decision from this turn on, unless it is 0
-    goes_blind: bool  # when the script ends
-    is_blind: bool  # its table is now just the player's view, and it stops before any draw or look
+    items: Annotated[Row, MAX_ANSWERS]
+
+
+class Position(Record):
+    """A position is a point in a game: what the player sees there, and how to reach it again."""
+
+    view: Table  # what the player is shown at the decision, or at the end
+    ending: int  # PAUSED until the game is over
+    decisions: int  # made so far in this turn
+    last_answer: int  # the option taken last, in this turn or the one before
+    is_redealt: bool  # whether the answers end in a redeal
+    answers: Answers
+    start: State
+
+    @inlined
+    def add_answer(self, option: int) -> None:
+        """Extend the script by one option. The view is stale until the position is advanced."""
+        self._make_room(1)
+        self.answers.append(option)
+        self.is_redealt = False
+
+    @inlined
+    def add_redeal(self, seed: int, top: int) -> None:
+        """Deal the unseen cards afresh. The view stays as it is, so nothing has to be played."""
+        if not self.is_redealt:  # a second deal leaves nothing of the first
+            self._make_room(REDEAL_BYTES)
+            self.answers.size += REDEAL_BYTES
+        items, first = self.answers.items, len(self.answers) - REDEAL_BYTES
+        items[first], items[first + REDEAL_BYTES - 1] = REDEAL, top
+        write_word(items, first + 1, seed)
+        self.is_redealt = True
+
+    @inlined
+    def _make_room(self, size: int) -> None:
+        if len(self.answers) + size > MAX_ANSWERS:
+            raise MemoryError("too many redeals in one turn")
+
+
+class PolicySlot(Record):
+    """A slot holds the policy for some decisions. A subclass gives its pointers their types."""
+
+    chooser: Pointer[Code]  # called with the view and this slot; it returns the option to take
+    params: Pointer[Record]
+    memory: Pointer[Record]
+    partners_memory: Pointer[Record]
+    network: Pointer[Record]
+    search: Pointer[Record]
+    stand_in: int  # the slot that answers for this one when expansion cards are in view, or 0
+    first_rng: int  # the generator's state as the game began
+    rng: Rng
+
+
+class LiveGame(State):
+    """This is a state with all that connects it to the outside. Only the driver sets it up."""
+
+    is_tracked: bool  # whether a decision involves anything below but its policy
+
+    # What is recorded.
+    log: Pointer[EventLog]
+    position: Pointer[Position]
     starts_recorded: int  # tells one turn's position from another's
+
+    # The answers that are given before any policy chooses.
+    script: Pointer[Row]
+    script_size: int
+    script_place: int
+    redeal_seed: int
+    is_shadowed: bool  # the policies are asked even so, to keep their memory in step
+    observer: Pointer[Code]  # called with `notes` and each of those answers
+    notes: BackPointer[Record]
+
+    # Where the game pauses after that.
+    decisions_left: int  # for the policies to make; negative for no limit
+    pause_turn: int  # at the first decision from this turn on, unless it is 0
+    will_look_ahead: bool  # at the first unseen card
+    is_looking_ahead: bool  # the script has ended, and the table is now just the player's view
+
     slots: Annotated[Rows[PolicySlot], len(SLOTS) + len(BASE_SLOTS)]  # the last are stand-ins
     answering: int  # with expansions, the slot that was asked last
-    shown: Table  # what the player is given, when the table itself holds secrets
+    shown: Table  # what the player is given, when the table's secrets must be hidden on a copy
     tally: Tally
 
 
 STATE_BYTES, BASE_STATE_BYTES = State.size_in_bytes(), State.offset_of("table") + BASE_BYTES
+SIZE_BYTES = Answers.offset_of("items")
 
 
 @inlined
@@ -93,10 +163,31 @@ def copy_state(target: State, source: State) -> None:
 
 
 @inlined
+def copy_position(target: Position, source: Position) -> None:
+    """Overwrite one position with another, copying only the bytes that are in use."""
+    copy_table(target.view, source.view)
+    target.ending, target.decisions = source.ending, source.decisions
+    target.last_answer, target.is_redealt = source.last_answer, source.is_redealt
+    copy_bytes(target.answers, source.answers, SIZE_BYTES + len(source.answers))
+    copy_state(target.start, source.start)
+
+
+@cold
+def record_start(game: LiveGame) -> None:
+    """Begin the game's position anew, as a turn begins."""
+    position = game.position
+    copy_state(position.start, game)
+    position.start.table._scratch = NULL
+    position.answers.size = position.decisions = 0
+    position.is_redealt = False
+    game.starts_recorded += 1
+
+
+@inlined
 def log_event(game: LiveGame, kind: int, card: int, detail: int) -> None:
     """Note what has happened, if this game keeps a log."""
     if game.log:
-        as_log(game.log).write(kind, card, detail)
+        game.log.write(kind, card, detail)
 
 
 @inlined
@@ -107,16 +198,23 @@ def end(game: LiveGame, ending: int) -> NoReturn:
 
 
 @inlined
-def stop_if_blind(game: LiveGame, pending: int) -> None:
-    """Stop a game that may not see what comes next, with its table saying what that is."""
-    if game.is_blind:
+def end_if_won(game: LiveGame) -> None:
+    """Stop the game here if the table shows a win."""
+    if game.table.won:
+        end(game, WON)
+
+
+@inlined
+def stop_before_chance(game: LiveGame, pending: int) -> None:
+    """Stop a look-ahead short of unseen cards, with its table saying what would come next."""
+    if game.is_looking_ahead:
         game.table.pending = pending
         end(game, PAUSED)
 
 
 @inlined
 def choice_at(table: Table, option: int) -> int:
-    """The choice that an option of the open decision stands for."""
+    """Return the choice that an option of the open decision stands for."""
     if is_in(table.decision, PICKS_FROM_SEEN) and option < len(table.seen):
         return table.seen.items[option] & (KINDS - 1)  # so that policies need no bounds check
     return option
@@ -124,17 +222,10 @@ def choice_at(table: Table, option: int) -> int:
 
 @inlined
 def option_for(table: Table, choice: int) -> int:
-    """The first option that stands for a choice. If the choice is not legal, nor is the option."""
+    """Return the first option that stands for a choice. An illegal choice gets an illegal one."""
     if is_in(table.decision, PICKS_FROM_SEEN):
         for option in each(table._options):
             if choice_at(table, option) == choice:
                 return option
         return NO_ANSWER
     return NO_ANSWER if choice & ~NO_ANSWER else choice
-
-
-@inlined
-def end_if_won(game: LiveGame) -> None:
-    """Stop the game here if the table shows a win."""
-    if game.table.won:
-        end(game, WON)

@@ -1,28 +1,24 @@
-"""The course of a game: set-up, then turns of three phases until something ends it.
+"""A game is a set-up, and then turns of three phases until something ends it."""
 
-Calls into an expansion do nothing, and cost nothing, in a base game.
-"""
-
-from sim.compiler import cold, compiled, each, inlined
-from sim.game import deck, doors, hand, moves, nightmare, prophecy, zones
+from sim.compiler import cold, compiled, each, expansion, inlined
+from sim.game import deck, effects, moments, moves, zones
 from sim.game.asking import ask
-from sim.game.cards import KEY, NIGHTMARE, PASS, bit, symbol_of
-from sim.game.decisions import DISCARD_CARD, PLAY_CARD
-from sim.game.events import DISCARD, IN_HAND, IN_SHARED, PLAY, PLAYER, TURN
-from sim.game.expansions import book, coop, copies, dreamcatchers, hooks, oniverse
-from sim.game.outcome import OUT_IN_REFILL
-from sim.game.position import record_start
-from sim.game.state import AT_ACTION, LiveGame, log_event, stop_if_blind
-from sim.game.table import NOTHING
+from sim.game.base import CLAIM_DOOR, DISCARD_CARD, OPEN_DOOR, PLAY_CARD
+from sim.game.box import HELD
+from sim.game.cards import KEY, NIGHTMARE, PASS, bit, is_in, symbol_of
+from sim.game.events import DISCARD, IN_HAND, KEY_SPENT, PLAY, SPENT, TURN
+from sim.game.outcome import BY_KEY, BY_SERIES, OUT_IN_REFILL
+from sim.game.state import AT_ACTION, LiveGame, log_event, record_start, stop_before_chance
+from sim.game.zones import ACTION_DUE, NOTHING
 
 
 @inlined
 def set_up(game: LiveGame) -> None:
     """Lay out the expansions, deal the first hand, and shuffle back what may not stay in it."""
-    hooks.lay_out(game)
+    moments.lay_out(game)
     deck.shuffle(game)
-    if not coop.draft(game):
-        hand.take_fresh_hand(game)
+    if not moments.deal_hands(game):
+        effects.take_fresh_hand(game)
     deck.shuffle_limbo_in(game)
 
 
@@ -30,9 +26,13 @@ def set_up(game: LiveGame) -> None:
 def play_turns(game: LiveGame) -> None:
     """Play on from a turn's action or its refill."""
     while True:
-        if game.phase == AT_ACTION and not hooks.act_instead(game):
-            act(game)
-        end_turn(game)
+        if game.phase == AT_ACTION and not _act_otherwise(game):
+            _act(game)
+        moments.before_refill(game)
+        _refill(game)
+        if not moments.clear_limbo(game):
+            deck.shuffle_limbo_in(game)
+        moments.after_turn(game)
         begin_turn(game)
 
 
@@ -45,86 +45,129 @@ def begin_turn(game: LiveGame) -> None:
         _track_turn(game)
 
 
-@inlined
-def end_turn(game: LiveGame) -> None:
-    """Refill the hand, clear Limbo, and in co-op pass to the other player."""
-    book.offer_spells_before_refill(game)
-    refill(game)
-    if not dreamcatchers.catch_limbo(game):
-        deck.shuffle_limbo_in(game)
-    coop.change_player(game)
-
-
 @cold
 def _track_turn(game: LiveGame) -> None:
     """Restart the game's position, and log how things stand as the turn begins."""
     table = game.table
     if game.position:
         record_start(game)
-    if not game.log:
-        return
-    log_event(game, TURN, table.door_count, table.deck_size)
-    for card in each(table.held):
-        for _ in range(table.hand[card]):
-            log_event(game, IN_HAND, card, 0)
-    if table.rules.coop:
-        log_event(game, PLAYER, table.player, 0)
+    if game.log:
+        log_event(game, TURN, table.door_count, table.deck_size)
         for card in each(table.held):
-            for _ in range(table.shared[card]):
-                log_event(game, IN_SHARED, card, 0)
+            for _ in range(table.hand[card]):
+                log_event(game, IN_HAND, card, 0)
+        moments.log_turn(game)
+
+
+@expansion
+def _act_otherwise(game: LiveGame) -> bool:
+    """Offer what comes before the action, and then the actions that replace a play or a discard."""
+    while True:
+        moments.before_action(game)
+        if not moments.extra_action(game):
+            break
+    stop_before_chance(game, ACTION_DUE)
+    return moments.other_action(game)
 
 
 @inlined
-def act(game: LiveGame) -> None:
-    """Phase 1: have the player play a card, or else discard one."""
+def _act(game: LiveGame) -> None:
+    """Have the player play a card, or else discard one. This is phase 1."""
     card = ask(game, PLAY_CARD, moves.playable(game.table) | bit(PASS))
     if card == PASS:
-        discard(game)
+        _discard(game)
     else:
-        play(game, card)
+        _play(game, card)
 
 
 @inlined
-def play(game: LiveGame, card: int) -> None:
+def _play(game: LiveGame, card: int) -> None:
     """Lay a card in the Labyrinth, and claim a Door if it completes a series."""
-    copies.choose(game, card)
+    moments.choose_copy(game, card)
     moves.take_from_hand(game.table, card)
     log_event(game, PLAY, card, 0)
-    oniverse.log_architect(game, card)
+    _log_spent(game, moves.pay_for_play(game.table, card))
     if moves.extend_labyrinth(game.table, card):
-        doors.claim_for_series(game)
+        _claim_door(game)
 
 
 @inlined
-def discard(game: LiveGame) -> None:
+def _discard(game: LiveGame) -> None:
     """Have the player pick a card to throw, and carry out what that sets off."""
     card = ask(game, DISCARD_CARD, moves.usable(game.table))
-    hand.discard(game, card)
+    effects.discard(game, card)
     log_event(game, DISCARD, card, 0)
-    coop.offer_swap(game)
+    moments.after_discarding(game, card)
     if symbol_of(card) == KEY:
-        prophecy.prophesy(game)
-    hooks.after_discard(game, card)
+        effects.prophesy(game)
+
+
+@compiled
+def _claim_door(game: LiveGame) -> None:
+    """Let the series just completed take a Door."""
+    table = game.table
+    door = ask(game, CLAIM_DOOR, moves.claims(table))
+    if door == PASS:
+        if not moves.search_succeeds(table) and (
+            moments.after_failed_search(game) or table.rules.shuffle_after_failed_search
+        ):
+            deck.shuffle(game)
+        return
+    _log_spent(game, moves.pay_for_claim(table, door))
+    moments.before_door(game, door)
+    if moments.take_door_elsewhere(game, door):
+        effects.gain_door(game, door, BY_SERIES)
+    else:
+        deck.take_out(game, door)
+        effects.gain_door(game, door, BY_SERIES)
+        moments.after_search(game)
+        deck.shuffle(game)
+    moments.after_door(game)
 
 
 @inlined
-def refill(game: LiveGame) -> None:
-    """Phase 2: draw until the hand is full, resolving Doors and Dreams as they come."""
-    stop_if_blind(game, NOTHING)
-    while hand.has_room(game):
-        card = hand.draw(game, OUT_IN_REFILL)
-        if zones.stays_in_hand(card):
+def _refill(game: LiveGame) -> None:
+    """Draw until the hand is full, resolving Doors and Dreams as they come. This is phase 2."""
+    stop_before_chance(game, NOTHING)
+    while effects.has_room(game):
+        card = effects.draw(game, OUT_IN_REFILL)
+        if is_in(card, HELD):
             moves.add_to_hand(game.table, card)
-        else:
-            game.table.drawn = card
-            resolve_drawn(game)
-            stop_if_blind(game, NOTHING)
+            continue
+        game.table.drawn = card
+        if card == NIGHTMARE:
+            _resolve_nightmare(game)
+        elif not moments.resolve_dream(game):
+            _resolve_door(game)
+        stop_before_chance(game, NOTHING)
 
 
 @inlined
-def resolve_drawn(game: LiveGame) -> None:
-    """Deal with a drawn card that cannot stay in the hand: a Door or a Dream."""
-    if game.table.drawn == NIGHTMARE:
-        nightmare.resolve_drawn(game)
-    elif not hooks.resolve_dream(game):
-        doors.resolve_drawn(game)
+def _resolve_nightmare(game: LiveGame) -> None:
+    """Offer each way out of the drawn Nightmare, and failing those, have it paid for."""
+    if not moments.avoid_nightmare(game):
+        effects.pay_penalty(game)
+        if not moments.after_penalty(game):
+            zones.discard_drawn(game.table)
+
+
+@inlined
+def _resolve_door(game: LiveGame) -> None:
+    """Open the drawn Door with a Key, or send it to Limbo."""
+    table = game.table
+    key = ask(game, OPEN_DOOR, moves.keys_that_open(table, table.drawn) | bit(PASS))
+    if key == PASS:
+        zones.send_to_limbo(table, zones.take_drawn(table))
+        return
+    effects.discard(game, key)
+    _log_spent(game, moves.pay_for_opening(table, key))
+    moments.before_door(game, table.drawn)
+    log_event(game, KEY_SPENT, key, 0)
+    effects.gain_door(game, zones.take_drawn(table), BY_KEY)
+    moments.after_door(game)
+
+
+@expansion
+def _log_spent(game: LiveGame, card: int) -> None:
+    if card:
+        log_event(game, SPENT, card, 0)

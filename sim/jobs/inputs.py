@@ -86,6 +86,4 @@ def game_numbers(games: GamesLike) -> list[int]:
 
 def weights_of(strategy: Strategy, rules: Rules) -> Weights:
     """The network that a strategy plays some rules with. One with none that fits is refused."""
-    weights = best_for(resolve.networks_of(strategy), rules)
-    weights.check_fit(rules, strategy.name)
-    return weights
+    return best_for(resolve.networks_of(strategy), rules)

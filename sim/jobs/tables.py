@@ -7,9 +7,8 @@ from typing import Any
 
 import pandas as pd
 
-from sim.game.outcome import ENDINGS, GOAL_UNMET, OUT_IN_REFILL, PAID_DOOR
-from sim.game.rules import PENALTIES
-from sim.game.tally import Sum, Tally
+from sim.game.base import PENALTIES
+from sim.game.outcome import ENDINGS, GOAL_UNMET, OUT_IN_REFILL, PAID_DOOR, Sum, Tally
 from sim.runner.chunk import Cell, Stage
 from sim.runner.departures import NEVER
 from sim.runner.totals import MILESTONES, Totals

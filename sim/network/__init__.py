@@ -1,1 +1,5 @@
-"""A small value network: a position in, the chance of winning out. See docs/strong-play.md."""
+"""This package holds the value network, which gives a position's chance of winning.
+
+`features/` describes a position, `model.py` has the layers, `afterstates.py` chooses with them,
+`weights.py` stores them and `training/` improves them. See docs/strong-play.md.
+"""

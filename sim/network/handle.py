@@ -1,27 +1,109 @@
-"""The network as a policy receives it. Its code is compiled once, and called by address."""
+"""A policy receives the network as a small record, whose code is compiled only once.
+
+An afterstate is the player's view after some choices, just before the next unseen card.
+"""
 
 import math
+from typing import Annotated
 
-from sim.compiler import Record, address_of, call, inlined, temporary
-from sim.game.table import Table
+from sim.compiler import (
+    NULL,
+    BackPointer,
+    Code,
+    Pointer,
+    Record,
+    Row,
+    Rows,
+    call,
+    inlined,
+    temporary,
+)
+from sim.compiler.lanes import Vectors
+from sim.game.box import Table
+from sim.game.cards import KINDS
+from sim.game.driver import Driver
+from sim.game.rng import Rng
+from sim.game.state import LiveGame, Position
+from sim.network.features.blocks import Features
+
+MAX_DEPTH, MAX_STEPS = 60, 1024
+NO_CUT = -1.0
+# Afterstates are rated for a choice in a game, for each option worth trying, or for every option.
+TO_CHOOSE, TO_RATE, TO_RATE_ALL = range(3)
+
+Sets = Annotated[Rows[int], MAX_DEPTH]
 
 
-class Limits(Record):
-    """The counts under the rules that a first feature set was trained for."""
+class Line(Record):
+    """These are the answers from one decision on, each with the options that it was chosen from."""
 
-    suns: int
-    moons: int
-    keys: int
-    doors: int
-    nightmares: int
-    locations: int
+    size: int
+    deferred: int  # the set of depths at which a pass was only assumed
+    answers: Annotated[Row, MAX_DEPTH]
+    legal: Sets
+
+
+class Branch(Record):
+    """This is the line being tried. The driver plays it from its start for each afterstate."""
+
+    line: Line
+    depth: int  # how far the driver has followed it
+    first_options: int
+    untried: Sets
+
+
+class TraceStep(Record):
+    """This is one afterstate to learn from."""
+
+    cut: float  # if exploring led here, the chance of winning without that; otherwise NO_CUT
+    features: Features
+
+
+class Trace(Record):
+    """These are the afterstates chosen in a training game. The next one is being written."""
+
+    exploration: float  # the share of choices that explore
+    rng: Rng
+    size: int
+    steps: Annotated[Rows[TraceStep], MAX_STEPS + 1]
+
+
+class Afterstates(Record):
+    """This is room to enumerate the afterstates of a decision, with what was found last."""
+
+    game: BackPointer[LiveGame]  # the one that is asking
+    position: BackPointer[Position]
+    view: BackPointer[Table]
+    trace: BackPointer[Trace]  # only in training
+    purpose: int
+
+    best: int  # an option
+    rated: int  # the set of options that have `log_odds`
+    log_odds: Annotated[Rows[float], KINDS]
+
+    # The best line is kept, so that the decisions along it need no ratings of their own.
+    plan: Line
+    planned_by: BackPointer[Record]  # a network
+    planned_in: int  # the game's `starts_recorded`
+    answers_before: int
+
+    branch: Branch
+    driver: Driver
+
+    @inlined
+    def rate(self, network: "Network", position: Position, view: Table, purpose: int) -> None:
+        """Find `best` for a position's open decision; and unless it is TO_CHOOSE, `log_odds`."""
+        self.position, self.view, self.purpose = position, view, purpose
+        query = new_query()
+        query.afterstates = self
+        call(network._program, network, query)
 
 
 class Query(Record):
-    """What the network is asked: to rate the table at an address, or else to make a walk."""
+    """This asks the network to rate some afterstates, or else one table."""
 
-    table: int
-    walk: int
+    afterstates: BackPointer[Afterstates]
+    table: BackPointer[Table]
     log_odds: float
 
 
@@ -29,36 +111,28 @@ new_query = temporary(Query)
 
 
 class Network(Record):
-    """A trained network, as a policy receives it."""
+    """This is a trained network, as a policy receives it."""
 
-    _program: int  # an address, as are the next two
-    _weights: int
-    _integers: int  # the weights in whole numbers; 0 if it plays in floats
-    _blocks: int
-    _features: int
-    _limits: Limits
+    _program: Pointer[Code]
+    _weights: Pointer[Vectors]
+    _integers: Pointer[Vectors]  # the weights quantized; NULL if it plays in floats
+    _vectors: int  # how many it takes to hold the first layer's units
 
     @inlined
     def log_odds(self, view: Table) -> float:
-        """Of winning from a view that `view.after` gave. It ranks as `win_chance` does."""
+        """Return the log-odds of winning from a view that `view.after` gave."""
         query = new_query()
-        query.table, query.walk = address_of(view), 0
-        call(self._program, address_of(self), address_of(query))
+        query.afterstates, query.table = NULL, view
+        call(self._program, self, query)
         return query.log_odds
 
     @inlined
     def win_chance(self, view: Table) -> float:
-        """From 0 to 1, for a view that `view.after` gave."""
+        """Return the chance of winning, from 0 to 1, from a view that `view.after` gave."""
         return chance(self.log_odds(view))
-
-    @inlined
-    def _walk(self, walk: int) -> None:
-        query = new_query()
-        query.walk = walk
-        call(self._program, address_of(self), address_of(query))
 
 
 @inlined
 def chance(log_odds: float) -> float:
-    """The probability that some log-odds stand for."""
+    """Return the probability that some log-odds stand for."""
     return 1 / (1 + math.exp(-log_odds))

@@ -1,4 +1,4 @@
-"""Families of rule sets that one network can be trained for together."""
+"""A mixture is a family of rule sets that one network can be trained for together."""
 
 import random
 from collections.abc import Iterator, Sequence
@@ -6,15 +6,11 @@ from contextlib import suppress
 from typing import Any
 
 from sim.errors import InputError
-from sim.game.rules import (
-    EXPANSIONS,
-    INCUBUS_LEVELS,
-    LEVELS,
-    PENALTIES,
-    SETTINGS,
-    SHORTHANDS,
-    Rules,
-)
+from sim.game.base import PENALTIES
+from sim.game.box import EXPANSIONS, SETTINGS
+from sim.game.expansions.incubus import INCUBUS_LEVELS
+from sim.game.modules import LEVELS
+from sim.game.rules import SHORTHANDS, Rules
 
 # The base game and the Incubus; any other modules; the modules of the network's own rules.
 SOLO, BOX, HOUSE = MIXTURES = "solo", "box", "house"
@@ -56,7 +52,7 @@ MODULE_COUNT_SHARES = (0.58, 0.2, 0.1, 0.12)
 
 
 def covers(mixture: str, own: Rules, rules: Rules) -> bool:
-    """Whether the mixture of a network with its `own` rules holds a rule set."""
+    """Return whether the mixture of a network with its `own` rules holds a rule set."""
     is_usual = all(
         rules[name] in RANGES.get(name, [setting.default])
         for name, setting in SETTINGS.items()
@@ -67,12 +63,12 @@ def covers(mixture: str, own: Rules, rules: Rules) -> bool:
 
 
 def nearest(rules: Rules) -> str:
-    """The mixture with the right modules for a rule set."""
+    """Return the mixture with the right modules for a rule set."""
     return SOLO if rules.modules in ((), ("incubus",)) else BOX
 
 
 def draws(mixture: str, own: Rules, seed: int) -> Iterator[Rules]:
-    """An endless series of the rule sets that the mixture covers."""
+    """Yield an endless series of the rule sets that the mixture covers."""
     dice = random.Random(seed)
     while True:
         changes = _any_modules(dice) if mixture == BOX else {}
@@ -99,7 +95,7 @@ def _any_modules(dice: random.Random) -> dict[str, Any]:
 def _switched_on(
     modules: Sequence[str], dice: random.Random, is_plain: bool = False
 ) -> dict[str, Any]:
-    """The settings for some modules; unless plain, at times harder or with other counts."""
+    """Return settings for some modules, at times harder or with other counts unless plain."""
     changes: dict[str, Any] = {}
     for module in modules:
         is_hard = not is_plain and dice.random() < HARD_SHARE

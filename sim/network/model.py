@@ -1,13 +1,14 @@
-"""The network's layers, and the pass through them.
+"""This module has the network's layers, and the pass through them.
 
 Each colour's features are added to the whole's, put through a ReLU, and summed over the colours.
 One small layer then leads to the log-odds of winning. The weights are one array of vectors:
 
-    first layer   for each feature, a vector for each block of 32 hidden units
+    first layer   for each feature, a vector for each 32 hidden units
     second layer  a vector for each hidden unit
     then          the second layer's bias, the output's weights, and the output's bias
 
-Training uses those floats. Play uses a copy of both layers in 16-bit integers, which is faster.
+Training uses those floats. Play uses both layers quantized to 16 bits, in parts of 128 hidden
+units, each with a row for each feature and then its share of the second layer.
 """
 
 import math
@@ -16,6 +17,7 @@ from sim.compiler import cold, compiled, each, inlined, shorts
 from sim.compiler.lanes import (
     LANES,
     Lanes,
+    Vectors,
     active_lanes,
     broadcast,
     in_memory,
@@ -23,81 +25,77 @@ from sim.compiler.lanes import (
     total,
     where_positive,
 )
-from sim.compiler.shorts import MATRIX_BYTES, SHORTS_BYTES, WIDTH, Shorts
+from sim.compiler.shorts import WIDTH, Shorts
 from sim.game import zones
+from sim.game.box import Table
 from sim.game.cards import COLOURS, DOORS
-from sim.game.table import Table
-from sim.network.features import first_set, second_set
-from sim.network.features.groups import ALWAYS_ACTIVE, WHOLE, Features, Group
+from sim.network.features.base import describe
+from sim.network.features.blocks import ALWAYS_ACTIVE, WHOLE, Features, Group, feature_count
 from sim.network.handle import Network
 
 CERTAIN = 100.0  # the log-odds of a game that is decided
 NEARLY_CERTAIN = 40.0  # from here on, the chance rounds to 1
 SECOND_BIAS, OUTPUT, OUTPUT_BIAS = range(3)
 FIRST_SCALE, SECOND_SCALE = 1024, 4096  # what 1 becomes in each layer's whole numbers
-BLOCKS_IN_A_PART = WIDTH // LANES
+VECTORS_IN_A_PART = WIDTH // LANES
+FEATURES = feature_count()
+PART_ROWS = FEATURES + LANES
 
 
 @inlined
 def second_layer(network: Network) -> int:
-    """Where the second layer begins among the vectors."""
-    return network._blocks * network._features
+    """Return where the second layer begins among the vectors."""
+    return network._vectors * FEATURES
 
 
 @inlined
 def last_vectors(network: Network) -> int:
-    """Where the second layer's bias and the output's vectors begin."""
-    return second_layer(network) + network._blocks * LANES
+    """Return where the second layer's bias and the output's vectors begin."""
+    return second_layer(network) + network._vectors * LANES
 
 
-def vector_count(features: int, units: int) -> int:
-    """How many vectors hold a network."""
+def vector_count(units: int, features: int = FEATURES) -> int:
+    """Count the vectors that hold a network."""
     return units // LANES * features + units + OUTPUT_BIAS + 1
 
 
 @inlined
-def part_bytes(features: int) -> int:
-    """The size in whole numbers of 128 hidden units' weights: the first layer, then the second."""
-    return features * SHORTS_BYTES + MATRIX_BYTES
-
-
-@inlined
 def relu(vector: Lanes) -> Lanes:
-    """The vector with its negative lanes set to 0."""
+    """Return the vector with its negative lanes set to 0."""
     return where_positive(vector, vector)
 
 
 @inlined
-def row(network: Network, block: int, feature: int) -> int:
-    """Where a feature's weights for one block lie among the vectors."""
-    return feature * network._blocks + block
+def row(network: Network, vector: int, feature: int) -> int:
+    """Return where one vector of a feature's weights lies in the array."""
+    return feature * network._vectors + vector
 
 
 @inlined
-def add_rows(units: Lanes, network: Network, block: int, group: Group) -> Lanes:
-    """`units` plus one block's weights for each of a group's active features."""
+def add_rows(units: Lanes, network: Network, vector: int, group: Group) -> Lanes:
+    """Add one vector of the weights of each of a group's active features to some units."""
     for index in range(ALWAYS_ACTIVE):  # a fixed count unrolls
-        units = units + load(network._weights, row(network, block, group.active[index]))
+        units = units + load(network._weights, row(network, vector, group.active[index]))
     index = ALWAYS_ACTIVE
     while index < group.size:
-        units = units + load(network._weights, row(network, block, group.active[index]))
+        units = units + load(network._weights, row(network, vector, group.active[index]))
         index += 1
     return units
 
 
 @inlined
-def pooled_units(network: Network, block: int, features: Features) -> Lanes:
-    """One block of the first layer's output, summed over the colours."""
-    whole = add_rows(broadcast(0.0), network, block, features.groups[WHOLE])
+def pooled_units(network: Network, vector: int, features: Features) -> Lanes:
+    """Return one vector of the first layer's output, summed over the colours."""
+    whole = add_rows(broadcast(0.0), network, vector, features.groups[WHOLE])
     pooled = broadcast(0.0)
     for colour in range(len(COLOURS)):
-        pooled = pooled + relu(add_rows(whole, network, block, features.groups[colour]))
+        pooled = pooled + relu(add_rows(whole, network, vector, features.groups[colour]))
     return pooled
 
 
 @inlined
-def times_matrix(vector: Lanes, matrix: int, first: int) -> Lanes:
-    """Most lanes are 0 after the ReLU, so their rows are skipped."""
+def times_matrix(vector: Lanes, matrix: Vectors, first: int) -> Lanes:
+    """Multiply a vector by a matrix, skipping the rows of the many lanes that are 0."""
     product, lanes = broadcast(0.0), in_memory(vector)
     for lane in each(active_lanes(vector)):
         product = product + load(matrix, first + lane) * broadcast(lanes[lane])
@@ -106,49 +104,50 @@ def times_matrix(vector: Lanes, matrix: int, first: int) -> Lanes:
 
 @inlined
 def second_units(network: Network, features: Features) -> Lanes:
-    """The second layer's output for a position, after its ReLU."""
-    weights, blocks = network._weights, network._blocks
+    """Return the second layer's output for a position, after its ReLU."""
+    weights, vectors = network._weights, network._vectors
     units = load(weights, last_vectors(network) + SECOND_BIAS)
-    for block in range(blocks):
-        pooled = pooled_units(network, block, features)
-        units = units + times_matrix(pooled, weights, second_layer(network) + block * LANES)
+    for vector in range(vectors):
+        pooled = pooled_units(network, vector, features)
+        units = units + times_matrix(pooled, weights, second_layer(network) + vector * LANES)
     return relu(units)
 
 
 @inlined
 def output(network: Network, units: Lanes) -> float:
-    """The log-odds of winning that the second layer's units give."""
+    """Return the log-odds of winning that the second layer's units give."""
     weights, last = network._weights, last_vectors(network)
     return total(units * load(weights, last + OUTPUT) + load(weights, last + OUTPUT_BIAS))
 
 
 @inlined
-def _add_integer_rows(units: Shorts, part: int, group: Group) -> Shorts:
+def _add_integer_rows(units: Shorts, integers: Vectors, first: int, group: Group) -> Shorts:
     for index in range(ALWAYS_ACTIVE):
-        units = shorts.plus(units, part + group.active[index] * SHORTS_BYTES)
+        units = shorts.plus(units, integers, first + group.active[index])
     index = ALWAYS_ACTIVE
     while index < group.size:
-        units = shorts.plus(units, part + group.active[index] * SHORTS_BYTES)
+        units = shorts.plus(units, integers, first + group.active[index])
         index += 1
     return units
 
 
 @inlined
 def _part_sums(network: Network, part: int, features: Features) -> Lanes:
-    """What 128 hidden units add to the second layer; NaN if their sums outgrow 16 bits."""
-    first = network._integers + part * part_bytes(network._features)
-    whole, pooled = _add_integer_rows(shorts.zeros(), first, features.groups[WHOLE]), shorts.zeros()
+    """Return what 128 hidden units add to the second layer, or NaN if they outgrow 16 bits."""
+    integers, first = network._integers, part * PART_ROWS
+    whole = _add_integer_rows(shorts.zeros(), integers, first, features.groups[WHOLE])
+    pooled = shorts.zeros()
     for colour in range(len(COLOURS)):
-        units = _add_integer_rows(whole, first, features.groups[colour])
+        units = _add_integer_rows(whole, integers, first, features.groups[colour])
         pooled = shorts.plus_positive(pooled, units)
     if shorts.is_saturated(pooled):
         return broadcast(math.nan)
-    return shorts.times_matrix(pooled, first + network._features * SHORTS_BYTES)
+    return shorts.times_matrix(pooled, integers, first + FEATURES)
 
 
 @cold
 def _with_later_parts(sums: Lanes, network: Network, features: Features) -> Lanes:
-    for part in range(1, -(-network._blocks // BLOCKS_IN_A_PART)):
+    for part in range(1, -(-network._vectors // VECTORS_IN_A_PART)):
         sums = sums + _part_sums(network, part, features)
     return sums
 
@@ -161,7 +160,7 @@ def _second_units_by_floats(network: Network, features: Features) -> Lanes:
 @inlined
 def _second_units_by_integers(network: Network, features: Features) -> Lanes:
     sums = _part_sums(network, 0, features)
-    if network._blocks > BLOCKS_IN_A_PART:
+    if network._vectors > VECTORS_IN_A_PART:
         sums = _with_later_parts(sums, network, features)
     if math.isnan(in_memory(sums)[0]):
         return _second_units_by_floats(network, features)
@@ -171,19 +170,16 @@ def _second_units_by_integers(network: Network, features: Features) -> Lanes:
 
 @inlined
 def is_doomed(table: Table) -> bool:
-    """Whether a Door has been discarded, so that the game cannot be won."""
+    """Return whether a Door has been discarded, so that the game cannot be won."""
     return (zones.kinds_in(table.discards) | zones.kinds_in(table.removed)) & DOORS != 0
 
 
 @compiled
 def log_odds(network: Network, table: Table, features: Features) -> float:
-    """Of winning, unless the game is already won or doomed. It leaves the table's `features`."""
+    """Return the log-odds of winning from a table, and leave its active features in `features`."""
     if table.won:
         return CERTAIN
-    if network._features == first_set.FEATURES:
-        first_set.describe(table, network._limits, features)
-    else:
-        second_set.describe(table, features)
+    describe(table, features)
     if network._integers:
         units = _second_units_by_integers(network, features)
     else:

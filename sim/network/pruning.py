@@ -1,6 +1,8 @@
-"""Which options a walk tries. Left to try them all, it would rate thousands of ends in a turn."""
+"""This module says which options are tried. A turn has thousands of afterstates in all."""
 
 from sim.compiler import compiled, each, inlined, lowest_bit
+from sim.game.base import PROPHECY_ORDER, PUT_ON_TOP, PUT_UNDER
+from sim.game.box import PICKS_FROM_SEEN, Table
 from sim.game.cards import (
     KEYS,
     LOCATIONS,
@@ -13,32 +15,27 @@ from sim.game.cards import (
     is_in,
     of_colour,
 )
-from sim.game.decisions import (
+from sim.game.expansions.book import (
+    AT_DOOR,
+    AT_NIGHTMARE,
+    BEFORE_REFILL,
     CAST_SPELL,
-    DRAFT,
     PARADOX,
     PAY_FOR_SPELL,
-    PICKS_FROM_SEEN,
     PLANNING,
-    PROPHECY_ORDER,
     PUNISHMENT,
-    PURGE,
-    PUT_ON_TOP,
-    PUT_UNDER,
-    SWAP_GIVE,
     SWAP_GOAL,
     SWAP_GOAL_WITH,
-    TRADE_TAKE,
-    USE_DENIZEN,
-    USE_FAILSAFE,
 )
-from sim.game.pieces import goals
+from sim.game.expansions.coop import DRAFT, SWAP_GIVE
+from sim.game.expansions.dreamcatchers import USE_FAILSAFE
+from sim.game.expansions.oniverse import TRADE_TAKE, USE_DENIZEN
+from sim.game.expansions.premonitions import PURGE
 from sim.game.state import choice_at, option_for
-from sim.game.table import AT_DOOR, AT_NIGHTMARE, BEFORE_REFILL, Table
 
-# A walk that comes to one of these ends there, so that cards are placed one at a time.
-ENDS_A_PATH = bit(PROPHECY_ORDER) | bit(PUT_ON_TOP) | bit(PURGE) | bit(DRAFT)
-# A walk passes at these, and they are weighed only when the game really asks.
+# A line that comes to one of these ends there, so that cards are placed one at a time.
+ENDS_A_LINE = bit(PROPHECY_ORDER) | bit(PUT_ON_TOP) | bit(PURGE) | bit(DRAFT)
+# A line passes at these, and they are weighed only when the game really asks.
 DEFERRED = bit(CAST_SPELL) | bit(SWAP_GIVE) | bit(USE_DENIZEN) | bit(USE_FAILSAFE)
 SHORTLISTED = PICKS_FROM_SEEN | sum(
     map(bit, (CAST_SPELL, SWAP_GOAL, SWAP_GOAL_WITH, PAY_FOR_SPELL, TRADE_TAKE))
@@ -47,14 +44,14 @@ SHORTLISTED = PICKS_FROM_SEEN | sum(
 
 @inlined
 def is_deferred(table: Table) -> bool:
-    """A spell at a Door or a Nightmare is not, since it is what makes the choice before it pay."""
+    """Return whether a line passes here. It never does at a spell that makes a choice pay."""
     is_answer = table.decision == CAST_SPELL and table.occasion != BEFORE_REFILL
     return is_in(table.decision, DEFERRED) and not is_answer
 
 
 @inlined
 def worth_trying(table: Table) -> int:
-    """The open decision's options, less those that are hardly ever best."""
+    """Return the open decision's options, less those that are hardly ever best."""
     if not is_in(table.decision, SHORTLISTED):
         return table._options
     return table._options & _shortlist(table) or table._options
@@ -74,12 +71,12 @@ def _shortlist(table: Table) -> int:
         return 0
     if table.decision == SWAP_GOAL:
         return bit(lowest_bit(table._options))
-    return goals.goals_of(table, colour_of(table.subject))
+    return table._goals_of(colour_of(table.subject))
 
 
 @inlined
 def _places(table: Table) -> int:
-    """The first place of each different card. Under the deck, Locations simply go first."""
+    """Return the first place of each different card. Under the deck, Locations simply go first."""
     cards = places = 0
     for place in each(table._options):
         card = choice_at(table, place)
@@ -91,7 +88,7 @@ def _places(table: Table) -> int:
 @inlined
 def _spell(table: Table) -> int:
     if table.occasion == AT_DOOR:
-        return (colour_of(table.subject) != goals.next_goal(table)) << PLANNING
+        return (colour_of(table.subject) != table.next_goal) << PLANNING
     return (table.occasion == BEFORE_REFILL) << PARADOX | (
         table.occasion == AT_NIGHTMARE
     ) << PUNISHMENT

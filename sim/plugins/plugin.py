@@ -14,7 +14,7 @@ from typing import Any
 from sim import parsing
 from sim.compiler.digests import source_digest
 from sim.errors import InputError
-from sim.game.decisions import BASE_SLOTS, EXPANSION_SLOTS, SLOTS
+from sim.game.box import BASE_SLOTS, EXPANSION_SLOTS, SLOTS
 from sim.plugins.definition import Home, Policy, define, first_line
 from sim.plugins.isolation import isolated
 from sim.plugins.lint import check_source

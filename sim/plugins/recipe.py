@@ -8,7 +8,7 @@ from typing import Any
 
 from sim import toml_files
 from sim.errors import InputError, unknown
-from sim.game.decisions import SLOTS
+from sim.game.box import SLOTS
 from sim.game.rules import Rules, read_setting, setting_name
 
 TEXTS = ("name", "about", "base")

@@ -10,7 +10,7 @@ from typing import Any
 
 from sim import parsing
 from sim.errors import InputError, unknown
-from sim.game.decisions import SLOTS
+from sim.game.box import SLOTS
 from sim.game.rules import Rules
 from sim.network import weights
 from sim.network.weights import Weights

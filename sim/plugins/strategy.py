@@ -10,9 +10,8 @@ from sim import parsing
 from sim.compiler.digests import digest
 from sim.compiler.plugins.snapshot import Snapshot
 from sim.errors import InputError, unknown
-from sim.game.decisions import BASE_SLOTS, SLOTS, slots_in_play, where_asked
-from sim.game.presets import PRESETS
-from sim.game.rules import Rules
+from sim.game.box import BASE_SLOTS, PRESETS, SLOTS, where_asked
+from sim.game.rules import Rules, slots_in_play
 from sim.network.weights import Weights, best_for
 from sim.plugins.definition import Policy
 from sim.plugins.tracebacks import describe_failure, place_of
@@ -226,9 +225,7 @@ class Strategy:
         ):
             raise InputError(f"no policy of {self.name} has a parameter {name} under these rules")
         for bound in self.in_play(rules).values():
-            if weights := bound.weights(rules):
-                weights.check_fit(rules, bound.policy.name)
-            elif "network" in bound.policy.extras:
+            if "network" in bound.policy.extras and not bound.weights(rules):
                 raise InputError(f"{bound.policy.place}: a network needs weights; set weights=FILE")
 
     def _check_slots(self, rules: Rules) -> None:

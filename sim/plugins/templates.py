@@ -5,7 +5,7 @@ from pathlib import Path
 
 from sim import files, parsing
 from sim.errors import InputError, unknown
-from sim.game.decisions import BASE_SLOTS, DECISIONS, EXPANSION_SLOTS, where_asked
+from sim.game.box import BASE_SLOTS, DECISIONS, EXPANSION_SLOTS, where_asked
 from sim.plugins import catalogue
 
 PLUGIN = '''\

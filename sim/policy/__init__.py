@@ -1,4 +1,4 @@
-"""Everything that a policy may use. See docs/policies.md.
+"""This package holds everything that a policy may use. See docs/policies.md.
 
 A policy is a function that scores one legal choice; the engine takes the highest score.
 """
@@ -6,6 +6,15 @@ A policy is a function that scores one legal choice; the engine takes the highes
 from sim.compiler import count_bits as count
 from sim.compiler import each
 from sim.compiler import lowest_bit as first
+from sim.game.base import (
+    DISCARD_CARD,
+    OPEN_DOOR,
+    PAY_NIGHTMARE,
+    PLAY_CARD,
+    PROPHECY_DISCARD,
+    PROPHECY_ORDER,
+)
+from sim.game.box import BASE_SLOTS, EXPANSION_SLOTS
 from sim.game.cards import (
     BLUE,
     BROWN,
@@ -40,19 +49,9 @@ from sim.game.cards import (
 )
 from sim.game.cards import colour_of as colour
 from sim.game.cards import symbol_of as symbol
-from sim.game.decisions import (
-    BASE_SLOTS,
-    DISCARD_CARD,
-    EXPANSION_SLOTS,
-    OPEN_DOOR,
-    PAY_NIGHTMARE,
-    PLAY_CARD,
-    PROPHECY_DISCARD,
-    PROPHECY_ORDER,
-)
 from sim.game.rng import Rng
 from sim.game.rules import Rules
-from sim.game.table import NEW_HAND_DUE, PROPHECY_DUE, REVEAL_DUE
+from sim.game.zones import NEW_HAND_DUE, PROPHECY_DUE, REVEAL_DUE
 from sim.network.handle import Network
 from sim.policy.declarations import Memory, Parameters, numbers, parameter, picks, policy
 from sim.policy.search import Deal, Ratings, Search

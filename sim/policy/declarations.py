@@ -1,4 +1,4 @@
-"""What a plug-in may declare: parameters, memory, and named policies."""
+"""A plug-in may declare parameters, memory, and named policies."""
 
 import inspect
 import sys
@@ -13,9 +13,8 @@ from numpy.typing import ArrayLike
 from sim import parsing
 from sim.compiler import Record, Rows
 from sim.errors import InputError, unknown
-from sim.game.decisions import SLOTS
-from sim.game.presets import PRESETS
-from sim.game.rules import MODULES, Rules
+from sim.game.box import MODULES, PRESETS, SLOTS
+from sim.game.rules import Rules
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Value = float | int | bool
@@ -23,7 +22,7 @@ Value = float | int | bool
 
 @dataclass(frozen=True)
 class Parameter:
-    """The declaration of one number that users may set: its default, range and meaning."""
+    """This declares one number that users may set, with its default, range and meaning."""
 
     default: Value
     low: Value
@@ -82,14 +81,14 @@ class Parameters(Record):
 
     @classmethod
     def declared(cls) -> dict[str, Parameter]:
-        """The fields made with `parameter`, by name."""
+        """Return the fields made with `parameter`, by name."""
         if "_declared" not in vars(cls):
             cls._declared = cls._read_declarations()  # type: ignore[attr-defined]
         return dict(vars(cls)["_declared"])
 
     @classmethod
     def _read_declarations(cls) -> dict[str, Parameter]:
-        """Give each declaration its field's type; TypeError if one is badly written."""
+        """Give each declaration its field's type, or raise TypeError if one is badly written."""
         found = {}
         for name, kind in _fields(cls).items():
             if typing.get_origin(kind) is Rows:
@@ -107,7 +106,7 @@ class Parameters(Record):
 
     @classmethod
     def holding(cls, values: Mapping[str, Value], rules: Rules) -> Self:
-        """A record with these values, and with its rows filled by `tabulate`."""
+        """Return a record with these values, and with its rows filled by `tabulate`."""
         record = cls.new()
         for name, value in values.items():
             getattr(type(record), name).__set__(record, value)  # past the read-only guard
@@ -138,7 +137,7 @@ class Memory(Record):
 
     @classmethod
     def blank(cls) -> Self:
-        """The notes as a game begins: each field's default, or else 0."""
+        """Return the notes as a game begins, with each field's default, or else 0."""
         record = cls.new()
         for name in _fields(cls):
             if hasattr(cls, name):
@@ -147,7 +146,7 @@ class Memory(Record):
 
 
 def numbers(length: int, kind: type = int) -> Any:
-    """The type of a field that holds a row of numbers, all 0 to begin with."""
+    """Return the type of a field that holds a row of numbers, all 0 to begin with."""
     return Annotated[Rows[kind], length]  # type: ignore[valid-type]
 
 
@@ -200,6 +199,6 @@ def settle_annotations(record: type, scope: dict[str, Any]) -> None:
 
 
 def _fields(record: type) -> dict[str, Any]:
-    """The annotated type of each field that a record class declares."""
+    """Return the annotated type of each field that a record class declares."""
     hints = typing.get_type_hints(record)
     return {name: kind for name, kind in hints.items() if name != "read_only"}

@@ -1,1 +1,1 @@
-"""Plays games: one at a time, or in chunks on threads, with their totals merged in order."""
+"""This package plays games with a strategy: one at a time, or in chunks that merge in order."""

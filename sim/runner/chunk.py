@@ -9,8 +9,9 @@ import numpy as np
 import pandas as pd
 
 from sim.compiler.digests import digest
+from sim.game.base import PENALTIES
 from sim.game.outcome import ENDINGS, SOURCES, WON
-from sim.game.rules import PENALTIES, Rules
+from sim.game.rules import Rules
 from sim.output.csv_files import csv_bytes
 from sim.plugins.strategy import Strategy
 from sim.runner import departures

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from sim.game.decisions import DECISIONS, SLOT_OF, SLOTS
+from sim.game.box import DECISIONS, SLOT_OF, SLOTS
 from sim.runner.player import Player
 from sim.runner.recording import scripts
 from sim.runner.shadow import Shadow

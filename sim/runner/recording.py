@@ -1,31 +1,60 @@
-"""A game as the answers given in it, from which its positions and events can be had again."""
+"""A game is recorded as the answers given in it, from which its positions and events follow."""
 
-import ctypes
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
-import numpy as np
-
-from sim.compiler import address_of
-from sim.compiler.records import layout
-from sim.game.events import ANSWER, LogRecord
+from sim.errors import PolicyError
+from sim.game.events import (
+    ANSWER,
+    EVENTS,
+    EventLog,
+    LogEntry,
+    end_event,
+    entries_of,
+    new_log,
+    read_events,
+)
+from sim.game.modules import Event
 from sim.game.outcome import PAUSED
-from sim.game.position import Position
 from sim.game.rules import Rules
-from sim.game.state import choice_at
+from sim.game.starts import Start, opening, position_after
+from sim.game.state import Position, choice_at
 from sim.policy.view import View
-from sim.runner import positions
-from sim.runner.playback import Playback, end_event, entries_of, new_log, read_events
 from sim.runner.player import Player
-from sim.runner.positions import Start
 
-LOG_RECORD = np.dtype(layout(LogRecord))
+
+@dataclass(frozen=True)
+class Playback:
+    """This is one game's log, both as it was written and as events."""
+
+    entries: list[LogEntry]
+    events: list[Event]
+    failure: PolicyError | None  # if so, the events stop where the policy failed
+
+    @classmethod
+    def of(
+        cls, log: EventLog, ending: list[Event], which: Event, failure: PolicyError | None = None
+    ) -> "Playback":
+        """Read a log. `ending` has any last event, and `which` the fields that name the game."""
+        entries = entries_of(log)
+        return cls(entries, [which | event for event in (*read_events(entries), *ending)], failure)
+
+
+def play_back(player: Player, seed: int, game: int, level: int = EVENTS) -> Playback:
+    """Play a game with its log open."""
+    log = new_log(level)
+    try:
+        played = player.play(seed, range(game, game + 1), log=log)
+    except PolicyError as error:
+        return Playback.of(log, [], {"game": game}, error)
+    ending = end_event(int(played.outcomes[0]["ending"]), played.last_table)
+    return Playback.of(log, [ending], {"game": game})
 
 
 @dataclass(frozen=True)
 class RecordedDecision:
-    """A position, and the option that was taken in it; None if it is still open."""
+    """This is a position, with the option that was taken in it, or None if it is still open."""
 
     position: Position
     option: int | None
@@ -33,19 +62,19 @@ class RecordedDecision:
 
     @cached_property
     def view(self) -> View:
-        """What the player was shown."""
+        """Return what the player was shown."""
         return View.copy_of(self.position.view)
 
     @property
     def choice(self) -> int:
-        """The choice that the option stands for."""
+        """Return the choice that the option stands for."""
         assert self.option is not None
         return choice_at(self.view, self.option)
 
 
 @dataclass(frozen=True)
 class RecordedGame:
-    """That game of that seed, as far as a script of answers takes it."""
+    """This is one game of a seed, as far as a script of answers takes it."""
 
     rules: Rules
     seed: int
@@ -55,37 +84,30 @@ class RecordedGame:
 
     @cached_property
     def decisions(self) -> list[RecordedDecision]:
-        """Those that were made, and then the open one if the game is unfinished."""
-        expanded, decisions = self.rules.is_expanded, []
-        position = positions.reach(positions.opening(self.rules), expanded, self.seed, self.number)
+        """List the decisions that were made, and then the open one if the game is unfinished."""
+        position, decisions = opening(self.rules).reach(self.seed, self.number), []
         for place, option in enumerate(self.script):
             decisions.append(RecordedDecision(position, option, place))
-            position = positions.after(position, option, expanded)
+            position = position_after(position, option)
         is_open = position.ending == PAUSED
         return decisions + [RecordedDecision(position, None, len(self.script))] * is_open
 
     @cached_property
     def playback(self) -> Playback:
-        """Its log and its events."""
-        start, log = positions.opening(self.rules).then(self.script), new_log()
-        end = positions.reach(start, self.rules.is_expanded, self.seed, self.number, log)
+        """Return its log and its events."""
+        end = opening(self.rules).then(self.script).reach(self.seed, self.number, log := new_log())
         ending = [] if end.ending == PAUSED else [end_event(end.ending, end.view)]
-        entries = entries_of(log)
-        which = {"game": self.number, **({"file": self.file} if self.file else {})}
-        events = [which | event for event in (*read_events(entries), *ending)]
-        return Playback(entries, events, None)
+        return Playback.of(
+            log, ending, {"game": self.number, **({"file": self.file} if self.file else {})}
+        )
 
     def continues(self, other: "RecordedGame") -> bool:
         """Return whether this is the same game as another, played at least as far."""
-        is_same_deal = (self.rules, self.seed, self.number) == (
-            other.rules,
-            other.seed,
-            other.number,
-        )
-        return is_same_deal and self.script.startswith(other.script)
+        deals = {(one.rules, one.seed, one.number) for one in (self, other)}
+        return len(deals) == 1 and self.script.startswith(other.script)
 
     def start_at(self, decision: RecordedDecision, player: Player) -> Start:
-        """For a player to go on from a decision. One with memory is first shown the game."""
+        """Return where a player goes on from a decision. One with memory first sees the game."""
         if not player.strategy.takes("memory"):
             return Start.at(decision.position)
         first = Start.at(self.decisions[0].position)
@@ -93,16 +115,15 @@ class RecordedGame:
 
 
 def scripts(player: Player, seed: int, games: Iterable[int]) -> Iterator[bytes]:
-    """The answers that a player gives in each of some games."""
+    """Yield the answers that a player gives in each of some games."""
     log = new_log()
     for game in games:
         log.size = 0
         player.play(seed, range(game, game + 1), log=log)
-        written = ctypes.string_at(address_of(log.entries), log.size * LOG_RECORD.itemsize)
-        entries = np.frombuffer(written, LOG_RECORD)
+        entries = log.written()
         yield entries["card"][entries["kind"] == ANSWER].tobytes()
 
 
 def record(player: Player, seed: int, game: int) -> RecordedGame:
-    """A game as a player plays it."""
+    """Record a game as a player plays it."""
     return RecordedGame(player.rules, seed, game, next(scripts(player, seed, [game])))

@@ -7,6 +7,15 @@ from typing import NamedTuple
 
 from sim.compiler import inlined
 from sim.game import moves
+from sim.game.base import (
+    DISCARD_CARD,
+    OPEN_DOOR,
+    PAY_NIGHTMARE,
+    PLAY_CARD,
+    PROPHECY_DISCARD,
+    PROPHECY_ORDER,
+)
+from sim.game.box import DECISIONS, Table
 from sim.game.cards import (
     KINDS,
     NEW_HAND,
@@ -20,17 +29,7 @@ from sim.game.cards import (
     name,
     symbol_of,
 )
-from sim.game.decisions import (
-    DECISIONS,
-    DISCARD_CARD,
-    OPEN_DOOR,
-    PAY_NIGHTMARE,
-    PLAY_CARD,
-    PROPHECY_DISCARD,
-    PROPHECY_ORDER,
-)
 from sim.game.state import choice_at
-from sim.game.table import Table
 
 # What a card's colour means to the player.
 PLAIN, NEEDED, FINISHED, OF_THE_RUN, COMPLETING, ABANDONING = range(6)

@@ -7,8 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from sim.game.outcome import WON
-from sim.game.tally import Tally
+from sim.game.outcome import WON, Tally
 from sim.runner import departures
 from sim.runner.departures import NEVER, Counts
 from sim.runner.player import Played

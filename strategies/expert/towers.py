@@ -1,7 +1,8 @@
 """How near the Tower row is to a set of four colours."""
 
+from sim.game.expansions.towers import LEFT, RIGHT, TOWERS, neighbours
 from sim.policy import COLOURS, NIGHTMARE, TOWER, View, bit, card_of, colour, count, each
-from sim.policy.expansions import LEFT, LOOK_DUE, RIGHT, TOWERS, neighbours
+from sim.policy.expansions import LOOK_DUE
 from strategies.expert.weights import Weights
 
 HOPELESS = -1e4

@@ -15,7 +15,7 @@ from distributed import Client, LocalCluster
 import sim
 from sim.cluster import connection, serialisation
 from sim.cluster.executor import TASKS_FOR_A_THREAD, Cluster
-from sim.network.training.starts import untrained
+from sim.network.weights import untrained
 from sim.runner.chunk import Cell
 from tests.support.command import csvs, fresh_process, onirim, refusal
 from tests.support.dask_processes import Processes

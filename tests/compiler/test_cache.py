@@ -21,7 +21,7 @@ JITTED = "from numba import njit\n@njit\ndef mark(): return {0}\n"
 
 def as_a_new_process():
     cache._loaded.clear()
-    chooser._addresses.clear()
+    chooser._choosers.clear()
 
 
 @pytest.fixture(autouse=True)

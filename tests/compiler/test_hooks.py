@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from sim.compiler import arrays, call, compiled, fragments, programs
+from sim.compiler import arrays, call, compiled, fragments
 from sim.compiler.cache import entry_point
 from sim.compiler.plugins import strict
 from sim.compiler.plugins.snapshot import Snapshot
@@ -14,7 +14,7 @@ from sim.compiler.plugins.strict import guards
 
 SUBCLASSES = (
     *(fragments.Fragment, fragments.FragmentCompiler, strict.StrictCompiler),
-    *(programs.Program, programs.ProgramCompiler, guards.GuardedLower),
+    *(fragments.Program, fragments.ProgramCompiler, guards.GuardedLower),
 )
 OVERRIDES = {
     f"{kind.__name__}.{name}": member

@@ -9,10 +9,12 @@ from textwrap import indent
 import pytest
 from numba.core.errors import NumbaError
 
-from sim.compiler import Record, address_of, call, caster, inlined
+from sim.compiler import Record, call, inlined
 from sim.compiler.cache import entry_point
+from sim.compiler.lowering import caster
 from sim.compiler.plugins import strict
 from sim.compiler.plugins.snapshot import Snapshot
+from sim.compiler.records import address_of
 from sim.policy import Memory, numbers
 
 TOP = """

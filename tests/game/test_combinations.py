@@ -8,12 +8,17 @@ import pytest
 from scipy.stats import chisquare
 
 from sim.compiler import each
-from sim.game import decisions, events
-from sim.game.cards import DENIZEN_NAMES, PASS, name
+from sim.game import base, events
+from sim.game.box import EXPANSIONS, SETTINGS, Table
+from sim.game.cards import PASS, name
+from sim.game.events import entries_of, new_log
+from sim.game.expansions.coop import SWAP_GIVE
+from sim.game.expansions.oniverse import DENIZEN_NAMES
+from sim.game.expansions.premonitions import PREMONITIONS
+from sim.game.expansions.towers import TOWER_SIDE
+from sim.game.modules import LEVELS
 from sim.game.outcome import ENDINGS, WON
-from sim.game.rules import EXPANSIONS, LEVELS, SETTINGS, Rules
-from sim.game.table import Table
-from sim.runner.playback import entries_of, new_log
+from sim.game.rules import Rules
 from tests.oracle import Dealt, game_class
 from tests.support.lockstep import dealt_in
 from tests.support.scenario import NUMBERS, cards, numbers, player, position
@@ -35,7 +40,7 @@ def every_combination(rng, **settings):
 def check_view(view, rules, box):
     state = of_table(view)
     found = every_card(state)
-    if view.decision == decisions.TOWER_SIDE:
+    if view.decision == TOWER_SIDE:
         found[name(view.subject)] += 1  # between the hand and the row
     # With all sixteen Denizens accounted for, the view cannot tell which were left out.
     assert found == box
@@ -75,7 +80,7 @@ def test_games_end_and_keep_their_cards(coop):
 
 def as_bytes(view):
     table = Table.copy_of(view)
-    table._scratch = 0
+    table._scratch = None
     return table.to_bytes()
 
 
@@ -134,9 +139,9 @@ def partners_view(discarded, open_hands, seed):
     table, views = position(rules, hand=hand, deck=deck), []
     table.partner.hand[NUMBERS["green key"]] = 3
     answers = {
-        decisions.PLAY_CARD: PASS,
-        decisions.DISCARD_CARD: NUMBERS[discarded],
-        decisions.SWAP_GIVE: PASS,
+        base.PLAY_CARD: PASS,
+        base.DISCARD_CARD: NUMBERS[discarded],
+        SWAP_GIVE: PASS,
     }
 
     def watch(view, _):
@@ -179,7 +184,7 @@ def test_goals_are_dealt_uniformly(deals):
 @pytest.mark.parametrize("place", range(7))
 def test_premonitions_are_dealt_uniformly(deals, place):
     pairs = (tuple(deal.premonitions[place : place + 2]) for deal in deals)
-    assert_drawn_from(pairs, permutations(decisions.PREMONITIONS, 2))
+    assert_drawn_from(pairs, permutations(PREMONITIONS, 2))
 
 
 @pytest.mark.parametrize("kinds", [DENIZEN_NAMES[at : at + 2] for at in range(0, 8, 2)], ids=str)

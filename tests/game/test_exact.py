@@ -5,7 +5,7 @@ from functools import cache
 
 import pytest
 
-from sim.game import decisions
+from sim.game import base
 from sim.game.outcome import WON
 from sim.game.rules import Rules
 from tests.oracle import cards, first_fit
@@ -33,11 +33,11 @@ DECKS = {
     ),
 }
 DECISION_NAMES = {
-    decisions.PLAY_CARD: "turn",
-    decisions.DISCARD_CARD: "turn",
-    decisions.OPEN_DOOR: "door",
-    decisions.PAY_NIGHTMARE: "nightmare",
-    decisions.PROPHECY_DISCARD: "prophecy",
+    base.PLAY_CARD: "turn",
+    base.DISCARD_CARD: "turn",
+    base.OPEN_DOOR: "door",
+    base.PAY_NIGHTMARE: "nightmare",
+    base.PROPHECY_DISCARD: "prophecy",
 }
 
 
@@ -93,7 +93,7 @@ def position_of(view):
         run_colour=cards.colour(last) if state.run else None,
         run=state.run,
         decision=DECISION_NAMES[view.decision],
-        drawn=state.drawn if view.decision == decisions.OPEN_DOOR else None,
+        drawn=state.drawn if view.decision == base.OPEN_DOOR else None,
     )
 
 

@@ -7,12 +7,13 @@ from dataclasses import replace
 import pytest
 
 from sim.compiler import each
-from sim.game import decisions
+from sim.game import base
+from sim.game.base import PENALTIES
 from sim.game.cards import PASS, name
 from sim.game.events import EVENTS_AND_DECK
 from sim.game.outcome import EARLY_DRAWS, ENDINGS, SOURCES
-from sim.game.rules import PENALTIES, Rules
-from sim.runner.playback import play_back
+from sim.game.rules import Rules
+from sim.runner.recording import play_back
 from tests.oracle import Game, cards, first_fit
 from tests.support.scenario import (
     STRATEGIES,
@@ -91,30 +92,30 @@ class Follower:
     def turn(self, game, options):
         state = replace(known_to_player(game), turn=game.turns + 1)
         plays = [card for verb, card in options if verb == "play"]
-        card = self.answer(decisions.PLAY_CARD, state, [*plays, name(PASS)])
+        card = self.answer(base.PLAY_CARD, state, [*plays, name(PASS)])
         if card in plays:
             return "play", card
         discards = [card for verb, card in options if verb == "discard"]
-        return "discard", self.answer(decisions.DISCARD_CARD, state, discards)
+        return "discard", self.answer(base.DISCARD_CARD, state, discards)
 
     def door(self, game, options):
         legal = {name(PASS) if option == ("decline",) else option[1]: option for option in options}
-        return legal[self.answer(decisions.OPEN_DOOR, known_to_player(game), legal)]
+        return legal[self.answer(base.OPEN_DOOR, known_to_player(game), legal)]
 
     def nightmare(self, game, options):
         legal = {option[-1]: option for option in options}
-        return legal[self.answer(decisions.PAY_NIGHTMARE, known_to_player(game), legal)]
+        return legal[self.answer(base.PAY_NIGHTMARE, known_to_player(game), legal)]
 
     def prophecy(self, game, options):
         state, seen = known_to_player(game), game.foreseen()
         state.seen, state.top = list(seen), state.top[len(seen) :]
         left = [place for _, place in options]
-        at = self.answer(decisions.PROPHECY_DISCARD, state, range(len(left)))
+        at = self.answer(base.PROPHECY_DISCARD, state, range(len(left)))
         dropped, order = left.pop(at), []
         state.deck.remove(state.seen.pop(at))
         state.discards = sorted([*state.discards, seen[dropped]])
         while left:
-            at = self.answer(decisions.PROPHECY_ORDER, state, range(len(left)))
+            at = self.answer(base.PROPHECY_ORDER, state, range(len(left)))
             state.top.insert(len(order), state.seen.pop(at))
             order.append(left.pop(at))
         return "drop", dropped, *order

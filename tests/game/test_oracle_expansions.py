@@ -6,11 +6,13 @@ from itertools import permutations, product
 
 import pytest
 
-from sim.game.cards import DENIZEN_NAMES
-from sim.game.decisions import DECISIONS, PREMONITIONS, SPELLS
+from sim.game.box import DECISIONS, EXPANSIONS, PRESETS, SETTINGS
+from sim.game.expansions.book import SPELLS
+from sim.game.expansions.oniverse import DENIZEN_NAMES
+from sim.game.expansions.premonitions import PREMONITIONS
+from sim.game.modules import LEVELS
 from sim.game.outcome import ENDINGS
-from sim.game.presets import PRESETS
-from sim.game.rules import EXPANSIONS, LEVELS, SETTINGS, Rules
+from sim.game.rules import Rules
 from tests.oracle import towers
 from tests.support.lockstep import follow
 from tests.support.scenario import chaos

@@ -8,20 +8,19 @@ import pytest
 from scipy.stats import chisquare
 
 import sim
-from sim.compiler import address_of, call, each
-from sim.game.cards import DENIZENS, NO_CARD, name
-from sim.game.decisions import DECISIONS, FETCH_CARD, FORFEIT_KEY, FREE_CATCHER, REOPEN_GOAL
-from sim.game.events import DRAW
+from sim.compiler import each
+from sim.game.box import DECISIONS, PRESETS, Table
+from sim.game.cards import NO_CARD, name
+from sim.game.driver import new_driver
+from sim.game.events import DRAW, entries_of, new_log
+from sim.game.expansions.book import GOAL_REOPENED
+from sim.game.expansions.dreamcatchers import FREE_CATCHER
+from sim.game.expansions.oniverse import DENIZENS
+from sim.game.expansions.premonitions import FETCH_CARD, FORFEIT_KEY
 from sim.game.outcome import PAUSED
-from sim.game.position import Position
-from sim.game.presets import PRESETS
-from sim.game.rng import Rng
-from sim.game.table import Table
-from sim.runner import positions
-from sim.runner.playback import entries_of, new_log
-from sim.runner.positions import Start
+from sim.game.starts import Start, opening, position_after, redeal_script
+from sim.game.state import Position
 from sim.runner.recording import record
-from sim.runner.wiring import Connections, new_batch
 from tests.support.scenario import cards, numbers, player, position
 from tests.support.snapshots import every_card, of_table
 from tests.support.watching import start_from, watched
@@ -32,27 +31,26 @@ RULE_SETS = [*map(sim.rules, PRESETS), sim.rules("all+coop"), CLOSED]
 
 def as_bytes(view):
     table = Table.copy_of(view)
-    table._scratch = 0
+    table._scratch = None
     return table.to_bytes()
 
 
 def redealt(stopped, seed):
-    twin, rng = Position.copy_of(stopped), Rng.new()
-    rng._state = seed
-    twin.add_redeal(rng, NO_CARD)
+    twin = Position.copy_of(stopped)
+    twin.add_redeal(seed, NO_CARD)
     return twin
 
 
 def wander(rules, games, seed=1):
     """The positions of some games of random choices, each redealt now and then."""
-    rng, expanded = random.Random(seed), rules.is_expanded
+    rng = random.Random(seed)
     for game in range(games):
-        stopped = positions.reach(positions.opening(rules), expanded, seed, game)
+        stopped = opening(rules).reach(seed, game)
         while stopped.ending == PAUSED:
             yield stopped
             if rng.random() < 0.3:
                 stopped = redealt(stopped, rng.getrandbits(63))
-            stopped = positions.after(stopped, rng.choice([*each(stopped.view._options)]), expanded)
+            stopped = position_after(stopped, rng.choice([*each(stopped.view._options)]))
 
 
 @pytest.mark.parametrize("rules", RULE_SETS, ids=str)
@@ -82,7 +80,7 @@ def test_the_games_above_reach_every_decision():
         for game in range(4)
         for one in record(player(strategy, rules), 1, game).decisions
     }
-    assert met == set(range(len(DECISIONS))) - {REOPEN_GOAL}
+    assert met == set(range(len(DECISIONS))) - {GOAL_REOPENED}
 
 
 def true_table(stopped, rules):
@@ -93,7 +91,7 @@ def true_table(stopped, rules):
 @pytest.mark.parametrize("rules", [sim.Rules(), sim.rules("all"), CLOSED], ids=str)
 def test_a_redeal_keeps_the_view_and_every_card(rules):
     for number, stopped in enumerate(wander(rules, 12)):
-        again = positions.reach(Start.at(redealt(stopped, number)), rules.is_expanded, 1, 0)
+        again = Start.at(redealt(stopped, number)).reach(1, 0)
         assert as_bytes(again.view) == as_bytes(stopped.view)
         if number % 5 == 0:
             before, after = (
@@ -115,7 +113,7 @@ def test_a_redeal_agrees_with_what_a_search_of_the_deck_showed():
             deck = true_table(redealt(stopped, seed), rules).deck
             kinds = sum(1 << kind for kind, copies in enumerate(deck) if copies)
             assert kinds & DECISIONS[decision].searches == stopped.view._options
-            later = positions.after(stopped, card, True)
+            later = position_after(stopped, card)
             if later.view.decision == FREE_CATCHER and decision == FETCH_CARD:
                 met["sought"] += 1
                 assert true_table(redealt(later, seed), rules).deck[card]
@@ -127,7 +125,7 @@ def test_a_redeal_leaves_no_trace_of_the_cards_that_it_replaces(rules):
     """The engine replays a position's own deal first, and only then the new one."""
     differing = 0
     for number, stopped in enumerate(wander(rules, 3)):
-        script = positions.redeal_script(Rng.new())
+        script = redeal_script(0)
         twins = [Start.at(redealt(stopped, 2 * number + other)) for other in range(2)]
         apart, alike = (
             [as_bytes(player("first-fit", rules).play(1, range(1), one).last_table) for one in pair]
@@ -152,11 +150,9 @@ def test_a_redeal_is_uniform_and_keeps_the_known_cards():
 
 def test_a_redeal_changes_each_kind_of_secret():
     def secrets(start):
-        batch, connections = new_batch(True), Connections()
-        start.load(batch, connections)
-        batch.stop = 1
-        call(batch.engine, address_of(batch), 0)
-        game = batch.game
+        start.load(driver := new_driver(True), 0)
+        driver.play(0, 1, 0)
+        game = driver.game
         parts = game.reserve, game.unused_denizens, game.table.partner.hand, game.table.top.items
         return [bytes(part) for part in parts]
 

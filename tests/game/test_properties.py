@@ -8,14 +8,14 @@ import pytest
 from scipy.stats import chisquare
 
 from sim.compiler import each
-from sim.game import decisions, events
+from sim.game import base, events
 from sim.game.cards import NEW_HAND, REVEAL, name
+from sim.game.events import entries_of, new_log
 from sim.game.outcome import ENDINGS
 from sim.game.rng import Rng
 from sim.game.rules import Rules
 from sim.game.state import choice_at
-from sim.game.table import NEW_HAND_DUE, NOTHING, PROPHECY_DUE, REVEAL_DUE
-from sim.runner.playback import entries_of, new_log
+from sim.game.zones import NEW_HAND_DUE, NOTHING, PROPHECY_DUE, REVEAL_DUE
 from tests.oracle.cards import full_deck, is_location
 from tests.support.scenario import (
     STRATEGIES,
@@ -197,22 +197,19 @@ def test_after_shows_what_the_game_then_does(rules):
             if events.TURN in kinds and events.DISCARD in kinds[kinds.index(events.TURN) :]:
                 continue  # a whole turn went by unasked
             after = view.after(choice)
-            if after.decision == decisions.DISCARD_CARD and after.choices.bit_count() == 1:
+            if after.decision == base.DISCARD_CARD and after.choices.bit_count() == 1:
                 after = after.after(next(each(after.choices)))
             due = {REVEAL: REVEAL_DUE, NEW_HAND: NEW_HAND_DUE}.get(choice, NOTHING)
             assert after.pending == (PROPHECY_DUE if events.PROPHECY in kinds else due)
-            if (
-                kinds == [events.ANSWER, events.CHOICE]
-                or later.decision == decisions.PROPHECY_ORDER
-            ):
+            if kinds == [events.ANSWER, events.CHOICE] or later.decision == base.PROPHECY_ORDER:
                 assert (after.decision, after.choices) == (later.decision, later.choices)
             else:
-                assert after.decision == decisions.NO_DECISION
+                assert after.decision == base.NO_DECISION
             real = public(later)
             assert carry_on(public(after), entries, real.drawn) == real
             assert (after.won, after.last_symbol) == (later.won, later.last_symbol)
             assert after.run_colour == later.run_colour
             checked[view.decision] += 1
             wins += after.won
-    assert min(checked[decision] for decision in range(decisions.OPEN_DOOR + 1)) > 30
+    assert min(checked[decision] for decision in range(base.OPEN_DOOR + 1)) > 30
     assert wins

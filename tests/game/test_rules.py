@@ -2,9 +2,9 @@
 
 import pytest
 
-from sim.game import setup
+from sim.game import starts
 from sim.game.rules import Rules
-from sim.runner.playback import play_back
+from sim.runner.recording import play_back
 from tests.support.scenario import cards, pile, play, player, public
 from tests.support.watching import watched
 
@@ -31,7 +31,7 @@ def prophesy(deck, script="", hand=REST, **piles):
 
 
 def test_the_deck_is_as_printed():
-    assert public(setup.new_table(Rules())).deck == pile(
+    assert public(starts.new_table(Rules())).deck == pile(
         "9 red sun, 8 blue sun, 7 green sun, 6 brown sun, 10 nightmare,"
         "4 red moon, 4 blue moon, 4 green moon, 4 brown moon,"
         "3 red key, 3 blue key, 3 green key, 3 brown key,"

@@ -9,8 +9,8 @@ import pytest
 import sim
 from sim.coach.notation import read_cards
 from sim.coach.questions import numbers
+from sim.game.box import DECISIONS
 from sim.game.cards import name
-from sim.game.decisions import DECISIONS
 from sim.plugins import catalogue
 from sim.runner.recording import record
 from tests.game.test_exact import DECKS, ONE_COLOUR, errors_above, optimal, position_of

@@ -3,7 +3,7 @@ import json
 import pytest
 
 import sim
-from sim.game.decisions import SLOTS
+from sim.game.box import SLOTS
 from sim.plugins import catalogue
 from tests.support.command import onirim
 from tests.support.plugins import player, plugin

@@ -9,9 +9,10 @@ import sim
 from sim.coach import choices
 from sim.coach.replay_text import story
 from sim.experiments import contenders
-from sim.game.decisions import BY_NAME, DECISIONS, EXPANSION_SLOTS, OPEN_DOOR
+from sim.game.base import OPEN_DOOR
+from sim.game.box import BY_NAME, DECISIONS, EXPANSION_SLOTS
 from sim.policy import Memory
-from sim.runner.playback import play_back
+from sim.runner.recording import play_back
 from tests.support.command import onirim, refusal
 from tests.support.plugins import DOCS, games, player, plugin, write
 

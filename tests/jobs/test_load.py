@@ -9,7 +9,7 @@ import pytest
 
 import sim
 from sim.cli import options
-from sim.jobs.load import VERBS
+from sim.jobs.verbs import VERBS
 from sim.output import csv_files
 from sim.output.folder import FORMAT_VERSION
 from tests.support import FIXTURES

@@ -15,7 +15,7 @@ from sim.balance.sections import findings, headlines
 from sim.balance.sections.section import is_largest
 from sim.balance.studies import effects, levels, plan, samples
 from sim.balance.studies.expansion_pairs import _interaction
-from sim.game.presets import PRESETS
+from sim.game.box import PRESETS
 from sim.jobs.tables import NOTE, Measured
 from sim.output.text import rows_of
 from sim.runner.progress import Progress

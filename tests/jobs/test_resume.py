@@ -14,7 +14,7 @@ import pytest
 
 import sim
 from sim.jobs import manifest
-from sim.network.training.starts import untrained
+from sim.network.weights import untrained
 from sim.output import folder
 from sim.plugins import catalogue
 from sim.policy import MOON, symbol

@@ -11,9 +11,8 @@ import sim
 from sim.coach import decision_table
 from sim.coach.questions import address, is_pass, moves_from
 from sim.compiler import each
-from sim.game.cards import PASS
-from sim.game.decisions import PLAY_CARD
-from sim.game.formatting import counted_cards
+from sim.game.base import PLAY_CARD
+from sim.game.cards import PASS, counted_cards
 from sim.runner.recording import record
 from tests.support.command import onirim, refusal
 from tests.support.scenario import player

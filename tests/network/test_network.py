@@ -7,20 +7,20 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from sim.game.batch import Batch
 
 import sim
 import strategies.learned
 from sim.compiler.lanes import LANES
-from sim.game.batch import Batch
-from sim.game.decisions import BASE_SLOTS
+from sim.game.box import BASE_SLOTS
 from sim.game.outcome import WON
 from sim.network import weights as stored
 from sim.network.features import base, second_set
-from sim.network.features.groups import Features
-from sim.network.features.second_set import FEATURES
+from sim.network.features.blocks import Features
+from sim.network.model import FEATURES
 from sim.network.training import trainer as training
-from sim.network.training.starts import untrained
 from sim.network.training.trainer import STEP_GAMES, TRACE_DECAY, Trainer
+from sim.network.weights import untrained
 from tests.support import FIXTURES
 from tests.support.command import csvs, onirim, refusal
 from tests.support.plugins import games, player, plugin

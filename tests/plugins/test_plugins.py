@@ -9,8 +9,8 @@ import pytest
 import sim
 import sim.policy
 from sim.compiler import cache
-from sim.game.decisions import BASE_SLOTS
-from sim.game.table import Settings
+from sim.game.box import BASE_SLOTS
+from sim.game.zones import Settings
 from sim.policy import KEY, MOON, SUN, View, expansions, symbol
 from tests.support.command import fresh_process, onirim
 from tests.support.plugins import DOCS, compiled_games, games, player, plugin, throwing, write

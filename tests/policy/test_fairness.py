@@ -12,14 +12,13 @@ import pytest
 
 from sim.coach.typed_start import start_of
 from sim.compiler import each
-from sim.game import events, setup
+from sim.game import events, starts
+from sim.game.box import BASE_SLOTS, DECISIONS, Table
 from sim.game.cards import NIGHTMARE
-from sim.game.decisions import BASE_SLOTS, DECISIONS
+from sim.game.events import entries_of, new_log
 from sim.game.rules import Rules
-from sim.game.table import Table
 from sim.plugins.catalogue import strategy_names
 from sim.policy import View
-from sim.runner.playback import entries_of, new_log
 from tests.support.scenario import chaos, player
 from tests.support.watching import stacked, watched
 
@@ -53,7 +52,7 @@ def moments(strategy, table, stock, seed, cheat):
     def watch(view, picked):
         answer = cheat(view, stock) if cheat else picked
         view = Table.copy_of(view)
-        view._scratch = 0
+        view._scratch = None
         asked.append((log.size, DECISIONS[view.decision].slot, view.to_bytes(), answer))
         return answer
 
@@ -67,7 +66,7 @@ def twin_moments(strategy, cheat=None):
     """Pairs of decisions which look the same to an honest player, over different decks."""
     rng = random.Random(1)
     for seed, table in enumerate(positions(rng, 60)):
-        stock = setup.unseen_cards(table)
+        stock = starts.unseen_cards(table)
         rng.shuffle(stock)
         shared = rng.randrange(12)
         other = stock[:shared] + rng.sample(stock[shared:], len(stock) - shared)

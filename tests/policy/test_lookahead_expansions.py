@@ -8,8 +8,8 @@ import random
 from collections import Counter
 
 from sim.compiler import each
-from sim.game.decisions import DECISIONS, NO_DECISION
-from sim.game.presets import PRESETS
+from sim.game.base import NO_DECISION
+from sim.game.box import DECISIONS, PRESETS
 from sim.game.rules import Rules
 from sim.game.state import choice_at
 from tests.oracle.cards import NIGHTMARE

@@ -5,7 +5,7 @@ import random
 import pytest
 
 import sim
-from sim.game.rules import MODULES
+from sim.game.box import MODULES
 from sim.policy import MOON, RED, SUN, card_of, symbol
 from tests.support.command import onirim, refusal
 from tests.support.plugins import DOCS, compiled_games, games, player, plugin, write

@@ -2,7 +2,7 @@ from itertools import pairwise
 
 import pytest
 
-from sim.game.decisions import BASE_SLOTS
+from sim.game.box import BASE_SLOTS
 from sim.game.outcome import WON
 from sim.plugins import catalogue
 from tests.support.command import onirim

@@ -5,8 +5,8 @@ from itertools import islice
 import pytest
 
 import sim
-from sim.game.decisions import BASE_SLOTS, slots_in_play
-from sim.game.rules import MODULES
+from sim.game.box import BASE_SLOTS, MODULES
+from sim.game.rules import slots_in_play
 from sim.network import mixtures
 from tests.support.plugins import games
 

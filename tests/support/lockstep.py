@@ -4,11 +4,13 @@ from collections import deque
 
 from sim.compiler import each
 from sim.game import events
-from sim.game.cards import DENIZEN_NAMES, PASS, is_in, name
-from sim.game.decisions import DECISIONS, PICKS_FROM_SEEN, PREMONITIONS
+from sim.game.box import DECISIONS, PICKS_FROM_SEEN
+from sim.game.cards import PASS, is_in, name
+from sim.game.events import entries_of, new_log
+from sim.game.expansions.book import AT_DOOR, AT_NIGHTMARE, BEFORE_ACTION, BEFORE_REFILL
+from sim.game.expansions.oniverse import DENIZEN_NAMES
+from sim.game.expansions.premonitions import PREMONITIONS
 from sim.game.outcome import ENDINGS
-from sim.game.table import AT_DOOR, AT_NIGHTMARE, BEFORE_ACTION, BEFORE_REFILL
-from sim.runner.playback import entries_of, new_log
 from tests.oracle import Dealt, game_class
 from tests.support.scenario import player, shuffled_decks
 from tests.support.snapshots import DOOR_NAMES, of_oracle, of_table

@@ -11,25 +11,26 @@ from functools import cache
 
 from sim.compiler import each
 from sim.errors import InputError
-from sim.game import decisions, events, moves, setup, zones
+from sim.game import base, events, moves, starts, zones
+from sim.game.base import PENALTIES
 from sim.game.cards import COLOURS, DOOR, NAMES, NO_CARD, PASS, card_of, name
+from sim.game.events import entries_of, new_log, read_events
 from sim.game.outcome import ENDINGS
-from sim.game.rules import PENALTIES, SHORTHANDS, Rules
+from sim.game.rules import SHORTHANDS, Rules
 from sim.game.state import choice_at
 from sim.plugins.resolve import strategy
-from sim.runner.playback import entries_of, new_log, read_events
 from sim.runner.player import Player
 from tests.support.watching import StopWatching, start_from, watched
 
 STRATEGIES = ("random", "first-fit", "basic", "expert")
 NUMBERS = {word: number for number, word in NAMES.items()}
 VERBS = {
-    decisions.PLAY_CARD: "play",
-    decisions.DISCARD_CARD: "discard",
-    decisions.PROPHECY_DISCARD: "drop",
-    decisions.PROPHECY_ORDER: "next",
-    decisions.PAY_NIGHTMARE: "pay",
-    decisions.OPEN_DOOR: "open",
+    base.PLAY_CARD: "play",
+    base.DISCARD_CARD: "discard",
+    base.PROPHECY_DISCARD: "drop",
+    base.PROPHECY_ORDER: "next",
+    base.PAY_NIGHTMARE: "pay",
+    base.OPEN_DOOR: "open",
 }
 
 
@@ -99,7 +100,7 @@ def public(table):
 
 def position(rules, hand, deck="", known="", labyrinth="", doors="", limbo=""):
     """A table at a turn's action, with these cards only. `known` lies on top of `deck`."""
-    table = setup.new_table(rules)
+    table = starts.new_table(rules)
     table.deck[:] = [0] * len(table.deck)
     for card in numbers(known) + numbers(deck):
         table.deck[card] += 1
@@ -113,7 +114,7 @@ def position(rules, hand, deck="", known="", labyrinth="", doors="", limbo=""):
     ):
         for card in numbers(text):
             add(table, card)
-    table.decision, table.turn = decisions.PLAY_CARD, 1
+    table.decision, table.turn = base.PLAY_CARD, 1
     return table
 
 
@@ -124,7 +125,7 @@ def legal_moves(view):
         choice = choice_at(view, option)
         if choice != PASS:
             found.setdefault(f"{VERBS[view.decision]} {name(choice)}", option)
-        elif view.decision == decisions.OPEN_DOOR:
+        elif view.decision == base.OPEN_DOOR:
             found["decline"] = PASS
         else:
             found |= {f"discard {name(card)}": PASS for card in each(view.held)}
@@ -157,7 +158,7 @@ def play(script="", *, rules=None, seed=0, **piles):
         if not to_make or to_make[0] not in legal_moves(view):
             raise StopWatching
         option = legal_moves(view)[to_make[0]]
-        asks_which = view.decision == decisions.PLAY_CARD and view.held.bit_count() > 1
+        asks_which = view.decision == base.PLAY_CARD and view.held.bit_count() > 1
         if not (option == PASS and asks_which):
             to_make.pop(0)
         return option

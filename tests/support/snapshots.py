@@ -4,8 +4,9 @@ from collections import Counter
 from itertools import chain
 
 from sim.compiler import each
-from sim.game.cards import DENIZEN_NAMES, DOOR, KINDS, NAMES, NO_CARD, card_of
-from sim.game.decisions import PREMONITIONS
+from sim.game.cards import DOOR, KINDS, NAMES, NO_CARD, card_of
+from sim.game.expansions.oniverse import DENIZEN_NAMES
+from sim.game.expansions.premonitions import PREMONITIONS
 from tests.oracle.cards import kind
 
 SYMBOLS = ("sun", "moon", "key", "glyph")

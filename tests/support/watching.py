@@ -1,14 +1,14 @@
 """Lets a test see and overrule each decision of an uninterrupted game."""
 
-from sim.compiler import address_of, call
-from sim.game import setup
-from sim.game.batch import DECK_STREAM
-from sim.game.decisions import PLAY_CARD
+from sim.compiler import call, callback
+from sim.game import starts
+from sim.game.base import PLAY_CARD
+from sim.game.driver import DECK_STREAM
 from sim.game.rng import branch
-from sim.game.state import AT_ACTION, AT_REFILL
+from sim.game.starts import Start
+from sim.game.state import AT_ACTION, AT_REFILL, NO_ANSWER, PolicySlot
+from sim.policy.view import View
 from sim.runner.player import Player
-from sim.runner.positions import Start
-from sim.runner.wiring import callback
 
 
 class StopWatching(KeyboardInterrupt):
@@ -21,16 +21,22 @@ class Watched:
     def __init__(self, wiring, watcher):
         self._wiring, self._watcher, self.last_asked = wiring, watcher, wiring.last_asked
 
-    def batch(self, connections):
-        batch = self._wiring.batch(connections)
+    def driver(self, failures):
+        driver = self._wiring.driver(failures)
         for number in self._wiring.policies:
-            slot = batch.game.slots[number]
+            slot = driver.game.slots[number]
 
-            def choose(view, chooser=slot.chooser, slot=slot):
-                return self._watcher(view, call(chooser, address_of(view), address_of(slot)))
+            def choose(shown, slot, chooser=slot.chooser):
+                try:
+                    return self._watcher(View.copy_of(shown), call(chooser, shown, slot))
+                except BaseException as error:
+                    failures.append(error)
+                    return NO_ANSWER
 
-            slot.chooser = callback(choose, connections)
-        return batch
+            watcher = callback(choose, View, PolicySlot)
+            watcher.replaced = dict(vars(driver))  # keeps a policy in Python alive
+            slot.chooser = watcher
+        return driver
 
 
 def watched(player, watcher):
@@ -41,7 +47,7 @@ def watched(player, watcher):
 
 def start_from(table, stock=None, seed=0, reserve=()):
     """At the action if `play` is open, or else at the refill. A `stock` is listed top first."""
-    state = setup.new_state(table, AT_ACTION if table.decision == PLAY_CARD else AT_REFILL)
+    state = starts.new_state(table, AT_ACTION if table.decision == PLAY_CARD else AT_REFILL)
     state.reserve[: len(reserve)] = reserve
     return Start(state) if stock is None else stacked(Start(state), stock, seed)
 

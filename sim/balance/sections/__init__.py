@@ -21,8 +21,9 @@ from sim.balance.sections import (
 )
 from sim.balance.sections.section import MARK, Exhibit, Section
 from sim.balance.studies.effects import FEWEST_GAMES
-from sim.game.presets import PROVISIONAL, STANDINGS, standing
-from sim.game.rules import SETTINGS
+from sim.game.box import SETTINGS
+from sim.game.modules import PROVISIONAL, STANDINGS
+from sim.game.rules import standing
 from sim.jobs.tables import Tables
 from sim.output import (
     backend,  # noqa: F401

@@ -8,8 +8,8 @@ from matplotlib.axes import Axes
 from sim.balance.sections import levels
 from sim.balance.sections import section as s
 from sim.balance.sections.section import Column, Exhibit, Section, TableCell, Verdict
-from sim.game.presets import PROVISIONAL, STANDINGS
-from sim.game.rules import EXPANSIONS
+from sim.game.box import EXPANSIONS
+from sim.game.modules import PROVISIONAL, STANDINGS
 from sim.jobs.tables import Tables
 from sim.output import charts
 from sim.output.text import percent, rows_of

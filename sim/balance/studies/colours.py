@@ -3,7 +3,8 @@
 from sim.balance.studies.effects import UNKNOWN, effect, table
 from sim.balance.studies.samples import Sample
 from sim.balance.studies.study import AS_IS, RULE_CHANGES, Played, ReportSpec, Trials, changed_rules
-from sim.game.rules import COLOUR_NAMES, Rules
+from sim.game.cards import COLOUR_NAMES
+from sim.game.rules import Rules
 from sim.jobs.tables import Measured, Row, Tables
 from sim.stats import intervals
 from sim.stats.intervals import Estimate

@@ -3,8 +3,8 @@
 from sim.balance.studies.effects import effect, table
 from sim.balance.studies.levels import BEGINNER, BY_SKILL, NEAR_BEST, levels_under
 from sim.balance.studies.study import Played, ReportSpec, StageKind, Trial, Trials
-from sim.game.presets import PRESETS, standing
-from sim.game.rules import Rules
+from sim.game.box import PRESETS
+from sim.game.rules import Rules, standing
 from sim.jobs.tables import Row, Tables
 
 STAGE = StageKind("difficulty ladder", 1 / 15, slowness=1)

@@ -8,7 +8,7 @@ import pandas as pd
 
 from sim.balance.studies.samples import Sample, difference, gap
 from sim.balance.studies.study import AS_IS, Played
-from sim.game.tally import Wins
+from sim.game.outcome import Wins
 from sim.jobs.tables import Measured, Row, Tables, with_note_last
 from sim.stats import intervals
 from sim.stats.intervals import Estimate

@@ -11,8 +11,8 @@ from sim.balance.studies.effects import FEWEST_GAMES, table
 from sim.balance.studies.levels import NEAR_BEST
 from sim.balance.studies.samples import Sample, contrast
 from sim.balance.studies.study import Played, ReportSpec, StageKind, Trial, Trials
-from sim.game.presets import PRESETS, standing
-from sim.game.rules import EXPANSIONS, Rules
+from sim.game.box import EXPANSIONS, PRESETS
+from sim.game.rules import Rules, standing
 from sim.jobs.tables import Row, Tables
 from sim.network.handle import chance
 from sim.network.mixtures import BOX

@@ -4,7 +4,8 @@ from typing import Any
 
 from sim.balance.studies.effects import effects
 from sim.balance.studies.study import RULE_CHANGES, Played, ReportSpec, Trials, changed_rules
-from sim.game.rules import MODULES, SETTINGS, SHORTHANDS
+from sim.game.box import MODULES, SETTINGS
+from sim.game.rules import SHORTHANDS
 from sim.jobs.tables import Tables
 
 STAGE = RULE_CHANGES

@@ -2,8 +2,7 @@
 
 from sim.balance.studies.effects import effects
 from sim.balance.studies.study import AS_IS, POLICY_CHANGES, Played, ReportSpec, Trial, Trials
-from sim.game.decisions import slots_in_play
-from sim.game.rules import Rules
+from sim.game.rules import Rules, slots_in_play
 from sim.jobs.tables import Tables
 from sim.plugins import resolve
 from sim.plugins.strategy import Strategy

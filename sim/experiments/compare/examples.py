@@ -11,7 +11,7 @@ from sim.coach import questions
 from sim.coach.rollouts import Rollouts
 from sim.experiments.compare.reasons import Part
 from sim.game import formatting
-from sim.game.decisions import DECISIONS
+from sim.game.box import DECISIONS
 from sim.game.state import choice_at
 from sim.jobs.tables import Row
 from sim.runner.commands import rule_options, typed

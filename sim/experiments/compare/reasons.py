@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from sim.game.decisions import DECISIONS, SLOTS
+from sim.game.box import DECISIONS, SLOTS
 from sim.jobs import empty_tables
 from sim.jobs.tables import Measured, Row
 from sim.runner.departures import CELL_BITS, GROUPS

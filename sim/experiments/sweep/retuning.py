@@ -13,7 +13,6 @@ from sim.game.rng import private_seed
 from sim.game.rules import Rules
 from sim.jobs import empty_tables
 from sim.jobs.tables import Row, Tables
-from sim.network.training.starts import adapted
 from sim.network.training.trainer import STEP_GAMES, Trainer
 from sim.network.weights import best_for
 from sim.plugins.strategy import Strategy
@@ -94,7 +93,9 @@ class Retuning:
         words = ["train", "-n", str(games), "--start", typed(cell.strategy)]
         command = parsing.command(*words, "--seed", str(self.seed), *rule_options(cell.rules))
         history = {"command": command, "seed": self.seed, "games": games}
-        trainer = Trainer(adapted(start, cell.rules), private_seed(self.seed, 0), games)
+        trainer = Trainer(
+            start.copy(rules=cell.rules, mixture=None), private_seed(self.seed, 0), games
+        )
         weights, _ = train_to_end(
             self.session, trainer, history | {"started_from": start.history}, f"training-{number}"
         )

@@ -22,9 +22,8 @@ from sim.jobs.result import Result
 from sim.network import mixtures
 from sim.network import weights as stored
 from sim.network.training.selfplay import BINS
-from sim.network.training.starts import adapted, untrained
 from sim.network.training.trainer import STEP_GAMES, Trainer
-from sim.network.weights import Weights
+from sim.network.weights import Weights, untrained
 from sim.plugins import resolve
 from sim.plugins.strategy import Strategy
 from sim.runner import interrupts
@@ -78,9 +77,7 @@ def train(
     if request["units"] % LANES:
         raise InputError(f"units must be a multiple of {LANES}, not {units}")
     if request["start"]:
-        first = inputs.weights_of(request["start"], request["rules"])
-        if mix and first.feature_set == stored.FIRST_SET:
-            raise InputError("a network of format 1 cannot learn a mix; start from learned")
+        inputs.weights_of(request["start"], request["rules"])  # which refuses one with no network
     return perform("train", work, request, options)
 
 
@@ -103,7 +100,7 @@ def work(
     words = ["train", "-n", str(games), *origin, "--seed", str(seed), *rule_options(rules)]
     history: dict[str, Any] = {"command": parsing.command(*words), "seed": seed, "games": games}
     history["started_from"] = first.history or None
-    trainer = Trainer(adapted(first, rules, mix), private_seed(seed, 0), games)
+    trainer = Trainer(first.copy(rules=rules, mixture=mix), private_seed(seed, 0), games)
     trained, wins = train_to_end(session, trainer, history)
 
     cells, pairs = validation.against_start(

@@ -1,5 +1,6 @@
-"""Two players, the seven expansions and the Little Incubus: a file for each. See docs/rules.md.
+"""This package has a folder for co-op, for each expansion, and for the Little Incubus.
 
-The base game calls the functions marked `@expansion`, which do nothing unless their part of the
-box is in play. What their pieces mean on the table is in `sim.game.pieces`.
+A folder's `__init__.py` declares what comes in the box: cards, settings, decisions, words, and its
+part of the table. Its `__all__` is what policies may import. Its `rules.py` says what happens at
+the moments of `sim.game.moments`.
 """

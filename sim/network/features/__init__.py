@@ -1,5 +1,8 @@
-"""A position as the network sees it: a few active features for each colour and for the whole.
+"""This package describes a position to the network, as a few active features out of many.
 
-All colours share their features, so what is learned about red holds for blue. Stored weights name
-their feature set, so a released set never changes.
+Features come in named blocks. A file of weights stores each block under its name, and a network
+that lacks one plays as if its weights were 0. So a block can be added at any time, but a released
+block never changes its shape or meaning.
 """
+
+from sim.network.features import expansions as expansions  # which adds their blocks

@@ -1,1 +1,1 @@
-"""Trains the value network by self-play. See docs/strong-play.md."""
+"""This package trains the value network by self-play. See docs/strong-play.md."""

@@ -1,10 +1,11 @@
-"""Adam, the optimiser: compiled, since numpy's passes over the weights would outlast the games."""
+"""This is Adam, the optimiser. It is compiled, since numpy's passes would outlast the games."""
 
-from sim.compiler import Record, address_of, call, caster, compiled, inlined, shorts
-from sim.compiler.cache import entry_point
+from typing import cast
+
+from sim.compiler import Pointer, Record, call, compiled, inlined, program, shorts
 from sim.compiler.lanes import (
-    LANES,
     Lanes,
+    Vectors,
     add_to,
     aligned_zeros,
     broadcast,
@@ -13,7 +14,7 @@ from sim.compiler.lanes import (
     store,
 )
 from sim.network.handle import Network
-from sim.network.model import BLOCKS_IN_A_PART, FIRST_SCALE, part_bytes, row
+from sim.network.model import FEATURES, FIRST_SCALE, PART_ROWS, VECTORS_IN_A_PART, row
 from sim.network.weights import Weights
 
 BETA_1, BETA_2, EPSILON = 0.9, 0.999, 0.002
@@ -22,37 +23,35 @@ NOT_QUITE_ZERO = 1e-12
 
 
 class Descent(Record):
-    """One step. The four fields after the network are addresses."""
+    """This holds what one step works on."""
 
-    network: Network
-    gradient: int
-    other_gradient: int
-    momentum: int
-    squares: int
+    network: Pointer[Network]
+    gradient: Pointer[Vectors]
+    other_gradient: Pointer[Vectors]
+    momentum: Pointer[Vectors]
+    squares: Pointer[Vectors]
     vectors: int
     rate: float
 
 
 class Adam:
-    """Moves `weights` in place, against the sum of its two `gradients`, which it then clears."""
+    """This moves `weights` in place, against the sum of its two `gradients`, and clears them."""
 
-    def __init__(self, weights: Weights) -> None:
+    def __init__(self, weights: Weights, network: Network) -> None:
         self._weights, vectors = weights, len(weights.vectors)
         self.gradients = aligned_zeros(vectors), aligned_zeros(vectors)
         self.momentum, self.squares = aligned_zeros(vectors), aligned_zeros(vectors)
-
         descent = self._descent = Descent.new()
-        descent.network, descent.vectors = weights.network(), vectors
-        descent.gradient, descent.other_gradient = (one.ctypes.data for one in self.gradients)
-        descent.momentum, descent.squares = self.momentum.ctypes.data, self.squares.ctypes.data
-        names = {"descend": _descend, "as_descent": caster(Descent)}
-        self._descend = entry_point("the optimiser", "descend(as_descent(first))", names)
+        descent.network, descent.vectors = network, vectors
+        arrays = cast(list[Vectors], [*self.gradients, self.momentum, self.squares])
+        descent.gradient, descent.other_gradient, descent.momentum, descent.squares = arrays
+        self._descend = program("the optimiser", _descend)
 
     def step(self, rate: float, number: int) -> None:
         """Take the step of a number, counted from 1."""
         self._descent.rate = rate * (1 - BETA_2**number) ** 0.5 / (1 - BETA_1**number)
-        call(self._descend, address_of(self._descent), 0)
-        if self._descent.network._integers:
+        call(self._descend, self._descent, 0)
+        if self._weights.fits_integers:
             self._weights.round_second_layer(self._weights.integers)
 
 
@@ -73,7 +72,7 @@ def _descend(descent: Descent) -> None:
 
 
 @inlined
-def _average(averages: int, place: int, latest: Lanes, beta: float) -> Lanes:
+def _average(averages: Vectors, place: int, latest: Lanes, beta: float) -> Lanes:
     average = load(averages, place) * broadcast(beta) + latest * broadcast(1 - beta)
     store(averages, place, average)
     return average
@@ -81,10 +80,9 @@ def _average(averages: int, place: int, latest: Lanes, beta: float) -> Lanes:
 
 @inlined
 def _round_first_layer(network: Network) -> None:
-    for block in range(network._blocks):
-        part, within = divmod(block, BLOCKS_IN_A_PART)
-        first = network._integers + part * part_bytes(network._features)
-        first += within * LANES * shorts.SHORT_BYTES
-        for feature in range(network._features):
-            scaled = load(network._weights, row(network, block, feature)) * broadcast(FIRST_SCALE)
-            shorts.store_rounded(first + feature * shorts.SHORTS_BYTES, scaled)
+    for vector in range(network._vectors):
+        part, within = divmod(vector, VECTORS_IN_A_PART)
+        for feature in range(FEATURES):
+            scaled = load(network._weights, row(network, vector, feature)) * broadcast(FIRST_SCALE)
+            place = (part * PART_ROWS + feature) * VECTORS_IN_A_PART + within
+            shorts.store_rounded(network._integers, place, scaled)

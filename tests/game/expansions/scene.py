@@ -10,13 +10,16 @@ from functools import cache
 
 import sim
 from sim.compiler import each
-from sim.game import events, moves, setup
-from sim.game.cards import ARCHITECT, DENIZEN_NAMES, DOOR, PASS, WILD, bit, card_of, colour_of, name
-from sim.game.decisions import DECISIONS, PLAY_CARD, PREMONITIONS
+from sim.game import events, moves, starts
+from sim.game.base import PLAY_CARD
+from sim.game.box import DECISIONS
+from sim.game.cards import DOOR, PASS, WILD, bit, card_of, colour_of, name
+from sim.game.events import entries_of, new_log
+from sim.game.expansions.oniverse import ARCHITECT, DENIZEN_NAMES
+from sim.game.expansions.premonitions import PREMONITIONS
 from sim.game.outcome import ENDINGS
 from sim.game.state import choice_at
 from sim.plugins.resolve import strategy
-from sim.runner.playback import entries_of, new_log
 from sim.runner.player import Player
 from tests.support.scenario import cards, numbers
 from tests.support.watching import StopWatching, start_from, watched
@@ -133,7 +136,7 @@ def play(script, rules, *, deck=FILLER, reserve="", until="play", seed=0, **pile
     ending a turn first would pass it to the partner.
     """
     rules = _rules(rules)
-    table = setup.new_table(rules)
+    table = starts.new_table(rules)
     for lay_out in (_lay_out_cards, _lay_out_expansions):
         lay_out(table, lambda pile: piles.pop(pile, ""))
     assert not piles, f"no such piles: {list(piles)}"

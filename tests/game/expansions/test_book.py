@@ -3,7 +3,7 @@
 import pytest
 
 from sim.game.cards import BLUE, DOOR, card_of
-from sim.game.table import AT_DOOR, AT_NIGHTMARE, BEFORE_ACTION, BEFORE_REFILL
+from sim.game.expansions.book import AT_DOOR, AT_NIGHTMARE, BEFORE_ACTION, BEFORE_REFILL
 from tests.game.expansions.scene import FILLER, FIVE, RED_SERIES, REST, play, set_up
 from tests.support.scenario import cards, pile
 

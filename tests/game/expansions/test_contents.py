@@ -6,8 +6,8 @@ import pytest
 
 import sim
 from sim.errors import InputError
-from sim.game.presets import PRESETS, standing
-from sim.game.rules import EXPANSIONS
+from sim.game.box import EXPANSIONS, PRESETS
+from sim.game.rules import standing
 from tests.game.expansions.scene import set_up
 from tests.support.command import refusal
 

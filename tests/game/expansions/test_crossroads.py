@@ -2,7 +2,7 @@
 
 import pytest
 
-from sim.game.rules import COLOUR_NAMES
+from sim.game.cards import COLOUR_NAMES
 from tests.game.expansions.scene import FILLER, FIVE, REST, play, set_up
 from tests.support.scenario import cards, pile
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from sim.game.cards import DENIZEN_NAMES
+from sim.game.expansions.oniverse import DENIZEN_NAMES
 from tests.game.expansions.scene import FILLER, FIVE, RED_SERIES, REST, SEVEN_DOORS, play, set_up
 from tests.support.scenario import cards, pile
 

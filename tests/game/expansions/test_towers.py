@@ -4,9 +4,8 @@ from itertools import pairwise, permutations, product
 
 import pytest
 
-from sim.game.decisions import LEFT, RIGHT
-from sim.game.pieces.tower_row import neighbours
-from sim.game.rules import COLOUR_NAMES
+from sim.game.cards import COLOUR_NAMES
+from sim.game.expansions.towers import LEFT, RIGHT, neighbours
 from tests.game.expansions.scene import FILLER, FIVE, RED_SERIES, REST, SEVEN_DOORS, play
 from tests.support.scenario import NUMBERS, cards, pile
 

@@ -1,0 +1,124 @@
+"""This module declares the base game's cards, settings and decisions."""
+
+from sim.game.cards import COLOUR_NAMES, DOOR, KEY, MOON, NIGHTMARE, SUN, SYMBOL_NAMES, card_of
+from sim.game.modules import PRINTED, Kind, Module
+
+BASE = Module("")
+PENALTIES = ("key", "door", "reveal", "hand")
+
+BASE.preset("base", PRINTED, "The solo game, with no expansion")
+BASE.setting("nightmares", 10, "Nightmares in the deck", 0, 60)
+BASE.setting("hand_size", 5, "Cards in a full hand", 1, 10)
+BASE.setting("prophecy_size", 5, "Cards seen in a Prophecy", 1, 10)
+BASE.setting("reveal_size", 5, "Cards turned up by the reveal penalty", 1, 20)
+BASE.setting("series_length", 3, "Cards of one colour in a row that gain a Door", 1, 8)
+BASE.setting("doors_per_colour", 2, "Doors of each colour, all needed to win", 1, 6)
+
+BASE.card(NIGHTMARE, "nightmare", Kind.DREAM, "nightmares")
+for _colour, _hue in enumerate(COLOUR_NAMES):
+    BASE.card(card_of(_colour, DOOR), f"{_hue} door", Kind.DOOR, "doors_per_colour")
+    for _symbol, _copies in ((SUN, 9 - _colour), (MOON, 4), (KEY, 3)):
+        _name = f"{_hue} {SYMBOL_NAMES[_symbol]}"
+        _setting = f"{_name}s".replace(" ", "_")
+        BASE.setting(_setting, _copies, f"{_name.title()}s", 0, 30)
+        BASE.card(card_of(_colour, _symbol), _name, Kind.HELD, _setting)
+
+BASE.setting("penalties", PENALTIES, "Penalties that may pay for a Nightmare", words=PENALTIES)
+BASE.setting(
+    "preferred_penalty",
+    "none",
+    "A penalty that must be paid whenever it can be",
+    words=("none", *PENALTIES),
+)
+BASE.setting("any_key_opens_door", False, "A Key of any colour opens a drawn Door")
+BASE.setting("shuffle_after_failed_search", False, "A series that finds no Door still shuffles")
+
+NO_DECISION = -1
+PLAY_CARD = BASE.decision(
+    0,
+    "play",
+    "play",
+    "what to play or discard",
+    kind="action",
+    phrase="play {}",
+    pass_phrase="discard instead of playing",
+)
+DISCARD_CARD = BASE.decision(
+    1,
+    "discard",
+    "discard",
+    "what to discard, since no card can be played",
+    kind="action",
+    is_follow_up=True,
+    phrase="discard {}",
+)
+PROPHECY_DISCARD = BASE.decision(
+    2,
+    "prophecy discard",
+    "prophecy",
+    "what to discard in the Prophecy",
+    from_seen=True,
+    phrase="discard {}",
+)
+PROPHECY_ORDER = BASE.decision(
+    3,
+    "prophecy order",
+    "prophecy",
+    "which card to put back next, from the top down",
+    from_seen=True,
+    is_follow_up=True,
+    phrase="put {} next",
+)
+PAY_NIGHTMARE = BASE.decision(
+    4, "nightmare", "nightmare", "how to pay for the Nightmare", phrase="pay with {}"
+)
+OPEN_DOOR = BASE.decision(
+    5,
+    "door",
+    "door",
+    "whether to open the Door",
+    phrase="open it with {}",
+    pass_phrase="leave it shut",
+)
+
+# The base rules can ask these too, but only do so for a module that lists them in `also_asks`.
+SHARED_RULES = Module("")
+OWN, SHARED, KEPT, PARTNERS = range(4)  # where a copy of a card lies
+WHICH_COPY = SHARED_RULES.decision(
+    9,
+    "which copy",
+    "which_copy",
+    "which copy of the card to use",
+    "uses the {} copy",
+    sentences={
+        "own": "uses their own copy",
+        "stored": "uses the stored copy, which spends the treasure keeper",
+    },
+    words=("own", "shared", "stored", "partner's"),
+    has_subject=True,
+)
+CLAIM_DOOR = SHARED_RULES.decision(
+    10,
+    "claim",
+    "claim",
+    "which Door to claim for the series",
+    "claims the {} for the series",
+    sentences={"pass": "takes no Door for the series"},
+)
+_PUTTING_BACK = {"from_seen": True, "is_listed": True, "is_secret": True}
+PUT_ON_TOP = SHARED_RULES.decision(
+    12,
+    "put on top",
+    "put_back",
+    "which card to put on top next, from the top down",
+    "puts back on top {}",
+    **_PUTTING_BACK,
+)
+PUT_UNDER = SHARED_RULES.decision(
+    13,
+    "put under",
+    "put_back",
+    "which card to put under the deck next",
+    "puts under the deck {}",
+    **_PUTTING_BACK,
+)

@@ -1,0 +1,110 @@
+"""This module lists the parts of the box, and joins what they declare."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from typing import TypeVar
+
+from sim.compiler import copy_bytes, inlined, is_expanded
+from sim.game.base import BASE, SHARED_RULES
+from sim.game.cards import bit
+from sim.game.expansions import (
+    book,
+    coop,
+    crossroads,
+    dreamcatchers,
+    glyphs,
+    incubus,
+    oniverse,
+    premonitions,
+    towers,
+)
+from sim.game.modules import PROVISIONAL, Decision, Kind, Module, Preset
+
+# Where several modules act at one moment, they do so in this order.
+IN_ORDER = coop, glyphs, crossroads, towers, book, premonitions, oniverse, dreamcatchers, incubus
+MODULES: dict[str, Module] = {one.MODULE.name: one.MODULE for one in IN_ORDER}
+EXPANSIONS = tuple(name for name in MODULES if name not in ("coop", "incubus"))
+
+
+class Table(
+    incubus.IncubusTable,
+    dreamcatchers.CatcherTable,
+    premonitions.PremonitionTable,
+    book.BookTable,
+    towers.TowerTable,
+    coop.CoopTable,
+    oniverse.OniverseTable,
+):
+    """The table holds all that the active player may know, under any rules."""
+
+
+class Unseen(premonitions.Reserve, oniverse.UnusedDenizens, coop.PartnersCards):
+    """These are the expansions' pieces that are hidden from the player, apart from the deck."""
+
+
+Item = TypeVar("Item")
+_PARTS = BASE, SHARED_RULES, *MODULES.values()
+
+
+def _numbered(declared: Iterable[Mapping[int, Item]]) -> dict[int, Item]:
+    """Join what the modules have declared by number, and refuse a number that is taken twice."""
+    pairs = [pair for some in declared for pair in some.items()]
+    for number, times in Counter(number for number, _ in pairs).items():
+        if times > 1:
+            raise ValueError(f"two modules have taken the number {number}")
+    return dict(sorted(pairs, key=lambda pair: pair[0]))
+
+
+def _cards(*kinds: Kind) -> int:
+    declared = _numbered(part.cards for part in _PARTS)
+    return sum(bit(card) for card, kind in declared.items() if kind in kinds)
+
+
+HELD, STUCK, DREAMS = _cards(Kind.HELD, Kind.STUCK), _cards(Kind.STUCK), _cards(Kind.DREAM)
+EXPANSION_CARDS = _cards(*Kind) - sum(map(bit, BASE.cards))
+EVENT_KINDS = _numbered(part.events for part in _PARTS)
+
+SETTINGS = {name: one for part in _PARTS for name, one in part.settings.items()}
+PRESETS = {name: one for part in _PARTS for name, one in part.presets.items()}
+PRESETS["all"] = Preset(
+    {name: PRESETS[name].changes[name] for name in EXPANSIONS}, PROVISIONAL, "The seven expansions"
+)
+ALIASES = {"co-op": "coop", **incubus.ALIASES}  # other things that people type for a preset
+
+_DECISIONS = _numbered(part.decisions for part in _PARTS)
+DECISIONS = [_DECISIONS[number] for number in range(len(_DECISIONS))]
+BY_NAME = {decision.name: decision for decision in DECISIONS}
+# A slot's place here picks its random stream, so a new decision takes the next free number.
+SLOTS = tuple(dict.fromkeys(decision.slot for decision in DECISIONS))
+BASE_SLOTS, EXPANSION_SLOTS = SLOTS[:5], SLOTS[5:]
+
+# Compiled code reads these traits of the decisions.
+SLOT_OF = tuple(SLOTS.index(decision.slot) for decision in DECISIONS)
+SEARCHED_BY = tuple(decision.searches for decision in DECISIONS)
+PICKS_FROM_SEEN = sum(one.from_seen << number for number, one in enumerate(DECISIONS))
+
+TABLE_BYTES = Table.size_in_bytes()
+BASE_BYTES = Table.offset_of("subject")  # the part that a base game uses
+
+
+@inlined
+def copy_table(target: Table, source: Table) -> None:
+    """Overwrite one table with another, leaving out what a base game never uses."""
+    copy_bytes(target, source, TABLE_BYTES if is_expanded(source) else BASE_BYTES)
+
+
+def asked_by(module: Module) -> list[Decision]:
+    """List the decisions that a module can lead to."""
+    return [DECISIONS[number] for number in (*module.decisions, *module.also_asks)]
+
+
+def where_asked(slot: str) -> str:
+    """Say which rules use a slot that the base game lacks."""
+    presets = dict.fromkeys(
+        "+".join(filter(None, (name, other)))
+        for name, module in MODULES.items()
+        for decision in asked_by(module)
+        if decision.slot == slot
+        for other in decision.also_needs or ("",)
+    )
+    return f"needs --rules {' or '.join(presets)}"

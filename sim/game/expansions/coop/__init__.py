@@ -1,0 +1,64 @@
+"""In co-op, two players take turns. The table always shows the active player's side."""
+
+from sim.compiler import Byte, Record, inlined
+from sim.game.base import CLAIM_DOOR, WHICH_COPY
+from sim.game.expansions.oniverse import Side
+from sim.game.modules import PRINTED, Module
+from sim.game.zones import BaseTable, ByColour, Counts, LongPile
+
+__all__ = ["DRAFT", "SWAP_GIVE", "SWAP_TAKE"]
+
+MODULE = Module("coop")
+MODULE.setting("coop", False, "Two players, co-operative")
+MODULE.setting("open_hands", True, "In co-op, each sees the other's cards")
+MODULE.preset("coop", PRINTED, "Two players, co-operative", coop=True)
+
+SHARED_CARDS = 2  # of a hand
+
+DRAFT = MODULE.decision(6, "draft", "draft", "which card to draft", "drafts {}", is_listed=True)
+SWAP_GIVE = MODULE.decision(
+    7,
+    "swap: give",
+    "swap",
+    "which of your own cards to swap for a shared one",
+    "moves {} to the shared cards",
+)
+SWAP_TAKE = MODULE.decision(
+    8,
+    "swap: take",
+    "swap",
+    "which shared card to take for it",
+    "takes {} from the shared cards",
+    has_subject=True,
+)
+MODULE.also_asks = WHICH_COPY, CLAIM_DOOR
+
+
+class Partner(Record):
+    """This is the other player's side of the table."""
+
+    hand: Counts  # personal cards only; all 0 when hands are closed
+    doors: ByColour
+    last_symbol: Byte
+    run_colour: Byte
+    run: Byte
+    side: Side
+    labyrinth: LongPile
+
+
+class CoopTable(BaseTable):
+    """Co-op adds the shared cards and the partner to the table."""
+
+    shared_count: Byte
+    shared: Counts  # the part of `hand` that both players hold
+    partner: Partner
+
+    @inlined
+    def _doors_gained(self, colour: int) -> int:
+        return self.doors[colour] + self.partner.doors[colour]
+
+
+class PartnersCards(Record):
+    """While a closed hand is being dealt afresh, this keeps its size."""
+
+    partners_cards: Byte

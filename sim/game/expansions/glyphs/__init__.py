@@ -1,0 +1,27 @@
+"""The Glyphs are a fourth symbol, and come with one more Door of each colour."""
+
+from sim.game.base import PUT_UNDER
+from sim.game.cards import COLOUR_NAMES, COLOURS, DOOR, GLYPH, GLYPHS, card_of
+from sim.game.modules import PRINTED, Kind, Module
+
+__all__ = ["GLYPHS", "INCANTATION", "INCANTATION_DUE"]
+
+MODULE = Module("glyphs")
+MODULE.setting("glyphs", False, "The Glyphs")
+MODULE.preset("glyphs", PRINTED, "A fourth symbol, Incantations and twelve Doors", glyphs=True)
+
+for _colour in COLOURS:
+    MODULE.card(card_of(_colour, GLYPH), f"{COLOUR_NAMES[_colour]} glyph", Kind.HELD, 2)
+    MODULE.copies[card_of(_colour, DOOR)] = 1
+
+INCANTATION_DUE = 4
+INCANTATION = MODULE.decision(
+    11,
+    "incantation",
+    "incantation",
+    "which Door to take in the Incantation",
+    "picks the {} in the Incantation",
+    sentences={"pass": "takes no Door in the Incantation"},
+    from_seen=True,
+)
+MODULE.also_asks = (PUT_UNDER,)

@@ -1,0 +1,131 @@
+"""The Door to the Oniverse is one more Door to gain, and its Denizens can be rallied to help."""
+
+from typing import Annotated
+
+from sim.compiler import Record, Row, Rows, inlined
+from sim.game.base import CLAIM_DOOR, PUT_ON_TOP, PUT_UNDER, WHICH_COPY
+from sim.game.cards import WILD_DOOR, bit
+from sim.game.modules import PROVISIONAL, Kind, Module
+from sim.game.zones import BaseTable, SeenCards
+
+__all__ = [
+    "ARCHITECT",
+    "CHROMATIC_CHAOS",
+    "CYCLOBOT",
+    "DENIZENS",
+    "HAMMER_BIRD",
+    "HARPOON_HUNTER",
+    "MIRROR",
+    "ONIVERSE_DOOR",
+    "RALLY",
+    "SQUIRREL_SPIES",
+    "STORE",
+    "TRADE_GIVE",
+    "TRADE_TAKE",
+    "TREASURE_KEEPER",
+    "USE_DENIZEN",
+    "USE_MIRROR",
+]
+
+MODULE = Module("oniverse")
+MODULE.setting("oniverse", False, "The Door to the Oniverse")
+MODULE.setting("denizens", 8, "Denizens dealt into the deck, of the 16", 0, 16)
+MODULE.preset("oniverse", PROVISIONAL, "A ninth Door, and Denizens to rally", oniverse=True)
+
+ONIVERSE_DOOR = MODULE.card(WILD_DOOR, "oniverse door", Kind.DOOR, 1)
+ARCHITECT, CYCLOBOT, SQUIRREL_SPIES, HARPOON_HUNTER = range(44, 48)
+HAMMER_BIRD, CHROMATIC_CHAOS, MIRROR, TREASURE_KEEPER = range(48, 52)
+DENIZEN_NAMES = (
+    *("architect", "cyclobot", "squirrel spies", "harpoon hunter"),
+    *("hammer bird", "chromatic chaos", "mirror", "treasure keeper"),
+)
+DENIZENS = sum(bit(MODULE.card(*one, Kind.DREAM, 0)) for one in enumerate(DENIZEN_NAMES, ARCHITECT))
+KINDS_OF_DENIZEN, COPIES_OF_EACH = len(DENIZEN_NAMES), 2
+MODULE.dealt = "denizens"
+SPYING_DUE, HARPOON_DUE = 8, 9
+
+RALLY = MODULE.decision(
+    30,
+    "rally",
+    "rally",
+    "which card to discard to rally the Denizen",
+    "rallies the Denizen by discarding {}",
+    sentences={"pass": "discards the Denizen"},
+    pass_meaning="discard the Denizen",
+)
+USE_DENIZEN = MODULE.decision(
+    31,
+    "use denizen",
+    "denizen",
+    "which Denizen to use",
+    "uses the {}",
+    sentences={
+        "harpoon hunter": "uses the {}, to discard the Nightmares it sees",
+        "hammer bird": "uses the {}, discarding the Labyrinth's last colour",
+    },
+    action="use {}",
+)
+TRADE_GIVE = MODULE.decision(
+    32, "trade: give", "denizen", "which card to trade for a discarded one", "  to trade {}"
+)
+TRADE_TAKE = MODULE.decision(
+    33,
+    "trade: take",
+    "denizen",
+    "which discarded card to take",
+    "  for {} from the discard pile",
+    has_subject=True,
+)
+STORE = MODULE.decision(
+    34,
+    "store",
+    "denizen",
+    "which card to store with the Treasure Keeper as your action",
+    "stores {} with the treasure keeper",
+    action="store {}",
+)
+USE_MIRROR = MODULE.decision(
+    35,
+    "use mirror",
+    "denizen",
+    "whether to have the Mirror send the Nightmare to Limbo",
+    "uses the mirror, so the Nightmare goes to Limbo unpaid",
+)
+MODULE.also_asks = WHICH_COPY, CLAIM_DOOR, PUT_ON_TOP, PUT_UNDER
+
+
+class UnusedDenizens(Record):
+    """These are the Denizens that were not dealt into the deck, and that nobody sees."""
+
+    unused_denizens: Annotated[Row, KINDS_OF_DENIZEN]
+
+
+class Side(Record):
+    """Each player has these beside their hand, Doors and Labyrinth."""
+
+    denizens: Annotated[Row, KINDS_OF_DENIZEN]  # how many of each are rallied
+    stored: SeenCards  # with Treasure Keepers
+    _in_series: Annotated[Rows[int], 8]  # a bit for each card of the Labyrinth that has counted
+
+    def _rallied_names(self) -> list[str]:
+        counts = zip(DENIZEN_NAMES, self.denizens, strict=True)
+        return [denizen for denizen, copies in counts for _ in range(copies)]
+
+
+class OniverseTable(BaseTable):
+    """The Oniverse adds the player's Denizens to the table."""
+
+    side: Side
+
+    @inlined
+    def rallied(self, denizen: int) -> int:
+        """Count the Denizens of a kind that the player has rallied, and not yet spent."""
+        is_denizen = ARCHITECT <= denizen < ARCHITECT + KINDS_OF_DENIZEN
+        return self.side.denizens[denizen - ARCHITECT] if is_denizen else 0
+
+    @inlined
+    def _spend(self, denizen: int) -> int:
+        """Discard a rallied Denizen as it is used, and return it."""
+        self.side.denizens[denizen - ARCHITECT] -= 1
+        self.discards[denizen] += 1
+        return denizen

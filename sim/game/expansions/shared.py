@@ -1,0 +1,90 @@
+"""These rules belong to two modules at once: choosing a card's copy, and recounting a run."""
+
+from sim.compiler import compiled, handles, inlined, lowest_bit
+from sim.game import moments
+from sim.game.asking import ask
+from sim.game.base import KEPT, OWN, SHARED, WHICH_COPY
+from sim.game.box import Table
+from sim.game.cards import NO_COLOUR, WILD, bit, colour_of, is_in
+from sim.game.expansions.oniverse import TREASURE_KEEPER
+from sim.game.state import LiveGame
+from sim.game.zones import HARD
+
+WORD_BITS = 32
+
+
+@inlined
+def sources(table: Table, card: int) -> int:
+    """Return the set of places that hold a copy of a card: OWN, SHARED and KEPT."""
+    own, shared = table.hand[card] > table.shared[card], table.shared[card] > 0
+    return own << OWN | shared << SHARED | is_in(card, moments.cards_beside_hand(table)) << KEPT
+
+
+@handles(moments.choose_copy, "coop", "oniverse")
+def _choose_copy(game: LiveGame, card: int) -> None:
+    if game.table.shared[card] or len(game.table.side.stored):
+        choose_among(game, card, sources(game.table, card))
+
+
+@handles(moments.assume_copy, "coop", "oniverse")
+def _assume_copy(table: Table, card: int) -> None:
+    """Take the player's own copy, or else the shared one, or else the stored one."""
+    if table.hand[card] == table.shared[card]:
+        _single_out(table, card, lowest_bit(sources(table, card)))
+
+
+@compiled
+def choose_among(game: LiveGame, card: int, options: int) -> None:
+    """Ask which copy to use, unless the player's own is the only one."""
+    if options != bit(OWN):
+        game.table.subject = card
+        _single_out(game.table, card, ask(game, WHICH_COPY, options))
+
+
+@compiled
+def _single_out(table: Table, card: int, source: int) -> None:
+    """Make a copy an ordinary card of the hand, however full, for the move that will take it."""
+    if source == SHARED:
+        table.shared[card] -= 1
+        table.shared_count -= 1
+    elif source == KEPT:
+        table.side.stored.pop(table.side.stored.index(card))
+        table._spend(TREASURE_KEEPER)
+        table.hand[card] += 1
+        table.cards_in_hand += 1
+        table.held |= bit(card)
+
+
+@handles(moments.after_laying, "crossroads", "oniverse")
+@compiled
+def recount_run(table: Table) -> None:
+    """Count the run afresh, since a Crossroad or a Hammer Bird can change it.
+
+    The run is the longest ending of one colour, with at most one Crossroad, unused by any series.
+    """
+    cards, used = table.labyrinth, table.side._in_series
+    run, colour, has_wild = 0, NO_COLOUR, False
+    while run < min(len(cards), table.rules.series_length):
+        place = len(cards) - 1 - run
+        its_colour = colour_of(cards.items[place])
+        clashes = has_wild if its_colour == WILD else colour not in (NO_COLOUR, its_colour)
+        if clashes or is_in(place % WORD_BITS, used[place // WORD_BITS]):
+            break
+        has_wild |= its_colour == WILD
+        colour = colour if its_colour == WILD else its_colour
+        run += 1
+    if table.rules.crossroads == HARD and run and colour_of(cards.items[len(cards) - run]) == WILD:
+        run -= 1  # the Crossroad took the colour of the card before it
+    table.run = run
+    table.run_colour = WILD if run and colour == NO_COLOUR else colour
+    if run == table.rules.series_length:
+        for place in range(len(cards) - run, len(cards)):
+            used[place // WORD_BITS] |= bit(place % WORD_BITS)
+
+
+@inlined
+def take_last(table: Table) -> int:
+    """Remove the Labyrinth's last card and return it. The run must then be recounted."""
+    place = len(table.labyrinth) - 1
+    table.side._in_series[place // WORD_BITS] &= ~bit(place % WORD_BITS)
+    return table.labyrinth.pop(place)

@@ -1,0 +1,107 @@
+"""The Towers are a second row to build, which Nightmares knock down."""
+
+from sim.compiler import compiled, inlined
+from sim.game.base import PUT_ON_TOP
+from sim.game.cards import COLOUR_NAMES, COLOURS, PER_COLOUR, TOWER, bit, card_of, colour_of
+from sim.game.modules import CORROBORATED, LEVELS, Kind, Module
+from sim.game.zones import BaseTable, ShortPile
+
+__all__ = [
+    "BUILD_TOWER",
+    "COLLAPSE",
+    "LEFT",
+    "RIGHT",
+    "TOWERS",
+    "TOWER_SIDE",
+    "neighbours",
+    "tower_number",
+]
+
+MODULE = Module("towers")
+MODULE.setting("towers", "off", "The Towers", words=LEVELS)
+MODULE.preset("towers", CORROBORATED, "Also build a row of four Towers", towers="on")
+MODULE.preset("towers-hard", CORROBORATED, "Nightmares strike a finished row too", towers="hard")
+
+LEFT, RIGHT = range(2)
+LOWEST_NUMBER = 3  # a colour's Towers are numbered 3, 4 and 5, and take its last three places
+_NONE, _SUN, _MOON, _BOTH = range(4)  # an edge's symbols, as bits
+_EDGES = (  # left and right
+    ((_BOTH, _MOON), (_SUN, _MOON), (_NONE, _MOON)),  # red
+    ((_MOON, _BOTH), (_MOON, _MOON), (_MOON, _NONE)),  # blue
+    ((_SUN, _BOTH), (_SUN, _SUN), (_SUN, _NONE)),  # green
+    ((_BOTH, _SUN), (_MOON, _SUN), (_NONE, _SUN)),  # brown
+)
+_EDGES_OF = {
+    MODULE.card(
+        card_of(colour, TOWER + rank),
+        f"{COLOUR_NAMES[colour]} tower {LOWEST_NUMBER + rank}",
+        Kind.HELD,
+        1,
+    ): edges
+    for colour in COLOURS
+    for rank, edges in enumerate(_EDGES[colour])
+}
+TOWERS = sum(map(bit, _EDGES_OF))
+# For each side and each symbol, this is the set of Towers that show it there.
+LEFT_SUNS, LEFT_MOONS, RIGHT_SUNS, RIGHT_MOONS = (
+    sum(bit(tower) for tower, edges in _EDGES_OF.items() if edges[side] & symbol)
+    for side in (LEFT, RIGHT)
+    for symbol in (_SUN, _MOON)
+)
+
+BUILD_TOWER = MODULE.decision(
+    15, "build", "tower", "which Tower to build as your action", "builds {}", action="build {}"
+)
+TOWER_SIDE = MODULE.decision(
+    16,
+    "tower side",
+    "tower",
+    "at which end of the row to put it",
+    "puts it at the {} end of the row",
+    words=("left", "right"),
+    has_subject=True,
+)
+COLLAPSE = MODULE.decision(
+    17,
+    "collapse",
+    "collapse",
+    "which Tower to lose to the Nightmare",
+    "loses {} from the row",
+    sentences={"pass": "keeps the Towers, so the Nightmare goes to Limbo"},
+    pass_meaning="keep the Towers, and send the Nightmare to Limbo",
+)
+MODULE.also_asks = (PUT_ON_TOP,)
+
+
+@inlined
+def tower_number(card: int) -> int:
+    """Return the number on a Tower, which is 3, 4 or 5."""
+    return (card & (PER_COLOUR - 1)) - TOWER + LOWEST_NUMBER
+
+
+@inlined
+def neighbours(tower: int, side: int) -> int:
+    """Return the set of Towers that may stand on one side of a Tower."""
+    if side == RIGHT:
+        clashing = LEFT_SUNS * (RIGHT_SUNS >> tower & 1) | LEFT_MOONS * (RIGHT_MOONS >> tower & 1)
+    else:
+        clashing = RIGHT_SUNS * (LEFT_SUNS >> tower & 1) | RIGHT_MOONS * (LEFT_MOONS >> tower & 1)
+    return TOWERS & ~clashing
+
+
+class TowerTable(BaseTable):
+    """The Towers add their row to the table."""
+
+    towers: ShortPile  # left to right
+
+    @property
+    @compiled
+    def has_tower_set(self) -> bool:
+        """Return whether four adjacent Towers have four colours."""
+        for first in range(len(self.towers) - len(COLOURS) + 1):
+            colours = 0
+            for place in range(first, first + len(COLOURS)):
+                colours |= bit(colour_of(self.towers.items[place]))
+            if colours == bit(len(COLOURS)) - 1:
+                return True
+        return False

@@ -1,0 +1,180 @@
+"""A module is one part of the box: the base game, co-op, an expansion or the Little Incubus.
+
+It declares here what it adds. Its cards, decisions and events take fixed numbers, so that adding
+one changes no other; `box.py` refuses a number that is taken twice.
+"""
+
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from enum import Enum
+from types import MappingProxyType
+from typing import Any, NamedTuple
+
+from sim import parsing
+from sim.compiler import Byte, handles
+from sim.compiler.functions import Function
+from sim.errors import unknown
+from sim.game.cards import NAMES, PASS
+from sim.game.zones import Settings
+
+LEVELS = ("off", "on", "hard")
+PRINTED, CORROBORATED, PROVISIONAL = "printed", "corroborated", "provisional"
+STANDINGS = {
+    PRINTED: "stated in a transcription of the rulebook, or in published descriptions",
+    CORROBORATED: "two or more independent fan programs agree",
+    PROVISIONAL: "from one fan program only",
+}
+SettingValues = Mapping[str, Any]
+Event = dict[str, Any]
+
+
+class Kind(Enum):
+    """A card's kind says what happens when it is drawn."""
+
+    HELD = "stays in the hand"
+    STUCK = "stays in the hand, and can be neither played nor discarded"
+    DOOR = "may be opened"
+    DREAM = "is resolved by its module"
+
+
+@dataclass(frozen=True)
+class Setting:
+    """A setting is a rule that can be changed, with its default, meaning and possible values."""
+
+    default: Any
+    about: str
+    limits: tuple[int, int] | None = None  # for a number
+    words: tuple[str, ...] = ()  # for one word, or a list of them
+    module: str = ""  # empty for the base game
+
+    def read(self, name: str, value: object) -> Any:
+        """Check a value that a user gave, and return it in its standard form."""
+        if self.limits:
+            return parsing.whole(value, name, *self.limits)
+        if not self.words:
+            return parsing.truth(value, name)
+        if not isinstance(self.default, tuple):
+            return self._word(name, value)
+        parts = value if isinstance(value, list | tuple) else re.findall(r"[^\s,+]+", str(value))
+        chosen = {self._word(name, part) for part in parts}
+        return tuple(word for word in self.words if word in chosen)
+
+    def _word(self, name: str, value: object) -> str:
+        """Return the one of `words` that a value names. True and false stand for on and off."""
+        word = parsing.dashed(str(value))
+        if word in parsing.TRUTHS:
+            fitting = ("on",) if parsing.TRUTHS[word] else ("off", "none")
+            word = next((one for one in fitting if one in self.words), word)
+        if word not in self.words:
+            raise unknown(f"value of {name}", word, self.words)
+        return word
+
+    def allowed(self) -> str:
+        """Return the values that it takes, as text to show a user."""
+        if self.limits:
+            return "{}..{}".format(*self.limits)
+        return ", ".join(self.words or ("true", "false"))
+
+
+class Preset(NamedTuple):
+    """A preset is a named set of changes to the base game, with how well it is attested."""
+
+    changes: SettingValues
+    standing: str
+    about: str
+
+
+class Decision(NamedTuple):
+    """A decision is a kind of question that the game asks, with the words for it."""
+
+    name: str
+    slot: str  # whose policy answers it
+    question: str  # as in "Choose {question}:"
+    sentence: str = ""  # how a replay tells a choice, where {} is its word
+    sentences: Mapping[str, str] = MappingProxyType({})  # the same, for particular words
+    words: tuple[str, ...] = ()  # what the choices 0, 1, 2... mean; empty if they are cards
+    also_needs: tuple[str, ...] = ()  # it is asked only together with one of these modules
+    from_seen: bool = False  # it offers places in `seen`, since equal cards may lie apart
+    has_subject: bool = False  # it is about the card in `subject`
+    searches: int = 0  # the cards whose presence in the deck its choices show
+    kind: str = ""  # what a person calls it, who sees one action; by default its slot
+    is_follow_up: bool = False  # to that person, it is part of the decision before it
+    phrase: str = ""  # a choice as something to do, where {} is its word
+    pass_phrase: str = ""
+    pass_meaning: str = ""  # what a prompt says of a pass, where that is more than "no"
+    action: str = ""  # if it opens a turn: a choice as the prompt lists it beside the plays
+    is_listed: bool = False  # a replay tells several in a row as one list
+    is_secret: bool = False  # a partner whose hand is closed is not told the choice
+
+    def word(self, choice: int) -> str:
+        """Return a choice's own name, such as `red sun`, `left` or `pass`."""
+        return self.words[choice] if choice < len(self.words) else NAMES[choice]
+
+    def describe(self, choice: int) -> str:
+        """Return a choice as something to do, such as `play red sun`."""
+        if choice == PASS and self.pass_phrase:
+            return self.pass_phrase
+        return (self.phrase or f"{self.name}: {{}}").format(self.word(choice))
+
+
+class EventKind(NamedTuple):
+    """This says how a module's entry in the log becomes an event of a replay."""
+
+    name: str
+    sentence: str  # with the event's fields in braces
+    fields: Callable[[int, int], Event]  # from the entry's `card` and `detail`
+    listed: str = ""  # the field by which a replay tells several in a row as one list
+
+
+class Module:
+    """This collects what one part of the box declares. The base game's has no name."""
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+        self.settings: dict[str, Setting] = {}
+        self.presets: dict[str, Preset] = {}
+        self.cards: dict[int, Kind] = {}
+        self.copies: dict[int, int | str] = {}  # in the deck: a number, or the setting that has it
+        self.dealt = ""  # the setting that counts the cards which its set-up adds to the deck
+        self.decisions: dict[int, Decision] = {}
+        self.also_asks: tuple[int, ...] = ()  # decisions that are declared elsewhere
+        self.events: dict[int, EventKind] = {}
+        self.checks: list[Callable[[Any], None]] = []
+
+    def setting(self, name: str, default: Any, about: str, *limits: int, words: Any = ()) -> None:
+        """Declare a setting. The one that has the module's own name turns the module on."""
+        span = (limits[0], limits[1]) if limits else None
+        self.settings[name] = Setting(default, about, span, words, self.name)
+        if self.name:
+            Settings.__annotations__[name] = bool if isinstance(default, bool) else Byte
+
+    def preset(self, name: str, standing: str, about: str, **changes: object) -> None:
+        """Declare a name for `--rules`."""
+        self.presets[name] = Preset(changes, standing, about)
+
+    def card(self, number: int, name: str, kind: Kind, copies: int | str) -> int:
+        """Declare a card, and return its number."""
+        NAMES[number], self.cards[number], self.copies[number] = name, kind, copies
+        return number
+
+    def decision(self, number: int, name: str, slot: str, *words: str, **traits: Any) -> int:
+        """Declare a decision, and return its number. `words` are its question and its sentence."""
+        question, sentence = (*words, "")[:2]
+        traits.setdefault("kind", slot)
+        self.decisions[number] = Decision(name, slot, question, sentence, **traits)
+        return number
+
+    def event(self, number: int, name: str, sentence: str, fields: Any, listed: str = "") -> int:
+        """Declare a kind of entry in the log, and return its number."""
+        self.events[number] = EventKind(name, sentence, fields, listed)
+        return number
+
+    def check(self, refuse: Function) -> Function:
+        """Have a function check each rule set that holds this module. It may raise InputError."""
+        self.checks.append(refuse)
+        return refuse
+
+    def at(self, moment: Callable[..., Any]) -> Callable[[Function], Function]:
+        """Have the base rules call a function at a moment, whenever this module is in play."""
+        return handles(moment, self.name)

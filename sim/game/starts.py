@@ -1,0 +1,126 @@
+"""A start is where games begin: the opening that some rules call for, or any later position."""
+
+import threading
+from collections import Counter
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from typing import cast
+
+from sim.compiler import NULL, Row
+from sim.game import moments
+from sim.game.base import NO_DECISION
+from sim.game.box import SETTINGS, Table
+from sim.game.cards import DOORS, KEYS, NEW_HAND, NO_CARD, NO_COLOUR, NO_SYMBOL, REVEAL, bit
+from sim.game.driver import Driver, new_driver
+from sim.game.events import EventLog
+from sim.game.rules import Rules
+from sim.game.state import AT_SET_UP, REDEAL_EACH_GAME, Position, State
+from sim.game.zones import Settings
+
+PENALTY_CHOICES = {"key": KEYS, "door": DOORS, "reveal": bit(REVEAL), "hand": bit(NEW_HAND)}
+
+_thread = threading.local()
+
+
+@dataclass(frozen=True)
+class Start:
+    """This is a state, with the answers to follow from it before any policy chooses."""
+
+    state: State
+    script: bytes = b""
+    is_shadowed: bool = False  # the policies see the script's decisions too
+
+    @classmethod
+    def at(cls, position: Position) -> "Start":
+        """Return the start that leads to a position."""
+        return cls(position.start, bytes(position.answers))
+
+    def then(self, script: bytes) -> "Start":
+        """Return this start with some more answers."""
+        return replace(self, script=self.script + script)
+
+    def redealt(self) -> "Start":
+        """Return this start, after which each game deals afresh what the player has not seen."""
+        return self.then(bytes([REDEAL_EACH_GAME]))
+
+    def load(self, driver: Driver, seed: int, log: EventLog | None = None) -> None:
+        """Have a driver's games begin here."""
+        driver.begin_at(self.state, cast(Row, self.script), len(self.script))
+        driver.seed, driver.game.is_shadowed, driver.game.log = seed, self.is_shadowed, log or NULL
+
+    def reach(self, seed: int, game: int, log: EventLog | None = None) -> Position:
+        """Return the first decision of a game that the script leaves open, or the game's end."""
+        driver = new_driver(self.state.table.rules._has_modules)
+        self.load(driver, seed, log)
+        driver.game.position = position = Position.new()
+        driver.play(game, game + 1, 0)
+        return position
+
+
+def position_after(position: Position, option: int) -> Position:
+    """Return the next decision after an option is taken, or the game's end."""
+    drivers, expanded = vars(_thread).setdefault("drivers", {}), position.view.rules._has_modules
+    if expanded not in drivers:
+        drivers[expanded] = new_driver(expanded)
+    later = Position.copy_of(position)
+    drivers[expanded].step(later, option)
+    return later
+
+
+def redeal_script(seed: int) -> bytes:
+    """Return the part of a script that deals afresh from a seed."""
+    position = Position.new()
+    position.add_redeal(seed, NO_CARD)
+    return bytes(position.answers)
+
+
+@lru_cache(maxsize=64)
+def opening(rules: Rules) -> Start:
+    """Return the start of an ordinary game."""
+    return Start(new_state(new_table(rules)))
+
+
+def new_table(rules: Rules) -> Table:
+    """Return the table before set-up, with every card in the deck."""
+    table = Table.new()
+    _write_settings(table.rules, rules)
+    table.decision, table.drawn = NO_DECISION, NO_CARD
+    table.last_symbol, table.run_colour = NO_SYMBOL, NO_COLOUR
+    for card, copies in rules.deck.items():
+        table.deck[card] = copies
+    table.deck_size = rules.deck.total()
+    moments.prepare(table)
+    return table
+
+
+def _write_settings(settings: Settings, rules: Rules) -> None:
+    """Put a rule set into the form that compiled code reads. An absent module's numbers are 0."""
+    for name in Settings.__annotations__.keys() & SETTINGS.keys() - {"penalties"}:
+        setting, value = SETTINGS[name], rules[name]
+        is_absent = setting.limits and setting.module not in ("", *rules.modules)
+        setattr(
+            settings,
+            name,
+            setting.words.index(value) if setting.words else 0 if is_absent else value,
+        )
+    settings.doors_per_colour = rules.doors_of_each_colour
+    settings.doors_to_win, settings._has_modules = rules.doors_to_win, rules.is_expanded
+    settings.penalties = sum(PENALTY_CHOICES[name] for name in rules["penalties"])
+    settings.preferred_penalties = PENALTY_CHOICES.get(rules["preferred_penalty"], 0)
+
+
+def unseen_cards(table: Table) -> list[int]:
+    """List the cards of the deck whose place is unknown, in card order."""
+    unseen = Counter(dict(enumerate(table.deck)))
+    unseen.subtract([*table.top, *table.seen, *table.bottom])
+    return sorted(unseen.elements())
+
+
+def new_state(table: Table, phase: int = AT_SET_UP) -> State:
+    """Return the state of a table with no secrets. Each game from it deals its own deck."""
+    state = State.new()
+    state.table, state.phase = table, phase
+    for card in reversed(unseen_cards(table)):
+        state.stock.cards[state.stock.high] = card
+        state.stock.high += 1
+    return state
