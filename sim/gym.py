@@ -12,6 +12,7 @@ from sim.game.table import BASE_BYTES, TABLE_BYTES, Table
 from sim.jobs import inputs
 from sim.jobs.game import Game
 from sim.native import Pile
+from sim.parsing import MAX_SEED
 
 try:
     import gymnasium
@@ -25,6 +26,7 @@ NONE, MOST = -1, 1000  # the bounds of every number; NONE also fills a pile past
 SETS = ("held", "goals_met", "premonitions")
 ONLY_IN_LOOK_AHEADS = ("pending", "missed_goal")
 MAX_STEPS = 10_000  # only masked actions can make a game this long
+UNKNOWN_SEED = -1  # Gymnasium's `np_random_seed` once a generator has been assigned
 
 Observation = dict[str, NDArray[np.int16]]
 
@@ -36,7 +38,7 @@ class OnirimEnv(gymnasium.Env[Observation, int]):
 
     def __init__(self, rules: inputs.RulesLike = "base", render_mode: str | None = None) -> None:
         self.game, self.render_mode = Game(rules), render_mode
-        self._number = -1  # of the game, within its seed
+        self._next_game = 0
         boxes = {
             name: gymnasium.spaces.Box(NONE, MOST, numbers.shape, np.int16)
             for name, numbers in self._observation().items()
@@ -47,14 +49,21 @@ class OnirimEnv(gymnasium.Env[Observation, int]):
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Observation, dict[str, Any]]:
-        """Begin game 0 of a seed, or with no seed the next game. `options` may name a "game"."""
+        """Begin game 0 of a seed, or with no seed the next game. `options` may name a "game".
+
+        If a generator was assigned to `np_random`, each episode's seed is drawn from it.
+        """
         super().reset(seed=seed)
-        following = self._number + 1 if seed is None else 0
-        number = (options or {}).get("game", following)
-        self.game = Game(
-            self.game.rules, seed=self.game.seed if seed is None else seed, game=number
-        )
-        self._number = self.game.game
+        if self.np_random_seed == UNKNOWN_SEED:
+            seed = int(self.np_random.integers(MAX_SEED))
+        if seed is None:
+            seed = self.np_random_seed
+        else:
+            self._next_game = 0
+        number = (options or {}).get("game", self._next_game)
+        # The seeds that Gymnasium chooses have 128 bits, which is more than a game's.
+        self.game = Game(self.game.rules, seed=seed % (MAX_SEED + 1), game=number)
+        self._next_game = self.game.game + 1
         return self._observation(), self._info(was_masked=False)
 
     def step(self, action: int) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
@@ -64,6 +73,12 @@ class OnirimEnv(gymnasium.Env[Observation, int]):
             self.game.step(int(action))
         reward = float(is_legal and self.game.won)
         return self._observation(), reward, self.game.over, False, self._info(not is_legal)
+
+    def action_masks(self) -> NDArray[np.bool_]:
+        """Return whether each action is legal. sb3-contrib's MaskablePPO calls this by name."""
+        mask = np.zeros(ACTIONS, np.bool_)
+        mask[self.game.choices] = True
+        return mask
 
     def render(self) -> Any:
         """The game as text."""
@@ -83,8 +98,7 @@ class OnirimEnv(gymnasium.Env[Observation, int]):
 
     def _info(self, was_masked: bool) -> dict[str, Any]:
         """The legal actions, the slot being asked, and whether the last action was illegal."""
-        mask = np.zeros(ACTIONS, np.int8)
-        mask[self.game.choices] = 1
+        mask = self.action_masks().astype(np.int8)  # the type that `Discrete.sample` requires
         return {"action_mask": mask, "slot": self.game.slot or "", "was_masked": was_masked}
 
 
@@ -93,7 +107,10 @@ def _public_fields(record: Any) -> list[str]:
 
 
 def _flattened(name: str, value: Any) -> Iterator[tuple[str, Any]]:
-    """A field of the view as rows of numbers, named as in `partner.doors` and `catchers.0.size`."""
+    """Yield a field of the view as named rows of numbers, such as `partner_doors`.
+
+    The names hold no dots, because torch's `ModuleDict` refuses them as keys.
+    """
     if name in SETS:
         yield name, [value >> place & 1 for place in range(KINDS)]
     elif isinstance(value, int):
@@ -104,10 +121,10 @@ def _flattened(name: str, value: Any) -> Iterator[tuple[str, Any]]:
         yield name, np.frombuffer(bytes(value), np.int8)
     elif isinstance(value, ctypes.Array):
         for place, item in enumerate(value):
-            yield from _flattened(f"{name}.{place}", item)
+            yield from _flattened(f"{name}_{place}", item)
     else:
         for field in _public_fields(value):
-            yield from _flattened(f"{name}.{field}", getattr(value, field))
+            yield from _flattened(f"{name}_{field}", getattr(value, field))
 
 
 gymnasium.register("Onirim-v0", f"{__name__}:OnirimEnv", max_episode_steps=MAX_STEPS)
