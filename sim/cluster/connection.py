@@ -1,29 +1,25 @@
 """A connection to a Dask scheduler that never hangs, and knows which workers are there."""
 
 import asyncio
-import logging
 import time
 import uuid
-import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Sequence
 from concurrent.futures import Future
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack
 from typing import Any
 
 import dask.config
 import distributed
 from dask.utils import parse_timedelta
 
+from sim.cluster.client import STARTING_SECONDS, open_client
 from sim.errors import InputError, RunError, notices
 from sim.runner import interrupts
 
-STARTING_SECONDS = 5.0  # for the scheduler to answer; and with no workers, before saying so
 PATIENCE_SECONDS = 15.0  # in a job, for a silent scheduler
 NO_WORKERS_SECONDS = 60.0  # for a worker to be started, unless Dask's setting below says otherwise
 NO_WORKERS_SETTING = "distributed.scheduler.no-workers-timeout"
 CENSUS_SECONDS = 0.5
-CLOSING_SECONDS = 0.5
-LOGGERS = ("distributed", "distributed.client", "tornado", "tornado.application", "asyncio")
 
 
 class Connection:
@@ -31,10 +27,13 @@ class Connection:
 
     def __init__(self, scheduler: Any) -> None:
         self.workers: dict[str, int] = {}  # the threads at each address
+        self.retired: set[str] = set()  # the addresses whose last worker left cleanly
         self._patience, self._has_warned = _no_workers_seconds(), False
         with ExitStack() as stack:
             is_users = isinstance(scheduler, distributed.Client)
-            self.client: Any = scheduler if is_users else stack.enter_context(_client(scheduler))
+            self.client: Any = (
+                scheduler if is_users else stack.enter_context(open_client(scheduler))
+            )
             if self.client.asynchronous or self.client.status != "running":
                 raise InputError("the Dask client is closed or asynchronous; make a new Client")
             self.address = str(self.client.scheduler.address)
@@ -94,7 +93,7 @@ class Connection:
             return
         if self._census.cancelled() or self._census.exception():
             raise self.lost()
-        self.workers = self._census.result()
+        self.workers, self.retired = self._census.result()
         if self.workers:
             self._last_staffed = now
         else:
@@ -119,7 +118,29 @@ class Connection:
 
     def _count_workers(self) -> None:
         """Ask the scheduler who is there, without waiting for its answer."""
-        self._asked, self._census = time.monotonic(), self.begin(self.client.nthreads)
+        self._asked, self._census = time.monotonic(), self.begin(self._take_census)
+
+    async def _take_census(self) -> tuple[dict[str, int], set[str]]:
+        """Return new values for `workers` and `retired`, which must change together."""
+        workers = await self.client.nthreads()
+        gone = self.workers.keys() - workers.keys()
+        logs = await asyncio.gather(*map(self.client.get_events, gone))
+        retired = {worker for worker, log in zip(gone, logs, strict=True) if _has_retired(log)}
+        return workers, (self.retired - gone) | retired
+
+
+def _has_retired(log: Sequence[tuple[float, Any]]) -> bool:
+    """Tell from the scheduler's events for an address whether its last worker was retired.
+
+    Dask's own `expected` flag is not enough. It is false for a retiring worker that had no other
+    to take its data, and every worker holds some of ours.
+    """
+    for _, event in reversed(log):
+        if event.get("status") == "closing_gracefully":
+            return True
+        if event.get("action") == "add-worker":  # earlier events are of another worker
+            break
+    return False
 
 
 def _no_workers_seconds() -> float:
@@ -131,43 +152,3 @@ def _no_workers_seconds() -> float:
         raise InputError(
             f"Dask's {NO_WORKERS_SETTING} must be a time, such as 10m, not {given!r}"
         ) from None
-
-
-@contextmanager
-def _client(address: Any) -> Iterator[Any]:
-    """A client of our own, which logs nothing and is closed afterwards."""
-    with _silenced():
-        client = _connect(address)
-        try:
-            yield client
-        finally:
-            with suppress(Exception):  # the scheduler may be gone
-                client.close(CLOSING_SECONDS)
-
-
-def _connect(address: Any) -> Any:
-    """A client for an address; any failure becomes an InputError with advice."""
-    advice = "give the address that `dask scheduler` prints, such as tcp://127.0.0.1:8786"
-    if not str(address).strip():
-        raise InputError(f"the scheduler's address is empty; {advice}")
-    connect: Any = distributed.Client  # it has no types
-    try:
-        with warnings.catch_warnings(action="ignore"):  # about versions, which the executor checks
-            return connect(address, timeout=STARTING_SECONDS, set_as_default=False)
-    except OSError:
-        raise InputError(f"no Dask scheduler answers at {address}; {advice}") from None
-    except Exception as error:  # a bad address, TLS without certificates, another kind of server
-        raise InputError(f"cannot use the scheduler {address} ({error}); {advice}") from None
-
-
-@contextmanager
-def _silenced() -> Iterator[None]:
-    """Dask logs tracebacks for failures that get one line here."""
-    levels = {logger: logger.level for logger in map(logging.getLogger, LOGGERS)}
-    try:
-        for logger in levels:
-            logger.setLevel(logging.CRITICAL + 1)
-        yield
-    finally:
-        for logger, level in levels.items():
-            logger.setLevel(level)

@@ -14,7 +14,8 @@ from typing import Any, cast
 from dask.task_spec import Task
 from distributed import KilledWorker
 
-from sim.cluster.connection import STARTING_SECONDS, Connection
+from sim.cluster.client import STARTING_SECONDS
+from sim.cluster.connection import Connection
 from sim.cluster.placement import KEEP_DYING, Placement, Request
 from sim.cluster.serialisation import pack
 from sim.errors import RunError, notices

@@ -29,6 +29,7 @@ class Attempt:
     task: Any  # Dask's future
     reply: "Future[Any]"
     is_lost: bool = False  # its worker left without answering
+    is_fatal: bool = False  # and did so by dying, not by retiring
 
 
 @dataclass
@@ -104,7 +105,7 @@ class Placement:
         usable = self.workers
         for request in self._requests:
             if request.is_open and not any(attempt.worker in usable for attempt in request.live):
-                if sum(attempt.is_lost for attempt in request.attempts) > MOST_DEATHS:
+                if sum(attempt.is_fatal for attempt in request.attempts) > MOST_DEATHS:
                     raise RunError(KEEP_DYING)
                 self._send(request)
         for worker in (self._silent & present.keys()) - self._reported:
@@ -128,6 +129,7 @@ class Placement:
                 unanswered.append(attempt)
             else:
                 attempt.is_lost = True
+                attempt.is_fatal = attempt.worker not in self._connection.retired
                 attempt.task.release()
         self._unanswered, now = unanswered, time.monotonic()
         self._waiting_since = {

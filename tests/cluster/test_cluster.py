@@ -6,19 +6,23 @@ import signal
 import socket
 import sys
 import time
+from contextlib import AsyncExitStack
+from functools import partialmethod
 from pathlib import Path
 
+import distributed
 import pytest
 from dask.config import set as configured
-from distributed import Client, LocalCluster
+from distributed import Client, Worker, get_worker
 
 import sim
-from sim.cluster import connection, serialisation
+from sim.cluster import connection, serialisation, worker
 from sim.cluster.executor import TASKS_FOR_A_THREAD, Cluster
+from sim.cluster.placement import KEEP_DYING, MOST_DEATHS
 from sim.runner.chunk import Cell
 from sim.training.starts import untrained
 from tests.support.command import csvs, fresh_process, onirim, refusal
-from tests.support.dask_processes import Processes
+from tests.support.dask_processes import LOOPBACK, Processes, in_this_process
 from tests.support.mishaps import (
     DEADLINE,
     JOBS,
@@ -143,16 +147,58 @@ def test_a_worker_whose_thread_is_stuck_is_passed_over(dask, impatient):
 
 
 def test_an_adaptive_cluster_starts_a_worker_and_replaces_it(impatient, monkeypatch):
-    private = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "protocol": "tcp"}
-    with (
-        LocalCluster(n_workers=0, processes=False, threads_per_worker=1, **private) as cluster,
-        Client(cluster, set_as_default=False) as client,
-    ):
+    with in_this_process() as cluster, Client(cluster, set_as_default=False) as client:
         cluster.adapt(minimum=0, maximum=1, interval="50ms")
         after_chunks(monkeypatch, 5, lambda: cluster.sync(cluster.scale_down, [*cluster.workers]))
         sim.run("first-fit", games=3000, seed=1, per_game=True, out="far", scheduler=client)
         wait_until(lambda: not client.nthreads())  # the job asks for none once it is done
     assert csvs("far") == finished(JOBS["run"])
+
+
+@pytest.mark.parametrize("workers", [1, 2])  # a lone worker has nobody to hand its data to
+def test_workers_may_retire_any_number_of_times(workers, impatient, monkeypatch):
+    whole, retired, play = finished(JOBS["run"]), [], worker.play
+    monkeypatch.setattr("sim.cluster.executor.SILENT_CHUNKS", DEADLINE)
+    # Dask can close a lone worker twice, and then waits 30 seconds for its idle thread.
+    monkeypatch.setattr(Worker, "close", partialmethod(Worker.close, executor_wait=False))
+
+    async def replace(leaver):
+        await leaver.close_gracefully()
+        await stack.enter_async_context(Worker(leaver.scheduler.address, nthreads=1, **LOOPBACK))
+
+    def retire_on_the_first_chunk(engine, key, payload, seed, games, *extras):
+        if games.start == 0 and len(retired) < 2 * MOST_DEATHS:
+            retired.append(leaver := get_worker())
+            leaver.loop.add_callback(replace, leaver)
+            wait_until(lambda: leaver.address not in cluster.scheduler.workers)
+        return play(engine, key, payload, seed, games, *extras)
+
+    monkeypatch.setattr(worker, "play", retire_on_the_first_chunk)
+    stack = AsyncExitStack()
+    with in_this_process(workers) as cluster:
+        try:
+            far = finished(f"{JOBS['run']} --scheduler {cluster.scheduler_address}", "far")
+        finally:
+            cluster.sync(stack.aclose)
+    assert far == whole
+    assert len(set(retired)) == 2 * MOST_DEATHS
+
+
+def test_games_that_kill_their_workers_end_the_job(monkeypatch, tmp_path):
+    plugin("import os\ndef discard(view, card):\n    os._exit(1)\n")
+    monkeypatch.setattr(connection, "CENSUS_SECONDS", 0)
+    with Processes(tmp_path) as own:
+        own.start()
+        workers = [own.worker() for _ in range(MOST_DEATHS + 1)]
+        assert KEEP_DYING in failure(f"run mine.py -n 1 --interpret --scheduler {own.address}")
+        assert [process.wait(DEADLINE) for process in workers] == [1] * len(workers)
+
+
+def test_a_worker_that_dies_is_not_excused_by_an_earlier_one_at_its_address():
+    joined, left = (0, {"action": "add-worker"}), (0, {"action": "remove-worker"})
+    retiring = (0, {"action": "worker-status-change", "status": "closing_gracefully"})
+    assert connection._has_retired([joined, left, joined, retiring, left])
+    assert not connection._has_retired([joined, retiring, left, joined, left])
 
 
 def test_a_billion_games_keep_few_tasks_and_move_between_executors(dask, monkeypatch):
@@ -244,6 +290,32 @@ def test_no_workers_and_then_a_lost_scheduler(monkeypatch, tmp_path, caplog):
     assert message.endswith("onirim resume broken\n")
     assert not [record for record in caplog.records if record.name != "onirim"]
     assert resumed("broken") == finished(JOBS["run"])
+
+
+def test_a_scheduler_too_old_to_connect_to_is_named(monkeypatch):
+    with in_this_process() as cluster, monkeypatch.context() as patch:
+        line, handlers = f"run --scheduler {cluster.scheduler_address}", cluster.scheduler.handlers
+        patch.setitem(handlers, "identity", lambda: {})  # in 2025.1 it takes no arguments
+        assert "give the address" in refusal(line)
+        patch.setitem(handlers, "versions", lambda: {"packages": {"distributed": "2024.1.0"}})
+        clients, start = [], Client.start
+        patch.setattr(Client, "start", lambda one, **kw: (clients.append(one), start(one, **kw)))
+        message = refusal(line)
+        assert [client.status for client in clients] == ["closed"]
+    assert f"it runs Dask 2024.1.0 and this machine has {distributed.__version__}" in message
+    assert "give the address" not in message
+
+
+def test_other_versions_are_named_and_the_job_goes_on():
+    with in_this_process(1) as cluster:
+        line = f"{JOBS['run']} --scheduler {cluster.scheduler_address} --seed 1"
+        assert "versions" not in onirim(f"{line} --out same").err
+        (state,) = cluster.scheduler.workers.values()
+        state.versions["packages"]["distributed"] = "2024.1.0"
+        outcome = onirim(f"{line} --out mixed")
+    assert outcome.err.count("2024.1.0") == 1
+    assert "install the same versions" in outcome.err
+    assert csvs("mixed") == csvs("same")
 
 
 def test_an_unreachable_address_gets_one_line():

@@ -14,7 +14,9 @@ FOR_EVER, NO_TIME = float("inf"), -1  # how long a worker may be silent
 
 @pytest.fixture
 def line():
-    return SimpleNamespace(workers={}, submit=lambda *call: Mock(), fetch=lambda task: Future())
+    return SimpleNamespace(
+        workers={}, retired=set(), submit=lambda *call: Mock(), fetch=lambda task: Future()
+    )
 
 
 def place(placement):
@@ -35,6 +37,18 @@ def test_games_that_kill_every_worker_end_the_job(line):
     with pytest.raises(RunError, match="keep dying"):
         placement.reassign(FOR_EVER)
     assert all(attempt.task.release.called for attempt in request.attempts)
+
+
+def test_retirements_neither_count_as_deaths_nor_excuse_them(line):
+    request = place(placement := Placement(line))
+    line.retired = set("abcdefgh")
+    for worker in "abcdeWfXgYhZ":
+        line.workers = {worker: 1}
+        placement.reassign(FOR_EVER)
+        assert holders(request) == [worker]
+    line.workers = {}
+    with pytest.raises(RunError, match="keep dying"):
+        placement.reassign(FOR_EVER)
 
 
 def test_nothing_is_sent_twice_while_all_are_silent(line):

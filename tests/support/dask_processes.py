@@ -1,4 +1,4 @@
-"""A real Dask scheduler and workers, as processes on the loopback address."""
+"""A real Dask scheduler and workers, on the loopback address."""
 
 import json
 import os
@@ -7,12 +7,18 @@ import sys
 from contextlib import ExitStack
 from pathlib import Path
 
-from distributed import Client
+from distributed import Client, LocalCluster
 
 import sim
 from tests.support.mishaps import DEADLINE, wait_until
 
 PRIVATE = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+LOOPBACK = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "protocol": "tcp"}
+
+
+def in_this_process(workers=0):
+    """A cluster whose scheduler and workers a test can reach into."""
+    return LocalCluster(n_workers=workers, processes=False, threads_per_worker=1, **LOOPBACK)
 
 
 class Processes(ExitStack):
