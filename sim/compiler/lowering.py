@@ -73,14 +73,20 @@ def facade(
     return seen_as(private), seen_as(public)
 
 
-def temporary(record: type[Private]) -> Callable[[], Private]:
-    """Return a function that makes a record on its caller's stack, without clearing it."""
+def temporary(record: type[Private]) -> Callable[..., Private]:
+    """Return a function that makes a record on its caller's stack, without clearing it.
+
+    Given another record as an argument, it is compiled for the expansions if that one is.
+    """
+
+    def return_type(like: Any = None) -> Any:
+        return value_type(layout(record), bool(like and like.expanded))
 
     def generate(context: Any, builder: Any, call: Any, arguments: Any) -> Any:
         words = cgutils.alloca_once(builder, WORD, size=-(-record.size_in_bytes() // 8))
         return builder.bitcast(words, cgutils.voidptr_t)
 
-    return primitive(lambda: value_type(layout(record), False), generate)(lambda: record.new())
+    return primitive(return_type, generate)(lambda like=None: record.new())
 
 
 def load(context: Any, builder: Any, pointer: Any, storage: Any) -> Any:

@@ -73,7 +73,7 @@ class Settings(Record):
 
     if TYPE_CHECKING:
 
-        def __getattr__(self, name: str) -> Any: ...
+        def __getattr__(self, name: str) -> int: ...
 
 
 class BaseTable(Record):

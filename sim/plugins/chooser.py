@@ -41,11 +41,12 @@ LOOKAHEADS = {"after", "at_action", "at_penalty"}
 
 
 @cache
-def slot_class(params: Any, memory: Any) -> type[PolicySlot]:
-    """Return the class of the slot in which a policy finds its further arguments."""
+def slot_class(records: tuple[Any, Any]) -> type[PolicySlot]:
+    """Return the class of the slot in which a policy finds its parameters and memory."""
+    params, memory = records
     kinds = {"params": params, "memory": memory, "partners_memory": memory}
     kinds |= {"network": Network, "search": Search}
-    fields = {name: Pointer[kind] for name, kind in kinds.items() if kind}  # type: ignore[misc]
+    fields = {name: Pointer[kind] for name, kind in kinds.items() if kind}  # type: ignore[misc,valid-type]
     return type("TypedSlot", (PolicySlot,), {"__annotations__": fields})
 
 
@@ -130,7 +131,7 @@ def _compile(policy: Policy, frozen: Snapshot, expanded: bool) -> Code:
     statement = (
         f"return answer(choose, policy, first, {room}, ({''.join(f'{one}, ' for one in sources)}))"
     )
-    kinds = View, slot_class(policy.params, policy.memory)
+    kinds = View, slot_class((policy.params, policy.memory))
     return entry_point(f"the policy {policy.name}", statement, names, kinds, expanded)
 
 
@@ -192,7 +193,7 @@ def python_chooser(policy: Policy, failures: list[BaseException]) -> Code:
             raise InputError(f"it picked {_spelt(view, choice)}, which is not in view.choices")
         return option_for(view, int(choice))
 
-    return callback(answer, View, slot_class(policy.params, policy.memory))
+    return callback(answer, View, slot_class((policy.params, policy.memory)))
 
 
 def _spelt(view: View, choice: object) -> str:

@@ -98,7 +98,7 @@ def describe(table: Table, features: Features) -> None:
     """Fill `features` with those that are active in a position."""
     hand = table.hand
     if is_expanded(table) and len(table.side.stored):
-        hand = _with_stored_cards(table, new_hand().cards)
+        hand = _with_stored_cards(table, new_hand(table).cards)
     for colour in range(len(COLOURS)):
         _describe_colour(table, hand, colour, features.groups[colour])
     _describe_whole(table, hand, features.groups[WHOLE])
