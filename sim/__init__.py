@@ -31,9 +31,9 @@ if TYPE_CHECKING:
     from sim.experiments.tune.job import tune as tune
     from sim.game.rules import Rules as Rules
     from sim.jobs.inputs import rules as rules
-    from sim.jobs.load import load as load
+    from sim.jobs.perform import resume as resume
     from sim.jobs.result import Result as Result
-    from sim.jobs.resume import resume as resume
+    from sim.jobs.result import load as load
     from sim.plugins.resolve import strategy as strategy
     from sim.plugins.strategy import Strategy as Strategy
 
@@ -49,13 +49,13 @@ _HOMES = {
     "check": "experiments.check",
     "compare": "experiments.compare.job",
     "diverge": "coach.diverge",
-    "load": "jobs.load",
+    "load": "jobs.result",
     "parameters": "experiments.listings",
     "play": "coach.play",
     "presets": "experiments.listings",
     "replay": "coach.replay",
     "report": "balance.job",
-    "resume": "jobs.resume",
+    "resume": "jobs.perform",
     "review": "coach.review",
     "rules": "jobs.inputs",
     "run": "experiments.run.job",

@@ -3,18 +3,22 @@
 from typing import Any, Unpack
 
 from sim import parsing
+from sim.balance.optional_tables import OPTIONAL_TABLES as OPTIONAL_TABLES
+from sim.balance.sections import findings, headlines
+from sim.balance.sections import page as page
+from sim.balance.sections import plots as plots
+from sim.balance.sections import summary as summary
 from sim.balance.studies.levels import slowness
 from sim.balance.studies.plan import Plan, obstacle
 from sim.balance.studies.policy_grid import GRID_SLOTS
 from sim.balance.studies.study import ReportSpec
 from sim.errors import InputError
-from sim.experiments import contenders
 from sim.game.rules import Rules
 from sim.jobs import inputs
 from sim.jobs.inputs import Number, RulesLike
-from sim.jobs.json_objects import out, records, run_objects
 from sim.jobs.perform import Findings, Options, perform
-from sim.jobs.result import Result
+from sim.jobs.result import Result, out, run_objects
+from sim.jobs.tables import records
 from sim.plugins import catalogue, resolve
 from sim.plugins.resolve import StrategyLike
 from sim.plugins.strategy import Strategy
@@ -41,7 +45,7 @@ def report(
     See docs/report.md for the tables.
     """
     its_rules = inputs.rules(rules)
-    asked = contenders.resolve_all(strategies)
+    asked = inputs.strategies(strategies)
     for strategy in asked:
         if reason := obstacle(Cell(strategy, its_rules)):
             raise InputError(reason)
@@ -74,7 +78,7 @@ def work(
     by_content = {(rung.name, rung.fingerprint()): rung for rung in rungs}
     asked = [by_content.get((one.name, one.fingerprint()), one) for one in strategies]
     guests = [strategy for strategy in asked if strategy not in rungs]
-    ladder = contenders.numbered([*rungs, *guests])
+    ladder = inputs.numbered([*rungs, *guests])
     # A guest that bears a rung's name has just been numbered.
     subject = asked[0] if asked[0] in rungs else ladder[len(rungs)]
     spec = ReportSpec(subject, rules, ladder, rungs, policies, quick, slowness(subject, rules))
@@ -105,11 +109,6 @@ def _command(strategies: list[Strategy], rules: Rules, quick: bool, seed: int, g
 
 def as_json(result: Result) -> dict[str, Any]:
     """What `report --json` prints."""
-    from sim.balance.sections import (
-        findings,  # matplotlib is slow to import
-        headlines,  # matplotlib is slow to import
-    )
-
     return {
         "subject": result.manifest["facts"]["subject"],
         "headlines": headlines(result.tables),

@@ -30,7 +30,7 @@ def command(
     games compiled and interpreted. The exit status is 1 if it does not.
     """
     from sim.experiments.check_text import summary
-    from sim.jobs.json_objects import records
+    from sim.jobs.tables import records
 
     its_rules = options.read_rules(rules, settings)
     table = options.quietly(

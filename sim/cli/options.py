@@ -88,6 +88,6 @@ def show(result: "sim.Result", as_json: bool) -> None:
 
 def show_tables(**tables: "pd.DataFrame") -> None:
     """Print tables as one JSON object."""
-    from sim.jobs.json_objects import records
+    from sim.jobs.tables import records
 
     click.echo(json.dumps({name: records(table) for name, table in tables.items()}))

@@ -150,7 +150,7 @@ def _print_decisions(source: Any, judge: str, which: dict[str, Any]) -> None:
 
 def _show_partings(strategy: str, against: str, as_json: bool, which: dict[str, Any]) -> None:
     """Print where two strategies first choose differently in each game."""
-    from sim.jobs.json_objects import records
+    from sim.jobs.tables import records
     from sim.output.positions import parting
 
     for row in records(options.quietly(as_json, lambda: sim.diverge(strategy, against, **which))):

@@ -21,7 +21,7 @@ from sim.game.rng import private_seed
 from sim.game.rules import Rules
 from sim.jobs import inputs
 from sim.jobs.inputs import Number, RulesLike
-from sim.jobs.json_objects import records
+from sim.jobs.tables import records
 from sim.plugins import resolve
 from sim.runner.executor import Threads, worker_count
 from sim.runner.player import Player

@@ -19,7 +19,7 @@ from sim.coach.rollouts import Rollouts
 from sim.coach.saved_game import HELP, SavedGame
 from sim.errors import WriteError, notices
 from sim.game.rng import private_seed
-from sim.jobs.json_objects import records
+from sim.jobs.tables import records
 from sim.plugins.strategy import Strategy
 from sim.runner.executor import Threads, worker_count
 from sim.runner.playback import Event

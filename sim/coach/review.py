@@ -17,7 +17,7 @@ from sim.game.events import ANSWER
 from sim.game.rules import Rules
 from sim.jobs import inputs
 from sim.jobs.inputs import GamesLike, Number, RulesLike
-from sim.jobs.json_objects import records
+from sim.jobs.tables import records
 from sim.plugins import resolve
 from sim.plugins.strategy import Strategy
 from sim.runner.playback import Event, read_events

@@ -7,7 +7,6 @@ import pandas as pd
 
 from sim import parsing
 from sim.errors import InputError, notices
-from sim.experiments import contenders
 from sim.game.rules import Rules
 from sim.jobs import inputs
 from sim.plugins import catalogue, resolve
@@ -36,7 +35,7 @@ def bench(
     if not 0 < budget <= MAX_SECONDS:
         raise InputError(f"seconds must be above 0 and at most {MAX_SECONDS}, not {seconds}")
     its_rules = inputs.rules(rules)
-    chosen = contenders.resolve_all(strategies) if strategies else list(_able_to_play(its_rules))
+    chosen = inputs.strategies(strategies) if strategies else list(_able_to_play(its_rules))
     for strategy in chosen:
         strategy.check_fit(its_rules)
     rows = []

@@ -1,4 +1,4 @@
-"""Reads the arguments that several jobs share."""
+"""This module reads and checks the arguments that several verbs share."""
 
 import os
 import secrets
@@ -9,7 +9,7 @@ from sim import parsing, rule_files
 from sim.errors import InputError, notices
 from sim.game.rules import Rules
 from sim.network.weights import Weights, best_for
-from sim.plugins import resolve
+from sim.plugins import naming, resolve
 from sim.plugins.strategy import Strategy
 from sim.runner.chunk import Cell, Stage
 from sim.stats import intervals
@@ -26,7 +26,7 @@ MAX_REPLAYS = 1_000_000
 
 
 def rules(base: RulesLike = None, /, **settings: Any) -> Rules:
-    """A rule set from presets, a TOML file or a mapping, with some settings changed."""
+    """Return a rule set from presets, a TOML file or a mapping, with some settings changed."""
     if isinstance(base, str | os.PathLike):
         base = rule_files.read(os.fspath(base))
     found = base if isinstance(base, Rules) else Rules(**base or {})
@@ -34,14 +34,14 @@ def rules(base: RulesLike = None, /, **settings: Any) -> Rules:
 
 
 def seed(given: Number | None) -> int:
-    """The one given, or else a random one that is short enough to type."""
+    """Return the seed that was given, or else a random one that is short enough to type."""
     return secrets.randbelow(CHOSEN_SEEDS) if given is None else parsing.seed(given)
 
 
 def length(
     games: Number | None, precision: Number | None, default: int = DEFAULT_GAMES
 ) -> dict[str, Any]:
-    """How long to play: a number of games, or until a precision is reached."""
+    """Return the fields of a request that say how long to play: the games and the precision."""
     if precision is None:
         return {"games": default if games is None else parsing.games(games), "precision": None}
     if games is not None:
@@ -55,7 +55,7 @@ def length(
 def stage(
     cells: Sequence[Cell], seed: int, games: int, precision: float | None, per_game: bool = False
 ) -> Stage:
-    """A stage of a fixed length, or one that ends when every cell's interval is narrow enough."""
+    """Return a stage of a fixed length, or one that ends once every interval is narrow enough."""
     if precision is None:
         return Stage(cells, seed, games, per_game)
     return Stage(
@@ -73,19 +73,31 @@ def stage(
 
 
 def generations(given: Number | None, default: int) -> int:
-    """How many rounds a search has: the number given, checked, or the default."""
+    """Return the number of generations of a search, as given or by default."""
     return parsing.whole(default if given is None else given, "generations", 1, MAX_GENERATIONS)
 
 
 def game_numbers(games: GamesLike) -> list[int]:
-    """The games meant by a number, a collection, or text such as `0..999`."""
+    """Return the games that are meant by a number, a collection or text such as `0..999`."""
     if isinstance(games, Iterable) and not isinstance(games, str):
         return [parsing.whole(game, "the game", 0, parsing.MAX_GAMES) for game in games]
     return parsing.numbers_in(str(games), "the game", parsing.MAX_GAMES, MAX_REPLAYS)
 
 
 def weights_of(strategy: Strategy, rules: Rules) -> Weights:
-    """The network that a strategy plays some rules with. One with none that fits is refused."""
+    """Return the network with which a strategy plays some rules, or refuse if none fits."""
     weights = best_for(resolve.networks_of(strategy), rules)
     weights.check_fit(rules, strategy.name)
     return weights
+
+
+def strategies(given: Iterable[Any]) -> list[Strategy]:
+    """Return the strategies that were given singly or in lists, or else the default one."""
+    listed = [one for item in given for one in (item if isinstance(item, list | tuple) else [item])]
+    return naming.told_apart(map(resolve.strategy, listed or [resolve.DEFAULT_BASE]))
+
+
+def numbered(given: Iterable[Strategy]) -> list[Strategy]:
+    """Return the strategies, with a number after each name that repeats an earlier one."""
+    found = list(given)
+    return list(map(Strategy.named, found, naming.distinct(one.name for one in found)))

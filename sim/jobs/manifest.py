@@ -1,4 +1,4 @@
-"""What a result folder records about the job that made it: enough to run it again."""
+"""This module makes and checks a job's manifest, which records enough to run the job again."""
 
 import json
 import platform
@@ -21,7 +21,7 @@ from sim.version import __version__
 def new_manifest(
     verb: str, request: Mapping[str, Any], command: str | None, out: Path | None
 ) -> dict[str, Any]:
-    """The record of a job that has not yet played anything."""
+    """Return the manifest of a job that has not yet played anything."""
     rules = request["rules"]
     return {
         "format_version": FORMAT_VERSION,
@@ -45,12 +45,12 @@ def new_manifest(
 
 
 def is_in_files(manifest: Mapping[str, Any]) -> bool:
-    """Whether another process could load every strategy of the job."""
+    """Return whether another process could load every strategy of the job."""
     return all(strategy["spec"] is not None for strategy in manifest["strategies"])
 
 
 def strategies_in(value: Any) -> Iterator[Strategy]:
-    """Every strategy in a request, however deeply it is nested."""
+    """Yield every strategy in a request, however deeply it is nested."""
     if isinstance(value, Strategy):
         yield value
     elif isinstance(value, list | tuple | dict):
@@ -59,7 +59,7 @@ def strategies_in(value: Any) -> Iterator[Strategy]:
 
 
 def _encode(value: object) -> dict[str, Any]:
-    """Rules or a strategy in a form that JSON can hold."""
+    """Return rules or a strategy in a form that JSON can hold."""
     if isinstance(value, Rules):
         return {"$rules": value.changes()}
     if isinstance(value, Strategy):
@@ -68,7 +68,7 @@ def _encode(value: object) -> dict[str, Any]:
 
 
 def read_request(manifest: Mapping[str, Any]) -> dict[str, Any]:
-    """The request as the job had it. This loads the plug-ins that it names, and so runs them."""
+    """Return a manifest's request. This loads the plug-ins that it names, and so runs them."""
     return dict(json.loads(json.dumps(manifest["request"]), object_hook=_decode))
 
 

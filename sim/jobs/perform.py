@@ -1,26 +1,27 @@
-"""Carries out a job: sets up the executor and the folder, does the work, and stores the result."""
+"""This module carries out or resumes a job: it sets it up, does its work and stores the result."""
 
 import os
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, closing, contextmanager, suppress
+from contextlib import ExitStack, chdir, closing, contextmanager, suppress
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 from typing import Any, TypedDict
 
 from sim.errors import InputError, Interrupted, PolicyError, RunError, WriteError, notices
+from sim.files import real_path
 from sim.game.rules import Rules
-from sim.jobs import tables
-from sim.jobs.load import load
+from sim.jobs import VERBS, tables
 from sim.jobs.manifest import (
     check_same_engine,
     check_same_job,
     is_in_files,
     new_manifest,
+    read_request,
     strategies_in,
 )
-from sim.jobs.result import GAMES_TYPES, Result
+from sim.jobs.result import GAMES_TYPES, Result, load, verb_module
 from sim.output.csv_files import checksum, csv_bytes, describe, read_csv
 from sim.output.folder import GAMES, GAMES_CHECKSUM, LOCK, MANIFEST, PARTIAL_SUMMARY, Folder
 from sim.plugins.strategy import Strategy
@@ -34,7 +35,7 @@ from sim.runner.totals import Totals
 
 
 class Options(TypedDict, total=False):
-    """How a job is carried out. None of these changes its results."""
+    """These options say how a job is carried out. None of them changes its results."""
 
     out: str | os.PathLike[str] | None  # a folder to write; by default none is written
     out_under: str | os.PathLike[str] | None  # with no `out`: make a new folder in this one
@@ -48,7 +49,7 @@ class Options(TypedDict, total=False):
 
 @dataclass(frozen=True)
 class Findings:
-    """What a job's work gives back, to be stored and shown."""
+    """This class holds what a verb's `work` returns, to be stored and shown."""
 
     tables: tables.Tables
     facts: dict[str, Any] = field(default_factory=dict)  # for the summary, kept in the manifest
@@ -56,15 +57,16 @@ class Findings:
     strategy: Strategy | None = None
 
 
-Work = Callable[..., Findings]
-
-
 def perform(
-    verb: str, work: Work, request: dict[str, Any], options: Options, variants: Sequence[Rules] = ()
+    verb: str,
+    work: Callable[..., Findings],
+    request: dict[str, Any],
+    options: Options,
+    variants: Sequence[Rules] = (),
 ) -> Result:
-    """Run `work(session, **request)`. The request is checked already.
+    """Run `work(session, **request)` for a request that has been checked, and return the result.
 
-    `variants` are the rules that it plays, if not just the request's own.
+    If the job plays other rules than the request's own, `variants` lists them.
     """
     if strays := set(options) - set(Options.__annotations__):
         raise TypeError(f"{verb}() got an unexpected keyword argument {strays.pop()!r}")
@@ -99,8 +101,54 @@ def perform(
             return _finish(session, partial(work, session, **request), manifest)
 
 
+def resume(
+    folder: str | os.PathLike[str],
+    *,
+    workers: int | str | None = None,
+    scheduler: Any = None,
+    interpret: bool = False,
+    progress: bool = True,
+) -> Result:
+    """Finish the job in a folder, on any workers or scheduler. A finished one is only opened.
+
+    This loads the plug-ins that the job names, so resume only folders that you trust.
+    """
+    found = Folder(Path(folder))
+    manifest = found.read_manifest()
+    if manifest["complete"] or manifest["verb"] not in VERBS:
+        return load(folder)
+    check_same_engine(manifest)
+    if manifest["verb"] == "train" and scheduler is not None:
+        raise InputError("train runs on one machine; drop the scheduler")
+    home, request = _find_request(found, manifest)
+    out = found.path if home == Path.cwd() else found.path.resolve()
+    options = Options(
+        out=out, workers=workers, scheduler=scheduler, interpret=interpret, progress=progress
+    )
+    with chdir(home):  # the job may write paths too, as `tune` does in its recipe
+        return perform(
+            manifest["verb"], verb_module(manifest).work, request, options | {"resume": True}
+        )
+
+
+def _find_request(folder: Folder, manifest: dict[str, Any]) -> tuple[Path, dict[str, Any]]:
+    """Return a job's request, and the directory from which its plug-ins are found.
+
+    That is where the job began or, if the folder has moved, the current directory.
+    """
+    began_in = real_path(folder.path / str(manifest.get("run_from")))
+    refusals = []
+    for home in filter(Path.is_dir, dict.fromkeys([began_in, Path.cwd()])):
+        try:
+            with chdir(home):
+                return home, read_request(manifest)
+        except InputError as error:
+            refusals.append(error)
+    raise InputError(f"cannot resume {folder.path}: {refusals[0]}")
+
+
 def _executor(options: Options) -> Executor:
-    """What will play the games: this machine's threads, or a cluster if one is named."""
+    """Return what plays the games: this machine's threads, or a cluster if one is named."""
     interpret = options.get("interpret", False)
     workers = worker_count(options.get("workers"))
     if options.get("scheduler") is None:
@@ -117,7 +165,7 @@ def _executor(options: Options) -> Executor:
 def _manifest_for(
     folder: Folder, describe_job: Callable[[Path], dict[str, Any]], is_resumed: bool
 ) -> dict[str, Any]:
-    """The manifest to go on with, if this job may have the folder."""
+    """Return the manifest to go on with, or refuse the folder if it is not this job's."""
     if not is_resumed:
         folder.check_unused()
         return describe_job(folder.path)
@@ -132,7 +180,7 @@ def _manifest_for(
 def _guarded(
     folder: Folder, manifest: dict[str, Any], session: Session, is_resumed: bool
 ) -> Iterator[None]:
-    """Whatever stops the job, say what is left and how to go on."""
+    """Add to any error that stops the job what has been saved, and how to go on."""
 
     def advice() -> str:
         if not (folder.path / MANIFEST).exists():
@@ -191,7 +239,7 @@ def _finish(session: Session, work: Callable[[], Findings], manifest: dict[str, 
         checkpoints.discard()
         folder.remove(LOCK)
     elif rows := checkpoints.rows_in_memory():
-        result._keep_games(read_csv(rows, GAMES_TYPES))
+        result.keep_games(read_csv(rows, GAMES_TYPES))
     return result
 
 
@@ -204,7 +252,7 @@ def _store(result: Result, files: dict[str, bytes], folder: Folder) -> None:
         result.manifest["tables"][name] = describe(table, content)
     for name, image in result._images.items():
         folder.write(f"{name}.png", image)
-    if result._has_page:
+    if hasattr(verb_module(result.manifest), "page"):
         folder.write("report.html", result.html().encode(errors="replace"))
 
 

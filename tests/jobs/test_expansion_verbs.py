@@ -8,7 +8,7 @@ import pytest
 import sim
 from sim.coach import choices
 from sim.coach.replay_text import story
-from sim.experiments import contenders
+from sim.experiments.compare import grid
 from sim.game.decisions import BY_NAME, DECISIONS, EXPANSION_SLOTS, OPEN_DOOR
 from sim.policy import Memory
 from sim.runner.playback import play_back
@@ -85,7 +85,7 @@ def test_a_replay_shows_the_shared_cards_and_the_denizens_spent():
 @pytest.mark.parametrize("base", ["expert", "basic", "random"])
 def test_the_default_levels_of_each_slot_are_different_policies(base):
     for slot in EXPANSION_SLOTS:
-        varied, _ = contenders.varied([sim.strategy(base)], slot)
+        varied, _ = grid.varied([sim.strategy(base)], slot)
         assert len({one.policies[slot].policy.function for one in varied}) == len(varied) == 3
 
 

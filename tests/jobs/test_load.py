@@ -9,7 +9,7 @@ import pytest
 
 import sim
 from sim.cli import options
-from sim.jobs.load import VERBS
+from sim.jobs import VERBS
 from sim.output import csv_files
 from sim.output.folder import FORMAT_VERSION
 from tests.support import FIXTURES
@@ -26,7 +26,8 @@ def test_every_format_version_loads_whole(version, verb):
     folder = FIXTURES / f"format-{version}" / verb
     result = sim.load(folder)
     assert (result.manifest["format_version"], result.manifest["verb"]) == (version, verb)
-    assert set(result.tables) == {path.stem for path in folder.glob("*.csv")} - {"games"}
+    with_rows = {name for name, table in result.tables.items() if len(table)}
+    assert with_rows == {path.stem for path in folder.glob("*.csv")} - {"games"}
     assert result.to_json()["out"] == str(folder)
     assert str(result.summary.seed[0]) in str(result)
     assert result.plot(result.plots[0])
@@ -45,6 +46,14 @@ def test_what_users_stored_beside_the_tables_still_serves(folder):
     assert list(values[tuned.parameters.name]) == list(tuned.parameters.after)
     again = sim.run(trained.to_json()["recipe"], games=200, seed=trained.summary.seed[0])
     assert again.summary.mean_doors[0] == pytest.approx(trained.summary.mean_doors[0], abs=0.1)
+
+
+def test_an_earlier_folder_is_given_what_it_lacks():
+    tuned, trained = (sim.load(FIXTURES / "format-1" / verb) for verb in ("tune", "train"))
+    assert tuned.to_json()["kept_start"] is trained.to_json()["kept_start"] is False
+    assert trained.pairs.empty
+    assert list(trained.pairs) == list(tuned.pairs)
+    assert "Against its start" not in str(trained)
 
 
 def test_a_stored_report_still_makes_its_page():

@@ -5,7 +5,6 @@ from pathlib import Path
 import pytest
 
 import sim
-from sim.jobs import empty_tables
 from tests.support import FIXTURES
 from tests.support.command import onirim
 
@@ -88,8 +87,9 @@ def test_a_table_with_no_rows_has_the_columns_of_a_full_one():
 
 def test_a_stored_folder_may_have_no_file_for_an_empty_table():
     stored = sim.load(FIXTURES / "format-1" / "compare")
-    assert "uses" not in stored.tables
+    assert not (stored.out / "uses.csv").exists()
     assert stored.uses.empty
+    assert stored.to_json()["uses"] == []
     with pytest.raises(AttributeError, match="no table 'examples'"):
         _ = stored.examples  # that job was not asked to explain
 
@@ -102,4 +102,5 @@ def test_a_report_without_nightmares_has_empty_tables_of_them():
         assert list(getattr(none, name)) == list(usual.tables[name])
     assert usual.omitted.empty
     assert list(usual.omitted) == ["study", "trial", "reason"]
-    assert list(empty_tables.table("summary")) == list(usual.summary)
+    unfinished = sim.Result({}, usual.manifest | {"complete": False})
+    assert list(unfinished.summary) == list(usual.summary)

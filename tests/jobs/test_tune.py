@@ -11,7 +11,7 @@ import pytest
 
 import sim
 from sim.experiments.tune import job as tune
-from sim.experiments.tune.tuning import ParameterSearch
+from sim.experiments.tune.search import ParameterSearch
 from sim.runner.session import Session
 from tests.support.command import csvs, onirim, refusal
 from tests.support.plugins import games, plugin, write

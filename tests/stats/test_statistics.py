@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from sim.experiments.grid import grid_tables
-from sim.experiments.verdicts import Judge
+from sim.experiments.compare.grid import grid_tables
+from sim.experiments.verdicts import PairwiseTest
 from sim.runner.totals import Totals
 from sim.stats import intervals, paired, sequential
 from sim.stats.paired import Pair
@@ -105,7 +105,7 @@ def test_anytime_intervals_cover_when_stopped_at_the_first_finding():
 
 
 def test_a_difference_as_large_as_the_margin_is_rarely_called_equal():
-    judge = Judge(2, margin=0.02, anytime=True)
+    judge = PairwiseTest(2, margin=0.02, anytime=True)
 
     def ever_equal(chances):
         return np.mean([any(map(judge.is_equal, trial)) for trial in growing(chances, 200)])
@@ -134,14 +134,14 @@ def chance_of_verdict(judge, seen):
     ],
 )
 def test_the_games_said_to_settle_it_give_an_80_percent_chance(seen, margin, contenders, anytime):
-    chance = chance_of_verdict(Judge(contenders, margin, anytime), seen)
+    chance = chance_of_verdict(PairwiseTest(contenders, margin, anytime), seen)
     assert 0.8 - slack(1000, 0.8) < chance < 0.88  # the games are rounded up
 
 
 @pytest.mark.parametrize("anytime", [False, True])
 @pytest.mark.parametrize("seen", [Pair(0, 5, 0, 15), Pair(900, 1, 1, 98), Pair(10, 6, 4, 10)])
 def test_few_differing_games_give_no_lower_chance(seen, anytime):
-    assert chance_of_verdict(Judge(2, 0.005, anytime), seen) > 0.8 - slack(1000, 0.8)
+    assert chance_of_verdict(PairwiseTest(2, 0.005, anytime), seen) > 0.8 - slack(1000, 0.8)
 
 
 @pytest.mark.parametrize(
@@ -161,7 +161,7 @@ def test_the_smallest_margin_can_be_met_and_so_small_a_difference_found(differin
     def pairs(gap):
         return samples((1 - differing, (differing + gap) / 2, (differing - gap) / 2, 0), 10**12, 50)
 
-    judge = Judge(2, margin=1e-5, anytime=True)
+    judge = PairwiseTest(2, margin=1e-5, anytime=True)
     assert all(map(judge.is_equal, pairs(0)))
     assert not any(map(judge.is_equal, pairs(1e-5)))
     assert max(map(sequential.p_value, pairs(1e-5))) < 0.05
@@ -186,7 +186,7 @@ def test_stopping_at_a_precision_keeps_the_coverage(rate, precision):
 
 
 def test_ordinary_intervals_cover_about_90_percent_after_an_early_stop():
-    judge, covered = Judge(2, margin=0.04, anytime=True), []
+    judge, covered = PairwiseTest(2, margin=0.04, anytime=True), []
     for trial in growing((0.5, 0.11, 0.09, 0.3), 400):
         stop = next(one for one in trial if sequential.p_value(one) < 0.05 or judge.is_equal(one))
         _, low, high = paired.difference(stop)

@@ -7,7 +7,7 @@ from matplotlib.ticker import MaxNLocator
 from sim.balance.sections import section as s
 from sim.balance.sections.section import Exhibit, Section, TableCell, Verdict
 from sim.balance.studies.effects import FEWEST_GAMES
-from sim.experiments.run import game_plots
+from sim.experiments.run import plots as game_plots
 from sim.game.rules import Rules
 from sim.jobs.tables import Tables
 from sim.output import charts, text

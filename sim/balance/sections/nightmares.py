@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 from sim.balance.sections import drawing, groups
 from sim.balance.sections import section as s
 from sim.balance.sections.section import Exhibit, Section, TableCell, Verdict
-from sim.experiments.run import game_plots
+from sim.experiments.run import plots as game_plots
 from sim.game.outcome import EARLY_DRAWS
 from sim.jobs.tables import Tables
 from sim.output.text import counted, rows_of, rules_in

@@ -1,1 +1,1 @@
-"""This package holds `compare`."""
+"""This package holds `compare`, which says which strategy is better, by how much, and why."""

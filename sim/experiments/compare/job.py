@@ -1,20 +1,27 @@
-"""Which is better, by how much, and how sure are we?"""
+"""This module checks a request for `compare`, plays it and lists what the result shows."""
 
 from dataclasses import replace
 from typing import Any, Unpack
 
 from sim import parsing
 from sim.errors import InputError
-from sim.experiments import contenders, verdicts
-from sim.experiments.compare.explain import reason_tables, use_tables
-from sim.experiments.grid import Factors, grid_tables, size
-from sim.experiments.verdicts import DEFAULT_MARGIN, Judge
+from sim.experiments import verdicts
+from sim.experiments.compare import grid
+from sim.experiments.compare.explain import EXAMPLES, USES, reason_tables, use_tables
+from sim.experiments.compare.summary import summary as summary
+from sim.experiments.verdicts import DEFAULT_MARGIN, PairwiseTest
 from sim.game.rules import Rules
-from sim.jobs import inputs, tables
+from sim.jobs import inputs
 from sim.jobs.inputs import Number, RulesLike
-from sim.jobs.json_objects import out, records, run_objects
 from sim.jobs.perform import Findings, Options, perform
-from sim.jobs.result import Result
+from sim.jobs.result import PlotMakers, Result, out, run_objects
+from sim.jobs.tables import (
+    Tables,
+    measured_cells,
+    records,
+    standard_tables,
+    typed_table,
+)
 from sim.plugins.resolve import DEFAULT_BASE, StrategyLike
 from sim.plugins.strategy import Strategy
 from sim.runner.chunk import Cell
@@ -28,7 +35,7 @@ UNTIL_DECIDED_GAMES = 100_000_000
 
 def compare(
     *strategies: StrategyLike,
-    vary: contenders.Vary = (),
+    vary: grid.Vary = (),
     baseline: StrategyLike | None = None,
     explain: bool = False,
     until_decided: bool = False,
@@ -46,8 +53,8 @@ def compare(
     the most that will be played. A `baseline` joins the contenders, and each is judged only against
     it. `explain` splits each difference from it, or from the leader, by slot and situation.
 
-    Tables: those of `run` but convergence; pairs; with `vary` grid, effects, interactions and uses;
-    with `explain` reasons and examples.
+    The tables are pairs and those of `run` except convergence. `vary` adds grid, effects,
+    interactions and uses, and `explain` adds reasons and examples.
     """
     if until_decided and precision is not None:
         raise InputError("--until-decided and --precision are two ways to stop; choose one")
@@ -65,10 +72,10 @@ def compare(
         "explain": explain,
         "baseline": None,
     }
-    bases = contenders.resolve_all(strategies or [baseline or DEFAULT_BASE])
-    request["strategies"], request["factors"] = contenders.varied(bases, vary)
+    bases = inputs.strategies(strategies or [baseline or DEFAULT_BASE])
+    request["strategies"], request["factors"] = grid.varied(bases, vary)
     if baseline is not None:
-        found = contenders.with_baseline(request["strategies"], request["factors"], baseline)
+        found = grid.with_baseline(request["strategies"], request["factors"], baseline)
         request["strategies"], request["baseline"] = found
     if len(request["strategies"]) < 2:
         raise InputError("compare needs two contenders: name another strategy, or add --vary SLOT")
@@ -78,7 +85,7 @@ def compare(
 def work(
     session: Session,
     strategies: list[Strategy],
-    factors: Factors,
+    factors: grid.Factors,
     rules: Rules,
     margin: float,
     until_decided: bool,
@@ -88,14 +95,14 @@ def work(
 ) -> Findings:
     """Play the contenders, judge each pair, and find a game that shows the best one's edge."""
     stage = inputs.stage([Cell(strategy, rules) for strategy in strategies], **length)
-    judge = Judge(len(strategies), margin, until_decided, bool(factors), baseline)
+    test = PairwiseTest(len(strategies), margin, until_decided, bool(factors), baseline)
     if until_decided:
-        stage = replace(stage, is_settled=judge.is_decided, expected_games=judge.expected_games)
+        stage = replace(stage, is_settled=test.is_decided, expected_games=test.expected_games)
     totals = session.play(stage)
-    cells = tables.measured_cells(stage, totals)
-    found = tables.standard_tables(cells) | {"pairs": judge.pairs(cells)}
+    cells = measured_cells(stage, totals)
+    found = standard_tables(cells) | {"pairs": test.pairs(cells)}
     if factors:
-        found |= grid_tables(factors, cells[: size(factors)])
+        found |= grid.grid_tables(factors, cells[: grid.size(factors)])
         found |= use_tables(session, cells, cells[baseline or 0])
     leader = int(totals.wins.argmax())
     best = strategies[leader]
@@ -112,10 +119,35 @@ def work(
 
 
 def as_json(result: Result) -> dict[str, Any]:
-    """What `compare --json` prints."""
+    """Return what `compare --json` prints."""
     extras = ("pairs", "effects", "interactions", "uses", "reasons", "examples")
     return {
         "strategies": run_objects(result),
         **{name: records(result.tables[name]) for name in extras if name in result.tables},
         **out(result),
     }
+
+
+def plots(tables: Tables) -> PlotMakers:
+    """Return the plots of the gaps from the best, and of any reasons, effects and interactions."""
+    from sim.experiments.compare import plots as draw  # matplotlib is slow to import
+
+    found = {"forest": lambda: draw.against_best(tables["summary"], tables["pairs"])}
+    if len(tables.get("reasons", ())):
+        found["reasons"] = lambda: draw.reasons(tables["reasons"])
+    if "effects" in tables:
+        found["effects"] = lambda: draw.effects(tables["effects"])
+    if len(tables.get("interactions", ())):
+        found |= draw.grid(tables["grid"], list(tables["effects"].factor.unique()))
+        found |= draw.interactions(tables["interactions"])
+    return found
+
+
+def upgrade(tables: Tables, facts: dict[str, Any]) -> None:
+    """Add the baseline and the empty tables that earlier releases left out."""
+    facts.setdefault("baseline", None)
+    if "grid" in tables:
+        tables.setdefault("interactions", typed_table(grid.INTERACTIONS))
+        tables.setdefault("uses", typed_table(USES))
+    if "reasons" in tables:
+        tables.setdefault("examples", typed_table(EXAMPLES))

@@ -1,8 +1,8 @@
-"""Splits a difference in win rate by slot and situation. See docs/statistics.md."""
+"""This module splits a difference in win rate by slot and situation. See docs/statistics.md."""
 
 import math
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import groupby
 from typing import Any
@@ -11,59 +11,63 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from sim.game.decisions import DECISIONS, SLOTS
-from sim.jobs import empty_tables
-from sim.jobs.tables import Measured, Row
+from sim.game.decisions import DECISIONS
+from sim.jobs.tables import Columns, Measured, Row, typed_table
 from sim.runner.departures import CELL_BITS, GROUPS
 from sim.runner.situations import BANDS, Disagreement
 from sim.runner.totals import Totals
-from sim.stats import intervals, paired
+from sim.stats import intervals
 from sim.stats.intervals import ALPHA, Estimate
 
 FOLDED = "other disagreements, none clear alone"
-RARE_USES = 1.0  # a game
+
+REASONS: Columns = {
+    "a b slot situation": str,
+    "per_game difference ci_low ci_high": float,
+    "is_clear": bool,
+}
 
 
 @dataclass(frozen=True)
 class Part:
-    """Some situations of one cell's games, taken together."""
+    """This class holds one part of a difference: some situations of one cell, taken together."""
 
     tallies: NDArray[Any]
     games: int
 
     @property
     def per_game(self) -> float:
-        """How often the two disagree so."""
+        """Return how often in a game the two strategies disagree in these situations."""
         return int(self.tallies["count"].sum()) / self.games
 
     def estimate(self, alpha: float = ALPHA) -> Estimate:
-        """Its share of the difference in win rate."""
+        """Return this part's share of the difference in win rate."""
         return _mean_by_groups(self.tallies["effects"].sum(axis=0), self.games, alpha)
 
     def is_clear(self, among: int) -> bool:
-        """Whether that share differs from zero, allowing for the number of parts."""
+        """Return whether that share differs from zero, allowing for the number of parts."""
         _, low, high = self.estimate(ALPHA / among)
         return low > 0 or high < 0
 
     @property
     def situations(self) -> list[int]:
-        """Their numbers, in order."""
+        """Return the numbers of the situations, in order."""
         return [int(key) % (1 << CELL_BITS) for key in self.tallies["key"]]
 
     @property
     def slot(self) -> str:
-        """That of its first situation."""
+        """Return the slot that decides in the first situation."""
         return DECISIONS[Disagreement.of(self.situations[0]).decision].slot
 
     @property
     def words(self) -> str:
-        """For a part that holds one kind of disagreement."""
+        """Return the description of a part that holds one kind of disagreement."""
         first, *_, last = self.situations * 2
         return Disagreement.of(first).words(first % BANDS, last % BANDS)
 
 
 def _mean_by_groups(sums: NDArray[Any], games: int, alpha: float) -> Estimate:
-    """A mean over games, from its sum in each group of them."""
+    """Return a mean over games with its interval, from its sum in each group of games."""
     groups = min(games, GROUPS)
     sizes = (games - np.arange(groups) + GROUPS - 1) // GROUPS
     mean = float(sums.sum()) / games
@@ -74,7 +78,7 @@ def _mean_by_groups(sums: NDArray[Any], games: int, alpha: float) -> Estimate:
 
 
 def _split(part: Part, among: int) -> list[Part]:
-    """A kind of disagreement; by its bands of Nightmares, if its effect clearly depends on them."""
+    """Split a kind of disagreement by the Nightmares, if its effect clearly depends on them."""
     tallies = part.tallies
     shares = tallies["count"] / tallies["count"].sum()
     for effects, share in zip(tallies["effects"], shares, strict=True):
@@ -86,7 +90,7 @@ def _split(part: Part, among: int) -> list[Part]:
 
 
 def parts_of(totals: Totals, cell: int) -> tuple[list[Part], list[Part]]:
-    """A cell's clear parts, the largest first; and the rest, folded into one for each slot."""
+    """Return a cell's clear parts, the largest first, and the rest merged by slot."""
     tallies = totals.situations[totals.situations["key"] >> CELL_BITS == cell]
     kinds = groupby(
         range(len(tallies)), key=lambda row: tallies["key"][row] % (1 << CELL_BITS) // BANDS
@@ -103,8 +107,8 @@ def parts_of(totals: Totals, cell: int) -> tuple[list[Part], list[Part]]:
     return sorted(clear, key=lambda part: -abs(part.estimate().value)), folded
 
 
-def reasons(cells: Sequence[Measured], baseline: Measured) -> pd.DataFrame:
-    """Each other cell's parts, which add up to its difference from the baseline."""
+def reason_table(cells: Sequence[Measured], baseline: Measured) -> pd.DataFrame:
+    """Return each cell's parts, which add up to its difference from the baseline."""
     rows = []
     for cell in cells:
         clear, folded = parts_of(cell.totals, cell.index)
@@ -115,33 +119,9 @@ def reasons(cells: Sequence[Measured], baseline: Measured) -> pd.DataFrame:
                 | part.estimate().columns("difference")
                 | {"is_clear": is_clear}
             )
-    return empty_tables.table("reasons", rows)
+    return typed_table(REASONS, rows)
 
 
 def labels(cell: Measured, baseline: Measured, part: Part) -> Row:
-    """The columns that say whose part this is."""
+    """Return the columns that name a part's contender, baseline and slot."""
     return {"a": cell.cell.strategy.name, "b": baseline.cell.strategy.name, "slot": part.slot}
-
-
-def changed_slot(cell: Measured, baseline: Measured) -> str | None:
-    """The slot in which a cell differs from the baseline, if there is exactly one."""
-    ours, theirs = (one.cell.strategy.in_play(one.cell.rules) for one in (cell, baseline))
-    changed = [slot for slot in SLOTS if ours.get(slot) != theirs.get(slot)]
-    return changed[0] if len(changed) == 1 else None
-
-
-def uses(cells: Sequence[Measured], baseline: Measured, counted: Totals) -> Iterator[Row]:
-    """For cells that differ in one slot, which are also the first cells of `counted`."""
-    for cell, counts in zip(cells, counted.uses, strict=False):
-        slot = str(changed_slot(cell, baseline))
-        asked, departing = (int(row[SLOTS.index(slot)]) / counted.games for row in counts)
-        difference = paired.difference(paired.Pair.of(cell.totals, cell.index, baseline.index))
-        per_use = Estimate(*(end / asked if asked else math.nan for end in difference))
-        yield (
-            {"a": cell.cell.strategy.name, "b": baseline.cell.strategy.name, "slot": slot}
-            | {"policy": cell.cell.strategy.policies[slot].policy.name}
-            | {"uses_per_game": asked, "departures_per_game": departing}
-            | difference.columns("difference")
-            | per_use.side_columns("per_use")
-            | {"is_rare": asked < RARE_USES}
-        )

@@ -1,4 +1,4 @@
-"""Adapts each cell's player to its rules: first its network, and then its parameters."""
+"""This module adapts a strategy to each cell's rules: first its network, then its parameters."""
 
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -6,13 +6,12 @@ from functools import partial
 import pandas as pd
 
 from sim import parsing
-from sim.experiments import validation
+from sim.experiments import verdicts
 from sim.experiments.train.checkpointed import train_to_end
-from sim.experiments.tune.tuning import ParameterSearch
+from sim.experiments.tune.search import ParameterSearch
 from sim.game.rng import private_seed
 from sim.game.rules import Rules
-from sim.jobs import empty_tables
-from sim.jobs.tables import Row, Tables
+from sim.jobs.tables import Columns, Row, Tables, typed_table
 from sim.network.training.starts import adapted
 from sim.network.training.trainer import STEP_GAMES, Trainer
 from sim.network.weights import best_for
@@ -25,15 +24,18 @@ CANDIDATE_GAMES = 2000
 TEST_FACTOR = 10  # a winner meets its start on this many times a candidate's games
 TRAINING_FACTOR = 5  # and a network trains on this many times, in each generation
 
+RETUNED: Columns = {"strategy rules name": str, "value": float}
+RETRAINED: Columns = {"strategy rules weights": str}
+
 
 def can_adapt(strategy: Strategy, rules: Rules) -> bool:
-    """Whether it has a network, or a parameter to search."""
+    """Return whether a strategy has a network, or a parameter to search."""
     return bool(strategy.networks or strategy.tunable(rules))
 
 
 @dataclass
 class Retuning:
-    """Adapts cells one after another, and keeps the tables and files that say how."""
+    """This class adapts cells one after another, and keeps the tables and files that say how."""
 
     session: Session
     generations: int
@@ -58,38 +60,33 @@ class Retuning:
         return ParameterSearch(strategy, rules, names, *size) if names else None
 
     def games_for(self, cell: Cell) -> int:
-        """How many games it takes to adapt a cell."""
+        """Return the number of games that it takes to adapt a cell."""
         search = self._search(cell.strategy, cell.rules)
         games = self._training_games * bool(cell.strategy.networks)
         games += search.total_games if search else 0
         return games + 2 * TEST_FACTOR * self._candidate_games * (games > 0)
 
     def adapt(self, cell: Cell, number: int, note: str) -> Cell:
-        """The cell with an adapted player, unless that proves clearly weaker."""
+        """Return the cell with an adapted player, unless that proves clearly weaker."""
         if not can_adapt(cell.strategy, cell.rules):
             return cell
-        name, rules = cell.strategy.name, cell.rules
-        name = f"tuned {name}" if cell.strategy.tunable(rules) else name  # as scripts know it
+        name, rules = f"tuned {cell.strategy.name}", cell.rules
         player = self._trained(cell, number) if cell.strategy.networks else cell.strategy
         if search := self._search(player, rules):
             values, _ = search.run(self.session, partial(private_seed, self.seed), note)
             player = search.with_values(values)
         # Not the sweep's own games, whose figures a choice made on them would flatter.
         seed, games = private_seed(self.seed, self.generations + 1), self._candidate_games
-        _, pairs = validation.against_start(
-            self.session,
-            player.named(f"tuned {cell.strategy.name}"),
-            cell,
-            seed,
-            TEST_FACTOR * games,
+        _, pairs = verdicts.against_start(
+            self.session, player.named(name), cell, seed, TEST_FACTOR * games
         )
         self._tests.append(pairs.assign(rules=str(rules), seed=seed))
-        player = cell.strategy if validation.is_weaker(pairs) else player
+        player = cell.strategy if verdicts.is_weaker(pairs) else player
         self._record(player.named(name), rules, number)  # the name joins the cells into a curve
         return Cell(player.named(name), rules)
 
     def _trained(self, cell: Cell, number: int) -> Strategy:
-        """The player with its network trained on, as `train --start` would do it."""
+        """Return the player with its network trained further, as `train --start` would do it."""
         start, games = best_for(cell.strategy.networks, cell.rules), self._training_games
         words = ["train", "-n", str(games), "--start", typed(cell.strategy)]
         command = parsing.command(*words, "--seed", str(self.seed), *rule_options(cell.rules))
@@ -105,15 +102,14 @@ class Retuning:
         for name in player.tunable(rules):
             self._values.append(cell | {"name": name, "value": float(values[name])})
         if player.networks:
-            self.files[file := f"weights-{number}.npz"] = best_for(
-                player.networks, rules
-            ).to_bytes()
+            file = f"weights-{number}.npz"
+            self.files[file] = best_for(player.networks, rules).to_bytes()
             self._networks.append(cell | {"weights": file})
 
     def tables(self) -> Tables:
-        """The values found, each player's test against its start, and the networks' files."""
+        """Return the values found, the tests against each start, and the networks' files."""
         return {
-            "retuned": empty_tables.table("retuned", self._values),
+            "retuned": typed_table(RETUNED, self._values),
             "retuned_pairs": pd.concat(self._tests, ignore_index=True),
-            "retrained": empty_tables.table("retrained", self._networks),
+            "retrained": typed_table(RETRAINED, self._networks),
         }

@@ -1,1 +1,1 @@
-"""This package holds `train`."""
+"""This package holds `train`, which trains a value network by self-play."""

@@ -10,15 +10,18 @@ from numpy.typing import NDArray
 from sim import parsing, toml_files
 from sim.compiler.lanes import LANES
 from sim.errors import InputError, unknown
-from sim.experiments import validation
+from sim.experiments import verdicts
 from sim.experiments.train.checkpointed import WEIGHTS_FILE, train_to_end
+from sim.experiments.train.summary import plots as plots
+from sim.experiments.train.summary import summary as summary
+from sim.experiments.train.summary import upgrade as upgrade
 from sim.game.rng import private_seed
 from sim.game.rules import Rules
 from sim.jobs import inputs, tables
 from sim.jobs.inputs import Number, RulesLike
-from sim.jobs.json_objects import records, run_objects
 from sim.jobs.perform import Findings, Options, perform
-from sim.jobs.result import Result
+from sim.jobs.result import Result, run_objects
+from sim.jobs.tables import records
 from sim.network import mixtures
 from sim.network import weights as stored
 from sim.network.training.selfplay import BINS
@@ -106,10 +109,10 @@ def work(
     trainer = Trainer(adapted(first, rules, mix), private_seed(seed, 0), games)
     trained, wins = train_to_end(session, trainer, history)
 
-    cells, pairs = validation.against_start(
+    cells, pairs = verdicts.against_start(
         session, _player(trained, "trained"), Cell(_player(first, "start"), rules), seed, test_games
     )
-    kept_start = validation.is_weaker(pairs)
+    kept_start = verdicts.is_weaker(pairs)
     weights, measured = (first, cells[1]) if kept_start else (trained, cells[0])
     found = tables.standard_tables([measured]) | {
         "pairs": pairs,
@@ -157,8 +160,7 @@ def _calibration(
 
 def as_json(result: Result) -> dict[str, Any]:
     """What `train --json` prints."""
-    facts = result._facts
+    facts = result.facts
     extras = {"training_games": facts["games"], "recipe": facts["recipe"]}
-    if "pairs" in result.tables:  # a stored result may lack it
-        extras |= {"pairs": records(result.pairs), "kept_start": facts["kept_start"]}
+    extras |= {"pairs": records(result.pairs), "kept_start": facts["kept_start"]}
     return run_objects(result)[0] | extras | {"calibration": records(result.calibration)}

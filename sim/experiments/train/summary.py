@@ -1,25 +1,21 @@
-"""What `train` shows."""
+"""This module shows the result of `train`."""
 
-from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from sim.experiments.tune import summary as tune
-from sim.jobs.tables import Tables
+from sim.experiments import verdicts
+from sim.jobs.result import PlotMakers
+from sim.jobs.tables import Tables, typed_table
 from sim.output import text
-
-if TYPE_CHECKING:
-    from sim.output.charts import Chart
 
 
 def summary(tables: Tables, facts: dict[str, Any]) -> str:
-    """What training gained, how the result does on unseen games, and how to play it."""
+    """Return the text on what training gained, how the result does, and how to play it."""
     row = text.rows_of(tables["summary"])[0]
     games, rules = text.counted(facts["games"], "game"), text.rules_phrase(row.rules)
-    played = f"the {facts['mix']} mix (tested on {rules})" if facts.get("mix") else rules
+    played = f"the {facts['mix']} mix (tested on {rules})" if facts["mix"] else rules
     lines = [f"Trained on {games}, {played}, seed {row.seed}."]
-    if "pairs" in tables:  # a stored result may lack it
-        lines.append(f"Against its start, {tune.gain(text.rows_of(tables['pairs'])[0])}.")
-    if facts.get("kept_start"):
+    lines += [f"Against its start, {verdicts.gain(one)}." for one in text.rows_of(tables["pairs"])]
+    if facts["kept_start"]:
         lines.append(
             "Training made it weaker, so the result is the starting network, unchanged. "
             "More games may help."
@@ -28,17 +24,21 @@ def summary(tables: Tables, facts: dict[str, Any]) -> str:
         f"On {text.counted(row.games, 'unseen game')} it wins {text.rate(row)} "
         f"(95% interval {text.interval(row)})."
     )
-    return text.paragraphs(
-        "\n".join(lines),
-        text.play_it(facts["recipe"], row.rules),
-    )
+    return text.paragraphs("\n".join(lines), text.play_it(facts["recipe"], row.rules))
 
 
-def plots(tables: Tables) -> dict[str, Callable[[], "Chart"]]:
-    """How to draw the learning curve and the calibration."""
-    from sim.experiments import learning_plots
+def plots(tables: Tables) -> PlotMakers:
+    """Return the plots of the learning curve and the calibration."""
+    from sim.experiments.train import plots as draw  # matplotlib is slow to import
 
     return {
-        "learning": lambda: learning_plots.learning(tables),
-        "calibration": lambda: learning_plots.calibration(tables["calibration"]),
+        "learning": lambda: draw.learning(tables),
+        "calibration": lambda: draw.calibration(tables["calibration"]),
     }
+
+
+def upgrade(tables: Tables, facts: dict[str, Any]) -> None:
+    """Fill in what an earlier release lacks: it had no mixes, and no test against the start."""
+    tables.setdefault("pairs", typed_table(verdicts.PAIRS))
+    facts.setdefault("kept_start", False)
+    facts.setdefault("mix", None)

@@ -1,1 +1,1 @@
-"""This package holds `tune`."""
+"""This package holds `tune`, which makes a strategy stronger by searching its parameters."""

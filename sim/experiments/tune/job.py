@@ -1,4 +1,4 @@
-"""Make a strategy stronger by tuning its parameters."""
+"""This module checks a request for `tune`, plays it, writes the recipe and shows the result."""
 
 from collections.abc import Sequence
 from fnmatch import fnmatchcase
@@ -10,16 +10,18 @@ import pandas as pd
 
 from sim import parsing, toml_files
 from sim.errors import InputError, unknown
-from sim.experiments import validation
-from sim.experiments.tune.tuning import ParameterSearch
+from sim.experiments import verdicts
+from sim.experiments.tune.search import ParameterSearch
 from sim.game.rng import private_seed
 from sim.game.rules import Rules
-from sim.jobs import inputs, tables
+from sim.jobs import inputs
 from sim.jobs.inputs import Number, RulesLike
-from sim.jobs.json_objects import out, records, run_objects
 from sim.jobs.perform import Findings, Options, perform
-from sim.jobs.result import Result
+from sim.jobs.result import PlotMakers, Result, out, run_objects
+from sim.jobs.tables import Tables, records, standard_tables
+from sim.output import text
 from sim.output.folder import Folder
+from sim.output.text import rows_of
 from sim.plugins import resolve
 from sim.plugins.strategy import Strategy
 from sim.policy.declarations import Value
@@ -29,6 +31,7 @@ from sim.runner.session import Session
 CANDIDATE_GAMES, GENERATIONS, TEST_GAMES = 2000, 60, 100_000
 RECIPE_FILE = "tuned.toml"
 FILE_SUFFIXES = (".py", ".toml")
+PARAMETERS_SHOWN = 12
 
 
 def tune(
@@ -47,8 +50,8 @@ def tune(
     `games` is for each candidate. The winner is measured again, against the starting point, on
     `test_games` that the search never saw.
 
-    Tables: search, parameters, and those of `compare`. The result's `strategy` is the winner, or
-    the starting point if the winner proves clearly weaker.
+    The tables are search, parameters and those of `compare`. The result's `strategy` is the
+    winner, or the starting point if the winner proves clearly weaker.
     """
     request: dict[str, Any] = {
         "games": parsing.games(CANDIDATE_GAMES if games is None else games),
@@ -63,7 +66,7 @@ def tune(
 
 
 def _chosen(strategy: Strategy, rules: Rules, only: Sequence[str] | str) -> list[str]:
-    """The parameters to search: those that `only` matches, or all that can be tuned."""
+    """Return the parameters to search: those that `only` matches, or all that can be tuned."""
     names, declared = strategy.tunable(rules), strategy.parameters()
     if not declared:
         raise InputError(
@@ -83,7 +86,7 @@ def _chosen(strategy: Strategy, rules: Rules, only: Sequence[str] | str) -> list
 
 
 def _obstacle(strategy: Strategy, name: str) -> str:
-    """Why a declared parameter cannot be tuned."""
+    """Return the reason why a declared parameter cannot be tuned."""
     declared = strategy.parameters()[name]
     if "." in name:
         return f"a search gives all slots one value, so name {name.partition('.')[2]}"
@@ -100,17 +103,17 @@ def work(session: Session, test_games: int, seed: int, **plan: Any) -> Findings:
     session.progress.plan(search.total_games + 2 * test_games)
     values, history = search.run(session, partial(private_seed, seed))
     winner, start = search.winner(values), Cell(search.strategy, search.rules)
-    cells, pairs = validation.against_start(session, winner, start, seed, test_games)
-    before, kept_start = search.starting_values(), validation.is_weaker(pairs)
+    cells, pairs = verdicts.against_start(session, winner, start, seed, test_games)
+    before, kept_start = search.starting_values(), verdicts.is_weaker(pairs)
     strategy, after = (search.strategy, before) if kept_start else (winner, values)
     changes = [(name, float(before[name]), float(value)) for name, value in after.items()]
-    found = tables.standard_tables(cells) | {
+    found = standard_tables(cells) | {
         "pairs": pairs,
         "search": history,
         "parameters": pd.DataFrame(changes, columns=["name", "before", "after"]),
     }
     folder = session.checkpoints.folder
-    # The table holds every value as a float.
+    # The facts keep each value's type, since the table holds them all as floats.
     facts = {"parameters": after, "recipe": None, "kept_start": kept_start}
     if not (folder and search.strategy.spec):
         return Findings(found, facts, strategy=strategy)
@@ -119,7 +122,7 @@ def work(session: Session, test_games: int, seed: int, **plan: Any) -> Findings:
 
 
 def recipe(search: ParameterSearch, values: dict[str, Value], folder: Path) -> bytes:
-    """A recipe that will lie in `folder`. With no values, it is the search's start unchanged."""
+    """Return a recipe to be saved in `folder`. With no values, it names the search's start."""
     base = _spec_from(Folder(folder), str(search.strategy.spec))
     table: dict[str, Any] = {"name": search.strategy.name, "base": base}
     if values:
@@ -129,7 +132,7 @@ def recipe(search: ParameterSearch, values: dict[str, Value], folder: Path) -> b
 
 
 def _spec_from(folder: Folder, spec: str) -> str:
-    """A strategy's text, with its files named as from a folder."""
+    """Return a strategy's text, with the paths of its files made relative to a folder."""
 
     def moved(text: str, name: str = "") -> str:
         is_file = text.lower().endswith(FILE_SUFFIXES) or parsing.key(name) == resolve.WEIGHTS
@@ -144,12 +147,49 @@ def _spec_from(folder: Folder, spec: str) -> str:
 
 
 def as_json(result: Result) -> dict[str, Any]:
-    """What `tune --json` prints."""
+    """Return what `tune --json` prints."""
     return {
         "strategies": run_objects(result),
         "pairs": records(result.pairs),
-        "parameters": result._facts["parameters"],
-        "recipe": result._facts["recipe"],
-        "kept_start": result._facts.get("kept_start", False),
+        "parameters": result.facts["parameters"],
+        "recipe": result.facts["recipe"],
+        "kept_start": result.facts["kept_start"],
         **out(result),
     }
+
+
+def summary(tables: Tables, facts: dict[str, Any]) -> str:
+    """Return the text on the winner against its start, the new values and how to play it."""
+    rows, pair = rows_of(tables["summary"]), rows_of(tables["pairs"])[0]
+    heading = (
+        f"{text.counted(len(tables['search']), 'generation')}, {text.rules_phrase(rows[0].rules)}. "
+        f"Measured again on {text.counted(rows[0].games, 'unseen game')}, seed {rows[0].seed}:"
+    )
+    figures = [(row.strategy, text.rate(row), f"({text.interval(row)})") for row in rows]
+    changes = [(r.name, f"{r.before:g}", f"{r.after:g}") for r in rows_of(tables["parameters"])]
+    if facts["kept_start"]:
+        outcome = (
+            f"Tuning made it weaker, so the result is {pair.b}, unchanged. "
+            "More games for each candidate may help."
+        )
+    elif len(changes) <= PARAMETERS_SHOWN:
+        outcome = text.columns([("Parameter", "before", "after"), *changes], "<>>")
+    else:
+        outcome = "The new values are in parameters.csv."
+    return text.paragraphs(
+        f"{heading}\n{text.columns(figures, '<>>')}\n  {verdicts.gain(pair)}",
+        outcome,
+        text.play_it(facts["recipe"], rows[0].rules),
+    )
+
+
+def plots(tables: Tables) -> PlotMakers:
+    """Return the plot of the course of the search."""
+    from sim.experiments.tune import plots as draw  # matplotlib is slow to import
+
+    return {"search": lambda: draw.search(tables["search"], tables["pairs"])}
+
+
+def upgrade(tables: Tables, facts: dict[str, Any]) -> None:
+    """Record that an earlier release, which never kept the start, kept the winner."""
+    facts.setdefault("kept_start", False)

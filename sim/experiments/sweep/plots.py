@@ -1,4 +1,4 @@
-"""Plots of the win rate against rule settings. Every mark is one cell of the sweep."""
+"""This module draws the win rate against rule settings. Every point is one cell of the sweep."""
 
 from functools import partial
 from typing import Any
@@ -20,7 +20,7 @@ WIN_RATE = "Win rate (95% interval)"
 
 
 def _finding(table: pd.DataFrame) -> str:
-    """A title on how far the settings move the first strategy's win rate."""
+    """Return a title that says how far the settings move the first strategy's win rate."""
     rows = table[table.strategy == table.strategy.iloc[0]]
     settings = swept_settings(table)
     who, what = rows.strategy.iloc[0], panels.joined(settings)
@@ -31,7 +31,7 @@ def _finding(table: pd.DataFrame) -> str:
 
 
 def heat_maps(table: pd.DataFrame) -> Plots:
-    """How to draw each strategy's heat maps, for a sweep of several settings."""
+    """Return each strategy's heat maps, for a sweep of several settings."""
     found = Plots()
     for number, (_, rows) in enumerate(table.groupby("strategy", sort=False), 1):
         name = "heatmap" if number == 1 else f"heatmap-{number}"
@@ -40,7 +40,7 @@ def heat_maps(table: pd.DataFrame) -> Plots:
 
 
 def curves(table: pd.DataFrame, target: float | None) -> Plots:
-    """How to draw the win rate along one setting, by preference a number with many values.
+    """Return the plots of the win rate along one setting, by preference a number with many values.
 
     The strategies, or else another setting with few values, give a panel's curves. There is a
     panel for each case of whatever remains.
@@ -59,7 +59,7 @@ def curves(table: pd.DataFrame, target: float | None) -> Plots:
 
 
 def _is_number(values: "pd.Series[Any]") -> bool:
-    """Whether a setting counts something. The name of a rule file may only look like a number."""
+    """Return whether a setting is a count. The name of a rule file may only look like one."""
     return pd.api.types.is_integer_dtype(values)
 
 
@@ -67,7 +67,7 @@ def _is_number(values: "pd.Series[Any]") -> bool:
 def _curves(
     page: Page, table: pd.DataFrame, along: str, series: str | None, target: float | None
 ) -> Axes:
-    """One page of curves; or, for a setting that is no number, of dots beside its values."""
+    """Draw one page of curves or, for a setting that is not a number, of dots beside its values."""
     places, is_number = panels.in_order(table[along]), _is_number(table[along])
     values = panels.in_order(table[series]) if series else [None]
     labels = [panels.named(series, value) for value in values] if series else []
@@ -97,21 +97,21 @@ def _curves(
 
 
 def _span(table: pd.DataFrame, target: float | None) -> tuple[float, float]:
-    """The ends of a scale that holds every interval of the sweep, and the target."""
+    """Return the ends of a scale that holds every interval of the sweep, and the target."""
     ends = [table.ci_low.min(), table.ci_high.max(), *([] if target is None else [target])]
     spare = 0.05 * (max(ends) - min(ends))
     return min(ends) - spare, max(ends) + spare
 
 
 def _curve(axes: Axes, rows: pd.DataFrame, series: int) -> Any:
-    """A line through some cells, with the interval of each."""
+    """Draw a line through some cells, with the interval of each."""
     line = charts.curve(axes, rows.index, rows, "win_rate", series)
     axes.vlines(rows.index, rows.ci_low, rows.ci_high, color=line.get_color())
     return line
 
 
 def _dots(axes: Axes, rows: pd.DataFrame, series: int, shift: float) -> Any:
-    """A dot and its interval for each cell, shifted clear of the other series."""
+    """Draw a dot and its interval for each cell, shifted clear of the other series."""
     heights, colour = np.arange(len(rows)) + shift, charts.PALETTE[series]
     axes.hlines(heights, rows.ci_low, rows.ci_high, color=colour)
     return axes.plot(rows.win_rate, heights, charts.MARKERS[series], color=colour, markersize=5)[0]

@@ -1,4 +1,4 @@
-"""Plots that set strategies against each other."""
+"""This module draws the plots that set strategies against each other."""
 
 from functools import partial
 
@@ -16,7 +16,7 @@ MOST_ROWS, MOST_REASONS = 60, 12
 
 @chart
 def against_best(summary: pd.DataFrame, pairs: pd.DataFrame) -> Axes:
-    """A forest plot of how far each rival is behind the best, or from the one baseline."""
+    """Draw a forest plot of how far each rival is from the best, or from the baseline."""
     best = summary.strategy.iloc[int(summary.wins.to_numpy().argmax())]
     best = pairs.b.iloc[0] if len(pairs) > 1 and pairs.b.nunique() == 1 else best
     rivals = verdicts.against(pairs, best)
@@ -37,7 +37,7 @@ def against_best(summary: pd.DataFrame, pairs: pd.DataFrame) -> Axes:
 
 @chart
 def reasons(table: pd.DataFrame) -> Axes:
-    """A forest plot of the largest parts of the differences from the baseline."""
+    """Draw a forest plot of the largest parts of the differences from the baseline."""
     shown = table.sort_values("difference", key=abs, ascending=False).head(MOST_REASONS)
     is_one = table.a.nunique() == 1
     finding = f"Where the contenders gain and lose against {table.b.iloc[0]}"
@@ -57,7 +57,7 @@ def reasons(table: pd.DataFrame) -> Axes:
 
 
 def effects_finding(effects: pd.DataFrame) -> str:
-    """Which factor matters most, claimed only if its range clears every other's."""
+    """Return a title that says a factor matters most only if its range clears every other's."""
     if not effects.is_clear.any():
         return "No choice here has a clear effect on the win rate"
     by_factor = effects.groupby("factor", sort=False)
@@ -72,7 +72,7 @@ def effects_finding(effects: pd.DataFrame) -> str:
 
 @chart
 def effects(table: pd.DataFrame) -> Axes:
-    """A forest plot of each level against the average, coloured by factor."""
+    """Draw a forest plot of each level against the average, coloured by factor."""
     order = {factor: index for index, factor in enumerate(table.factor.unique())}
     rows = pd.concat(_levels_in_order(its) for _, its in table.groupby("factor", sort=False))
     return charts.differences(
@@ -86,14 +86,14 @@ def effects(table: pd.DataFrame) -> Axes:
 
 
 def _levels_in_order(rows: pd.DataFrame) -> pd.DataFrame:
-    """One factor's effects: by level if the levels are numbers, and otherwise the best first."""
+    """Return one factor's effects, by level if the levels are numbers, or else the best first."""
     if panels.are_numbers(rows.level):
         return rows.sort_values("level", key=pd.to_numeric)
     return rows.sort_values("effect", ascending=False)
 
 
 def grid(cells: pd.DataFrame, factors: list[str]) -> Plots:
-    """How to draw heat maps that show the win rate of every contender in a grid."""
+    """Return the heat maps that show the win rate of every contender in a grid."""
     low, high = percent(cells.win_rate.min()), percent(cells.win_rate.max())
     span = f"is {low} throughout" if low == high else f"runs from {low} to {high}"
     finding = f"Across {panels.joined(factors)}, the win rate {span}"
@@ -101,7 +101,7 @@ def grid(cells: pd.DataFrame, factors: list[str]) -> Plots:
 
 
 def interactions(table: pd.DataFrame) -> Plots:
-    """How to draw a heat map for each two factors, of what they do beyond their main effects."""
+    """Return a heat map for each two factors, of what they do beyond their main effects."""
     clear = table[table.is_clear]
     finding = "No interaction is clear: the main effects add up"
     if len(clear):

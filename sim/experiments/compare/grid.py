@@ -1,18 +1,22 @@
-"""Builds the contenders of a comparison from strategies and things to vary."""
+"""This module builds the grid of contenders for `--vary`, and measures each factor's effect."""
 
-from collections.abc import Iterable, Mapping, Sequence
+import math
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from itertools import product
+from itertools import combinations, product
 from typing import Any
 
 import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
 
 from sim import parsing
 from sim.errors import InputError
-from sim.experiments import grid
 from sim.game.decisions import SLOTS
+from sim.jobs.tables import NOTE, Columns, Measured, Row, Tables, typed_table
 from sim.plugins import catalogue, naming, resolve
 from sim.plugins.strategy import Strategy
+from sim.stats import paired
 
 Vary = Mapping[str, Any] | Sequence[str] | str
 
@@ -20,24 +24,21 @@ MAX_CONTENDERS = 300
 STEPS_IN_A_RANGE = 5
 BASE_FACTOR = "base"
 USUAL_RIVALS = ("expert", "first-fit", "random")  # for a slot that has no named policies
+Factors = Mapping[str, Sequence[str]]  # the cells are their product, the last changing fastest
 
-
-def resolve_all(given: Iterable[Any]) -> list[Strategy]:
-    """Strategies, singly or in lists; with none, the default one."""
-    listed = [one for item in given for one in (item if isinstance(item, list | tuple) else [item])]
-    return naming.told_apart(map(resolve.strategy, listed or [resolve.DEFAULT_BASE]))
-
-
-def numbered(strategies: Iterable[Strategy]) -> list[Strategy]:
-    """The strategies, with a number after each name that repeats an earlier one."""
-    found = list(strategies)
-    return list(map(Strategy.named, found, naming.distinct(one.name for one in found)))
+# No factor may bear the name of another column of the table `grid`.
+OTHER_COLUMNS = ("win_rate", "ci_low", "ci_high", "strategy", "rules", NOTE)
+INTERACTIONS: Columns = {
+    "factor_a level_a factor_b level_b": str,
+    "win_rate effect ci_low ci_high": float,
+    "is_clear": bool,
+}
 
 
 def varied(bases: list[Strategy], vary: Vary) -> tuple[list[Strategy], dict[str, list[str]]]:
-    """Every combination, and the factors whose product they are."""
+    """Return a contender for every combination of levels, and each factor's levels."""
     options = {name: _levels(bases, name, given) for name, given in _read(vary).items()}
-    if (count := len(bases) * grid.size(options)) > MAX_CONTENDERS:
+    if (count := len(bases) * size(options)) > MAX_CONTENDERS:
         raise InputError(f"that makes {count:,} contenders; the limit is {MAX_CONTENDERS}")
     if not options:
         return bases, {}
@@ -50,7 +51,7 @@ def varied(bases: list[Strategy], vary: Vary) -> tuple[list[Strategy], dict[str,
         labels = naming.labels(_own(bases, name) if one is None else one for one in levels)
         if len(set(map(str, levels))) < len(levels):
             raise InputError(f"--vary {name} names one value twice: {', '.join(labels)}")
-        factors[naming.distinct([*grid.OTHER_COLUMNS, name])[-1]] = naming.distinct(labels)
+        factors[naming.distinct([*OTHER_COLUMNS, name])[-1]] = naming.distinct(labels)
     if len(bases) > 1:
         first = naming.distinct([*factors, BASE_FACTOR])[-1]  # a parameter may be called base
         factors = {first: [base.name for base in bases]} | factors
@@ -60,7 +61,7 @@ def varied(bases: list[Strategy], vary: Vary) -> tuple[list[Strategy], dict[str,
 def with_baseline(
     contenders: list[Strategy], factors: Mapping[str, list[str]], given: resolve.StrategyLike
 ) -> tuple[list[Strategy], int]:
-    """The contenders, with the baseline added if it is none of them; and its place."""
+    """Return the contenders, with the baseline added if it is not among them, and its index."""
     levels = next(iter(factors.values())) if len(factors) == 1 else []
     if given in levels:
         return contenders, levels.index(str(given))
@@ -72,18 +73,18 @@ def with_baseline(
 
 
 def _combine(base: Strategy, levels: Mapping[str, Any]) -> Strategy:
-    """The base with one level of each factor; None leaves its own."""
+    """Return the base with one level of each factor. A level of None changes nothing."""
     changes = {name: level for name, level in levels.items() if level is not None}
     return replace(resolve.strategy(base, **changes), about="")
 
 
 def _own(bases: list[Strategy], slot: str) -> str:
-    """What to call the level that leaves a strategy its own policy."""
+    """Return the name of the level that leaves a strategy its own policy."""
     return bases[0].policies[slot].policy.name if len(bases) == 1 else "own"
 
 
 def _read(vary: Vary) -> dict[str, Any]:
-    """Each slot or parameter to vary, with the values given for it, or None."""
+    """Return each slot or parameter to vary, with the values given for it or None."""
     if isinstance(vary, Mapping):
         items = list(vary.items())
     else:
@@ -96,7 +97,7 @@ def _read(vary: Vary) -> dict[str, Any]:
 
 
 def _levels(bases: list[Strategy], name: str, given: Any) -> list[Any]:
-    """The values to try: those given, or a slot's policies, or steps across a range."""
+    """Return the values to try: those given, or a slot's policies, or steps across a range."""
     if given is not None:
         if not (levels := parsing.listed(given, name, MAX_CONTENDERS, -parsing.MAX_GAMES)):
             raise InputError(f"--vary {name}= has no values; list some, or leave out the =")
@@ -111,3 +112,50 @@ def _levels(bases: list[Strategy], name: str, given: Any) -> list[Any]:
         return [0]  # building the contender then reports the unknown name
     steps = np.linspace(parameter.low, parameter.high, STEPS_IN_A_RANGE)
     return list(dict.fromkeys(parameter.kind(step) for step in steps))
+
+
+def grid_tables(factors: Factors, cells: Sequence[Measured]) -> Tables:
+    """Return each cell's win rate, the main effects and the interactions of each two factors."""
+    levels = pd.DataFrame(product(*factors.values()), columns=list(factors))
+    indices = [cell.index for cell in cells]
+    totals = cells[0].totals
+
+    def mean_of(**wanted: str) -> NDArray[np.float64]:
+        """Return the weights that average the cells with these levels."""
+        chosen = (levels[list(wanted)] == pd.Series(wanted)).all(axis=1).to_numpy()
+        weights = np.zeros(len(totals.wins))
+        weights[indices] = chosen / chosen.sum()
+        return weights
+
+    def effect(weights: NDArray[np.float64], baseline: NDArray[np.float64], among: int) -> Row:
+        """Return the win rate of some cells, and how far it is from a baseline."""
+        return {
+            "win_rate": float(weights @ totals.wins) / totals.games,
+            **paired.contrast(totals, weights - baseline).columns("effect"),
+            "is_clear": paired.is_clear(totals, weights - baseline, among),
+        }
+
+    overall = mean_of()
+    alone = {(f, level): mean_of(**{f: level}) for f, names in factors.items() for level in names}
+    effects = [
+        {"factor": factor, "level": level, **effect(weights, overall, len(alone))}
+        for (factor, level), weights in alone.items()
+    ]
+    couples = [(a, b) for a, b in combinations(alone, 2) if a[0] != b[0]]
+    interactions = [
+        dict(zip(("factor_a", "level_a", "factor_b", "level_b"), (*a, *b), strict=True))
+        | effect(mean_of(**dict([a, b])), alone[a] + alone[b] - overall, len(couples))
+        for a, b in couples
+    ]
+    rates = pd.DataFrame([cell.win_rate.columns("win_rate") for cell in cells])
+    names = pd.DataFrame([cell.labels for cell in cells])
+    return {
+        "grid": pd.concat([levels, rates, names], axis=1),
+        "effects": pd.DataFrame(effects),
+        "interactions": typed_table(INTERACTIONS, interactions),
+    }
+
+
+def size(factors: Mapping[str, Sequence[object]]) -> int:
+    """Return the number of cells that the factors make."""
+    return math.prod(len(levels) for levels in factors.values())

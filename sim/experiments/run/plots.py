@@ -1,4 +1,4 @@
-"""Plots of how one strategy's games go."""
+"""This module draws how one strategy's games go."""
 
 import pandas as pd
 from matplotlib.axes import Axes
@@ -13,7 +13,7 @@ FIRST_GAMES_SHOWN = 30  # before this the interval would flatten the rest of the
 
 @chart
 def doors(table: pd.DataFrame) -> Axes:
-    """Bars for the share of games that end with each number of Doors."""
+    """Draw bars for the share of games that end with each number of Doors."""
     usual = rows_of(table)[int(table.games.to_numpy().argmax())]
     finding = (
         f"{usual.strategy} most often ends with {text.counted(usual.doors, 'Door')} "
@@ -29,7 +29,7 @@ def doors(table: pd.DataFrame) -> Axes:
 
 @chart
 def convergence(table: pd.DataFrame) -> Axes:
-    """The win rate and its interval, as the games add up."""
+    """Draw the win rate and its interval, as the games add up."""
     last = rows_of(table)[-1]
     finding = (
         f"{last.strategy} wins {text.rate(last)} ({text.interval(last)}) "
@@ -50,7 +50,7 @@ def convergence(table: pd.DataFrame) -> Axes:
 
 @chart
 def penalties(table: pd.DataFrame) -> Axes:
-    """Bars for how often each penalty is paid, labelled with what it takes."""
+    """Draw bars for how often each penalty is paid, labelled with what it takes."""
     usual = rows_of(table)[int(table.paid.to_numpy().argmax())]
     finding = f"{usual.strategy} meets no Nightmares"
     if usual.paid:

@@ -1,4 +1,4 @@
-"""Searches for a strategy's best parameters with CMA-ES."""
+"""This module searches for a strategy's best parameters with CMA-ES."""
 
 import math
 from collections.abc import Callable, Sequence
@@ -25,7 +25,7 @@ FIRST_STEP = 0.3  # the length of the first mutations, in units of the parameter
 
 @dataclass(frozen=True)
 class ParameterSearch:
-    """One strategy's parameters under one rule set, each scaled to run from 0 to 1."""
+    """This class searches one strategy's parameters, each scaled to run from 0 to 1."""
 
     strategy: Strategy
     rules: Rules
@@ -35,38 +35,37 @@ class ParameterSearch:
 
     @property
     def population(self) -> int:
-        """How many candidates a generation has."""
+        """Return the number of candidates in a generation."""
         return 2 * (4 + int(2 * math.log(len(self.names))))
 
     @property
     def total_games(self) -> int:
-        """How many the whole search plays, over every candidate."""
+        """Return the number of games that the whole search plays, over every candidate."""
         return self.generations * self.population * self.games
 
     def starting_values(self) -> dict[str, Value]:
-        """The searched parameters as the strategy has them under these rules."""
+        """Return the values that the strategy gives the searched parameters under these rules."""
         values = self.strategy.values(self.rules)
         return {name: values[name] for name in self.names}
 
     def with_values(self, values: dict[str, Value]) -> Strategy:
-        """The strategy with these values in every policy that declares them."""
+        """Return the strategy with these values in every policy that declares them."""
         policies = {}
         for slot, bound in self.strategy.policies.items():
             if own := {name: values[name] for name in bound.policy.parameters if name in values}:
-                tuned_for = self.rules
                 policies[slot] = replace(
-                    bound, overrides={**bound.overrides, **own}, tuned_for=tuned_for
+                    bound, overrides={**bound.overrides, **own}, tuned_for=self.rules
                 )
         return replace(self.strategy.with_policies(policies), spec=None)
 
     def winner(self, values: dict[str, Value]) -> Strategy:
-        """The strategy with the values found, named as tuned."""
+        """Return the strategy with the values that were found, named as tuned."""
         return self.with_values(values).named(f"tuned {self.strategy.name}")
 
     def run(
         self, session: Session, seed_of: Callable[[int], int], note: str = "tuning"
     ) -> tuple[dict[str, Value], pd.DataFrame]:
-        """The values at the centre of the last generation, and a row for each generation.
+        """Search, and return the last generation's mean values and a row for each generation.
 
         A generation's candidates share their games, and no two generations do.
         """
@@ -87,7 +86,7 @@ class ParameterSearch:
         return values_at(optimiser.mean), pd.DataFrame(rows)
 
     def _optimiser(self, start: NDArray[np.float64], seed: int) -> Any:
-        """`start` ends with a spare coordinate, since the library needs at least two."""
+        """Return the optimiser. `start` has a spare coordinate, since CMA-ES needs at least two."""
         kind = cmaes.CMA if len(self.names) <= FULL_COVARIANCE_UP_TO else cmaes.SepCMA
         return kind(
             mean=start,
@@ -98,27 +97,30 @@ class ParameterSearch:
         )
 
     def _fitness(self, totals: Totals) -> NDArray[np.float64]:
-        """Each candidate's win rate, with a little credit for the Doors that it held."""
+        """Return each candidate's win rate, with a little credit for the Doors that it held."""
         by_doors = np.array([list(totals.tally(i).games_by_doors) for i in range(self.population)])
         doors = by_doors @ np.arange(by_doors.shape[1]) / self.rules.doors_to_win
         return np.array((totals.wins + DOOR_CREDIT * doors) / totals.games)
 
 
 def _progress(totals: Totals) -> dict[str, float]:
-    """A generation's median and best win rates."""
+    """Return a generation's median and best win rates."""
     median = intervals.wilson(int(np.median(totals.wins)), totals.games)
     return median.columns("median_win_rate") | {"best_win_rate": totals.wins.max() / totals.games}
 
 
 def _scaled(parameter: Parameter, value: Value) -> float:
-    """Where a value lies in its parameter's range, from 0 to 1."""
+    """Return where a value lies in its parameter's range, from 0 to 1."""
     if parameter.kind is float:
         return (value - parameter.low) / ((parameter.high - parameter.low) or 1)
     return (value - parameter.low + 0.5) / (parameter.high - parameter.low + 1)
 
 
 def _unscaled(parameter: Parameter, place: float) -> Value:
-    """Each whole value gets an equal stretch. Fractions keep four figures, to stay readable."""
+    """Return the value at a place in a parameter's range, which undoes `_scaled`.
+
+    Each whole value has an equal share of the range. Fractions keep four figures, to stay readable.
+    """
     low, high = parameter.low, parameter.high
     if parameter.kind is float:
         value = float(f"{low + place * (high - low):.4g}")

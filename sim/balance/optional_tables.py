@@ -1,0 +1,24 @@
+"""This module gives the columns of the tables that a report leaves out when they have no rows."""
+
+from sim.jobs.tables import NOTE, Columns
+
+_RATE: Columns = {"games": int, "win_rate win_rate_low win_rate_high": float}
+_EFFECT: Columns = {
+    "difference ci_low ci_high joint_low joint_high": float,
+    "is_clear": bool,
+    NOTE: str,
+}
+_PENALTIES: Columns = {"strategy rules penalty change": str, **_RATE, **_EFFECT}
+
+OPTIONAL_TABLES: dict[str, Columns] = {
+    "omitted": {"study trial reason": str},
+    "penalties": _PENALTIES,
+    "penalties_by_skill": _PENALTIES,
+    "nightmare_timing": {"strategy rules": str, "early_nightmares": int, **_RATE, **_EFFECT},
+    "nightmare_toll": {
+        "strategy rules taken": str,
+        "games wins": int,
+        "in_won in_won_low in_won_high in_lost in_lost_low in_lost_high": float,
+        **_EFFECT,
+    },
+}
