@@ -1,4 +1,7 @@
-"""The `onirim` command: one small file for each verb."""
+"""This package holds the `onirim` command and its options.
+
+A command imports its feature only when it runs, so that `--help` needs neither numba nor pandas.
+"""
 
 import logging
 import os
@@ -7,24 +10,7 @@ from contextlib import suppress
 
 import click
 
-from sim.cli import (
-    advise,
-    bench,
-    check,
-    compare,
-    docs,
-    new,
-    play,
-    replay,
-    report,
-    resume,
-    rules,
-    run,
-    strategies,
-    sweep,
-    train,
-    tune,
-)
+from sim.cli import advise, jobs, play, replay, tools
 from sim.errors import (
     BAD_INPUT,
     FAILURE,
@@ -51,25 +37,10 @@ def onirim() -> None:
     """
 
 
-for module in (
-    advise,
-    bench,
-    check,
-    compare,
-    docs,
-    new,
-    play,
-    replay,
-    report,
-    resume,
-    rules,
-    run,
-    strategies,
-    sweep,
-    train,
-    tune,
-):
-    onirim.add_command(module.command)
+for module in (jobs, tools, advise, play, replay):
+    for member in vars(module).values():
+        if isinstance(member, click.Command):
+            onirim.add_command(member)
 
 
 def main(arguments: list[str] | None = None) -> int:
@@ -102,14 +73,14 @@ def main(arguments: list[str] | None = None) -> int:
 
 
 def _advice_in(error: BaseException | None) -> str:
-    """What an interrupted job said about going on, or an empty string."""
+    """Return what an interrupted job said about going on, or an empty string."""
     while error and not isinstance(error, Interrupted):
         error = error.__context__
     return str(error or "")
 
 
 def _fail(message: object, status: int) -> int:
-    """Report an error, and give back the exit status."""
+    """Report an error, and return the exit status."""
     _tell(brief(f"Error: {message}"))
     return status
 

@@ -1,25 +1,22 @@
-"""Options and output that the verbs share. Values stay text here; the jobs check them."""
+"""This module holds the options that commands share. Values stay text; the verbs check them."""
 
 import json
 import sys
 from collections.abc import Callable, Iterable
 from contextlib import redirect_stdout
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
 
 import click
 
 import sim
 from sim import parsing
 
-if TYPE_CHECKING:
-    import pandas as pd
-
 Command = TypeVar("Command", bound=Callable[..., Any])
 Value = TypeVar("Value")
 
 
 def together(*options: Callable[[Any], Any]) -> Callable[[Command], Command]:
-    """Several options as one decorator, listed in the help in this order."""
+    """Return several options as one decorator, which the help lists in this order."""
 
     def apply(command: Command) -> Command:
         for option in reversed(options):
@@ -30,7 +27,7 @@ def together(*options: Callable[[Any], Any]) -> Callable[[Command], Command]:
 
 
 def games(about: str = "Games for each strategy or cell [100k]") -> Callable[[Command], Command]:
-    """The -n option, with a verb's own words for what it counts."""
+    """Return the -n option, with a verb's own words for what it counts."""
     return click.option(
         "-n", "--games", metavar="N", help=f"{about}; takes 1000000, 1e6, 1M, 250k."
     )
@@ -58,14 +55,14 @@ job = together(seed, rules, workers, scheduler, out, interpret, as_json)
 
 
 def read_rules(rules: str | None, settings: Iterable[str]) -> "sim.Rules":
-    """The rule set that --rules names, with each --set applied."""
+    """Return the rule set that --rules names, with each --set applied."""
     return sim.rules(
         rules, **parsing.assignments(settings, "--set NAME=VALUE, as in --set nightmares=12")
     )
 
 
 def quietly(as_json: bool, function: Callable[[], Value]) -> Value:
-    """With --json, what a plug-in prints goes to standard error."""
+    """Call a function. With --json, whatever a plug-in prints goes to standard error."""
     with redirect_stdout(sys.stderr if as_json else sys.stdout):
         return function()
 
@@ -84,10 +81,3 @@ def show(result: "sim.Result", as_json: bool) -> None:
         click.echo(json.dumps(result.to_json(), allow_nan=False))
     else:
         click.echo(f"{result}\nResults are in {result.out}")
-
-
-def show_tables(**tables: "pd.DataFrame") -> None:
-    """Print tables as one JSON object."""
-    from sim.jobs.tables import records
-
-    click.echo(json.dumps({name: records(table) for name, table in tables.items()}))

@@ -1,5 +1,6 @@
-"""How fast is this machine?"""
+"""This module holds `bench`, which measures how fast this machine plays."""
 
+import json
 from collections.abc import Iterator
 from contextlib import closing
 
@@ -9,6 +10,9 @@ from sim import parsing
 from sim.errors import InputError, notices
 from sim.game.rules import Rules
 from sim.jobs import inputs
+from sim.jobs.tables import records
+from sim.output import text
+from sim.output.text import rows_of
 from sim.plugins import catalogue, resolve
 from sim.plugins.strategy import Strategy
 from sim.runner.chunk import Cell, Stage
@@ -27,11 +31,9 @@ def bench(
     rules: inputs.RulesLike = None,
     workers: int | str | None = None,
 ) -> pd.DataFrame:
-    """Games a second for each strategy: as plain Python, compiled, and on all workers."""
-    budget, threads = (
-        parsing.number(seconds, "seconds"),
-        min(worker_count(workers), worker_count(None)),
-    )
+    """Return each strategy's games a second: as plain Python, compiled, and on all workers."""
+    budget = parsing.number(seconds, "seconds")
+    threads = min(worker_count(workers), worker_count(None))
     if not 0 < budget <= MAX_SECONDS:
         raise InputError(f"seconds must be above 0 and at most {MAX_SECONDS}, not {seconds}")
     its_rules = inputs.rules(rules)
@@ -49,7 +51,7 @@ def bench(
 
 
 def _able_to_play(rules: Rules) -> Iterator[Strategy]:
-    """The installed strategies that fit the rules, with a notice for each that does not."""
+    """Yield the installed strategies that fit the rules, with a notice for each other one."""
     for name in catalogue.strategy_names():
         try:
             (strategy := resolve.strategy(name)).check_fit(rules)
@@ -60,7 +62,7 @@ def _able_to_play(rules: Rules) -> Iterator[Strategy]:
 
 
 def _speed(cell: Cell, workers: int, interpret: Interpret, seconds: float) -> float:
-    """Play ever more games until a run lasts long enough to time."""
+    """Return the games a second, playing ever more games until a run is long enough to time."""
     games = 1
     with closing(Threads(workers, interpret)) as executor:
         while True:
@@ -70,3 +72,23 @@ def _speed(cell: Cell, workers: int, interpret: Interpret, seconds: float) -> fl
             if session.seconds_playing >= seconds / 2:
                 return speed
             games = max(games + 1, min(20 * games, int(speed * seconds)))
+
+
+def show(table: pd.DataFrame, as_json: bool) -> str:
+    """Return what `onirim bench` prints for a table of speeds."""
+    if as_json:
+        return json.dumps({"strategies": records(table)})
+    workers = text.counted(table.workers.iloc[0], "worker")
+    rows = [("Games a second", "plain Python", "compiled", "speed-up", workers, "scaling")]
+    rows += [
+        (
+            row.strategy,
+            f"{row.python:,.0f}",
+            f"{row.compiled:,.0f}",
+            f"{row.speed_up:,.0f}×",
+            f"{row.all_workers:,.0f}",
+            f"{row.scaling:.2f}×",
+        )
+        for row in rows_of(table)
+    ]
+    return text.columns(rows, "<>>>>>", indent="")

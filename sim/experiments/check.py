@@ -1,5 +1,6 @@
-"""Does this strategy keep the contract that makes its results trustworthy?"""
+"""This module holds `check`, which tests that a strategy's results can be trusted."""
 
+import json
 import math
 from collections.abc import Callable
 from functools import partial
@@ -14,6 +15,8 @@ from sim.errors import PolicyError, notices
 from sim.game.rules import Rules
 from sim.jobs import inputs
 from sim.jobs.inputs import Number, RulesLike
+from sim.jobs.tables import records
+from sim.output import text
 from sim.plugins import resolve
 from sim.runner.commands import replay_command
 from sim.runner.player import Player
@@ -35,7 +38,7 @@ def check(
     seed: Number | None = None,
     rules: RulesLike = None,
 ) -> pd.DataFrame:
-    """Test a strategy: a row for each check, up to the first that fails.
+    """Test a strategy, and return a row for each check up to the first that fails.
 
     The strategy keeps the contract if `table.passed.all()`.
     """
@@ -63,7 +66,10 @@ def check(
 
 
 class Checks:
-    """Plays the same games in several ways. Each check returns a note, or raises PolicyError."""
+    """This class plays the same games in several ways.
+
+    Each check returns a note, or raises PolicyError.
+    """
 
     def __init__(self, source: resolve.StrategyLike, rules: Rules, seed: int) -> None:
         self.source, self.rules, self.seed = source, rules, seed
@@ -71,31 +77,31 @@ class Checks:
         self._expected: NDArray[Any] = np.empty(0)
 
     def runs(self, games: int) -> str:
-        """No game may fail. The other checks compare with these outcomes, so it comes first."""
+        """Check that no game fails. The other checks compare with these outcomes."""
         self._expected = self.player.play(self.seed, range(games)).outcomes
         return ""
 
     def repeats(self, games: int) -> str:
-        """A freshly loaded player must reach the same outcomes."""
+        """Check that a freshly loaded player reaches the same outcomes."""
         outcomes = self._fresh_player().play(self.seed, range(games)).outcomes
         self._compare(outcomes, "when it was played again", f"{UNSEEDED}; and {GLOBALS}")
         return ""
 
     def is_stateless(self, games: int) -> str:
-        """The outcomes must be the same when the games are played last to first."""
+        """Check that the outcomes are the same when the games are played last to first."""
         player = self._fresh_player()
         backwards = [player.play(self.seed, range(n, n + 1)).outcomes for n in range(games)[::-1]]
         self._compare(np.concatenate(backwards[::-1]), "after other games", GLOBALS)
         return ""
 
     def agrees(self, games: int) -> str:
-        """Plain Python must reach the same outcomes as compiled code."""
+        """Check that plain Python reaches the same outcomes as compiled code."""
         outcomes = self._fresh_player("all").play(self.seed, range(games)).outcomes
         self._compare(outcomes, "as plain Python", ARITHMETIC, in_python=True)
         return "" if self.player.is_compiled else "but part of it runs only as plain Python"
 
     def _fresh_player(self, interpret: Interpret = False) -> Player:
-        """Plug-in files are loaded again, so that their globals start as in a new process."""
+        """Load the strategy again, so that a plug-in's globals start as in a new process."""
         return Player(resolve.strategy(self.source), self.rules, interpret)
 
     def _compare(
@@ -112,3 +118,19 @@ class Checks:
                 + f"\n  And as plain Python: {again(interpret=True)}"
                 * in_python
             )
+
+
+def show(table: pd.DataFrame, rules: Rules, as_json: bool) -> str:
+    """Return what `onirim check` prints for a table of checks."""
+    if as_json:
+        (verdict,) = records(table[["strategy", "seed", "passed"]].tail(1))
+        return json.dumps(verdict | {"checks": records(table.drop(columns=["strategy", "seed"]))})
+    rows = text.rows_of(table)
+    lines = [
+        ("ok", row.check, row.detail or text.counted(row.games, "game"))
+        if row.passed
+        else ("FAILED", row.check, "")
+        for row in rows
+    ]
+    heading = f"{rows[0].strategy}, {text.rules_phrase(str(rules))}, seed {rows[0].seed}"
+    return f"{heading}\n{text.columns(lines, '<<<')}"
