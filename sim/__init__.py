@@ -1,4 +1,4 @@
-"""A Monte Carlo simulator for the card game Onirim. See docs/python.md.
+"""This package holds a Monte Carlo simulator for the card game Onirim. See docs/python.md.
 
 The names here and those in `sim.policy` are the public API; every other module is private.
 """
@@ -37,7 +37,7 @@ if TYPE_CHECKING:
     from sim.plugins.resolve import strategy as strategy
     from sim.plugins.strategy import Strategy as Strategy
 
-# Imported on first use, since numba and pandas would make `onirim --help` slow.
+# These are imported on first use, since numba and pandas would make `onirim --help` slow.
 _HOMES = {
     "Advice": "coach.advise",
     "Game": "coach.game",

@@ -1,4 +1,4 @@
-"""The `onirim` process: the command, and an ending that no policy can hold up."""
+"""This module runs `onirim` as a process, which ends on a signal even if a policy never returns."""
 
 import gc
 import os
@@ -14,19 +14,20 @@ from typing import Any, NoReturn
 from sim.errors import FAILURE, INTERRUPTED
 from sim.runner import interrupts
 
-YOUNG_OBJECTS = 200_000  # between collections; at the default, collecting slows the big imports
+GC_THRESHOLD = 200_000  # at the default, garbage collection slows the big imports
 GRACE_SECONDS = 1.5  # for a job to save and stop by itself
 
 
 def enter() -> NoReturn:
     """Run the command line, and end the process with its exit status."""
-    gc.set_threshold(YOUNG_OBJECTS)
+    gc.set_threshold(GC_THRESHOLD)
     _prepare_streams()
-    sys.unraisablehook = _unless_interrupt
-    heard, bell = socket.socketpair()
-    bell.setblocking(False)
-    signal.set_wakeup_fd(bell.fileno(), warn_on_full_buffer=False)
-    threading.Thread(target=_watch, args=(heard,), name="onirim-watchdog", daemon=True).start()
+    sys.unraisablehook = _report_unraisable
+    # Python writes the number of each signal to this socket, even while the main thread is busy.
+    reader, writer = socket.socketpair()
+    writer.setblocking(False)
+    signal.set_wakeup_fd(writer.fileno(), warn_on_full_buffer=False)
+    threading.Thread(None, _watch_signals, "onirim-watchdog", [reader], daemon=True).start()
     try:
         from sim.cli import main  # here, since it takes long enough to be interrupted
 
@@ -46,7 +47,7 @@ def enter() -> NoReturn:
 
 
 def _prepare_streams() -> None:
-    """Stand in for any closed standard stream, and let any character be printed."""
+    """Replace any closed standard stream, and let any character be printed."""
     # In this order, so that each takes back its own descriptor, which a result file would get.
     for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
         if getattr(sys, name) is None:
@@ -55,7 +56,7 @@ def _prepare_streams() -> None:
 
 
 def _flush(stream: Any) -> bool:
-    """Flush a stream, and say whether that worked."""
+    """Flush a stream, and return whether that worked."""
     try:
         stream.flush()
     except OSError:
@@ -63,16 +64,16 @@ def _flush(stream: Any) -> bool:
     return True
 
 
-def _watch(heard: socket.socket) -> None:
-    """End the process at a second signal, or soon after one that the main thread cannot heed.
+def _watch_signals(reader: socket.socket) -> None:
+    """End the process at a second signal, or soon after one that the main thread cannot handle.
 
     Compiled code and LLVM never look for signals. A job loses no more by this than by `kill -9`.
     """
-    while number := heard.recv(1):
+    while number := reader.recv(1):
         if number[0] not in interrupts.SIGNALS:
             continue
         advice = interrupts.advice()
-        select.select([heard], [], [], GRACE_SECONDS)
+        select.select([reader], [], [], GRACE_SECONDS)
         if not _is_debugging():
             with suppress(OSError):  # the main thread may hold sys.stderr's lock
                 os.write(2, os.fsencode(f"\nInterrupted. {advice}".rstrip() + "\n"))
@@ -80,13 +81,13 @@ def _watch(heard: socket.socket) -> None:
 
 
 def _is_debugging() -> bool:
-    """At pdb's prompt, Ctrl-C only clears the line."""
+    """Return whether the main thread is in pdb, where Ctrl-C only clears the line."""
     frame = sys._current_frames().get(threading.main_thread().ident or 0)
     return any(one.f_globals.get("__name__") == "pdb" for one, _ in traceback.walk_stack(frame))
 
 
-def _unless_interrupt(dropped: Any) -> None:
-    """Report an exception that Python had to drop, but for an interrupt."""
+def _report_unraisable(dropped: Any) -> None:
+    """Report an exception that Python could not raise, unless it is an interrupt."""
     if not issubclass(dropped.exc_type, KeyboardInterrupt):  # that one is raised again later
         sys.__unraisablehook__(dropped)
 

@@ -1,4 +1,4 @@
-"""Writes files whole or not at all, and names the file when that fails."""
+"""This module writes files whole or not at all, and names the file when that fails."""
 
 import os
 import secrets

@@ -1,4 +1,4 @@
-"""Reads names, numbers and lists as people type them, and quotes commands for their shell."""
+"""This module reads names, numbers and lists as people type them, and quotes shell commands."""
 
 import math
 import re
@@ -20,17 +20,17 @@ QUOTED = "|".join(f"{mark}(?:[^{mark}]|{mark}{mark})*{mark}" for mark in "\"'")
 
 
 def key(text: str) -> str:
-    """A setting's or parameter's name, whatever its case, dashes or spelling of colour."""
+    """Return a setting's or parameter's name in lower case, with underscores and "colour"."""
     return re.sub(r"[-\s]+", "_", text.strip().lower()).replace("color", "colour")
 
 
 def dashed(text: str) -> str:
-    """A strategy's, policy's or preset's name."""
+    """Return a strategy's, policy's or preset's name in lower case, with dashes."""
     return key(text).replace("_", "-")
 
 
 def number(value: object, what: str) -> float:
-    """Any finite number. `what` names it in the error."""
+    """Return a value as a finite number. `what` names the value in an error."""
     try:
         result = math.nan if isinstance(value, bool) else float(str(value))
     except ValueError:
@@ -41,7 +41,7 @@ def number(value: object, what: str) -> float:
 
 
 def whole(value: object, what: str, low: int, high: int) -> int:
-    """A whole number within limits: 1000000, 1_000_000, 1,000,000, 1e6, 1M or 250k."""
+    """Return a whole number within limits. It may be written as 1_000, 1,000, 1e6, 1M or 250k."""
     text = str(value).strip().lower()
     if re.fullmatch(r"\d{1,3}(,\d{3})+", text):
         text = text.replace(",", "")
@@ -56,17 +56,17 @@ def whole(value: object, what: str, low: int, high: int) -> int:
 
 
 def games(value: object) -> int:
-    """A number of games, at least 1, in any form that `whole` takes."""
+    """Return a number of games, which is at least 1, from any form that `whole` takes."""
     return whole(value, "the number of games", 1, MAX_GAMES)
 
 
 def seed(value: object) -> int:
-    """A seed, from 0 to the largest signed 64-bit integer."""
+    """Return a seed, which lies between 0 and the largest signed 64-bit integer."""
     return whole(value, "the seed", 0, MAX_SEED)
 
 
 def fraction(value: object, what: str, low: float = 0.0, high: float = 1.0) -> float:
-    """A rate within limits, as 0.001 or 0.1%."""
+    """Return a rate within limits. It may be written as 0.001 or 0.1%."""
     text = str(value).strip()
     try:
         rate = float(Decimal(text[:-1]) / 100 if text.endswith("%") else Decimal(text))
@@ -81,14 +81,14 @@ def fraction(value: object, what: str, low: float = 0.0, high: float = 1.0) -> f
 
 
 def truth(value: object, what: str) -> bool:
-    """A yes or a no: true, yes, on or 1; false, no, off or 0."""
+    """Return True for true, yes, on or 1, and False for false, no, off or 0."""
     if (text := str(value).strip().lower()) not in TRUTHS:
         raise InputError(f"{what} must be true or false, not {quote(value)}")
     return TRUTHS[text]
 
 
 def listed(given: object, what: str, most: int, low: int = 0) -> list[Any]:
-    """One value or several, as Python values or as text such as `4,5,6` or `6..14`."""
+    """Return a list from one Python value or several, or from text such as `4,5,6` or `6..14`."""
     if not isinstance(given, str):
         return list(given) if isinstance(given, Iterable) else [given]
     if re.search(r"(^|,)[-\d\s]+\.\.", given):
@@ -97,25 +97,25 @@ def listed(given: object, what: str, most: int, low: int = 0) -> list[Any]:
 
 
 def split(text: str, separator: str) -> list[str]:
-    """The parts that are not blank. A comma or semicolon within a quoted value separates none."""
+    """Return the parts of a text that are not blank. A quoted value is never split."""
     value = rf"(?<![^=,;])\s*(?:{QUOTED})\s*(?![^,;])"
     parts = re.findall(rf"(?:{value}|[^{separator}])+", text)
     return [part.strip() for part in parts if part.strip()]
 
 
 def quoted(value: str) -> str:
-    """A value as one item of a list, in quotes if it needs them."""
+    """Return a value as one item of a list, in quotes if it needs them."""
     needs_quotes = re.search(r"""[,;]|(^|=)\s*["']""", value)
     return '"' + value.replace('"', '""') + '"' if needs_quotes else value
 
 
 def unquoted(text: str) -> str:
-    """The value that an item of a list stands for."""
+    """Return the value that an item of a list stands for."""
     return text[1:-1].replace(2 * text[0], text[0]) if re.fullmatch(QUOTED, text) else text
 
 
 def numbers_in(text: str, what: str, high: int, most: int, low: int = 0) -> list[int]:
-    """Whole numbers from a list with ranges, which include both ends: `3`, `0..9`, `1,4..6`."""
+    """Return the whole numbers in a list such as `1,4..6`. A range includes both its ends."""
     found: list[int] = []
     for part in text.split(","):
         first, dots, last = part.partition("..")
@@ -130,7 +130,7 @@ def numbers_in(text: str, what: str, high: int, most: int, low: int = 0) -> list
 
 
 def assignments(texts: Iterable[str], form: str) -> dict[str, str]:
-    """Texts of the form NAME=VALUE. `form` says how to write one, for the error."""
+    """Return the values in texts of the form NAME=VALUE. An error shows `form` as the model."""
     found: dict[str, str] = {}
     for text in texts:
         name, equals, value = (part.strip() for part in text.partition("="))
@@ -143,18 +143,18 @@ def assignments(texts: Iterable[str], form: str) -> dict[str, str]:
 
 
 def argument(path: str) -> str:
-    """A path that the command will not take for an option."""
+    """Return a path in a form that a command will not take for an option."""
     return f"./{path}" if path.startswith("-") else path
 
 
 def command(*words: str) -> str:
-    """The line that runs `onirim` with these words in this system's shell."""
+    """Return the line that runs `onirim` with these words in this system's shell."""
     for_shell = _quoted_for_windows if sys.platform == "win32" else shlex.quote
     return " ".join(map(for_shell, ("onirim", *words)))
 
 
 def _quoted_for_windows(word: str) -> str:
-    """subprocess.list2cmdline leaves bare the signs that a shell acts on, such as & and ;."""
+    """Quote a word for Windows. `subprocess.list2cmdline` would leave & and ; unquoted."""
     if re.fullmatch(r"[\w+=:./\\-]+", word):
         return word
     return '"' + re.sub(r'(\\+)(?="|\Z)', r"\1\1", word).replace('"', '""') + '"'

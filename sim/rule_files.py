@@ -1,4 +1,4 @@
-"""Rule sets by name, and as TOML files."""
+"""This module reads rule sets from the names of presets and from TOML files, and writes them."""
 
 from pathlib import Path
 from typing import Any
@@ -12,7 +12,7 @@ from sim.game.rules import SETTINGS, SHORTHANDS, Rules, read_setting, setting_na
 
 
 def read(text: str) -> Rules:
-    """A file, or presets and files joined by +."""
+    """Return the rule set in a file, or in presets and files that are joined by +."""
     parts = [text] if _is_file(text) else [part.strip() for part in text.split("+")]
     changes: dict[str, Any] = {}
     for part in parts:
@@ -25,7 +25,10 @@ def read(text: str) -> Rules:
 
 
 def _joined(name: str, first: Any, second: Any, text: str) -> Any:
-    """A printed rule file names every setting, so a default gives way to a change."""
+    """Return the value of a setting that two parts give.
+
+    A default gives way to a change, since a printed rule file names every setting.
+    """
     values = {first, second} - {SETTINGS[name].default if name in SETTINGS else None} or {first}
     if values == {"on", "hard"}:  # as in all+book-hard
         return "hard"
@@ -35,7 +38,7 @@ def _joined(name: str, first: Any, second: Any, text: str) -> Any:
 
 
 def _is_file(text: str) -> bool:
-    """Whether some text names an existing file. A preset of the same name comes first."""
+    """Return whether some text names an existing file. A preset of that name comes first."""
     try:
         return _preset_name(text) not in PRESETS and Path(text).is_file()
     except OSError:  # too long for a name
@@ -43,7 +46,7 @@ def _is_file(text: str) -> bool:
 
 
 def _changes(part: str) -> dict[str, Any]:
-    """The settings that one preset or file gives."""
+    """Return the settings that one preset or file gives."""
     if _is_file(part) or Path(part).suffix:
         return _from_file(Path(part))
     if (name := _preset_name(part)) not in PRESETS:
@@ -54,12 +57,12 @@ def _changes(part: str) -> dict[str, Any]:
 
 
 def _preset_name(text: str) -> str:
-    """The standard name for what was typed, whether or not such a preset exists."""
+    """Return the standard name for what was typed, whether or not such a preset exists."""
     return ALIASES.get(parsing.dashed(text), parsing.dashed(text))
 
 
 def _from_file(path: Path) -> dict[str, Any]:
-    """A rule file's checked settings; any complaint about one names its line."""
+    """Return a rule file's settings, checked. An error in one names its line."""
     changes = {}
     for keys, value in _flattened(toml_files.read_table(path, toml_files.RULE_FILE)):
         try:
@@ -77,7 +80,7 @@ def _from_file(path: Path) -> dict[str, Any]:
 
 
 def _flattened(table: dict[str, Any]) -> list[tuple[tuple[str, ...], Any]]:
-    """Every value in nested tables, with the keys that lead to it."""
+    """Return every value in nested tables, with the keys that lead to it."""
     found: list[tuple[tuple[str, ...], Any]] = []
     for key, value in table.items():
         if isinstance(value, dict) and (value or key == "rules"):
@@ -88,7 +91,7 @@ def _flattened(table: dict[str, Any]) -> list[tuple[tuple[str, ...], Any]]:
 
 
 def file_text(rules: Rules) -> str:
-    """Every setting with its meaning and limits, ready to edit."""
+    """Return a rule file to edit, which has every setting with its meaning and limits."""
     heading = "Onirim rules. A setting left out is as in the base game."
     lines = [toml_files.toml_text({}, toml_files.RULE_FILE, heading)]
     for name, setting in SETTINGS.items():

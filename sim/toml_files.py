@@ -1,4 +1,4 @@
-"""Reads and writes users' TOML files: recipes and rule sets."""
+"""This module reads and writes users' TOML files, which are recipes and rule sets."""
 
 import io
 import json
@@ -22,10 +22,10 @@ SETTING = re.compile(r"([^=#]+)=")
 
 
 def read_table(path: Path, kind: str) -> dict[str, Any]:
-    """A file's table, with every key spelt by `parsing.key`."""
+    """Return a file's table, with every key in the standard form of `parsing.key`."""
     text = _read_text(path, kind)
     try:
-        table = _respelt(tomllib.loads(text), path, ())
+        table = _normalised(tomllib.loads(text), path, ())
     except tomllib.TOMLDecodeError as error:
         raise InputError(_syntax_error(error, path, text)) from None
     except RecursionError:
@@ -39,18 +39,18 @@ def read_table(path: Path, kind: str) -> dict[str, Any]:
 
 
 def locate(path: Path, *keys: str) -> str:
-    """Where a key is set, as "file, line N". Name the tables around it first, if it has any."""
+    """Return where a key is set, as "file, line N". The tables around the key come first."""
     return f"{path}, line {_lines_of(path, keys)[0]}"
 
 
 def toml_text(table: Mapping[str, Any], kind: str, comment: str = "") -> str:
-    """The text of a file that `read_table` reads back as `table`."""
+    """Return the text of a file that `read_table` reads back as `table`."""
     heading = "".join(f"# {line}".rstrip() + "\n" for line in comment.splitlines())
     return heading + tomli_w.dumps({"format_version": FORMAT_VERSIONS[kind], **table})
 
 
 def _read_text(path: Path, kind: str) -> str:
-    """A file's text, in whichever Unicode encoding it has; InputError if it is unusable."""
+    """Return a file's text, in whichever Unicode encoding it has, or raise InputError."""
     try:
         with path.open("rb") as file:
             data = file.read(MAX_BYTES + 1)
@@ -66,7 +66,7 @@ def _read_text(path: Path, kind: str) -> str:
 
 
 def _syntax_error(error: tomllib.TOMLDecodeError, path: Path, text: str) -> str:
-    """tomllib's complaint as a message that quotes the line and says how to mend it."""
+    """Return tomllib's error as a message that quotes the line and says how to mend it."""
     lines = text.rstrip().split("\n")
     reason, _, place = str(error).partition(" (at ")
     found = re.match(r"line (\d+)", place)
@@ -81,23 +81,23 @@ def _syntax_error(error: tomllib.TOMLDecodeError, path: Path, text: str) -> str:
     return f"{path}, line {number}: {lines[number - 1].strip()[:60]!r}: {advice}"
 
 
-def _respelt(table: dict[str, Any], path: Path, outer: tuple[str, ...]) -> dict[str, Any]:
-    """A table with its keys in standard form; InputError if two become the same."""
+def _normalised(table: dict[str, Any], path: Path, outer: tuple[str, ...]) -> dict[str, Any]:
+    """Return a table with its keys in standard form, or refuse it if two become the same."""
     found: dict[str, Any] = {}
     for text, value in table.items():
         key = parsing.key(text)
         if key in found:
             line = _lines_of(path, (*outer, key))[-1]
             raise InputError(f"{path}, line {line}: {key} is given twice; keep one")
-        found[key] = _respelt_value(value, path, (*outer, key))
+        found[key] = _normalised_value(value, path, (*outer, key))
     return found
 
 
-def _respelt_value(value: Any, path: Path, outer: tuple[str, ...]) -> Any:
-    """A value with the keys of any tables within it in standard form."""
+def _normalised_value(value: Any, path: Path, outer: tuple[str, ...]) -> Any:
+    """Return a value with the keys of any tables within it in standard form."""
     if isinstance(value, list):
-        return [_respelt_value(item, path, outer) for item in value]
-    return _respelt(value, path, outer) if isinstance(value, dict) else value
+        return [_normalised_value(item, path, outer) for item in value]
+    return _normalised(value, path, outer) if isinstance(value, dict) else value
 
 
 def _check_version(value: object, path: Path, kind: str) -> None:
@@ -117,7 +117,7 @@ def _check_version(value: object, path: Path, kind: str) -> None:
 
 
 def _lines_of(path: Path, keys: tuple[str, ...]) -> list[int]:
-    """The lines that set a key, or else the table nearest to it. tomllib keeps no positions."""
+    """Return the lines that set a key, or else its nearest table. tomllib keeps no positions."""
     written: list[tuple[list[str], int]] = []
     table: list[str] = []
     for number, line in enumerate(_read_text(path, "file").split("\n"), 1):
@@ -134,5 +134,5 @@ def _lines_of(path: Path, keys: tuple[str, ...]) -> list[int]:
 
 
 def _parts(dotted: str) -> list[str]:
-    """A dotted key's names, unquoted and in standard form."""
+    """Return the names in a dotted key, unquoted and in standard form."""
     return [parsing.key(part.strip(" \t\"'")) for part in dotted.split(".")]
