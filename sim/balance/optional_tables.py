@@ -2,19 +2,24 @@
 
 from sim.jobs.tables import NOTE, Columns
 
-_RATE: Columns = {"games": int, "win_rate win_rate_low win_rate_high": float}
+_RATE: Columns = {"win_rate win_rate_low win_rate_high": float}
 _EFFECT: Columns = {
     "difference ci_low ci_high joint_low joint_high": float,
     "is_clear": bool,
     NOTE: str,
 }
-_PENALTIES: Columns = {"strategy rules penalty change": str, **_RATE, **_EFFECT}
+_PENALTIES: Columns = {
+    "strategy rules penalty change": str,
+    "games shared_games": int,
+    **_RATE,
+    **_EFFECT,
+}
 
 OPTIONAL_TABLES: dict[str, Columns] = {
     "omitted": {"study trial reason": str},
     "penalties": _PENALTIES,
     "penalties_by_skill": _PENALTIES,
-    "nightmare_timing": {"strategy rules": str, "early_nightmares": int, **_RATE, **_EFFECT},
+    "nightmare_timing": {"strategy rules": str, "early_nightmares games": int, **_RATE, **_EFFECT},
     "nightmare_toll": {
         "strategy rules taken": str,
         "games wins": int,

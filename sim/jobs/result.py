@@ -98,7 +98,7 @@ class Result:
 
     @property
     def facts(self) -> dict[str, Any]:
-        """Return what the job found beside its tables, with a recipe's path as it is today."""
+        """Return what the job found beside its tables, with a recipe's path joined to `out`."""
         facts = dict(self.manifest["facts"])
         if facts.get("recipe"):
             facts["recipe"] = str(self.out / facts["recipe"]) if self.out else None
