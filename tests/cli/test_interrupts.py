@@ -1,4 +1,4 @@
-"""The real command, under real signals and limits."""
+"""These tests run the real command under real signals and limits."""
 
 import shlex
 import signal
@@ -67,6 +67,7 @@ def ended_by(process, *signals):
     return err
 
 
+@pytest.mark.slow
 @pytest.mark.usefixtures("hurried")
 def test_a_job_survives_every_signal_and_a_full_disk(monkeypatch):
     import resource
@@ -94,6 +95,7 @@ def test_a_job_survives_every_signal_and_a_full_disk(monkeypatch):
     assert resumed("broken", "--workers 3") == whole
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("policy", "number"),
     [(STUCK_AFTER_SOME_GAMES, signal.SIGINT), (STUCK_INLINE, signal.SIGTERM)],
@@ -109,6 +111,7 @@ def test_a_compiled_policy_that_never_returns_is_ended(policy, number):
     assert ("plain Python" in err) == (policy is STUCK_INLINE)
 
 
+@pytest.mark.slow
 def test_a_second_ctrl_c_ends_a_policy_that_swallows_the_first():
     plugin(STUCK_IN_PYTHON)
     with started("replay mine.py --seed 1 --interpret") as process:
@@ -116,6 +119,7 @@ def test_a_second_ctrl_c_ends_a_policy_that_swallows_the_first():
         ended_by(process, signal.SIGINT, signal.SIGINT)
 
 
+@pytest.mark.slow
 def test_a_sigint_that_was_inherited_as_ignored_stays_ignored():
     def ignore():
         signal.signal(signal.SIGINT, signal.SIG_IGN)
@@ -127,6 +131,7 @@ def test_a_sigint_that_was_inherited_as_ignored_stays_ignored():
     assert (process.returncode, "The game is saved" in out) == (0, True)
 
 
+@pytest.mark.slow
 def test_a_closed_pipe_is_quiet():
     with started("replay first-fit --seed 1 --game 0..99999") as process:
         process.stdout.readline()

@@ -1,3 +1,5 @@
+"""These tests cover `compare`: its pairs, its stopping rule and its grids."""
+
 from pathlib import Path
 
 import numpy as np
@@ -74,6 +76,7 @@ def test_a_small_grid_claims_no_more_than_it_shows():
     assert "do not allow for early stopping" in str(result)
 
 
+@pytest.mark.slow
 def test_a_grid_has_plots_and_effects_and_compiles_nothing_for_a_cell():
     vary = "--vary discard=basic,first-fit,random --vary prophecy=basic,random"
     sim.compare("basic", "first-fit", "random", games=1)
@@ -90,6 +93,7 @@ def test_a_grid_has_plots_and_effects_and_compiles_nothing_for_a_cell():
     assert [row["effect"] for row in found["interactions"]] == pytest.approx(beyond.ravel())
 
 
+@pytest.mark.slow
 def test_varying_a_slot_tries_its_own_policy_and_the_library():
     listed = sim.strategies()
     levels = sim.compare("basic", vary="door", games=50, seed=1).grid.door

@@ -1,3 +1,5 @@
+"""These tests cover `check`, and hold every installed strategy to its contract."""
+
 import json
 
 import pytest

@@ -1,4 +1,4 @@
-"""`compare --baseline` and `--explain`, on faults that are planted."""
+"""These tests cover `compare --baseline` and `--explain`, on faults that are planted."""
 
 from pathlib import Path
 
@@ -52,6 +52,7 @@ def test_a_planted_fault_gets_the_blame_there_and_nowhere_else():
         assert situation.endswith("7 or more Nightmares left")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("is_baseline", [False, True])
 def test_a_policy_with_memory_is_explained_on_either_side(is_baseline):
     sides = [plugin(SECOND_DOOR), "basic"][:: -1 if is_baseline else 1]
@@ -63,6 +64,7 @@ def test_a_policy_with_memory_is_explained_on_either_side(is_baseline):
     assert interpreted.reasons.equals(result.reasons)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("contender", "baseline", "rules"),
     [
@@ -78,6 +80,7 @@ def test_the_parts_add_up_to_the_whole(contender, baseline, rules):
     assert result.reasons.slot.nunique() > 3
 
 
+@pytest.mark.slow
 def test_the_command_shows_an_example_that_advise_finds_again():
     found = onirim("compare basic --baseline tabletop --explain -n 3000 --seed 1 --out why --json")
     assert {"a", "b", "slot", "situation", "per_game", "difference"} < set(found.json["reasons"][0])

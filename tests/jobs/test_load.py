@@ -56,6 +56,7 @@ def test_an_earlier_folder_is_given_what_it_lacks():
     assert "Against its start" not in str(trained)
 
 
+@pytest.mark.slow
 def test_a_stored_report_still_makes_its_page():
     page = sim.load(FIXTURES / "format-1" / "report").html()
     assert page.count("<img") > 10
@@ -66,6 +67,7 @@ def test_stored_weights_of_the_second_format_still_play():
     assert found.summary.wins[0] == 129
 
 
+@pytest.mark.slow
 @pytest.mark.usefixtures("hurried")
 @pytest.mark.parametrize("job", ["run", "compare", "explain", "sweep", "report", "tune", "train"])
 def test_loaded_tables_are_the_fresh_ones(job, monkeypatch):

@@ -35,7 +35,6 @@ from tests.support.plugins import plugin, write
 
 pytestmark = pytest.mark.usefixtures("hurried")
 
-STEPS = [(os, "fsync"), (Path, "replace"), (Checkpoints, "write_rows")]
 WITH_HELPER = "import helper\ndef discard(view, card):\n    return symbol(card) == helper.MARK\n"
 
 
@@ -43,16 +42,25 @@ def after_every_write(patch, action):
     def watched(step):
         return lambda *arguments: (step(*arguments), action())[0]
 
-    for owner, name in STEPS:
-        patch.setattr(owner, name, watched(getattr(owner, name)))
+    def write_rows(checkpoints, rows, unwatched=Checkpoints.write_rows):
+        """Act within the file's own write, where a real failure would arise."""
+        with pytest.MonkeyPatch.context() as inner:
+            if file := checkpoints._rows:
+                inner.setattr(checkpoints, "_rows", SimpleNamespace(write=watched(file.write)))
+            unwatched(checkpoints, rows)
+
+    patch.setattr(os, "fsync", watched(os.fsync))
+    patch.setattr(Path, "replace", watched(Path.replace))
+    patch.setattr(Checkpoints, "write_rows", write_rows)
 
 
 def outputs(out):
-    """Every file but those that hold timings."""
+    """Return every file but those that hold timings."""
     files = (path for path in Path(out).iterdir() if path.suffix not in (".json", ".html"))
     return {path.name: path.read_bytes() for path in files}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("job", JOBS)
 def test_killed_at_any_moment(job, monkeypatch):
     """A copy of the folder, taken between two writes, is what `kill -9` would leave."""
@@ -108,6 +116,7 @@ def test_full_disk(writes, monkeypatch):
     assert resumed("broken") == whole
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("file", ["mine.py", "helper.py", "weights.npz"])
 def test_a_changed_file_is_refused_until_it_is_restored(file, monkeypatch):
     write("helper.py", "MARK = 1")
@@ -124,6 +133,7 @@ def test_a_changed_file_is_refused_until_it_is_restored(file, monkeypatch):
     assert resumed("broken") == finished(line)
 
 
+@pytest.mark.slow
 def test_a_changed_policy_that_the_job_picked_itself_is_refused(monkeypatch):
     with monkeypatch.context() as patch:
         patch.setattr(sim.Result, "html", lambda self: ctrl_c())
@@ -182,6 +192,7 @@ def test_a_finished_folder_does_not_change(monkeypatch):
     assert everything_in(Path("whole")) == before
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("moved", ["nothing", "project", "results"])
 def test_resume_from_elsewhere(moved, monkeypatch, tmp_path):
     plugin(TUNABLE, "project/mine.py")
@@ -199,6 +210,7 @@ def test_resume_from_elsewhere(moved, monkeypatch, tmp_path):
     assert "moon" in sim.strategy(f"{out}/tuned.toml").parameters()
 
 
+@pytest.mark.slow
 def test_a_notebook_resumes_by_making_the_same_call(monkeypatch):
     def discard(view, card):
         return symbol(card) == MOON

@@ -1,3 +1,5 @@
+"""These tests cover `run`, and the commands that list, time and document."""
+
 import json
 import math
 import os
@@ -40,6 +42,7 @@ def test_run_writes_a_folder_that_agrees_with_its_json():
         assert games.won[: row.games].sum() == row.wins
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("length", ["-n 30k", "--precision 0.7%"])
 def test_csvs_do_not_depend_on_the_workers(length):
     for workers in (1, 2, 5):
@@ -61,6 +64,7 @@ def test_a_game_replayed_alone_is_that_game_of_the_batch():
         assert Counter(event["event"] for event in events)["nightmare"] == row.nightmares
 
 
+@pytest.mark.slow
 def test_neighbouring_seeds_share_no_games():
     def deals(seed):
         events = sim.replay("first-fit", seed=seed, game="0..299")
@@ -125,6 +129,7 @@ def test_bad_out_folders_are_refused_and_left_alone():
     assert "cannot write" in refusal("run -n 10 --out done/summary.csv/below")
 
 
+@pytest.mark.slow
 def test_it_runs_beside_a_users_own_sim_and_strategies():
     Path("sim.py").write_text("raise SystemExit('the wrong sim')")
     Path("strategies").mkdir()
@@ -132,10 +137,11 @@ def test_it_runs_beside_a_users_own_sim_and_strategies():
     assert fresh_process("run basic -n 10 --json").json["games"] == 10
 
 
+@pytest.mark.slow
 def test_with_no_writable_cache_it_compiles_in_memory():
     Path("file").touch()
     code = (
-        "import ctypes; from sim.native import cache, call, copy_bytes\n"
+        "import ctypes; from sim.compiler import cache, call, copy_bytes\n"
         "a, b = ctypes.c_int64(0), ctypes.c_int64(7)\n"
         "entry = cache.entry_point('x', 'copy(first, second, 8)', {'copy': copy_bytes}, 'k')\n"
         "call(entry, ctypes.addressof(a), ctypes.addressof(b)); print(a.value)"
@@ -157,6 +163,12 @@ def test_strategies_lists_each_with_a_line():
     assert all(listed.values())
     assert "key_held" in onirim("strategies expert").out
     assert "Open every Door" in onirim("strategies basic").out
+
+
+def test_docs_lists_the_pages_and_shows_one():
+    assert "policies" in onirim("docs").out.split()
+    assert onirim("docs docs/Python.md").out.startswith("# The Python API")
+    assert "did you mean 'policies'" in refusal("docs polices")
 
 
 def test_bench_measures_both_paths():

@@ -1,3 +1,5 @@
+"""These tests cover `sweep`: its cells, its target and its refusals."""
+
 from pathlib import Path
 
 import pandas as pd
@@ -8,6 +10,7 @@ from sim.compiler import cache
 from tests.support.command import onirim, refusal
 
 
+@pytest.mark.slow
 def test_each_cell_equals_its_own_run_and_none_recompiles():
     sim.compare("basic", "expert", games=1)
     before = len(cache.compilations)
@@ -44,6 +47,7 @@ def test_settings_that_are_not_numbers():
     assert "expert has policies tuned for other rules" in outcome.out
 
 
+@pytest.mark.slow
 def test_rule_sets_are_a_factor_alone_or_crossed():
     Path("My House.toml").write_text("hand_size = 6\nnightmares = 3")
     line = "sweep 'rules=base,book+glyphs,My House.toml' --strategy basic -n 200 --seed 1"

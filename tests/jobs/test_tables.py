@@ -23,7 +23,7 @@ FEW = {"games": 30, "seed": 1}
 
 
 def twins(name, *contents):
-    """The absolute paths of two files with one name, in folders with one name."""
+    """Return the absolute paths of two files with one name, in folders with one name."""
     paths = [Path(folder, "mine", name).resolve() for folder in "ab"]
     for path, content in zip(paths, contents, strict=True):
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -31,6 +31,7 @@ def twins(name, *contents):
     return [str(path) for path in paths]
 
 
+@pytest.mark.slow
 def test_each_row_of_uses_names_its_value():
     Path("plug.py").write_text(PLUGIN)
     screen = onirim("compare plug.py --vary moon=1,-1,0,2 -n 30 --seed 1").out
@@ -38,6 +39,7 @@ def test_each_row_of_uses_names_its_value():
     assert [row.split()[1] for row in rows] == [f"plug.py:moon={value}" for value in (-1, 0, 2)]
 
 
+@pytest.mark.slow
 def test_a_factor_never_takes_the_name_of_another_column():
     Path("plug.py").write_text(PLUGIN)
     sim.compare("plug.py", "plug.py:moon=2", vary=["rules=0,1", "base=0,1"], out="grid", **FEW)
@@ -55,6 +57,7 @@ def test_rule_files_of_one_name_are_told_apart():
     assert list(alone.sweep.rules) == ["house.toml", "base"]
 
 
+@pytest.mark.slow
 def test_plugins_of_one_name_are_told_apart():
     a, b = twins("plug.py", PLUGIN, PLUGIN)
     names = ["a/mine/plug.py", "b/mine/plug.py"]
@@ -73,6 +76,7 @@ def test_recipes_of_one_name_are_told_apart():
     assert list(names) == ["own (a/mine/r.toml)", "own (b/mine/r.toml)", "basic", "basic (2)"]
 
 
+@pytest.mark.slow
 def test_a_table_with_no_rows_has_the_columns_of_a_full_one():
     vary = {"discard": "basic,random", "door": "basic,random"}
     full = sim.compare("basic", vary=vary, explain=True, games=500, seed=1)
@@ -94,6 +98,7 @@ def test_a_stored_folder_may_have_no_file_for_an_empty_table():
         _ = stored.examples  # that job was not asked to explain
 
 
+@pytest.mark.slow
 def test_a_report_without_nightmares_has_empty_tables_of_them():
     none = sim.report("basic", games=20, seed=1, quick=True, rules={"nightmares": 0})
     usual = sim.report("basic", games=20, seed=1, quick=True)

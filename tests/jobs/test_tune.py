@@ -1,4 +1,4 @@
-"""`tune`, and `sweep --retune`, on a plug-in whose best parameters are plain."""
+"""These tests cover `tune` and `sweep --retune`, on a plug-in whose best values are obvious."""
 
 import ntpath
 import os
@@ -50,6 +50,7 @@ def after(result):
     return dict(zip(result.parameters.name, result.parameters.after, strict=True))
 
 
+@pytest.mark.slow
 def test_it_mends_badly_set_parameters_and_its_recipe_travels(mine, monkeypatch):
     result = sim.tune(mine, out="runs/tuned", rules={"nightmares": 8}, **SMALL)
     assert result.pairs.ci_low[0] > 0.1
@@ -72,6 +73,7 @@ def test_it_mends_badly_set_parameters_and_its_recipe_travels(mine, monkeypatch)
     assert sim.run("tuned/tuned.toml", games=1).summary.tuned_for_other_rules[0] == "nightmares=8"
 
 
+@pytest.mark.slow
 def test_a_recipe_keeps_the_overrides_that_it_started_from(mine):
     spec = f"expert:door={mine},discard=first-fit"
     result = sim.tune(spec, only="door_wish", out="deep/down", **SMALL | {"generations": 1})
@@ -92,6 +94,7 @@ def test_one_parameter_of_any_type_can_be_tuned_alone(mine, start, name, is_mend
     assert is_mended(value)
 
 
+@pytest.mark.slow
 def test_only_takes_patterns_and_json_keeps_each_type(mine):
     found = onirim(f"tune {mine} --only 'DOOR-f*,throws_doors' {TINY} --json").json
     assert {name: type(value) for name, value in found["parameters"].items()} == {
@@ -104,6 +107,7 @@ def test_only_takes_patterns_and_json_keeps_each_type(mine):
     )
 
 
+@pytest.mark.slow
 def test_the_workers_change_nothing(mine):
     for workers in (1, 3):
         assert onirim(f"tune {mine} {TINY} --workers {workers} --out {workers}").status == 0
@@ -138,6 +142,7 @@ def test_a_sweep_can_retune_for_each_cell(mine, stages):
     gains, is_mine = result.sweep.win_rate - plain.win_rate, plain.strategy == mine
     assert (gains[is_mine] > 0.1).all()
     assert (gains[~is_mine] == 0).all()
+    assert set(result.sweep.strategy) == {f"tuned {mine}", "first-fit"}
     assert set(result.retuned.rules) == {"nightmares=4", "nightmares=8"}
     assert result.retrained.empty
     assert list(result.retrained) == ["strategy", "rules", "weights"]
@@ -148,7 +153,7 @@ def test_a_sweep_can_retune_for_each_cell(mine, stages):
 
 @pytest.fixture
 def misled(monkeypatch, mine):
-    """A sound start, and a search that goes the wrong way from it."""
+    """Return a sound start, and make the search go the wrong way from it."""
     fitness = ParameterSearch._fitness
     monkeypatch.setattr(
         ParameterSearch, "_fitness", lambda search, totals: -fitness(search, totals)
@@ -156,6 +161,7 @@ def misled(monkeypatch, mine):
     return f"{mine}:throws_doors=no,door_wish=0.1,door.door_from_turn=6"
 
 
+@pytest.mark.slow
 def test_a_clearly_weaker_winner_is_not_handed_back(misled):
     result = sim.tune(misled, out="tuned", **SMALL | {"generations": 3, "test_games": 300})
     assert result.pairs.ci_high[0] < 0
@@ -166,6 +172,7 @@ def test_a_clearly_weaker_winner_is_not_handed_back(misled):
     assert f"Tuning made it weaker, so the result is {misled}, unchanged" in str(sim.load("tuned"))
 
 
+@pytest.mark.slow
 def test_a_sweep_keeps_the_start_where_retuning_weakens_it(misled):
     options = {"strategies": [misled], "games": 100, "seed": 1, "progress": False}
     plain = sim.sweep({"nightmares": [8]}, **options)
@@ -191,7 +198,7 @@ def test_a_recipe_names_its_files_on_windows(spec, base, monkeypatch):
     )
     with monkeypatch.context() as patch:
         patch.setattr(os.path, "relpath", ntpath.relpath)
-        patch.setattr(Path, "resolve", lambda path: path)
+        patch.setattr(os.path, "realpath", os.fspath)
         recipe = tune.recipe(search, {"key_held": 1.0}, Path(r"C:\runs\tuned"))
     assert tomllib.loads(recipe.decode())["base"] == base
 
