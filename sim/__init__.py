@@ -1,4 +1,4 @@
-"""A Monte Carlo simulator for the card game Onirim. See docs/python.md.
+"""This package holds a Monte Carlo simulator for the card game Onirim. See docs/python.md.
 
 The names here and those in `sim.policy` are the public API; every other module is private.
 """
@@ -31,13 +31,13 @@ if TYPE_CHECKING:
     from sim.experiments.tune.job import tune as tune
     from sim.game.rules import Rules as Rules
     from sim.jobs.inputs import rules as rules
-    from sim.jobs.load import load as load
+    from sim.jobs.perform import resume as resume
     from sim.jobs.result import Result as Result
-    from sim.jobs.resume import resume as resume
+    from sim.jobs.result import load as load
     from sim.plugins.resolve import strategy as strategy
     from sim.plugins.strategy import Strategy as Strategy
 
-# Imported on first use, since numba and pandas would make `onirim --help` slow.
+# These are imported on first use, since numba and pandas would make `onirim --help` slow.
 _HOMES = {
     "Advice": "coach.advise",
     "Game": "coach.game",
@@ -49,13 +49,13 @@ _HOMES = {
     "check": "experiments.check",
     "compare": "experiments.compare.job",
     "diverge": "coach.diverge",
-    "load": "jobs.load",
+    "load": "jobs.result",
     "parameters": "experiments.listings",
     "play": "coach.play",
     "presets": "experiments.listings",
     "replay": "coach.replay",
     "report": "balance.job",
-    "resume": "jobs.resume",
+    "resume": "jobs.perform",
     "review": "coach.review",
     "rules": "jobs.inputs",
     "run": "experiments.run.job",

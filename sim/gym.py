@@ -1,6 +1,5 @@
 """A Gymnasium environment: `gymnasium.make("sim.gym:Onirim-v0", rules="towers")`."""
 
-import ctypes
 from collections.abc import Iterator
 from typing import Any
 
@@ -8,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sim.coach.game import Game
-from sim.compiler import Pile
+from sim.compiler import Pile, Record
 from sim.game.box import BASE_BYTES, TABLE_BYTES, Table
 from sim.game.cards import KINDS, PASS
 from sim.jobs import inputs
@@ -117,9 +116,9 @@ def _flattened(name: str, value: Any) -> Iterator[tuple[str, Any]]:
         yield name, [value]
     elif isinstance(value, Pile):
         yield name, [*value, *[NONE] * (len(value.items) - len(value))]
-    elif isinstance(value, ctypes.Array) and value._type_ is ctypes.c_int8:
+    elif not isinstance(value, Record) and isinstance(value[0], int):
         yield name, np.frombuffer(bytes(value), np.int8)
-    elif isinstance(value, ctypes.Array):
+    elif not isinstance(value, Record):
         for place, item in enumerate(value):
             yield from _flattened(f"{name}_{place}", item)
     else:

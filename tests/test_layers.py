@@ -2,6 +2,8 @@
 
 import ast
 import graphlib
+import re
+from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -41,6 +43,9 @@ SOURCES = {
 }
 
 
+STRATEGIES = list((ROOT / "strategies").rglob("*.py"))
+
+
 @pytest.mark.parametrize("layer", sorted(set(SOURCES.values())))
 def test_a_layer_imports_only_from_those_before_it(layer):
     for path in (path for path in SOURCES if SOURCES[path] == layer):
@@ -51,18 +56,35 @@ def test_a_layer_imports_only_from_those_before_it(layer):
             assert LAYERS.index(needed) <= LAYERS.index(layer), f"{path} imports {name}"
 
 
-def test_no_files_import_each_other_in_a_circle():
+def test_no_files_import_each_other_in_a_circle_even_inside_functions():
     def name_of(path):
         return ".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__")
 
-    modules, graph = set(map(name_of, SOURCES)), {}
-    for path in SOURCES:
-        nodes = ast.parse(path.read_text("utf-8")).body
-        named = [
-            (n.module, a.name) for n in nodes if isinstance(n, ast.ImportFrom) for a in n.names
-        ]
-        graph[name_of(path)] = {f"{m}.{n}" if f"{m}.{n}" in modules else m for m, n in named}
+    modules = {name_of(path): path for path in SOURCES}
+    graph = {
+        name: {one if one in modules else one.rpartition(".")[0] for one in imports(path)} - {name}
+        for name, path in modules.items()
+    }
     assert len(list(graphlib.TopologicalSorter(graph).static_order())) > len(SOURCES)
+
+
+def test_the_base_rules_import_no_expansion():
+    for path in (ROOT / "sim" / "game").glob("*.py"):
+        named = [name for name in imports(path) if name.startswith("sim.game.expansions")]
+        assert path.name == "box.py" or not named, path
+
+
+def test_only_the_compiler_handles_addresses():
+    for path in (path for path in SOURCES if SOURCES[path] != "compiler"):
+        assert not re.search(r"\bctypes\b|\bcaster\b|\baddress_of\b", path.read_text("utf-8")), path
+
+
+def test_no_two_classes_share_a_name():
+    trees = (ast.parse(path.read_text("utf-8")) for path in [*SOURCES, *STRATEGIES])
+    names = Counter(
+        node.name for tree in trees for node in tree.body if isinstance(node, ast.ClassDef)
+    )
+    assert [name for name, times in names.items() if times > 1] == []
 
 
 def test_only_the_compiler_reaches_into_numba():
@@ -75,7 +97,7 @@ def test_built_in_strategies_use_only_the_public_policy_api():
 
     public = {f"sim.policy.{name}" for name in [*sim.policy.__all__, "expansions"]}
     public |= {f"sim.policy.expansions.{name}" for name in expansions.__all__}
-    for path in (ROOT / "strategies").rglob("*.py"):
+    for path in STRATEGIES:
         assert {name for name in imports(path) if name.startswith("sim")} <= public, path
 
 

@@ -12,6 +12,7 @@ from sim.cli import onirim
 from sim.policy import expansions
 
 RELEASED = tomllib.loads((Path(__file__).with_name("fixtures") / "api.toml").read_text())
+WITHDRAWN = {"REOPEN_GOAL"}  # each has its upgrade step in the changelog
 
 
 @pytest.mark.parametrize("name", RELEASED["arguments"])
@@ -36,7 +37,7 @@ def test_classes_keep_their_members(name):
 
 def test_policies_keep_their_names():
     assert set(RELEASED["names"]["policy"].split()) <= set(sim.policy.__all__)
-    assert set(RELEASED["names"]["expansions"].split()) <= set(expansions.__all__)
+    assert set(RELEASED["names"]["expansions"].split()) - WITHDRAWN <= set(expansions.__all__)
 
 
 @pytest.mark.parametrize("name", RELEASED["given"])

@@ -112,7 +112,7 @@ def _addresses(decisions: Sequence[RecordedDecision]) -> list[str]:
     ]
 
 
-def address_of(decisions: Sequence[RecordedDecision], decision: RecordedDecision) -> str:
+def decision_address(decisions: Sequence[RecordedDecision], decision: RecordedDecision) -> str:
     """What --decision calls one of a game's decisions."""
     return _addresses(decisions)[decision.place]
 

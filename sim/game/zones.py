@@ -3,7 +3,7 @@
 Each expansion subclasses the table to add its own zones, and `box.Table` joins them all.
 """
 
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 from sim.compiler import (
     BackPointer,

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable
-from functools import cache, lru_cache
+from functools import lru_cache
 from numbers import Integral, Real
 from typing import Any
 
@@ -40,10 +40,10 @@ EVERY_PATH = "does every path end in `return`?"
 LOOKAHEADS = {"after", "at_action", "at_penalty"}
 
 
-@cache
-def slot_class(records: tuple[Any, Any]) -> type[PolicySlot]:
-    """Return the class of the slot in which a policy finds its parameters and memory."""
-    params, memory = records
+@lru_cache(maxsize=256)
+def slot_class(policy: Policy) -> type[PolicySlot]:
+    """Return the class of the slot in which a policy finds its further arguments."""
+    params, memory = policy.params, policy.memory
     kinds = {"params": params, "memory": memory, "partners_memory": memory}
     kinds |= {"network": Network, "search": Search}
     fields = {name: Pointer[kind] for name, kind in kinds.items() if kind}  # type: ignore[misc,valid-type]
@@ -131,7 +131,7 @@ def _compile(policy: Policy, frozen: Snapshot, expanded: bool) -> Code:
     statement = (
         f"return answer(choose, policy, first, {room}, ({''.join(f'{one}, ' for one in sources)}))"
     )
-    kinds = View, slot_class((policy.params, policy.memory))
+    kinds = View, slot_class(policy)
     return entry_point(f"the policy {policy.name}", statement, names, kinds, expanded)
 
 
@@ -193,7 +193,7 @@ def python_chooser(policy: Policy, failures: list[BaseException]) -> Code:
             raise InputError(f"it picked {_spelt(view, choice)}, which is not in view.choices")
         return option_for(view, int(choice))
 
-    return callback(answer, View, slot_class((policy.params, policy.memory)))
+    return callback(answer, View, slot_class(policy))
 
 
 def _spelt(view: View, choice: object) -> str:

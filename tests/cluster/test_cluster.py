@@ -18,8 +18,8 @@ from distributed import Client, Worker, get_worker
 import sim
 from sim.cluster import connection, serialisation, worker
 from sim.cluster.executor import TASKS_FOR_A_THREAD, Cluster
-from sim.network.weights import untrained
 from sim.cluster.placement import KEEP_DYING, MOST_DEATHS
+from sim.network.weights import untrained
 from sim.runner.chunk import Cell
 from tests.support.command import csvs, fresh_process, onirim, refusal
 from tests.support.dask_processes import LOOPBACK, Processes, in_this_process

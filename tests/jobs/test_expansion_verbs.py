@@ -6,9 +6,8 @@ from pathlib import Path
 import pytest
 
 import sim
-from sim.coach import choices
 from sim.coach.replay_text import story
-from sim.experiments import contenders
+from sim.experiments.compare import grid
 from sim.game.base import OPEN_DOOR
 from sim.game.box import BY_NAME, DECISIONS, EXPANSION_SLOTS
 from sim.policy import Memory
@@ -47,7 +46,7 @@ def test_a_replay_tells_every_choice():
                 assert event["choice"] in told
     for decision in DECISIONS[OPEN_DOOR + 1 :]:
         for word in decision.words or ["red sun"]:
-            assert choices.sentences(decision.name, [word])
+            assert decision.sentences.get(word, decision.sentence)
 
 
 def test_a_replay_names_the_players_and_groups_a_payment():
@@ -86,7 +85,7 @@ def test_a_replay_shows_the_shared_cards_and_the_denizens_spent():
 @pytest.mark.parametrize("base", ["expert", "basic", "random"])
 def test_the_default_levels_of_each_slot_are_different_policies(base):
     for slot in EXPANSION_SLOTS:
-        varied, _ = contenders.varied([sim.strategy(base)], slot)
+        varied, _ = grid.varied([sim.strategy(base)], slot)
         assert len({one.policies[slot].policy.function for one in varied}) == len(varied) == 3
 
 

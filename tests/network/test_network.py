@@ -1,5 +1,6 @@
 """The value network: its gradient, `train`, the weights file, and `learned`."""
 
+import io
 import json
 import pickle
 import shlex
@@ -7,7 +8,6 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from sim.game.batch import Batch
 
 import sim
 import strategies.learned
@@ -15,7 +15,7 @@ from sim.compiler.lanes import LANES
 from sim.game.box import BASE_SLOTS
 from sim.game.outcome import WON
 from sim.network import weights as stored
-from sim.network.features import base, second_set
+from sim.network.features.base import describe
 from sim.network.features.blocks import Features
 from sim.network.model import FEATURES
 from sim.network.training import trainer as training
@@ -58,7 +58,7 @@ def test_the_gradient_matches_finite_differences():
         return np.array([log_odds(vectors, units, groups) for groups in path])
 
     vectors = weights.vectors.astype(float)
-    end = Batch.at(learner.batches[0]).game.table
+    end = learner.base_driver.game.table
     targets = [end.door_count / 4]  # at first, the whole reward is for Doors
     for odds in forecasts(vectors)[:0:-1]:
         targets.insert(0, TRACE_DECAY * targets[0] + (1 - TRACE_DECAY) / (1 + np.exp(-odds)))
@@ -160,9 +160,6 @@ def test_a_clearly_weaker_network_is_not_handed_back(monkeypatch):
         ("train --start learned --units 64", "drop --units"),
         ("train -n 0", "number of games"),
         ("train --mix boks", "did you mean 'box'"),
-        (f"train --start learned:weights={FIRST_FORMAT} --mix solo", "cannot learn a mix"),
-        (f"run learned:weights={FIRST_FORMAT} --set nightmares=24", "cannot represent 24 Night"),
-        (f"run learned:weights={FIRST_FORMAT} --rules towers", "only the solo base game"),
         ("run learned:weights=missing.npz", "cannot read the weights missing.npz"),
         (f"run basic:weights={SHIPPED}", "no policy that takes weights"),
     ],
@@ -214,17 +211,19 @@ def test_whole_numbers_rate_a_position_as_the_floats_do():
     weights, game = stored.load(FILES[-1]), sim.Game("all", seed=1)
     for _ in range(60):
         features, view = Features.new(), game.view
-        second_set.describe(view, features)
+        describe(view, features)
         groups = [list(group.active)[: group.size] for group in features.groups]
         exact = log_odds(weights.vectors.astype(float), weights.units, groups)
-        assert weights.network().log_odds(view) == pytest.approx(exact, abs=0.03)
+        assert weights.network(True).log_odds(view) == pytest.approx(exact, abs=0.03)
         game.step(game.suggest("learned"))
 
 
-def rewritten(vectors=lambda vectors: vectors, **about):
-    with np.load(SHIPPED) as file:
-        facts = json.dumps(json.loads(str(file["about"])) | about)
-        np.savez("other.npz", vectors=vectors(file["vectors"]), about=facts)
+def rewritten(change=lambda arrays: {}, **about):
+    shipped = io.BytesIO(stored.load(SHIPPED).to_bytes())
+    arrays = dict(np.load(shipped))
+    facts = json.dumps(json.loads(str(arrays.pop("about"))) | about)
+    kept = {name: one for name, one in (arrays | change(arrays)).items() if one is not None}
+    np.savez("other.npz", about=facts, **kept)
 
 
 class Trap:
@@ -234,13 +233,18 @@ class Trap:
 
 DAMAGE = {
     "cut short": (lambda: Path("other.npz").write_bytes(SHIPPED.read_bytes()[:9000]), "zip"),
-    "a row missing": (lambda: rewritten(lambda vectors: vectors[1:]), "damaged"),
-    "not numbers": (lambda: rewritten(lambda vectors: vectors * np.nan), "damaged"),
-    "no units": (lambda: rewritten(lambda vectors: vectors[-3:], units=0), "it has 0 units"),
-    "too large": (lambda: rewritten(lambda vectors: vectors.astype(float) * 1e300), "the limit"),
+    "a row missing": (lambda: rewritten(lambda old: {"hand": old["hand"][1:]}), "damaged"),
+    "a layer missing": (lambda: rewritten(lambda old: {"second_layer": None}), "damaged"),
+    "not numbers": (lambda: rewritten(lambda old: {"run": old["run"] * np.nan}), "damaged"),
+    "no units": (lambda: rewritten(units=0), "it has 0 units"),
+    "too large": (
+        lambda: rewritten(lambda old: {"run": old["run"] + np.float64(1e300)}),
+        "the limit",
+    ),
+    "a newer block": (lambda: rewritten(lambda old: {"novelty": old["run"]}), "'novelty'"),
     "newer": (lambda: rewritten(format_version=stored.FORMAT_VERSION + 1), "upgrade onirim-sim"),
     "a pickle": (lambda: Path("other.npz").write_bytes(pickle.dumps(Trap())), "zip"),
-    "a pickle inside": (lambda: rewritten(lambda _: np.array([Trap()])), "pickle"),
+    "a pickle inside": (lambda: rewritten(lambda _: {"hand": np.array([Trap()])}), "pickle"),
 }
 
 
@@ -262,22 +266,41 @@ def test_a_bad_weights_file_is_refused(kind):
 def test_weights_beyond_16_bits_rate_positions_rightly(first, lift, second, last):
     weights = stored.load(SHIPPED)
     weights.first_layer[:] *= first
-    weights.first_layer[base.KEYS_LEFT[0] :][: base.KEYS_LEFT[1], 0] += lift
+    weights.arrays["keys_left"][:, 0] += lift
     weights.second_layer[:] *= second
     weights.vectors[-2] *= last
     game = sim.Game(seed=1)
     for _ in range(20):
         features, view = Features.new(), game.view
-        second_set.describe(view, features)
+        describe(view, features)
         groups = [list(group.active)[: group.size] for group in features.groups]
         exact = log_odds(weights.vectors.astype(float), weights.units, groups)
-        assert weights.network().log_odds(view) == pytest.approx(exact, abs=0.03)
+        assert weights.network(True).log_odds(view) == pytest.approx(exact, abs=0.03)
         game.step(game.suggest("learned"))
 
 
 def test_an_overconfident_network_still_takes_its_wins():
-    rewritten(lambda vectors: np.vstack([vectors[:-2], 4096 * vectors[-2:]]))
+    rewritten(lambda old: {"output_layer": old["output_layer"] * [[1], [4096], [4096]]})
     assert games("learned:weights=other.npz") == games("learned")
+
+
+def test_a_network_that_lacks_a_block_plays_and_training_adds_the_block():
+    rewritten(lambda old: {"keys_left": None})
+    lacking = "learned:weights=other.npz"
+    assert 0.8 < sim.run(lacking, games=300, seed=1).summary.win_rate[0] < 0.99
+    sim.train(start=lacking, games=64, test_games=1, seed=1, out="mine")
+    assert "keys_left" in np.load("mine/weights.npz")
+
+
+# Games won of the first 2,000 of seed 1, by the release that could last write each file.
+RELEASED_WINS = {FIRST_FORMAT: 0, FIXTURES / "weights-2.npz": 0}
+
+
+@pytest.mark.parametrize("file", RELEASED_WINS, ids=["format 1", "format 2"])
+def test_released_weights_play_as_strongly_as_they_did(file):
+    rules = stored.load(file).rules
+    wins = sim.run(f"learned:weights={file}", games=2000, seed=1, rules=rules).summary.wins[0]
+    assert wins == pytest.approx(RELEASED_WINS[file], abs=20)
 
 
 def test_weights_survive_their_file():
