@@ -1,1 +1,1 @@
-"""This package holds intervals and tests. It knows nothing of Onirim."""
+"""This package holds confidence intervals and statistical tests. It knows nothing of Onirim."""

@@ -1,20 +1,33 @@
-"""Statistics for cells that played the same games. See docs/statistics.md."""
+"""This module compares players who played the same games. See docs/statistics.md."""
 
 import math
-from typing import NamedTuple
+from collections.abc import Sequence
+from typing import NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
-from sim.runner.totals import Totals
 from sim.stats import intervals
 from sim.stats.intervals import Z95, Estimate
 
-EXACT_UP_TO = 2000  # games on which two differ; beyond, the normal tail is as good
+# With more discordant games than this, the normal approximation is as good as the exact test.
+EXACT_UP_TO = 2000
+
+
+class JointWins(Protocol):
+    """This protocol describes the wins of several players who all played the same games."""
+
+    @property
+    def games(self) -> int:
+        """Return how many games each player played."""
+
+    @property
+    def both_won(self) -> NDArray[np.int64]:
+        """Return the games that each two players both won. The diagonal has each one's wins."""
 
 
 class Pair(NamedTuple):
-    """The 2×2 table: games won by both, by one only, and by neither."""
+    """This class is a 2×2 table of the games won by both players, by one only, and by neither."""
 
     both: int
     only_a: int
@@ -22,38 +35,38 @@ class Pair(NamedTuple):
     neither: int
 
     @classmethod
-    def of(cls, totals: Totals, a: int, b: int) -> "Pair":
-        """The table for two cells of a stage, given by their indices."""
-        both = int(totals.both_won[a, b])
-        only_a, only_b = int(totals.wins[a]) - both, int(totals.wins[b]) - both
-        return cls(both, only_a, only_b, totals.games - both - only_a - only_b)
+    def of(cls, joint: JointWins, a: int, b: int) -> "Pair":
+        """Return the table for two of the players, given by their indices."""
+        both = int(joint.both_won[a, b])
+        only_a, only_b = int(joint.both_won[a, a]) - both, int(joint.both_won[b, b]) - both
+        return cls(both, only_a, only_b, joint.games - both - only_a - only_b)
 
     @property
     def games(self) -> int:
-        """How many games each of the two played."""
+        """Return how many games each of the two played."""
         return sum(self)
 
     @property
     def difference(self) -> float:
-        """The win rate of a, less that of b."""
+        """Return the win rate of a minus that of b."""
         return (self.only_a - self.only_b) / self.games
 
     @property
     def variance(self) -> float:
-        """Of one game's difference, with one game added each way so that it is never 0."""
+        """Return the variance of one game's difference. A game added each way keeps it above 0."""
         a, b = ((only + 1) / (self.games + 2) for only in (self.only_a, self.only_b))
         return a + b - (a - b) ** 2
 
 
 def difference(pair: Pair, z: float = Z95) -> Estimate:
-    """a − b, with Bonett and Price's adjusted interval for paired proportions."""
+    """Return a − b, with Bonett and Price's adjusted interval for paired proportions."""
     centre = (pair.only_a - pair.only_b) / (pair.games + 2)
     half = z * math.sqrt(pair.variance / (pair.games + 2))
     return Estimate(pair.difference, max(centre - half, -1.0), min(centre + half, 1.0))
 
 
 def mcnemar(pair: Pair) -> float:
-    """The two-sided p-value that each is as likely as the other to win alone."""
+    """Return McNemar's two-sided p-value for the hypothesis that the win rates are equal."""
     differing, fewer = pair.only_a + pair.only_b, min(pair.only_a, pair.only_b)
     if differing > EXACT_UP_TO:
         return min(1.0, math.erfc((differing - 2 * fewer - 1) / math.sqrt(2 * differing)))
@@ -74,38 +87,50 @@ def holm(p_values: list[float]) -> list[float]:
 
 
 def half_width(variance: float, games: int, alpha: float) -> float:
-    """About how far from zero a difference must be for McNemar's test, continuity included."""
+    """Estimate the smallest difference that passes McNemar's test with continuity correction."""
     return intervals.z_score(alpha) * math.sqrt(variance / games) + 1 / games
 
 
-def _moments(totals: Totals, weights: NDArray[np.float64]) -> tuple[float, float]:
-    """The mean and the variance of one game's weighted sum of wins."""
-    value = float(weights @ totals.wins) / totals.games
-    spread = float(weights @ totals.both_won @ weights) / totals.games - value**2
+def _moments(joint: JointWins, weights: NDArray[np.float64]) -> tuple[float, float]:
+    """Return the mean and the variance of one game's weighted sum of wins."""
+    value = float(weights @ joint.both_won.diagonal()) / joint.games
+    spread = float(weights @ joint.both_won @ weights) / joint.games - value**2
     # As in `Pair.variance`: no sample, however uniform, proves that there is no spread.
-    return value, max(spread, 0.0) + 2 * float(np.abs(weights).max()) ** 2 / (totals.games + 2)
+    return value, max(spread, 0.0) + 2 * float(np.abs(weights).max()) ** 2 / (joint.games + 2)
 
 
-def contrast(totals: Totals, weights: NDArray[np.float64], z: float = Z95) -> Estimate:
-    """A weighted sum of the cells' win rates, with an interval that allows for the shared games."""
-    value, spread = _moments(totals, weights)
-    half = z * math.sqrt(spread / totals.games)
+def contrast(joint: JointWins, weights: NDArray[np.float64], z: float = Z95) -> Estimate:
+    """Return a weighted sum of win rates, with an interval that allows for the shared games."""
+    value, spread = _moments(joint, weights)
+    half = z * math.sqrt(spread / joint.games)
     return Estimate(value, value - half, value + half)
 
 
-def is_clear(totals: Totals, weights: NDArray[np.float64], among: int) -> bool:
-    """Whether a contrast differs from zero, allowing for the number of contrasts."""
-    value, spread = _moments(totals, weights)
-    # A score test: spread about the estimate, not about zero, would flatter a few games.
-    error = math.sqrt((spread + value**2) / totals.games)
+def is_clear(joint: JointWins, weights: NDArray[np.float64], among: int) -> bool:
+    """Return whether a contrast differs from zero, allowing for the number of contrasts."""
+    value, spread = _moments(joint, weights)
+    # This is a score test, since the spread about the estimate is too small on a few games.
+    error = math.sqrt((spread + value**2) / joint.games)
     return abs(value) > Z95 * intervals.widening(among) * error
 
 
 def excludes_zero(estimate: Estimate, among: int) -> bool:
-    """Whether an effect stands once its 95% interval is widened for the number of effects."""
-    widening = intervals.widening(among)
-    centre, half = (
-        (estimate.ci_high + estimate.ci_low) / 2,
-        (estimate.ci_high - estimate.ci_low) / 2,
-    )
-    return abs(centre) > half * widening
+    """Return whether a 95% interval excludes zero once it is widened for the number of effects."""
+    _, low, high = estimate
+    return abs(high + low) > (high - low) * intervals.widening(among)
+
+
+def correlations(
+    joint: JointWins, players: Sequence[int], games: Sequence[int]
+) -> NDArray[np.float64]:
+    """Return the correlations between some players' win rates.
+
+    Each rate rests on that player's number of `games`, of which `joint` describes the first ones.
+    """
+    both_won = joint.both_won[np.ix_(players, players)] / joint.games
+    covariance = both_won - np.outer(both_won.diagonal(), both_won.diagonal())
+    # No sample, however uniform, proves that two players always fare alike.
+    covariance += np.eye(len(players)) / joint.games
+    spreads = np.sqrt(covariance.diagonal())
+    overlap = np.sqrt(np.minimum.outer(games, games) / np.maximum.outer(games, games))
+    return np.asarray(overlap * covariance / np.outer(spreads, spreads))
