@@ -7,7 +7,7 @@ import pandas as pd
 
 import sim
 from sim import files
-from sim.balance.sections.section import share
+from sim.balance.wording import share
 from sim.game.rules import EXPANSIONS
 from sim.output import text
 

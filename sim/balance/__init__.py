@@ -1,1 +1,6 @@
-"""This package holds the balance report."""
+"""This package holds the balance report. See docs/report.md.
+
+Each file in `sections` holds one section of the page: the games that it needs, its tables, its
+words and its plots. They are built from `study`, `wording` and `levels`. `plan` gathers their games
+into stages, `job` is the verb, and `stored` converts the reports of earlier releases.
+"""

@@ -1,20 +1,28 @@
-"""Is this game balanced?"""
+"""This module is the verb `report`, which plays the sections' games and shows what they find."""
 
+import textwrap
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any, Unpack
 
 from sim import parsing
-from sim.balance.studies.levels import slowness
-from sim.balance.studies.plan import Plan, obstacle
-from sim.balance.studies.policy_grid import GRID_SLOTS
-from sim.balance.studies.study import ReportSpec
+from sim.balance.plan import ReportPlan, obstacle, slowness
+from sim.balance.sections import HEADLINES, ON_THE_GAME, ON_THE_SUBJECT
+from sim.balance.sections.decisions import GRID_SLOTS
+from sim.balance.stored import upgrade as upgrade
+from sim.balance.study import FEWEST_GAMES, ReportSpec, Topic
 from sim.errors import InputError
 from sim.experiments import contenders
-from sim.game.rules import Rules
+from sim.game.presets import PROVISIONAL, STANDINGS, standing
+from sim.game.rules import SETTINGS, Rules
 from sim.jobs import inputs
 from sim.jobs.inputs import Number, RulesLike
 from sim.jobs.json_objects import out, records, run_objects
 from sim.jobs.perform import Findings, Options, perform
 from sim.jobs.result import Result
+from sim.jobs.tables import Tables
+from sim.output import pages, text
+from sim.output.charts import Chart
+from sim.output.pages import Exhibit, Section
 from sim.plugins import catalogue, resolve
 from sim.plugins.resolve import StrategyLike
 from sim.plugins.strategy import Strategy
@@ -24,7 +32,10 @@ from sim.runner.session import Session
 
 RUNGS = ("random", "first-fit", "basic", "tabletop", "expert", "learned")
 GAMES, QUICK_GAMES = 80_000, 5000
-GRID_POLICIES, QUICK_GRID_POLICIES = 7, 4  # for each slot, beside the subject's own
+GRID_POLICIES, QUICK_GRID_POLICIES = 7, 4  # Each slot tries so many beside the subject's own.
+MOST_HEADLINES = 7
+NO_FINDINGS = "These games support no finding. Play more of them."
+TERMINAL_COLUMNS = 96
 
 
 def report(
@@ -77,8 +88,8 @@ def work(
     ladder = contenders.numbered([*rungs, *guests])
     # A guest that bears a rung's name has just been numbered.
     subject = asked[0] if asked[0] in rungs else ladder[len(rungs)]
-    spec = ReportSpec(subject, rules, ladder, rungs, policies, quick, slowness(subject, rules))
-    plan = Plan(spec, seed, games)
+    spec = ReportSpec(subject, rules, ladder, rungs, policies, quick)
+    plan = ReportPlan(spec, seed, games)
     session.plan_by_time(list(plan.stages.values()))
     totals = {kind: session.play(stage, kind.note) for kind, stage in plan.stages.items()}
     tables, claims = plan.tables(totals)
@@ -92,7 +103,7 @@ def work(
 
 
 def _command(strategies: list[Strategy], rules: Rules, quick: bool, seed: int, games: int) -> str:
-    """The command, or failing that the Python call, that makes this report again."""
+    """Return the command, or failing that the Python call, that makes this report again."""
     # A command line can neither hold a notebook's function nor rename a strategy.
     if not all(
         one.spec and one.name.startswith(resolve.strategy(one.spec).name) for one in strategies
@@ -103,17 +114,99 @@ def _command(strategies: list[Strategy], rules: Rules, quick: bool, seed: int, g
     return parsing.command("report", *named, *size, *rule_options(rules))
 
 
-def as_json(result: Result) -> dict[str, Any]:
-    """What `report --json` prints."""
-    from sim.balance.sections import (
-        findings,  # matplotlib is slow to import
-        headlines,  # matplotlib is slow to import
+def _sections(tables: Tables, topics: Iterable[Topic]) -> list[Section]:
+    sections = (Section(one.title, list(one.exhibits(tables)), one.is_folded) for one in topics)
+    return [section for section in sections if section.exhibits]
+
+
+def _exhibits(tables: Tables) -> list[Exhibit]:
+    return [one for topic in ON_THE_GAME + ON_THE_SUBJECT for one in topic.exhibits(tables)]
+
+
+def _leading(tables: Tables) -> list[Exhibit]:
+    """Return the exhibits whose verdicts are the headlines, in their order."""
+    found = {one.name: one for one in _exhibits(tables) if one.verdict.evidence}
+    if "variant_skill" in found:
+        found.pop("skill", None)  # One headline on skill is enough.
+    return [found[name] for name in HEADLINES if name in found][:MOST_HEADLINES]
+
+
+def _headlines(tables: Tables) -> list[str]:
+    return [f"{exhibit.verdict.sentence}." for exhibit in _leading(tables)]
+
+
+def _subtitle(tables: Tables, facts: Mapping[str, Any]) -> str:
+    """Write the rules, the subject, the games and the seed on one line."""
+    first, most = text.rows_of(tables["summary"])[0], tables["summary"].games.max()
+    return (
+        f"{text.rules_phrase(first.rules)}; subject {facts['subject']}, "
+        f"up to {text.counted(most, 'game')} a cell, seed {first.seed}"
     )
 
+
+def _standing(rules: Rules) -> str:
+    """Write a sentence on how well the report's rules are attested."""
+    is_house = any(not SETTINGS[name].module for name in rules.changes())
+    whose = "these rules, house changes apart" if is_house else "these rules"
+    return f"Standing of {whose}: {standing(rules)} ({STANDINGS[standing(rules)]})."
+
+
+def _omissions(tables: Tables) -> list[str]:
+    """Write a sentence for each trial that could not be played, with the reason."""
+    rows = text.rows_of(tables["omitted"]) if "omitted" in tables else []
+    return [f"Left out of {row.study} ({row.trial}): {row.reason}." for row in rows]
+
+
+def summary(tables: Tables, facts: dict[str, Any]) -> str:
+    """Write the headlines for the terminal, with what was left out."""
+    rules = text.rules_in(tables["summary"])
+    headlines = "\n".join(
+        textwrap.fill(one, TERMINAL_COLUMNS, initial_indent="  - ", subsequent_indent="    ")
+        for one in _headlines(tables)
+    )
+    return text.paragraphs(
+        f"Balance report: {_subtitle(tables, facts)}",
+        headlines or NO_FINDINGS,
+        "\n".join(_omissions(tables)),
+        text.DAGGER_NOTE if text.DAGGER in headlines else "",
+        _standing(rules) if standing(rules) == PROVISIONAL else "",
+        "The page is report.html in the result folder.",
+    )
+
+
+def plots(tables: Tables) -> dict[str, Callable[[], Chart]]:
+    """Return a function that draws each plot, by its name."""
+    return pages.plots(_exhibits(tables))
+
+
+def page(tables: Tables, manifest: Mapping[str, Any], images: Mapping[str, bytes]) -> str:
+    """Return the whole report as HTML, with its images inside it."""
+    rules = text.rules_in(tables["summary"])
+    return pages.render(
+        "Onirim balance report",
+        _subtitle(tables, manifest["facts"]),
+        _sections(tables, ON_THE_GAME),
+        images,
+        "balance/report.html",
+        on_the_subject=_sections(tables, ON_THE_SUBJECT),
+        headlines=_leading(tables),
+        no_findings=NO_FINDINGS,
+        standing=_standing(rules),
+        is_provisional=standing(rules) == PROVISIONAL,
+        omissions=_omissions(tables),
+        fewest_games=FEWEST_GAMES,
+        facts=manifest["facts"],
+        version=manifest["engine_version"],
+    )
+
+
+def as_json(result: Result) -> dict[str, Any]:
+    """Return what `report --json` prints."""
+    verdicts = [exhibit.verdict for exhibit in _exhibits(result.tables)]
     return {
         "subject": result.manifest["facts"]["subject"],
-        "headlines": headlines(result.tables),
-        "findings": findings(result.tables),
+        "headlines": _headlines(result.tables),
+        "findings": [f"{one.sentence} ({one.evidence})." for one in verdicts if one.evidence],
         "strategies": run_objects(result),
         "tables": {name: records(table) for name, table in result.tables.items()},
         **out(result),

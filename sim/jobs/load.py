@@ -32,6 +32,8 @@ def load(folder: str | os.PathLike[str]) -> Result:
         if not re.fullmatch(r"[\w-]+", name):  # it must not lead out of the folder
             raise found.damaged(MANIFEST, f"it describes no table {name!r}")
         tables[name] = _read(found, f"{name}.csv", about)
+    if upgrade := getattr(VERBS[manifest["verb"]]().job, "upgrade", None):
+        upgrade(tables, manifest["facts"])
     return Result(tables, manifest, found.path)
 
 

@@ -65,9 +65,8 @@ def _sweep() -> Verb:
 
 def _report() -> Verb:
     from sim.balance import job
-    from sim.balance import sections as presenter
 
-    return Verb(job, presenter, presenter.page)
+    return Verb(job, job, job.page)
 
 
 def _tune() -> Verb:

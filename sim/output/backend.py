@@ -1,6 +1,6 @@
-"""Imports matplotlib, which by itself refuses if MPLBACKEND names a backend that it lacks.
+"""This module imports matplotlib, even if MPLBACKEND names a backend that is not installed.
 
-Our plots need no backend. Import this before any module that draws.
+Our plots need no backend. Import this module, or `charts`, before matplotlib itself.
 """
 
 import os
@@ -18,5 +18,5 @@ finally:
     if _backend:
         os.environ["MPLBACKEND"] = _backend
 if _backend:
-    with suppress(ValueError):  # a backend that exists still serves the user's own plots
+    with suppress(ValueError):  # A backend that exists still serves the user's own plots.
         matplotlib.rcParams["backend"] = _backend

@@ -1,34 +1,44 @@
-"""The look that all plots share."""
+"""This module holds the style that all plots share, and the kinds of plot with one panel.
+
+A plot's title is a finding, which is a sentence that states what the plot shows. A figure's
+interval is found in its table as `sim.output.text` describes.
+"""
 
 import io
 import textwrap
 import warnings
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import wraps
-from typing import Any, ParamSpec
+from typing import Any, NamedTuple, ParamSpec
 
+from sim.output import backend, text  # noqa: F401
+
+# isort: split
 import matplotlib.style
 import numpy as np
 import pandas as pd
-from matplotlib.axes import Axes
+from matplotlib.axes import Axes as Axes
 from matplotlib.figure import Figure
-from matplotlib.image import AxesImage
-from matplotlib.ticker import FuncFormatter
+from matplotlib.lines import Line2D
+from matplotlib.ticker import FuncFormatter, MaxNLocator
 
 Arguments = ParamSpec("Arguments")
 
-# Okabe and Ito's palette, which stays distinct under colour blindness.
-BLUE, ORANGE, GREEN, RED = "#0072B2", "#E69F00", "#009E73", "#D55E00"
-PALETTE = (BLUE, ORANGE, GREEN, RED, "#CC79A7", "#56B4E9", "#000000")
+# This is Okabe and Ito's palette, which stays distinct under colour blindness.
+BLUE, ORANGE, GREEN, RED, PINK = "#0072B2", "#E69F00", "#009E73", "#D55E00", "#CC79A7"
+PALETTE = (BLUE, ORANGE, GREEN, RED, PINK, "#56B4E9", "#000000")
 MARKERS = "osD^vP"
-INK, GREY = "#222222", "#777777"
+INK, GREY, LIGHT_GREY, STRIPE = "#222222", "#777777", "#cccccc", "#f4f4f4"
 
-WIDTH = 6.4  # inches; narrow, so that the text stays readable on a phone
+WIN_RATE = "Win rate (95% interval)"
+POINTS = "Change in win rate, points (95% interval)"
+
+WIDTH = 6.4  # Plots are this few inches wide so that their text stays readable on a phone.
 TITLE_COLUMNS = 56
 STYLE: Any = {
     "font.size": 11.5,
-    "text.parse_math": False,  # a $ in a name is a dollar sign
+    "text.parse_math": False,  # A $ in a name is a dollar sign.
     "axes.spines.top": False,
     "axes.spines.right": False,
     "axes.axisbelow": True,
@@ -41,19 +51,19 @@ STYLE: Any = {
 
 @contextmanager
 def _styled() -> Iterator[None]:
-    """Our style over matplotlib's defaults, whatever the user's own settings are."""
+    """Apply our style over matplotlib's defaults, whatever the user's own settings are."""
     with matplotlib.style.context(STYLE, after_reset=True), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")
         yield
 
 
 class Chart(Figure):
-    """A matplotlib figure that shows itself in a notebook."""
+    """This class is a matplotlib figure that shows itself in a notebook."""
 
     finding = ""
 
     def png(self) -> bytes:
-        """The image, the same whatever the user's matplotlib settings are."""
+        """Return the image, which is the same whatever the user's matplotlib settings are."""
         with _styled():
             image = io.BytesIO()
             self.savefig(image, format="png", metadata={"Software": None})
@@ -63,8 +73,16 @@ class Chart(Figure):
         return self.png()
 
 
-def chart(draw: Callable[Arguments, Axes]) -> Callable[Arguments, Chart]:
-    """Run a function that draws on `canvas` in the shared style, and give its figure."""
+class Series(NamedTuple):
+    """This class says how one strategy's dots look, and what the legend calls them."""
+
+    label: str
+    colour: str
+    marker: str
+
+
+def chart(draw: Callable[Arguments, Axes | Chart]) -> Callable[Arguments, Chart]:
+    """Decorate a function that draws, so that it uses the shared style and returns its figure."""
 
     @wraps(draw)
     def styled(*arguments: Arguments.args, **keywords: Arguments.kwargs) -> Chart:
@@ -77,7 +95,7 @@ def chart(draw: Callable[Arguments, Axes]) -> Callable[Arguments, Chart]:
 
 
 def titled(finding: str, width: float, height: float) -> Chart:
-    """An empty figure, with a title that states what the plot shows."""
+    """Return an empty figure with a title."""
     figure = Chart(figsize=(width, height))
     figure.finding = finding
     title = textwrap.fill(finding, int(TITLE_COLUMNS * width / WIDTH))
@@ -86,10 +104,29 @@ def titled(finding: str, width: float, height: float) -> Chart:
 
 
 def canvas(finding: str, x: str, y: str, height: float = 4.0, width: float = WIDTH) -> Axes:
-    """Axes under a title that states what the plot shows."""
+    """Return the labelled axes of a new figure with one panel."""
     axes = titled(finding, width, height).add_subplot(xlabel=x, ylabel=y)
     axes.grid(axis="y")
     return axes
+
+
+def row_canvas(
+    finding: str, x: str, names: Sequence[object], pitch: float, label_width: int = 22
+) -> Axes:
+    """Return axes with a row for each name, from the top down, at least `pitch` inches apart."""
+    labels = [wrapped(name, label_width) for name in names]
+    pitch = max(pitch, 0.18 * max(label.count("\n") + 1 for label in labels))
+    axes = titled(finding, WIDTH, 1.9 + len(finding) / 230 + pitch * len(names)).add_subplot()
+    axes.set_xlabel(x, fontsize=10.5)
+    axes.set_yticks(range(len(names)), labels, fontsize=10)
+    axes.set_ylim(len(names) - 0.5, -0.5)
+    axes.grid(axis="x")
+    return axes
+
+
+def as_integers(axis: Any) -> None:
+    """Put the ticks of an axis at whole numbers."""
+    axis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
 
 
 def as_percent(axis: Any) -> None:
@@ -103,17 +140,18 @@ def as_points(axis: Any) -> None:
 
 
 def wrapped(label: object, width: int = 24) -> str:
-    """A label in short lines, which may break after any comma."""
+    """Wrap a label into short lines, which may break after any comma."""
     return textwrap.fill(str(label).replace(",", ", ").replace(",  ", ", "), width)
 
 
 def errors(table: pd.DataFrame, column: str) -> Any:
-    """The lengths of the two arms of each row's interval."""
-    return np.maximum([table[column] - table.ci_low, table.ci_high - table[column]], 0)
+    """Return how far each row's interval reaches below and above its figure."""
+    low, high = text.ends(table, column)
+    return np.maximum([table[column] - low, high - table[column]], 0)
 
 
 def bars(axes: Axes, places: Any, table: pd.DataFrame, column: str, **style: Any) -> Any:
-    """An upright bar for each row, with its interval."""
+    """Draw a vertical bar for each row, with its interval."""
     style.setdefault("color", BLUE)
     return axes.bar(
         places, table[column], yerr=errors(table, column), ecolor=INK, capsize=3, **style
@@ -123,7 +161,7 @@ def bars(axes: Axes, places: Any, table: pd.DataFrame, column: str, **style: Any
 def curve(
     axes: Axes, x: Any, table: pd.DataFrame, column: str, series: int = 0, **style: Any
 ) -> Any:
-    """A line in its interval band."""
+    """Draw a line within the band of its interval."""
     colour = PALETTE[series % len(PALETTE)]
     if style.get("linestyle") != "none":
         axes.fill_between(x, table.ci_low, table.ci_high, color=colour, alpha=0.2, linewidth=0)
@@ -132,93 +170,100 @@ def curve(
 
 
 def legend(axes: Axes, handles: Sequence[Any], labels: Sequence[object]) -> None:
-    """Below the plot, where it hides nothing."""
+    """Put a legend below the plot, where it hides nothing."""
     names = [wrapped(label, 50) for label in labels]
     across = max(1, min(len(names), 52 // (max(map(len, names)) + 6)))
     axes.figure.legend(handles, names, loc="outside lower center", ncols=across)
 
 
-def forest(
-    finding: str, x: str, labels: Sequence[object], table: pd.DataFrame, column: str, **style: Any
+def share_bars(
+    finding: str, x: str, y: str, names: Sequence[str], table: pd.DataFrame, column: str
 ) -> Axes:
-    """A dot and its interval for each row, top to bottom."""
-    names = [wrapped(label, style.get("label_width", 30)) for label in labels]
-    lines = max(name.count("\n") + 1 for name in names)
-    axes = canvas(finding, x, "", height=1.6 + len(names) * (0.1 + 0.17 * lines))
-    colours = style.get("colours", [BLUE] * len(names))
-    for place, (value, arms) in enumerate(zip(table[column], errors(table, column).T, strict=True)):
-        axes.errorbar(value, place, xerr=arms[:, None], fmt="o", capsize=3, color=colours[place])
-    axes.set_yticks(range(len(names)), names, fontsize=10)
-    axes.set_ylim(len(names) - 0.5, -0.5)
-    axes.grid(axis="x")
-    axes.locator_params(axis="x", nbins=5)
-    axes.set_xlabel("")
-    axes.figure.supxlabel(x, fontsize=11)
+    """Plot each row's rate as a vertical bar over its name."""
+    axes = canvas(finding, x, y)
+    bars(axes, range(len(table)), table, column, width=0.6)
+    axes.set_xticks(range(len(table)), names)
+    axes.set_xlim(-0.7, len(table) - 0.3)
+    axes.set_ylim(bottom=0)
+    as_percent(axes.yaxis)
+    return axes
+
+
+def horizontal_bars(
+    finding: str, x: str, names: Sequence[str], table: pd.DataFrame, columns: Mapping[str, str]
+) -> Axes:
+    """Plot each row as one bar, or as two side by side. `columns` is keyed by legend entry."""
+    pitch, height = (0.4, 0.6) if len(columns) == 1 else (0.55, 0.38)
+    axes, drawn = row_canvas(finding, x, names, pitch), {}
+    for index, (label, column) in enumerate(columns.items()):
+        if table[column].notna().any():
+            places = np.arange(len(table)) + height * (index - (len(columns) - 1) / 2)
+            style: Any = {"color": PALETTE[index], "ecolor": INK, "capsize": 2}
+            arms = errors(table, column)
+            drawn[label] = axes.barh(places, table[column], height, xerr=arms, **style)
+    axes.set_xlim(left=0)
+    if len(columns) > 1:
+        legend(axes, list(drawn.values()), list(drawn))
     return axes
 
 
 def differences(
     finding: str, x: str, labels: Sequence[object], table: pd.DataFrame, column: str, **style: Any
 ) -> Axes:
-    """A forest plot in percentage points, around a line at no difference."""
-    axes = forest(finding, x, labels, table, column, **style)
+    """Plot differences as a forest plot, in percentage points, around a line at zero."""
+    axes = row_canvas(finding, "", labels, 0.3, style.get("label_width", 30))
+    colours = style.get("colours", [BLUE] * len(labels))
+    for place, (value, arms) in enumerate(zip(table[column], errors(table, column).T, strict=True)):
+        axes.errorbar(value, place, xerr=arms[:, None], fmt="o", capsize=3, color=colours[place])
+    axes.grid(axis="y")
+    axes.locator_params(axis="x", nbins=5)
+    axes.figure.supxlabel(x, fontsize=11)  # Under the axes alone, a long label would be cut off.
     axes.axvline(0, color=GREY, linewidth=1)
     as_points(axes.xaxis)
     return axes
 
 
-def heat_map(
-    finding: str, grid: pd.DataFrame, scale: str, signed: bool = False, places: int = 1
+def dot(axes: Axes, row: Any, column: str, place: float, series: Series, vertical: bool) -> None:
+    """Draw a row's figure and interval. The dot is hollow for a player made for other rules."""
+    face = "white" if text.dagger(row) else series.colour
+    point: Any = {"marker": series.marker, "mfc": face, "ms": 5.5}
+    for values, style in ((text.ends(row, column), {}), ([getattr(row, column)], point)):
+        places = [place] * len(values)
+        axes.plot(*((places, values) if vertical else (values, places)), c=series.colour, **style)
+
+
+def dot_legend(axes: Axes, table: pd.DataFrame, series: Mapping[str, Series]) -> None:
+    """Add a legend of the strategies' dots, and of hollow ones if the table has any."""
+    keys = {one.label: (one.colour, one.marker, one.colour) for one in series.values()}
+    if any(map(text.dagger, text.rows_of(table))):
+        keys[f"{text.DAGGER} for other rules"] = GREY, "o", "white"
+    handles = [
+        Line2D([], [], color=colour, marker=marker, mfc=face, ls="")
+        for colour, marker, face in keys.values()
+    ]
+    axes.figure.legend(handles, list(keys), loc="outside lower center", ncols=2, fontsize=10.5)
+
+
+def dot_plot(
+    finding: str, groups: Mapping[str, Sequence[Any]], column: str, series: Mapping[str, Series]
 ) -> Axes:
-    """Rates in a grid whose index and columns are named, each cell showing its percentage."""
-    rows, across = grid.shape
-    height = 2.5 + min(0.42 * rows, 9)
-    width = min(max(WIDTH, 2.4 + 0.55 * across), 14)
-    axes = titled(finding, width, height).add_subplot()
-    is_slanted = max(len(str(name)) for name in grid.columns) * across > 45
-    colour_bar(paint(axes, grid, grid, signed, is_slanted, places), [axes], scale)
+    """Plot win rates or their differences, with a stripe for each group and a dot for each row."""
+    is_rate = column == "win_rate"
+    axes = row_canvas(finding, WIN_RATE if is_rate else POINTS, list(groups), 0.3)
+    offsets = {name: 0.24 * (index - (len(series) - 1) / 2) for index, name in enumerate(series)}
+    for place, group in enumerate(groups.values()):
+        axes.axhspan(place - 0.5, place + 0.5, color=STRIPE, visible=place % 2 == 0, zorder=0)
+        for row in group:
+            dot(
+                axes,
+                row,
+                column,
+                place + offsets[row.strategy],
+                series[row.strategy],
+                vertical=False,
+            )
+    if not is_rate:
+        axes.axvline(0, color=GREY, linewidth=1)
+    (as_percent if is_rate else as_points)(axes.xaxis)
+    dot_legend(axes, pd.DataFrame([row for group in groups.values() for row in group]), series)
     return axes
-
-
-def paint(
-    axes: Axes, grid: pd.DataFrame, rates: Any, signed: bool, is_slanted: bool, places: int = 1
-) -> AxesImage:
-    """Draw a grid as a heat map, in colours whose scale spans the `rates`."""
-    percentages = rates.to_numpy(float) * 100
-    low, high = np.nanmin(percentages), np.nanmax(percentages)
-    if signed:
-        low, high = -(reach := max(-low, high, 1e-9)), reach
-    elif low == high:
-        low, high = 0, 100
-    values, colours = grid.to_numpy(float) * 100, "RdBu" if signed else "cividis"
-    image = axes.imshow(values, aspect="auto", cmap=colours, vmin=low, vmax=high)
-    slant: Any = {"rotation": 35, "ha": "right", "rotation_mode": "anchor"} if is_slanted else {}
-    axes.set_xticks(range(grid.shape[1]), map(wrapped, grid.columns), fontsize=10, **slant)
-    axes.set_yticks(range(grid.shape[0]), map(wrapped, grid.index), fontsize=10)
-    axes.set(xlabel=str(grid.columns.name), ylabel=str(grid.index.name))
-    for (row, column), value in np.ndenumerate(values):
-        if not np.isnan(value):
-            is_dark = np.dot(image.to_rgba(np.array(value))[:3], (0.3, 0.59, 0.11)) < 0.5
-            label = f"{value:{'+z' * signed}.{places}f}"
-            ink = "white" if is_dark else "black"
-            axes.text(column, row, label, ha="center", va="center", fontsize=10, color=ink)
-    return image
-
-
-def colour_bar(image: AxesImage, panels: Sequence[Axes], scale: str) -> None:
-    """Show what the colours of some heat maps mean, above them."""
-    height = panels[0].figure.bbox.height / panels[0].figure.dpi
-    bar = panels[0].figure.colorbar(image, ax=panels, location="top", aspect=40, pad=0.1 / height)
-    bar.set_label(scale, fontsize=10)
-    bar.ax.tick_params(labelsize=9)
-
-
-def pivot(table: pd.DataFrame, rows: str, columns: str, values: str) -> pd.DataFrame:
-    """A grid of means, with rows and columns in the order in which they first appear."""
-    grid = table.pivot_table(values, rows, columns, sort=False)
-    return grid.reindex(index=table[rows].unique(), columns=table[columns].unique())
-
-
-def widest(table: pd.DataFrame) -> str:
-    """For the scale of a heat map, which has no room to draw intervals."""
-    return f"95% intervals within ±{(table.ci_high - table.ci_low).max() * 50:.1f}"

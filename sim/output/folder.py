@@ -1,4 +1,4 @@
-"""The result folder. See docs/output.md."""
+"""This module creates, locks and checks a result folder. See docs/output.md."""
 
 import glob
 import hashlib
@@ -19,25 +19,26 @@ from sim.errors import InputError
 FORMAT_VERSION = 1
 MANIFEST = "manifest.json"
 GAMES = "games.csv"
-GAMES_CHECKSUM = "games_sha256"  # its field in the manifest
+GAMES_CHECKSUM = "games_sha256"  # This is a field of the manifest.
 PARTIAL_SUMMARY = "summary.partial.csv"
 CHECKPOINTS = "checkpoints"
 LOCK = ".lock"
 MANIFEST_FIELDS = {"complete": bool, "engine_hash": str, "seed": int, "rules": dict}
-SEALED_FIELDS = ("verb", "request", "tables", "facts", "timings")  # too deep to check one by one
+# These fields are too deeply nested to check one by one, so a checksum covers them.
+CHECKSUM_FIELDS = ("verb", "request", "tables", "facts", "timings")
 RESULT_FILES = ("*.csv", "*.png", "report.html", "weights.npz", "tuned.toml", "learned.toml")
 ALTERED = "it is not as the job wrote it"
 
 
 class Folder:
-    """The place on disk where one job keeps its manifest, results and checkpoints."""
+    """This class is the folder in which one job keeps its manifest, results and checkpoints."""
 
     def __init__(self, path: Path) -> None:
         self.path = path
 
     @classmethod
     def new_in(cls, parent: Path, verb: str) -> "Folder":
-        """Making the folder is what claims its name, from a job that starts in the same second."""
+        """Create a folder named after the verb and the time, with a number if that is taken."""
         stem = f"{verb}-{datetime.now():%Y%m%d-%H%M%S}"
         with _creating(parent):
             parent.mkdir(parents=True, exist_ok=True)
@@ -50,11 +51,11 @@ class Folder:
 
     @property
     def resume_command(self) -> str:
-        """What to type to finish this folder's job."""
+        """Return the command that finishes this folder's job."""
         return parsing.command("resume", parsing.argument(str(self.path)))
 
     def way_to(self, path: Path) -> str:
-        """A path as seen from this folder: relative, unless it lies on another drive."""
+        """Return a path relative to this folder, unless it lies on another drive."""
         try:
             return os.path.relpath(files.real_path(path), files.real_path(self.path))
         except ValueError:
@@ -104,11 +105,11 @@ class Folder:
 
     def write_manifest(self, manifest: dict[str, Any]) -> None:
         """Save the job's description, with a checksum that shows later changes."""
-        sealed = manifest | {"checksum": _seal(manifest)}
-        self.write(MANIFEST, (json.dumps(sealed, indent=2) + "\n").encode())
+        checked = manifest | {"checksum": _checksum(manifest)}
+        self.write(MANIFEST, (json.dumps(checked, indent=2) + "\n").encode())
 
     def read_manifest(self) -> dict[str, Any]:
-        """The job's description; InputError if it is missing, damaged or too new."""
+        """Return the job's description. One that is missing, damaged or too new is refused."""
         try:
             manifest: dict[str, Any] = json.loads((self.path / MANIFEST).read_bytes())
             version = manifest["format_version"]
@@ -120,7 +121,7 @@ class Folder:
             for name, kind in MANIFEST_FIELDS.items():
                 if not isinstance(manifest[name], kind):
                     raise TypeError(f"{name} is not a {kind.__name__}")
-            if manifest.pop("checksum") != _seal(manifest):
+            if manifest.pop("checksum") != _checksum(manifest):
                 raise ValueError(ALTERED)
         except InputError:
             raise
@@ -137,20 +138,20 @@ class Folder:
         """Report any failure within as damage to the named file."""
         try:
             yield
-        except Exception as error:  # pandas, numpy, zipfile and zlib each have their own
+        except Exception as error:  # pandas, numpy, zipfile and zlib each raise their own types.
             raise self.damaged(name, getattr(error, "strerror", None) or error) from None
 
     def damaged(self, name: str, cause: object) -> InputError:
-        """The error for a file that cannot be trusted, with what to do about it."""
+        """Return the error for a file that cannot be trusted, with what to do about it."""
         reason = f"it lacks {cause}" if isinstance(cause, KeyError) else cause
         return InputError(
             f"{self.path / name} is damaged ({reason}); restore it or run the job again"
         )
 
 
-def _seal(manifest: dict[str, Any]) -> str:
-    """The checksum of a manifest's SEALED_FIELDS, the same before saving and after loading."""
-    fields = json.loads(json.dumps([manifest[name] for name in SEALED_FIELDS]))
+def _checksum(manifest: dict[str, Any]) -> str:
+    """Return a manifest's checksum, which is the same before saving and after loading."""
+    fields = json.loads(json.dumps([manifest[name] for name in CHECKSUM_FIELDS]))
     return hashlib.sha256(json.dumps(fields, sort_keys=True).encode()).hexdigest()
 
 

@@ -1,18 +1,18 @@
-"""A position in words, and where two strategies part."""
+"""This module prints a position as text."""
 
 import re
 import textwrap
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from sim.output.text import cards, columns, counted
+from sim.output.text import capital, cards, columns, counted
 
 LABYRINTH_SHOWN, WIDTH = 4, 64
 NO_BREAK = "\N{NO-BREAK SPACE}"
 
 
 def position(facts: Mapping[str, Any]) -> str:
-    """What `sim.game.formatting.position` describes."""
+    """Lay out the facts of a position, as `sim.game.formatting.position` gives them."""
     labyrinth = facts["labyrinth"]
     ending = f"{'..., ' * (len(labyrinth) > LABYRINTH_SHOWN)}{cards(labyrinth[-LABYRINTH_SHOWN:])}"
     doors, deck = ", ".join(facts["doors"]) or "none", counted(facts["deck"], "card")
@@ -32,7 +32,7 @@ def position(facts: Mapping[str, Any]) -> str:
     added = facts.get("expansions") or {}
     for title, parts in added.items():
         words = ", ".join(parts).replace(" door", "") if title == "goals" else ", ".join(parts)
-        rows.append((title[0].upper() + title[1:], words))
+        rows.append((capital(title), words))
     lines = (
         ("" if number else title, line)
         for title, words in rows
@@ -42,7 +42,7 @@ def position(facts: Mapping[str, Any]) -> str:
 
 
 def _wrapped(listed: str) -> list[str]:
-    """Lines that break only between the items of a list."""
+    """Wrap a list into lines that break only between its items."""
     joined = re.sub(r"(?<![,+]) ", NO_BREAK, listed)
     return [line.replace(NO_BREAK, " ") for line in textwrap.wrap(joined, WIDTH)]
 
@@ -50,7 +50,7 @@ def _wrapped(listed: str) -> list[str]:
 def game_so_far(
     heading: str, facts: Mapping[str, Any], ending: str | None, choices: Iterable[str]
 ) -> str:
-    """How a `sim.Game` prints."""
+    """Write a `sim.Game` as its position, with its result or the choices that are open."""
     if ending:
         result = "won" if ending == "won" else f"lost ({ending})"
         return f"{heading}: {result} in turn {facts['turn']}\n{position(facts)}"
@@ -59,7 +59,7 @@ def game_so_far(
 
 
 def parting(row: Mapping[str, Any]) -> str:
-    """A row of `sim.diverge`."""
+    """Write a row of `sim.diverge`, which is the first position where two strategies differ."""
     if row["decision"] is None:
         return f"Game {row['game']}: the two make the same choices throughout."
     choices = [

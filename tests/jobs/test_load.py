@@ -26,7 +26,8 @@ def test_every_format_version_loads_whole(version, verb):
     folder = FIXTURES / f"format-{version}" / verb
     result = sim.load(folder)
     assert (result.manifest["format_version"], result.manifest["verb"]) == (version, verb)
-    assert set(result.tables) == {path.stem for path in folder.glob("*.csv")} - {"games"}
+    stored = {path.stem for path in folder.glob("*.csv")} - {"games"}
+    assert {name.removesuffix("_by_skill") for name in result.tables} == stored
     assert result.to_json()["out"] == str(folder)
     assert str(result.summary.seed[0]) in str(result)
     assert result.plot(result.plots[0])

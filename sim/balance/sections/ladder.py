@@ -1,141 +1,153 @@
-"""How hard the game is, how much skill and luck count, and how long a game lasts."""
+"""This section says how hard the game is, how much skill and luck count, and how long it lasts."""
 
+from collections.abc import Iterator
 from typing import Any
 
 import pandas as pd
 
-from sim.balance.sections import claims, drawing, levels
-from sim.balance.sections import section as s
-from sim.balance.sections.section import Exhibit, Section, TableCell, Verdict
-from sim.balance.studies.effects import FEWEST_GAMES
-from sim.balance.studies.samples import gap
-from sim.jobs.tables import Tables
+from sim.balance import levels, study, wording
+from sim.balance.study import FEWEST_GAMES, Played, ReportSpec, Study, Topic, Trial, Trials
+from sim.balance.wording import share
+from sim.jobs.tables import Tables, standard_tables
+from sim.output import charts, pages, text
+from sim.output.charts import Axes
+from sim.output.pages import Exhibit, Verdict
 from sim.output.text import counted, rows_of
+from sim.stats import intervals, paired
 from sim.stats.intervals import Z95, Estimate
 
-ALIKE = 0.1  # games are about as long as a number of turns if they are within this share of it
+ALIKE = 0.1  # Games last about some number of turns if they are within this share of it.
 
 
-def section(tables: Tables) -> Section:
-    """The skill ladder, what skill and luck are worth, and the length of a game."""
-    rungs = tables["ladder"].iloc[::-1]
-    ladder = Exhibit(
-        "ladder",
-        _odds(rungs),
+def _trials(spec: ReportSpec) -> Trials:
+    return {strategy.name: Trial(strategy) for strategy in spec.ladder}
+
+
+def _tables(spec: ReportSpec, played: Played) -> Tables:
+    """Set each rung against the one below, and the best against the weakest."""
+    rungs = sorted(played.values(), key=lambda cell: cell.win_rate.value)
+    steps = [
+        study.effect(cell, below, against=below.cell.strategy.name if below else "")
+        for cell, below in zip(rungs, [None, *rungs], strict=False)
+    ]
+    best, weakest = rungs[-1], rungs[0]
+    pair = paired.Pair.of(best.shared.totals, best.shared.index, weakest.shared.index)
+    skill = study.effect(best, weakest, against=weakest.cell.strategy.name, **pair._asdict())
+    own = {"ladder": study.table(steps), "skill": study.table([skill])}
+    return standard_tables(list(played.values())) | own
+
+
+def _exhibits(tables: Tables) -> Iterator[Exhibit]:
+    yield _ladder(tables["ladder"].iloc[::-1])
+    if len(group := levels.of_levels(tables["ladder"])) > 1:
+        yield _skill(tables, group)
+    yield _luck(tables["skill"])
+    yield _length(tables["summary"])
+
+
+def _ladder(rungs: pd.DataFrame) -> Exhibit:
+    """Show every strategy's win rate."""
+
+    def draw(title: str) -> Axes:
+        names = list(map(levels.heading, rungs.strategy))
+        axes = charts.horizontal_bars(title, charts.WIN_RATE, names, rungs, {"": "win_rate"})
+        for place, row in enumerate(rows_of(rungs)):
+            axes.text(row.win_rate_high + 0.015, place, share(row), va="center")
+        axes.set(xlim=(0, 1.2), xticks=[0, 0.25, 0.5, 0.75, 1])
+        charts.as_percent(axes.xaxis)
+        return axes
+
+    about = (
         "Every strategy plays the same deals, so what separates them is skill. The beginner "
         "follows six rules of thumb, the practised player a one-page card, and the near-best "
         "player is a trained network. Any other row is a further strategy, under its own name. "
-        f"All are programs: no people were measured. {levels.sample_sizes(rungs)}",
-        rungs,
-        {"Strategy": lambda row: TableCell(levels.title(row.strategy))}
-        | {"Win rate": s.rate(), "Points above the next": s.points},
-        lambda title: drawing.win_rates(title, list(map(levels.title, rungs.strategy)), rungs, 0.4),
+        f"All are programs: no people were measured. {levels.sample_sizes(rungs)}"
     )
-    luck = Exhibit(
-        "luck",
-        _luck(tables),
-        "These losses are luck, or mistakes that no strategy here avoids: "
-        "a better player may yet win some of them.",
-        tables["skill"],
-        data=("skill",),
-    )
-    exhibits = [ladder, _skill(tables, rungs), luck, _length(tables["summary"])]
-    return Section("How hard is it, and for whom?", exhibits)
-
-
-def never_wins(tables: Tables) -> list[Exhibit]:
-    """A warning, if the subject played enough games and won none."""
-    rows = s.subject_rows(tables, "summary")
-    (row,) = rows_of(rows)
-    if row.wins or row.games < FEWEST_GAMES:
-        return []
-    verdict = Verdict(
-        f"{row.strategy} won none of {row.games:,} games, so it can show little about balance",
-        s.rate_evidence(row),
-    )
-    about = "No change can cost it anything. Give a stronger strategy first to learn more."
-    return [Exhibit("summary", verdict, about, rows)]
+    columns = {
+        "Strategy": pages.label(lambda row: levels.heading(row.strategy)),
+        "Win rate": pages.rate(),
+        "Points above the next": pages.points,
+    }
+    return Exhibit("ladder", _odds(rungs), about, rungs, columns, draw)
 
 
 def _odds(rungs: pd.DataFrame) -> Verdict:
-    """How often a typical player wins."""
-    row = claims.quoted(levels.of_levels(rungs))
-    player, wins = levels.who(row), f"wins {s.share(row)} of games"
+    """Say how often a typical player wins."""
+    row = levels.quoted(levels.of_levels(rungs))
+    player, wins = levels.who(row), f"wins {share(row)} of games"
     if row.games < FEWEST_GAMES:
         return Verdict("These games are too few to say how hard it is")
     if row.win_rate_low <= 0.5 <= row.win_rate_high:
-        return Verdict(s.capital(f"{player} {wins}"), s.rate_evidence(row))
+        return Verdict(text.capital(f"{player} {wins}"), wording.rate_evidence(row))
     side = "favour" if row.win_rate > 0.5 else "are against"
-    return Verdict(f"The odds {side} {player}, who {wins}", s.rate_evidence(row))
+    return Verdict(f"The odds {side} {player}, who {wins}", wording.rate_evidence(row))
 
 
-def _skill(tables: Tables, rungs: pd.DataFrame) -> Exhibit:
-    """How far the highest level of skill is ahead of the lowest. The best rung comes first."""
-    group = levels.of_levels(rungs)
-    # A stored report on a variant may have only the beginner among the levels.
-    weakest, *_, best = group = group if len(group) > 1 else [*group, rows_of(rungs)[0]]
+def _skill(tables: Tables, group: list[Any]) -> Exhibit:
+    """Say how far the highest level of skill is ahead of the lowest."""
+    weakest, *_, best = group
     lead = _lead(tables, best, weakest)
-    points = s.shown_gap(best.win_rate, lead.value)
     verdict = Verdict("These games show no clear difference between the levels of skill")
     if lead.ci_low > 0 and min(row.games for row in group) >= FEWEST_GAMES:
-        low, high = s.shown_interval(lead.ci_low, lead.ci_high)
-        verdict = Verdict(
-            f"Skill pays: {levels.who(best)} is {points:.1f} points{s.mark(best)} ahead of "
-            f"{levels.who(weakest)}",
-            f"95% interval {low:.1f} to {high:.1f} points",
-        )
-    rates = (f"{s.share(row)} for {levels.who(row)}" for row in group)
-    about = f"The win rate is {s.listed(list(rates))}."
-    return Exhibit("skill", verdict, about, rungs, data=("ladder",))
+        points = f"{text.rounded_gap(best.win_rate, lead.value):.1f} points{text.dagger(best)}"
+        sentence = f"Skill pays: {levels.who(best)} is {points} ahead of {levels.who(weakest)}"
+        verdict = Verdict(sentence, wording.evidence(lead))
+    rates = text.listed(f"{share(row)} for {levels.who(row)}" for row in group)
+    return Exhibit("skill", verdict, f"The win rate is {rates}.", data=("ladder",))
 
 
 def _lead(tables: Tables, best: Any, weakest: Any) -> Estimate:
-    """The gap between two rungs, with the interval that the page gives it elsewhere, if any."""
+    """Return the gap between two rungs, with the interval that the page gives it elsewhere."""
     for row in rows_of(tables["skill_by_rules"]) if "skill_by_rules" in tables else []:
         if (row.strategy, row.rules, row.games) == (best.strategy, best.rules, best.games):
             return Estimate(row.difference, row.ci_low, row.ci_high)
-    # Taken as separate samples, which is cautious, since players tend to win the same deals.
-    top, bottom = (Estimate(row.win_rate, *s.ends(row, "win_rate")) for row in (best, weakest))
-    return gap(top, bottom)
+    # Treating them as separate samples is cautious, since players tend to win the same deals.
+    top, bottom = (Estimate(row.win_rate, *text.ends(row, "win_rate")) for row in (best, weakest))
+    return intervals.gap(top, bottom)
 
 
-def _luck(tables: Tables) -> Verdict:
-    """The most that luck can account for: the games that the best strategy loses."""
-    (best,) = rows_of(tables["skill"])
-    if not best.both + best.only_a:
-        return Verdict("No strategy won any of these games")
-    most, least = (100 - end for end in s.shown_interval(*s.ends(best, "win_rate")))
-    return Verdict(
-        f"At most {100 - s.shown(best.win_rate):.1f}%{s.mark(best)} of games are lost however "
-        f"well one plays: the share that {levels.who(best)} loses",
-        f"95% interval {least:.1f}% to {most:.1f}%" if best.is_clear else "",
+def _luck(skill: pd.DataFrame) -> Exhibit:
+    """Say the most that luck can account for, which is the games that the best strategy loses."""
+    (best,) = rows_of(skill)
+    verdict = Verdict("No strategy won any of these games")
+    if best.both + best.only_a:
+        most, least = (100 - end for end in text.rounded_outwards(*text.ends(best, "win_rate")))
+        verdict = Verdict(
+            f"At most {100 - text.rounded(best.win_rate):.1f}%{text.dagger(best)} of games are "
+            f"lost however well one plays: the share that {levels.who(best)} loses",
+            f"95% interval {least:.1f}% to {most:.1f}%" if best.is_clear else "",
+        )
+    about = (
+        "These losses are luck, or mistakes that no strategy here avoids: "
+        "a better player may yet win some of them."
     )
+    return Exhibit("luck", verdict, about, data=("skill",))
 
 
 def _length(summary: pd.DataFrame) -> Exhibit:
-    """How many turns a game lasts at each level of skill."""
+    """Show how many turns a game lasts. The verdict is on every level if they agree."""
     half = Z95 * summary.se_turns
     rows = summary.assign(ci_low=summary.mean_turns - half, ci_high=summary.mean_turns + half)
     group = levels.of_levels(rows)
-    columns = {
-        "Player": lambda row: TableCell(levels.title(row.strategy)),
-        "Games": s.games,
-        "Turns": s.mean("mean_turns", ".1f"),
-    }
-    about = "The mean over won and lost games. In each turn, one card is played or discarded."
-    return Exhibit("length", _turns(group), about, pd.DataFrame(group), columns, data=("summary",))
-
-
-def _turns(group: list[Any]) -> Verdict:
-    """The length of a game: for every level if they agree, or else for one."""
-    row = claims.quoted(group)
+    row = levels.quoted(group)
     turns = round(row.mean_turns)
-    is_alike = all(
+    is_alike = len(group) > 1 and all(
         abs(end - turns) <= ALIKE * turns for one in group for end in (one.ci_low, one.ci_high)
     )
-    whose = claims.EVERY_LEVEL if is_alike and len(group) > 1 else f"for {levels.who(row)}"
-    interval = f"95% interval {row.ci_low:.1f} to {row.ci_high:.1f} for {levels.who(row)}"
-    return Verdict(
-        f"A game lasts about {counted(turns, 'turn')} {whose}",
+    whose = f"for {levels.who(row)}"
+    interval = f"95% interval {row.ci_low:.1f} to {row.ci_high:.1f} {whose}"
+    verdict = Verdict(
+        f"A game lasts about {counted(turns, 'turn')} {levels.EVERY_LEVEL if is_alike else whose}",
         interval if row.games >= FEWEST_GAMES else "",
     )
+    columns = {
+        "Player": pages.label(lambda row: levels.heading(row.strategy)),
+        "Games": pages.games,
+        "Turns": pages.mean("mean_turns", ".1f"),
+    }
+    about = "The mean over won and lost games. In each turn, one card is played or discarded."
+    return Exhibit("length", verdict, about, pd.DataFrame(group), columns, data=("summary",))
+
+
+STUDIES = [Study("skill ladder", _trials, _tables, study.LADDER)]
+TOPIC = Topic("How hard is it, and for whom?", STUDIES, _exhibits)

@@ -1,73 +1,122 @@
-"""The variant beside the base game."""
+"""This section sets a variant beside the base game, if the report is on a variant."""
 
 import math
+from collections.abc import Iterator
 from typing import Any
 
-import pandas as pd
-from matplotlib.axes import Axes
+import numpy as np
 
-from sim.balance.sections import claims, drawing, levels
-from sim.balance.sections import section as s
-from sim.balance.sections.section import Exhibit, Section, TableCell, Verdict
+from sim.balance import levels, study, wording
+from sim.balance.levels import BEGINNER, NEAR_BEST
+from sim.balance.study import (
+    Played,
+    ReportSpec,
+    Study,
+    Topic,
+    Trial,
+    Trials,
+)
+from sim.game.rules import Rules
 from sim.jobs.tables import Tables
-from sim.output import charts
-from sim.output.text import rows_of, rules_in
+from sim.output import charts, pages, text
+from sim.output.charts import Axes
+from sim.output.pages import Exhibit, Verdict
+from sim.output.text import rows_of
 
 
-def section(tables: Tables) -> Section | None:
-    """Each strategy under both rule sets, if the report is of a variant."""
-    if "variant" not in tables:
-        return None
+def _trials(spec: ReportSpec) -> Trials:
+    """Play each rung under the variant and under the base rules, unless those are the same."""
+    if not spec.rules.changes():
+        return {}
+    return {
+        (strategy.name, side): Trial(strategy, changes)
+        for strategy in spec.ladder
+        for side, changes in (("variant", {}), ("base", Rules()))
+    }
+
+
+def _tables(spec: ReportSpec, played: Played) -> Tables:
+    """Set the variant against the base game, for each rung and for the lead that skill gives."""
+    rows = [
+        study.effect(played[name, "variant"], base, **base.win_rate.side_columns("base_win_rate"))
+        for (name, side), base in played.items()
+        if side == "base" and (name, "variant") in played
+    ]
+    cells = [played[level, side] for side in ("variant", "base") for level in (NEAR_BEST, BEGINNER)]
+    best, beginner, base_best, base_beginner = cells
+    skill = (
+        best.labels
+        | {"against": BEGINNER, "games": min(cell.games for cell in cells)}
+        | study.difference(best, beginner).side_columns("gap")
+        | study.difference(base_best, base_beginner).side_columns("base_gap")
+        | study.contrast(cells, np.array([1, -1, -1, 1])).columns("difference")
+    )
+    return {"variant": study.table(rows), "variant_skill": study.table([skill])}
+
+
+def _exhibits(tables: Tables) -> Iterator[Exhibit]:
+    if "variant" in tables:
+        yield _both_rule_sets(tables)
+    if "variant_skill" in tables:
+        yield _skill(tables)
+
+
+def _both_rule_sets(tables: Tables) -> Exhibit:
+    """Show each strategy's win rate in the base game and in the variant."""
     rows = tables["variant"].sort_values("base_win_rate", kind="stable").iloc[::-1]
-    group = levels.of_levels(rows)
-    sides = {"Base game": "base_win_rate", "Variant": "win_rate"}
-    names = [levels.title(row.strategy) + s.mark(row) for row in rows_of(rows)]
 
     def draw(title: str) -> Axes:
-        axes = drawing.paired_bars(title, drawing.WIN_RATE, names, rows, sides)
+        names = [levels.heading(row.strategy) + text.dagger(row) for row in rows_of(rows)]
+        sides = {"Base game": "base_win_rate", "Variant": "win_rate"}
+        axes = charts.horizontal_bars(title, charts.WIN_RATE, names, rows, sides)
         charts.as_percent(axes.xaxis)
         return axes
 
-    columns = {"Player": lambda row: TableCell(levels.title(row.strategy))}
-    columns |= {name: s.rate(column) for name, column in sides.items()} | {"Points": s.points}
+    columns = {
+        "Player": pages.label(lambda row: levels.heading(row.strategy)),
+        "Base game": pages.rate("base_win_rate", has_dagger=False),
+        "Variant": pages.rate(),
+        "Points": pages.points,
+    }
     about = (
         "Each player meets both rule sets on the same seeds. Every other section"
         f"{' but that on the expansions' * ('difficulty' in tables)} is about the variant. "
-        + "The beginner has no plan for an expansion's own choices. " * rules_in(rows).is_expanded
-        + levels.sample_sizes(rows)
     )
-    exhibits = [Exhibit("variant", _direction(group), about, rows, columns, draw)]
-    if "variant_skill" in tables:
-        exhibits.append(_skill(tables["variant_skill"], group[0], group[-1]))
-    return Section("The variant and the base game", exhibits)
+    if text.rules_in(rows).is_expanded:
+        about += "The beginner has no plan for an expansion's own choices. "
+    about += levels.sample_sizes(rows)
+    return Exhibit("variant", _direction(levels.of_levels(rows)), about, rows, columns, draw)
 
 
 def _direction(group: list[Any]) -> Verdict:
-    """Whether the variant is easier or harder, and for whom."""
-    if verdict := claims.effect("The variant", group, ("is easier", "is harder")):
+    """Say whether the variant is easier or harder, and for whom."""
+    if verdict := levels.claim("The variant", group, ("is easier", "is harder")):
         return verdict
-    if math.isinf(claims.most_points(group)):
+    if math.isinf(levels.most_points(group)):
         return Verdict("These games are too few to set the variant against the base game")
-    return claims.bound("The variant is not clearly easier or harder: it", group)
+    return levels.bound("The variant is not clearly easier or harder: it", group)
 
 
-def _skill(rows: pd.DataFrame, beginner: Any, best: Any) -> Exhibit:
-    """Whether skill matters more or less than in the base game."""
-    (row,) = rows_of(rows)
+def _skill(tables: Tables) -> Exhibit:
+    """Say whether skill matters more or less than in the base game."""
+    (row,) = rows_of(tables["variant_skill"])
+    beginner, *_, best = levels.of_levels(tables["variant"])
     lead, base_lead = (
-        s.shown(getattr(best, column)) - s.shown(getattr(beginner, column))
+        text.rounded(getattr(best, column)) - text.rounded(getattr(beginner, column))
         for column in ("win_rate", "base_win_rate")
     )
     verdict = Verdict("Skill does not clearly matter more or less than in the base game")
     if row.is_clear:
+        points = f"{abs(lead - base_lead):.1f} points{text.dagger(row)}"
         way = "more" if row.difference > 0 else "less"
-        verdict = Verdict(
-            f"Skill is worth {abs(lead - base_lead):.1f} points{s.mark(row)} {way} than in the "
-            "base game",
-            s.evidence(row),
-        )
+        sentence = f"Skill is worth {points} {way} than in the base game"
+        verdict = Verdict(sentence, wording.evidence(row))
     about = (
-        f"{s.capital(levels.who(best))} is {lead:z.1f} points ahead of {levels.who(beginner)} in "
-        f"the variant, and {base_lead:z.1f} points ahead in the base game."
+        f"{text.capital(levels.who(best))} is {lead:z.1f} points ahead of {levels.who(beginner)} "
+        f"in the variant, and {base_lead:z.1f} points ahead in the base game."
     )
-    return Exhibit("variant_skill", verdict, about, rows)
+    return Exhibit("variant_skill", verdict, about)
+
+
+STUDIES = [Study("variant", _trials, _tables, study.LADDER)]
+TOPIC = Topic("The variant and the base game", STUDIES, _exhibits)

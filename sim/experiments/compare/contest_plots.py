@@ -6,7 +6,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 
 from sim.experiments import verdicts
-from sim.output import charts, panels
+from sim.output import charts, panels, text
 from sim.output.charts import chart
 from sim.output.panels import Panel, Plots
 from sim.output.text import percent, rows_of
@@ -96,7 +96,7 @@ def grid(cells: pd.DataFrame, factors: list[str]) -> Plots:
     """How to draw heat maps that show the win rate of every contender in a grid."""
     low, high = percent(cells.win_rate.min()), percent(cells.win_rate.max())
     span = f"is {low} throughout" if low == high else f"runs from {low} to {high}"
-    finding = f"Across {panels.joined(factors)}, the win rate {span}"
+    finding = f"Across {text.listed(factors)}, the win rate {span}"
     return panels.win_rate_maps("heatmap", finding, cells, factors)
 
 
@@ -112,6 +112,6 @@ def interactions(table: pd.DataFrame) -> Plots:
         grid = panels.grid_of(rows, rows, ["level_a", "level_b"], "effect")
         down, across = (a, b) if grid.index.name == "level_a" else (b, a)
         grids.append(Panel(grid.rename_axis(index=str(down), columns=str(across))))
-    scale = f"Points beyond the main effects ({charts.widest(table)})"
+    scale = f"Points beyond the main effects ({text.margin(table)})"
     draw = partial(panels.heat_maps, rates=table.effect, scale=scale, signed=True)
     return panels.paged("interactions", finding, grids, panels.MOST_COLUMNS, draw)

@@ -13,7 +13,7 @@ from sim.jobs.tables import swept_settings
 from sim.output import charts, panels
 from sim.output.charts import chart
 from sim.output.panels import Page, Plots
-from sim.output.text import percent
+from sim.output.text import listed, percent
 
 MOST_CURVES = 5  # in one panel
 WIN_RATE = "Win rate (95% interval)"
@@ -23,7 +23,7 @@ def _finding(table: pd.DataFrame) -> str:
     """A title on how far the settings move the first strategy's win rate."""
     rows = table[table.strategy == table.strategy.iloc[0]]
     settings = swept_settings(table)
-    who, what = rows.strategy.iloc[0], panels.joined(settings)
+    who, what = rows.strategy.iloc[0], listed(settings)
     if rows.ci_low.max() <= rows.ci_high.min():
         return f"{what} {'make' if settings[1:] else 'makes'} no clear difference to {who}"
     low, high = percent(rows.win_rate.min()), percent(rows.win_rate.max())
