@@ -1,4 +1,4 @@
-"""The statistics against known answers, on seeded samples from known rates."""
+"""These tests set the statistics against known answers, on seeded samples from known rates."""
 
 import math
 from types import SimpleNamespace
@@ -9,7 +9,6 @@ from scipy import stats
 
 from sim.experiments.grid import grid_tables
 from sim.experiments.verdicts import Judge
-from sim.runner.totals import Totals
 from sim.stats import intervals, paired, sequential
 from sim.stats.paired import Pair
 
@@ -28,7 +27,7 @@ def samples(chances, games, trials):
 
 def totals_of(won):
     won = won.astype(np.int64)
-    return Totals(won.shape[1], None, won @ won.T, None, None, None)
+    return SimpleNamespace(games=won.shape[1], wins=won.sum(axis=1), both_won=won @ won.T)
 
 
 @pytest.mark.parametrize(("wins", "games"), [(0, 1), (1, 1), (0, 50), (81, 263), (999, 1000)])
@@ -40,6 +39,11 @@ def test_wilson_matches_scipy(wins, games):
 @pytest.mark.parametrize(("a", "b"), [(0, 5), (12, 25), (9, 9), (900, 1000), (5200, 5000)])
 def test_mcnemar_matches_the_exact_binomial(a, b):
     assert paired.mcnemar(Pair(7, a, b, 7)) == pytest.approx(stats.binomtest(a, a + b).pvalue, 1e-3)
+
+
+def test_the_gap_between_separate_samples_matches_newcombes_example():
+    found = intervals.gap(intervals.wilson(56, 70), intervals.wilson(48, 80))
+    assert found == pytest.approx((0.2, 0.0524, 0.3339), abs=1e-4)
 
 
 def test_holm_on_a_worked_example():
@@ -81,6 +85,7 @@ def growing(chances, trials, looks=60, step=300):
     return [[Pair(*map(int, look)) for look in trial] for trial in steps.cumsum(axis=1)]
 
 
+@pytest.mark.slow
 def test_peeking_fools_the_ordinary_test_but_not_the_anytime_one():
     trials = growing((0.5, 0.1, 0.1, 0.3), 400)
 
@@ -93,6 +98,7 @@ def test_peeking_fools_the_ordinary_test_but_not_the_anytime_one():
     )
 
 
+@pytest.mark.slow
 def test_anytime_intervals_cover_when_stopped_at_the_first_finding():
     covered = []
     for trial in growing((0.5, 0.11, 0.09, 0.3), 300):
@@ -104,6 +110,7 @@ def test_anytime_intervals_cover_when_stopped_at_the_first_finding():
     assert np.mean(covered) > 0.95 - slack(300)
 
 
+@pytest.mark.slow
 def test_a_difference_as_large_as_the_margin_is_rarely_called_equal():
     judge = Judge(2, margin=0.02, anytime=True)
 
@@ -115,7 +122,7 @@ def test_a_difference_as_large_as_the_margin_is_rarely_called_equal():
 
 
 def chance_of_verdict(judge, seen):
-    """In new samples like the one seen, of the size that is said to settle it."""
+    """Return how often new samples like the one seen, of the size said to settle it, do so."""
     pairs = samples(np.array(seen) / seen.games, judge.games_to_settle(seen), 1000)
     p_value = sequential.p_value if judge.anytime else paired.mcnemar
     return np.mean([p_value(pair) < judge.alpha or judge.is_equal(pair) for pair in pairs])
@@ -195,7 +202,7 @@ def test_ordinary_intervals_cover_about_90_percent_after_an_early_stop():
 
 
 def clear_levels(won):
-    """Whether each level of a grid of one factor has a clear effect."""
+    """Return whether each level of a grid of one factor has a clear effect."""
     totals, rate = totals_of(won), intervals.wilson(0, 1)
     cells = [
         SimpleNamespace(index=i, totals=totals, win_rate=rate, labels={}) for i in range(len(won))

@@ -21,6 +21,7 @@ VARY = {
     "door": "expert,random",
     "prophecy": "expert,random",
 }
+SLOW_COUNTS = [pytest.param(count, marks=pytest.mark.slow) for count in (3, 4)]
 
 
 def first(factors, count):
@@ -32,7 +33,7 @@ def texts(labels):
 
 
 def case_of(title):
-    """The values that a panel's title or a legend's entry names."""
+    """Return the values that a panel's title or a legend's entry names."""
     parts = (part.rpartition("=") for part in re.split(r", |\n", title) if part)
     return {name or "strategy": value for name, _, value in parts}
 
@@ -42,7 +43,7 @@ def figures(result, name):
 
 
 def cells(table, factors):
-    """Each row's win rate, by its values."""
+    """Return each row's win rate, by its values."""
     return [
         ({name: setting_text(row[name]) for name in factors}, row.win_rate)
         for _, row in table.iterrows()
@@ -76,7 +77,7 @@ def curve_marks(figure):
                 yield case_of(f"{axes.get_title()}\n{label}") | {axes.get_xlabel(): f"{x:g}"}, rate
 
 
-@pytest.mark.parametrize("count", [1, 2, 3, 4])
+@pytest.mark.parametrize("count", [1, 2, *SLOW_COUNTS])
 def test_every_mark_of_a_sweep_is_one_of_its_cells(count):
     settings, strategies = first(SETTINGS, count), ["basic", "first-fit"]
     result = sim.sweep(settings, strategies=strategies, games=40, seed=1)
@@ -90,6 +91,7 @@ def test_every_mark_of_a_sweep_is_one_of_its_cells(count):
         assert len({image.get_clim() for axes in figure.axes for image in axes.images}) == 1
 
 
+@pytest.mark.slow
 def test_panels_that_overflow_a_figure_go_on_further_pages(monkeypatch):
     monkeypatch.setattr(panels, "PANELS_A_PAGE", 3)
     result = sim.sweep(SETTINGS, strategies="basic", games=40, seed=1)
@@ -108,7 +110,7 @@ def test_values_that_are_not_numbers_get_dots_in_the_order_typed():
     assert dots.get_xydata().tolist() == [[rate, y] for y, rate in enumerate(result.sweep.win_rate)]
 
 
-@pytest.mark.parametrize("count", [2, 3, 4])
+@pytest.mark.parametrize("count", [2, *SLOW_COUNTS])
 def test_a_grids_heat_maps_show_every_contender_and_every_interaction(count):
     vary = first(VARY, count)
     result = sim.compare("expert", vary=vary, games=40, seed=1)

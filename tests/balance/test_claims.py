@@ -2,19 +2,18 @@
 
 import re
 from collections import defaultdict
+from functools import cache
 from html.parser import HTMLParser
 from types import SimpleNamespace
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import sim
-from sim.balance import job
-from sim.balance.sections import claims, findings, headlines, page
-from sim.balance.sections import section as s
-from sim.balance.studies import samples
+from sim.balance import job, levels, plan, study, wording
 from sim.jobs.tables import Measured
-from sim.output.text import rows_of
+from sim.output.text import ends, rows_of
 from tests.support import FIXTURES, ROOT
 
 REPORTS = {
@@ -23,35 +22,39 @@ REPORTS = {
     "expansion": {"strategy": "basic", "rules": "towers", "games": 130},
     "slow subject": {"strategy": "learned", "games": 37},
 }
+PLAYED = [pytest.param(name, marks=pytest.mark.slow) for name in REPORTS]
 STORED = {"first": FIXTURES / "format-1" / "report", "published": ROOT / "results" / "balance"}
 OF_GROUPS = {"opening_keys", "opening_series", "nightmare_timing"}  # parts of one cell's games
 
 
 @pytest.fixture(scope="module")
 def made():
-    reports = {name: sim.load(folder) for name, folder in STORED.items()}
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(job, "QUICK_GRID_POLICIES", 1)
-        patch.setattr(job, "GRID_POLICIES", 1)
-        for name, options in REPORTS.items():
-            others = {key: value for key, value in options.items() if key != "strategy"}
-            reports[name] = sim.report(
-                options["strategy"], quick=name != "full", seed=5, progress=False, **others
-            )
-    return reports
+    """Return a function that gives a report by its name, and plays each only once."""
+
+    @cache
+    def report(name):
+        if name in STORED:
+            return sim.load(STORED[name])
+        options = REPORTS[name] | {"quick": name != "full", "seed": 5, "progress": False}
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setattr(job, "QUICK_GRID_POLICIES", 1)
+            patch.setattr(job, "GRID_POLICIES", 1)
+            return sim.report(options.pop("strategy"), **options)
+
+    return report
 
 
 def quoted_rates(tables):
-    """Every (games, rate, interval) that any table gives, by the player and the rules."""
+    """Return every (games, rate, interval) that any table gives, by the player and the rules."""
     found = defaultdict(set)
     for name in tables.keys() - OF_GROUPS:
         for row in rows_of(tables[name]) if "win_rate" in tables[name] else []:
-            found[row.strategy, row.rules].add((row.games, row.win_rate, *s.ends(row, "win_rate")))
+            found[row.strategy, row.rules].add((row.games, row.win_rate, *ends(row, "win_rate")))
     return found
 
 
 def reference(name, row, rows, rules):
-    """The player and the rules that the manual says a row is set against."""
+    """Return the player and the rules that the manual says a row is set against."""
     name, first = name.removesuffix("_by_skill"), rows_of(rows)[0]
     if name in ("ladder", "skill"):
         return row.against, row.rules
@@ -69,23 +72,23 @@ def reference(name, row, rows, rules):
     return row.strategy, str(rules)
 
 
-@pytest.mark.parametrize("name", REPORTS)
+@pytest.mark.parametrize("name", PLAYED)
 def test_a_player_has_one_win_rate_under_one_rule_set(made, name):
-    found = quoted_rates(made[name].tables)
+    found = quoted_rates(made(name).tables)
     assert {cell: its for cell, its in found.items() if len(its) > 1} == {}
     assert len({games for ((games, *_),) in found.values()}) > 1
-    for row in rows_of(made[name].summary):
-        doors = made[name].doors[made[name].doors.strategy == row.strategy]
+    for row in rows_of(made(name).summary):
+        doors = made(name).doors[made(name).doors.strategy == row.strategy]
         assert doors.games.sum() == row.games
-    subject = made[name].summary.set_index("strategy").loc[REPORTS[name]["strategy"]]
-    assert made[name].near_misses.games.sum() == subject.games - subject.wins
-    for groups in (made[name].tables[one] for one in OF_GROUPS):
+    subject = made(name).summary.set_index("strategy").loc[REPORTS[name]["strategy"]]
+    assert made(name).near_misses.games.sum() == subject.games - subject.wins
+    for groups in (made(name).tables[one] for one in OF_GROUPS):
         assert groups.games @ groups.win_rate == pytest.approx(subject.wins)
 
 
-@pytest.mark.parametrize("name", REPORTS)
+@pytest.mark.parametrize("name", PLAYED)
 def test_every_difference_is_that_of_the_two_win_rates(made, name):
-    tables, rules = made[name].tables, sim.rules(REPORTS[name].get("rules", "base"))
+    tables, rules = made(name).tables, sim.rules(REPORTS[name].get("rules", "base"))
     found = {cell: next(iter(its))[:2] for cell, its in quoted_rates(tables).items()}
     for row in rows_of(tables["variant"]) if "variant" in tables else []:
         _, rate = found.setdefault((row.strategy, "base"), (row.games, row.base_win_rate))
@@ -113,9 +116,9 @@ def test_a_cell_under_another_name_has_the_same_sample():
     rules = sim.rules("base")
     basic, renamed = sim.strategy("basic"), sim.strategy("basic:play=basic")
     assert basic.name != renamed.name
-    assert samples._identity(basic, rules) == samples._identity(renamed, rules)
+    assert plan.identity(basic, rules) == plan.identity(renamed, rules)
     for other in ("basic:play=expert", "basic:prophecy=random"):
-        assert samples._identity(basic, rules) != samples._identity(sim.strategy(other), rules)
+        assert plan.identity(basic, rules) != plan.identity(sim.strategy(other), rules)
 
 
 @pytest.mark.parametrize("alike", [0, 0.6, 1])
@@ -130,16 +133,16 @@ def test_the_interval_between_a_short_and_a_long_sample_covers(rate, other, alik
         luck = np.where(rng.random(850) < alike, rng.random(850), rng.random((2, 850)))
         won = (luck < [[rate], [other]]).astype(int)
         short, shared = measured(won[:, :250], 0), measured(won[:, :250], 1)
-        found = samples.difference(
-            samples.Sample(None, short.totals, 0, short),
-            samples.Sample(None, measured(won, 1).totals, 1, shared),
+        found = study.difference(
+            study.CellSample(None, short.totals, 0, short),
+            study.CellSample(None, measured(won, 1).totals, 1, shared),
         )
         covered += found.ci_low < rate - other < found.ci_high
     assert 0.93 < covered / 1000 < 0.98
 
 
 class PageTables(HTMLParser):
-    """Each table of a page by its exhibit, as rows of cells, each a list of its texts."""
+    """This class reads each exhibit's table as rows of cells, each a list of its texts."""
 
     def __init__(self, html):
         super().__init__()
@@ -165,12 +168,12 @@ class PageTables(HTMLParser):
 
 
 def number(text):
-    """The figure that a text begins with."""
+    """Return the figure that a text begins with."""
     return float(re.match(r"[-+]?[\d.]+", text)[0])
 
 
 def shown_changes(header, rows):
-    """For each difference in a table: its rate, itself, and the rates that it may be from."""
+    """Yield each difference in a table, after its rate and before those that it may be from."""
     for at, (heading,) in enumerate(header):
         column = [row[at] for row in rows]
         for row, cell in zip(rows, column, strict=True):
@@ -185,9 +188,9 @@ def shown_changes(header, rows):
                 yield row[at - 1][0], cell[0], row[at - 2][:1]
 
 
-@pytest.mark.parametrize("name", [*REPORTS, *STORED])
+@pytest.mark.parametrize("name", [*PLAYED, *STORED])
 def test_the_pages_tables_add_up_as_shown_and_their_rows_differ(made, name):
-    html, checked = page(made[name].tables, made[name].manifest, images={}), 0
+    html, checked = job.page(made(name).tables, made(name).manifest, images={}), 0
     for exhibit, table in PageTables(html).tables.items():
         header, *rows = table or [[]]
         labels = [row[0][0] for row in rows]
@@ -201,9 +204,9 @@ def test_the_pages_tables_add_up_as_shown_and_their_rows_differ(made, name):
     assert checked > 40
 
 
-@pytest.mark.parametrize("name", [*REPORTS, *STORED])
+@pytest.mark.parametrize("name", [*PLAYED, *STORED])
 def test_a_headline_is_a_short_claim_with_one_figure(made, name):
-    said = headlines(made[name].tables)
+    said = made(name).to_json()["headlines"]
     assert 3 <= len(said) <= 7
     for one in said:
         assert len(re.findall(r"\d+(?:\.\d)?", one)) == 1, one
@@ -211,9 +214,10 @@ def test_a_headline_is_a_short_claim_with_one_figure(made, name):
         assert re.search("level|beginner|player|Skill", one), one
         assert not re.search("|".join([*job.RUNGS, "Door of each"]), one), one
     assert any(one.startswith("A game lasts about") for one in said)
-    assert said[0].startswith("The variant") == ("variant" in made[name].tables)
+    assert said[0].startswith("The variant") == ("variant" in made(name).tables)
 
 
+@pytest.mark.slow
 def test_the_headlines_figures_are_those_of_runs_made_alone(made):
     def run(strategy, nightmares):
         rules = {"nightmares": nightmares}
@@ -223,7 +227,9 @@ def test_the_headlines_figures_are_those_of_runs_made_alone(made):
 
     base, own, more = (round(100 * run("tabletop", count).win_rate, 1) for count in (10, 11, 12))
     lead = round(100 * run("learned", 11).win_rate, 1) - round(100 * run("basic", 11).win_rate, 1)
-    variant, odds, nightmare, skill, length = headlines(made["one from the base game"].tables)[:5]
+    variant, odds, nightmare, skill, length = made("one from the base game").to_json()["headlines"][
+        :5
+    ]
     assert f"costs a practised player {base - own:.1f} points†" in variant
     assert f"wins {own:.1f}%† of games" in odds
     assert f"costs a practised player {own - more:.1f} points†" in nightmare
@@ -231,22 +237,20 @@ def test_the_headlines_figures_are_those_of_runs_made_alone(made):
     assert f"about {run('tabletop', 11).mean_turns:.0f} turns" in length
 
 
+@pytest.mark.slow
 def test_the_lead_of_skill_has_one_value_and_one_interval(made):
-    tables = made["full"].tables
+    tables = made("full").tables
     (base,) = rows_of(tables["skill_by_rules"].query("preset == 'base'"))
-    (said,) = [one for one in findings(tables) if one.startswith("Skill pays")]
-    assert said.endswith(f"is {s.size(base)} ahead of a beginner ({s.evidence(base)}).")
+    (said,) = [one for one in made("full").to_json()["findings"] if one.startswith("Skill pays")]
+    points, interval = wording.size(base), wording.evidence(base)
+    assert said.endswith(f"is {points} ahead of a beginner ({interval}).")
 
 
 def level(strategy, difference, margin=0.02):
-    ends = {"low": difference - margin, "high": difference + margin}
-    return SimpleNamespace(
-        strategy=strategy,
-        win_rate=0.5,
-        difference=difference,
-        is_clear=abs(difference) > margin,
-        **{f"{kind}_{end}": value for kind in ("ci", "joint") for end, value in ends.items()},
-    )
+    limits = {"low": difference - margin, "high": difference + margin}
+    row = {f"{kind}_{end}": value for kind in ("ci", "joint") for end, value in limits.items()}
+    row |= {"strategy": strategy, "win_rate": 0.5, "difference": difference}
+    return rows_of(pd.DataFrame([row | {"is_clear": abs(difference) > margin}]))[0]
 
 
 @pytest.mark.parametrize(
@@ -259,18 +263,51 @@ def level(strategy, difference, margin=0.02):
 )
 def test_a_claim_says_for_whom_it_holds(best, expected):
     group = [level("basic", -0.1), level("learned", best)]
-    assert claims.effect("It", group).sentence == expected
+    assert levels.claim("It", group).sentence == expected
 
 
 def test_no_effect_is_claimed_only_within_the_widest_interval():
     group = [level("basic", 0.001), level("learned", -0.015)]
-    assert claims.effect("It", group) is None
-    assert claims.bound("It", group).sentence.endswith("by more than 4 points")
+    assert levels.claim("It", group) is None
+    assert levels.bound("It", group).sentence.endswith("by more than 4 points")
 
 
-def test_a_stored_report_may_have_only_the_beginner_among_the_levels(made):
-    tables = made["first"].tables
-    tables = {name: rows[rows.strategy != "learned"] for name, rows in tables.items()}
-    said = headlines(tables | {"skill": made["first"].skill})
-    assert "Skill pays: expert is 40.0 points ahead of a beginner." in said
-    assert "every level" not in "".join(said)
+def test_a_report_with_one_level_of_skill_makes_no_claim_for_the_others():
+    report = sim.load(STORED["first"])
+    tables = {name: rows[rows.strategy != "learned"] for name, rows in report.tables.items()}
+    said = job.summary(tables | {"skill": report.skill}, report.manifest["facts"])
+    assert "a beginner" in said
+    assert not re.search("Skill|every level", said)
+
+
+@pytest.mark.parametrize("name", STORED)
+def test_a_stored_report_gains_todays_columns_and_keeps_its_own(made, name):
+    report = made(name)
+    for path in STORED[name].glob("*.csv"):
+        numbers = pd.read_csv(path).dropna(axis=1, how="all").select_dtypes("number")
+        assert np.allclose(
+            report.tables[path.stem][list(numbers)].astype(float), numbers, equal_nan=True
+        )
+    outcomes = report.skill[["both", "only_a", "only_b", "neither"]]
+    assert report.skill.shared_games[0] == outcomes.sum(axis=None)
+    assert "shared_games" not in report.opening_keys
+
+
+def test_the_page_of_a_first_release_report_says_how_its_method_differed(made):
+    report = made("first")
+    pd.testing.assert_frame_equal(report.penalties_by_skill, report.penalties)
+    html = job.page(report.tables, report.manifest, images={})
+    assert "may throw Doors away" in html
+    assert "throws no Door away" not in html
+
+
+def test_a_report_that_measured_no_interactions_still_shows_its_pairs():
+    report = sim.load(STORED["published"])
+    tables = {
+        name: rows
+        for name, rows in report.tables.items()
+        if "_by_" not in name or name == "doors_by_turn"
+    }
+    tables["expansion_pairs"] = report.expansion_pairs.filter(regex="^(?!interact|expected)")
+    job.upgrade(tables, {"caveat": ""})
+    assert set(report.plots) - set(job.plots(tables)) == {"interactions"}

@@ -1,4 +1,4 @@
-"""The report's numbers against independent runs, and its page against awkward cases."""
+"""These tests set the report's numbers against independent runs, and try awkward pages."""
 
 import re
 from html.parser import HTMLParser
@@ -10,16 +10,13 @@ import pandas as pd
 import pytest
 
 import sim
-from sim.balance import job
-from sim.balance.sections import findings, headlines
-from sim.balance.sections.section import is_largest
-from sim.balance.studies import effects, levels, plan, samples
-from sim.balance.studies.expansion_pairs import _interaction
+from sim.balance import job, plan, study
+from sim.balance.sections.difficulty import interaction
+from sim.balance.wording import is_largest
 from sim.game.presets import PRESETS
 from sim.jobs.tables import NOTE, Measured
 from sim.output.text import rows_of
 from sim.runner.progress import Progress
-from sim.stats.intervals import wilson
 from tests.support import ROOT
 from tests.support.command import csvs, onirim, refusal
 
@@ -32,7 +29,7 @@ def report(*strategies, games=GAMES, **options):
 
 
 def alone(strategy="basic", games=GAMES, **settings):
-    """Each game of a run made apart from any report."""
+    """Return each game of a run made apart from any report."""
     options = {"seed": SEED, "per_game": True, "progress": False}
     return sim.run(strategy, games=games, rules=settings, **options).games
 
@@ -94,6 +91,7 @@ def test_the_cost_of_nightmares(basic):
     assert (each, every) == pytest.approx(((rate[15] - rate[5]) / 10, rate[10] - rate[0]))
 
 
+@pytest.mark.slow
 def test_a_policy_change_equals_a_run_made_alone(basic):
     cell = rows_of(basic.policy_grid)[-2]
     mixed = f"basic:discard={cell.discard},prophecy={cell.prophecy}"
@@ -117,6 +115,7 @@ def test_a_random_prophecy_throws_no_door_away(basic):
 
 
 @pytest.mark.parametrize(("level", "games"), [("tabletop", GAMES), ("learned", GAMES // 8)])
+@pytest.mark.slow
 def test_each_level_of_skill_equals_its_runs_made_alone(basic, level, games):
     def gain(**settings):
         return pytest.approx(alone(level, games, **settings).won.mean() - alone(level).won.mean())
@@ -149,7 +148,7 @@ def test_learned_is_a_rung_and_borrows_from_expert(basic):
 
 def test_only_a_slow_subject_or_slow_rules_get_fewer_games():
     cases = [("expert", "base"), ("learned", "base"), ("expert", "towers"), ("expert", "all")]
-    found = [levels.slowness(sim.strategy(name), sim.rules(rules)) for name, rules in cases]
+    found = [plan.slowness(sim.strategy(name), sim.rules(rules)) for name, rules in cases]
     assert found == [1, 8, 6, 15]
 
 
@@ -162,6 +161,7 @@ def test_one_network_plays_a_pair_and_its_halves(basic):
     assert expected / (1 - expected) == pytest.approx(towers * book / base)
 
 
+@pytest.mark.slow
 def test_the_difficulty_ladder_equals_runs_made_alone(basic):
     assert set(basic.difficulty.preset) == set(PRESETS)
     assert basic.difficulty.win_rate.is_monotonic_decreasing
@@ -191,12 +191,13 @@ def test_an_interaction_is_what_the_odds_of_each_alone_leave_over():
         won = (luck < odds / (1 + odds)).astype(int)
         totals = SimpleNamespace(games=800, wins=won.sum(axis=1), both_won=won @ won.T)
         cells = [Measured(None, totals, index) for index in range(4)]
-        found = _interaction([samples.Sample(None, totals, one.index, one) for one in cells])
+        found = interaction([study.CellSample(None, totals, one.index, one) for one in cells])
         covered += found["interaction_low"] < -0.7 < found["interaction_high"]
     assert 0.92 < covered / 300 < 0.985
     assert found["expected_win_rate"] == pytest.approx(0.9 / 1.9, abs=0.1)
 
 
+@pytest.mark.slow
 def test_a_report_on_every_expansion(monkeypatch):
     monkeypatch.setattr(job, "QUICK_GRID_POLICIES", 0)  # each would be compiled again
     result = report(games=20, quick=True, rules="all")
@@ -221,6 +222,7 @@ def test_the_course_of_games_matches_their_rows(basic):
     assert [toll.in_lost, toll.in_won] == pytest.approx(list(games.groupby("won").paid_door.mean()))
 
 
+@pytest.mark.slow
 def test_groups_of_games_match_their_replays(basic):
     events = sim.replay("basic", seed=SEED, game=range(GAMES))
     seen = []
@@ -244,24 +246,18 @@ def test_groups_of_games_match_their_replays(basic):
     assert row(basic.colours, colour="brown").mean_doors == pytest.approx(held / GAMES)
 
 
-def test_the_gap_between_groups_matches_newcombes_example():
-    assert samples.gap(wilson(56, 70), wilson(48, 80)) == pytest.approx(
-        (0.2, 0.0524, 0.3339), abs=1e-4
-    )
-
-
 def judged(differences, unlisted=0, games=1000):
-    """Rows whose 95% intervals reach 0.01 each way."""
+    """Judge rows whose 95% intervals reach 0.01 each way."""
     rows = pd.DataFrame({"difference": differences, "games": games, NOTE: ""})
     rows = rows.assign(ci_low=rows.difference - 0.01, ci_high=rows.difference + 0.01)
-    effects.judge({"rows": rows}, unlisted)
+    study.judge({"rows": rows}, unlisted)
     return rows
 
 
 def test_a_claim_must_allow_for_the_others():
     assert list(judged([0.012, np.nan]).is_clear) == [True, False]
     assert list(judged([0.012, -0.03], unlisted=100).is_clear) == [False, True]
-    assert not judged([0.5], games=effects.FEWEST_GAMES - 1).is_clear.any()
+    assert not judged([0.5], games=study.FEWEST_GAMES - 1).is_clear.any()
 
 
 def test_the_largest_effect_must_clear_the_rest():
@@ -270,15 +266,16 @@ def test_the_largest_effect_must_clear_the_rest():
         assert is_largest(rows_of(rows)[0], rows) is expected
 
 
+@pytest.mark.slow
 def test_the_headlines_lead_the_page_the_terminal_and_the_json(basic):
-    said = headlines(basic.tables)
-    assert said == basic.to_json()["headlines"]
+    said = basic.to_json()["headlines"]
     assert all(one in " ".join(str(basic).split()) for one in said)
     assert "Suns" not in "".join(said)  # too few games to show that they matter, or do not
     page = Page(basic.html()).text
     assert page.index(said[-1]) < page.index("Pair") < page.index("How its games go")
 
 
+@pytest.mark.slow
 def test_learned_as_the_subject_appears_once(monkeypatch):
     monkeypatch.setattr(job, "QUICK_GRID_POLICIES", 0)
     result = report("learned", games=5, quick=True)
@@ -287,15 +284,17 @@ def test_learned_as_the_subject_appears_once(monkeypatch):
 
 
 @pytest.mark.parametrize("games", [1, 20])
+@pytest.mark.slow
 def test_a_few_games_support_no_finding(games):
     result = report("basic", games=games, quick=True)
-    assert findings(result.tables) == []
+    assert result.to_json()["findings"] == []
     assert "support no finding" in str(result)
 
 
+@pytest.mark.slow
 def test_the_page_of_a_strategy_that_never_wins():
     result = report("random", games=100, quick=True)
-    said = [one for one in findings(result.tables) if "random" in one]
+    said = [one for one in result.to_json()["findings"] if "random" in one]
     assert said[0].startswith("random won none of 100 games")
     assert not [one for one in said[1:] if re.search("costs|gains|wins|won", one)]
     text = Page(result.html()).text
@@ -303,14 +302,15 @@ def test_the_page_of_a_strategy_that_never_wins():
     assert result.plot("nightmare_toll").finding.endswith("every game was lost")
 
 
+@pytest.mark.slow
 def test_a_variant_without_nightmares_is_set_beside_the_base_game():
     result = report("expert", games=200, quick=True, rules={"nightmares": 0})
     found = row(result.variant, strategy="expert")
     rates = [alone("expert", 200, nightmares=count).won.mean() for count in (0, 10)]
     assert [found.win_rate, found.base_win_rate] == rates
-    first = headlines(result.tables)[0]
+    first = result.to_json()["headlines"][0]
     assert re.match(r"The variant .*gains a practised player [\d.]+ points†", first)
-    assert "points less than in the base game" in "".join(headlines(result.tables))
+    assert "points less than in the base game" in "".join(result.to_json()["headlines"])
     gaps = row(result.variant, strategy="learned").difference - result.variant.difference[2]
     assert result.variant_skill.difference[0] == pytest.approx(gaps)
     assert not {"penalties", "nightmare_timing", "nightmare_toll"} & set(result.tables)
@@ -333,12 +333,14 @@ def test_impossible_trials_are_left_out_and_named(monkeypatch):
     assert list(result.colour_changes.change) == ["as is"]
 
 
+@pytest.mark.slow
 def test_a_guest_with_a_rungs_name_is_still_the_subject():
     result = report(sim.strategy("first-fit").named("basic"), games=50, quick=True)
     assert set(result.colours.strategy) == {"basic (2)"}
     assert result.summary.strategy.is_unique
 
 
+@pytest.mark.slow
 def test_names_stay_text_and_the_page_needs_no_network():
     guests = [sim.strategy("basic").named(name) for name in NAMES]
     result = report(*guests, games=100, quick=True, out="out")
@@ -360,6 +362,7 @@ def test_names_stay_text_and_the_page_needs_no_network():
     assert b"\n'=1+1," in csvs("out")["ladder.csv"]
 
 
+@pytest.mark.slow
 def test_the_pages_command_makes_the_same_page():
     line = "report --quick --strategy basic --set hand_size=6 -n 40 --workers 2 --out a --json"
     first = onirim(line).json
@@ -372,6 +375,7 @@ def test_the_pages_command_makes_the_same_page():
     assert Path("b/report.html").read_text(encoding="utf-8") == html
 
 
+@pytest.mark.slow
 def test_the_bar_counts_time_and_ends_full(monkeypatch):
     bars, begin = [], Progress.begin_stage
     monkeypatch.setattr("sim.runner.session.TIMED_FROM", 1)
