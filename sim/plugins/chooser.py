@@ -44,7 +44,7 @@ LOOKAHEADS = {"after", "at_action", "at_penalty"}
 def slot_class(policy: Policy) -> type[PolicySlot]:
     """Return the class of the slot in which a policy finds its further arguments."""
     params, memory = policy.params, policy.memory
-    kinds = {"params": params, "memory": memory, "partners_memory": memory}
+    kinds: dict[str, Any] = {"params": params, "memory": memory, "partners_memory": memory}
     kinds |= {"network": Network, "search": Search}
     fields = {name: Pointer[kind] for name, kind in kinds.items() if kind}  # type: ignore[misc,valid-type]
     return type("TypedSlot", (PolicySlot,), {"__annotations__": fields})
