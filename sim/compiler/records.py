@@ -174,7 +174,22 @@ def _array(item: Any, length: int, read_only: bool) -> Any:
     members["__repr__"] = lambda self: repr(list(self))
     if read_only:
         members["__setitem__"] = _refuse_write
+    elif item is ctypes.c_int64:
+        members["__setitem__"] = _store_whole
     return type("Row", (ctypes.Array,), members)
+
+
+def check_stored(stored: object, given: Any) -> None:
+    """Raise OverflowError if ctypes has cut an integer down to 64 bits."""
+    if type(stored) is int and stored != given:
+        raise OverflowError("a whole-number field holds only 64 bits")
+
+
+def _store_whole(row: Any, index: Any, value: Any) -> None:
+    ctypes.Array.__setitem__(row, index, value)
+    pairs = zip(row[index], value, strict=True) if type(index) is slice else [(row[index], value)]
+    for stored, given in pairs:
+        check_stored(stored, given)
 
 
 def _refuse_write(*_: object) -> NoReturn:

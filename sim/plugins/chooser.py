@@ -11,6 +11,7 @@ import numpy as np
 from sim.compiler import caster, each, inlined, is_expanded, lowest_bit, select
 from sim.compiler.cache import entry_point
 from sim.compiler.digests import digest
+from sim.compiler.plugins.notices import AS_PLAIN_PYTHON, explain, obstacle
 from sim.compiler.plugins.snapshot import Snapshot
 from sim.compiler.records import layout, shape
 from sim.errors import InputError, notices
@@ -18,7 +19,6 @@ from sim.game.cards import NAMES, PASS, is_in
 from sim.game.decisions import DECISIONS, PICKS_FROM_SEEN
 from sim.game.state import NO_ANSWER, PolicySlot, choice_at, option_for
 from sim.network.handle import Network
-from sim.plugins.compile_errors import AS_PLAIN_PYTHON, explain, obstacle
 from sim.plugins.definition import Policy
 from sim.policy.search import Search, restart
 from sim.policy.view import View, forget_lookaheads, unchecked
@@ -98,7 +98,7 @@ def compiled_chooser(policy: Policy, expanded: bool) -> int | None:
         except InputError:
             raise
         except Exception as error:  # numba's refusals come in many classes
-            reason = explain(error, policy)
+            reason = explain(error, policy.function)
         if reason:
             notices.warning(f"{reason}\n  So {policy.name} runs {AS_PLAIN_PYTHON}")
         _addresses[key] = address

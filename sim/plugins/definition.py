@@ -5,9 +5,10 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Literal
 
+from sim.compiler.plugins.notices import place_of
 from sim.compiler.plugins.snapshot import Snapshot
 from sim.errors import InputError
-from sim.plugins.tracebacks import describe_failure, place_of
+from sim.plugins.tracebacks import describe_failure
 from sim.policy.declarations import (
     Memory,
     Parameter,

@@ -13,12 +13,13 @@ from typing import Any
 
 from sim import parsing
 from sim.compiler.digests import source_digest
+from sim.compiler.plugins.notices import place_of
 from sim.errors import InputError
 from sim.game.decisions import BASE_SLOTS, EXPANSION_SLOTS, SLOTS
 from sim.plugins.definition import Home, Policy, define, first_line
 from sim.plugins.isolation import isolated
 from sim.plugins.lint import check_source
-from sim.plugins.tracebacks import describe_failure, place_of
+from sim.plugins.tracebacks import describe_failure
 
 import_lock = threading.RLock()
 

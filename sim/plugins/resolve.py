@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from sim import parsing
+from sim.compiler.plugins.notices import place_of
 from sim.errors import InputError, unknown
 from sim.game.decisions import SLOTS
 from sim.game.rules import Rules
@@ -19,7 +20,6 @@ from sim.plugins.definition import Policy, define
 from sim.plugins.plugin import Plugin, from_file
 from sim.plugins.recipe import TABLES, TEXTS, Assignment, read_recipe
 from sim.plugins.strategy import BoundPolicy, Strategy
-from sim.plugins.tracebacks import place_of
 
 DEFAULT_BASE = "expert"
 WEIGHTS, ROLL_OUT = "weights", "roll_out"

@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 
 from sim import parsing
 from sim.compiler.digests import digest
+from sim.compiler.plugins.notices import place_of
 from sim.compiler.plugins.snapshot import Snapshot
 from sim.errors import InputError, unknown
 from sim.game.decisions import BASE_SLOTS, SLOTS, slots_in_play, where_asked
@@ -15,7 +16,7 @@ from sim.game.presets import PRESETS
 from sim.game.rules import Rules
 from sim.network.weights import Weights, best_for
 from sim.plugins.definition import Policy
-from sim.plugins.tracebacks import describe_failure, place_of
+from sim.plugins.tracebacks import describe_failure
 from sim.policy.declarations import Parameter, Parameters, Value
 
 Item = TypeVar("Item")

@@ -3,18 +3,12 @@
 import re
 import sys
 import traceback
-from typing import Any
 
 from sim.compiler import Record
 from sim.compiler.origins import is_users_file
 from sim.errors import InputError, closest
 
 NOT_IN_THE_API = re.compile(r"cannot import name '(\w+)' from 'sim.policy'")
-
-
-def place_of(function: Any) -> str:
-    """Where a function is defined, as "file, line N"."""
-    return f"{function.__code__.co_filename}, line {function.__code__.co_firstlineno}"
 
 
 def describe_failure(error: BaseException, fallback: str) -> str:

@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike
 
 from sim import parsing
 from sim.compiler import Record, Rows
+from sim.compiler.records import check_stored
 from sim.errors import InputError, unknown
 from sim.game.decisions import SLOTS
 from sim.game.presets import PRESETS
@@ -135,6 +136,7 @@ class Memory(Record):
         if not hasattr(getattr(type(self), name, None), "offset"):
             raise AttributeError(f"declare it in {type(self).__name__} first: `{name}: int = 0`")
         super().__setattr__(name, value)
+        check_stored(getattr(self, name), value)
 
     @classmethod
     def blank(cls) -> Self:

@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sim.compiler import address_of, call
+from sim.compiler.plugins.notices import why_it_gave_up
 from sim.compiler.records import layout
 from sim.errors import PolicyError, RunError, notices
 from sim.game.batch import NO_LIMIT, Batch
@@ -20,7 +21,6 @@ from sim.game.formatting import counted_cards
 from sim.game.outcome import POLICY_FAILED, Outcome
 from sim.game.rules import Rules
 from sim.game.table import Table
-from sim.plugins.compile_errors import why_it_gave_up
 from sim.plugins.strategy import Strategy
 from sim.plugins.tracebacks import describe_failure
 from sim.runner.commands import replay_command
@@ -116,7 +116,8 @@ class Player:
         """Compiled code cannot say what went wrong. Python can, or else it finishes the game."""
         if self._interpret == "roll-outs too":
             raise RunError(f"the engine failed in game {batch.index} of seed {batch.seed}")
-        notice = why_it_gave_up(self.wiring.last_asked(batch))
+        policy = self.wiring.last_asked(batch)
+        notice = why_it_gave_up(policy.function, policy.name)
         with self._fallback_lock:  # threads would only queue for the interpreter
             fallback = self._fallback or Player(
                 self.strategy, self.rules, "roll-outs too" if self._interpret else True

@@ -16,7 +16,6 @@ from sim.policy import MOON, SUN
 from tests.support.plugins import compiled_games, games, player, plugin, throwing, write
 
 ENUM = "from enum import Enum\nclass Throw(Enum):\n    SUNS = 0\n    MOONS = 1\n"
-JITTED = "from numba import njit\n@njit\ndef mark(): return {0}\n"
 
 
 def as_a_new_process():
@@ -37,7 +36,7 @@ def _keep_loaded_code():
     [
         (ENUM + "THROW = Throw({})", "THROW.value"),
         (ENUM + "THROWS = (Throw({}),)", "THROWS[0].value"),
-        (JITTED + "MARKS = (mark,)", "MARKS[0]()"),
+        ("def mark(): return {}\nMARKS = (mark,)", "MARKS[0]()"),
         ("import math\nmath.wanted = {}", "math.wanted"),
         ("import numpy as np\nKIND = np.dtype(('i8', 'f8')[{}])", "(np.full(1, 0.5, KIND)[0] > 0)"),
     ],

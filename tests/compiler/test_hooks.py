@@ -8,12 +8,11 @@ import pytest
 
 from sim.compiler import arrays, call, compiled, fragments, programs
 from sim.compiler.cache import entry_point
-from sim.compiler.plugins import strict
+from sim.compiler.plugins import guards, pipeline
 from sim.compiler.plugins.snapshot import Snapshot
-from sim.compiler.plugins.strict import guards
 
 SUBCLASSES = (
-    *(fragments.Fragment, fragments.FragmentCompiler, strict.StrictCompiler),
+    *(fragments.Fragment, fragments.FragmentCompiler, pipeline.StrictCompiler),
     *(programs.Program, programs.ProgramCompiler, guards.GuardedLower),
 )
 OVERRIDES = {

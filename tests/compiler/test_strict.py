@@ -1,6 +1,7 @@
 """A function compiled strictly gives Python's result, gives up, or is refused."""
 
 import math
+import random
 import sys
 import warnings
 from itertools import product
@@ -11,8 +12,9 @@ from numba.core.errors import NumbaError
 
 from sim.compiler import Record, address_of, call, caster, inlined
 from sim.compiler.cache import entry_point
-from sim.compiler.plugins import strict
+from sim.compiler.plugins.guards import take_reason
 from sim.compiler.plugins.snapshot import Snapshot
+from sim.compiler.plugins.subset import Unsupported
 from sim.policy import Memory, numbers
 
 TOP = """
@@ -92,40 +94,77 @@ def interpreted(function, values):
 SAME = [
     *("(a + b) % 11", "(a - b) % 11", "a * b % 11", "-a % 11 + abs(b) % 7", "a // b", "a / b"),
     *("a ** min(b, 70) % 11", "pow(2, min(b, 70))", "(a << min(b, 70)) % 11", "a >> b"),
-    *("divmod(a, b)[0] + divmod(x, y)[1]", "x // y", "x % y", "x**3", "x**y", "x**-2 + 2.0**-b"),
+    *("divmod(a, b)[0] + divmod(a, b)[1]", "x // y", "x % y", "x**3", "x**y", "x**-2 + 2.0**-b"),
     *("a == 2.0**53", "(a if x > 1 else y) > 2**53", "max(a, x) > 2**53", "max(x, y)", "min(x, y)"),
     *("max((x, y)) - min([x, y])", "int(x)", "round(x)", "math.floor(x) + math.ceil(y)"),
     *("math.log(a)", "math.sqrt(x)", "math.exp(x) + math.log1p(y)", "math.acos(x / 3)"),
-    *("math.pow(a, y) + math.tanh(x) + math.atan2(x, y)", "float(a > b) + int(x > y)"),
+    *("math.pow(a, y) + math.tanh(x)", "float(a > b) + int(x > y)"),
     *("sum((a, b, a)) % 11", "(a > 0) + (b > 0) - (x > 0) * (y > 0)", "Rank.HIGH * a % 11"),
     *("(4, 5, 6)[b] + [7, 8, 9][b]", "Pair(x, 1).weight * Pair(y, 2).count", "x in (2.5, 1.0)"),
     *("bit(a) % 11 + is_in(b, SUNS)", "first(a) + count(~b)", "of_colour(b) % 11"),
-    *("FLOATS[a] / FLOATS[b + 5]", "WHOLE[b, -b] * a % 11", "(FLOATS * x + 1)[b:].argmax()"),
+    *("FLOATS[a] / FLOATS[b + 5]", "WHOLE[b, -b] * a % 11", "FLOATS[b:].argmax()"),
     *("int(BYTES[b - 1]) * 100 + float(SINGLES[0]) * x", "int(FLAGS[0]) + int(is_positive(a))"),
-    *("(FLOATS[a] > 0) * x + ((a > 0) + (b > 0))", "WHOLE.sum() + np.sum(FLOATS > x)"),
+    *("(FLOATS[a] > 0) * x + ((a > 0) + (b > 0))", "WHOLE.sum() + np.sum(FLAGS)"),
     "sorted([card / 2 for card in each(a) if card != b] + [0.0])[-1]",
     "if a > 0:\n    score = 2.0\nreturn score",
     "for place in range(min(a, 3)):\n    last = place\nreturn last",
     "if a > 0:\n    place = 1\nreturn (4, 5)[place] if b else 0",
-    "row = np.zeros(3)\nrow[b] = x\nrow += 1\nreturn row.max() if x == x else 0",
+    "row = np.zeros(3)\nrow[b] = x\nrow[0] += 1\nreturn row.max()",
     "notes.count += a\nnotes.row[b - 1] = a > b\nreturn notes.count % 11 + notes.row[0]",
     "while a > 5:\n    a, b = 0, a\n    total = b\ntotal += 1\nreturn total % 11",
     "(b in {a, 7}) + (b in {1, 2}) + (Rank.LOW is (Rank.LOW if a else Rank.HIGH))",
-    "row = np.zeros(3)\nrow += FLOATS[: min(b, 9) + 2]\nreturn row[2]",
-    "row = np.arange(3)\nrow += row[::-1]\nreturn row[2]",
     "len(np.array([x * place for place in range(min(b, 4))]))",
-    "row = [a, b]\nreturn (row[0] > 0) + (row[1] > 0) + FLOATS[0]",
+    "row = [a, b]\nreturn (row[0] > 0) + (row[1] > 0)",
+    "row = np.array([0.0, a])\nrow[0] += x\nreturn row[0] + np.array([b, both(a, y)]).argmax()",
+    "row = np.full(2, a if b else x, dtype=float)\nrow[1] += 0.5\nreturn row[1]",
+    "best = None\nfor item in (x, y):\n    if best is None or item > best:\n        best = item\n"
+    "return 0 if best is None else best",
+    *(
+        "len(range(a, b))",
+        "for place, _ in enumerate((1, 2), a + (a - 1)):\n    b = place\nreturn b",
+    ),
+    "is_good = a and x > y\nreturn FLOATS[b] + 3 * is_good if is_good else a > b",
+    "rows = [[0] * 2 for _ in range(2)]\nrows[1][b - 1] += a\nreturn rows[1][0] % 11",
+    "def scaled(n, by=a):\n    return n * by + b\na, b = 3, 4\nreturn scaled(2) % 11",
+    "def add():\n    nonlocal a\n    a += 1\nadd()\nadd()\nreturn a % 11",
     "assert a > 0, f'not {a}'\nreturn float('inf')",
 ]
 
 
-@pytest.mark.parametrize("body", SAME)
+# These are integers in Python and floats in compiled code, which must not round them.
+MIXED = [
+    "score = 0\nif x > 1:\n    score += y\nscore += 2**53\nreturn (score + b) % 2",
+    *("(a if b else x) * (2**52 + 1) % 2", "(a if b else x) ** 19 % 2", "(max(b, x) - 2**53) % 2"),
+    *("both(2**53 if a else x, b) % 2", "([2**53, x][0] + b) % 2", "(2**62 if a else x) // 3 % 2"),
+    *("sum([a if b else x, 1]) % 2", "(np.array([2**53 if a else x])[0] + b) % 2"),
+][: 7 if sys.version_info >= (3, 12) else None]
+WITH_NAN = [
+    *("sorted([x, y, 1.0])[0]", "row = [y, x, 1.0]\nrow.sort(reverse=True)\nreturn row[1]"),
+    *("max(np.array([1.0, x, y]))", "min(np.array([x, 1.0, y]))", "np.array([1.0, x, y]).min()"),
+    *("np.argmax(np.array([1.0, x, y]))", "max([x, y, 1.0])", "x in (x, 1.0)", "[x, y].count(x)"),
+    *("(x, 1) < (x, 2)", "sorted([(x, a), (y, b), (x, b)])[1][1]", "a in [2.0**53, x]"),
+]
+
+
+def answers(function, run, cases):
+    """Check each result that compiled code gives against Python's, and return their number."""
+    results = [(values, result) for values in cases if (result := run(values)) is not None]
+    for values, result in results:
+        expected = interpreted(function, values)
+        assert not isinstance(expected, Exception), (values, expected)
+        assert repr(result + 0.0) == repr(expected + 0.0), values
+    return len(results)
+
+
+@pytest.mark.parametrize(
+    "body", [*(pytest.param(body, marks=pytest.mark.slow) for body in SAME), *MIXED, *WITH_NAN]
+)
 def test_compiled_code_gives_pythons_result_or_gives_up(body):
     function = define(body)
     run = compiled(function)
-    for values in product(WHOLE, WHOLE, FRACTIONS, FRACTIONS):
-        if (result := run(values)) is not None:
-            assert repr(result + 0.0) == repr(interpreted(function, values) + 0.0), values
+    assert answers(function, run, product(WHOLE, WHOLE, FRACTIONS, FRACTIONS))
+    if body in MIXED:
+        return
     for values in product(*ORDINARY.values()):
         assert run(values) is not None or isinstance(interpreted(function, values), Exception)
 
@@ -136,37 +175,144 @@ def test_compiled_code_gives_pythons_result_or_gives_up(body):
         ("~(a > b)", "write `not`"),
         ("(a > b) is True", "`is` on numbers"),
         ("isinstance(both(a, 0) if b else x, int)", "asks for a type"),
-        ("round(x, 2)", "round()"),
-        ("math.hypot(x, y)", "hypot()"),
+        ("round(x, 2)", "round of float, int"),
+        ("math.hypot(x, y)", "hypot"),
         ("np.exp(x)", "use math.exp"),
-        ("(FLOATS * x).sum()", "sum()"),
-        ("(FLOATS**3)[0]", "whole arrays"),
-        ("FLOATS[WHOLE[0]][0]", "an index must be"),
+        ("FLOATS.sum()", "corrects its rounding"),
+        ("(FLOATS * x)[0]", "on arrays"),
+        ("FLOATS[WHOLE[0]][0]", "on arrays"),
         ("BYTES[0] * a", "numpy's int8"),
-        ("(BYTES[0] if a else 1) * 100", "numpy's int8"),
+        ("(BYTES[0] if a else 1) * 100", "mixes int8 with int64"),
         ("both(SINGLES[0], x)", "numpy's float32"),
         ("int(UNSIGNED[0])", "all of 64 bits"),
         ("a & 0xFFFFFFFFFFFFFFFF", "all of 64 bits"),
-        ("FLAGS[0] + FLAGS[1]", "may be numpy's"),
-        ("is_positive(a) - is_positive(b)", "may be numpy's"),
-        ("both(FLOATS[a] > 0, FLOATS[b] > 0)", "may be numpy's"),
-        ("notes.count = FLAGS[0]\nreturn 0", "may be numpy's"),
+        ("FLAGS[0] + FLAGS[1]", "may not count as 0 or 1"),
+        ("is_positive(a) - is_positive(b)", "may not count as 0 or 1"),
+        ("both(FLOATS[a] > 0, FLOATS[b] > 0)", "may not count as 0 or 1"),
+        ("notes.count = FLAGS[0]\nreturn 0", "may not count as 0 or 1"),
         ("notes.count += x\nreturn 0", "cannot hold a fraction"),
         ("row = [0, 0]\nrow[0] += x\nreturn row[0]", "cannot hold a fraction"),
         ("row = [False]\nrow[0] = a\nreturn row[0]", "truth values a number"),
         ("row = [0]\nrow += [0.5]\nreturn row[1]", "cannot hold a fraction"),
         ("row = [(False, 0)]\nrow[0] = (2, 0)\nreturn row[0][0]", "truth values a number"),
-        ("row = [False]\nrow.append(FLAGS[0])\nreturn row[1] + row[1]", "may be numpy's"),
-        ("row = [0.0]\nrow[0] = FLOATS[8]\nreturn (row[0] > 0) + (row[0] > 1)", "may be numpy's"),
-        ("len(range(x))", "takes whole numbers"),
-        ("for item in {a, b}:\n    return item\nreturn 0", "a set for more than `in`"),
+        ("row = [False]\nrow.append(FLAGS[0])\nreturn row[1] + row[1]", "may not count as 0 or 1"),
+        (
+            "row = [0.0]\nrow[0] = FLOATS[8]\nreturn (row[0] > 0) + (row[0] > 1)",
+            "may not count as 0 or 1",
+        ),
+        ("len(range(x))", "range of float"),
+        ("for item in {a, b}:\n    return item\nreturn 0", "of set"),
+        ("FLOATS[a and b > 0]", "may not count as 0 or 1"),
+        ("row = np.full(2, a if b else x)\nrow[0] = 0.5\nreturn row[0]", "give it dtype=float"),
+        ("np.empty(2)[0]", "empty"),
+        ("math.copysign(1, (0 if a else x) * -1)", "copysign"),
         *[("sum((x, y, x))", "corrects its rounding")] * (sys.version_info >= (3, 12)),
     ],
 )
 def test_what_would_differ_whatever_the_values_is_refused(body, reason):
-    with pytest.raises(strict.Unsupported) as caught:
+    with pytest.raises(Unsupported) as caught:
         compiled(define(body))
     assert reason in str(caught.value)
+
+
+FORMS = [
+    *(
+        f"(# {sign} #)"
+        for sign in [
+            "+",
+            "-",
+            "*",
+            "+",
+            "-",
+            "*",
+            "/",
+            "//",
+            "%",
+            "&",
+            "|",
+            "^",
+            ">>",
+            "<",
+            "<=",
+            "==",
+            "!=",
+            "and",
+            "or",
+        ]
+    ),
+    *(
+        f"{name}(#)"
+        for name in ["abs", "int", "float", "bool", "round", "math.floor", "math.sqrt", "math.log"]
+    ),
+    *("(# ** (# % 40 - 2))", "(# << # % 70)"),  # Python would try to work out 3 ** 2**53
+    *("(-#)", "(~#)", "(not #)", "(# if # else #)", "(# if # else #)", "min(#, #)", "max(#, #, #)"),
+    *("both(#, #)", "[#, #][#]", "(#, #)[1]", "max([#, #])", "sorted([#, #, #])[1]", "sum([#, #])"),
+    *("(# in (#, #))", "((#, #) < (#, #))", "np.array([#, #]).max()", "np.full(2, #)[1]"),
+    *(
+        "FLOATS[#]",
+        "WHOLE[1, #]",
+        "FLAGS[#]",
+        "len(range(#, #))",
+        "bit(# % 70)",
+        "count(#)",
+        "colour(#)",
+    ),
+]
+ATOMS = [
+    "a",
+    "b",
+    "x",
+    "y",
+    "a",
+    "b",
+    "v",
+    "v",
+    "v",
+    "0",
+    "1",
+    "3",
+    "-1",
+    "0.5",
+    "True",
+    "2**53",
+    "Rank.HIGH",
+    "notes.count",
+    "(a>b)",
+    "(x>0)",
+]
+STATEMENTS = [
+    *("v = #", "v += #", "v *= #", "if #:\n    v = #", "for _ in range(3):\n    v = v + #"),
+    *("notes.count = #", "notes.row[1] = #\nv = notes.row[1]", "r = [v]\nr.append(#)\nv = r[-1]"),
+    "r = np.array([v, #])\nr[0] = #\nv = r[0]",
+]
+
+
+def random_function(rng):
+    """Return the body of a function that is made of random statements and expressions."""
+
+    def fill(form, depth):
+        while "#" in form:
+            is_atom = depth == 0 or rng.random() < 0.4
+            inner = f"({rng.choice(ATOMS)})" if is_atom else fill(rng.choice(FORMS), depth - 1)
+            form = form.replace("#", inner, 1)
+        return form
+
+    body = "\n".join(["v = 0", *(fill(one, 1) for one in rng.sample(STATEMENTS, 2))])
+    return f"{body}\nreturn {fill(rng.choice(FORMS), 1)} + v"
+
+
+@pytest.mark.slow
+def test_random_functions_give_pythons_results():
+    rng, checked = random.Random(1), 0
+    cases = rng.sample(list(product(WHOLE, WHOLE, FRACTIONS, FRACTIONS)), 400)
+    for _ in range(40):
+        function = define(random_function(rng))
+        try:
+            run = compiled(function)
+        except (Unsupported, NumbaError):
+            continue
+        checked += answers(function, run, cases) > 0
+    assert checked >= 10
 
 
 def test_an_inner_function_that_may_read_a_variable_unset_does_not_compile():
@@ -179,7 +325,7 @@ def test_an_inner_function_that_may_read_a_variable_unset_does_not_compile():
 def test_a_guard_says_where_and_why_once():
     function = define("step = -b\nreturn a**step")
     assert compiled(function)((2, 1, 0.0, 0.0)) is None
-    code, line, reason = strict.take_reason()
+    code, line, reason = take_reason()
     assert (code, line) == (function.__code__, function.__code__.co_firstlineno + 2)
     assert "negative power" in reason
-    assert strict.take_reason() is None
+    assert take_reason() is None

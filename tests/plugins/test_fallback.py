@@ -37,6 +37,61 @@ def test_a_rare_branch_gives_pythons_games_and_totals(score):
     assert csvs("compiled") == csvs("python")
 
 
+@pytest.mark.parametrize(
+    "score",
+    [
+        "((2**53 if card < 99 else 0.5) + card) % 2",
+        "sorted([float('nan'), card, 1.0 * symbol(card), 2.5])[-1]",
+    ],
+)
+def test_a_rounded_integer_or_a_sorted_nan_is_left_to_python(score, caplog):
+    plugin(f"def discard(view, card): return {score}")
+    assert compiled_games("mine.py") == games("mine.py", interpret=True)
+    assert "line 3 cannot always run compiled" in caplog.text
+
+
+@pytest.mark.parametrize("interpret", [False, True])
+@pytest.mark.parametrize("field", ["count", "row[1]"])
+def test_an_integer_too_large_for_memory_is_an_error(field, interpret):
+    plugin(f"""
+        class Notes(Memory): row: numbers(2); count: int
+        def discard(view, card, memory: Notes):
+            memory.{field} += 2**62
+            return 0
+    """)
+    assert player("mine.py").is_compiled
+    with pytest.raises(sim.PolicyError, match=r"line 5: OverflowError: .* only 64 bits"):
+        games("mine.py", interpret)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("helpers", ["wrapped", "HELPERS[0]"])
+def test_a_helper_that_numba_compiled_is_called_from_plain_python(helpers):
+    plugin(f"""
+        import numba
+        wrapped = numba.njit(lambda card: (card + 1) * 2**61)
+        HELPERS = (wrapped,)
+        def discard(view, card): return {helpers}(card)
+    """)
+    assert not player("mine.py").is_compiled
+    assert games("mine.py") == games("mine.py", interpret=True)
+
+
+@pytest.mark.parametrize("row", ["view.doors", "TABLE"])
+def test_numbas_own_setting_does_not_turn_off_the_checks_on_indices(row, monkeypatch):
+    assert games("basic")  # so that the engine is loaded already
+    monkeypatch.setenv("ONIRIM_CACHE", "cache")
+    monkeypatch.setattr("numba.core.config.BOUNDSCHECK", 0)  # as NUMBA_BOUNDSCHECK=0 sets it
+    plugin(f"""
+        import numpy as np
+        TABLE = np.zeros(8)
+        def discard(view, card): return {row}[8 + card % 2]
+    """)
+    assert player("mine.py").is_compiled
+    with pytest.raises(sim.PolicyError, match="line 5: IndexError"):
+        games("mine.py")
+
+
 def test_such_a_game_replays_and_reviews_once():
     plugin("def discard(view, card): return 2 ** -card if view.turn > 9 else -symbol(card)")
     for verb in (sim.replay, sim.review):

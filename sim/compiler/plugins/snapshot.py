@@ -1,4 +1,4 @@
-"""Prepares a user's function for numba, with every helper and value that it reaches.
+"""This module prepares a user's function for numba, with all that it reaches.
 
 numba freezes globals into machine code. So it is given a twin of the function, whose globals are
 only those that the snapshot's digest describes by content. What cannot be described is left out,
@@ -18,22 +18,22 @@ from typing import Any
 
 import numba
 import numpy as np
-from numba.extending import is_jitted
 
 from sim.compiler.arrays import array_symbol, linked_copy
-from sim.compiler.digests import code_digest, digest
+from sim.compiler.digests import code_digest, digest, module_digest
 from sim.compiler.fragments import AS_FRAGMENT
 from sim.compiler.functions import is_primitive, register
 from sim.compiler.origins import is_ours, is_toolchain
-from sim.compiler.plugins import strict
+from sim.compiler.plugins import guards
+from sim.compiler.plugins.pipeline import StrictCompiler
 
-LIBRARIES = (builtins, math, operator, np, np.linalg, numba)  # their versions describe them
+LIBRARIES = (builtins, math, operator, np)  # their versions describe them
 LITERALS = (bool, int, float, complex, str, bytes, range, slice, type(None), type(...))
 OPERATORS = {*dir(int), *dir(tuple), "value"} - {"__init__", "__repr__", "__str__", "__format__"}
 # Left unsaid, the error model is the caller's, under which dividing by zero gives infinity.
 CHECKED = {"boundscheck": True, "error_model": "python"}
 UNCHECKED = {"boundscheck": False, "error_model": "numpy"}
-SMALL_FUNCTION = 700  # bytes of bytecode; smaller helpers melt into their callers
+SMALL_FUNCTION = 700  # bytes of bytecode; smaller helpers are inlined
 LEFT_OUT = object()  # numba has no type for it
 
 _twins: dict[tuple[str, str, int], Any] = {}
@@ -41,7 +41,7 @@ _twins: dict[tuple[str, str, int], Any] = {}
 
 @dataclass(frozen=True)
 class Frozen:
-    """A value as compiled code will see it."""
+    """This class describes a value as compiled code will see it."""
 
     digest: str  # the same in every process
     twin: Callable[[], Any]  # makes what compiled code uses in place of the value
@@ -49,7 +49,7 @@ class Frozen:
 
 
 class Snapshot:
-    """A function and all that it reaches, as they are now.
+    """This class holds a function and all that it reaches, as they are now.
 
     `salt` must tell apart any argument types that share a name, since numba links by name.
     """
@@ -64,11 +64,11 @@ class Snapshot:
 
     @property
     def names(self) -> set[str]:
-        """Every global and attribute that it or its helpers name."""
+        """Return every global and attribute that the function or its helpers name."""
         return {name for function in self.functions for name in _names_in(function.__code__)}
 
     def _take(self, value: Any, names: tuple[str, ...]) -> Frozen:
-        """`names` are the attributes that may be read from a module."""
+        """Freeze any value. `names` are the attributes that may be read from a module."""
         if isinstance(value, ModuleType):
             return self._take_module(value, names)
         if isinstance(value, tuple):
@@ -80,9 +80,7 @@ class Snapshot:
             return Frozen("exception", lambda: Exception)  # only plain Python tells them apart
         if description := _describe(value):
             return Frozen(description, lambda: value, "numpy" in description)
-        if (is_jitted(value) and value._can_compile) or (  # a twin would lack fixed signatures
-            isinstance(value, FunctionType) and not is_toolchain(value.__code__.co_filename)
-        ):
+        if isinstance(value, FunctionType) and not is_toolchain(value.__code__.co_filename):
             return self._take_once(value)
         return _left_out(value)
 
@@ -106,17 +104,16 @@ class Snapshot:
         parts = {place: self._take(item, names) for place, item in enumerate(items)}
         return _joined(kind, parts, lambda: tuple.__new__(type(items), _twins_of(parts).values()))
 
-    def _take_once(self, value: Any) -> Frozen:
+    def _take_once(self, function: FunctionType) -> Frozen:
         """Freeze a function however often it is reached, and note if it reaches itself."""
-        function = getattr(value, "py_func", value)
-        if value not in self._taken:
-            self._taken[value] = None
-            self._taken[value] = self._take_function(function, value)
-        elif self._taken[value] is None:
+        if function not in self._taken:
+            self._taken[function] = None
+            self._taken[function] = self._take_function(function)
+        elif self._taken[function] is None:
             self.recursive.append(function)
-        return self._taken[value] or _left_out(value)
+        return self._taken[function] or _left_out(function)
 
-    def _take_function(self, function: Any, value: Any) -> Frozen:
+    def _take_function(self, function: FunctionType) -> Frozen:
         """Freeze a function's code, its compiler options and all that it reads."""
         code = function.__code__
         if not is_ours(code.co_filename):
@@ -129,27 +126,20 @@ class Snapshot:
             for name, member in reached.items()
         }
         options = options | {"forceinline": len(code.co_code) < SMALL_FUNCTION}
-        if is_jitted(value):  # its author has asked for numba's meaning, and gets it either way
-            given = {**value.targetoptions, "locals": dict(value.locals), "nopython": None}
-            options |= {name: option for name, option in given.items() if option is not None}
-        else:
-            options |= {"pipeline_class": strict.StrictCompiler}
-
-        @cache
-        def twin() -> Any:
-            return self._twin(function, frozen.digest, parts, options)
-
         kind = _describe(code), sorted(options.items()), hasattr(function, "is_expansion")
-        frozen = _joined(kind, parts, twin)
+        frozen: Frozen = _joined(
+            kind, parts, cache(lambda: self._twin(function, frozen.digest, parts, options))
+        )
         return frozen
 
     def _twin(
         self, function: Any, key: str, parts: Mapping[str, Frozen], options: dict[str, Any]
     ) -> Any:
-        """The compilable copy of a function, which sees only its frozen parts."""
-        code, is_policy = function.__code__, function is self._function
-        may_get_numpy = self._root.uses_numpy and not is_policy
-        name = f"{code.co_name}_{digest(key, self._salt, may_get_numpy, is_policy)}"
+        """Return the compilable copy of a function, which sees only its frozen parts."""
+        code, is_root = function.__code__, function is self._function
+        uses_numpy = self._root.uses_numpy
+        suffix = digest(key, self._salt, uses_numpy, is_root, module_digest(__file__))
+        name = f"{code.co_name}_{suffix}"
         scope: dict[str, Any] = _twins_of(parts) | {"__name__": __name__}
         place = name, code.co_filename, code.co_firstlineno
         if place not in _twins:
@@ -157,18 +147,19 @@ class Snapshot:
             copy = FunctionType(code, scope, None, scope["<defaults>"], closure)
             copy.__qualname__ = name
             numpy_names = {variable for variable, part in parts.items() if part.uses_numpy}
-            sources = strict.NumpySources(numpy_names, may_get_numpy, is_policy)
-            copy.__dict__.update(function.__dict__, numpy_sources=sources, digest=name)
+            vars(copy).update(vars(function), digest=name, is_root=is_root)
+            vars(copy)["numpy_names"] = numpy_names if uses_numpy else None
+            options = options | {"pipeline_class": StrictCompiler}
             if hasattr(function, "is_expansion"):
                 _twins[place] = register(copy, **options)
             else:
                 _twins[place] = numba.njit(**AS_FRAGMENT | options)(copy)
-        strict.sources[name] = code
+        guards.sources[name] = code
         return _twins[place]
 
 
 def _joined(kind: object, parts: Mapping[Any, Frozen], twin: Callable[[], Any]) -> Frozen:
-    """A frozen value made of others, whose digest covers theirs."""
+    """Return a frozen value that is made of others, and whose digest covers theirs."""
     key = digest(kind, {name: part.digest for name, part in parts.items()})
     return Frozen(key, twin, any(part.uses_numpy for part in parts.values()))
 
@@ -178,19 +169,19 @@ def _twins_of(parts: Mapping[Any, Frozen]) -> dict[Any, Any]:
 
 
 def _as_in_the_engine(value: Any) -> Frozen | None:
-    """One of our own functions, such as `bit`, without the guards that its twin would have."""
+    """Freeze one of our functions, such as `bit`, without the guards of a twin."""
     if isinstance(value, FunctionType) and is_ours(value.__code__.co_filename):
         return Frozen(code_digest(value), lambda: value)
     return None
 
 
 def _left_out(value: object) -> Frozen:
-    """The stand-in for a value that compiled code may not use."""
+    """Return the stand-in for a value that compiled code may not use."""
     return Frozen(f"left out: {type(value).__name__}", lambda: LEFT_OUT)
 
 
 def scope_of(function: FunctionType) -> dict[str, Any]:
-    """The globals, built-ins and enclosing variables that a function reads."""
+    """Return the globals, built-ins and enclosing variables that a function reads."""
     visible = vars(builtins) | function.__globals__
     scope = {name: visible[name] for name in _globals_in(function.__code__) if name in visible}
     for name, cell in zip(function.__code__.co_freevars, function.__closure__ or (), strict=True):
@@ -199,19 +190,19 @@ def scope_of(function: FunctionType) -> dict[str, Any]:
 
 
 def _names_in(code: CodeType) -> set[str]:
-    """The globals and attributes that some code names, inner functions included."""
+    """Return the globals and attributes that some code names, inner functions included."""
     return {name for inner in code_objects(code) for name in inner.co_names}
 
 
 @lru_cache(maxsize=1024)
 def _globals_in(code: CodeType) -> list[str]:
-    """Not attributes: `params.door` has nothing to do with a function named `door`."""
+    """Return the globals that some code reads, among which `params.door` puts no `door`."""
     steps = (step for inner in code_objects(code) for step in dis.get_instructions(inner))
     return sorted({step.argval for step in steps if step.opname == "LOAD_GLOBAL"})
 
 
 def code_objects(code: CodeType) -> Iterator[CodeType]:
-    """A function's code, and that of the functions and comprehensions inside it."""
+    """Yield a function's code, and that of the functions and comprehensions inside it."""
     yield code
     for constant in code.co_consts:
         if isinstance(constant, CodeType):
@@ -219,7 +210,7 @@ def code_objects(code: CodeType) -> Iterator[CodeType]:
 
 
 def _describe(value: Any) -> str | None:
-    """Text that says all about a value that reaches no function of the user's; or None."""
+    """Return text that says all about a value, or None if no text could."""
     if type(value) in LITERALS:
         return hex(value) if type(value) is int else repr(value)  # repr limits an int's digits
     if isinstance(value, np.number | np.bool_ | np.dtype):
@@ -247,7 +238,7 @@ def _describe(value: Any) -> str | None:
 
 
 def _describe_class(kind: type) -> str | None:
-    """An Enum or a named tuple, unless it changes an operator, which numba would not notice."""
+    """Describe an Enum or a named tuple, unless it changes an operator, which numba ignores."""
     fields = getattr(kind, "_fields", ()) if issubclass(kind, tuple) else ()
     for owner in kind.__mro__:
         for name in OPERATORS.union(fields).intersection(vars(owner)):

@@ -1,21 +1,21 @@
-"""Says, in the user's terms, why a policy cannot be compiled."""
+"""This module says, in the user's terms, why a function cannot be compiled."""
 
 import dis
 import linecache
 import random
 import re
 import traceback
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from types import FunctionType, ModuleType
+from typing import Any
+
+from numba.extending import is_jitted
 
 from sim.compiler.origins import is_ours, is_toolchain, is_users_file
-from sim.compiler.plugins import strict
+from sim.compiler.plugins.guards import take_reason
 from sim.compiler.plugins.snapshot import Snapshot, code_objects, scope_of
-from sim.compiler.plugins.strict.subset import MATMUL
-from sim.game.cards import name
-from sim.plugins.definition import Policy
-from sim.plugins.tracebacks import place_of
+from sim.compiler.plugins.subset import ON_ARRAYS, Unsupported
 
 AS_PLAIN_PYTHON = "as plain Python: the same games, but far more slowly."
 LONG_TUPLE = "it builds a tuple of over 30 items, or with *; define it at the top of the file"
@@ -45,13 +45,18 @@ REASONS = {
     r"Signature mismatch|Cannot bind ": "a call has the wrong arguments",
     r"the view and the parameters are read-only|a whole-number field cannot .*": r"\g<0>",
     r">>> (truth|bool)\((c_|\w+(Pile|Cards))": "a row is not true or false; test its len()",
-    r">>> matmul\(": MATMUL,
+    r">>> matmul\(": ON_ARRAYS,
     r">>> setitem\(readonly": "it changes a global array; keep notes in `memory`",
 }
 
 
+def place_of(function: Any) -> str:
+    """Return where a function is defined, as "file, line N"."""
+    return f"{function.__code__.co_filename}, line {function.__code__.co_firstlineno}"
+
+
 def obstacle(frozen: Snapshot) -> str | None:
-    """What keeps a policy from the compiler, as far as can be seen without trying."""
+    """Return what rules out compiling a function, as far as can be seen without trying."""
     # What is wrong inside a library is reported where the user calls it.
     libraries = {
         _package(function)
@@ -67,13 +72,13 @@ def obstacle(frozen: Snapshot) -> str | None:
 
 
 def _package(value: FunctionType | ModuleType) -> str:
-    """The top-level package that a function or module comes from."""
+    """Return the top-level package that a function or module comes from."""
     module = value.__name__ if isinstance(value, ModuleType) else value.__module__
     return str(module).partition(".")[0]
 
 
 def _obstacles_in(function: FunctionType, libraries: set[str]) -> Iterator[tuple[int, str]]:
-    """The line and the reason for each thing in a function that rules out compiling."""
+    """Yield the line and the reason for each thing in a function that rules out compiling."""
     scope = scope_of(function)
     _, *inner = codes = list(code_objects(function.__code__))
     inner_parameters = {name for code in inner for name in code.co_varnames[: code.co_argcount]}
@@ -99,13 +104,19 @@ def _obstacles_in(function: FunctionType, libraries: set[str]) -> Iterator[tuple
 
 
 def _unusable(variable: str, scope: dict[str, object], libraries: set[str]) -> str | None:
-    """Why compiled code may not read a global or enclosing variable; None if it may."""
+    """Return why compiled code may not read a global or enclosing variable, or None."""
     value = scope.get(variable)
     if variable in DEBUGGING and not isinstance(value, int | float | tuple | FunctionType):
         return f"it uses {variable}"
     if isinstance(value, FunctionType | ModuleType) and _package(value) in libraries:
         return f"compiled code cannot use {variable}"
-    if value is name:
+    if is_jitted(value):
+        return f"{variable} has numba's meaning; take off its @njit, as helpers are compiled anyway"
+    if (
+        isinstance(value, FunctionType)
+        and is_ours(value.__code__.co_filename)
+        and value.__name__ == "name"
+    ):
         return "name() gives text, which is for plain Python only"
     if value is random:
         return "`random` is not seeded by the game; take the `rng` argument"
@@ -114,10 +125,10 @@ def _unusable(variable: str, scope: dict[str, object], libraries: set[str]) -> s
     return None
 
 
-def explain(error: Exception, policy: Policy) -> str:
-    """The user's line and the reason, dug out of numba's many-layered report."""
-    if isinstance(error, strict.Unsupported):
-        where = policy.place if is_ours(error.file) else f"{error.file}, line {error.line}"
+def explain(error: Exception, function: Callable[..., Any]) -> str:
+    """Return the user's line and the reason why compiling a function raised an error."""
+    if isinstance(error, Unsupported):
+        where = place_of(function) if is_ours(error.file) else f"{error.file}, line {error.line}"
         return _sentence(where, str(error))
     report = re.sub(r"\x1b\[[\d;]*m", "", f"{error}\n")
     mentions = [[part for part in found if part] for found in PLACE.findall(report)]
@@ -127,8 +138,8 @@ def explain(error: Exception, policy: Policy) -> str:
         if isinstance(getattr(loc, "filename", None), str):
             mentions.append([loc.filename, loc.line])  # type: ignore[union-attr]
     places = [(file, line) for file, line in mentions if _is_plugins(file)]
-    if not places:  # in `best_option` or `picked_option`
-        return _sentence(policy.place, "it must return a number")
+    if not places:  # so it failed in our code that calls the function
+        return _sentence(place_of(function), "it must return a number")
 
     file, line = places[0]
     for pattern, words in REASONS.items():
@@ -139,23 +150,22 @@ def explain(error: Exception, policy: Policy) -> str:
 
 
 def _is_plugins(file: str) -> bool:
-    """Whether a file is a plug-in's or its libraries', not ours or the toolchain's."""
+    """Return whether a file is a plug-in's or its libraries', not ours or the toolchain's."""
     file = file if file.startswith("<") else str(Path(file).resolve())  # numba makes it relative
     return not (is_ours(file) or is_toolchain(file))
 
 
-def why_it_gave_up(policy: Policy) -> str:
-    """The notice for a game that compiled code left to plain Python, which then finished it."""
-    where, reason = policy.place, "it meets a value that only plain Python can handle"
-    if found := strict.take_reason():
+def why_it_gave_up(function: Callable[..., Any], name: str) -> str:
+    """Return the notice for a game that compiled code left to plain Python, which then finished it."""
+    where, reason = place_of(function), "it meets a value that only plain Python can handle"
+    if found := take_reason():
         code, line, reason = found
         where = where if is_ours(code.co_filename) else f"{code.co_filename}, line {line}"
     return (
         f"{where} cannot always run compiled: {reason}.\n"
-        f"  So {policy.name} plays such games {AS_PLAIN_PYTHON}"
+        f"  So {name} plays such games {AS_PLAIN_PYTHON}"
     )
 
 
 def _sentence(where: str, reason: str) -> str:
-    """The notice that some place cannot be compiled."""
     return f"{where} cannot be compiled: {reason}."

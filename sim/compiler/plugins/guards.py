@@ -1,0 +1,229 @@
+"""This module makes compiled code give up on a value that it cannot treat as Python does.
+
+To give up is to raise. The caller then repeats the work in plain Python, which either gives the
+right result or the right error.
+"""
+
+import ctypes
+import math
+import operator
+import threading
+from functools import cached_property
+from types import CodeType
+from typing import Any
+
+from llvmlite import binding, ir
+from numba.core import cgutils, imputils, lowering, typed_passes, types
+from numba.core.compiler_machinery import register_pass
+
+from sim.compiler.lowering import WORD
+from sim.compiler.plugins import operations
+from sim.compiler.plugins.operations import ARITHMETIC, POWERS, Operation, is_math, leaves, plain
+from sim.compiler.plugins.subset import COMPARING, EXACT_TYPES
+from sim.compiler.primitives import lowest_bit
+
+DOUBLE = ir.DoubleType()
+LEAST, EXACT_LIMIT = -(2**63), 2**53
+OVERFLOWING = {operator.add: "sadd", operator.sub: "ssub", operator.mul: "smul"}
+SHIFTS = {operator.lshift, operator.rshift}
+NEGATING = {operator.neg, operator.floordiv, operator.mod, divmod, abs, math.gcd}
+ON_INTEGERS = {*OVERFLOWING, *SHIFTS, *NEGATING, *POWERS, range, lowest_bit}
+TO_WHOLE = (int, round, math.floor, math.ceil, math.trunc)
+
+TOO_LARGE = "an integer here needs more than 64 bits"
+INEXACT = "an integer here is too large to be mixed exactly with fractions"
+NEGATIVE_POWER = "an integer to a negative power is a fraction; write 2.0 ** n for 2 ** n"
+NOT_FINITE = "a number here is NaN or infinite"
+
+sources: dict[str, CodeType] = {}  # by compiled name, since cached code outlives a file's place
+_thread = threading.local()
+
+
+@ctypes.CFUNCTYPE(None, ctypes.c_char_p)
+def _record_reason(text: bytes) -> None:
+    """Keep the reason for `take_reason`. Machine code calls this as a guard gives up."""
+    _thread.reason = text.decode()
+
+
+binding.add_symbol("onirim_give_up", ctypes.cast(_record_reason, ctypes.c_void_p).value)
+
+
+def take_reason() -> tuple[CodeType, int, str] | None:
+    """Return the function, line and reason of this thread's last guard to give up, only once."""
+    name, _, rest = vars(_thread).pop("reason", "").partition(" ")
+    if name not in sources:
+        return None
+    offset, _, reason = rest.partition(" ")
+    return sources[name], sources[name].co_firstlineno + int(offset), reason
+
+
+def _whole_power(base: int, exponent: int) -> int:
+    """Return a power by repeated squaring. Older numba rounds its own through a float."""
+    result = 1
+    while exponent:
+        result *= base if exponent & 1 else 1
+        base, exponent = base * base, exponent >> 1
+    return result
+
+
+class GuardedLower(lowering.Lower):
+    """This class translates a function into LLVM's IR as numba does, and adds the guards."""
+
+    def init(self) -> None:
+        super().init()
+        self._is_checked = self.flags.boundscheck  # a file may turn the common checks off
+        self._unguarded_cast, self.context.cast = self.context.cast, self._cast
+
+    @cached_property
+    def _possible_ints(self) -> set[str]:
+        steps = operations.read_operations(self.func_ir, self.fndesc.typemap)
+        return operations.possible_ints(steps)
+
+    def lower_expr(self, kind: Any, expr: Any) -> Any:
+        """Emit an expression, with the guards that its operands' types call for."""
+        one = operations.read_operation(expr, self.fndesc.typemap)
+        if not (callable(one.function) and set(one.kinds) <= set(EXACT_TYPES)):
+            if one.function in COMPARING and types.float64 in leaves(types.Tuple(one.kinds)):
+                for name in one.operands:
+                    self._guard_items(self.loadvar(name), self.typeof(name))
+            if one.function is enumerate and one.operands[1:]:  # it counts on from there
+                start = self._load(one._replace(operands=one.operands[1:]), types.int64)[0]
+                self._give_up_if(self._is_beyond(start, EXACT_LIMIT), TOO_LARGE)
+            return super().lower_expr(kind, expr)
+        has_floats = types.float64 in one.kinds or one.function is math.pow
+        result = self._on_floats(one) if has_floats else self._on_integers(one)
+        if result is None:
+            result = super().lower_expr(kind, expr)
+        else:
+            its_kind = types.int64 if result.type == WORD else types.float64
+            result = self.context.cast(self.builder, result, its_kind, kind)
+        if result.type == DOUBLE and (is_math(one.function) or one.function in POWERS):
+            self._give_up_if(self._reaches(result, math.inf), NOT_FINITE)  # Python may raise
+        is_arithmetic = has_floats and one.function in ARITHMETIC | POWERS
+        if is_arithmetic and self._is_checked and self._possible_ints.issuperset(one.operands):
+            # Python may be working on two integers here, and then it does not round.
+            dividend = self._load(one, types.float64)[:1] * (one.function is operator.floordiv)
+            for value in (result, *dividend):
+                with cgutils.if_unlikely(self.builder, self._reaches(value, EXACT_LIMIT)):
+                    self._give_up_if(self.builder.not_(self._reaches(value, math.inf)), INEXACT)
+        return result
+
+    def _on_integers(self, one: Operation) -> Any:
+        """Guard an operation on integers. Return its result, or None to leave that to numba."""
+        builder, function = self.builder, one.function
+        if function not in ON_INTEGERS:
+            return None
+        values = self._load(one, types.int64)
+        if function in OVERFLOWING and self._is_checked:
+            pair = getattr(builder, f"{OVERFLOWING[function]}_with_overflow")(*values)
+            self._give_up_if(builder.extract_value(pair, 1), TOO_LARGE)
+            return builder.extract_value(pair, 0)
+        if function in SHIFTS and self._is_checked:
+            value, count = values
+            self._give_up_if(builder.icmp_unsigned(">", count, WORD(63)), TOO_LARGE)
+            if function is operator.rshift:
+                return builder.ashr(value, count)
+            result = builder.shl(value, count)
+            is_lost = builder.icmp_signed("!=", builder.ashr(result, count), value)
+            self._give_up_if(is_lost, TOO_LARGE)
+            return result
+        if function in POWERS:
+            self._give_up_if(cgutils.is_neg_int(builder, values[1]), NEGATIVE_POWER)
+            estimate = self._pow(*(builder.sitofp(value, DOUBLE) for value in values))
+            self._give_up_if(self._reaches(estimate, 0.999 * -LEAST), TOO_LARGE)
+            call = types.int64(types.int64, types.int64)
+            return self.context.compile_internal(builder, _whole_power, call, values)
+        for value in values:
+            if function in NEGATING:
+                self._give_up_if(builder.icmp_signed("==", value, WORD(LEAST)), TOO_LARGE)
+            elif function is range and len(values) > 1:  # numba subtracts the ends
+                self._give_up_if(self._is_beyond(value, -LEAST // 4), TOO_LARGE)
+            elif function is lowest_bit:
+                self._give_up_if(
+                    cgutils.is_null(builder, value), "it takes the first of an empty set"
+                )
+        return None
+
+    def _on_floats(self, one: Operation) -> Any:
+        """Guard an operation on floats. Return its result, or None to leave that to numba."""
+        builder, function = self.builder, one.function
+        if function in (*POWERS, math.pow):
+            return self._pow(*self._load(one, types.float64))
+        if function in TO_WHOLE:
+            self._give_up_if(self._reaches(self._load(one, types.float64)[0], -LEAST), TOO_LARGE)
+        elif function in (min, max):  # Python keeps the earlier one if either is NaN
+            best, *others = self._load(one, types.float64)
+            for other in others:
+                is_better = builder.fcmp_ordered("<" if function is min else ">", other, best)
+                best = builder.select(is_better, other, best)
+            return best
+        return None
+
+    def _guard_items(self, value: Any, kind: Any) -> None:
+        """Give up if a value holds NaN, or an integer that would be rounded beside a float."""
+        builder, kind = self.builder, getattr(kind, "this", kind)
+        value, kind = self.context.cast(builder, value, kind, plain(kind)), plain(kind)
+        if kind == types.float64:
+            self._give_up_if(builder.fcmp_unordered("uno", value, value), "a number here is NaN")
+        elif kind == types.int64:
+            self._cast(builder, value, kind, types.float64)
+        elif isinstance(kind, types.Tuple | types.NamedTuple):
+            for item, its_kind in zip(cgutils.unpack_tuple(builder, value), kind, strict=True):
+                self._guard_items(item, its_kind)
+        elif isinstance(kind, types.IterableType):
+            its_kind = kind.iterator_type.yield_type
+            with imputils.for_iter(self.context, builder, kind, value) as loop:
+                self._guard_items(loop.value, its_kind)
+                self.decref(its_kind, loop.value)
+
+    def _cast(self, builder: Any, value: Any, source: Any, target: Any) -> Any:
+        """Convert a value as numba does, but give up on an integer that a float would round."""
+        result = self._unguarded_cast(builder, value, source, target)
+        is_to_float = types.unliteral(source) == types.int64 and target == types.float64
+        if is_to_float and self._is_checked and builder is self.builder and value.type == WORD:
+            with cgutils.if_unlikely(builder, self._is_beyond(value, EXACT_LIMIT)):
+                self._give_up_if(self._reaches(result, -LEAST), INEXACT)
+                back = builder.fptosi(result, WORD)
+                self._give_up_if(builder.icmp_signed("!=", back, value), INEXACT)
+        return result
+
+    def _pow(self, base: Any, exponent: Any) -> Any:
+        """Call the C library's `pow`, as Python does. LLVM would multiply, and round otherwise."""
+        shape = ir.FunctionType(DOUBLE, [DOUBLE, DOUBLE])
+        function = cgutils.get_or_insert_function(self.module, shape, "pow")
+        function.attributes.add("nobuiltin")
+        return self.builder.call(function, [base, exponent])
+
+    def _load(self, one: Operation, kind: Any) -> list[Any]:
+        """Return the values of an operation's operands, converted to one type."""
+        cast = self.context.cast
+        return [cast(self.builder, self.loadvar(v), self.typeof(v), kind) for v in one.operands]
+
+    def _is_beyond(self, value: Any, limit: int) -> Any:
+        """Emit the test that an integer's magnitude exceeds a limit."""
+        shifted = self.builder.add(value, WORD(limit))
+        return self.builder.icmp_unsigned(">", shifted, WORD(2 * limit))
+
+    def _reaches(self, value: Any, limit: float) -> Any:
+        """Emit the test that a float is NaN, or that its magnitude reaches a limit."""
+        size = self.builder.call(self.module.declare_intrinsic("llvm.fabs", [DOUBLE]), [value])
+        return self.builder.fcmp_unordered(">=", size, DOUBLE(float(limit)))
+
+    def _give_up_if(self, condition: Any, reason: str) -> None:
+        """Emit a guard that records its line and reason, and then raises."""
+        identity = self.func_ir.func_id
+        text = f"{identity.func_qualname} {self.loc.line - identity.firstlineno} {reason}"
+        shape = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t])
+        record = cgutils.get_or_insert_function(self.module, shape, "onirim_give_up")
+        record.attributes.add("cold")
+        with cgutils.if_unlikely(self.builder, condition):
+            self.builder.call(record, [self.context.insert_const_string(self.module, text)])
+            self.call_conv.return_user_exc(self.builder, ArithmeticError)
+
+
+@register_pass(mutates_CFG=True, analysis_only=False)
+class GuardedLowering(typed_passes.NativeLowering):
+    """This pass puts `GuardedLower` in the place of numba's own translation."""
+
+    _name = "guarded_lowering"
+    lowering_class = GuardedLower

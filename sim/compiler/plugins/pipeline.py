@@ -1,0 +1,151 @@
+"""This module holds the compiler for users' functions: numba's, with some passes added."""
+
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from numba.core import analysis, config, inline_closurecall, ir, ir_utils, types
+from numba.core.compiler_machinery import FunctionPass, register_pass
+from numba.core.typed_passes import NativeLowering, NopythonTypeInference
+from numba.core.untyped_passes import InlineClosureLikes
+
+from sim.compiler.fragments import FragmentCompiler, remove_pass
+from sim.compiler.functions import compiled, inlined, primitive
+from sim.compiler.plugins.guards import EXACT_LIMIT, GuardedLowering
+from sim.compiler.plugins.operations import plain
+from sim.compiler.plugins.subset import Unsupported, check_subset
+
+
+class StrictCompiler(FragmentCompiler):
+    """This compiler refuses what is outside the subset, and guards the rest."""
+
+    def define_pipelines(self) -> Any:
+        (pipeline,) = super().define_pipelines()
+        pipeline.add_pass_after(REWRITE, InlineClosureLikes)
+        pipeline.add_pass_after(CHECK_SUBSET, NopythonTypeInference)
+        pipeline.add_pass_after(GuardedLowering, NativeLowering)
+        remove_pass(pipeline, NativeLowering)
+        return [pipeline]
+
+    def compile_extra(self, function: Any) -> Any:
+        """Compile without two of numba's global settings, which its lock lets us change.
+
+        NUMBA_BOUNDSCHECK=0 would drop the checks on indices, and the short cut for an array made
+        from a comprehension gets its length wrong.
+        """
+        saved = config.BOUNDSCHECK, inline_closurecall.enable_inline_arraycall
+        config.BOUNDSCHECK, inline_closurecall.enable_inline_arraycall = saved[0] or None, False
+        try:
+            return super().compile_extra(function)
+        finally:
+            config.BOUNDSCHECK, inline_closurecall.enable_inline_arraycall = saved
+
+
+def _conversion(function: Any, target: Any) -> Any:
+    """Return a form of `int` or `float` that widens a narrow number, as numba's do not."""
+
+    def return_type(kind: Any) -> Any:
+        return target if isinstance(plain(kind), types.Number | types.Boolean) else None
+
+    def generate(context: Any, builder: Any, call: Any, arguments: Any) -> Any:
+        return context.cast(builder, arguments[0], call.args[0], target)
+
+    return primitive(return_type, generate)(lambda number: function(number))
+
+
+@compiled
+def _sum(items: Iterable[Any]) -> Any:
+    """Return the sum, or give up if it is so large that it might wrap around or be rounded."""
+    total, size = 0, 0.0
+    for item in items:
+        total, size = total + item, size + abs(1.0 * item)
+    if size >= EXACT_LIMIT:
+        raise OverflowError
+    return total
+
+
+@inlined
+def _require_set(is_set: bool) -> None:
+    if not is_set:
+        raise UnboundLocalError
+
+
+EXACT_FORMS = {int: _conversion(int, types.int64), float: _conversion(float, types.float64)}
+EXACT_FORMS[sum] = _sum
+for built_in, exact_form in EXACT_FORMS.items():
+    exact_form.stands_for = built_in
+
+
+def _rewrite(state: Any) -> None:
+    """Call the exact forms of built-ins, and raise on reading a variable that is not set yet."""
+    function_ir = state.func_ir
+    entry = function_ir.blocks[min(function_ir.blocks)]
+    doubtful = sorted(_read_before_set(function_ir.blocks))
+    flags = {name: entry.scope.redefine(f"$is_set_{name}", entry.loc) for name in doubtful}
+    body: list[Any] = []
+
+    def emit(value: Any, target: Any = None) -> Any:
+        body.append(ir.Assign(value, target or entry.scope.make_temp(value.loc), value.loc))
+        return body[-1].target
+
+    for block in function_ir.blocks.values():
+        for flag in flags.values() if block is entry else ():
+            emit(ir.Const(False, entry.loc), flag)
+        for statement in block.body:
+            loc, is_assignment = statement.loc, isinstance(statement, ir.Assign)
+            read = statement.value if is_assignment else statement
+            for variable in read.list_vars() if isinstance(read, ir.Inst) else [read]:
+                if isinstance(variable, ir.Var) and variable.name in flags:
+                    check = emit(ir.Global("require_set", _require_set, loc))
+                    emit(ir.Expr.call(check, [flags[variable.name]], (), loc))
+            if exact := _exact_form(function_ir, read):
+                read.func = emit(ir.Global("exact_form", exact, loc))
+            body.append(statement)
+            if is_assignment and statement.target.name in flags:
+                emit(ir.Const(True, loc), flags[statement.target.name])
+        block.body, body = body, []
+    function_ir._definitions = ir_utils.build_definitions(function_ir.blocks)
+
+
+def _exact_form(function_ir: Any, call: Any) -> Any:
+    """Return the function that a call should run instead of its own, if there is one."""
+    if not (isinstance(call, ir.Expr) and call.op == "call" and call.args):
+        return None
+    sources = (
+        ir_utils.guard(ir_utils.get_definition, function_ir, one)
+        for one in (call.func, call.args[0])
+    )
+    function, first = (
+        one.value if isinstance(one, ir.Const | ir.Global | ir.FreeVar) else None for one in sources
+    )
+    if any(function is one for one in (isinstance, type, hasattr)):  # typing would fold these
+        raise Unsupported("it asks for a type, and compiled code mixes int with float", call)
+    is_replaced = any(function is one for one in EXACT_FORMS)
+    return EXACT_FORMS[function] if is_replaced and not isinstance(first, str) else None
+
+
+def _read_before_set(blocks: dict[int, Any]) -> set[str]:
+    """Return the variables that some path reads unset. numba's liveness skips those paths."""
+    uses = analysis.compute_use_defs(blocks)
+    live, before = dict(uses.usemap), None
+    while live != before:
+        before = dict(live)
+        for label, block in reversed(blocks.items()):
+            for later in block.terminator.get_targets():
+                live[label] = live[label] | (live[later] - uses.defmap[label])
+    return {name for name in live[min(blocks)] if not name.startswith("$")}  # not numba's own
+
+
+def _as_pass(function: Callable[[Any], None]) -> Any:
+    """Return one of numba's passes that runs a function of the compiler's state."""
+
+    def run_pass(_: Any, state: Any) -> bool:
+        function(state)
+        return True
+
+    members: dict[str, Any] = {"_name": function.__name__, "run_pass": run_pass}
+    members["__init__"] = lambda self: FunctionPass.__init__(self)
+    kind = type(function.__name__, (FunctionPass,), members)
+    return register_pass(mutates_CFG=False, analysis_only=False)(kind)
+
+
+REWRITE, CHECK_SUBSET = _as_pass(_rewrite), _as_pass(check_subset)

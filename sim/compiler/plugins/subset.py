@@ -1,0 +1,252 @@
+"""This module lists the operations that compile with Python's meaning, and refuses all others."""
+
+import itertools
+import math
+import operator
+import re
+import sys
+from typing import Any
+
+import numpy as np
+from numba.core import types
+
+from sim.compiler.origins import is_ours
+from sim.compiler.plugins import operations
+from sim.compiler.plugins.operations import (
+    ARITHMETIC,
+    COMPARISONS,
+    LOGICAL,
+    POWERS,
+    Operation,
+    leaves,
+)
+from sim.compiler.primitives import lowest_bit
+from sim.compiler.types import SCALAR_TYPES, RecordType, SequenceType
+
+EXACT_TYPES = {types.boolean: "bool", types.int64: "int", types.float64: "float"}
+CATEGORIES = {
+    "narrow": types.Number,  # such as numpy's int8 and float32, whose arithmetic is their own
+    "tuple": types.BaseTuple,
+    "list": types.List,
+    "array": types.Array,
+    "row": SequenceType,
+    "record": RecordType,
+    "set": types.Set,
+    "iterator": types.IteratorType | types.RangeType,
+    "slice": types.SliceType,
+    "text": types.UnicodeType,
+    "enum": types.EnumMember,
+}
+WHOLE, NUMBER = "(bool|int)", "(bool|int|float)"
+SEQUENCE = "(tuple|list|array|row|iterator)"
+
+# Python takes these from the C library too, and none of them shows the sign of a zero.
+MATH = """
+    acos acosh asin asinh atan atanh ceil cos cosh erf erfc exp expm1 fabs floor isfinite isinf
+    isnan log log10 log1p log2 sin sinh sqrt tan tanh trunc
+"""
+EXTREMES = {np.max, np.min, np.argmax, np.argmin}
+SEARCHES = {operator.contains, "list.count", "list.index", "list.remove"}
+COMPARING = {min, max, sorted, "list.sort", *EXTREMES, *SEARCHES, *COMPARISONS}
+STORES = {setattr, operator.setitem, "list.append", "list.insert", "list.extend"}
+MOVES = {"phi", "cast", "build_list"}  # "cast" is numba's name for preparing a return value
+WALKS = {"iternext", "pair_first", "pair_second"}
+
+# Each entry holds some operations, and a pattern for the categories of their operands.
+ALLOWED: list[tuple[set[Any], str]] = [
+    ({"constant", "argument", "helper", "build_tuple", "getattr", "null", "PopBlock"}, ".*"),
+    ({*MOVES, *WALKS, operator.is_, operator.is_not}, ".*"),
+    ({"engine", lowest_bit}, "((bool|int|record|row) ?)*"),
+    ({*ARITHMETIC, *POWERS, *COMPARISONS, operator.truediv, math.pow}, f"{NUMBER} {NUMBER}"),
+    ({*LOGICAL, operator.lshift, operator.rshift, divmod, math.gcd}, f"{WHOLE} {WHOLE}"),
+    ({operator.neg, operator.pos, abs, round, *map(vars(math).get, MATH.split())}, NUMBER),
+    ({operator.invert, str, np.arange}, "int"),
+    ({int, float}, f"{NUMBER}|narrow"),
+    ({float}, "text"),
+    ({bool, operator.not_}, f"{NUMBER}|narrow|tuple|list"),
+    ({min, max}, f"{NUMBER}( {NUMBER})+"),
+    (COMPARISONS, "tuple tuple"),
+    ({operator.eq, operator.ne}, "enum enum"),
+    ({operator.add}, "tuple tuple|list list|text text"),
+    ({operator.mul}, "list int"),
+    ({range, slice, "build_set"}, "((int|none) ?)*"),
+    ({"getiter", "exhaust_iter", len, list, sum, min, max, zip}, f"{SEQUENCE}"),
+    ({zip}, f"({SEQUENCE} ?)+"),
+    ({enumerate}, f"{SEQUENCE}( int)?"),
+    ({sorted, "list.sort"}, f"{SEQUENCE}( bool)?"),
+    (SEARCHES, f"(tuple|list|set|iterator) ({NUMBER}|enum|tuple)"),
+    ({operator.getitem}, f"tuple|(tuple|list|row) ({WHOLE}|slice)|array (int|slice|tuple)"),
+    ({operator.setitem}, f"(row int|array (int|slice|tuple)) {NUMBER}|list {WHOLE} .*"),
+    ({setattr}, f"record {NUMBER}"),
+    ({"list.append", "list.insert"}, "list .*"),
+    ({"list.extend"}, "list (list|tuple)"),
+    ({"list.pop", "list.clear", "list.copy", "list.reverse"}, "list( int)?"),
+    ({np.zeros, np.ones}, "(int|tuple)( other)?"),
+    ({np.full}, f"(int|tuple) {NUMBER}( other)?"),
+    ({np.array}, "(list|tuple)( other)?"),
+    ({*EXTREMES, np.sum, np.copy}, "array"),
+]
+PATTERNS = {
+    function: "|".join(pattern for functions, pattern in ALLOWED if function in functions)
+    for function in set().union(*(functions for functions, _ in ALLOWED))
+}
+MAX_TUPLE = 1000
+ON_ARRAYS = "only indexing, len, max, min and their like compile on arrays; write a loop"
+FRACTION = "a place for whole numbers cannot hold a fraction, nor one for truth values a number"
+ADVICE = {
+    operator.invert: "~ makes -1 or -2 of a truth value; write `not`",
+    "build_map": "it uses a dict; use a tuple",
+    "Yield": "it uses `yield`; write a loop",
+}
+
+
+class Unsupported(Exception):
+    """This error refuses code that is outside the subset. It passes through numba unwrapped."""
+
+    def __init__(self, reason: str, at: Any) -> None:
+        super().__init__(reason)
+        self.file, self.line = at.loc.filename, at.loc.line
+
+
+def check_subset(state: Any) -> None:
+    """Raise Unsupported at the first operation that might compile to another result."""
+    steps, twin = operations.read_operations(state.func_ir, state.typemap), state.func_id.func
+    for one in steps:
+        if reason := _unlisted(one) or _mistyped(one, state) or _converted(one, state):
+            raise Unsupported(reason, one.source)
+    if twin.numpy_names is not None:
+        _check_numpy(steps, twin)
+
+
+def _category(kind: Any) -> str:
+    """Return the word for a type in the patterns of ALLOWED."""
+    if kind in (types.none, types.uint64):  # the latter holds integers that int64 does not
+        return str(kind)
+    matches = (name for name, classes in CATEGORIES.items() if isinstance(kind, classes))
+    return EXACT_TYPES.get(kind) or next(matches, "other")
+
+
+def _unlisted(one: Operation) -> str | None:
+    """Return the reason to refuse an operation that ALLOWED lacks."""
+    categories = [_category(kind) for kind in one.kinds]
+    if one.function in PATTERNS and re.fullmatch(PATTERNS[one.function], " ".join(categories)):
+        return None
+    name = getattr(one.function, "__name__", one.function)
+    if "uint64" in categories:
+        return "it uses an integer that needs all of 64 bits"
+    if "narrow" in categories:
+        narrow = one.kinds[categories.index("narrow")]
+        return f"numpy's {narrow} has arithmetic of its own; put int() or float() around it"
+    if "array" in categories:
+        return ON_ARRAYS
+    if isinstance(one.function, np.ufunc) and name in MATH.split():
+        return f"numpy's {name} may round differently; use math.{name}"
+    of_operands = f" of {', '.join(categories)}" if categories else ""
+    return ADVICE.get(one.function, f"there is no exact compiled form of {name}{of_operands}")
+
+
+def _mistyped(one: Operation, state: Any) -> str | None:
+    """Return the reason to refuse a listed operation, given the full types of its operands."""
+    function, kinds = one.function, one.kinds
+    held = {leaf for kind in kinds for leaf in leaves(kind)}
+    if isinstance(one.result, types.BaseTuple) and len(one.result) > MAX_TUPLE:
+        return f"a tuple of over {MAX_TUPLE:,} items takes too long to compile; use a numpy array"
+    if function in (operator.is_, operator.is_not):
+        left, right = (state.typemap[name] for name in one.operands)
+        if types.none not in kinds and not (left == right and isinstance(left, types.EnumMember)):
+            return "`is` on numbers depends on their types; write =="
+    if function == "getattr" and isinstance(kinds[0], RecordType):
+        member = getattr(kinds[0].storage, one.source.attr)
+        code = getattr(getattr(member, "fget", member), "__code__", None)
+        if code and not is_ours(code.co_filename):
+            return f"{one.source.attr} is a method of your own class; make it a function"
+    elif function == "getattr" and isinstance(kinds[0], types.Array | types.Number):
+        is_method = isinstance(state.typemap[one.target], types.BoundFunction)
+        if not is_method and one.source.attr not in ("shape", "size", "value"):
+            return f"there is no exact compiled form of .{one.source.attr}"
+    is_index = function in (operator.getitem, operator.setitem) and len(kinds) > 1
+    if is_index and not {*map(_category, leaves(kinds[1]))} <= {"int", "slice"}:
+        return "an index must be a whole number" if isinstance(kinds[0], types.Array) else None
+    if function in COMPARING | {sum, np.sum}:
+        if not {*map(_category, held)} <= {"bool", "int", "float", "enum"}:
+            return "only int64 and float64 numbers can be compared or summed exactly"
+        is_spent = _category(kinds[0]) == "iterator" and types.float64 in held  # by a guard
+        is_ragged = function in (min, max, sorted) and isinstance(kinds[0], types.Tuple)
+        if (
+            is_spent
+            or is_ragged
+            or (function not in {*EXTREMES, np.sum} and getattr(kinds[0], "ndim", 1) > 1)
+        ):
+            return "only a list or a row of one kind of value can be compared; write a loop"
+    is_compensated = function is np.sum or (function is sum and sys.version_info >= (3, 12))
+    if is_compensated and types.float64 in held:
+        return "this sum of fractions corrects its rounding; write a loop"
+    return None
+
+
+def _converted(one: Operation, state: Any) -> str | None:
+    """Return the reason to refuse an operation in which numba would change a value to fit."""
+    function, kinds, place = one.function, one.kinds, one.result
+    if function in STORES:
+        place = state.calltypes[one.source].args[1] if function is setattr else kinds[0]
+        values, converts = kinds[-1:], not isinstance(kinds[0], types.List)
+    elif function in (np.array, np.full):
+        values, converts = [kinds[function is np.full]], True
+    elif function in MOVES or (function is operator.add and isinstance(place, types.List)):
+        values, converts = kinds, isinstance(place, types.Number)
+        place = kinds[0] if function is operator.add else place  # `+=` keeps the first list
+    else:
+        return None
+    widenings = {(types.int64, types.float64)}
+    if converts:
+        widenings |= {(types.boolean, types.int64), (types.boolean, types.float64)}
+    for value in values:
+        for have, want in zip(leaves(value), itertools.cycle(leaves(place))):
+            if have != want and have != types.none and (have, want) not in widenings:
+                if have == types.boolean or not {have, want} <= {*EXACT_TYPES}:
+                    return f"it mixes {have} with {want}; put int() or float() around the value"
+                return FRACTION
+    return None
+
+
+def _check_numpy(steps: list[Operation], twin: Any) -> None:
+    """Refuse the uses of a value in which numpy would notice its class in Python.
+
+    numpy's truth values add up to their `or`, and any truth value is a mask to an array. An array
+    that is made of integers rounds the fractions that are put into it.
+    """
+    truths, of_numpy = operations.possible_truths(steps), operations.possible_numpy(steps, twin)
+    integers = operations.possible_ints(steps)
+    for one in steps:
+        for name, kind in zip(one.operands, one.kinds, strict=True):
+            is_doubtful = name in truths and (name in of_numpy or kind != types.boolean)
+            if is_doubtful and not _takes_any_truth(one, kind, truths, twin):
+                reason = "a truth value here may not count as 0 or 1; put int() around it"
+                raise Unsupported(reason, one.source)
+            is_doubtful = name in integers and getattr(kind, "dtype", None) == types.float64
+            only_reads = {"phi", "getattr", "getiter", operator.getitem, len, sum, *COMPARING}
+            if is_doubtful and isinstance(kind, types.Array) and one.function not in only_reads:
+                raise Unsupported(
+                    "an array here may hold integers; give it dtype=float", one.source
+                )
+
+
+def _takes_any_truth(one: Operation, kind: Any, truths: set[str], twin: Any) -> bool:
+    """Return whether an operation treats every class of truth value as compiled code does."""
+    if one.function in {"phi", int, float, bool, min, max, operator.not_, *COMPARISONS, *LOGICAL}:
+        return True
+    if one.function in {*ARITHMETIC, operator.truediv}:
+        return not truths.issuperset(one.operands) and isinstance(one.result, types.Number)
+    if one.function == "cast":  # the root's caller is ours, and reads any kind of number
+        return bool(twin.is_root or one.result == types.boolean)
+    if one.function in STORES:
+        is_stored = one.operands[1:-1] == [] or one.operands[1] not in truths
+        is_field = isinstance(one.kinds[0], RecordType)  # a field of integers refuses numpy's
+        return is_stored and kind == types.boolean and not (is_field and _is_whole_field(one))
+    return kind == types.boolean and one.function in ("helper", "build_tuple", "build_list")
+
+
+def _is_whole_field(one: Operation) -> bool:
+    record = one.kinds[0]
+    storage = record.field(one.source.attr) if one.function is setattr else record.item
+    return SCALAR_TYPES[storage] not in (types.boolean, types.float64)
