@@ -8,7 +8,6 @@ import ctypes
 import math
 import operator
 import threading
-from functools import cached_property
 from types import CodeType
 from typing import Any
 
@@ -19,7 +18,7 @@ from numba.core.compiler_machinery import register_pass
 from sim.compiler.lowering import WORD
 from sim.compiler.plugins import operations
 from sim.compiler.plugins.operations import ARITHMETIC, POWERS, Operation, is_math, leaves, plain
-from sim.compiler.plugins.subset import COMPARING, EXACT_TYPES
+from sim.compiler.plugins.subset import COMPARING, EXACT_TYPES, check_subset
 from sim.compiler.primitives import lowest_bit
 
 DOUBLE = ir.DoubleType()
@@ -67,17 +66,15 @@ def _whole_power(base: int, exponent: int) -> int:
 
 
 class GuardedLower(lowering.Lower):
-    """This class translates a function into LLVM's IR as numba does, and adds the guards."""
+    """This class checks a function against the subset, and emits it with the guards."""
 
     def init(self) -> None:
         super().init()
+        steps = operations.read_operations(self.func_ir, self.fndesc.typemap)
+        self._possible_ints = operations.possible_ints(steps)
+        check_subset(steps, self._possible_ints, self.func_ir.func_id.func, self.fndesc)
         self._is_checked = self.flags.boundscheck  # a file may turn the common checks off
         self._unguarded_cast, self.context.cast = self.context.cast, self._cast
-
-    @cached_property
-    def _possible_ints(self) -> set[str]:
-        steps = operations.read_operations(self.func_ir, self.fndesc.typemap)
-        return operations.possible_ints(steps)
 
     def lower_expr(self, kind: Any, expr: Any) -> Any:
         """Emit an expression, with the guards that its operands' types call for."""

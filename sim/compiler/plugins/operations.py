@@ -1,11 +1,6 @@
-"""This module reads numba's typed IR as operations, and infers what its types leave out.
-
-A variable has one type in compiled code. In Python the same variable may hold an int where the
-type says float, a truth value where it says int, or one of numpy's scalars.
-"""
+"""This module reads numba's typed IR as operations, and infers what its types leave out."""
 
 import operator
-from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -78,7 +73,7 @@ def _called(callee: Any) -> Any:
     """Return the function that a call runs, or the name that stands for it."""
     key = getattr(callee, "typing_key", None)
     function = callee.dispatcher.py_func if isinstance(callee, types.Dispatcher) else key
-    if hasattr(function, "numpy_names"):  # a snapshot made it, so it is checked in its turn
+    if hasattr(function, "is_root"):  # a snapshot made it, so it is checked in its turn
         return "helper"
     if key in generators:
         return key if key is lowest_bit else getattr(key, "stands_for", "engine")
@@ -108,74 +103,38 @@ def leaves(kind: Any) -> list[Any]:
     return [kind]
 
 
-def _spread(operations: list[Operation], rule: Callable[[Operation, set[str]], bool]) -> set[str]:
-    """Return the variables that a rule reaches, in whatever order the operations run."""
-    found: set[str] = set()
-    size = -1
-    while size < (size := len(found)):
-        for one in operations:
-            if one.target and one.target not in found and rule(one, found):
-                found.add(one.target)
-    return found
-
-
 def possible_ints(operations: list[Operation]) -> set[str]:
-    """Return the variables that in Python may be or hold integers, whatever their types say."""
-    displays = {one.target: one.operands for one in operations if one.function == "build_list"}
+    """Return the variables that in Python may be or hold integers, though typed as floats.
 
-    def rule(one: Operation, found: set[str]) -> bool:
-        function, operands = one.function, one.operands
-        if isinstance(one.result, RecordType):
+    A variable that is an int on one path and a float on another is a float in compiled code.
+    """
+    displays = {one.target: one.operands for one in operations if one.function == "build_list"}
+    found: set[str] = set()
+
+    def is_possible(one: Operation) -> bool:
+        function, operands, result = one.function, one.operands, one.result
+        if isinstance(result, RecordType):
             return False
-        if isinstance(one.result, types.List) or {types.int64, types.boolean} & {
-            *leaves(one.result)
-        }:
+        if isinstance(result, types.List) or {types.int64, types.boolean} & set(leaves(result)):
             return True
         if function in ("argument", "helper"):  # `subset` keeps doubtful arrays from getting here
-            return not isinstance(one.result, types.Array)
+            return not isinstance(result, types.Array)
         if function in (np.array, np.full):  # a further operand is the dtype
             items, *dtype = operands[function is np.full :]
             return not dtype and found.issuperset(displays.get(items, [items]))
-        if function in ARITHMETIC | POWERS and isinstance(one.result, types.Float):
+        if function in ARITHMETIC | POWERS and result == types.float64:
             return found.issuperset(operands)
         if function in (operator.truediv, float, "engine", np.zeros, np.ones) or is_math(function):
             return False
+        if function == "constant":
+            return isinstance(one.source.value, int)
         return not found.isdisjoint(operands[:1] if function is operator.getitem else operands)
 
-    return _spread(operations, rule)
-
-
-def possible_truths(operations: list[Operation]) -> set[str]:
-    """Return the variables that in Python may be truth values, whatever their types say."""
-
-    def rule(one: Operation, found: set[str]) -> bool:
-        if one.function in ("phi", min, max):
-            return one.result == types.boolean or not found.isdisjoint(one.operands)
-        is_logic = one.function in LOGICAL and found.issuperset(one.operands)
-        return is_logic or one.result == types.boolean
-
-    return _spread(operations, rule)
-
-
-def possible_numpy(operations: list[Operation], twin: Any) -> set[str]:
-    """Return the variables that in Python may be or hold numpy's scalars."""
-
-    def rule(one: Operation, found: set[str]) -> bool:
-        if one.function == "constant":
-            return getattr(one.source, "name", None) in twin.numpy_names
-        if isinstance(one.result, types.List | types.Array):
-            return True
-        if one.function in (int, float, bool, len, range, operator.not_):
-            return False
-        if one.function == "argument":
-            return not (twin.is_root or isinstance(one.result, RecordType))
-        if one.function == "helper" and one.source.func.name in found:
-            return True
-        is_field = one.function in ("getattr", operator.getitem)
-        is_field = is_field and isinstance(one.kinds[0], RecordType)
-        return not is_field and not found.isdisjoint(one.operands)
-
-    return _spread(operations, rule)
+    size = None
+    while size != len(found):
+        size = len(found)
+        found.update(one.target for one in operations if one.target and is_possible(one))
+    return found
 
 
 def is_math(function: Any) -> bool:

@@ -1,18 +1,18 @@
 """This module holds the compiler for users' functions: numba's, with some passes added."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from typing import Any
 
 from numba.core import analysis, config, inline_closurecall, ir, ir_utils, types
 from numba.core.compiler_machinery import FunctionPass, register_pass
-from numba.core.typed_passes import NativeLowering, NopythonTypeInference
+from numba.core.typed_passes import NativeLowering
 from numba.core.untyped_passes import InlineClosureLikes
 
 from sim.compiler.fragments import FragmentCompiler, remove_pass
 from sim.compiler.functions import compiled, inlined, primitive
 from sim.compiler.plugins.guards import EXACT_LIMIT, GuardedLowering
 from sim.compiler.plugins.operations import plain
-from sim.compiler.plugins.subset import Unsupported, check_subset
+from sim.compiler.plugins.subset import Unsupported
 
 
 class StrictCompiler(FragmentCompiler):
@@ -20,8 +20,7 @@ class StrictCompiler(FragmentCompiler):
 
     def define_pipelines(self) -> Any:
         (pipeline,) = super().define_pipelines()
-        pipeline.add_pass_after(REWRITE, InlineClosureLikes)
-        pipeline.add_pass_after(CHECK_SUBSET, NopythonTypeInference)
+        pipeline.add_pass_after(Rewrite, InlineClosureLikes)
         pipeline.add_pass_after(GuardedLowering, NativeLowering)
         remove_pass(pipeline, NativeLowering)
         return [pipeline]
@@ -69,15 +68,14 @@ def _require_set(is_set: bool) -> None:
         raise UnboundLocalError
 
 
-EXACT_FORMS = {int: _conversion(int, types.int64), float: _conversion(float, types.float64)}
-EXACT_FORMS[sum] = _sum
+EXACT_FORMS: dict[Any, Any] = {sum: _sum, int: _conversion(int, types.int64)}
+EXACT_FORMS[float] = _conversion(float, types.float64)
 for built_in, exact_form in EXACT_FORMS.items():
     exact_form.stands_for = built_in
 
 
-def _rewrite(state: Any) -> None:
+def _rewrite(function_ir: Any) -> None:
     """Call the exact forms of built-ins, and raise on reading a variable that is not set yet."""
-    function_ir = state.func_ir
     entry = function_ir.blocks[min(function_ir.blocks)]
     doubtful = sorted(_read_before_set(function_ir.blocks))
     flags = {name: entry.scope.redefine(f"$is_set_{name}", entry.loc) for name in doubtful}
@@ -135,17 +133,15 @@ def _read_before_set(blocks: dict[int, Any]) -> set[str]:
     return {name for name in live[min(blocks)] if not name.startswith("$")}  # not numba's own
 
 
-def _as_pass(function: Callable[[Any], None]) -> Any:
-    """Return one of numba's passes that runs a function of the compiler's state."""
+@register_pass(mutates_CFG=False, analysis_only=False)
+class Rewrite(FunctionPass):
+    """This pass runs `_rewrite` before the types are inferred."""
 
-    def run_pass(_: Any, state: Any) -> bool:
-        function(state)
+    _name = "strict_rewrite"
+
+    def __init__(self) -> None:  # numba declares it abstract
+        super().__init__()
+
+    def run_pass(self, state: Any) -> bool:
+        _rewrite(state.func_ir)
         return True
-
-    members: dict[str, Any] = {"_name": function.__name__, "run_pass": run_pass}
-    members["__init__"] = lambda self: FunctionPass.__init__(self)
-    kind = type(function.__name__, (FunctionPass,), members)
-    return register_pass(mutates_CFG=False, analysis_only=False)(kind)
-
-
-REWRITE, CHECK_SUBSET = _as_pass(_rewrite), _as_pass(check_subset)

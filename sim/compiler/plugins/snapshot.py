@@ -146,9 +146,7 @@ class Snapshot:
             closure = tuple(CellType(scope[variable]) for variable in code.co_freevars)
             copy = FunctionType(code, scope, None, scope["<defaults>"], closure)
             copy.__qualname__ = name
-            numpy_names = {variable for variable, part in parts.items() if part.uses_numpy}
-            vars(copy).update(vars(function), digest=name, is_root=is_root)
-            vars(copy)["numpy_names"] = numpy_names if uses_numpy else None
+            vars(copy).update(vars(function), digest=name, is_root=is_root, uses_numpy=uses_numpy)
             options = options | {"pipeline_class": StrictCompiler}
             if hasattr(function, "is_expansion"):
                 _twins[place] = register(copy, **options)

@@ -11,7 +11,6 @@ import numpy as np
 from numba.core import types
 
 from sim.compiler.origins import is_ours
-from sim.compiler.plugins import operations
 from sim.compiler.plugins.operations import (
     ARITHMETIC,
     COMPARISONS,
@@ -21,7 +20,7 @@ from sim.compiler.plugins.operations import (
     leaves,
 )
 from sim.compiler.primitives import lowest_bit
-from sim.compiler.types import SCALAR_TYPES, RecordType, SequenceType
+from sim.compiler.types import RecordType, SequenceType
 
 EXACT_TYPES = {types.boolean: "bool", types.int64: "int", types.float64: "float"}
 CATEGORIES = {
@@ -50,12 +49,13 @@ SEARCHES = {operator.contains, "list.count", "list.index", "list.remove"}
 COMPARING = {min, max, sorted, "list.sort", *EXTREMES, *SEARCHES, *COMPARISONS}
 STORES = {setattr, operator.setitem, "list.append", "list.insert", "list.extend"}
 MOVES = {"phi", "cast", "build_list"}  # "cast" is numba's name for preparing a return value
-WALKS = {"iternext", "pair_first", "pair_second"}
+READS = {"phi", "getattr", "getiter", operator.getitem, len, sum, *COMPARING}
+ON_TRUTHS = {"helper", "build_tuple", int, float, bool, operator.not_, *COMPARISONS, *LOGICAL}
 
 # Each entry holds some operations, and a pattern for the categories of their operands.
 ALLOWED: list[tuple[set[Any], str]] = [
     ({"constant", "argument", "helper", "build_tuple", "getattr", "null", "PopBlock"}, ".*"),
-    ({*MOVES, *WALKS, operator.is_, operator.is_not}, ".*"),
+    ({*MOVES, "iternext", "pair_first", "pair_second", operator.is_, operator.is_not}, ".*"),
     ({"engine", lowest_bit}, "((bool|int|record|row) ?)*"),
     ({*ARITHMETIC, *POWERS, *COMPARISONS, operator.truediv, math.pow}, f"{NUMBER} {NUMBER}"),
     ({*LOGICAL, operator.lshift, operator.rshift, divmod, math.gcd}, f"{WHOLE} {WHOLE}"),
@@ -70,7 +70,7 @@ ALLOWED: list[tuple[set[Any], str]] = [
     ({operator.add}, "tuple tuple|list list|text text"),
     ({operator.mul}, "list int"),
     ({range, slice, "build_set"}, "((int|none) ?)*"),
-    ({"getiter", "exhaust_iter", len, list, sum, min, max, zip}, f"{SEQUENCE}"),
+    ({"getiter", "exhaust_iter", len, list, sum, min, max}, SEQUENCE),
     ({zip}, f"({SEQUENCE} ?)+"),
     ({enumerate}, f"{SEQUENCE}( int)?"),
     ({sorted, "list.sort"}, f"{SEQUENCE}( bool)?"),
@@ -96,7 +96,7 @@ FRACTION = "a place for whole numbers cannot hold a fraction, nor one for truth 
 ADVICE = {
     operator.invert: "~ makes -1 or -2 of a truth value; write `not`",
     "build_map": "it uses a dict; use a tuple",
-    "Yield": "it uses `yield`; write a loop",
+    "arrayexpr": ON_ARRAYS,
 }
 
 
@@ -108,14 +108,17 @@ class Unsupported(Exception):
         self.file, self.line = at.loc.filename, at.loc.line
 
 
-def check_subset(state: Any) -> None:
+def check_subset(steps: list[Operation], possible_ints: set[str], twin: Any, typed: Any) -> None:
     """Raise Unsupported at the first operation that might compile to another result."""
-    steps, twin = operations.read_operations(state.func_ir, state.typemap), state.func_id.func
     for one in steps:
-        if reason := _unlisted(one) or _mistyped(one, state) or _converted(one, state):
+        place = one.kinds[0] if one.function in STORES else one.result  # where its value goes
+        if one.function is setattr:
+            place = typed.calltypes[one.source].args[1]
+        reason = _unlisted(one) or _mistyped(one, typed.typemap) or _converted(one, place)
+        if not reason and twin.uses_numpy:
+            reason = _seen_by_numpy(one, place, possible_ints, twin.is_root)
+        if reason:
             raise Unsupported(reason, one.source)
-    if twin.numpy_names is not None:
-        _check_numpy(steps, twin)
 
 
 def _category(kind: Any) -> str:
@@ -145,14 +148,14 @@ def _unlisted(one: Operation) -> str | None:
     return ADVICE.get(one.function, f"there is no exact compiled form of {name}{of_operands}")
 
 
-def _mistyped(one: Operation, state: Any) -> str | None:
+def _mistyped(one: Operation, typemap: Any) -> str | None:
     """Return the reason to refuse a listed operation, given the full types of its operands."""
     function, kinds = one.function, one.kinds
     held = {leaf for kind in kinds for leaf in leaves(kind)}
     if isinstance(one.result, types.BaseTuple) and len(one.result) > MAX_TUPLE:
         return f"a tuple of over {MAX_TUPLE:,} items takes too long to compile; use a numpy array"
     if function in (operator.is_, operator.is_not):
-        left, right = (state.typemap[name] for name in one.operands)
+        left, right = (typemap[name] for name in one.operands)
         if types.none not in kinds and not (left == right and isinstance(left, types.EnumMember)):
             return "`is` on numbers depends on their types; write =="
     if function == "getattr" and isinstance(kinds[0], RecordType):
@@ -161,12 +164,12 @@ def _mistyped(one: Operation, state: Any) -> str | None:
         if code and not is_ours(code.co_filename):
             return f"{one.source.attr} is a method of your own class; make it a function"
     elif function == "getattr" and isinstance(kinds[0], types.Array | types.Number):
-        is_method = isinstance(state.typemap[one.target], types.BoundFunction)
+        is_method = isinstance(typemap[one.target], types.BoundFunction)
         if not is_method and one.source.attr not in ("shape", "size", "value"):
             return f"there is no exact compiled form of .{one.source.attr}"
-    is_index = function in (operator.getitem, operator.setitem) and len(kinds) > 1
-    if is_index and not {*map(_category, leaves(kinds[1]))} <= {"int", "slice"}:
-        return "an index must be a whole number" if isinstance(kinds[0], types.Array) else None
+    is_indexed = function in (operator.getitem, operator.setitem) and _category(kinds[0]) == "array"
+    if is_indexed and not {*map(_category, leaves(kinds[1]))} <= {"int", "slice"}:
+        return "an array's index must be a whole number or a slice"
     if function in COMPARING | {sum, np.sum}:
         if not {*map(_category, held)} <= {"bool", "int", "float", "enum"}:
             return "only int64 and float64 numbers can be compared or summed exactly"
@@ -184,11 +187,10 @@ def _mistyped(one: Operation, state: Any) -> str | None:
     return None
 
 
-def _converted(one: Operation, state: Any) -> str | None:
+def _converted(one: Operation, place: Any) -> str | None:
     """Return the reason to refuse an operation in which numba would change a value to fit."""
-    function, kinds, place = one.function, one.kinds, one.result
+    function, kinds = one.function, one.kinds
     if function in STORES:
-        place = state.calltypes[one.source].args[1] if function is setattr else kinds[0]
         values, converts = kinds[-1:], not isinstance(kinds[0], types.List)
     elif function in (np.array, np.full):
         values, converts = [kinds[function is np.full]], True
@@ -209,44 +211,22 @@ def _converted(one: Operation, state: Any) -> str | None:
     return None
 
 
-def _check_numpy(steps: list[Operation], twin: Any) -> None:
-    """Refuse the uses of a value in which numpy would notice its class in Python.
+def _seen_by_numpy(one: Operation, place: Any, integers: set[str], is_root: bool) -> str | None:
+    """Return the reason to refuse an operation in which numpy would notice a value's class.
 
-    numpy's truth values add up to their `or`, and any truth value is a mask to an array. An array
-    that is made of integers rounds the fractions that are put into it.
+    An array that is made of integers rounds the fractions that are put into it. numpy's truth
+    values add up to their `or`, and any truth value is a mask to an array.
     """
-    truths, of_numpy = operations.possible_truths(steps), operations.possible_numpy(steps, twin)
-    integers = operations.possible_ints(steps)
-    for one in steps:
-        for name, kind in zip(one.operands, one.kinds, strict=True):
-            is_doubtful = name in truths and (name in of_numpy or kind != types.boolean)
-            if is_doubtful and not _takes_any_truth(one, kind, truths, twin):
-                reason = "a truth value here may not count as 0 or 1; put int() around it"
-                raise Unsupported(reason, one.source)
-            is_doubtful = name in integers and getattr(kind, "dtype", None) == types.float64
-            only_reads = {"phi", "getattr", "getiter", operator.getitem, len, sum, *COMPARING}
-            if is_doubtful and isinstance(kind, types.Array) and one.function not in only_reads:
-                raise Unsupported(
-                    "an array here may hold integers; give it dtype=float", one.source
-                )
-
-
-def _takes_any_truth(one: Operation, kind: Any, truths: set[str], twin: Any) -> bool:
-    """Return whether an operation treats every class of truth value as compiled code does."""
-    if one.function in {"phi", int, float, bool, min, max, operator.not_, *COMPARISONS, *LOGICAL}:
-        return True
-    if one.function in {*ARITHMETIC, operator.truediv}:
-        return not truths.issuperset(one.operands) and isinstance(one.result, types.Number)
-    if one.function == "cast":  # the root's caller is ours, and reads any kind of number
-        return bool(twin.is_root or one.result == types.boolean)
-    if one.function in STORES:
-        is_stored = one.operands[1:-1] == [] or one.operands[1] not in truths
-        is_field = isinstance(one.kinds[0], RecordType)  # a field of integers refuses numpy's
-        return is_stored and kind == types.boolean and not (is_field and _is_whole_field(one))
-    return kind == types.boolean and one.function in ("helper", "build_tuple", "build_list")
-
-
-def _is_whole_field(one: Operation) -> bool:
-    record = one.kinds[0]
-    storage = record.field(one.source.attr) if one.function is setattr else record.item
-    return SCALAR_TYPES[storage] not in (types.boolean, types.float64)
+    function, kinds = one.function, one.kinds
+    for name, kind in zip(one.operands, kinds, strict=True):
+        is_doubtful = name in integers and isinstance(kind, types.Array)
+        if is_doubtful and kind.dtype == types.float64 and function not in READS:
+            return "an array here may hold integers; give it dtype=float"
+    if types.boolean not in kinds or function in ON_TRUTHS:
+        return None
+    if function in (*ARITHMETIC, operator.truediv):
+        is_safe = set(kinds) != {types.boolean}
+    else:  # it must stay a truth value, but the root's caller is ours and reads any number
+        is_kept = function in (*MOVES, *STORES, min, max) and set(leaves(place)) == {types.boolean}
+        is_safe = is_kept or (function == "cast" and is_root)
+    return None if is_safe else "a truth value here may not count as 0 or 1; put int() around it"
