@@ -1,1 +1,1 @@
-"""The built-in strategies and policies: ordinary plug-ins, there to be read and copied."""
+"""This package holds the built-in strategies: ordinary plug-ins, there to be read and copied."""

@@ -44,21 +44,21 @@ NEVER = -100
 
 
 def prefer(cards: int, wanted: int) -> int:
-    """The wanted ones among some cards, or all of them if none is."""
+    """Return the wanted ones among some cards, or all of them if none is."""
     return cards & wanted or cards
 
 
 def paired(view: View) -> int:
-    """The cards of the colours of which a Sun and a Moon are held."""
+    """Return the cards of the colours of which a Sun and a Moon are held."""
     cards = 0
-    for colour_index in range(len(COLOURS)):
-        pair = bit(card_of(colour_index, SUN)) | bit(card_of(colour_index, MOON))
-        cards |= of_colour(colour_index) * (view.held & pair == pair)
+    for each_colour in range(len(COLOURS)):
+        pair = bit(card_of(each_colour, SUN)) | bit(card_of(each_colour, MOON))
+        cards |= of_colour(each_colour) * (view.held & pair == pair)
     return cards
 
 
 def least_needed(view: View, cards: int) -> int:
-    """The first of some cards whose colour needs the fewest Doors."""
+    """Return the first of some cards whose colour needs the fewest Doors."""
     best = first(cards)
     for card in each(cards):
         if view.doors_needed(colour(card)) < view.doors_needed(colour(best)):
@@ -89,7 +89,7 @@ def discard(view: View) -> int:
 
 
 def worth(view: View, card: int) -> int:
-    """How much a Location is worth keeping, in the order that `discard` follows."""
+    """Return how much a Location is worth keeping, in the order that `discard` follows."""
     needed = view.doors_needed(colour(card))
     in_a_series = 10 + 8 * is_in(card, MOONS) + 5 * view.continues_run(card)
     return max(is_in(card, KEYS) * (30 + needed), (needed > 0) * in_a_series)

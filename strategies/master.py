@@ -33,13 +33,13 @@ BELIEF = 0.8  # the weight of a search that is free of luck, against the network
 
 
 class Effort(Parameters):
-    """How hard `master` thinks."""
+    """This parameter says how hard `master` thinks."""
 
     effort: float = parameter(2, 0, 100, "More tries more choices, in more deals", tunable=False)
 
 
 def close_choices(ratings: Ratings, reach: float) -> int:
-    """The set of choices whose log-odds are near the best."""
+    """Return the set of choices whose log-odds are near the best."""
     close = 0
     for choice in each(ratings.choices):
         if ratings.log_odds[choice] >= ratings.log_odds[ratings.best] - reach:
@@ -50,7 +50,7 @@ def close_choices(ratings: Ratings, reach: float) -> int:
 def try_choices(
     view: View, best: int, rivals: int, deals: float, network: Network, search: Search
 ) -> NDArray[np.float64]:
-    """Two rows: each rival's gain on the best, and the variance that luck gives that figure."""
+    """Return two rows: each rival's gain on the best, and the sampling variance of that gain."""
     found, sums = np.zeros((2, PASS + 1)), np.zeros((2, PASS + 1))
     trial, turn = search.sample(), view.turn + 1 + len(view.top) + len(view.seen)
     unseen = 0
@@ -76,7 +76,7 @@ def try_choices(
 
 
 def chance_after(choice: int, deal: Deal, trial: Deal, turn: int, network: Network) -> float:
-    """Of winning a deal, as it looks by some turn after a choice. It is played in `trial`."""
+    """Return the chance of winning a deal after a choice, once `trial` has played it to a turn."""
     trial.copy_from(deal)
     trial.step(choice)
     trial.play_until(turn)

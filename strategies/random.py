@@ -20,7 +20,7 @@ NEEDED_TO_WIN = DOORS | bit(LOST_DREAM)
 
 
 class Care(Parameters):
-    """The one mistake that `random` can be spared."""
+    """This parameter spares `random` its worst mistake."""
 
     spares_doors: bool = parameter(
         False, about="Never discard a Door or Lost Dream seen in the deck", tunable=False
@@ -28,7 +28,7 @@ class Care(Parameters):
 
 
 def discarding(card: int, params: Care, rng: Rng) -> float:
-    """The score for throwing away a card of the deck."""
+    """Return the score for throwing away a card of the deck."""
     return rng.random() - (params.spares_doors and is_in(card, NEEDED_TO_WIN))
 
 

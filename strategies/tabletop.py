@@ -5,8 +5,11 @@ those above it have left, unless it would leave none. The first in card order is
 """
 
 from sim.policy import (
+    BLUE,
+    BROWN,
     COLOURS,
     DOORS,
+    GREEN,
     KEY,
     KEYS,
     LOCATIONS,
@@ -15,6 +18,7 @@ from sim.policy import (
     NEW_HAND,
     NIGHTMARE,
     PASS,
+    RED,
     REVEAL,
     SUN,
     SUNS,
@@ -40,13 +44,13 @@ ByColour = tuple[int, int, int, int]
 
 
 class Card(Parameters):
-    """A way to measure what each rule is worth."""
+    """This parameter leaves a rule off the card, to measure what that rule is worth."""
 
     without: int = parameter(0, 0, 20, "The number of a rule to leave out", tunable=False)
 
 
 def action(view: View, moves: int, card: Card) -> int:
-    """Your turn: the move that the card picks from a set of them."""
+    """Return the play or discard that the card picks from a set of them."""
     hand, needed, needs, spares = view.held, view.needed, doors_needed(view), spare_cards(view)
     run, has_spare = view.continuing & needed, at_least(spares, 1)
     is_run_of_two = run != 0 and view.run + 1 == view.rules.series_length
@@ -68,17 +72,15 @@ def action(view: View, moves: int, card: Card) -> int:
 
 
 def penalty(view: View, choices: int, card: Card) -> int:
-    """A Nightmare: the penalty that the card picks from a set of them."""
+    """Return the penalty that the card picks from a set of them."""
     needed, spares, keys_left = view.needed, spare_cards(view), in_deck(view, KEY)
     well_off = at_least(spares, 2) & at_least(in_deck(view, SUN), 2)
     moons = 0
     for moon in each(view.held & MOONS & needed):
         moons += view.hand[moon]
     is_good_hand = moons >= 2 and leading_to_a_series(view, view.held & ~KEYS) & needed != 0
-    is_late, is_one_short = (
-        view.nightmares_left <= 1,
-        view.door_count + 1 == view.rules.doors_to_win,
-    )
+    is_late = view.nightmares_left <= 1
+    is_one_short = view.door_count + 1 == view.rules.doors_to_win
 
     choices = rule(11, card, choices, KEYS & ~needed)
     choices = rule(12, card, choices, KEYS & ~at_least(doors_needed(view), 2) & well_off)
@@ -130,22 +132,22 @@ def nightmare(view: View, params: Card) -> int:
 
 
 def rule(number: int, card: Card, choices: int, wanted: int) -> int:
-    """The wanted ones among some choices; or all of them, if none is or the rule is left out."""
+    """Return the wanted choices, or all of them if none is wanted or the rule is left out."""
     return choices & wanted * (number != card.without) or choices
 
 
 def discarding(cards: int) -> int:
-    """The moves that discard some cards."""
+    """Return the moves that discard some cards."""
     return (cards & bit(DISCARDING - 1) - 1) << DISCARDING
 
 
 def discards(moves: int) -> int:
-    """The cards that some moves discard."""
+    """Return the cards that some moves discard."""
     return moves >> DISCARDING
 
 
 def topmost(view: View, cards: int) -> int:
-    """Of some cards seen in a Prophecy, the one that lies highest."""
+    """Return the highest-lying of some cards that are seen in a Prophecy."""
     for card in view.seen:
         if is_in(card, cards):
             return card
@@ -153,55 +155,55 @@ def topmost(view: View, cards: int) -> int:
 
 
 def doors_needed(view: View) -> ByColour:
-    """How many Doors each colour still needs."""
+    """Return how many Doors each colour still needs."""
     return view.doors_needed(0), view.doors_needed(1), view.doors_needed(2), view.doors_needed(3)
 
 
 def in_hand(view: View) -> ByColour:
-    """How many cards of each colour are held."""
+    """Return how many cards of each colour are held."""
     return view.in_hand(0), view.in_hand(1), view.in_hand(2), view.in_hand(3)
 
 
-def in_deck(view: View, mark: int) -> ByColour:
-    """How many cards of a symbol the deck has, in each colour."""
-    deck = view.deck
-    return deck[mark], deck[card_of(1, mark)], deck[card_of(2, mark)], deck[card_of(3, mark)]
+def in_deck(view: View, symbol: int) -> ByColour:
+    """Return how many cards of a symbol the deck has, in each colour."""
+    red, blue = view.deck[card_of(RED, symbol)], view.deck[card_of(BLUE, symbol)]
+    return red, blue, view.deck[card_of(GREEN, symbol)], view.deck[card_of(BROWN, symbol)]
 
 
-def spares_of(view: View, colour_index: int) -> int:
-    """A colour's Moons and Keys in the hand and the deck, less the Doors that it needs."""
-    moons, keys = view.live(card_of(colour_index, MOON)), view.live(card_of(colour_index, KEY))
-    return moons + keys - view.doors_needed(colour_index)
+def spares_of(view: View, colour: int) -> int:
+    """Return a colour's Moons and Keys in the hand and the deck, less the Doors that it needs."""
+    moons, keys = view.live(card_of(colour, MOON)), view.live(card_of(colour, KEY))
+    return moons + keys - view.doors_needed(colour)
 
 
 def spare_cards(view: View) -> ByColour:
-    """Each colour's spares."""
+    """Return each colour's spares."""
     return spares_of(view, 0), spares_of(view, 1), spares_of(view, 2), spares_of(view, 3)
 
 
 def at_least(counts: ByColour, least: int) -> int:
-    """The cards of the colours whose count reaches a number."""
+    """Return the cards of the colours whose count reaches a number."""
     cards = 0
-    for colour_index in range(len(COLOURS)):
-        cards |= of_colour(colour_index) * (counts[colour_index] >= least)
+    for each_colour in range(len(COLOURS)):
+        cards |= of_colour(each_colour) * (counts[each_colour] >= least)
     return cards
 
 
 def most(cards: int, counts: ByColour) -> int:
-    """Those of some cards whose colour has the highest count among them."""
+    """Return those of some cards whose colour has the highest count among them."""
     highest = -99
-    for colour_index in range(len(COLOURS)):
-        highest = max(highest, counts[colour_index] if cards & of_colour(colour_index) else highest)
+    for each_colour in range(len(COLOURS)):
+        highest = max(highest, counts[each_colour] if cards & of_colour(each_colour) else highest)
     return cards & at_least(counts, highest)
 
 
 def fewest(cards: int, counts: ByColour) -> int:
-    """Those of some cards whose colour has the lowest count among them."""
+    """Return those of some cards whose colour has the lowest count among them."""
     return most(cards, (-counts[0], -counts[1], -counts[2], -counts[3]))
 
 
 def not_the_last(view: View) -> int:
-    """The cards in hand of which the hand or the deck has another copy."""
+    """Return the cards in hand of which the hand or the deck has another copy."""
     cards = 0
     for card in each(view.held):
         cards |= (view.live(card) > 1) << card
@@ -209,7 +211,7 @@ def not_the_last(view: View) -> int:
 
 
 def leading_to_a_series(view: View, cards: int) -> int:
-    """Those of some held cards that can be played now, and then followed by them to a series."""
+    """Return those of some held cards that can be played now, and lead the rest to a series."""
     leading = 0
     for card in each(cards & ~(SUNS << view.last_symbol)):
         after = view.rules.series_length - 1 - view.run * view.continues_run(card)

@@ -1,1 +1,1 @@
-"""Loads, checks and compiles policies, and puts strategies together from them."""
+"""This package loads, checks and compiles policies, and puts strategies together from them."""

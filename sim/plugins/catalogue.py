@@ -1,14 +1,13 @@
-"""The strategies and policies that installed packages offer, the built-in ones included."""
+"""This module finds the strategies and policies that installed packages offer, ours included."""
 
 from functools import cache
 from importlib.metadata import EntryPoint, entry_points
 
 from sim import parsing
 from sim.errors import InputError, notices, unknown
-from sim.plugins.definition import Policy
+from sim.plugins.definition import Policy, describe_failure
 from sim.plugins.isolation import built_ins_visible
 from sim.plugins.plugin import Plugin, from_module, import_lock
-from sim.plugins.tracebacks import describe_failure
 
 STRATEGY_GROUP = "onirim.strategies"
 POLICY_GROUP = "onirim.policies"
@@ -16,7 +15,7 @@ POLICY_GROUP = "onirim.policies"
 
 @cache
 def _offered(group: str) -> dict[str, EntryPoint]:
-    """The entry points of a group, by the names that users type."""
+    """Return the entry points of a group, by the names that users type."""
     # Ours come first, and so keep their names whatever else is installed.
     points = sorted(entry_points(group=group), key=lambda point: not _is_ours(point))
     found: dict[str, EntryPoint] = {}
@@ -42,13 +41,13 @@ def _load(point: EntryPoint, name: str | None) -> Plugin:
 
 
 def strategy_names() -> list[str]:
-    """What can be typed for an installed strategy, the built-in ones first."""
+    """Return what can be typed for an installed strategy, the built-in ones first."""
     return list(_offered(STRATEGY_GROUP))
 
 
 @cache
 def installed_strategy(name: str) -> Plugin:
-    """The plug-in behind one of `strategy_names`."""
+    """Return the plug-in behind one of `strategy_names`."""
     if name not in strategy_names():
         raise unknown("strategy", name, strategy_names())
     return _load(_offered(STRATEGY_GROUP)[name], name)
@@ -56,7 +55,7 @@ def installed_strategy(name: str) -> Plugin:
 
 @cache
 def library(slot: str) -> dict[str, Policy]:
-    """The policies for a slot that stand alone, outside any strategy."""
+    """Return the policies for a slot that stand alone, outside any strategy."""
     found: dict[str, Policy] = {}
     for point in _offered(POLICY_GROUP).values():
         try:

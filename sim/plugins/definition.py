@@ -1,14 +1,18 @@
-"""A policy: one scoring function, checked, with what it declares."""
+"""This module defines a policy from a user's function, and describes that function's errors."""
 
 import inspect
+import re
+import traceback
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Literal
 
+from sim import policy
+from sim.compiler import Record
+from sim.compiler.origins import is_users_file
 from sim.compiler.plugins.notices import place_of
 from sim.compiler.plugins.snapshot import Snapshot
-from sim.errors import InputError
-from sim.plugins.tracebacks import describe_failure
+from sim.errors import InputError, closest
 from sim.policy.declarations import (
     Memory,
     Parameter,
@@ -18,13 +22,14 @@ from sim.policy.declarations import (
 )
 
 EXTRAS = ("params", "memory", "rng", "network", "search")
+NOT_IN_THE_API = re.compile(r"cannot import name '(\w+)' from 'sim.policy'")
 
 Home = Literal["package", "file", "function"]  # installed, a user's plug-in, or given bare
 
 
 @dataclass(frozen=True)
 class Policy:
-    """A function that answers a slot's decisions, with all that it needs to be called."""
+    """This class holds a function that answers a slot's decisions, and what it declares."""
 
     name: str
     function: Callable[..., Any]
@@ -36,32 +41,32 @@ class Policy:
 
     @property
     def about(self) -> str:
-        """The first line of its function's docstring."""
+        """Return the first line of its function's docstring."""
         return first_line(self.function.__doc__)
 
     @property
     def place(self) -> str:
-        """The file and line of its function, for messages."""
+        """Return the file and line of its function, for messages."""
         return place_of(self.function)
 
     @property
     def picks(self) -> bool:
-        """Whether it returns the choice itself, not a score."""
+        """Return whether it returns the choice itself, not a score."""
         return hasattr(self.function, "picks")
 
     @property
     def parameters(self) -> dict[str, Parameter]:
-        """The numbers that it lets users set, by name."""
+        """Return the numbers that it lets users set, by name."""
         return self.params.declared() if self.params else {}
 
     @property
     def knows_expansions(self) -> bool:
-        """If not, another policy stands in whenever an expansion's card is in view."""
+        """Return whether it needs no stand-in while an expansion's card is in view."""
         return bool(self.function.__globals__.get("KNOWS_EXPANSIONS"))
 
     @property
     def memory_key(self) -> object:
-        """Equal for policies that share notes, even if their file was loaded once for each."""
+        """Return a key that policies with one memory share, however often their file was loaded."""
         if self.memory is None or self.home == "function":
             return self.memory
         names = self.memory.__module__, self.memory.__qualname__
@@ -100,7 +105,7 @@ def define(
 
 
 def _declared_class(function: Any, argument: str, base: type) -> Any:
-    """The checked subclass of `base` with which an argument is annotated."""
+    """Return the checked subclass of `base` with which an argument is annotated."""
     found = function.__annotations__.get(argument)
     if isinstance(found, str):  # as `from __future__ import annotations` leaves it
         first, *rest = found.strip("'\"").split(".")
@@ -123,5 +128,31 @@ def _declared_class(function: Any, argument: str, base: type) -> Any:
 
 
 def first_line(text: str | None) -> str:
-    """A docstring's summary; empty if there is no docstring."""
+    """Return a docstring's first line, or empty text if there is no docstring."""
     return (text or "").strip().partition("\n")[0]
+
+
+def describe_failure(error: BaseException, fallback: str) -> str:
+    """Return one line that says where a user's code raised an exception, and which."""
+    frames = [f for f in traceback.extract_tb(error.__traceback__) if is_users_file(f.filename)]
+    where = f"{frames[-1].filename}, line {frames[-1].lineno}" if frames else fallback
+    kind = "" if isinstance(error, InputError) else f"{type(error).__name__}: "
+    notes = "".join(f" ({note})" for note in getattr(error, "__notes__", ()))
+    return f"{where}: {kind}{_with_suggestion(error)}{notes}"
+
+
+def _with_suggestion(error: BaseException) -> str:
+    """Return an error's text, with the nearest name if it used one that the policy API lacks."""
+    offered: list[str] = policy.__all__
+    text, wanted = str(error), getattr(error, "name", None) or ""
+    if isinstance(error, NameError) and wanted in offered:
+        return f"{text}; import it from sim.policy"
+    if isinstance(error, ImportError) and (match := NOT_IN_THE_API.match(text)):
+        text, wanted = match[0], match[1]
+    elif isinstance(error, AttributeError) and isinstance(error.obj, Record):
+        offered = [name for name in dir(error.obj) if name[0] != "_" and not hasattr(Record, name)]
+    else:
+        return text
+    nearest = closest(wanted, offered)
+    hint = f"did you mean {nearest!r}?" if nearest else "see `onirim docs policies`"
+    return f"{text}; {hint}"

@@ -1,4 +1,4 @@
-"""Keeps a plug-in's helper files, the built-in strategies and a user's own imports apart."""
+"""This module keeps a plug-in's helpers, the built-in strategies and a user's imports apart."""
 
 import importlib.util
 import sys
@@ -68,7 +68,7 @@ def isolated(folder: Path, module: ModuleType) -> Iterator[Any]:
 
 
 def _namesakes(folder: Path) -> list[str]:
-    """A notebook's own imports that would stand in for files of the same name in the folder."""
+    """Return a notebook's own imports that would hide the folder's files of the same name."""
     stems = {file.stem for file in folder.glob("*.py")} - set(NEVER_HIDDEN)
     files = {stem: getattr(sys.modules.get(stem), "__file__", None) for stem in stems}
     return [
@@ -79,13 +79,11 @@ def _namesakes(folder: Path) -> list[str]:
 
 
 def _lives_in(folder: Path, name: str, module: ModuleType) -> bool:
-    """Whether a module was imported from a folder, and may be hidden."""
+    """Return whether a module was imported from a folder, and may be hidden."""
     top = name.partition(".")[0]
     if top in NEVER_HIDDEN or folder / top == BUILT_INS or not isinstance(module, ModuleType):
         return False
     members = vars(module)
     place = members.get("__file__") or next(iter(members.get("__path__") or ()), None)
-    return str(place).startswith((str(folder / top) + "/", str(folder / top) + "\\")) or place in (
-        str(folder / top),
-        str(folder / f"{top}.py"),
-    )
+    path = Path(str(place))
+    return path.is_relative_to(folder / top) or path == folder / f"{top}.py"

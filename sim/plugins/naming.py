@@ -1,4 +1,4 @@
-"""Names that show how files, values or strategies differ from those beside them."""
+"""This module makes names that show how files, values or strategies differ from each other."""
 
 import re
 from collections.abc import Iterable
@@ -12,7 +12,7 @@ from sim.plugins.strategy import Strategy
 
 
 def labels(values: Iterable[Any]) -> list[str]:
-    """Each value's label. An absolute path keeps the last folders that tell it from the others."""
+    """Return each value's label. An absolute path keeps the folders that tell it apart."""
     values = list(values)
     paths = {Path(value).parts for value in values if isinstance(value, str | Path)}
 
@@ -28,7 +28,7 @@ def labels(values: Iterable[Any]) -> list[str]:
 
 
 def distinct(names: Iterable[str]) -> list[str]:
-    """The names, with a number after each that repeats an earlier one."""
+    """Return the names, with a number after each that repeats an earlier one."""
     found: list[str] = []
     for name in names:
         options = (name if number == 1 else f"{name} ({number})" for number in count(1))
@@ -37,7 +37,7 @@ def distinct(names: Iterable[str]) -> list[str]:
 
 
 def told_apart(strategies: Iterable[Strategy]) -> list[Strategy]:
-    """The strategies, renamed where their names hide that they come from different files."""
+    """Return the strategies, renamed where their names hide that they come from different files."""
     found = list(strategies)
     parsed = {one.spec: resolve.parse(one.spec) for one in found if one.spec}
     texts = {
@@ -66,6 +66,6 @@ def told_apart(strategies: Iterable[Strategy]) -> list[Strategy]:
 
 
 def is_named_after(one: Strategy, plain: Strategy) -> bool:
-    """Whether a strategy bears another's name, with at most the additions of `told_apart`."""
+    """Return whether a strategy bears another's name, but for what `told_apart` adds."""
     words, known = (re.findall(r"\w+", text) for text in (one.name, f"{plain.name} {plain.spec}"))
     return one.name == plain.name or (one.spec == plain.spec and set(words) <= set(known))

@@ -1,12 +1,14 @@
-"""Finds the policies in a module, and loads modules from users' files."""
+"""This module loads a plug-in, finds its policies, and checks it for common slips."""
 
 import ast
 import difflib
 import inspect
 import linecache
 import re
+import sys
 import threading
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -14,39 +16,41 @@ from typing import Any
 from sim import parsing
 from sim.compiler.digests import source_digest
 from sim.compiler.plugins.notices import place_of
-from sim.errors import InputError
+from sim.errors import InputError, notices
 from sim.game.decisions import BASE_SLOTS, EXPANSION_SLOTS, SLOTS
-from sim.plugins.definition import Home, Policy, define, first_line
+from sim.plugins.definition import Home, Policy, define, describe_failure, first_line
 from sim.plugins.isolation import isolated
-from sim.plugins.lint import check_source
-from sim.plugins.tracebacks import describe_failure
+
+ROW_OF_COUNTS = re.compile(r"(?!self\.|memory\.|params\.)\w+\.(hand|deck|limbo|discards)")
+NAMES_FOR_COUNTS = ("copies", "count")
+EXAMPLES = {"colour": "RED", "symbol": "SUN"}
 
 import_lock = threading.RLock()
 
 
 @dataclass(frozen=True)
 class Plugin:
-    """A loaded module, and the policies that were found in it."""
+    """This class holds a loaded module, and the policies that were found in it."""
 
     module: ModuleType
     policies: list[tuple[str, Policy]]  # each with its slot
 
     @property
     def about(self) -> str:
-        """The first line of its module's docstring."""
+        """Return the first line of its module's docstring."""
         return first_line(self.module.__doc__)
 
     @property
     def description(self) -> str:
-        """The whole of its module's docstring."""
+        """Return the whole of its module's docstring."""
         return inspect.getdoc(self.module) or ""
 
     def place_of(self, variable: str) -> str:
-        """Where the module sets a variable, such as BASE."""
+        """Return where the module sets a variable, such as BASE."""
         return _place_in(self.module, variable)
 
     def by_slot(self) -> dict[str, Policy]:
-        """Its one policy for each slot that it fills; InputError if a slot has two."""
+        """Return its policy for each slot that it fills. Raise InputError if a slot has two."""
         found: dict[str, Policy] = {}
         for slot, policy in self.policies:
             if found.setdefault(slot, policy).function is not policy.function:
@@ -55,7 +59,7 @@ class Plugin:
 
 
 def from_module(module: ModuleType, name: str | None, files: list[Path] | None = None) -> Plugin:
-    """A module's policies. With no `name`, each is named after its function."""
+    """Return a module's policies. With no `name`, each is named after its function."""
     home: Home = "package" if files is None else "file"
     if files is None:
         path = Path(inspect.getfile(module))
@@ -86,7 +90,7 @@ def from_module(module: ModuleType, name: str | None, files: list[Path] | None =
 
 
 def _check_is_meant_as_policy(module: ModuleType, slot: str, value: Any) -> None:
-    """These slots have everyday names, which a helper may bear by chance."""
+    """Refuse a helper that bears the everyday name of an expansion's slot by chance."""
     if not inspect.isfunction(value) or hasattr(value, "slots") or hasattr(value, "picks"):
         return
     tree = ast.parse(Path(inspect.getfile(module)).read_bytes())
@@ -100,7 +104,7 @@ def _check_is_meant_as_policy(module: ModuleType, slot: str, value: Any) -> None
 
 
 def _place_in(module: ModuleType, variable: str) -> str:
-    """The file and line where a module last defines a name; line 1 if that cannot be found."""
+    """Return the file and line where a module last defines a name, or else line 1."""
     file = vars(module).get("__typed_path__") or inspect.getfile(module)
     setting = re.compile(rf"(def |class )?{variable}\b")
     lines = enumerate(linecache.getlines(inspect.getfile(module)), 1)
@@ -132,12 +136,12 @@ def from_file(path: Path, name: str) -> Plugin:
         plugin = from_module(module, name, files)
     _check_names(plugin, path)
     unused = {file.stem for file in path.parent.glob("*.py")} - {file.stem for file in files}
-    check_source(source, str(path), frozenset(unused))
+    _check_source(source, str(path), frozenset(unused))
     return plugin
 
 
 def _check_names(plugin: Plugin, path: Path) -> None:
-    """A function that looks like a policy but is never used would be ignored in silence."""
+    """Refuse a misspelt slot or BASE, which would be ignored, and a file with no policy."""
     members = vars(plugin.module)
     functions = {name: value for name, value in members.items() if inspect.isfunction(value)}
     text = path.read_bytes()
@@ -155,4 +159,45 @@ def _check_names(plugin: Plugin, path: Path) -> None:
         raise InputError(
             f"{path}, line 1: no policy here; define a function named after a slot "
             f"({', '.join(BASE_SLOTS)}), such as `def discard(view, card):`"
+        )
+
+
+@cache  # a job may load a file many times, and each notice is worth giving once
+def _check_source(source: bytes, file: str, not_imported: frozenset[str]) -> None:
+    """Report slips that would run without error, and play the wrong policy.
+
+    `not_imported` names the files beside the plug-in that loading it did not run.
+    """
+    nodes = list(ast.walk(ast.parse(source)))
+    ours = EXAMPLES.keys() - {node.name for node in nodes if isinstance(node, ast.FunctionDef)}
+    for node in nodes:
+        match node:
+            case ast.ImportFrom(module=str(module)) | ast.Import([ast.alias(module), *_]) if (
+                module in not_imported and module in sys.modules
+            ):
+                notices.warning(
+                    f"Note: {file}, line {node.lineno}: {module} is a library's module here, not "
+                    f"the {module}.py beside it. To import that file, rename it."
+                )
+            case ast.For(target, walked) | ast.comprehension(target, walked):
+                if ast.unparse(target) not in NAMES_FOR_COUNTS:
+                    _check_walk(walked, file)
+            case ast.Compare(ops=[ast.In() | ast.NotIn()], comparators=[ast.Attribute() as walked]):
+                _check_walk(walked, file)
+            case ast.Compare(
+                left=ast.Call(func=ast.Name(id=function)),
+                comparators=[ast.Constant(str()) | ast.Tuple([ast.Constant(str()), *_])],
+            ) if function in ours:
+                raise InputError(
+                    f"{file}, line {node.lineno}: {function}() gives a number, which never equals "
+                    f"text; compare it with a constant of sim.policy, such as {EXAMPLES[function]}"
+                )
+
+
+def _check_walk(walked: ast.expr, file: str) -> None:
+    """Warn if a row of counts is being read as if it listed cards."""
+    if ROW_OF_COUNTS.fullmatch(row := ast.unparse(walked)):
+        notices.warning(
+            f"Note: {file}, line {walked.lineno}: {row} holds counts, not cards. {row}[card] is "
+            "the copies of a card, and each(view.held) gives the cards in hand."
         )

@@ -1,4 +1,4 @@
-"""Reads a recipe: a TOML file that mixes policies and parameters, with no code."""
+"""This module reads a recipe: a TOML file that mixes policies and parameters, with no code."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -17,7 +17,7 @@ TABLES = ("policies", "parameters", "tuned_for")
 
 @dataclass(frozen=True)
 class Assignment:
-    """One `key = value` of a recipe."""
+    """This class holds one `key = value` of a recipe."""
 
     path: Path
     keys: tuple[str, ...]  # with the tables around it
@@ -25,12 +25,12 @@ class Assignment:
 
     @property
     def name(self) -> str:
-        """A slot, a parameter, or `slot.parameter`."""
+        """Return the slot, the parameter or the `slot.parameter` that it sets."""
         return ".".join(self.keys[self.keys[0] in TABLES :] or self.keys)
 
     @property
     def is_at_top(self) -> bool:
-        """Whether it is a plain key outside every table."""
+        """Return whether it is a plain key outside every table."""
         return len(self.keys) == 1 and "." not in self.name
 
     @contextmanager
@@ -44,7 +44,7 @@ class Assignment:
 
 @dataclass(frozen=True)
 class Recipe:
-    """What a recipe's file sets, sorted by kind, with no name looked up yet."""
+    """This class holds what a recipe sets, sorted by kind, with no name looked up yet."""
 
     texts: dict[str, Assignment]
     policies: list[Assignment]
@@ -52,7 +52,7 @@ class Recipe:
     tuned_for: Rules | None
 
     def text(self, key: str, default: str) -> str:
-        """Its `name`, `about` or `base`, or the default if it leaves that out."""
+        """Return its `name`, `about` or `base`, or the default if it leaves that out."""
         return self.texts[key].value.strip() if key in self.texts else default
 
 
@@ -66,10 +66,8 @@ def read_recipe(path: Path) -> Recipe:
     assignments: dict[str, dict[str, Assignment]] = {group: {} for group in ("texts", *TABLES)}
     for assignment in _assignments(path, table, ()):
         with assignment.located():
-            if (
-                assignments[_group(assignment)].setdefault(assignment.name, assignment)
-                is not assignment
-            ):
+            group = assignments[_group(assignment)]
+            if group.setdefault(assignment.name, assignment) is not assignment:
                 raise InputError(f"{assignment.name} is set twice; keep one")
     return Recipe(
         assignments["texts"],
@@ -80,7 +78,7 @@ def read_recipe(path: Path) -> Recipe:
 
 
 def _assignments(path: Path, table: dict[str, Any], outer: tuple[str, ...]) -> Iterator[Assignment]:
-    """Every `key = value` in a table and in the tables within it."""
+    """Yield every `key = value` in a table and in the tables within it."""
     for key, value in table.items():
         assignment = Assignment(path, (*outer, key), value)
         if not isinstance(value, dict):
@@ -93,11 +91,9 @@ def _assignments(path: Path, table: dict[str, Any], outer: tuple[str, ...]) -> I
 
 
 def _group(assignment: Assignment) -> str:
-    """What an assignment sets, having checked what can be checked without the base strategy."""
-    table, is_text = (
-        assignment.keys[0],
-        isinstance(assignment.value, str) and bool(assignment.value.strip()),
-    )
+    """Return the group that an assignment belongs to, after checking its form."""
+    table = assignment.keys[0]
+    is_text = isinstance(assignment.value, str) and bool(assignment.value.strip())
     if assignment.keys == (table,) and table in TABLES:
         raise InputError(f"{table} must be a table; write [{table}] on a line of its own")
     if assignment.name in TEXTS and not assignment.is_at_top and (is_text or table != "parameters"):
@@ -117,6 +113,6 @@ def _group(assignment: Assignment) -> str:
 
 
 def _rules(path: Path, settings: dict[str, Assignment]) -> Rules:
-    """The rule set that the `tuned_for` table describes."""
+    """Return the rule set that the `tuned_for` table describes."""
     with Assignment(path, ("tuned_for",), None).located():
         return Rules(**{name: assignment.value for name, assignment in settings.items()})

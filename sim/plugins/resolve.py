@@ -1,4 +1,4 @@
-"""Builds a strategy from what a user typed: a name, a plug-in or a recipe, with overrides."""
+"""This module builds a strategy from a name, a plug-in or a recipe, with any overrides."""
 
 import os
 import re
@@ -34,28 +34,28 @@ StrategyLike = str | os.PathLike[str] | Strategy | Callable[..., Any]
 
 @dataclass(frozen=True)
 class Context:
-    """Where a name was written: in which folder, and within which strategies' definitions."""
+    """This class says in which folder a name was written, and within which strategies."""
 
     folder: Path = Path()
     within: tuple[str, ...] = ()
 
     def path(self, text: str) -> Path:
-        """The file that some text names, when it is written here."""
+        """Return the file that some text names, when it is written here."""
         return self.folder / os.path.expanduser(text)  # noqa: PTH111
 
     def inside(self, name: str, path: Path | None) -> "Context":
-        """The context within a strategy's definition; InputError if it is built on itself."""
-        mark = os.path.realpath(path) if path else name
-        if mark in self.within:
+        """Return the context within a strategy's definition, unless it is built on itself."""
+        identity = os.path.realpath(path) if path else name
+        if identity in self.within:
             raise InputError(f"{name} is built on itself, directly or through another file")
-        return Context(path.parent if path else self.folder, (*self.within, mark))
+        return Context(path.parent if path else self.folder, (*self.within, identity))
 
 
 TYPED = Context()
 
 
 def strategy(base: StrategyLike = DEFAULT_BASE, /, **overrides: Any) -> Strategy:
-    """A strategy with some policies or parameters changed.
+    """Return a strategy with some policies or parameters changed.
 
     strategy("expert", discard="suns-first", prophecy=my_function, key_held=2.5)
     """
@@ -76,7 +76,7 @@ def strategy(base: StrategyLike = DEFAULT_BASE, /, **overrides: Any) -> Strategy
 
 
 def _from_text(text: str, context: Context) -> Strategy:
-    """The strategy that a name or file stands for, with any overrides that follow it."""
+    """Return the strategy that a name or file stands for, with any overrides that follow it."""
     source, steps = parse(text, context)
     found = _from_source(source, context)
     for overrides in steps:
@@ -85,7 +85,7 @@ def _from_text(text: str, context: Context) -> Strategy:
 
 
 def parse(text: str, context: Context = TYPED) -> tuple[str, list[dict[str, str]]]:
-    """The name or file in a strategy's text, and each step of its overrides."""
+    """Return the name or file in a strategy's text, and each step of its overrides."""
     source, tail = _source_and_tail(text.strip(), context)
     steps = (
         parsing.assignments(parsing.split(step, ","), OVERRIDE_FORM)
@@ -97,7 +97,7 @@ def parse(text: str, context: Context = TYPED) -> tuple[str, list[dict[str, str]
 
 
 def _source_and_tail(text: str, context: Context) -> tuple[str, str]:
-    """A file's own path may hold a colon."""
+    """Split the overrides from a name or a path, which may itself hold a colon."""
     for end in (len(text), *(colon.start() for colon in re.finditer(":", text))):
         if os.path.isfile(context.path(text[:end])):  # noqa: PTH113
             return text[:end], text[end + 1 :]
@@ -106,7 +106,7 @@ def _source_and_tail(text: str, context: Context) -> tuple[str, str]:
 
 
 def _from_source(text: str, context: Context) -> Strategy:
-    """The strategy of a recipe, a plug-in or an installed name, with no overrides."""
+    """Return the strategy of a recipe, a plug-in or an installed name, with no overrides."""
     path = context.path(text)
     if path.suffix.lower() == ".toml":
         return _from_recipe(path, text, context.inside(text, path))
@@ -128,28 +128,22 @@ def _suggest_file(text: str, path: Path) -> None:
 
 
 def _from_plugin(plugin: Plugin, spec: str, context: Context) -> Strategy:
-    """A plug-in's policies, with its BASE filling whatever they leave."""
+    """Return a plug-in's policies, with its BASE filling whatever they leave."""
     policies, name = _policies_of(plugin, context), label(spec)
-    if len(policies) == len(SLOTS) and all(
-        bound.policy.knows_expansions for bound in policies.values()
-    ):
+    knows_expansions = all(bound.policy.knows_expansions for bound in policies.values())
+    if len(policies) == len(SLOTS) and knows_expansions:
         return Strategy(name, policies, spec, plugin.description)
     base = getattr(plugin.module, "BASE", DEFAULT_BASE)
     try:
         found = _named(base, context)
     except InputError as error:
         raise InputError(f"{plugin.place_of('BASE')}: BASE: {error}") from None
-    return Strategy(
-        name,
-        found.with_policies(policies).policies,
-        spec,
-        plugin.description,
-        in_file=tuple(policies),
-    )
+    merged = found.with_policies(policies).policies
+    return Strategy(name, merged, spec, plugin.description, in_file=tuple(policies))
 
 
 def _policies_of(plugin: Plugin, context: Context) -> dict[str, BoundPolicy]:
-    """A plug-in's policies by slot, bound to its TUNED_FOR, ROLL_OUT and WEIGHTS."""
+    """Return a plug-in's policies by slot, bound to its TUNED_FOR, ROLL_OUT and WEIGHTS."""
     changes = getattr(plugin.module, "TUNED_FOR", None)
     try:
         tuned_for = None if changes is None else Rules(**changes)
@@ -172,7 +166,7 @@ _load_once = cache(weights.load)
 def _networks(
     named: object, context: Context, load: Callable[[Path], Weights] = weights.load
 ) -> tuple[Weights, ...]:
-    """Those of a file of weights, of several files, or of an installed strategy."""
+    """Return the networks of a file of weights, of several files, or of an installed strategy."""
     if isinstance(named, list | tuple):
         return tuple(one for part in named for one in _networks(part, context, load))
     path = context.path(str(named))
@@ -182,14 +176,14 @@ def _networks(
 
 
 def networks_of(holder: Strategy) -> tuple[Weights, ...]:
-    """A strategy with none is refused."""
+    """Return a strategy's networks. Raise InputError if it has none."""
     if not holder.networks:
         raise InputError(f"{holder.name} holds no network; try learned, or a result of `train`")
     return holder.networks
 
 
 def _bound(policy: Policy, context: Context) -> BoundPolicy:
-    """A policy, with the strategy that its file names to roll out with."""
+    """Return a policy, with the strategy that its file names to roll out with."""
     named = policy.function.__globals__.get("ROLL_OUT") if "search" in policy.extras else None
     try:
         return BoundPolicy(policy, roll_out=None if named is None else _named(named, context))
@@ -198,7 +192,7 @@ def _bound(policy: Policy, context: Context) -> BoundPolicy:
 
 
 def _named(value: object, context: Context) -> Strategy:
-    """The strategy that a value is, or names."""
+    """Return the strategy that a value is, or names."""
     return value if isinstance(value, Strategy) else _from_text(str(value), context)
 
 
@@ -212,16 +206,15 @@ def _with_value(base: Strategy, name: str, value: Any, context: Context) -> Stra
 
 
 def _from_recipe(path: Path, text: str, context: Context) -> Strategy:
-    """A recipe's base strategy, with its policies and then its parameters applied."""
+    """Return a recipe's base strategy, with its policies and then its parameters applied."""
     recipe = read_recipe(path)
     base = recipe.texts.get("base", Assignment(path, ("base",), DEFAULT_BASE))
     with base.located():
         found = _from_text(base.value, context)
     for assignment in recipe.policies:
         with assignment.located():
-            found = found.with_policies(
-                {assignment.name: bound_policy(assignment.name, assignment.value, context)}
-            )
+            bound = bound_policy(assignment.name, assignment.value, context)
+            found = found.with_policies({assignment.name: bound})
     untuned = found
     known = [*SLOTS, WEIGHTS, ROLL_OUT, *map(parsing.key, found.parameters())]
     for assignment in recipe.parameters:
@@ -233,20 +226,18 @@ def _from_recipe(path: Path, text: str, context: Context) -> Strategy:
             found = _with_value(found, assignment.name, assignment.value, context)
     if recipe.tuned_for is not None:
         tuned = {
-            slot: bound
+            slot: replace(bound, tuned_for=recipe.tuned_for)
             for slot, bound in found.policies.items()
             if bound is not untuned.policies[slot]
         }
-        found = found.with_policies(
-            {slot: replace(bound, tuned_for=recipe.tuned_for) for slot, bound in tuned.items()}
-        )
+        found = found.with_policies(tuned)
     name, about = recipe.text("name", label(text)), recipe.text("about", "")
     slots = tuple(assignment.name for assignment in recipe.policies)
     return Strategy(name, found.policies, text, about, in_file=slots)
 
 
 def _override(base: Strategy, overrides: Mapping[str, Any], context: Context) -> Strategy:
-    """Policies first, so that a parameter may belong to a policy named beside it."""
+    """Apply overrides. Policies go first, since a parameter may belong to one of them."""
     slots = {text: parsing.key(text) for text in overrides if parsing.key(text) in SLOTS}
     found = base.with_policies(
         {slot: bound_policy(slot, overrides[text], context) for text, slot in slots.items()}
@@ -260,7 +251,7 @@ def _override(base: Strategy, overrides: Mapping[str, Any], context: Context) ->
 
 
 def label(value: Any) -> str:
-    """What tables call a strategy, a policy or a value. They name no place on this machine."""
+    """Return what tables call a strategy, a policy or a value, with no absolute path."""
     if isinstance(value, Strategy):
         return value.name
     text = drawable(str(getattr(value, "__name__", value)))
@@ -268,12 +259,12 @@ def label(value: Any) -> str:
 
 
 def drawable(name: str) -> str:
-    """A file's name, with a question mark for each byte of it that is no text."""
+    """Return a file's name, with a question mark for each byte of it that is no text."""
     return name.encode(errors="replace").decode()
 
 
 def _name_with(name: str, overrides: Mapping[str, Any]) -> str:
-    """Overrides take the place of earlier ones of the same name, where that means the same."""
+    """Return a name with overrides added. They replace earlier ones where that means the same."""
     split = WITH_OVERRIDES.match(name)
     head, tail = (split[1], split[2]) if split and "=" in split[2] else (name, "")
     earlier = {parsing.key(part.partition("=")[0]): part for part in parsing.split(tail, ",")}
@@ -287,7 +278,7 @@ def _name_with(name: str, overrides: Mapping[str, Any]) -> str:
 
 
 def _spec_with(spec: str | None, overrides: Mapping[str, Any], context: Context) -> str | None:
-    """A further step follows a semicolon, since merging it could give another strategy."""
+    """Return a spec with overrides added as a further step, since merging could change it."""
     if spec is None or any(
         callable(one) or isinstance(one, Strategy) for one in overrides.values()
     ):
@@ -297,7 +288,7 @@ def _spec_with(spec: str | None, overrides: Mapping[str, Any], context: Context)
 
 
 def bound_policy(slot: str, source: Any, context: Context = TYPED) -> BoundPolicy:
-    """The policy for a slot: a function, a library policy, or that slot of a file or strategy."""
+    """Return a slot's policy from a function, a library name, a file or a strategy."""
     if callable(source):
         return _bound(define(source, label(source)), context)
     if isinstance(source, Strategy):

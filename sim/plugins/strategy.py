@@ -1,4 +1,4 @@
-"""A strategy: a policy for every slot, with values for their parameters."""
+"""This module defines a strategy: a policy for every slot, with values for their parameters."""
 
 import statistics
 from collections import defaultdict
@@ -15,8 +15,7 @@ from sim.game.decisions import BASE_SLOTS, SLOTS, slots_in_play, where_asked
 from sim.game.presets import PRESETS
 from sim.game.rules import Rules
 from sim.network.weights import Weights, best_for
-from sim.plugins.definition import Policy
-from sim.plugins.tracebacks import describe_failure
+from sim.plugins.definition import Policy, describe_failure
 from sim.policy.declarations import Parameter, Parameters, Value
 
 Item = TypeVar("Item")
@@ -26,7 +25,7 @@ STAND_INS = {slot: f"{slot} (stand-in)" for slot in BASE_SLOTS}
 
 @dataclass(frozen=True)
 class BoundPolicy:
-    """A policy with what a strategy gives it: parameter values, weights and a roll-out."""
+    """This class holds a policy with its parameter values, weights and roll-out strategy."""
 
     policy: Policy
     overrides: Mapping[str, Value] = field(default_factory=dict)
@@ -35,11 +34,11 @@ class BoundPolicy:
     roll_out: "Strategy | None" = None  # for one that takes a `search`
 
     def weights(self, rules: Rules) -> Weights | None:
-        """The network that it plays with under some rules."""
+        """Return the network that it plays with under some rules."""
         return best_for(self.networks, rules) if self.networks else None
 
     def values(self, rules: Rules) -> dict[str, Value]:
-        """Each expansion in play gives its own parameters, and the mean of theirs the rest."""
+        """Return each parameter's override, or else its mean tuning, or else its default."""
         tunings, values = list(self._tunings(rules).values()), {}
         for name, declared in self.policy.parameters.items():
             tuned = [tuning[name] for tuning in tunings if name in tuning]
@@ -47,7 +46,7 @@ class BoundPolicy:
         return values | dict(self.overrides)
 
     def params(self, rules: Rules) -> Parameters:
-        """What the policy receives as `params`."""
+        """Return what the policy receives as `params`."""
         assert self.policy.params
         # Compiled code would not see a global that `tabulate` fills.
         is_watched = (
@@ -67,13 +66,13 @@ class BoundPolicy:
         return params
 
     def _tunings(self, rules: Rules) -> dict[Rules, Mapping[str, Value]]:
-        """The policy's other defaults, for those presets whose expansions are all in play."""
+        """Return the policy's other defaults, for the presets whose expansions are all in play."""
         tunings = self.policy.params.tunings() if self.policy.params and rules.modules else {}
         by_rules = {Rules(**PRESETS[preset].changes): values for preset, values in tunings.items()}
         return {its: by_rules[its] for its in by_rules if set(its.modules) <= set(rules.modules)}
 
     def tuned_elsewhere(self, rules: Rules) -> list[str]:
-        """The rules that it was tuned or trained for, unless these are among them."""
+        """Return the rules that it was tuned or trained for, unless these are among them."""
         if weights := self.weights(rules):
             return list(filter(None, [weights.trained_elsewhere(rules)]))
         if self.tuned_for is None:
@@ -85,7 +84,10 @@ class BoundPolicy:
 
 @dataclass(frozen=True)
 class Strategy:
-    """Make one with `sim.strategy`. Only `name`, `about` and `named` are public."""
+    """A strategy holds a policy for every slot. Make one with `sim.strategy`.
+
+    Only `name`, `about` and `named` are public.
+    """
 
     name: str
     policies: Mapping[str, BoundPolicy]
@@ -98,21 +100,21 @@ class Strategy:
         return f"<Strategy {self.name}>"
 
     def named(self, name: str) -> "Strategy":
-        """The same strategy under another name."""
+        """Return the same strategy under another name."""
         return replace(self, name=name)
 
     def in_play(self, rules: Rules) -> dict[str, BoundPolicy]:
-        """The policies that some rules make use of."""
+        """Return the policies that some rules make use of."""
         stand_ins = STAND_INS.values() if rules.is_expanded else ()
         slots = (*slots_in_play(rules), *stand_ins)
         return {slot: self.policies[slot] for slot in slots if slot in self.policies}
 
     def values(self, rules: Rules) -> dict[str, Value]:
-        """Each parameter's usual value; and as `slot.name`, any slot's that differs from it."""
+        """Return each parameter's commonest value, and as `slot.name` any that differs."""
         return _usual({slot: bound.values(rules) for slot, bound in self.in_play(rules).items()})
 
     def parameters(self, rules: Rules | None = None) -> dict[str, Parameter]:
-        """Every parameter that its policies declare, or that those in play under some rules do.
+        """Return the parameters of all its policies, or of those in play under some rules.
 
         A slot that declares one differently from the rest has it as `slot.name`.
         """
@@ -120,12 +122,12 @@ class Strategy:
         return _usual({slot: bound.policy.parameters for slot, bound in policies.items()})
 
     def parameters_in_use(self, rules: Rules) -> dict[str, Parameter]:
-        """Those that can make a difference under some rules."""
+        """Return the parameters that can make a difference under some rules."""
         modules = ("", *rules.modules)
         return {name: one for name, one in self.parameters(rules).items() if one.module in modules}
 
     def tunable(self, rules: Rules) -> list[str]:
-        """The parameters that a search may set, each to one value for all slots."""
+        """Return the parameters that a search may set, each to one value for all slots."""
         in_use = self.parameters_in_use(rules)
         for text, one in in_use.items():
             slot, _, name = text.rpartition(".")
@@ -138,7 +140,7 @@ class Strategy:
         return [name for name, one in in_use.items() if "." not in name and one.is_tunable]
 
     def with_policies(self, policies: Mapping[str, BoundPolicy]) -> "Strategy":
-        """A policy that knows only the base game keeps the one that it replaces as a stand-in."""
+        """Replace some policies. One that knows only the base game keeps the old as a stand-in."""
         merged = {**self.policies, **policies}
         for slot, stand_in in STAND_INS.items():
             if slot not in policies or policies[slot].policy.knows_expansions:
@@ -175,7 +177,7 @@ class Strategy:
 
     @property
     def networks(self) -> tuple[Weights, ...]:
-        """Those of its first policy that has any."""
+        """Return the networks of its first policy that has any."""
         return next((bound.networks for bound in self.policies.values() if bound.networks), ())
 
     def with_weights(self, *networks: Weights) -> "Strategy":
@@ -198,19 +200,19 @@ class Strategy:
 
     def with_roll_out(self, roll_out: "Strategy") -> "Strategy":
         """Give every policy that searches another strategy to roll out with."""
-        searching = (
-            slot for slot, bound in self.policies.items() if "search" in bound.policy.extras
-        )
-        return self.with_policies(
-            {s: replace(self.policies[s], roll_out=roll_out) for s in searching}
-        )
+        changed = {
+            slot: replace(bound, roll_out=roll_out)
+            for slot, bound in self.policies.items()
+            if "search" in bound.policy.extras
+        }
+        return self.with_policies(changed)
 
     def takes(self, *extras: str) -> bool:
-        """Whether some policy takes one of these arguments."""
+        """Return whether some policy takes one of these arguments."""
         return any(set(extras) & set(bound.policy.extras) for bound in self.policies.values())
 
     def roll_outs(self) -> list["Strategy"]:
-        """The different strategies that its policies roll out with."""
+        """Return the different strategies that its policies roll out with."""
         found = {
             id(bound.roll_out): bound.roll_out for bound in self.policies.values() if bound.roll_out
         }
@@ -218,13 +220,13 @@ class Strategy:
 
     def check_fit(self, rules: Rules) -> None:
         """Refuse rules that a network cannot represent, and whatever they would ignore."""
-        self._check_slots(rules)
+        for slot in self.overridden:
+            if slot not in slots_in_play(rules):
+                raise InputError(f"these rules never use the {slot} slot; it {where_asked(slot)}")
         for roll_out in self.roll_outs():
             roll_out.check_fit(rules)
-        used = self.parameters(rules)
-        for name in {name for bound in self.policies.values() for name in bound.overrides} - set(
-            used
-        ):
+        overridden = {name for bound in self.policies.values() for name in bound.overrides}
+        for name in overridden - set(self.parameters(rules)):
             raise InputError(f"no policy of {self.name} has a parameter {name} under these rules")
         for bound in self.in_play(rules).values():
             if weights := bound.weights(rules):
@@ -232,15 +234,8 @@ class Strategy:
             elif "network" in bound.policy.extras:
                 raise InputError(f"{bound.policy.place}: a network needs weights; set weights=FILE")
 
-    def _check_slots(self, rules: Rules) -> None:
-        """Refuse an override of a slot that these rules never use."""
-        used = slots_in_play(rules)
-        for slot in self.overridden:
-            if slot not in used:
-                raise InputError(f"these rules never use the {slot} slot; it {where_asked(slot)}")
-
     def idle_notice(self, *rule_sets: Rules) -> str:
-        """A file may be meant for many rule sets, so it is worth a word only if wholly idle."""
+        """Return a notice if none of these rule sets uses any policy of its own file."""
         used = {slot for rules in rule_sets for slot in slots_in_play(rules)}
         if not self.in_file or used.intersection(self.in_file):
             return ""
@@ -248,14 +243,14 @@ class Strategy:
         return f"Note: these rules use no policy of {self.name}: {slot} {where_asked(slot)}."
 
     def tuned_elsewhere(self, rules: Rules) -> str:
-        """The other rules that some part of it was tuned for, or an empty string."""
+        """Return the other rules that some part of it was tuned for, or an empty string."""
         policies = self.in_play(rules).values()
         return "; ".join(
             sorted({its for bound in policies for its in bound.tuned_elsewhere(rules)})
         )
 
     def fingerprint(self) -> str:
-        """Changes if anything changes that could alter its games."""
+        """Return a hash of everything that could alter its games."""
         policies = self.policies.values()
         # Following a policy's helpers takes time, and an installed strategy's policies for the
         # expansions are covered by the hash of its files.
@@ -276,7 +271,7 @@ class Strategy:
         )
 
     def describe(self, rules: Rules) -> dict[str, Any]:
-        """What a result folder records of it."""
+        """Return what a result folder records of it."""
         policies = {
             slot: {
                 "policy": bound.policy.name,
@@ -291,7 +286,7 @@ class Strategy:
 
 
 def _usual(by_slot: Mapping[str, Mapping[str, Item]]) -> dict[str, Item]:
-    """By name, what most slots have; and by `slot.name`, what the others have."""
+    """Return by name what most slots have, and by `slot.name` what the others have."""
     by_name: defaultdict[str, dict[str, Item]] = defaultdict(dict)
     for slot, items in by_slot.items():
         for name, item in items.items():

@@ -1,4 +1,4 @@
-"""The starter files that `onirim new` writes."""
+"""This module holds the starter files that `onirim new` writes."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -121,7 +121,7 @@ BEST_DECLINED = ("swap", "escape", "collapse", "catcher")  # by a policy with no
 
 
 def _expansion_starter(slot: str) -> tuple[str, str, str]:
-    """An entry of POLICIES for a slot that only the expansions use."""
+    """Return an entry of POLICIES for a slot that only the expansions use."""
     default = 1.0 if slot in BEST_DECLINED else -1.0
     decisions = ", ".join(repr(one.name) for one in DECISIONS if one.slot == slot)
     return (
@@ -167,7 +167,7 @@ def write_starter(path: Path, slots: Sequence[str] = ()) -> None:
 
 
 def _plugin(slots: list[str]) -> str:
-    """The text of a starter plug-in with a policy for each of these slots."""
+    """Return the text of a starter plug-in with a policy for each of these slots."""
     imports, parameters, policies = zip(*(POLICIES[slot] for slot in slots), strict=True)
     names = {"Parameters", "View", "parameter", *" ".join(imports).split()}
     ordered = sorted(names, key=lambda name: (not name.isupper(), name))
@@ -181,7 +181,7 @@ def _plugin(slots: list[str]) -> str:
 
 
 def _recipe(slots: list[str]) -> str:
-    """The text of a starter recipe that sets these slots, with other base slots commented out."""
+    """Return a starter recipe that sets these slots, with the other base slots commented out."""
     lines = (
         f"{'' if slot in slots else '# '}{slot} = "
         f'"{next(iter(catalogue.library(slot)), "first-fit")}"'

@@ -21,8 +21,8 @@ from sim.game.formatting import counted_cards
 from sim.game.outcome import POLICY_FAILED, Outcome
 from sim.game.rules import Rules
 from sim.game.table import Table
+from sim.plugins.definition import describe_failure
 from sim.plugins.strategy import Strategy
-from sim.plugins.tracebacks import describe_failure
 from sim.runner.commands import replay_command
 from sim.runner.positions import Start, opening
 from sim.runner.wiring import Connections, Interpret, Wiring

@@ -1,13 +1,14 @@
 """Scores the position after each choice, as a sum of named terms with tuned weights."""
 
-# weights.py, module_weights.py   each term's name, weight and meaning
+# weights.py                      each term's name, weight and meaning
 # position.py, holdings.py        the terms of the base game
 # module_terms.py, towers.py      the terms that the expansions add
 # shortlist.py                    the choices that are worth scoring
-# choices.py                      the expansions' choices that a position's score cannot settle
+# choices.py                      how choices are compared, and the expansions' own policies
 
 from sim.policy import BASE_SLOTS, PASS, PLAY_CARD, View, bit, count, first, picks, policy
 from strategies.expert.choices import (
+    best_of,
     catcher,
     denizen,
     draft,
@@ -22,9 +23,8 @@ from strategies.expert.choices import (
     swap,
     which_copy,
 )
-from strategies.expert.judgement import best_of
 from strategies.expert.shortlist import shortlist
-from strategies.expert.weights import Weights
+from strategies.expert.weights import TermWeights
 
 KNOWS_EXPANSIONS = True
 TUNED_FOR: dict[str, object] = {}  # the base game; and each expansion, in tunings.toml
@@ -48,7 +48,7 @@ __all__ = [
 
 @policy(*BASE_SLOTS, "claim", "incantation", "collapse", "rally")
 @picks
-def best_position(view: View, params: Weights) -> int:
+def best_position(view: View, params: TermWeights) -> int:
     """Takes the choice that leaves the best position; passing is as good as the best discard."""
     choices = shortlist(view, params)
     if count(choices) == 1:

@@ -1,4 +1,4 @@
-"""The expansions' choices that the score of a position cannot settle alone. PASS scores 0."""
+"""This module compares choices, and holds the expansions' own policies, in which PASS scores 0."""
 
 from sim.policy import (
     DOOR,
@@ -10,6 +10,7 @@ from sim.policy import (
     PASS,
     SUN,
     View,
+    bit,
     card_of,
     colour,
     each,
@@ -18,7 +19,6 @@ from sim.policy import (
     symbol,
 )
 from sim.policy import expansions as x
-from strategies.expert.judgement import NEVER, best_action, best_value, penalty_cost
 from strategies.expert.module_terms import (
     can_plan,
     empty_catchers,
@@ -27,24 +27,50 @@ from strategies.expert.module_terms import (
     worth_to_partner,
 )
 from strategies.expert.position import next_card, value
-from strategies.expert.weights import Weights
+from strategies.expert.weights import TermWeights
 
 KNOWS_EXPANSIONS = True
-SURELY = 1e4
+NEVER, SURELY = -1e9, 1e4
+
+
+def best_of(view: View, choices: int, w: TermWeights) -> tuple[int, float]:
+    """Return the choice that leaves the best position, and that position's score."""
+    best, top_score = PASS, NEVER
+    for choice in each(choices):
+        score = value(view.after(choice), w)
+        best = choice if score > top_score else best
+        top_score = max(score, top_score)
+    return best, top_score
+
+
+def best_value(view: View, w: TermWeights) -> float:
+    """Return the score after the best choice of the open decision."""
+    return best_of(view, view.choices, w)[1]
+
+
+def best_action(view: View, w: TermWeights) -> float:
+    """Return the score after the best ordinary play or discard."""
+    now = view.at_action()
+    return max(best_value(now.after(PASS), w), best_of(now, now.choices & ~bit(PASS), w)[1])
+
+
+def penalty_cost(view: View, w: TermWeights) -> float:
+    """Return how much the cheapest penalty would lower the score."""
+    return value(view, w) - best_value(view.at_penalty(), w)
 
 
 def nightmare_share(view: View) -> float:
-    """The chance that a card taken at random from the deck is a Nightmare."""
+    """Return the chance that a card taken at random from the deck is a Nightmare."""
     return view.deck[NIGHTMARE] / max(view.deck_size, 1)
 
 
-def put_back(view: View, card: int, params: Weights) -> float:
+def put_back(view: View, card: int, params: TermWeights) -> float:
     """Puts the most welcome card first."""
     return next_card(view, card, params)
 
 
 @policy("escape", "tower")
-def special_action(view: View, choice: int, params: Weights) -> float:
+def special_action(view: View, choice: int, params: TermWeights) -> float:
     """Escapes or builds when that leaves a better position than any play or discard."""
     if choice == PASS:
         return 0.0
@@ -58,28 +84,28 @@ def special_action(view: View, choice: int, params: Weights) -> float:
     return best_value(later, params) - best_action(view, params)
 
 
-def worth_to_me(view: View, card: int, w: Weights) -> float:
-    """As a personal card, by the same measure as `worth_to_partner`."""
-    colour_index, as_key = colour(card), w.swap_key * (symbol(card) == KEY)
-    if not (is_location(card) and view.doors_needed(colour_index)):
+def worth_to_me(view: View, card: int, w: TermWeights) -> float:
+    """Return a card's worth as a personal card, by the measure of `worth_to_partner`."""
+    card_colour, as_key = colour(card), w.swap_key * (symbol(card) == KEY)
+    if not (is_location(card) and view.doors_needed(card_colour)):
         return as_key
-    other = card_of(colour_index, MOON if symbol(card) == SUN else SUN)
+    other = card_of(card_colour, MOON if symbol(card) == SUN else SUN)
     pairs = view.hand[other] > view.shared[other]
     continues = view.continues_run(card) and symbol(card) != view.last_symbol
     return as_key + w.partner_wants + w.partner_match * pairs + w.partner_run * continues * view.run
 
 
-def worth_keeping(view: View, card: int, w: Weights) -> float:
-    """How much more a card is worth to this player than to the partner."""
+def worth_keeping(view: View, card: int, w: TermWeights) -> float:
+    """Return how much more a card is worth to this player than to the partner."""
     return worth_to_me(view, card, w) - w.swap_for_partner * worth_to_partner(view, card, w)
 
 
-def draft(view: View, card: int, params: Weights) -> float:
+def draft(view: View, card: int, params: TermWeights) -> float:
     """Picks what suits its own cards more than the partner's."""
     return worth_keeping(view, card, params)
 
 
-def swap(view: View, card: int, params: Weights) -> float:
+def swap(view: View, card: int, params: TermWeights) -> float:
     """Passes on a card that the partner can use, for one that it needs more itself."""
     if card == PASS:
         return 1e-6  # no swap for nothing
@@ -92,21 +118,20 @@ def swap(view: View, card: int, params: Weights) -> float:
     return best - worth_keeping(view, card, params)
 
 
-def which_copy(view: View, copy: int, params: Weights) -> float:
+def which_copy(view: View, copy: int, params: TermWeights) -> float:
     """Leaves the shared copy if the partner wants it, and a stored one for later."""
     if copy == x.OWN:
         return worth_to_partner(view, view.subject, params) - params.spend_shared
     return NEVER if copy == x.KEPT else 0.0
 
 
-def spell(view: View, choice: int, params: Weights) -> float:
+def spell(view: View, choice: int, params: TermWeights) -> float:
     """Swaps Goals to keep a Door, and spends what is left over on Nightmares."""
     if choice == PASS:
         return 0.0
     if choice == x.PLANNING:
-        return (
-            1.0 if view.occasion == x.AT_DOOR and colour(view.subject) != view.next_goal else NEVER
-        )
+        is_out_of_turn = view.occasion == x.AT_DOOR and colour(view.subject) != view.next_goal
+        return 1.0 if is_out_of_turn else NEVER
     if choice == x.PARADOX:
         is_time = view.occasion == x.BEFORE_REFILL and len(view.top) + len(view.bottom) == 0
         return view.discard_count - params.paradox_above if is_time else NEVER
@@ -115,19 +140,19 @@ def spell(view: View, choice: int, params: Weights) -> float:
     return cost - (params.punish_above if is_spare else SURELY)
 
 
-def goal(view: View, place: int, params: Weights) -> float:
+def goal(view: View, place: int, params: TermWeights) -> float:
     """Brings forward a Goal of the Door at hand."""
     if view.decision == x.SWAP_GOAL:
         return -place
     return SURELY * (view.goals[place] == colour(view.subject)) + params.swap_far * place
 
 
-def payment(view: View, card: int, params: Weights) -> float:
+def payment(view: View, card: int, params: TermWeights) -> float:
     """Pays with Nightmares, which could come back, and last with what a Cyclobot would want."""
     return SURELY if card == NIGHTMARE else -worth_in_hand(view, card, params)
 
 
-def happy_dream(view: View, choice: int, params: Weights) -> float:
+def happy_dream(view: View, choice: int, params: TermWeights) -> float:
     """Weighs the worst Premonition against a look for Nightmares and a Door to open."""
     if view.decision == x.BANISH_PREMONITION:
         return harm(view, choice, params)
@@ -147,37 +172,35 @@ def happy_dream(view: View, choice: int, params: Weights) -> float:
 
 
 def can_open(view: View, card: int) -> bool:
-    """Whether this is a needed Door that a Key in hand would gain, Goals allowing."""
-    colour_index = colour(card)
-    is_in_turn = not view.rules.book or view.next_goal == colour_index or can_plan(view)
-    has_key = view.hand[card_of(colour_index, KEY)] > 0
-    return symbol(card) == DOOR and has_key and view.doors_needed(colour_index) > 0 and is_in_turn
+    """Return whether this is a needed Door that a Key in hand would gain, Goals allowing."""
+    card_colour = colour(card)
+    is_in_turn = not view.rules.book or view.next_goal == card_colour or can_plan(view)
+    has_key = view.hand[card_of(card_colour, KEY)] > 0
+    return symbol(card) == DOOR and has_key and view.doors_needed(card_colour) > 0 and is_in_turn
 
 
-def premonition(view: View, choice: int, params: Weights) -> float:
+def premonition(view: View, choice: int, params: TermWeights) -> float:
     """Gives up a Door first, which may put off the rest; and what is easiest to do without."""
     if view.decision == x.NEXT_PREMONITION:
         return SURELY * (choice in (x.A_PAIR, x.TWO_BROWN)) - harm(view, choice, params)
-    colour_index = colour(choice)
+    card_colour = colour(choice)
     if view.decision == x.FORFEIT_KEY:
-        return -view.doors_needed(colour_index)
-    supply = view.in_deck(colour_index) + 2 * view.in_hand(colour_index)
-    return SURELY if choice == x.ONIVERSE_DOOR else supply / (1 + view.doors_needed(colour_index))
+        return -view.doors_needed(card_colour)
+    supply = view.in_deck(card_colour) + 2 * view.in_hand(card_colour)
+    return SURELY if choice == x.ONIVERSE_DOOR else supply / (1 + view.doors_needed(card_colour))
 
 
-def worth_in_hand(view: View, card: int, w: Weights) -> float:
-    """What it is worth to hold a card; nothing unless it is a Location."""
+def worth_in_hand(view: View, card: int, w: TermWeights) -> float:
+    """Return what it is worth to hold a card; nothing unless it is a Location."""
     if not is_location(card):
         return 0.0
-    return (
-        w.key_held + view.doors_needed(colour(card))
-        if symbol(card) == KEY
-        else next_card(view, card, w)
-    )
+    if symbol(card) == KEY:
+        return w.key_held + view.doors_needed(colour(card))
+    return next_card(view, card, w)
 
 
-def best_trade(view: View, w: Weights) -> float:
-    """The gain from trading the worst Location in hand for the best one discarded."""
+def best_trade(view: View, w: TermWeights) -> float:
+    """Return the gain from trading the worst Location in hand for the best one discarded."""
     best, worst = NEVER, -NEVER
     for card in each(LOCATIONS):
         if view.discards[card]:
@@ -187,7 +210,7 @@ def best_trade(view: View, w: Weights) -> float:
     return best - worst
 
 
-def denizen(view: View, choice: int, params: Weights) -> float:
+def denizen(view: View, choice: int, params: TermWeights) -> float:
     """Hunts when Nightmares are thick, trades for Keys, and stores Keys that crowd the hand."""
     if choice == PASS:
         return 0.0
@@ -206,8 +229,8 @@ def denizen(view: View, choice: int, params: Weights) -> float:
     return NEVER  # a Hammer Bird only takes cards away
 
 
-def gain_by_freeing(view: View, number: int, w: Weights) -> float:
-    """What it is worth to empty a catcher, less the cost of what it lets out."""
+def gain_by_freeing(view: View, number: int, w: TermWeights) -> float:
+    """Return what it is worth to empty a catcher, less the cost of what it lets out."""
     cards, empty = view.catchers[number].cards, empty_catchers(view)
     score = w.free_bonus + room_worth(empty + 1, w) - room_worth(empty, w)
     for door in each(DOORS):
@@ -215,7 +238,7 @@ def gain_by_freeing(view: View, number: int, w: Weights) -> float:
     return score - w.dream_caught * cards[x.LOST_DREAM] - w.free_nightmare * cards[NIGHTMARE]
 
 
-def catcher(view: View, choice: int, params: Weights) -> float:
+def catcher(view: View, choice: int, params: TermWeights) -> float:
     """Keeps a catcher empty, and Lost Dreams and Nightmares where they are."""
     if choice in (PASS, x.ACCEPT):
         return 0.0 if choice == PASS else NEVER
@@ -233,7 +256,7 @@ def catcher(view: View, choice: int, params: Weights) -> float:
     return best
 
 
-def incubus(view: View, choice: int, params: Weights) -> float:
+def incubus(view: View, choice: int, params: TermWeights) -> float:
     """Charges when a penalty is cheap, and spends the charge when one is dear."""
     if choice == PASS:
         return 0.0

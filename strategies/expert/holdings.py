@@ -1,4 +1,4 @@
-"""What the cards of one colour, in the hand and in the run, are worth.
+"""This module tabulates what the cards of one colour, in the hand and in the run, are worth.
 
 It depends on a few small counts, so every case is worked out once, with numpy, before the games.
 """
@@ -16,14 +16,14 @@ SIZE = int(np.prod(SHAPE)) * FIGURES
 
 
 def case(needed: int, run: int, last: int, suns: int, moons: int, keys: int) -> int:
-    """Where a holding's figures begin in the table."""
+    """Return where a holding's figures begin in the table."""
     index = (min(needed, NEEDS - 1) * RUNS + run) * LAST_SYMBOLS + min(last, LAST_SYMBOLS - 1)
     index = (index * SUNS_HELD + min(suns, SUNS_HELD - 1)) * MOONS_HELD + min(moons, MOONS_HELD - 1)
     return (index * KEYS_HELD + min(keys, KEYS_HELD - 1)) * FIGURES
 
 
 def tabulate(w: Any, length: int) -> Any:
-    """For each case: its worth, and how much it adds to the colour's supply."""
+    """Return each case's worth, and how much it adds to the colour's supply."""
     needed, run, last, suns, moons, keys = np.indices(SHAPE)
     loose = w.sun_held * (suns > 0) + w.second_sun * (suns > 1)
     loose += w.moon_held * (moons > 0) + w.second_moon * (moons > 1)
@@ -40,17 +40,17 @@ def tabulate(w: Any, length: int) -> Any:
 
 
 def _chain(first: Any, second: Any) -> Any:
-    """How many cards of two symbols can be played in turn, starting with the first."""
+    """Return how many cards of two symbols can be played in turn, starting with the first."""
     return np.minimum(2 * first, 2 * second + 1)
 
 
 def _playable(last: Any, suns: Any, moons: Any) -> Any:
-    """How many of the Suns and Moons can be played in turn after the last symbol."""
+    """Return how many of the Suns and Moons can be played in turn after the last symbol."""
     return np.maximum(_chain(suns, moons) * (last != SUN), _chain(moons, suns) * (last != MOON))
 
 
 def _series(w: Any, length: int, last: Any, suns: Any, moons: Any, keys: Any) -> Any:
-    """A colour that has no run."""
+    """Return the worth of a colour that has no run."""
     longest = np.maximum(_chain(suns, moons), _chain(moons, suns))
     score = w.pair_held * (longest > 1) + w.series_held * (longest >= length)
     score += w.series_by_key * ((keys > 0) & (longest < length) & (suns + moons + 1 >= length))
@@ -58,7 +58,7 @@ def _series(w: Any, length: int, last: Any, suns: Any, moons: Any, keys: Any) ->
 
 
 def _run(w: Any, missing: Any, last: Any, suns: Any, moons: Any, keys: Any) -> Any:
-    """A colour whose run is `missing` cards short, by how far the hand can take it."""
+    """Return the worth of a run that is `missing` cards short, by how far the hand takes it."""
     follows = _playable(last, suns, moons)
     by_key = (keys > 0) & ((last != KEY) | (follows > 0)) & (suns + moons + 1 >= missing)
     score = w.run_nearly * (missing == 1) + w.run_next * (follows > 0)

@@ -1,4 +1,4 @@
-"""What the expansions add to a position's score. In a base game none of it is even compiled."""
+"""This module holds what the expansions add to a score. A base game compiles none of it."""
 
 from sim.policy import (
     COLOURS,
@@ -36,7 +36,7 @@ from sim.policy.expansions import (
     expansion,
 )
 from strategies.expert.towers import tower_terms
-from strategies.expert.weights import Weights
+from strategies.expert.weights import TermWeights
 
 LOSS = -1e5
 INCANTATION_CARDS, ALL_DENIZENS = 5, 16
@@ -44,15 +44,15 @@ INCANTATION_CARDS, ALL_DENIZENS = 5, 16
 
 @expansion
 def has_expansions(view: View) -> bool:
-    """Whether any expansion, or co-op, is in play."""
+    """Return whether any expansion, or co-op, is in play."""
     rules = view.rules
     graded = rules.crossroads + rules.towers + rules.book + rules.dreamcatchers + rules.incubus
     return graded > 0 or rules.coop or rules.glyphs or rules.premonitions or rules.oniverse
 
 
 @expansion
-def terms(view: View, per_card: float, w: Weights) -> float:
-    """The sum of the terms of the modules in play."""
+def terms(view: View, per_card: float, w: TermWeights) -> float:
+    """Return the sum of the terms of the modules in play."""
     rules, score = view.rules, 0.0
     if rules.coop:
         score += coop_terms(view, w)
@@ -74,59 +74,56 @@ def terms(view: View, per_card: float, w: Weights) -> float:
 
 
 @expansion
-def like_moons(view: View, colour_index: int) -> int:
-    """Other cards in hand that can stand between two Suns of a colour."""
-    return view.hand[card_of(colour_index, GLYPH)] + wild_for_run(view, colour_index, MOON)
+def like_moons(view: View, colour: int) -> int:
+    """Count the other cards in hand that can stand between two Suns of a colour."""
+    return view.hand[card_of(colour, GLYPH)] + wild_for_run(view, colour, MOON)
 
 
 @expansion
-def like_suns(view: View, colour_index: int) -> int:
-    """Other cards in hand that can stand as a Sun in a colour's run."""
-    return wild_for_run(view, colour_index, SUN)
+def like_suns(view: View, colour: int) -> int:
+    """Count the other cards in hand that can stand as a Sun in a colour's run."""
+    return wild_for_run(view, colour, SUN)
 
 
-def wild_for_run(view: View, colour_index: int, mark: int) -> bool:
-    """Whether a Crossroad of this symbol is held, and can continue this colour's run."""
-    if not view.hand[card_of(WILD, mark)] or view.run == 0 or view.run_colour != colour_index:
+def wild_for_run(view: View, card_colour: int, symbol: int) -> bool:
+    """Return whether a Crossroad of this symbol is held, and can continue this colour's run."""
+    if not view.hand[card_of(WILD, symbol)] or view.run == 0 or view.run_colour != card_colour:
         return False
     for place in range(1, view.run + 1):
         if colour(view.labyrinth[-place]) == WILD:
             return False
-    return view.last_symbol != mark and (view.rules.crossroads != HARD or view.run == 1)
+    return view.last_symbol != symbol and (view.rules.crossroads != HARD or view.run == 1)
 
 
 @expansion
-def moons_to_come(view: View, colour_index: int) -> int:
-    """Other cards in the deck that can stand between two Suns of a colour."""
-    return view.deck[card_of(colour_index, GLYPH)]
+def moons_to_come(view: View, colour: int) -> int:
+    """Count the other cards in the deck that can stand between two Suns of a colour."""
+    return view.deck[card_of(colour, GLYPH)]
 
 
 @expansion
 def spare_door(view: View, needed: int) -> int:
-    """A finished colour can still gain the Oniverse Door."""
+    """Return 1 if a finished colour can still gain the Oniverse Door."""
     return view.doors_needed(WILD) * (needed == 0)
 
 
 @expansion
-def partners_need(view: View, colour_index: int) -> bool:
-    """Whether the partner, in co-op, still lacks this colour's Door."""
-    return view.rules.coop and view.partner.doors[colour_index] == 0
+def partners_need(view: View, colour: int) -> bool:
+    """Return whether the partner, in co-op, still lacks this colour's Door."""
+    return view.rules.coop and view.partner.doors[colour] == 0
 
 
 @expansion
 def idle_cards(view: View) -> int:
-    """The expansions' cards in the deck that give no turn."""
+    """Count the expansions' cards in the deck that give no turn."""
     idle = view.deck[LOST_DREAM] + view.deck[HAPPY_DREAM] + view.deck[DEAD_END]
     unseen_denizens = in_deck(view, DENIZENS) if view.rules.oniverse else 0
-    return (
-        idle
-        + view.deck[ONIVERSE_DOOR]
-        + max(unseen_denizens - ALL_DENIZENS + view.rules.denizens, 0)
-    )
+    denizens = max(unseen_denizens - ALL_DENIZENS + view.rules.denizens, 0)
+    return idle + view.deck[ONIVERSE_DOOR] + denizens
 
 
 def in_deck(view: View, cards: int) -> int:
-    """How many cards of a set the deck holds, counting every copy."""
+    """Return how many cards of a set the deck holds, counting every copy."""
     total = 0
     for card in each(cards):
         total += view.deck[card]
@@ -134,25 +131,21 @@ def in_deck(view: View, cards: int) -> int:
 
 
 @expansion
-def out_of_turn(view: View, colour_index: int, worth: float, w: Weights) -> float:
-    """The part of a colour's worth that is lost while the Goals call for another."""
-    if (
-        not view.rules.book
-        or view.next_goal in (colour_index, WILD)
-        or not view.doors_needed(colour_index)
-    ):
+def out_of_turn(view: View, colour: int, worth: float, w: TermWeights) -> float:
+    """Return the part of a colour's worth that is lost while the Goals call for another."""
+    if not view.rules.book or view.next_goal in (colour, WILD) or not view.doors_needed(colour):
         return 0.0
     later = view.open_goals & (view.open_goals - 1)
     is_second = False
     for place in each(later & -later):
-        is_second = view.goals[place] == colour_index
+        is_second = view.goals[place] == colour
     discount = w.second_goal if is_second else w.later_goal
     return worth * discount * (1 - w.planning_relief * can_plan(view))
 
 
 @expansion
-def next_card(view: View, card: int, w: Weights) -> float:
-    """What it is worth to draw one of the expansions' cards next."""
+def next_card(view: View, card: int, w: TermWeights) -> float:
+    """Return what it is worth to draw one of the expansions' cards next."""
     if card == ONIVERSE_DOOR:
         return w.top_door if view.keys_in_hand else w.top_locked_door
     if symbol(card) == TOWER:
@@ -166,20 +159,20 @@ def next_card(view: View, card: int, w: Weights) -> float:
     return w.happy_left * (card == HAPPY_DREAM) - w.dead_end_held * (card == DEAD_END)
 
 
-def worth_to_partner(view: View, card: int, w: Weights) -> float:
-    """What a card would do for the partner's run and hand, in a colour that they need."""
-    partner, colour_index = view.partner, colour(card)
-    if not is_location(card) or colour_index == WILD or partner.doors[colour_index]:
+def worth_to_partner(view: View, card: int, w: TermWeights) -> float:
+    """Return what a card would do for the partner's run and hand, in a colour that they need."""
+    partner, card_colour = view.partner, colour(card)
+    if not is_location(card) or card_colour == WILD or partner.doors[card_colour]:
         return 0.0
-    continues = partner.run > 0 and partner.run_colour == colour_index
-    other = card_of(colour_index, MOON if symbol(card) == SUN else SUN)
+    continues = partner.run > 0 and partner.run_colour == card_colour
+    other = card_of(card_colour, MOON if symbol(card) == SUN else SUN)
     pairs = partner.hand[other] + view.shared[other] > 0
     score = w.partner_wants + w.partner_match * pairs
     return score + w.partner_run * (continues and symbol(card) != partner.last_symbol) * partner.run
 
 
-def coop_terms(view: View, w: Weights) -> float:
-    """What the cards held are worth to the partner, shared now or passed on later."""
+def coop_terms(view: View, w: TermWeights) -> float:
+    """Return what the cards held are worth to the partner, shared now or passed on later."""
     score = 0.0
     for card in each(view.held):
         if view.shared[card]:
@@ -190,8 +183,8 @@ def coop_terms(view: View, w: Weights) -> float:
     return score
 
 
-def glyph_terms(view: View, per_card: float, w: Weights) -> float:
-    """The Glyphs in hand and in the deck, and an Incantation that is due."""
+def glyph_terms(view: View, per_card: float, w: TermWeights) -> float:
+    """Score the Glyphs in hand and in the deck, and an Incantation that is due."""
     score = 0.0
     for glyph in each(GLYPHS):
         score += w.glyph_held * view.hand[glyph] + w.glyph_left * view.deck[glyph]
@@ -201,7 +194,7 @@ def glyph_terms(view: View, per_card: float, w: Weights) -> float:
 
 
 def chance_of_door(view: View, per_card: float) -> float:
-    """About how likely an Incantation is to show a Door."""
+    """Return about how likely an Incantation is to show a Door."""
     known = min(len(view.top), INCANTATION_CARDS)
     for place in range(known):
         if symbol(view.top[place]) == DOOR:
@@ -212,8 +205,8 @@ def chance_of_door(view: View, per_card: float) -> float:
     return 1 - missing
 
 
-def crossroad_terms(view: View, w: Weights) -> float:
-    """The Crossroads in the run, hand and deck, less the cost of the Dead Ends."""
+def crossroad_terms(view: View, w: TermWeights) -> float:
+    """Score the Crossroads in the run, hand and deck, less the cost of the Dead Ends."""
     score = w.crossroad_run * (view.run > 0 and view.run_colour == WILD)
     for card in each(CROSSROADS):
         score += w.crossroad_held * view.hand[card] + w.crossroad_left * view.deck[card]
@@ -222,18 +215,18 @@ def crossroad_terms(view: View, w: Weights) -> float:
 
 
 def can_plan(view: View) -> bool:
-    """Whether there are enough discards to pay for Parallel Planning."""
+    """Return whether there are enough discards to pay for Parallel Planning."""
     return view.discard_count >= view.spell_cost(PLANNING)
 
 
-def book_terms(view: View, w: Weights) -> float:
-    """The discards as a fund for spells, and a Door out of turn that one could save."""
+def book_terms(view: View, w: TermWeights) -> float:
+    """Score the discards as a fund for spells, and a Door out of turn that one could save."""
     fund = w.spell_fund * min(view.discard_count, 2 * view.spell_cost(PLANNING))
     return fund + can_plan(view) * (w.planning_ready + w.door_by_planning * view.missed_goal)
 
 
-def harm(view: View, premonition: int, w: Weights) -> float:
-    """What it would cost to suffer a Premonition."""
+def harm(view: View, premonition: int, w: TermWeights) -> float:
+    """Return what it would cost to suffer a Premonition."""
     by_colour = w.harm_two_red, w.harm_two_blue, w.harm_two_green, w.harm_two_brown
     others = w.harm_a_pair, w.harm_three_doors, w.harm_every_colour, w.harm_five_doors
     cost = (
@@ -242,23 +235,23 @@ def harm(view: View, premonition: int, w: Weights) -> float:
     return cost + w.red_at_stake * view.in_deck(RED) * (premonition == TWO_RED)
 
 
-def premonition_terms(view: View, w: Weights) -> float:
-    """The Happy Dreams to come, less the harm of the Premonitions that are due."""
+def premonition_terms(view: View, w: TermWeights) -> float:
+    """Score the Happy Dreams to come, less the harm of the Premonitions that are due."""
     score = w.happy_left * (view.deck[HAPPY_DREAM] + view.limbo[HAPPY_DREAM])
     for premonition in each(view.premonitions_due):
         score -= w.harm_now * harm(view, premonition, w)
     return score
 
 
-def denizen_worth(denizen: int, w: Weights) -> float:
-    """The weight for having this Denizen rallied."""
+def denizen_worth(denizen: int, w: TermWeights) -> float:
+    """Return the weight for having this Denizen rallied."""
     first = w.architect, w.cyclobot, w.squirrel_spies, w.harpoon_hunter
     second = w.hammer_bird, w.chromatic_chaos, w.mirror, w.treasure_keeper
     return (first + second)[denizen - ARCHITECT]
 
 
-def oniverse_terms(view: View, w: Weights) -> float:
-    """The Oniverse Door, the rallied Denizens and the stored cards."""
+def oniverse_terms(view: View, w: TermWeights) -> float:
+    """Score the Oniverse Door, the rallied Denizens and the stored cards."""
     score = w.oniverse_door_held * view.doors[WILD] + LOSS * view.discards[ONIVERSE_DOOR]
     for denizen in each(DENIZENS):
         score += denizen_worth(denizen, w) * view.rallied(denizen)
@@ -266,20 +259,20 @@ def oniverse_terms(view: View, w: Weights) -> float:
 
 
 def empty_catchers(view: View) -> int:
-    """How many of the catchers that are left hold nothing."""
+    """Return how many of the catchers that are left hold nothing."""
     empty = 0
     for number in range(view.catchers_left):
         empty += view.catchers[number].size == 0
     return empty
 
 
-def room_worth(empty: int, w: Weights) -> float:
-    """What it is worth to have so many empty catchers; having none is a cost."""
+def room_worth(empty: int, w: TermWeights) -> float:
+    """Return what it is worth to have so many empty catchers; having none is a cost."""
     return w.catcher_empty * empty - w.catchers_full * (empty == 0)
 
 
-def catcher_terms(view: View, w: Weights) -> float:
-    """The Lost Dreams and Doors caught, and the room left, once Limbo is caught too."""
+def catcher_terms(view: View, w: TermWeights) -> float:
+    """Score the Lost Dreams and Doors caught, and the room left, once Limbo is caught too."""
     if view.discards[LOST_DREAM]:
         return LOSS
     doors_in_limbo = doors_caught = 0
@@ -293,7 +286,6 @@ def catcher_terms(view: View, w: Weights) -> float:
         return (
             LOSS if view.catchers_left == 1 else room_worth(view.catchers_left - 1, w) - w.overload
         )
-    dreams = w.dream_caught * (
-        view.limbo[LOST_DREAM] - view.dreams_missing + view.rules.lost_dreams
-    )
-    return dreams + room_worth(empty, w) - w.door_caught * (doors_caught + doors_in_limbo)
+    dreams = view.limbo[LOST_DREAM] - view.dreams_missing + view.rules.lost_dreams
+    score = w.dream_caught * dreams
+    return score + room_worth(empty, w) - w.door_caught * (doors_caught + doors_in_limbo)

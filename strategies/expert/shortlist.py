@@ -1,4 +1,4 @@
-"""Sets aside the choices that are not worth scoring. It costs no measurable wins."""
+"""This module prunes the choices that are not worth scoring, which costs no measurable wins."""
 
 from sim.policy import (
     DISCARD_CARD,
@@ -20,14 +20,14 @@ from sim.policy import (
 )
 from strategies.expert.module_terms import has_expansions
 from strategies.expert.position import one_colour
-from strategies.expert.weights import Weights
+from strategies.expert.weights import TermWeights
 
 CHECK_BOUNDS = False
 SHORT_DECK = 20  # cards; from here on, a Prophecy may be worth the only Key
 
 
-def shortlist(view: View, w: Weights) -> int:
-    """The choices to score; all of them, except for a play or discard in the base game."""
+def shortlist(view: View, w: TermWeights) -> int:
+    """Return the choices to score. Only the base game's plays and discards are pruned."""
     if has_expansions(view) or view.rules.series_length == 1:  # cards have other uses then
         return view.choices
     if view.decision == PLAY_CARD:
@@ -36,7 +36,7 @@ def shortlist(view: View, w: Weights) -> int:
 
 
 def plays(view: View) -> int:
-    """A Key needs a run or a card of its colour; of finished colours, only a Moon is a spacer."""
+    """Return the plays to score: no Key without its colour, and of finished colours only Moons."""
     run = view.continuing & view.needed
     matched_keys = (view.held & SUNS) << KEY | (view.held & MOONS) << (KEY - MOON)
     cards = view.choices & (view.needed | MOONS) & (~KEYS | run | matched_keys)
@@ -45,8 +45,8 @@ def plays(view: View) -> int:
     return cards & run if view.run > 1 else cards
 
 
-def discards(view: View, w: Weights) -> int:
-    """At most one Key and one other card."""
+def discards(view: View, w: TermWeights) -> int:
+    """Return the discards to score: at most one Key and one other card."""
     keys, others = view.choices & KEYS, view.choices & ~KEYS
     if others & SUNS & ~view.needed:
         others = bit(first(others & SUNS & ~view.needed))
@@ -57,7 +57,7 @@ def discards(view: View, w: Weights) -> int:
     return least_missed(view, keys, w) | least_missed(view, others, w)
 
 
-def least_missed(view: View, cards: int, w: Weights) -> int:
+def least_missed(view: View, cards: int, w: TermWeights) -> int:
     """Narrow a set to the card whose own colour loses least by it. This needs no look-ahead."""
     if count(cards) <= 1:
         return cards

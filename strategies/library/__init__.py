@@ -1,1 +1,1 @@
-"""Policies for one slot each: the ideas that players argue about, ready to be compared."""
+"""This package holds policies for one slot each: the ideas that players argue about."""

@@ -1,4 +1,4 @@
-"""How to pay for a Nightmare: with a Key, a Door, REVEAL or NEW_HAND."""
+"""These policies choose how to pay for a Nightmare: with a Key, a Door, REVEAL or NEW_HAND."""
 
 from sim.policy import (
     DOOR,
@@ -27,7 +27,7 @@ from strategies.library.judging import (
 
 
 def plain_score(view: View, penalty: int) -> float:
-    """The least needed Key, then the hand, then a reveal, and a Door only as a last resort."""
+    """Prefer the least needed Key, then the hand, then a reveal, and a Door last of all."""
     if symbol(penalty) == KEY:
         return 10 - view.doors_needed(colour(penalty))
     if penalty == NEW_HAND:
@@ -36,7 +36,7 @@ def plain_score(view: View, penalty: int) -> float:
 
 
 def hand_worth(view: View) -> int:
-    """The `worth` of all the cards held, counting every copy."""
+    """Return the `worth` of all the cards held, counting every copy."""
     total = 0
     for card in each(view.held):
         total += view.hand[card] * worth(view, card)
@@ -50,7 +50,7 @@ def spend_keys(view: View, penalty: int) -> float:
 
 
 class Hoard(Parameters):
-    """How many Keys `hoard_keys` will not pay with."""
+    """This parameter says how many Keys `hoard_keys` will not pay with."""
 
     keys_hoarded: int = parameter(1, 1, 10, "Only Keys beyond this many pay for Nightmares")
 
@@ -64,7 +64,7 @@ def hoard_keys(view: View, penalty: int, params: Hoard) -> float:
 
 
 class Early(Parameters):
-    """For how long `reveal_early` reveals."""
+    """This parameter says for how long `reveal_early` reveals."""
 
     until_doors: float = parameter(0.25, 0, 1, "Reveal until this share of the Doors is held")
 
@@ -78,7 +78,7 @@ def reveal_early(view: View, penalty: int, params: Early) -> float:
 
 
 class Weakness(Parameters):
-    """Which hands `dump_weak_hand` gives up."""
+    """This parameter says which hands `dump_weak_hand` gives up."""
 
     weak_hand: float = parameter(10, 0, 40, "A hand is weak up to this worth a card; a Key is 30")
 
@@ -96,10 +96,10 @@ def dump_weak_hand(view: View, penalty: int, params: Weakness) -> float:
 def return_door(view: View, penalty: int) -> float:
     """Gives back a Door, which costs no cards, when the hand is set to win it again."""
     if symbol(penalty) == DOOR:
-        colour_index = colour(penalty)
-        chain = max(chain_in_hand(view, colour_index, SUN), chain_in_hand(view, colour_index, MOON))
-        if chain >= cards_to_finish(view, colour_index):
-            return ALWAYS + view.in_deck(colour_index)
+        door_colour = colour(penalty)
+        chain = max(chain_in_hand(view, door_colour, SUN), chain_in_hand(view, door_colour, MOON))
+        if chain >= cards_to_finish(view, door_colour):
+            return ALWAYS + view.in_deck(door_colour)
     return plain_score(view, penalty)
 
 

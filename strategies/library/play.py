@@ -1,4 +1,4 @@
-"""Which card to play. PASS, which here scores 0, discards instead."""
+"""These policies choose a card to play. PASS, which here scores 0, discards instead."""
 
 from sim.policy import (
     COLOURS,
@@ -20,15 +20,15 @@ CONTINUES, FINISHES = 100, 200
 
 
 def run_at_stake(view: View) -> int:
-    """The cards that would be wasted by playing another colour."""
+    """Return the cards that would be wasted by playing another colour."""
     return view.run * (view.doors_needed(view.run_colour) > 0)
 
 
 def reach(view: View, card: int) -> int:
-    """How long a run the hand can make from this card, up to a series, with a Key to end it."""
-    colour_index = colour(card)
-    chain = chain_in_hand(view, colour_index, symbol(card))
-    return min(chain + (view.hand[card_of(colour_index, KEY)] > 0), view.rules.series_length)
+    """Return the longest run, up to a series, that the hand can make from this card."""
+    card_colour = colour(card)
+    chain = chain_in_hand(view, card_colour, symbol(card))
+    return min(chain + (view.hand[card_of(card_colour, KEY)] > 0), view.rules.series_length)
 
 
 def plain_score(view: View, card: int, start: float) -> float:
@@ -60,7 +60,7 @@ def opportunist(view: View, card: int) -> float:
 
 
 class Patience(Parameters):
-    """How much of a series `whole_series` waits for."""
+    """This parameter says how much of a series `whole_series` waits for."""
 
     cards_short: int = parameter(0, 0, 7, "How many cards of the series the hand may still lack")
 
@@ -76,13 +76,13 @@ def whole_series(view: View, card: int, params: Patience) -> float:
 
 
 def unblocks(view: View, card: int, wanted: int) -> bool:
-    """Whether playing this card would free a series that the last symbol bars."""
+    """Return whether playing this card would free a series that the last symbol bars."""
     if run_at_stake(view) or symbol(card) not in (SUN, MOON) or view.last_symbol not in (SUN, MOON):
         return False
-    for colour_index in COLOURS:
-        first = card_of(colour_index, view.last_symbol)
+    for each_colour in COLOURS:
+        first = card_of(each_colour, view.last_symbol)
         is_barred = view.hand[first] > 0 and is_needed(view, first) and reach(view, first) >= wanted
-        if is_barred and colour_index != colour(card):
+        if is_barred and each_colour != colour(card):
             return True
     return False
 
@@ -90,9 +90,7 @@ def unblocks(view: View, card: int, wanted: int) -> bool:
 @policy("play")
 def scarce_first(view: View, card: int) -> float:
     """Starts the colour with the fewest cards left for each Door, while it still can."""
-    colour_index = colour(card)
-    supply = (view.in_deck(colour_index) + view.in_hand(colour_index)) / max(
-        view.doors_needed(colour_index), 1
-    )
+    cards_left = view.in_deck(colour(card)) + view.in_hand(colour(card))
+    supply = cards_left / max(view.doors_needed(colour(card)), 1)
     may_start = reach(view, card) > run_at_stake(view)
     return plain_score(view, card, CONTINUES / (2 + supply) if may_start else NEVER)

@@ -1,4 +1,4 @@
-"""What to do in a Prophecy: first which card to discard, then which to put back next."""
+"""These policies choose a Prophecy's discard, and then each next card to put back."""
 
 from sim.policy import DOOR, KEY, NIGHTMARE, View, colour, each, policy, symbol
 from strategies.library.judging import ALWAYS, NEVER, can_open, is_needed, opens, worth
@@ -7,14 +7,14 @@ SOON, LATE = 100, -100
 
 
 def plain_discard(view: View, card: int) -> float:
-    """A Nightmare, or else the least useful Location. Losing a Door would lose the game."""
+    """Prefer a Nightmare, or else the least useful Location. Losing a Door would lose the game."""
     if card == NIGHTMARE:
         return ALWAYS
     return NEVER if symbol(card) == DOOR else -worth(view, card)
 
 
 def plain_order(view: View, card: int) -> float:
-    """Doors that the hand opens, the best Locations, other Doors, and Nightmares last."""
+    """Prefer Doors that the hand opens, the best Locations, other Doors, and Nightmares last."""
     if card == NIGHTMARE:
         return LATE
     if symbol(card) == DOOR:

@@ -1,6 +1,9 @@
-"""The built-in strategies keep their strength, on a seed that no tuning or training used."""
+"""The built-in strategies are as strong as the manual says, on a seed that no tuning used."""
 
-from itertools import islice
+import math
+import re
+from functools import cache
+from itertools import islice, pairwise
 
 import pytest
 
@@ -8,24 +11,72 @@ import sim
 from sim.game.decisions import BASE_SLOTS, slots_in_play
 from sim.game.rules import MODULES
 from sim.network import mixtures
+from tests.support import ROOT
 from tests.support.plugins import games
 
 SEED = 2027
+STANDARD_ERRORS = 3.3  # a true figure fails at one seed in a thousand
+README = (ROOT / "README.md").read_text("utf-8")
+STRONG_PLAY = (ROOT / "docs" / "strong-play.md").read_text("utf-8")
+LADDER = {
+    name: (float(rate) / 100, int(count.replace(",", "")))
+    for name, rate, count in re.findall(
+        r"^\| `(\S+)` \| ([\d.]+)% \|.*?\| ([\d,]+) \|", README, re.M
+    )
+}
+GAMES = {"random": 10_000, "first-fit": 40_000, "basic": 40_000, "tabletop": 40_000}
+GAMES |= {"expert": 15_000, "learned": 2000, "master": 400}
+SLOW = pytest.mark.slow
 
 
-@pytest.mark.parametrize(
-    ("strategy", "count", "floor"),
-    [
-        ("basic", 10_000, 0.25),
-        ("tabletop", 20_000, 0.68),
-        ("expert", 10_000, 0.70),
-        ("learned", 1500, 0.92),
-    ],
-)
-def test_base_game(strategy, count, floor):
-    assert sim.run(strategy, games=count, seed=SEED).summary.ci_low[0] > floor
+@cache
+def wins(strategy, count, rules="base"):
+    """Return whether a strategy wins each of the same seeded games."""
+    result = sim.run(strategy, rules=rules, games=count, seed=SEED, per_game=True)
+    return result.games.won.to_numpy(int)
 
 
+def assert_as_published(won, rate, published_games):
+    """Check a win rate against a published one, allowing for the sampling error of both."""
+    error = math.sqrt(rate * (1 - rate) * (1 / len(won) + 1 / published_games))
+    assert won.mean() == pytest.approx(rate, abs=STANDARD_ERRORS * error)
+
+
+def test_the_readme_lists_every_strategy_from_the_weakest():
+    assert list(LADDER) == list(GAMES) == sorted(LADDER, key=LADDER.get)
+
+
+@pytest.mark.parametrize("name", [*list(GAMES)[:-1], pytest.param("master", marks=SLOW)])
+def test_a_strategy_wins_as_often_as_published(name):
+    assert_as_published(wins(name, GAMES[name]), *LADDER[name])
+
+
+@pytest.mark.parametrize(("weaker", "stronger"), list(pairwise(GAMES))[:-1])
+def test_each_strategy_beats_the_one_below_it_on_the_same_games(weaker, stronger):
+    count = min(GAMES[weaker], GAMES[stronger])
+    gains = wins(stronger, GAMES[stronger])[:count] - wins(weaker, GAMES[weaker])[:count]
+    assert gains.mean() > 1.96 * gains.std() / math.sqrt(count)
+
+
+@SLOW
+def test_master_beats_learned_on_the_same_games():
+    """In the base game the gap is too small for a quick test, so this plays co-op."""
+    options = {"rules": "coop", "games": 1000, "seed": SEED}
+    assert sim.compare("master:effort=1", "learned", **options).pairs.ci_low[0] > 0
+
+
+@SLOW
+@pytest.mark.parametrize("rules", ["all", *sorted(set(MODULES) - {"incubus"})])
+def test_expert_and_learned_win_as_often_as_published_with_each_module(rules):
+    row = re.search(rf"^\| `{rules}` \|.*", STRONG_PLAY, re.M)[0]
+    cells = re.findall(r"([\d.]+)% \(([\d.]+)% to ([\d.]+)%\)", row)
+    for name, cell, count in zip(("expert", "learned"), cells, (2000, 500), strict=True):
+        rate, low, high = (float(text) / 100 for text in cell)
+        published_games = rate * (1 - rate) * (2 * 1.96 / (high - low)) ** 2
+        assert_as_published(wins(name, count, rules), rate, published_games)
+
+
+@SLOW
 @pytest.mark.parametrize("module", MODULES)
 def test_expert_understands_each_module(module):
     rules = "incubus-apprentice" if module == "incubus" else module
@@ -37,6 +88,7 @@ def test_expert_understands_each_module(module):
     assert result.pairs.verdict[0] == "a is better"
 
 
+@SLOW
 @pytest.mark.parametrize("module", MODULES)
 def test_learned_beats_expert_with_each_module(module):
     rules = "incubus-apprentice" if module == "incubus" else module
@@ -44,6 +96,7 @@ def test_learned_beats_expert_with_each_module(module):
     assert pair.ci_low[0] > 0
 
 
+@SLOW
 @pytest.mark.parametrize("mixture", mixtures.MIXTURES)
 def test_learned_is_no_worse_than_expert_under_rules_drawn_at_random(mixture):
     drawn = (
@@ -65,11 +118,6 @@ def test_a_house_rule_does_not_change_a_modules_network(module):
     assert len(set(drawn)) > 20
     assert all(rules.modules == (module,) and network(rules) is own for rules in drawn)
     assert "usual house rules" in own.trained_elsewhere(sim.rules(module, nightmares=30))
-
-
-def test_search_improves_on_the_network():
-    options = {"rules": {"nightmares": 13}, "games": 300, "seed": SEED}
-    assert sim.compare("master:effort=1", "learned", **options).pairs.difference[0] > 0
 
 
 def test_with_no_effort_master_is_learned():

@@ -150,13 +150,13 @@ def explain(error: Exception, function: Callable[..., Any]) -> str:
 
 
 def _is_plugins(file: str) -> bool:
-    """Return whether a file is a plug-in's or its libraries', not ours or the toolchain's."""
+    """Return whether a file is neither ours nor the toolchain's."""
     file = file if file.startswith("<") else str(Path(file).resolve())  # numba makes it relative
     return not (is_ours(file) or is_toolchain(file))
 
 
 def why_it_gave_up(function: Callable[..., Any], name: str) -> str:
-    """Return the notice for a game that compiled code left to plain Python, which then finished it."""
+    """Return the notice for a game that compiled code gave up, and plain Python finished."""
     where, reason = place_of(function), "it meets a value that only plain Python can handle"
     if found := take_reason():
         code, line, reason = found

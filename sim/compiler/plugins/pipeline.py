@@ -72,6 +72,7 @@ EXACT_FORMS: dict[Any, Any] = {sum: _sum, int: _conversion(int, types.int64)}
 EXACT_FORMS[float] = _conversion(float, types.float64)
 for built_in, exact_form in EXACT_FORMS.items():
     exact_form.stands_for = built_in
+vars(_require_set)["stands_for"] = bool  # to `subset`, it only tests its argument
 
 
 def _rewrite(function_ir: Any) -> None:

@@ -228,5 +228,6 @@ def _seen_by_numpy(one: Operation, place: Any, integers: set[str], is_root: bool
         is_safe = set(kinds) != {types.boolean}
     else:  # it must stay a truth value, but the root's caller is ours and reads any number
         is_kept = function in (*MOVES, *STORES, min, max) and set(leaves(place)) == {types.boolean}
+        is_kept &= function not in STORES or types.boolean not in kinds[:-1]  # as an index
         is_safe = is_kept or (function == "cast" and is_root)
     return None if is_safe else "a truth value here may not count as 0 or 1; put int() around it"
