@@ -123,7 +123,7 @@ SAME = [
         "len(range(a, b))",
         "for place, _ in enumerate((1, 2), a + (a - 1)):\n    b = place\nreturn b",
     ),
-    "is_good = a > 0 and x > y\nreturn FLOATS[b] + 3 * is_good if is_good else a > b",
+    "is_good = a > 0 and x > y\nif is_good:\n    return FLOATS[b] + 3 * is_good\nreturn a > b",
     "rows = [[0] * 2 for _ in range(2)]\nrows[1][b - 1] += a\nreturn rows[1][0] % 11",
     "def scaled(n, by=a):\n    return n * by + b\na, b = 3, 4\nreturn scaled(2) % 11",
     "def add():\n    nonlocal a\n    a += 1\nadd()\nadd()\nreturn a % 11",
@@ -136,8 +136,9 @@ MIXED = [
     "score = 0\nif x > 1:\n    score += y\nscore += 2**53\nreturn (score + b) % 2",
     *("(a if b else x) * (2**52 + 1) % 2", "(a if b else x) ** 19 % 2", "(max(b, x) - 2**53) % 2"),
     *("both(2**53 if a else x, b) % 2", "([2**53, x][0] + b) % 2", "(2**62 if a else x) // 3 % 2"),
-    *("sum([a if b else x, 1]) % 2", "(np.array([2**53 if a else x])[0] + b) % 2"),
-][: 7 if sys.version_info >= (3, 12) else None]
+    *("(np.array([2**53 if a else x])[0] + b) % 2"),
+    *["sum([a if b else x, 1]) % 2"] * (sys.version_info < (3, 12)),
+]
 WITH_NAN = [
     *("sorted([x, y, 1.0])[0]", "row = [y, x, 1.0]\nrow.sort(reverse=True)\nreturn row[1]"),
     *("max(np.array([1.0, x, y]))", "min(np.array([x, 1.0, y]))", "np.array([1.0, x, y]).min()"),
@@ -313,6 +314,21 @@ def test_random_functions_give_pythons_results():
             continue
         checked += answers(function, run, cases) > 0
     assert checked >= 10
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "score = 0\nfor card in each(SUNS):\n    score += FLOATS[colour(card)] * a\nreturn score - 1",
+        "best = -1e18\nfor item in (x, y):\n    best = max(best, item)\nreturn both(best, -1e18)",
+        "best = -(10**18)\nif a > 1:\n    best = x\nreturn best",
+        "row = [0] * 4\nrow[b] += 1\nseen = [False] * 4\nseen[b] = True\nreturn max(row) + seen[1]",
+        "row = np.zeros(4)\nrow[b] += x\nif a > 1:\n    last = 1\nelse:\n    return 0\nreturn row[last]",
+    ],
+)
+def test_common_code_compiles_and_never_gives_up(body):
+    function, cases = define(body), list(product(*ORDINARY.values()))
+    assert answers(function, compiled(function), cases) == len(cases)
 
 
 def test_an_inner_function_that_may_read_a_variable_unset_does_not_compile():

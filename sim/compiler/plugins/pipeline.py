@@ -5,7 +5,7 @@ from typing import Any
 
 from numba.core import analysis, config, inline_closurecall, ir, ir_utils, types
 from numba.core.compiler_machinery import FunctionPass, register_pass
-from numba.core.typed_passes import NativeLowering
+from numba.core.typed_passes import NativeLowering, NopythonRewrites
 from numba.core.untyped_passes import InlineClosureLikes
 
 from sim.compiler.fragments import FragmentCompiler, remove_pass
@@ -23,6 +23,7 @@ class StrictCompiler(FragmentCompiler):
         pipeline.add_pass_after(Rewrite, InlineClosureLikes)
         pipeline.add_pass_after(GuardedLowering, NativeLowering)
         remove_pass(pipeline, NativeLowering)
+        remove_pass(pipeline, NopythonRewrites)  # they would hide what is done to arrays
         return [pipeline]
 
     def compile_extra(self, function: Any) -> Any:

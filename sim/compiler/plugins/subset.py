@@ -96,7 +96,6 @@ FRACTION = "a place for whole numbers cannot hold a fraction, nor one for truth 
 ADVICE = {
     operator.invert: "~ makes -1 or -2 of a truth value; write `not`",
     "build_map": "it uses a dict; use a tuple",
-    "arrayexpr": ON_ARRAYS,
 }
 
 
