@@ -38,7 +38,10 @@ def _keep_loaded_code():
         (ENUM + "THROWS = (Throw({}),)", "THROWS[0].value"),
         ("def mark(): return {}\nMARKS = (mark,)", "MARKS[0]()"),
         ("import math\nmath.wanted = {}", "math.wanted"),
-        ("import numpy as np\nKIND = np.dtype(('i8', 'f8')[{}])", "(np.full(1, 0.5, KIND)[0] > 0)"),
+        (
+            "import numpy as np\nKIND = np.dtype(('i8', 'f8')[{}])",
+            "(np.full(1, 2**53 + 1, KIND)[0] % 2 == 0)",
+        ),
     ],
 )
 def test_an_edit_to_any_kind_of_value_takes_effect(top, mark):

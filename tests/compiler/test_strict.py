@@ -319,11 +319,11 @@ def test_random_functions_give_pythons_results():
 @pytest.mark.parametrize(
     "body",
     [
-        "score = 0\nfor card in each(SUNS):\n    score += FLOATS[colour(card)] * a\nreturn score - 1",
-        "best = -1e18\nfor item in (x, y):\n    best = max(best, item)\nreturn both(best, -1e18)",
+        "score = 0\nfor card in each(SUNS):\n    score += FLOATS[colour(card)]\nreturn score - a",
+        "best = -1e30\nfor item in (x, y):\n    best = max(best, item)\nreturn both(best, -1e30)",
         "best = -(10**18)\nif a > 1:\n    best = x\nreturn best",
         "row = [0] * 4\nrow[b] += 1\nseen = [False] * 4\nseen[b] = True\nreturn max(row) + seen[1]",
-        "row = np.zeros(4)\nrow[b] += x\nif a > 1:\n    last = 1\nelse:\n    return 0\nreturn row[last]",
+        "row = np.zeros(4)\nrow[b] += x\nreturn row[a % 4] + row.argmax()",
     ],
 )
 def test_common_code_compiles_and_never_gives_up(body):

@@ -160,7 +160,7 @@ def test_a_failing_policy_stops_the_job_and_can_be_replayed(slip, complaint, opt
         ("def discard(view, card):\n    score = 3", "line 3 cannot be compiled: it must return a"),
         ("def discard(view, card):\n    return view.dek", "line 4 cannot be compiled: View has no"),
         (
-            "def colour(c):\n    return colour(c, 2)\ndef discard(v, c):\n    return colour(c)",
+            "def rank(card):\n    return colour(card, 2)\ndef discard(v, c):\n    return rank(c)",
             "line 4 cannot be compiled: a call has the wrong arguments",
         ),
     ],

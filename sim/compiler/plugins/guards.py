@@ -98,12 +98,16 @@ class GuardedLower(lowering.Lower):
             self._give_up_if(self._reaches(result, math.inf), NOT_FINITE)  # Python may raise
         is_arithmetic = has_floats and one.function in ARITHMETIC | POWERS
         if is_arithmetic and self._is_checked and self._possible_ints.issuperset(one.operands):
-            # Python may be working on two integers here, and then it does not round.
-            dividend = self._load(one, types.float64)[:1] * (one.function is operator.floordiv)
-            for value in (result, *dividend):
-                with cgutils.if_unlikely(self.builder, self._reaches(value, EXACT_LIMIT)):
-                    self._give_up_if(self.builder.not_(self._reaches(value, math.inf)), INEXACT)
+            self._guard_rounding(one, result)
         return result
+
+    def _guard_rounding(self, one: Operation, result: Any) -> None:
+        """Give up on a large result of two floats that in Python may both be integers."""
+        builder, (left, right) = self.builder, self._load(one, types.float64)
+        for value in (result, left) if one.function is operator.floordiv else (result,):
+            with cgutils.if_unlikely(builder, self._reaches(value, EXACT_LIMIT)):
+                is_float = builder.or_(self._reaches(left, -LEAST), self._reaches(right, -LEAST))
+                self._give_up_if(builder.not_(is_float), INEXACT)
 
     def _on_integers(self, one: Operation) -> Any:
         """Guard an operation on integers. Return its result, or None to leave that to numba."""
