@@ -10,6 +10,7 @@ from typing import Any, TypeVar, cast
 import numpy as np
 from numpy.typing import NDArray
 
+from sim.compiler.plugins.notices import why_it_gave_up
 from sim.errors import PolicyError, RunError, notices
 from sim.game.box import DECISIONS, Table
 from sim.game.cards import counted_cards
@@ -18,9 +19,8 @@ from sim.game.events import EventLog
 from sim.game.outcome import POLICY_FAILED, Outcome
 from sim.game.rules import Rules
 from sim.game.starts import Start, opening
-from sim.plugins.compile_errors import why_it_gave_up
+from sim.plugins.definition import describe_failure
 from sim.plugins.strategy import Strategy
-from sim.plugins.tracebacks import describe_failure
 from sim.runner.commands import replay_command
 from sim.runner.wiring import Interpret, Wiring
 
@@ -112,7 +112,8 @@ class Player:
         """Do again in Python what compiled code gave up. That finishes, or says what went wrong."""
         if self._interpret == "roll-outs too":
             raise RunError(f"the engine failed in game {driver.number} of seed {driver.seed}")
-        notice = why_it_gave_up(self.wiring.last_asked(driver))
+        policy = self.wiring.last_asked(driver)
+        notice = why_it_gave_up(policy.function, policy.name)
         with self._fallback_lock:  # threads would only queue for the interpreter
             fallback = self._fallback or Player(
                 self.strategy, self.rules, "roll-outs too" if self._interpret else True
