@@ -13,9 +13,9 @@ if TYPE_CHECKING:
     from sim.balance.job import report as report
     from sim.coach.advise import Advice as Advice
     from sim.coach.advise import advise as advise
-    from sim.coach.diverge import diverge as diverge
     from sim.coach.game import Game as Game
     from sim.coach.play import play as play
+    from sim.coach.replay import diverge as diverge
     from sim.coach.replay import replay as replay
     from sim.coach.review import review as review
     from sim.experiments.bench import bench as bench
@@ -48,7 +48,7 @@ _HOMES = {
     "bench": "experiments.bench",
     "check": "experiments.check",
     "compare": "experiments.compare.job",
-    "diverge": "coach.diverge",
+    "diverge": "coach.replay",
     "load": "jobs.result",
     "parameters": "experiments.listings",
     "play": "coach.play",

@@ -10,7 +10,7 @@ from contextlib import suppress
 
 import click
 
-from sim.cli import advise, jobs, play, replay, tools
+from sim.cli import coach, jobs, tools
 from sim.errors import (
     BAD_INPUT,
     FAILURE,
@@ -37,7 +37,7 @@ def onirim() -> None:
     """
 
 
-for module in (jobs, tools, advise, play, replay):
+for module in (jobs, tools, coach):
     for member in vars(module).values():
         if isinstance(member, click.Command):
             onirim.add_command(member)

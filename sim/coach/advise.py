@@ -1,5 +1,6 @@
-"""What should I do in this position?"""
+"""This module ranks the choices of one position by roll-outs, and writes the advice."""
 
+from collections.abc import Mapping
 from contextlib import closing
 from dataclasses import dataclass
 from typing import Any
@@ -8,21 +9,19 @@ import pandas as pd
 
 from sim import parsing
 from sim.coach import questions, saved_game
-from sim.coach.advise_text import summary
-from sim.coach.notation import CardsLike
 from sim.coach.replay import saved_files
 from sim.coach.rollouts import Rollouts
-from sim.coach.typed_position import typed_position
-from sim.coach.typed_start import start_of
+from sim.coach.typed_input import CardsLike, start_of, typed_position
 from sim.errors import InputError
 from sim.game import formatting
 from sim.game.base import PROPHECY_DISCARD
-from sim.game.box import DECISIONS
+from sim.game.box import BY_NAME, DECISIONS
 from sim.game.rng import private_seed
 from sim.game.rules import Rules
 from sim.jobs import inputs
 from sim.jobs.inputs import Number, RulesLike
 from sim.jobs.tables import records
+from sim.output import positions, text
 from sim.plugins import resolve
 from sim.runner.executor import Threads, worker_count
 from sim.runner.player import Player
@@ -31,10 +30,15 @@ from sim.runner.recording import RecordedDecision, RecordedGame, record
 
 ROLLOUTS = 2000
 
+UNLISTED_CARDS_NOTE = (
+    "Every card that you did not list counts as in the deck. Earlier Labyrinth cards may go in\n"
+    "--discards, in any order; --deck N checks the count."
+)
+
 
 @dataclass(frozen=True, repr=False)
 class Advice:
-    """Print it for the summary."""
+    """This class holds a position's ranked choices. Printing it shows the summary."""
 
     choices: pd.DataFrame  # a row for each, the best first
     order: list[str] | None  # in a Prophecy: what to put back after the best discard, top first
@@ -43,14 +47,14 @@ class Advice:
 
     @property
     def best(self) -> str:
-        """The choice that won most often, in words."""
+        """Return the choice that won most often, in words."""
         return str(self.choices.choice.iloc[0])
 
     def __repr__(self) -> str:
-        return summary(self.choices, self.order, self.position, self.facts)
+        return _summary(self.choices, self.order, self.position, self.facts)
 
     def to_json(self) -> dict[str, Any]:
-        """What `--json` prints."""
+        """Return what `--json` prints."""
         found = {"best": self.best, "order": self.order, "choices": records(self.choices)}
         return self.facts | {"position": self.position} | found
 
@@ -91,12 +95,12 @@ def advise(
     piles |= {"limbo": limbo, "drawn": drawn, "seen": seen, "top": top}
     source = None
     if any(piles.values()):
-        _refuse_strays(game=game, decision=decision, played_by=played_by)
+        _refuse_options(game=game, decision=decision, played_by=played_by)
         _check_typable(its_rules)
         view = typed_position(its_rules, piles, run, deck, turn)
         player, start = Player(adviser, its_rules), start_of(view)
     else:
-        _refuse_strays(run=run, deck=deck)
+        _refuse_options(run=run, deck=deck)
         recorded, name = _game_to_pick_from(played_by or adviser, seed, game, turn, its_rules)
         picked, its_rules = _picked(recorded, name, turn, decision), recorded.rules
         player, its_seed = Player(adviser, its_rules), recorded.seed
@@ -104,7 +108,7 @@ def advise(
         source = {"game": recorded.number, "played_by": name}
 
     with closing(Threads(its_workers, False)) as threads, closing(Progress(progress)) as bar:
-        # A seed of their own, so that no roll-out is dealt from the replayed game's numbers.
+        # The roll-outs have their own seed, so that none repeats the replayed game's deal.
         rollouts = Rollouts(player, private_seed(its_seed, 0), count, threads, bar)
         moves, choices = rollouts.ranked(start, view)
         order = rollouts.order_after(start, moves[0]) if view.decision == PROPHECY_DISCARD else None
@@ -121,7 +125,7 @@ def advise(
     return Advice(choices, order, position, facts)
 
 
-def _refuse_strays(**given: object) -> None:
+def _refuse_options(**given: object) -> None:
     """Refuse any option that belongs to the other way of giving a position."""
     for name, value in given.items():
         if value is not None:
@@ -145,7 +149,7 @@ def _game_to_pick_from(
     turn: object,
     rules: Rules,
 ) -> tuple[RecordedGame, str]:
-    """A saved game or a strategy's, and who played it."""
+    """Return a saved game or a strategy's game, with the name of its file or its player."""
     if files := saved_files(source):
         saved_game.refuse_other_deal(seed, game, rules)
         return saved_game.load(files[0]).recorded, files[0].name
@@ -162,7 +166,7 @@ def _game_to_pick_from(
 def _picked(
     game: RecordedGame, name: str, turn: Number | None, decision: int | str | None
 ) -> RecordedDecision:
-    """The decision at that point of a game. With no turn, the one at which it was left."""
+    """Return the decision at that point of a game, or with no turn the one that is still open."""
     events = game.playback.events
     if turn is None:
         if events[-1]["event"] == "end" or decision is not None:
@@ -172,3 +176,52 @@ def _picked(
     first = min([1, *(one.view.turn for one in game.decisions)])  # co-op's draft is in turn 0
     its_turn = parsing.whole(turn, f"a turn of {name}'s game {game.number}", first, max(turns))
     return questions.decision_in(game.decisions, its_turn, 1 if decision is None else decision)
+
+
+def _summary(
+    choices: pd.DataFrame,
+    order: list[str] | None,
+    position: Mapping[str, Any],
+    facts: Mapping[str, Any],
+) -> str:
+    """Write the position, its choices from best to worst, and the advice."""
+    source, heading = facts["replayed"], "Your position"
+    if source:
+        heading = (
+            f"Turn {position['turn']} of game {source['game']}, played by {source['played_by']}"
+        )
+    method = (
+        f"{facts['strategy']} played on {text.counted(facts['games'], 'time')} after each choice, "
+        f"{text.rules_phrase(facts['rules'])}, seed {facts['seed']}:"
+    )
+    tuning = pd.DataFrame([{name: facts[name] for name in ("strategy", "tuned_for_other_rules")}])
+    return text.paragraphs(
+        f"{heading}: {BY_NAME[position['asked']].question}?\n{positions.position(position)}",
+        "" if source else UNLISTED_CARDS_NOTE,
+        f"{method}\n{_ranking(choices)}",
+        _verdict(choices, order),
+        text.tuning_notes(tuning),
+    )
+
+
+def _ranking(choices: pd.DataFrame) -> str:
+    """Write a table of each choice's win rate and its gap from the best."""
+    gaps = choices.assign(ci_low=choices.difference_low, ci_high=choices.difference_high)
+    rows = [("Choice", "Wins", "95% interval", "Against the best", "95% interval")]
+    for rank, (row, gap) in enumerate(zip(text.rows_of(choices), text.rows_of(gaps), strict=True)):
+        behind = (text.points(gap), text.points_interval(gap)) if rank else ("", "")
+        rows.append((row.choice, text.rate(row), text.interval(row), *behind))
+    return text.columns(rows, "<>>>>")
+
+
+def _verdict(choices: pd.DataFrame, order: list[str] | None) -> str:
+    """Say which choice to make, and which others are too close to rule out."""
+    best, *others = text.rows_of(choices)
+    then = f", then put back {', '.join(order)} (top first)" if order else ""
+    if not others:
+        return f"The only choice: {best.choice}{then}."
+    if not best.wins:
+        return f"No choice won a single game, so try: {best.choice}{then}."
+    close = ", ".join(row.choice for row in others if not row.clearly_worse)
+    doubt = f"\nToo close to rule out, among this many choices: {close}. A larger -n may tell."
+    return f"Best: {best.choice}{then}.{doubt if close else ''}"

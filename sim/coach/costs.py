@@ -6,7 +6,7 @@ from typing import Annotated, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from sim.coach.lost_games import mark_lost_moves
+from sim.coach.endgame import mark_lost_moves
 from sim.coach.questions import DISCARDING
 from sim.compiler import (
     Code,

@@ -1,12 +1,17 @@
-"""Decides whether a game can still be won, with the luckiest draws and the best choices.
+"""This module decides whether a game can still be won, with the luckiest draws and best choices.
 
 The answer is no only if that is proved. A count of the cards and turns serves every position. Near
-the end of a solo game, a search also tries every order of playing them.
+the end of a solo game, a search also tries every order of playing the cards. A network does not
+know when a game is lost, so its chances are corrected here.
 """
 
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
+
+from sim.coach.questions import DISCARDING, is_at_action
 from sim.compiler import Row, each
 from sim.game.box import HELD
 from sim.game.cards import (
@@ -15,10 +20,12 @@ from sim.game.cards import (
     GLYPHS,
     KEY,
     KEYS,
+    KINDS,
     LOCATIONS,
     MOON,
     NIGHTMARE,
     NO_COLOUR,
+    PASS,
     SUN,
     WILD,
     bit,
@@ -45,17 +52,19 @@ Cards = tuple[int, ...]  # in card order
 
 SEARCHED_TURNS = 15  # with more turns left, the count is seldom wrong
 # Each of these Denizens can bring about at most one Door that the player's cards could not.
-HELPERS = (ARCHITECT, CYCLOBOT, HAMMER_BIRD, CHROMATIC_CHAOS, TREASURE_KEEPER)
+HELPFUL_DENIZENS = (ARCHITECT, CYCLOBOT, HAMMER_BIRD, CHROMATIC_CHAOS, TREASURE_KEEPER)
+
+HOPELESS_CHANCE = 1e-20  # the network goes below this only once a Door has been discarded
 
 
 class Prospects(NamedTuple):
-    """What a win still takes, and what there is to win with."""
+    """This class holds what a win still takes, and what the player has left to win with."""
 
     needed: tuple[int, ...]  # Doors, by colour
     runs: tuple[int, ...]  # cards already laid towards a series, by colour
     cards: Cards  # in hand or still to come
     actions: int
-    helpers: int
+    denizens: int  # only the helpful ones count
     series_length: int
     any_key_opens_door: bool
 
@@ -68,11 +77,16 @@ def is_lost(view: View) -> bool:
     if view.won:
         return False
     prospects = _prospects(view)
-    if _is_vital_card_gone(view) or _lacks_a_tower(view, prospects) or _is_short(prospects):
+    if _is_vital_card_gone(view) or _lacks_a_tower(view, prospects) or _falls_short(prospects):
         return True
     in_play = prospects.cards + ((view.labyrinth[-1],) if view.run else ())
     has_wild_cards = any(is_in(card, GLYPHS | CROSSROADS) for card in in_play)
-    if view.rules.coop or prospects.helpers or has_wild_cards or prospects.actions > SEARCHED_TURNS:
+    if (
+        view.rules.coop
+        or prospects.denizens
+        or has_wild_cards
+        or prospects.actions > SEARCHED_TURNS
+    ):
         return False
     return not _can_win(prospects, view.last_symbol)
 
@@ -80,9 +94,9 @@ def is_lost(view: View) -> bool:
 @lru_cache(maxsize=1 << 16)
 def _can_win(left: Prospects, last_symbol: int) -> bool:
     """Return whether some order of plays leaves only Doors that the other Keys can open."""
-    if not _is_short(left._replace(actions=0, runs=(0,) * len(COLOURS))):
+    if not _falls_short(left._replace(actions=0, runs=(0,) * len(COLOURS))):
         return True
-    if left.actions <= 0 or _is_short(left):
+    if left.actions <= 0 or _falls_short(left):
         return False
     playable = {c for c in left.cards if is_in(c, LOCATIONS) and symbol_of(c) != last_symbol}
     useful_first = sorted(playable, key=lambda card: -left.runs[colour_of(card)])
@@ -102,16 +116,16 @@ def _is_vital_card_gone(view: View) -> bool:
     return any(view.discards[card] or view.removed[card] for card in vital)
 
 
-def _helpers(view: View) -> int:
+def _helpful_denizens(view: View) -> int:
     """Count the helpful Denizens that are rallied, or may yet be. A view counts unused ones too."""
     if not view.rules.oniverse:
         return 0
     sides = view.side, view.partner.side
-    rallied = sum(side.denizens[card - ARCHITECT] for side in sides for card in HELPERS)
+    rallied = sum(side.denizens[card - ARCHITECT] for side in sides for card in HELPFUL_DENIZENS)
     unused = 2 * DENIZENS.bit_count() - view.rules.denizens
     away = _cards_away(view)
     left = sum(is_in(card, DENIZENS) for card in away) - unused
-    return rallied + min(sum(card in HELPERS for card in away), left)
+    return rallied + min(sum(card in HELPFUL_DENIZENS for card in away), left)
 
 
 def _cards_away(view: View) -> list[int]:
@@ -152,7 +166,7 @@ def _prospects(view: View) -> Prospects:
         tuple(runs[colour] + runs[WILD] for colour in COLOURS),
         tuple(cards),
         actions - _least_loss(view, len(to_come)) - _missing_towers(view).bit_count(),
-        _helpers(view),
+        _helpful_denizens(view),
         rules.series_length,
         rules.any_key_opens_door,
     )
@@ -165,15 +179,15 @@ def _least_loss(view: View, locations: int) -> int:
     return int(view.pending == PROPHECY_DUE and not view.deck[NIGHTMARE] and locations > 0)
 
 
-def _is_short(left: Prospects) -> bool:
+def _falls_short(left: Prospects) -> bool:
     """Return whether the cards or the actions are too few for the Doors needed.
 
     A card that can serve any colour is generously taken to be worth a Door.
     """
     cards, length, own_keys = left.cards, left.series_length, not left.any_key_opens_door
     any_colour = GLYPHS | CROSSROADS | (0 if own_keys else KEYS)
-    spare = left.helpers + sum(is_in(card, any_colour) for card in cards)
-    openers = left.helpers + sum(is_in(card, any_colour & (KEYS | GLYPHS)) for card in cards)
+    spare = left.denizens + sum(is_in(card, any_colour) for card in cards)
+    openers = left.denizens + sum(is_in(card, any_colour & (KEYS | GLYPHS)) for card in cards)
     series = laid = 0
     for colour, needed, run in zip(COLOURS, left.needed, left.runs, strict=True):
         if needed:
@@ -200,3 +214,28 @@ def _most_doors(suns: int, moons: int, keys: int, run: int, length: int) -> int:
 
 def _listed(counts: Row) -> Cards:
     return tuple(card for card, copies in enumerate(counts) if copies for _ in range(copies))
+
+
+def mark_lost_moves(rows: NDArray[Any]) -> None:
+    """Give a chance of 0 to each rated move of one game after which it cannot be won."""
+    chances = rows["chances"]
+    chances[(chances > 0) & (chances < HOPELESS_CHANCE)] = 0
+    for place in reversed(range(len(rows))):
+        view, legal = View.copy_of(rows["view"][place].tobytes()), chances[place] >= 0
+        if not view.rules._has_modules:
+            lost = [move for move in np.flatnonzero(legal).tolist() if is_lost(_after(view, move))]
+        elif is_at_action(view):
+            lost = np.flatnonzero(legal).tolist() if is_lost(view) else []
+        else:
+            continue
+        chances[place, lost] = 0
+        if rows["move"][place] in lost or len(lost) == legal.sum():
+            np.minimum(chances[place + 1 :], 0, out=chances[place + 1 :])
+        elif view.rules._has_modules or view.deck_size > SEARCHED_TURNS:
+            break  # a game that is lost stays lost, so the earlier positions were not
+
+
+def _after(view: View, move: int) -> View:
+    """Return the view after a move, given its number."""
+    before = view.after(PASS) if move >= DISCARDING else view
+    return before.after(move % KINDS)

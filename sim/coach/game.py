@@ -1,4 +1,4 @@
-"""A game as an object, to step through."""
+"""This module holds `sim.Game`, which lets a program step through one game."""
 
 import os
 from dataclasses import replace
@@ -29,7 +29,7 @@ RESAMPLE_STREAM = -1
 
 
 class Choice(int):
-    """A choice's number, which prints as its name."""
+    """This class is a choice's number that prints as its name."""
 
     word: str
     option: int  # of equal cards seen, this tells which
@@ -40,14 +40,14 @@ class Choice(int):
 
 @lru_cache(maxsize=4096)
 def _choice(decision: int, number: int, option: int) -> Choice:
-    """A named choice, shared among all the games that offer it."""
+    """Return a named choice, which is shared among all the games that offer it."""
     choice = Choice(number)
     choice.word, choice.option = DECISIONS[decision].word(number), option
     return choice
 
 
 class Game:
-    """That game of that seed, stopped at its first decision. A forced move is not a decision.
+    """This class is one game of a seed, stopped at a decision. A forced move is not a decision.
 
     game = sim.Game("towers", seed=1)
     while not game.over:
@@ -75,32 +75,32 @@ class Game:
 
     @property
     def view(self) -> View:
-        """What a policy would be given."""
+        """Return the view that a policy would be given."""
         return View.copy_of(self._position.view)
 
     @property
     def slot(self) -> str | None:
-        """The slot of the open decision; None once the game is over."""
+        """Return the slot of the open decision, or None once the game is over."""
         return None if self.over else DECISIONS[self._position.view.decision].slot
 
     @property
     def choices(self) -> list[int]:
-        """The legal choices, in card order."""
+        """Return the legal choices, in card order."""
         return [self._choices[number] for number in sorted(self._choices)]
 
     @property
     def over(self) -> bool:
-        """Whether the game has ended."""
+        """Return whether the game has ended."""
         return self._position.ending != PAUSED
 
     @property
     def won(self) -> bool:
-        """Whether it has ended in a win."""
+        """Return whether the game has ended in a win."""
         return self._position.ending == WON
 
     @property
     def events(self) -> list[Event]:
-        """The events of its replay so far."""
+        """Return the events of the game's replay so far."""
         return self._recorded.playback.events
 
     @property
@@ -116,7 +116,7 @@ class Game:
         self._move_to(position_after(self._position, option))
 
     def suggest(self, strategy: resolve.StrategyLike = "expert") -> int:
-        """The choice that a strategy would make, having seen the game so far."""
+        """Return the choice that a strategy would make, having seen the game so far."""
         self._check_not_over()
         player, table = self._player(strategy), self._position.view
         start = Start.at(self._position)
@@ -126,7 +126,7 @@ class Game:
         return _choice(table.decision, choice_at(table, option), option)
 
     def copy(self) -> Self:
-        """An independent twin, hidden cards included."""
+        """Return an independent copy, with the same hidden cards."""
         twin = object.__new__(type(self))
         vars(twin).update(vars(self))  # a position is never changed, so both may hold it
         return twin
@@ -134,7 +134,7 @@ class Game:
     __copy__ = copy
 
     def resample(self, seed: inputs.Number | None = None) -> Self:
-        """A twin in which all that the player has not seen is dealt afresh."""
+        """Return a determinization: a copy in which all unseen cards are dealt again at random."""
         twin, its_seed = self.copy(), branch(inputs.seed(seed), RESAMPLE_STREAM)
         if not self.over:
             twin._history += redeal_script(its_seed)
@@ -150,11 +150,11 @@ class Game:
         )
 
     def _start(self) -> Start:
-        """The opening, with the answers and fresh deals that lead to this position."""
+        """Return the opening, with the answers and new deals that lead to this position."""
         return opening(self.rules).then(self._history)
 
     def _move_to(self, position: Position) -> None:
-        """The engine asks even when the cards seen are all alike. Here that is a forced move."""
+        """Go to a position. If its options are all the same card, make that forced move too."""
         self._position, table = position, position.view
         self._choices: dict[int, Choice] = {}
         for option in each(table._options):
@@ -164,7 +164,7 @@ class Game:
             self.step(*self._choices)
 
     def _legal(self, given: object) -> Choice:
-        """The open choice that a number or a name stands for. Anything else is refused."""
+        """Return the legal choice that a number or a name stands for, or raise InputError."""
         self._check_not_over()
         if isinstance(given, int | Integral) and int(given) in self._choices:
             return self._choices[int(given)]
@@ -179,7 +179,7 @@ class Game:
             raise InputError("the game is over, so there is nothing to choose")
 
     def _player(self, strategy: resolve.StrategyLike) -> Player:
-        """A file is read once for a game and its twins."""
+        """Return a strategy's player. Its file is read only once for a game and its copies."""
         if isinstance(strategy, str) and strategy in catalogue.strategy_names():
             return _installed_player(strategy, self.rules)
         key = strategy if isinstance(strategy, str | os.PathLike) else id(strategy)
@@ -190,5 +190,5 @@ class Game:
 
 @lru_cache(maxsize=32)
 def _installed_player(name: str, rules: Rules) -> Player:
-    """A player for an installed strategy, shared among games with the same rules."""
+    """Return an installed strategy's player, which games with the same rules share."""
     return Player(resolve.strategy(name), rules)

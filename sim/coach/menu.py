@@ -1,22 +1,24 @@
-"""Lists what a prompt offers: for a turn, all of its actions at once.
+"""x"""
 
-The engine offers each expansion's action in turn, and comes to the plays and discards last. An
-entry of the menu holds the passes that lead to its move.
-"""
-
+from collections.abc import Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
-from sim.coach import decision_table
+from sim import parsing
 from sim.coach.costs import Reviewer
 from sim.coach.game import Game
-from sim.coach.questions import Move, is_at_action, moves_from
-from sim.coach.typed_move import read_move
+from sim.coach.questions import Move, is_at_action, move_text, moves_from
+from sim.coach.typed_input import read_cards
+from sim.errors import InputError, quote
 from sim.game import lookahead, moves
 from sim.game.base import DISCARD_CARD, PLAY_CARD
 from sim.game.box import Table
-from sim.game.cards import ACCEPT, PASS, bit
+from sim.game.cards import ACCEPT, DOOR, PASS, bit, name
 from sim.game.expansions.crossroads import ESCAPE
 from sim.policy.view import View
+
+MAX_MOVE_CHARACTERS = 200
+ANSWERS = {ACCEPT: ("yes", "y"), PASS: ("no", "none")}
 
 
 class Entry(NamedTuple):
@@ -26,7 +28,7 @@ class Entry(NamedTuple):
     steps: tuple[Move, ...]  # the passes, and then the move itself unless they force it
 
 
-def is_passing_on(move: Move) -> bool:
+def declines_action(move: Move) -> bool:
     """Return whether a move only declines one of a turn's actions, to come to the others."""
     return move.choice == PASS and is_at_action(move.view)
 
@@ -45,8 +47,8 @@ def after(game: Game, move: Move) -> Game:
 def entries(game: Game) -> list[Entry]:
     """List every move that is open, with the plays and discards first."""
     legal = moves_from(game.view)
-    own = [Entry(move, (move,)) for move in legal if not is_passing_on(move)]
-    for passing in filter(is_passing_on, legal):
+    own = [Entry(move, (move,)) for move in legal if not declines_action(move)]
+    for passing in filter(declines_action, legal):
         later = _after_passing(game, passing)
         rest = entries(later) if later else [Entry(_forced_action(game.view), ())]
         return [Entry(one.move, (passing, *one.steps)) for one in rest] + own
@@ -63,12 +65,12 @@ def chances(game: Game, reviewer: Reviewer) -> list[float]:
     """Return the chance of winning after each of `entries`."""
     rated, legal = reviewer.rate_open(game._recorded), moves_from(game.view)
     by_text = {
-        decision_table.move_text(game.view.decision, number): float(chance)
+        move_text(game.view.decision, number): float(chance)
         for number, chance in enumerate(rated)
         if chance >= 0
     }
-    own = [by_text[str(move)] for move in legal if not is_passing_on(move)]
-    for passing in filter(is_passing_on, legal):
+    own = [by_text[str(move)] for move in legal if not declines_action(move)]
+    for passing in filter(declines_action, legal):
         later = _after_passing(game, passing)
         rest = chances(later, reviewer) if later else [by_text[str(passing)]]
         # The network rates a spell against a pass, so the spell keeps that lead over the rest.
@@ -90,3 +92,32 @@ def _forced_action(view: View) -> Move:
     cards = moves.usable(table)
     lookahead.leave_open(table, *((DISCARD_CARD, cards) if cards else (ESCAPE, bit(ACCEPT))))
     return moves_from(View.copy_of(table))[0]
+
+
+def read_move(text: str, legal: Sequence[Move]) -> Move:
+    """The one move that some text names, in full or by its card; a verb may be cut short."""
+    words = (typed := parsing.key(text[:MAX_MOVE_CHARACTERS])).split("_")
+    found = [move for move in legal if typed in map(parsing.key, (str(move), move.label))]
+    for verb, rest in (("", words), (words[0], words[1:])):
+        names = _names(" ".join(word for word in rest if word not in ("it", "with", "the")))
+        fitting = (
+            move for move in legal if str(move).startswith(verb) or move.label.startswith(verb)
+        )
+        found = found or [move for move in fitting if names & _names_of(move)]
+    if len(found) > 1:
+        raise InputError(f"that could be {' or '.join(repr(move.label) for move in found)}")
+    if not found or len(text) > MAX_MOVE_CHARACTERS:
+        raise InputError(f"{quote(text)} is not one of the choices")
+    return found[0]
+
+
+def _names(text: str) -> set[str]:
+    """The text itself, and the full name of the card if it is one in short."""
+    with suppress(InputError):
+        if len(cards := read_cards(text, "", bare_colour=DOOR)) == 1:
+            return {text, name(cards[0])}
+    return {text}
+
+
+def _names_of(move: Move) -> set[str]:
+    return {move.word, *ANSWERS.get(move.choice, ())}

@@ -5,6 +5,7 @@ A person sees one action and one Prophecy.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
 from typing import NamedTuple
 
 from sim import parsing
@@ -12,14 +13,15 @@ from sim.compiler import count_bits, each
 from sim.errors import InputError, unknown
 from sim.game.base import DISCARD_CARD, OPEN_DOOR, PLAY_CARD
 from sim.game.box import DECISIONS
-from sim.game.cards import ACCEPT, PASS
+from sim.game.cards import ACCEPT, KINDS, PASS
 from sim.game.expansions.book import BEFORE_ACTION, CAST_SPELL
 from sim.game.state import option_for
 from sim.policy.view import View
 from sim.runner.recording import RecordedDecision
 
-KINDS = tuple(dict.fromkeys(one.kind for one in DECISIONS))
-DISCARDING = 64  # a rated move is a choice; or this and a card, for a pass and the discard after it
+DECISION_KINDS = tuple(dict.fromkeys(one.kind for one in DECISIONS))
+# A move's number is its choice. A pass and the discard after it have this number plus the card.
+DISCARDING = 64
 OTHER_NAMES = {"play": "action", "discard": "action"}
 
 
@@ -53,6 +55,12 @@ class Move(NamedTuple):
         return DECISIONS[self.view.decision].word(self.choice)
 
 
+@cache
+def move_text(decision: int, move: int) -> str:
+    """Describe a move, given its number."""
+    return DECISIONS[DISCARD_CARD if move >= DISCARDING else decision].describe(move % KINDS)
+
+
 def is_at_action(view: View) -> bool:
     """Return whether a decision opens a turn, so that passing leads on to its other actions."""
     if view.decision == CAST_SPELL:
@@ -84,16 +92,16 @@ def moves_from(view: View, before: bytes = b"") -> list[Move]:
     return moves
 
 
-def numbers(asked: Iterable[tuple[object, int]]) -> Iterator[tuple[int, int]]:
+def decision_numbers(asked: Iterable[tuple[object, int]]) -> Iterator[tuple[int, int]]:
     """For each turn and decision of the engine's: the person's number for it, and its step."""
     number = step = 0
     last_turn, last_kind = None, ""
     for turn, decision in asked:
         number *= turn == last_turn
-        goes_on = (
+        is_next_step = (
             number and DECISIONS[decision].is_follow_up and DECISIONS[decision].kind == last_kind
         )
-        number, step = (number, step + 1) if goes_on else (number + 1, 1)
+        number, step = (number, step + 1) if is_next_step else (number + 1, 1)
         last_turn, last_kind = turn, DECISIONS[decision].kind
         yield number, step
 
@@ -108,7 +116,7 @@ def _addresses(decisions: Sequence[RecordedDecision]) -> list[str]:
     asked = [(one.view.turn, one.view.decision) for one in decisions]
     return [
         address(number, 1 if decision == DISCARD_CARD else step)
-        for (_, decision), (number, step) in zip(asked, numbers(asked), strict=True)
+        for (_, decision), (number, step) in zip(asked, decision_numbers(asked), strict=True)
     ]
 
 
@@ -130,8 +138,8 @@ def decision_in(
 
     word = parsing.key(str(which))
     word = OTHER_NAMES.get(word, word)
-    if not word.replace(".", "").isdigit() and word not in KINDS:
-        raise unknown("decision", word, KINDS)
+    if not word.replace(".", "").isdigit() and word not in DECISION_KINDS:
+        raise unknown("decision", word, DECISION_KINDS)
     kinds = {name: DECISIONS[one.view.decision].kind for name, one in found.items()}
     for name, kind in kinds.items():
         if word in (name, kind):

@@ -1,9 +1,11 @@
-"""What happened in that game?"""
+"""x"""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import groupby
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
@@ -11,18 +13,39 @@ from sim import parsing
 from sim.coach import saved_game
 from sim.errors import InputError
 from sim.files import real_path
+from sim.game import formatting
+from sim.game.box import BY_NAME, DECISIONS, EVENT_KINDS
+from sim.game.modules import Decision, Event, EventKind
 from sim.jobs import inputs
 from sim.jobs.inputs import GamesLike, Number, RulesLike, game_numbers
+from sim.output.text import cards, counted
 from sim.plugins import resolve
 from sim.runner.player import Player
-from sim.runner.recording import Playback, RecordedGame, play_back, scripts
+from sim.runner.recording import Playback, RecordedGame, play_back, record, scripts
 
-# A strategy; or the file of a saved game, or several.
+# Games come from a strategy, or from the files of one or more saved games.
 Source = resolve.StrategyLike | Sequence[str | os.PathLike[str]]
 
 COLUMNS = ["game", "event", "turn", "card", "seen", "discarded", "order", "by", "key", "penalty"]
 COLUMNS += ["revealed", "charge", "decision", "choice", "premonition", "catcher"]
 COLUMNS += ["hand", "doors", "deck", "player", "won", "turns", "ending", "shared", "file"]
+
+DIVERGE_COLUMNS = ["game", "a", "b", "a_won", "b_won", "turn", "decision", "a_choice", "b_choice"]
+DIVERGE_COLUMNS += ["hand", "labyrinth", "run", "doors", "deck", "drawn", "seen", "top"]
+DIVERGE_COLUMNS += ["expansions"]
+
+# These are the events that one sentence tells, by name.
+ONE_SENTENCE_EVENTS = {kind.name: kind for kind in EVENT_KINDS.values()} | {
+    name: EventKind(name, sentence, lambda *_: {}, listed)
+    for name, sentence, listed in (
+        ("draw", "draws {card}", "card"),
+        ("play", "plays {card}", ""),
+        ("discard", "discards {card}", ""),
+        ("spend", "spends the {card}", ""),
+        ("door", "gains the {card} {how}", ""),
+        ("shuffle", "shuffles", ""),
+    )
+}
 
 
 def replay(
@@ -67,10 +90,10 @@ def recorded_games(
 def saved_files(source: Source | None) -> list[Path]:
     """The saved games that are named, each once; none, if a strategy is."""
     if not isinstance(source, list | tuple):
-        is_file = isinstance(source, str | os.PathLike) and saved_game.is_its_name(source)
+        is_file = isinstance(source, str | os.PathLike) and saved_game.is_saved_game_name(source)
         return [Path(str(source)).expanduser()] if is_file else []
-    for stray in (one for one in source if not saved_game.is_its_name(one)):
-        raise InputError(f"{stray} is not a saved game; the name of one ends in .json")
+    for other in (one for one in source if not saved_game.is_saved_game_name(one)):
+        raise InputError(f"{other} is not a saved game; the name of one ends in .json")
     by_file: dict[Path, Path] = {}
     for path in (Path(one).expanduser() for one in source):
         by_file.setdefault(real_path(path), path)
@@ -84,3 +107,147 @@ def _seeded(
         raise InputError("give the --seed of a strategy's run, or name a saved game's .json file")
     its_seed, games = parsing.seed(seed), game_numbers(game)
     return Player(resolve.strategy(strategy), inputs.rules(rules), interpret), its_seed, games
+
+
+def diverge(
+    a: resolve.StrategyLike,
+    b: resolve.StrategyLike,
+    *,
+    seed: Number,
+    game: GamesLike = 0,
+    rules: RulesLike = None,
+    interpret: bool = False,
+) -> pd.DataFrame:
+    """A row for each game: the first position in which two strategies choose differently.
+
+    `decision` is missing for a game in which they never do.
+    """
+    its_seed, games, its_rules = parsing.seed(seed), game_numbers(game), inputs.rules(rules)
+    players = [Player(resolve.strategy(one), its_rules, interpret) for one in (a, b)]
+    rows = []
+    for number in games:
+        first, second = (record(player, its_seed, number) for player in players)
+        row: dict[str, Any] = {"game": number}
+        for side, player, recorded in zip("ab", players, (first, second), strict=True):
+            row |= {side: player.strategy.name, f"{side}_won": recorded.playback.events[-1]["won"]}
+        rows.append(row | _first_difference(first, second))
+    return pd.DataFrame(rows, columns=DIVERGE_COLUMNS).convert_dtypes()
+
+
+def _first_difference(first: RecordedGame, second: RecordedGame) -> dict[str, Any]:
+    """The first position in which the choices differ, with both; empty if none does."""
+    for ours, theirs in zip(first.decisions, second.decisions, strict=False):
+        if ours.option != theirs.option:
+            return formatting.position(ours.view) | {
+                "a_choice": DECISIONS[ours.view.decision].describe(ours.choice),
+                "b_choice": DECISIONS[ours.view.decision].describe(theirs.choice),
+            }
+    return {}
+
+
+def story(events: Iterable[Event]) -> str:
+    """A heading for each turn, and under it what happened."""
+    lines = []
+    for turn, its_events in groupby(events, key=lambda event: event["turn"]):
+        first, *rest = its_events
+        lines += [_heading(turn, first), *happenings([first, *rest])]
+    return "\n".join(lines)
+
+
+def happenings(events: list[Event]) -> list[str]:
+    """The lines that tell some events."""
+    runs = groupby(_with_copies(events), key=_kind)
+    return [line for (kind, decision), run in runs for line in _lines(kind, decision, list(run))]
+
+
+def _kind(event: Event) -> tuple[str, str]:
+    """What an event is and, for a choice, which decision it answers."""
+    return event["event"], event.get("decision", "")
+
+
+def _with_copies(events: list[Event]) -> list[Event]:
+    """A play or discard takes in the choice of its copy. After a trade, it may be the trade's."""
+    merged: list[Event] = []
+    for event in events:
+        before = [_kind(earlier)[1] for earlier in merged[-2:]]
+        is_action = event["event"] in ("play", "discard")
+        if is_action and before[-1:] == ["which copy"] and "trade: take" not in before:
+            copy = merged[-1]["choice"].replace("stored", "stored; spends the treasure keeper")
+            merged[-1] = {**event, "card": f"{event['card']} ({copy})"}
+        else:
+            merged.append(event)
+    return merged
+
+
+def _lines(kind: str, decision: str, run: list[Event]) -> list[str]:
+    """For consecutive events of one kind."""
+    if kind == "choice":
+        return [f"  {one}" for one in _choices(BY_NAME[decision], [one["choice"] for one in run])]
+    if kind not in ONE_SENTENCE_EVENTS:
+        return [_line(event) for event in run]
+    if field := ONE_SENTENCE_EVENTS[kind].listed:
+        run = [run[0] | {field: cards(event[field] for event in run)}]
+    return [
+        f"  {ONE_SENTENCE_EVENTS[kind].sentence.format(**event, how=_door_source(event))}"
+        for event in run
+    ]
+
+
+def _choices(decision: Decision, choices: list[str]) -> list[str]:
+    """Tell the choices of one decision that is made several times in a row, or once."""
+    if decision.name == "draft" and len(choices) > 2:
+        return [f"player {player + 1} drafts {cards(choices[player::2])}" for player in range(2)]
+    told = [cards(choices)] if decision.is_listed else choices
+    return [decision.sentences.get(one, decision.sentence).format(one) for one in told]
+
+
+def _heading(turn: int, first: Event) -> str:
+    """The line that opens a turn, with the Doors, deck and hand at its start."""
+    if turn == 0:
+        return "Set-up"
+    held = f"{counted(first['doors'], 'Door')}, deck {first['deck']}"
+    whose = f", player {first['player']}" if "player" in first else ""
+    shared = f" (shared: {cards(first['shared'])})" if "shared" in first else ""
+    return f"Turn {turn}{whose} ({held}): {cards(first['hand'])}{shared}"
+
+
+def _line(event: Event) -> str:
+    """One event in words; one of no other kind is the end of the game."""
+    match event["event"]:
+        case "prophecy":
+            return (
+                f"  Prophecy: sees {cards(event['seen'])}\n"
+                f"    discards {event['discarded'] or 'nothing'}\n"
+                f"    puts back {cards(event['order'])}"
+            )
+        case "look":
+            return f"  sees {cards(event['seen'])}"
+        case "nightmare":
+            debt = "for the charge" if "charge" in event else "the Nightmare"
+            return f"  pays {debt} {_penalty(event)}"
+        case "review":
+            return (
+                f"  ?? {event['choice']} costs {event['cost'] * 100:.1f} points; "
+                f"better: {event['best']} (#{event['cost_rank']})"
+            )
+    return ending(event)
+
+
+def ending(event: Event) -> str:
+    """The end of a game in words."""
+    result = "Won" if event["won"] else f"Lost ({event['ending']})"
+    return (
+        f"{result} with {counted(event['doors'], 'Door')} after {counted(event['turns'], 'turn')}."
+    )
+
+
+def _door_source(event: Event) -> str:
+    """What brought a Door, as in "by series" or "with the red key"."""
+    return f"with the {event['key']}" if "key" in event else f"by {event.get('by')}"
+
+
+def _penalty(event: Event) -> str:
+    """How a Nightmare was paid, as in "with the whole hand"."""
+    if event["penalty"] == "reveal":
+        return f"by revealing {cards(event['revealed'])}"
+    return f"with the {event.get('card', 'whole hand')}"

@@ -1,31 +1,47 @@
-"""Which decisions of that game cost the most?"""
+"""x"""
 
-from collections.abc import Iterator
-from functools import cache, partial
-from itertools import groupby
-from typing import Any
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cache, lru_cache
+from itertools import islice
+from typing import Any, NamedTuple
 
+import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
-from sim.coach import decision_table
-from sim.coach.costs import Reviewer
+from sim.coach.costs import NO_MOVE, RATED, Reviewer
+from sim.coach.questions import address, decision_numbers, move_text
 from sim.coach.replay import Source, recorded_games
 from sim.errors import notices
 from sim.game.base import OPEN_DOOR
 from sim.game.box import DECISIONS
-from sim.game.cards import PASS
+from sim.game.cards import (
+    COLOUR_NAMES,
+    COLOURS,
+    NIGHTMARE,
+    NO_CARD,
+    PASS,
+    SYMBOL_NAMES,
+    name,
+)
 from sim.game.events import ANSWER, read_events
 from sim.game.modules import Event
 from sim.game.rules import Rules
 from sim.jobs import inputs
 from sim.jobs.inputs import GamesLike, Number, RulesLike
 from sim.jobs.tables import records
+from sim.output.text import columns, percent
 from sim.plugins import resolve
-from sim.plugins.strategy import Strategy
 from sim.runner.recording import RecordedGame
 
-MARK_FIELDS = ["game", "turn", "decision", "kind", "choice", "win_chance"]
-MARK_FIELDS += ["best", "best_chance", "cost", "cost_rank", "step"]
+EVENT_FIELDS = ["game", "turn", "decision", "kind", "choice", "win_chance"]
+EVENT_FIELDS += ["best", "best_chance", "cost", "cost_rank", "step"]
+
+MOST_MARKED = 5  # a game has at most this many marked decisions
+LEAST_COST = 0.01  # the network cannot tell a smaller cost from its own error
+BLOCK_GAMES = 100
+RUN_COLOURS = np.array([*COLOUR_NAMES, "wild", ""])
+LAST_SYMBOLS = np.array([*SYMBOL_NAMES, "", ""])
 
 
 def review(
@@ -44,36 +60,48 @@ def review(
     `cost_rank`, from 1.
     """
     games = recorded_games(strategy, seed, game, rules, interpret)
-    return pd.concat(list(tables(games, judge)) or [pd.DataFrame()], ignore_index=True)
+    return pd.concat(list(Judge(judge).tables(games)) or [_table([])], ignore_index=True)
 
 
-def tables(games: Iterator[RecordedGame], judge: resolve.StrategyLike) -> Iterator[pd.DataFrame]:
-    """The table of some games' decisions, a piece at a time."""
-    reviewer_for = cache(partial(reviewer, resolve.strategy(judge)))
-    for rules, its_games in groupby(games, key=lambda game: game.rules):
-        yield from decision_table.blocks(reviewer_for(rules), its_games)
+class RatedGame(NamedTuple):
+    """This class holds a game with what `Reviewer.rate` returns for it."""
+
+    game: RecordedGame
+    rows: NDArray[Any]
+    won: bool | None
 
 
-def reviewer(judge: Strategy, rules: Rules) -> Reviewer:
-    """With a note if the judge's network was trained for other rules."""
-    judge.check_fit(rules)
-    weights = inputs.weights_of(judge, rules)
-    if elsewhere := weights.trained_elsewhere(rules):
-        notices.warning(
-            f"Note: {judge.name} was trained for other rules ({elsewhere}), so its chances "
-            "are rough; `onirim train` makes a network for --judge."
-        )
-    return Reviewer(weights, rules)
+class Judge:
+    """A judge is a strategy whose network rates decisions, under any rules that it can play."""
 
+    def __init__(self, strategy: resolve.StrategyLike) -> None:
+        self.strategy = resolve.strategy(strategy)
+        self.reviewer = cache(self._new_reviewer)
 
-def marked_games(
-    games: Iterator[RecordedGame], judge: resolve.StrategyLike
-) -> Iterator[tuple[list[Event], dict[str, Any] | None]]:
-    """Yield the `marked_events` of each game, and where it was lost."""
-    reviewer_for = cache(partial(reviewer, resolve.strategy(judge)))
-    for game in games:
-        table = decision_table.table_of(reviewer_for(game.rules), [game])
-        yield marked_events(game, table), decision_table.where_lost(table)
+    def rate(self, game: RecordedGame) -> RatedGame:
+        """Rate every legal move of each of a game's decisions."""
+        return RatedGame(game, *self.reviewer(game.rules).rate(game))
+
+    def table(self, game: RecordedGame) -> pd.DataFrame:
+        """Return the table of one game's decisions, indexed by their places in its script."""
+        return _table([self.rate(game)])
+
+    def tables(self, games: Iterable[RecordedGame]) -> Iterator[pd.DataFrame]:
+        """Yield the table of many games in pieces, so that any number of them fits in memory."""
+        rated = map(self.rate, games)
+        while block := list(islice(rated, BLOCK_GAMES)):
+            yield _table(block)
+
+    def _new_reviewer(self, rules: Rules) -> Reviewer:
+        """Return a reviewer, and warn if the network was trained for other rules."""
+        self.strategy.check_fit(rules)
+        weights = inputs.weights_of(self.strategy, rules)
+        if elsewhere := weights.trained_elsewhere(rules):
+            notices.warning(
+                f"Note: {self.strategy.name} was trained for other rules ({elsewhere}), so its "
+                "chances are rough; `onirim train` makes a network for --judge."
+            )
+        return Reviewer(weights, rules)
 
 
 def marked_events(game: RecordedGame, table: pd.DataFrame) -> list[Event]:
@@ -81,7 +109,9 @@ def marked_events(game: RecordedGame, table: pd.DataFrame) -> list[Event]:
     events, entries = list(game.playback.events), game.playback.entries
     asked_at = [place for place, entry in enumerate(entries) if entry.kind == ANSWER]
     marked = table.dropna(subset="cost_rank")
-    for place, mark in reversed(list(zip(marked.index, records(marked[MARK_FIELDS]), strict=True))):
+    for place, mark in reversed(
+        list(zip(marked.index, records(marked[EVENT_FIELDS]), strict=True))
+    ):
         _, choice, decision = entries[asked_at[place] + 1]
         after = len(read_events(entries[: asked_at[place] + 2])) + _event_follows(decision, choice)
         events.insert(after, {"game": game.number, "event": "review"} | mark)
@@ -92,3 +122,116 @@ def _event_follows(decision: int, choice: int) -> bool:
     """A Prophecy's event comes before its choices, and a Door left shut has only its draw."""
     is_shut = (decision, choice) == (OPEN_DOOR, PASS)
     return decision <= OPEN_DOOR and not (DECISIONS[decision].from_seen or is_shut)
+
+
+def _table(rated: Sequence[RatedGame]) -> pd.DataFrame:
+    """Return a row for each decision made. The index is its place in its game's script."""
+    made = [
+        rows[:-1] if len(rows) and rows["move"][-1] == NO_MOVE else rows for _, rows, _ in rated
+    ]
+    rows = np.frombuffer(b"".join(one.tobytes() for one in made), RATED)
+    which = np.repeat(np.arange(len(rated)), list(map(len, made)))
+    view, chances = rows["view"], rows["chances"]
+    decisions, moves = view["decision"].tolist(), rows["move"]
+    own, top = chances[np.arange(len(rows)), moves], chances.max(axis=1)
+    best = np.where(own == top, moves, chances.argmax(axis=1))
+    turns = zip(which.tolist(), view["turn"].tolist(), strict=True)
+    counted = np.array(list(decision_numbers(zip(turns, decisions, strict=True))), int).reshape(
+        -1, 2
+    )
+    cost = pd.Series(top - own)
+    rank = cost[cost >= LEAST_COST].groupby(which[cost >= LEAST_COST]).rank("first", False)
+    table = {
+        "game": np.array([one.game.number for one in rated], int)[which],
+        "turn": view["turn"].astype(int),
+        "decision": counted[:, 0],
+        "kind": [DECISIONS[decision].kind for decision in decisions],
+        "choice": list(map(move_text, decisions, moves.tolist())),
+        "win_chance": own,
+        "best": list(map(move_text, decisions, best.tolist())),
+        "best_chance": top,
+        "cost": cost,
+        "cost_rank": rank[rank <= MOST_MARKED].reindex(cost.index).astype("Int64"),
+        "step": counted[:, 1],
+        **_position_columns(view),
+        "values": _values(decisions, chances),
+        "won": pd.array([one.won for one in rated], "boolean")[which],
+        "file": np.array([one.game.file for one in rated], str)[which],
+    }
+    return pd.DataFrame(table).set_axis(rows["place"])
+
+
+def where_lost(table: pd.DataFrame) -> dict[str, Any] | None:
+    """Return the turn from which a game could not be won, and any choice that made it so."""
+    for row in table[table.win_chance == 0].head(1).to_dict("records"):
+        return {"turn": row["turn"], "choice": row["choice"] if row["best_chance"] else None}
+    return None
+
+
+def _position_columns(view: NDArray[Any]) -> dict[str, Any]:
+    seen = zip(view["seen"]["items"].tolist(), view["seen"]["size"].tolist(), strict=True)
+    doors = {f"{COLOUR_NAMES[colour]}_doors": view["doors"][:, colour] for colour in COLOURS}
+    counts = {"doors": view["door_count"], **doors, "deck": view["deck_size"]}
+    counts["nightmares_left"] = view["deck"][:, NIGHTMARE] + view["limbo"][:, NIGHTMARE]
+    return {
+        "hand": [_cards_counted(row.tobytes()) for row in view["hand"]],
+        "run": view["run"].astype(int),
+        "run_colour": np.where(view["run"] > 0, RUN_COLOURS[view["run_colour"]], ""),
+        "last_symbol": LAST_SYMBOLS[view["last_symbol"]],
+        **{title: column.astype(int) for title, column in counts.items()},
+        "drawn": ["" if card == NO_CARD else name(card) for card in view["drawn"].tolist()],
+        "seen": [", ".join(map(name, cards[:size])) for cards, size in seen],
+    }
+
+
+@lru_cache(maxsize=1 << 14)
+def _cards_counted(counts: bytes) -> str:
+    return ", ".join(
+        name(card) for card, copies in enumerate(counts) if copies for _ in range(copies)
+    )
+
+
+def _values(decisions: list[int], chances: NDArray[np.float64]) -> list[str]:
+    """For each row, a JSON object of every legal move's chance."""
+    rows, moves = np.nonzero(chances >= 0)
+    legal = zip(rows.tolist(), moves.tolist(), chances[rows, moves].tolist(), strict=True)
+    pairs = (f'"{move_text(decisions[row], move)}": {chance:.5f}' for row, move, chance in legal)
+    sizes = np.bincount(rows, minlength=len(decisions)).tolist()
+    return ["{" + ", ".join(islice(pairs, size)) + "}" for size in sizes]
+
+
+def lost_game_text(lost: Mapping[str, Any] | None) -> str:
+    """Say from where a game could no longer be won; or nothing, if that was never so."""
+    if not lost:
+        return ""
+    if lost["choice"]:
+        return f"After '{lost['choice']}' in turn {lost['turn']}, the game could no longer be won."
+    return f"By turn {lost['turn']} the game could no longer be won, whatever was chosen."
+
+
+def costliest_text(events: Iterable[Event], judge: str, advise_command: str) -> str:
+    """A table of a game's marked decisions, and the command that checks the worst."""
+    marks = sorted(
+        (one for one in events if one["event"] == "review"), key=lambda one: one["cost_rank"]
+    )
+    if not marks:
+        return f"No decision cost a point or more, as {judge} judges."
+    rows = [
+        (
+            one["cost_rank"],
+            one["turn"],
+            f"{one['decision']} ({one['kind']})",
+            one["choice"],
+            percent(one["win_chance"]),
+            one["best"],
+            percent(one["best_chance"]),
+            f"{one['cost'] * 100:.1f}",
+        )
+        for one in marks
+    ]
+    heading = ("#", "Turn", "Decision", "Chosen", "Wins", "Better", "Wins", "Cost")
+    return (
+        f"The costliest decisions, as {judge} judges:\n{columns([heading, *rows], '>><<><>>')}\n"
+        f"Check the first: {advise_command} --turn {marks[0]['turn']} "
+        f"--decision {address(marks[0]['decision'], marks[0]['step'])}"
+    )

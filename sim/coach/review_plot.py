@@ -3,6 +3,9 @@
 from collections.abc import Mapping
 from typing import Any
 
+from sim.output import backend  # noqa: F401  # it must be imported before matplotlib
+
+# isort: split
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
@@ -11,7 +14,7 @@ from matplotlib.ticker import MaxNLocator
 from sim.output import charts
 from sim.output.charts import chart
 
-MARKS = {"blunder": ("X", 11), "mistake": ("v", 8), "inaccuracy": (".", 9)}
+MARKERS = {"blunder": ("X", 11), "mistake": ("v", 8), "inaccuracy": (".", 9)}
 
 
 @chart
@@ -32,7 +35,7 @@ def winning_chance(facts: Mapping[str, Any], table: pd.DataFrame, errors: pd.Dat
         axes.vlines(x, table.win_chance, table.best_chance, charts.RED, linewidth=2.5, zorder=3)
     )
     labels = [f"as {facts['judge']} rates it", "lost by a choice"]
-    for grade, (marker, size) in MARKS.items():
+    for grade, (marker, size) in MARKERS.items():
         if len(places := errors.index[errors.grade == grade]):
             style: Any = {"color": charts.INK, "markersize": size, "zorder": 4}
             handles += axes.plot(x[places], table.win_chance[places], marker, **style)

@@ -15,7 +15,6 @@ from sim import files, parsing
 from sim.coach import menu
 from sim.coach.game import Game
 from sim.coach.questions import is_at_action, moves_from
-from sim.coach.typed_move import read_move
 from sim.errors import InputError, quote, unknown
 from sim.game.rules import Rules
 from sim.jobs import inputs
@@ -25,7 +24,8 @@ FORMAT_VERSION = 1
 SUFFIX = ".json"
 MAX_BYTES = 1_000_000
 KEYS = ("format_version", "rules", "seed", "game", "help", "moves")
-HELP = ("hints", "undos", "coached")  # the last counts the moves after which the coach spoke
+# "coached" counts the moves after which the coach spoke.
+KINDS_OF_HELP = ("hints", "undos", "coached")
 
 
 @dataclass
@@ -70,7 +70,7 @@ class SavedGame:
 
     def to_bytes(self) -> bytes:
         """Return the content of its file."""
-        game, used = self.game, {name: self.help[name] for name in HELP}
+        game, used = self.game, {name: self.help[name] for name in KINDS_OF_HELP}
         values = FORMAT_VERSION, game.rules.changes(), game.seed, game.game, used, self.moves
         return (json.dumps(dict(zip(KEYS, values, strict=True)), indent=1) + "\n").encode()
 
@@ -92,7 +92,7 @@ class SavedGame:
         return path
 
 
-def is_its_name(path: str | os.PathLike[str]) -> bool:
+def is_saved_game_name(path: str | os.PathLike[str]) -> bool:
     """Whether a name is that of a saved game, and not of a strategy."""
     return os.fspath(path).lower().endswith(SUFFIX)
 
@@ -136,21 +136,21 @@ def _from_table(table: Any) -> SavedGame:
             f"it has format_version {version}, but this onirim-sim reads up to {FORMAT_VERSION}; "
             "upgrade onirim-sim"
         )
-    for stray in sorted(set(table) - set(KEYS)):
-        raise unknown("key", stray, KEYS)
-    changes, used = (_part(table, name, dict, "an object") for name in ("rules", "help"))
+    for key in sorted(set(table) - set(KEYS)):
+        raise unknown("key", key, KEYS)
+    changes, used = (_field(table, name, dict, "an object") for name in ("rules", "help"))
     opening = Game(Rules(**changes), seed=parsing.seed(table["seed"]), game=table.get("game", 0))
     saved = SavedGame([opening])
     for name, times in used.items():
-        if name not in HELP:
-            raise unknown("kind of help", name, HELP)
+        if name not in KINDS_OF_HELP:
+            raise unknown("kind of help", name, KINDS_OF_HELP)
         saved.help[name] = parsing.whole(times, name, 0, parsing.MAX_GAMES)
-    for number, text in enumerate(_part(table, "moves", list, "a list"), 1):
+    for number, text in enumerate(_field(table, "moves", list, "a list"), 1):
         saved.make(_legal_move(saved, number, text))
     return saved
 
 
-def _part(table: dict[str, Any], name: str, kind: type, noun: str) -> Any:
+def _field(table: dict[str, Any], name: str, kind: type, noun: str) -> Any:
     if not isinstance(value := table.get(name, kind()), kind):
         raise InputError(f"{name} must be {noun}, not {json.dumps(value)[:40]}")
     return value
@@ -162,7 +162,7 @@ def _legal_move(saved: SavedGame, number: int, text: object) -> menu.Entry:
     if saved.game.over:
         raise InputError(f"{which} comes after the end of the game")
     with suppress(InputError):
-        move = read_move(str(text), moves_from(saved.game.view))
+        move = menu.read_move(str(text), moves_from(saved.game.view))
         return menu.Entry(move, (move,))
     listed = menu.entries(saved.game)
     try:

@@ -1,8 +1,4 @@
-"""Plays the stages of one job, and saves its progress.
-
-A job asks for the same stages in the same order every time. So to resume one is simply to run it
-again: each stage starts from its checkpoint, and a finished one returns at once.
-"""
+"""x"""
 
 import math
 import time
@@ -17,15 +13,20 @@ from sim.runner.checkpoints import Arrays, Checkpoints
 from sim.runner.chunk import Chunk, Stage
 from sim.runner.executor import ChunkFuture, Executor, Threads, worker_count
 from sim.runner.progress import Progress
-from sim.runner.scheduling import ChunkScheduler
 from sim.runner.totals import Totals
 
 POLL_SECONDS = 0.1
 TIMED_FROM, TIMED_SHARE = 1000, 200  # in a job of so many games, one in so many is a trial
 
+# These bound the memory of a chunk.
+MAX_OUTCOMES_A_SECOND = 500_000
+MAX_ROWS = 50_000
+FIRST_LOOK = 100
+LOOK_GROWTH = 50  # each look is a fiftieth further on than the last
+
 
 @dataclass(frozen=True)
-class Reached:
+class StageState:
     """How far a stage has come. It is replaced whole, so an interrupt never finds it half done."""
 
     totals: Totals
@@ -37,7 +38,7 @@ class Reached:
         return vars(self.totals) | {"row_bytes": self.row_bytes, "is_done": self.is_done}
 
     @classmethod
-    def from_arrays(cls, arrays: Arrays) -> "Reached":
+    def from_arrays(cls, arrays: Arrays) -> "StageState":
         """The progress that a checkpoint stored."""
         games, *counts = (arrays[field.name] for field in fields(Totals))
         return cls(Totals(int(games), *counts), int(arrays["row_bytes"]), bool(arrays["is_done"]))
@@ -63,25 +64,25 @@ class Session:
     def play(self, stage: Stage, note: str = "") -> Totals:
         """The totals of the job's next stage, taken up from its checkpoint if it has one."""
         name, self._stages = f"stage-{self._stages:05}", self._stages + 1
-        reached = last_saved = self._restore(name, stage)
+        state = last_saved = self._restore(name, stage)
         if stage.per_game:
-            self.checkpoints.open_rows(reached.row_bytes if reached else 0)
-        self.progress.begin_stage(len(stage.cells), reached.totals.games if reached else 0)
-        if reached and reached.is_done:
-            return reached.totals
+            self.checkpoints.open_rows(state.row_bytes if state else 0)
+        self.progress.begin_stage(len(stage.cells), state.totals.games if state else 0)
+        if state and state.is_done:
+            return state.totals
         try:
-            with closing(self._advance(stage, reached)) as steps:
-                for reached in steps:
-                    self.progress.reach(reached.totals.games, _estimate(stage, reached), note)
-                    if reached.is_done or (reached is not last_saved and self.checkpoints.is_due()):
-                        self._save(name, stage, last_saved := reached)
+            with closing(self._advance(stage, state)) as steps:
+                for state in steps:
+                    self.progress.reach(state.totals.games, _estimate(stage, state), note)
+                    if state.is_done or (state is not last_saved and self.checkpoints.is_due()):
+                        self._save(name, stage, last_saved := state)
         except BaseException:
-            if reached:
+            if state:
                 with suppress(OSError, WriteError):
-                    self._save(name, stage, reached)
+                    self._save(name, stage, state)
             raise
-        assert reached is not None
-        return reached.totals
+        assert state is not None
+        return state.totals
 
     def plan_by_time(self, stages: Sequence[Stage]) -> None:
         """For stages whose games differ much in speed: time a few of each, for the progress bar."""
@@ -115,7 +116,7 @@ class Session:
         with closing(Threads(worker_count(None), self.executor.interpret)) as threads:
             yield threads
 
-    def _restore(self, name: str, stage: Stage) -> Reached | None:
+    def _restore(self, name: str, stage: Stage) -> StageState | None:
         """A stage's saved progress, if any; InputError if other games or players made it."""
         saved = self.checkpoints.load(name)
         # The manifest vouches only for what the user named, not for what a job picks itself.
@@ -124,50 +125,87 @@ class Session:
                 "a policy or a library has changed since the job began, so its games would not "
                 "match; restore it, or start a new job"
             )
-        return Reached.from_arrays(saved) if saved else None
+        return StageState.from_arrays(saved) if saved else None
 
-    def _save(self, name: str, stage: Stage, reached: Reached) -> None:
+    def _save(self, name: str, stage: Stage, state: StageState) -> None:
         """Write a stage's checkpoint, and report its totals so far if it is unfinished."""
         if not self.checkpoints.folder:
             return
-        self.checkpoints.save(name, reached.to_arrays() | {"stage": stage.fingerprint()})
-        if not reached.is_done:
-            self._on_partial(stage, reached.totals)
+        self.checkpoints.save(name, state.to_arrays() | {"stage": stage.fingerprint()})
+        if not state.is_done:
+            self._on_partial(stage, state.totals)
 
-    def _advance(self, stage: Stage, reached: Reached | None) -> Generator[Reached, None, None]:
+    def _advance(self, stage: Stage, state: StageState | None) -> Generator[StageState, None, None]:
         """Merge the chunks in order, keeping only a bounded number under way."""
         submit = self.executor.prepare(stage)
         began = None
-        scheduler = ChunkScheduler(stage, reached.totals.games if reached else 0, self.executor)
+        scheduler = ChunkScheduler(stage, state.totals.games if state else 0, self.executor)
         futures: deque[ChunkFuture] = deque()
         try:
-            while not (reached and reached.is_done):
+            while not (state and state.is_done):
                 while scheduler.has_more() and len(futures) < self.executor.capacity():
                     futures.append(submit(scheduler.next_chunk()))
                 if (chunk := self._wait_for(futures[0])) is None:
-                    if reached:
-                        yield reached  # a long wait must not put off saving
+                    if state:
+                        yield state  # a long wait must not put off saving
                     continue
                 futures.popleft()
                 began = began or time.perf_counter() - chunk.seconds  # workers may have compiled
-                scheduler.learn(chunk.totals.games, chunk.seconds)
+                scheduler.adjust_size(chunk.totals.games, chunk.seconds)
                 self.games_played += chunk.totals.games * len(stage.cells)
                 self.checkpoints.write_rows(chunk.rows)
-                totals = reached.totals.then(chunk.totals) if reached else chunk.totals
+                totals = state.totals.then(chunk.totals) if state else chunk.totals
                 may_stop = stage.is_settled if scheduler.is_look(totals.games) else None
                 is_done = totals.games == stage.games or bool(may_stop and may_stop(totals))
-                row_bytes = (reached.row_bytes if reached else 0) + len(chunk.rows)
-                yield (reached := Reached(totals, row_bytes, is_done))
+                row_bytes = (state.row_bytes if state else 0) + len(chunk.rows)
+                yield (state := StageState(totals, row_bytes, is_done))
         finally:
             self.seconds_playing += time.perf_counter() - began if began else 0
             for future in futures:
                 future.cancel()
 
 
-def _estimate(stage: Stage, reached: Reached) -> int:
+def _estimate(stage: Stage, state: StageState) -> int:
     """How many games the stage is likely to have played when it ends."""
-    if reached.is_done:
-        return reached.totals.games
+    if state.is_done:
+        return state.totals.games
     if stage.expected_games:
-        return min(stage.expected_games(reached.totals), stage.games)
+        return min(stage.expected_games(state.totals), stage.games)
     return stage.games
+
+
+class ChunkScheduler:
+    """Hands out a stage's games in order, in ranges sized to suit an executor."""
+
+    def __init__(self, stage: Stage, start: int, executor: Executor) -> None:
+        self._stage, self._next, self._executor = stage, start, executor
+        self._size = 1
+        self._look = FIRST_LOOK if stage.is_settled else stage.games
+        self._looks: set[int] = set()
+
+    def has_more(self) -> bool:
+        """Whether any game has yet to be handed out."""
+        return self._next < self._stage.games
+
+    def next_chunk(self) -> range:
+        """The next range of games, which never crosses a point where the stage may stop."""
+        while self._look <= self._next:
+            self._look += max(FIRST_LOOK, self._look // LOOK_GROWTH)
+        games = range(self._next, min(self._next + self._size, self._look, self._stage.games))
+        self._next = games.stop
+        self._looks.add(self._look)
+        return games
+
+    def is_look(self, games_played: int) -> bool:
+        """Whether the stage may stop after exactly this many games."""
+        return games_played in self._looks
+
+    def adjust_size(self, games: int, seconds: float) -> None:
+        """Size the coming chunks by how long a finished one took."""
+        stage, wanted = self._stage, self._executor.chunk_seconds()
+        ideal = games * wanted / max(seconds, 1e-6)
+        outcomes = MAX_ROWS if stage.per_game else MAX_OUTCOMES_A_SECOND * wanted
+        share = (
+            stage.games / self._executor.capacity()
+        )  # a short stage should still occupy everyone
+        self._size = int(max(1, min(ideal, 8 * self._size, outcomes / len(stage.cells), share)))

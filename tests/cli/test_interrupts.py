@@ -72,7 +72,7 @@ def ended_by(process, *signals):
 def test_a_job_survives_every_signal_and_a_full_disk(monkeypatch):
     import resource
 
-    monkeypatch.setattr("sim.runner.scheduling.MAX_ROWS", 20_000)
+    monkeypatch.setattr("sim.runner.session.MAX_ROWS", 20_000)
     whole = finished(LONG_JOB)
     rows, line = Path("broken/checkpoints/games.csv"), f"{LONG_JOB} --seed 1 --out broken"
     for number in (signal.SIGINT, signal.SIGTERM, signal.SIGKILL):

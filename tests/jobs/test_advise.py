@@ -7,8 +7,8 @@ from collections import Counter
 import pytest
 
 import sim
-from sim.coach.notation import read_cards
-from sim.coach.questions import numbers
+from sim.coach.questions import decision_numbers
+from sim.coach.typed_input import read_cards
 from sim.game.box import DECISIONS
 from sim.game.cards import name
 from sim.plugins import catalogue
@@ -167,7 +167,7 @@ def positions(strategy, rules, games):
     """The start of each decision of some games, as its game, number in the turn, and view."""
     for game in games:
         views = [one.view for one in record(player(strategy, rules), 1, game).decisions]
-        counted = numbers((view.turn, view.decision) for view in views)
+        counted = decision_numbers((view.turn, view.decision) for view in views)
         for view, (number, step) in zip(views, counted, strict=True):
             if step == 1:
                 yield game, number, view

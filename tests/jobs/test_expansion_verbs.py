@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import sim
-from sim.coach.replay_text import story
+from sim.coach.replay import story
 from sim.experiments.compare import grid
 from sim.game.base import OPEN_DOOR
 from sim.game.box import BY_NAME, DECISIONS, EXPANSION_SLOTS

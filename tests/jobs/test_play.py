@@ -12,7 +12,7 @@ import pytest
 
 import sim
 from sim.coach import game_review, saved_game
-from sim.coach.grading import BLUNDER_COST
+from sim.coach.game_review import BLUNDER_COST
 from tests.support import FIXTURES
 from tests.support.command import fresh_process, onirim, refusal
 

@@ -8,7 +8,6 @@ import pandas as pd
 import pytest
 
 import sim
-from sim.coach import decision_table
 from sim.coach.questions import address, is_pass, moves_from
 from sim.compiler import each
 from sim.game.base import PLAY_CARD
@@ -118,11 +117,17 @@ def test_a_row_holds_the_position_every_choices_value_and_the_outcome():
 
 
 def test_the_command_prints_the_same_table_with_one_heading(monkeypatch):
-    monkeypatch.setattr(decision_table, "BLOCK_GAMES", 2)
+    monkeypatch.setattr("sim.coach.review.BLOCK_GAMES", 2)
     printed = pd.read_csv(io.StringIO(onirim("replay basic --csv --seed 1 --game 0..4").out))
     table = sim.review("basic", seed=1, game="0..4")
     assert list(printed.columns) == list(table.columns)
     assert list(printed.cost) == pytest.approx(list(table.cost))
+
+
+def test_no_games_give_an_empty_table_with_every_column():
+    empty, full = (sim.review("basic", seed=1, game=games) for games in ([], 0))
+    assert empty.empty
+    assert list(empty.columns) == list(full.columns)
 
 
 @pytest.mark.parametrize("rules", ["all+coop", "incubus-apprentice"])

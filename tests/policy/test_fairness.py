@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import pytest
 
-from sim.coach.typed_start import start_of
+from sim.coach.typed_input import start_of
 from sim.compiler import each
 from sim.game import events, starts
 from sim.game.box import BASE_SLOTS, DECISIONS, Table

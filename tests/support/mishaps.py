@@ -6,7 +6,7 @@ import time
 import pytest
 
 import sim
-from sim.runner import checkpoints, scheduling
+from sim.runner import checkpoints, session
 from sim.runner.progress import Progress
 from tests.support.command import csvs, onirim
 
@@ -38,8 +38,8 @@ JOBS = {
 def hurried(monkeypatch):
     """Jobs that play small chunks, save after each, and spend no time on plots or syncing."""
     monkeypatch.setattr(checkpoints, "SAVE_SECONDS", 0)
-    monkeypatch.setattr(scheduling, "MAX_ROWS", 600)
-    monkeypatch.setattr(scheduling, "MAX_OUTCOMES_A_SECOND", 3000)
+    monkeypatch.setattr(session, "MAX_ROWS", 600)
+    monkeypatch.setattr(session, "MAX_OUTCOMES_A_SECOND", 3000)
     monkeypatch.setattr(os, "fsync", lambda file: None)
     monkeypatch.setattr(
         sim.Result, "_images", property(lambda self: dict.fromkeys(self.plots, b""))

@@ -1,23 +1,29 @@
-"""Lays out a typed position, and refuses one that no game could reach."""
+"""x"""
 
+import re
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from itertools import pairwise, takewhile
 
 from sim import parsing
-from sim.coach.notation import CardsLike, read_cards
-from sim.errors import InputError, notices
+from sim.coach.questions import moves_from
+from sim.compiler import lowest_bit
+from sim.errors import InputError, notices, quote
 from sim.game import moves, starts, zones
-from sim.game.base import OPEN_DOOR, PAY_NIGHTMARE, PLAY_CARD, PROPHECY_DISCARD
+from sim.game.base import DISCARD_CARD, OPEN_DOOR, PAY_NIGHTMARE, PLAY_CARD, PROPHECY_DISCARD
 from sim.game.box import Table
 from sim.game.cards import (
     COLOUR_NAMES,
     DOOR,
     DOORS,
     KEY,
+    KEYS,
     LOCATIONS,
+    MOON,
     NIGHTMARE,
+    NO_CARD,
     PASS,
+    SUN,
     bit,
     card_of,
     colour_of,
@@ -26,8 +32,30 @@ from sim.game.cards import (
     symbol_of,
 )
 from sim.game.rules import Rules
+from sim.game.starts import Start
+from sim.game.state import AT_ACTION, AT_REFILL
 from sim.game.zones import MAX_CARDS
 from sim.policy.view import View
+
+CardsLike = str | Sequence[str]
+
+MAX_CHARACTERS = 5000  # this is enough to spell out every card of the largest deck
+SYMBOLS = {"s": SUN, "m": MOON, "k": KEY, "d": DOOR}
+SEPARATOR = re.compile(r"[\s,;.…]*")
+CARD = re.compile(
+    r"""
+    (?:(?P<before>\d{1,3})\s*[x×]?\s*)?
+    (?P<card>
+        nightmares?|nm?
+        |(?P<colour>red|blue|green|brown|b[lr]?|[rg])
+         (?:[\s_-]*(?P<symbol>(?:sun|moon|key|door)s?|[smkd]))?
+    )
+    (?(before)|(?:\s*[x×]\s*(?P<after>\d{1,3}))?)
+    (?![a-z\d])
+    """,
+    re.VERBOSE,
+)
+HOW_TO_WRITE_CARDS = "write cards as in 'red sun, 2 blue moons, nightmare' or 'rs blm x2 n'"
 
 Piles = dict[str, list[int]]
 
@@ -43,6 +71,43 @@ MAY_HOLD = {
 STILL_IN_DECK = ("seen", "top")
 
 
+def read_cards(given: CardsLike, pile: str, bare_colour: int | None = None) -> list[int]:
+    """The cards in order. A colour alone has the symbol `bare_colour`, if there is one."""
+    text = (given if isinstance(given, str) else ", ".join(given)).strip().lower()
+    if len(text) > MAX_CHARACTERS:
+        raise InputError(f"{pile} is too long; the limit is {MAX_CHARACTERS:,} characters")
+    cards: list[int] = []
+    rest = "" if text in ("none", "nothing") else text
+    while rest := SEPARATOR.sub("", rest, count=1):
+        found = CARD.match(rest)
+        if not found:
+            raise InputError(
+                f"cannot read {quote(rest.split(',')[0])} in {pile}; {HOW_TO_WRITE_CARDS}"
+            )
+        cards += [_card(found, pile, bare_colour)] * int(found["before"] or found["after"] or 1)
+        rest = rest[found.end() :]
+    return cards
+
+
+def _card(found: re.Match[str], pile: str, bare_colour: int | None) -> int:
+    """The card that a match of `CARD` names, unless it is ambiguous."""
+    if not found["colour"]:
+        return NIGHTMARE
+    initial = (found["symbol"] or "")[:1]
+    symbol = SYMBOLS.get(initial, bare_colour)
+    if symbol is None:
+        piece = found.string.split(",")[0]
+        raise InputError(
+            f"cannot read {quote(piece)} in {pile}: no symbol follows the colour; {HOW_TO_WRITE_CARDS}"
+        )
+    if found["colour"] == "b":
+        raise InputError(
+            f"{found['card']!r} in {pile} could be blue or brown; write bl{initial} or br{initial}"
+        )
+    matches = [colour.startswith(found["colour"]) for colour in COLOUR_NAMES]
+    return card_of(matches.index(True), symbol)
+
+
 def typed_position(
     rules: Rules, typed: Mapping[str, CardsLike], run: object, deck: object, turn: object
 ) -> View:
@@ -52,7 +117,7 @@ def typed_position(
         for pile, text in typed.items()
     }
     _check_cards(piles, rules)
-    _check_moment(piles, rules)
+    _check_phase(piles, rules)
     _check_known_cards(piles, rules)
     table = _lay_out(piles, rules)
     if table.won:
@@ -92,7 +157,7 @@ def _check_cards(piles: Piles, rules: Rules) -> None:
             )
 
 
-def _check_moment(piles: Piles, rules: Rules) -> None:
+def _check_phase(piles: Piles, rules: Rules) -> None:
     """The hand and Limbo must fit the phase of the turn that --drawn and --seen imply."""
     held, full, drawn, seen = len(piles["hand"]), rules["hand_size"], piles["drawn"], piles["seen"]
     if len(drawn) > 1:
@@ -216,3 +281,25 @@ def _warn_of_missing_cards(piles: Piles, rules: Rules) -> None:
                 f"Note: too few spent cards are listed to have gained your {colour_name} Doors. "
                 "Unlisted cards count as in the deck; add them to --labyrinth or --discards."
             )
+
+
+def start_of(view: View) -> Start:
+    """Take back the draw or the Prophecy that is under way, so that the engine makes it again."""
+    table = Table.copy_of(view)
+    if table.drawn != NO_CARD:
+        table.deck[table.drawn] += 1
+        table.deck_size += 1
+        table.top.insert(0, zones.take_drawn(table))
+        return Start(starts.new_state(table, AT_REFILL))
+    if not len(table.seen):
+        return Start(starts.new_state(table, AT_ACTION))
+
+    table.placed = 0
+    while len(table.seen):
+        table.top.append(table.seen.pop(0))
+    key = lowest_bit(zones.kinds_in(table.discards) & KEYS)
+    table.discards[key] -= 1
+    moves.add_to_hand(table, key)
+    table.decision, table._options = PLAY_CARD, moves.playable(table) | bit(PASS)
+    actions = {(move.view.decision, move.choice): move for move in moves_from(View.copy_of(table))}
+    return Start(starts.new_state(table, AT_ACTION), actions[DISCARD_CARD, key].script)
