@@ -127,7 +127,7 @@ def _luck_and_skill(judge: Judge, saved: SavedGame, table: pd.DataFrame) -> dict
 def _store_plot(
     facts: dict[str, Any], table: pd.DataFrame, errors: pd.DataFrame, path: Path
 ) -> str | None:
-    """Write the plot under the first name that is free or holds it already, and return that name."""
+    """Write the plot under the first name that is free or holds it already, and return it."""
     from sim.coach import review_plot  # matplotlib is slow to import
 
     if table.empty:
@@ -321,7 +321,8 @@ def totals_text(facts: Facts) -> str:
     )
     return text.paragraphs(
         f"{heading}{helped}\n{_error_counts(facts)}",
-        f"In the average finished game:\n{_luck_and_skill_text(facts, 'Result')}\n{_points_lost(facts)}"
+        f"In the average finished game:\n{_luck_and_skill_text(facts, 'Result')}\n"
+        f"{_points_lost(facts)}"
         if finished
         else "",
         "\n".join(["The usual mistakes. This player", *usual]) * bool(facts["usual_errors"]),

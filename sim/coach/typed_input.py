@@ -98,7 +98,8 @@ def _card(found: re.Match[str], pile: str, bare_colour: int | None) -> int:
     if symbol is None:
         piece = found.string.split(",")[0]
         raise InputError(
-            f"cannot read {quote(piece)} in {pile}: no symbol follows the colour; {HOW_TO_WRITE_CARDS}"
+            f"cannot read {quote(piece)} in {pile}: no symbol follows the colour; "
+            f"{HOW_TO_WRITE_CARDS}"
         )
     if found["colour"] == "b":
         raise InputError(

@@ -40,7 +40,7 @@ def has_expansions(view: View) -> bool:
     """Return whether any expansion, or co-op, is in play."""
     rules = view.rules
     graded = rules.crossroads + rules.towers + rules.book + rules.dreamcatchers + rules.incubus
-    return graded > 0 or rules.coop or rules.glyphs or rules.premonitions or rules.oniverse
+    return graded + rules.coop + rules.glyphs + rules.premonitions + rules.oniverse > 0
 
 
 @expansion
@@ -103,7 +103,7 @@ def spare_door(view: View, needed: int) -> int:
 @expansion
 def partners_need(view: View, colour: int) -> bool:
     """Return whether the partner, in co-op, still lacks this colour's Door."""
-    return view.rules.coop and view.partner.doors[colour] == 0
+    return view.rules.coop > 0 and view.partner.doors[colour] == 0
 
 
 @expansion
