@@ -1,4 +1,4 @@
-"""Start-up times and peak memory of the `onirim` command. Run it on Linux.
+"""This measures the start-up times and peak memory of the `onirim` command, on Linux.
 
 python benchmarks/footprint.py [LARGEST_RUN]
 """

@@ -1,4 +1,4 @@
-"""The speed of the engine and of `learned` under each module, against the base game's.
+"""This measures the speed of the engine and of `learned` under each module.
 
 python benchmarks/modules.py
 

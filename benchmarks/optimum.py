@@ -1,4 +1,4 @@
-"""How far from perfect is a network trained on a deck that is small enough to solve?
+"""This measures how far a network is from perfect, on decks that are small enough to solve.
 
 python -m benchmarks.optimum
 """

@@ -1,4 +1,4 @@
-"""What players' sayings are worth: each is made a rule for `tabletop` and for `learned`.
+"""This measures players' sayings, by making each a rule for `tabletop` and for `learned`.
 
 python benchmarks/sayings.py
 """

@@ -1,4 +1,4 @@
-"""Two local Dask workers as a ratio to two threads, and the cost of checkpoints.
+"""This times two local Dask workers against two threads, and measures what checkpoints cost.
 
     python benchmarks/scaling.py expert
 

@@ -1,4 +1,4 @@
-"""How strong the best players are, as Markdown tables. No tuning or training used this seed.
+"""This prints how strong the best players are, on a seed that no tuning or training used.
 
 python benchmarks/strength.py presets | house-rules | effort | adapting
 """
@@ -35,7 +35,7 @@ def show(*cells):
 
 
 def forecast_error(rules, games):
-    """The mean forecast less the share won, and the mean size of that gap over ten bands."""
+    """Return the mean forecast less the share won, and the mean size of that gap over ten bands."""
     weights = sim.strategy("learned").policies["play"].weights(rules)
     judge = Trainer(weights, SEEDED["seed"], games, rules)
     while judge.steps_done < judge.steps:
@@ -55,7 +55,7 @@ def main():
 @click.option("--games", default=10_000)
 @click.option("--searched", default=1000, help="Games for master.")
 def presets(names, games, searched):
-    """`learned` against `expert`, its forecasts, and the gain of `master`."""
+    """Print `learned` against `expert`, its forecasts, and the gain of `master`."""
     show("Rules", "`expert`", "`learned`", "Forecast, bias", "Band error", "`master`, points")
     for name in names or PRESETS:
         share = 4 if name == "all" else 1
@@ -84,7 +84,7 @@ def drawn_rules(dice):
 @click.option("--count", default=100)
 @click.option("--games", default=300)
 def house_rules(count, games):
-    """Every mix drawn at random under which `learned` wins less than `expert`."""
+    """Print every mix drawn at random under which `learned` wins less than `expert`."""
     dice, gains = random.Random(SEEDED["seed"]), []
     for _ in range(count):
         rules = drawn_rules(dice)
@@ -99,7 +99,7 @@ def house_rules(count, games):
 @click.argument("efforts", nargs=-1, type=float, required=True)
 @click.option("--games", default=10_000)
 def effort(efforts, games):
-    """The strength of `master` against its time on one core, in the base game."""
+    """Print the strength of `master` against its time on one core, in the base game."""
     show("`effort`", "Wins", "Points above `learned`", "Games a second")
     for one in efforts:
         players = f"master:effort={one}", "learned"
@@ -112,7 +112,7 @@ def effort(efforts, games):
 @click.argument("settings", nargs=-1, required=True)
 @click.option("--games", default=300_000, help="Of training.")
 def adapting(settings, games):
-    """What training on adds under each house rule, given as NAME=VALUE."""
+    """Print what training on adds under each house rule, given as NAME=VALUE."""
     show("House rule", "`learned` wins", "Adapting adds, points", "Seconds")
     for setting in settings:
         rules = sim.rules(dict([setting.split("=")]))

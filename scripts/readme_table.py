@@ -1,4 +1,4 @@
-"""Rewrites the README's tables from the published results."""
+"""This script rewrites the README's tables from the published results."""
 
 import re
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""A Gymnasium environment: `gymnasium.make("sim.gym:Onirim-v0", rules="towers")`."""
+"""This module holds a Gymnasium environment: `gymnasium.make("sim.gym:Onirim-v0")`."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -80,11 +80,11 @@ class OnirimEnv(gymnasium.Env[Observation, int]):
         return mask
 
     def render(self) -> Any:
-        """The game as text."""
+        """Return the game as text."""
         return repr(self.game) if self.render_mode == "ansi" else None
 
     def _observation(self) -> Observation:
-        """The view's public fields that these rules use, as arrays by name."""
+        """Return the view's public fields that these rules use, as arrays by name."""
         end = TABLE_BYTES if self.game.rules.is_expanded else BASE_BYTES
         view = self.game.view
         names = [name for name in _public_fields(view) if 0 < Table.offset_of(name) < end]
@@ -96,7 +96,7 @@ class OnirimEnv(gymnasium.Env[Observation, int]):
         }
 
     def _info(self, was_masked: bool) -> dict[str, Any]:
-        """The legal actions, the slot being asked, and whether the last action was illegal."""
+        """Return the legal actions, the slot being asked, and whether the action was illegal."""
         mask = self.action_masks().astype(np.int8)  # the type that `Discrete.sample` requires
         return {"action_mask": mask, "slot": self.game.slot or "", "was_masked": was_masked}
 

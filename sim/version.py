@@ -1,3 +1,3 @@
-"""The release number."""
+"""This module holds the release number."""
 
 __version__ = "1.1.0"

@@ -28,7 +28,7 @@ from sim.version import __version__
 @click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
 @click.version_option(__version__, prog_name="onirim")
 def onirim() -> None:
-    """A Monte Carlo simulator for the card game Onirim.
+    """Measure strategies and rules for the card game Onirim, by Monte Carlo simulation.
 
     Start with `onirim run`. A STRATEGY is a built-in name, a .py plug-in or a .toml recipe,
     with optional overrides: expert:discard=suns-first,prophecy=mine.py

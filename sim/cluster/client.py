@@ -1,4 +1,4 @@
-"""Opens a Dask client for an address, and explains why when that fails."""
+"""This module opens a Dask client for an address, and explains why when that fails."""
 
 import asyncio
 import logging

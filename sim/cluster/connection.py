@@ -1,4 +1,4 @@
-"""A connection to a Dask scheduler that never hangs, and knows which workers are there."""
+"""This module keeps a connection to a Dask scheduler, which never hangs."""
 
 import asyncio
 import time
@@ -23,7 +23,7 @@ CENSUS_SECONDS = 0.5
 
 
 class Connection:
-    """Give it an address, or a client that stays the user's to close."""
+    """This connects to an address, or uses a client that stays the user's to close."""
 
     def __init__(self, scheduler: Any) -> None:
         self.workers: dict[str, int] = {}  # the threads at each address
@@ -70,7 +70,7 @@ class Connection:
             raise
 
     def fetch(self, task: Any) -> "Future[Any]":
-        """A task's result, fetched alone: the client's batches would wait for a frozen worker."""
+        """Fetch one task's result. The client's own batches would wait for a frozen worker."""
 
         async def result() -> Any:
             await task.exception()  # waits for the task to end
@@ -102,7 +102,7 @@ class Connection:
             self._count_workers()
 
     def lost(self) -> RunError:
-        """The error for a scheduler that has gone, or has stopped answering."""
+        """Return the error for a scheduler that has gone, or has stopped answering."""
         return RunError(f"lost the Dask scheduler at {self.address}")
 
     def _wait_for_workers(self, waited: float) -> None:
@@ -144,7 +144,7 @@ def _has_retired(log: Sequence[tuple[float, Any]]) -> bool:
 
 
 def _no_workers_seconds() -> float:
-    """How long to wait for a cluster that has no workers."""
+    """Return how long to wait for a cluster that has no workers."""
     given = dask.config.get(NO_WORKERS_SETTING, None)
     try:
         return NO_WORKERS_SECONDS if given is None else float(parse_timedelta(given))

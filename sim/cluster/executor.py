@@ -1,4 +1,4 @@
-"""The executor that plays chunks on the workers of a Dask cluster.
+"""This module holds the executor that plays chunks on the workers of a Dask cluster.
 
 Tasks name their code as text and carry the strategies as bytes. So the scheduler needs no
 onirim-sim, and a worker with the wrong one says so before it reads anything.
@@ -33,7 +33,7 @@ SILENT_CHUNKS = 30  # a worker that answers nothing in the time of so many is pa
 
 
 class Cluster:
-    """An `Executor` for a Dask scheduler's address, or for a client of the user's."""
+    """This is an `Executor` for a Dask scheduler's address, or for a client of the user's."""
 
     def __init__(self, scheduler: Any, interpret: bool) -> None:
         self.interpret: Interpret = interpret
@@ -75,7 +75,7 @@ class Cluster:
         self._connection.close()
 
     def _threads(self) -> int:
-        """How many threads the usable workers have between them; at least 1."""
+        """Count the threads of the usable workers, as at least 1."""
         return max(sum(self._placement.workers.values()), 1)
 
     def _vet_workers(self) -> None:
@@ -95,7 +95,7 @@ class Cluster:
         )
 
     def _read(self, reply: "Future[Any]") -> Chunk:
-        """The chunk in a worker's reply. Any failure is raised in the user's terms."""
+        """Return the chunk in a worker's reply. Any failure is raised in the user's terms."""
         try:
             answer = reply.result()
         except KilledWorker:

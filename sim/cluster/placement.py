@@ -23,7 +23,7 @@ KEEP_DYING = "Dask workers keep dying on the same games; see their logs, or play
 
 @dataclass
 class Attempt:
-    """One sending of a request to one worker."""
+    """An attempt is one sending of a request to one worker."""
 
     worker: str
     task: Any  # Dask's future
@@ -34,7 +34,7 @@ class Attempt:
 
 @dataclass
 class Request:
-    """One chunk, taken from the first of its attempts to answer."""
+    """A request is for one chunk, which is taken from the first attempt to answer."""
 
     call: Callable[[Any], tuple[Any, ...]]  # the task, given a worker's copy of the payload
     read: Callable[["Future[Any]"], Chunk]
@@ -42,7 +42,7 @@ class Request:
     is_cancelled: bool = False
 
     def result(self, timeout: float) -> Chunk:
-        """The chunk, or TimeoutError if no attempt has answered by then."""
+        """Return the chunk, or raise TimeoutError if no attempt has answered by then."""
         if not self.live:  # there is no worker just now
             time.sleep(timeout)
         for reply in wait([one.reply for one in self.live], timeout, FIRST_COMPLETED).done:
@@ -57,17 +57,17 @@ class Request:
 
     @property
     def live(self) -> list[Attempt]:
-        """The attempts that were not lost with their workers."""
+        """Return the attempts that were not lost with their workers."""
         return [attempt for attempt in self.attempts if not attempt.is_lost]
 
     @property
     def is_open(self) -> bool:
-        """Whether it is still wanted, and still unanswered."""
+        """Return whether it is still wanted, and still unanswered."""
         return not (self.is_cancelled or any(one.reply.done() for one in self.live))
 
 
 class Placement:
-    """Shares requests among the workers, and keeps track of who has yet to answer."""
+    """This shares requests among the workers, and keeps track of who has yet to answer."""
 
     def __init__(self, connection: Connection) -> None:
         self._connection = connection
@@ -81,12 +81,12 @@ class Placement:
 
     @property
     def workers(self) -> dict[str, int]:
-        """The threads of the workers that answer; or of all, since all may be compiling."""
+        """Return the threads of the workers that answer, or of all, since all may be compiling."""
         present = self._connection.workers
         return {one: present[one] for one in present if one not in self._silent} or present
 
     def begin_stage(self, payload: bytes) -> None:
-        """From now on, requests are for these players."""
+        """Have all further requests be for these players."""
         self._payload, self._copies, self._requests = payload, {}, []
 
     def place(self, request: Request) -> Request:

@@ -1,4 +1,4 @@
-"""Packs a stage's strategies for workers that cannot see the user's files, and unpacks them."""
+"""This module packs a stage's strategies for workers that cannot see the user's files."""
 
 import io
 import marshal
@@ -20,7 +20,7 @@ from sim.runner.wiring import Interpret
 
 
 class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
-    """cloudpickle's pickler, but functions keep their files' names."""
+    """This is cloudpickle's pickler, except that functions keep their files' names."""
 
     def reducer_override(self, value: Any) -> Any:
         if isinstance(value, CodeType):  # cloudpickle drops the file's name, which errors need
@@ -29,7 +29,7 @@ class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
 
 
 def pack(cells: Sequence[Cell], interpret: Interpret) -> bytes:
-    """The policies themselves, with the helpers, arrays and weights that they use."""
+    """Pack the policies themselves, with the helpers, arrays and weights that they use."""
     homes = {home for cell in cells for home in _homes(cell.strategy)}
     modules = [module for name, module in list(sys.modules.items()) if _travels(name, homes)]
     payload = io.BytesIO()
@@ -45,25 +45,25 @@ def pack(cells: Sequence[Cell], interpret: Interpret) -> bytes:
 
 
 def unpack(payload: bytes) -> list[Player]:
-    """A player for each cell that `pack` was given, compiled on this machine."""
+    """Return a player for each cell that `pack` was given, compiled on this machine."""
     cells, interpret = pickle.loads(payload)
     return [Player(cell.strategy, cell.rules, interpret) for cell in cells]
 
 
 def _homes(strategy: Strategy) -> Iterator[str]:
-    """The packages that a strategy's policies come from."""
+    """Return the packages that a strategy's policies come from."""
     yield from (_package(bound.policy.function.__module__) for bound in strategy.policies.values())
     for roll_out in strategy.roll_outs():
         yield from _homes(roll_out)
 
 
 def _package(module: str | None) -> str:
-    """The top-level package of a module's name."""
+    """Return the top-level package of a module's name."""
     return (module or "").partition(".")[0]
 
 
 def _travels(name: str, homes: set[str]) -> bool:
-    """A worker may lack a policy's package or a user's module, or hold an older copy."""
+    """Return whether a module is sent whole, since a worker may lack it or hold an older copy."""
     module = sys.modules.get(name)
     if type(module) is not ModuleType or module.__name__ != name:
         return False

@@ -1,4 +1,4 @@
-"""The part of a cluster job that runs on a Dask worker."""
+"""This module holds the part of a cluster job that runs on a Dask worker."""
 
 import threading
 from dataclasses import dataclass, field
@@ -20,14 +20,14 @@ _unpacking = threading.Lock()
 
 @dataclass(frozen=True)
 class Payload:
-    """A stage's packed strategies, compared by key alone so that looking them up is cheap."""
+    """This holds a stage's packed strategies. It is compared by key alone, which is cheap."""
 
     key: str  # the hash of its content
     content: bytes = field(compare=False)
 
 
 def play(engine: str, *request: object) -> tuple[Chunk, bool] | Exception | dict[str, str]:
-    """A chunk and whether it ran compiled; or an error; or this worker's engine, if it differs.
+    """Return a chunk and whether it ran compiled, or an error, or this engine if it differs.
 
     Every version must keep the name, the first argument and that last reply. An error is
     returned, since Dask would log one that is raised, and pickle the user's objects in its cause.
@@ -44,7 +44,7 @@ def play(engine: str, *request: object) -> tuple[Chunk, bool] | Exception | dict
 
 
 def _play(key: str, payload: bytes, *task: Any) -> tuple[Chunk, bool]:
-    """A chunk, and whether all its policies ran compiled."""
+    """Return a chunk, and whether all its policies ran compiled."""
     with _unpacking:  # outside the chunk's clock, so that compiling does not shrink the chunks
         players = _players(Payload(key, payload))
     return play_chunk(players, *task), all(one.is_compiled for one in players)
@@ -52,5 +52,5 @@ def _play(key: str, payload: bytes, *task: Any) -> tuple[Chunk, bool]:
 
 @lru_cache(STAGES_KEPT)
 def _players(payload: Payload) -> list[Player]:
-    """A payload's players, kept so that a stage's later chunks need not unpack it again."""
+    """Return a payload's players, which are kept for the stage's later chunks."""
     return unpack(payload.content)

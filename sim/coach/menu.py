@@ -1,4 +1,4 @@
-"""x"""
+"""This module lists the moves that a prompt offers, rates them, and reads a typed one."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -22,7 +22,7 @@ ANSWERS = {ACCEPT: ("yes", "y"), PASS: ("no", "none")}
 
 
 class Entry(NamedTuple):
-    """A move that the prompt lists, and the steps that make it."""
+    """An entry is a move that the prompt lists, with the steps that make it."""
 
     move: Move
     steps: tuple[Move, ...]  # the passes, and then the move itself unless they force it
@@ -95,7 +95,7 @@ def _forced_action(view: View) -> Move:
 
 
 def read_move(text: str, legal: Sequence[Move]) -> Move:
-    """The one move that some text names, in full or by its card; a verb may be cut short."""
+    """Return the one move that some text names, in full or by its card. A verb may be short."""
     words = (typed := parsing.key(text[:MAX_MOVE_CHARACTERS])).split("_")
     found = [move for move in legal if typed in map(parsing.key, (str(move), move.label))]
     for verb, rest in (("", words), (words[0], words[1:])):
@@ -112,7 +112,7 @@ def read_move(text: str, legal: Sequence[Move]) -> Move:
 
 
 def _names(text: str) -> set[str]:
-    """The text itself, and the full name of the card if it is one in short."""
+    """Return the text itself, and the full name of the card if it is one in short."""
     with suppress(InputError):
         if len(cards := read_cards(text, "", bare_colour=DOOR)) == 1:
             return {text, name(cards[0])}

@@ -1,4 +1,4 @@
-"""x"""
+"""This module lets a person play a game at a prompt."""
 
 import os
 import re
@@ -42,7 +42,7 @@ HIDDEN = "a hidden card"
 
 @dataclass(frozen=True)
 class PlayedGame:
-    """Where a game at the prompt stopped, and its review if it is over."""
+    """This holds where a game at the prompt stopped, and its review if it is over."""
 
     game: Game
     file: Path
@@ -87,7 +87,7 @@ def play(
 
 
 def _file_to_save_to(saved: SavedGame, file: Path | None, save: PathLike | None) -> Path:
-    """The file to save to. Making a new one is what claims its name."""
+    """Return the file to save to. Making a new one is what claims its name."""
     if file and (save is None or real_path(Path(save).expanduser()) == real_path(file)):
         return file
     if save is not None and not saved_game.is_saved_game_name(save):
@@ -107,7 +107,7 @@ def _file_to_save_to(saved: SavedGame, file: Path | None, save: PathLike | None)
 
 @dataclass
 class Prompt:
-    """Asks for a game's moves until it ends or the player leaves."""
+    """This asks for a game's moves until it ends or the player leaves."""
 
     saved: SavedGame
     path: Path
@@ -117,7 +117,7 @@ class Prompt:
     ask: Callable[[str], str]
 
     def run(self) -> None:
-        """Each time round, show the table, take one answer, and tell what has happened."""
+        """Show the table, take one answer and tell what has happened, again and again."""
         while not self.saved.game.over:
             before, listed = self.saved.game, menu.entries(self.saved.game)
             self.show(_question(before.view, [entry.move for entry in listed]))
@@ -189,12 +189,12 @@ class Prompt:
 
 
 def _command_for(path: Path) -> str:
-    """What to type to go on with a saved game."""
+    """Return what to type to go on with a saved game."""
     return parsing.command("play", parsing.argument(str(path)))
 
 
 def _welcome(rules: Rules, seed: int, game: int, path: Path) -> str:
-    """Which game this is, where it is kept, and what can be typed."""
+    """Say which game this is, where it is kept, and what can be typed."""
     deal = f"Game {game} of seed {seed}, {text.rules_phrase(str(rules))}"
     return f"{deal}. It is saved in {path} after each move.\n{HELP}"
 
@@ -211,7 +211,7 @@ def _saved_elsewhere(old: Path, new: Path) -> str:
 
 
 def _news(before: Sequence[Event], now: Sequence[Event], view: View, is_over: bool) -> str:
-    """What has happened since the last move. A Prophecy is told once it is complete."""
+    """Tell what has happened since the last move. A Prophecy is told once it is complete."""
     events = list(
         now[len(_complete_events(before)) : len(now if is_over else _complete_events(now))]
     )
@@ -228,7 +228,7 @@ def _complete_events(events: Sequence[Event]) -> Sequence[Event]:
 
 
 def _as_partner_sees(event: Event) -> Event:
-    """An event of the last turn without its secrets, since the next prompt is the other's."""
+    """Take the secrets out of an event of the last turn, since the next prompt is the other's."""
     if event["event"] == "draw" and event["card"] in HELD_NAMES and event["turn"]:
         return event | {"card": HIDDEN}
     if event["event"] == "choice" and BY_NAME[event["decision"]].is_secret:
@@ -237,7 +237,7 @@ def _as_partner_sees(event: Event) -> Event:
 
 
 def _question(view: View, moves: Sequence[Move]) -> str:
-    """The table at a glance, and the numbered choices."""
+    """Write the table at a glance, and the numbered choices."""
     whose = f", player {view.player + 1}" * view.rules.coop
     labels = [f"{number:>2}  {move.label}" for number, move in enumerate(moves, 1)]
     plays = sum(move.view.decision == PLAY_CARD for move in moves)
@@ -254,7 +254,7 @@ def _question(view: View, moves: Sequence[Move]) -> str:
 
 
 def _hint(chances: Mapping[str, float]) -> str:
-    """The moves from best to worst, under the numbers that the prompt gave them."""
+    """List the moves from best to worst, under the numbers that the prompt gave them."""
     ranked = sorted(enumerate(chances.items(), 1), key=lambda item: -item[1][1])
     best = max(chances.values())
     rows = [
@@ -266,7 +266,7 @@ def _hint(chances: Mapping[str, float]) -> str:
 
 
 def _coaching(made: str, chances: Mapping[str, float], is_over: bool) -> str:
-    """What a costly move lost, and the better one."""
+    """Say what a costly move lost, and which was better."""
     best = max(chances, key=chances.__getitem__)
     return (
         f"Coach: '{made}' cost about {(chances[best] - chances[made]) * 100:.0f} points; "

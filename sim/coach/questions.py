@@ -1,4 +1,4 @@
-"""Decisions as a person counts them.
+"""This module counts decisions as a person does.
 
 The engine asks whether to play and then what to discard, and takes a Prophecy a card at a time.
 A person sees one action and one Prophecy.
@@ -26,7 +26,7 @@ OTHER_NAMES = {"play": "action", "discard": "action"}
 
 
 class Move(NamedTuple):
-    """A choice, with the view in which the engine asks for it."""
+    """A move is a choice, with the view in which the engine asks for it."""
 
     view: View
     choice: int
@@ -37,7 +37,7 @@ class Move(NamedTuple):
 
     @property
     def label(self) -> str:
-        """The move as a prompt lists it, under a question that names its decision."""
+        """Return the move as a prompt lists it, under a question that names its decision."""
         decision, word = DECISIONS[self.view.decision], self.word
         if self.view.decision <= OPEN_DOOR:
             return str(self)
@@ -51,7 +51,7 @@ class Move(NamedTuple):
 
     @property
     def word(self) -> str:
-        """The name of the choice alone, such as `red sun`."""
+        """Return the name of the choice alone, such as `red sun`."""
         return DECISIONS[self.view.decision].word(self.choice)
 
 
@@ -69,22 +69,22 @@ def is_at_action(view: View) -> bool:
 
 
 def is_pass(view: View, choice: int) -> bool:
-    """Whether the choice is to discard instead of playing."""
+    """Return whether the choice is to discard instead of playing."""
     return view.decision == PLAY_CARD and choice == PASS
 
 
 def is_forced(view: View) -> bool:
-    """Whether the engine makes the move unasked."""
+    """Return whether the engine makes the move unasked."""
     return count_bits(view._options) == 1
 
 
 def script_for(view: View, choice: int) -> bytes:
-    """The answer that makes a choice."""
+    """Return the answer that makes a choice."""
     return b"" if is_forced(view) else bytes([option_for(view, choice)])
 
 
 def moves_from(view: View, before: bytes = b"") -> list[Move]:
-    """The distinct legal moves, with every discard in place of passing."""
+    """Return the distinct legal moves, with every discard in place of passing."""
     moves = []
     for choice in each(view.choices):
         move = Move(view, choice, before + script_for(view, choice))
@@ -93,7 +93,7 @@ def moves_from(view: View, before: bytes = b"") -> list[Move]:
 
 
 def decision_numbers(asked: Iterable[tuple[object, int]]) -> Iterator[tuple[int, int]]:
-    """For each turn and decision of the engine's: the person's number for it, and its step."""
+    """Yield a person's number and step for each turn and decision of the engine's."""
     number = step = 0
     last_turn, last_kind = None, ""
     for turn, decision in asked:
@@ -107,12 +107,12 @@ def decision_numbers(asked: Iterable[tuple[object, int]]) -> Iterator[tuple[int,
 
 
 def address(number: int, step: int) -> str:
-    """What --decision calls it: 2, or 2.3 for the third card of a Prophecy."""
+    """Return what --decision calls it, such as 2, or 2.3 for the third card of a Prophecy."""
     return f"{number}.{step}" if step > 1 else str(number)
 
 
 def _addresses(decisions: Sequence[RecordedDecision]) -> list[str]:
-    """A discard has that of the pass before it."""
+    """Return each decision's address. A discard has that of the pass before it."""
     asked = [(one.view.turn, one.view.decision) for one in decisions]
     return [
         address(number, 1 if decision == DISCARD_CARD else step)
@@ -121,14 +121,14 @@ def _addresses(decisions: Sequence[RecordedDecision]) -> list[str]:
 
 
 def decision_address(decisions: Sequence[RecordedDecision], decision: RecordedDecision) -> str:
-    """What --decision calls one of a game's decisions."""
+    """Return what --decision calls one of a game's decisions."""
     return _addresses(decisions)[decision.place]
 
 
 def decision_in(
     decisions: Sequence[RecordedDecision], turn: int, which: int | str
 ) -> RecordedDecision:
-    """One of a turn's decisions, given by its address or as the first of a kind."""
+    """Return one of a turn's decisions, given by its address or as the first of a kind."""
     found: dict[str, RecordedDecision] = {}
     for its_address, recorded in zip(_addresses(decisions), decisions, strict=True):
         if recorded.view.turn == turn:

@@ -1,4 +1,4 @@
-"""x"""
+"""This module replays games as tables of events, and tells them in words."""
 
 import os
 from collections.abc import Iterable, Iterator, Sequence
@@ -56,7 +56,7 @@ def replay(
     rules: RulesLike = None,
     interpret: bool = False,
 ) -> pd.DataFrame:
-    """The events of a strategy's games, or of saved games' files. Games count from 0."""
+    """Return the events of a strategy's games, or of saved games' files. Games count from 0."""
     events = []
     for playback in playbacks(strategy, seed, game, rules, interpret):
         if playback.failure:
@@ -68,7 +68,7 @@ def replay(
 def playbacks(
     strategy: Source, seed: Number | None, game: GamesLike, rules: RulesLike, interpret: bool
 ) -> Iterator[Playback]:
-    """The record of each game asked for, played only when it is reached."""
+    """Yield the record of each game asked for, which is played only when it is reached."""
     if saved_files(strategy):
         return (one.playback for one in recorded_games(strategy, seed, game, rules, interpret))
     player, its_seed, games = _seeded(strategy, seed, game, rules, interpret)
@@ -78,7 +78,7 @@ def playbacks(
 def recorded_games(
     strategy: Source, seed: Number | None, game: GamesLike, rules: RulesLike, interpret: bool
 ) -> Iterator[RecordedGame]:
-    """Each game asked for. Files are all read first, so that a bad one is refused at once."""
+    """Yield each game asked for. Files are read first, so that a bad one is refused at once."""
     if files := saved_files(strategy):
         saved_game.refuse_other_deal(seed, game, rules)
         return iter([replace(saved_game.load(file).recorded, file=str(file)) for file in files])
@@ -88,7 +88,7 @@ def recorded_games(
 
 
 def saved_files(source: Source | None) -> list[Path]:
-    """The saved games that are named, each once; none, if a strategy is."""
+    """List the saved games that are named, each once. A strategy names none."""
     if not isinstance(source, list | tuple):
         is_file = isinstance(source, str | os.PathLike) and saved_game.is_saved_game_name(source)
         return [Path(str(source)).expanduser()] if is_file else []
@@ -118,7 +118,7 @@ def diverge(
     rules: RulesLike = None,
     interpret: bool = False,
 ) -> pd.DataFrame:
-    """A row for each game: the first position in which two strategies choose differently.
+    """Return a row for each game, with the first position in which two strategies differ.
 
     `decision` is missing for a game in which they never do.
     """
@@ -135,7 +135,7 @@ def diverge(
 
 
 def _first_difference(first: RecordedGame, second: RecordedGame) -> dict[str, Any]:
-    """The first position in which the choices differ, with both; empty if none does."""
+    """Return the first position in which the choices differ, with both, if there is one."""
     for ours, theirs in zip(first.decisions, second.decisions, strict=False):
         if ours.option != theirs.option:
             return formatting.position(ours.view) | {
@@ -146,7 +146,7 @@ def _first_difference(first: RecordedGame, second: RecordedGame) -> dict[str, An
 
 
 def story(events: Iterable[Event]) -> str:
-    """A heading for each turn, and under it what happened."""
+    """Write a heading for each turn, and under it what happened."""
     lines = []
     for turn, its_events in groupby(events, key=lambda event: event["turn"]):
         first, *rest = its_events
@@ -155,18 +155,18 @@ def story(events: Iterable[Event]) -> str:
 
 
 def happenings(events: list[Event]) -> list[str]:
-    """The lines that tell some events."""
+    """Return the lines that tell some events."""
     runs = groupby(_with_copies(events), key=_kind)
     return [line for (kind, decision), run in runs for line in _lines(kind, decision, list(run))]
 
 
 def _kind(event: Event) -> tuple[str, str]:
-    """What an event is and, for a choice, which decision it answers."""
+    """Return what an event is and, for a choice, which decision it answers."""
     return event["event"], event.get("decision", "")
 
 
 def _with_copies(events: list[Event]) -> list[Event]:
-    """A play or discard takes in the choice of its copy. After a trade, it may be the trade's."""
+    """Merge the choice of a copy into its play or discard, unless it may be a trade's."""
     merged: list[Event] = []
     for event in events:
         before = [_kind(earlier)[1] for earlier in merged[-2:]]
@@ -180,7 +180,7 @@ def _with_copies(events: list[Event]) -> list[Event]:
 
 
 def _lines(kind: str, decision: str, run: list[Event]) -> list[str]:
-    """For consecutive events of one kind."""
+    """Return the lines that tell consecutive events of one kind."""
     if kind == "choice":
         return [f"  {one}" for one in _choices(BY_NAME[decision], [one["choice"] for one in run])]
     if kind not in ONE_SENTENCE_EVENTS:
@@ -202,7 +202,7 @@ def _choices(decision: Decision, choices: list[str]) -> list[str]:
 
 
 def _heading(turn: int, first: Event) -> str:
-    """The line that opens a turn, with the Doors, deck and hand at its start."""
+    """Return the line that opens a turn, with the Doors, deck and hand at its start."""
     if turn == 0:
         return "Set-up"
     held = f"{counted(first['doors'], 'Door')}, deck {first['deck']}"
@@ -212,7 +212,7 @@ def _heading(turn: int, first: Event) -> str:
 
 
 def _line(event: Event) -> str:
-    """One event in words; one of no other kind is the end of the game."""
+    """Tell one event in words. An event of no other kind is the end of the game."""
     match event["event"]:
         case "prophecy":
             return (
@@ -234,7 +234,7 @@ def _line(event: Event) -> str:
 
 
 def ending(event: Event) -> str:
-    """The end of a game in words."""
+    """Return the end of a game in words."""
     result = "Won" if event["won"] else f"Lost ({event['ending']})"
     return (
         f"{result} with {counted(event['doors'], 'Door')} after {counted(event['turns'], 'turn')}."
@@ -242,12 +242,12 @@ def ending(event: Event) -> str:
 
 
 def _door_source(event: Event) -> str:
-    """What brought a Door, as in "by series" or "with the red key"."""
+    """Return what brought a Door, as in "by series" or "with the red key"."""
     return f"with the {event['key']}" if "key" in event else f"by {event.get('by')}"
 
 
 def _penalty(event: Event) -> str:
-    """How a Nightmare was paid, as in "with the whole hand"."""
+    """Return how a Nightmare was paid, as in "with the whole hand"."""
     if event["penalty"] == "reveal":
         return f"by revealing {cards(event['revealed'])}"
     return f"with the {event.get('card', 'whole hand')}"

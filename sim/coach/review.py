@@ -1,4 +1,4 @@
-"""x"""
+"""This module rates every decision of some games, as a table."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache, lru_cache
@@ -53,7 +53,7 @@ def review(
     judge: resolve.StrategyLike = "learned",
     interpret: bool = False,
 ) -> pd.DataFrame:
-    """A row for each decision of a strategy's games, or of saved games' files.
+    """Return a row for each decision of a strategy's games, or of saved games' files.
 
     It has the position, the chance of winning after every legal choice as the network of `judge`
     estimates it, the choice made, its cost and the outcome. A game's costliest choices have a
@@ -105,7 +105,7 @@ class Judge:
 
 
 def marked_events(game: RecordedGame, table: pd.DataFrame) -> list[Event]:
-    """A game's events, with a `review` event after each of its costliest choices."""
+    """Return a game's events, with a `review` event after each of its costliest choices."""
     events, entries = list(game.playback.events), game.playback.entries
     asked_at = [place for place, entry in enumerate(entries) if entry.kind == ANSWER]
     marked = table.dropna(subset="cost_rank")
@@ -119,7 +119,7 @@ def marked_events(game: RecordedGame, table: pd.DataFrame) -> list[Event]:
 
 
 def _event_follows(decision: int, choice: int) -> bool:
-    """A Prophecy's event comes before its choices, and a Door left shut has only its draw."""
+    """Return whether a choice's event comes after it, as a Prophecy's or a shut Door's does not."""
     is_shut = (decision, choice) == (OPEN_DOOR, PASS)
     return decision <= OPEN_DOOR and not (DECISIONS[decision].from_seen or is_shut)
 
@@ -192,7 +192,7 @@ def _cards_counted(counts: bytes) -> str:
 
 
 def _values(decisions: list[int], chances: NDArray[np.float64]) -> list[str]:
-    """For each row, a JSON object of every legal move's chance."""
+    """Return a JSON object for each row, with every legal move's chance."""
     rows, moves = np.nonzero(chances >= 0)
     legal = zip(rows.tolist(), moves.tolist(), chances[rows, moves].tolist(), strict=True)
     pairs = (f'"{move_text(decisions[row], move)}": {chance:.5f}' for row, move, chance in legal)
@@ -210,7 +210,7 @@ def lost_game_text(lost: Mapping[str, Any] | None) -> str:
 
 
 def costliest_text(events: Iterable[Event], judge: str, advise_command: str) -> str:
-    """A table of a game's marked decisions, and the command that checks the worst."""
+    """Return a table of a game's marked decisions, and the command that checks the worst."""
     marks = sorted(
         (one for one in events if one["event"] == "review"), key=lambda one: one["cost_rank"]
     )

@@ -1,4 +1,4 @@
-"""The chance of winning through one game."""
+"""This module plots the chance of winning through one game."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -19,7 +19,7 @@ MARKERS = {"blunder": ("X", 11), "mistake": ("v", 8), "inaccuracy": (".", 9)}
 
 @chart
 def winning_chance(facts: Mapping[str, Any], table: pd.DataFrame, errors: pd.DataFrame) -> Axes:
-    """A drop at a decision is its cost. Whatever happens between two decisions is luck."""
+    """Draw the chance of winning. A drop at a decision is its cost, and all else is luck."""
     by_turn = table.groupby("turn").turn
     x = table.turn + by_turn.cumcount() / by_turn.transform("size")
     outcome = "Unfinished" if not facts["end"] else "Won" if facts["end"]["won"] else "Lost"

@@ -1,4 +1,4 @@
-"""Ranks a position's moves by playing on from each, on the same deals of the unseen cards."""
+"""This module ranks a position's moves by playing on from each, on the same deals."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -26,7 +26,7 @@ CHUNK_GAMES = 250
 
 @dataclass(frozen=True)
 class Rollouts:
-    """A player, and the games with which it tries out each move."""
+    """This holds a player, and the games with which it tries out each move."""
 
     player: Player
     seed: int
@@ -35,7 +35,7 @@ class Rollouts:
     progress: Progress
 
     def ranked(self, start: Start, view: View) -> tuple[list[Move], pd.DataFrame]:
-        """The moves, best first, and a row for each. Of equals, the strategy's own leads."""
+        """Return the moves, best first, and a row for each. Of equals, the strategy's own leads."""
         own = self._own_move(start, view)
         moves = sorted(moves_from(view), key=lambda move: str(move) != own)
         totals = self.play([start.redealt().then(move.script) for move in moves])
@@ -44,7 +44,7 @@ class Rollouts:
         return [moves[index] for index in ranks], pd.DataFrame(rows)
 
     def order_after(self, start: Start, discard: Move) -> list[str]:
-        """The rest of a Prophecy, top first.
+        """Return the rest of a Prophecy, top first.
 
         Orders differ by less than roll-outs can usually tell, so each place goes to the
         strategy's own choice unless another is clearly better.
@@ -61,7 +61,7 @@ class Rollouts:
         return [name(card) for card in view.top]
 
     def _own_move(self, start: Start, view: View) -> str:
-        """What the strategy would do."""
+        """Return what the strategy would do."""
         option = (
             lowest_bit(view._options)
             if is_forced(view)
@@ -72,7 +72,7 @@ class Rollouts:
         return str(Move(view, choice))
 
     def play(self, starts: Sequence[Start]) -> Totals:
-        """The totals of the same games from each start, with a cell for each."""
+        """Return the totals of the same games from each start, with a cell for each."""
         self.progress.begin_stage(len(starts), 0)
         totals = None
         for first in range(0, self.games, CHUNK_GAMES):
@@ -91,7 +91,7 @@ class Rollouts:
 
 
 def _row(totals: Totals, index: int, best: int) -> dict[str, Any]:
-    """One move's win rate, and how far it is behind the best."""
+    """Return one move's win rate, and how far it is behind the best."""
     wins, rivals = int(totals.wins[index]), len(totals.wins) - 1
     gap = intervals.Estimate(0.0, 0.0, 0.0)
     if index != best:

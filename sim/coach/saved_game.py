@@ -1,4 +1,4 @@
-"""A person's game, and the file that keeps it. See docs/playing.md."""
+"""This module holds a person's game, and the file that keeps it. See docs/playing.md."""
 
 import json
 import os
@@ -30,7 +30,7 @@ KINDS_OF_HELP = ("hints", "undos", "coached")
 
 @dataclass
 class SavedGame:
-    """A game with its moves in words, and the help that was used."""
+    """This holds a game with its moves in words, and the help that was used."""
 
     history: list[Game]  # the opening, and the game after each move
     moves: list[str] = field(default_factory=list)
@@ -39,12 +39,12 @@ class SavedGame:
 
     @property
     def game(self) -> Game:
-        """As it stands now."""
+        """Return the game as it stands now."""
         return self.history[-1]
 
     @property
     def recorded(self) -> RecordedGame:
-        """The same, for a replay or a review."""
+        """Return the game as a replay or a review takes it."""
         return self.game._recorded
 
     def make(self, entry: menu.Entry) -> None:
@@ -93,7 +93,7 @@ class SavedGame:
 
 
 def is_saved_game_name(path: str | os.PathLike[str]) -> bool:
-    """Whether a name is that of a saved game, and not of a strategy."""
+    """Return whether a name is that of a saved game, and not of a strategy."""
     return os.fspath(path).lower().endswith(SUFFIX)
 
 

@@ -1,4 +1,4 @@
-"""x"""
+"""This module reads cards and whole positions as a person types them."""
 
 import re
 from collections import Counter
@@ -72,7 +72,7 @@ STILL_IN_DECK = ("seen", "top")
 
 
 def read_cards(given: CardsLike, pile: str, bare_colour: int | None = None) -> list[int]:
-    """The cards in order. A colour alone has the symbol `bare_colour`, if there is one."""
+    """Return the cards in order. A colour alone has the symbol `bare_colour`, if there is one."""
     text = (given if isinstance(given, str) else ", ".join(given)).strip().lower()
     if len(text) > MAX_CHARACTERS:
         raise InputError(f"{pile} is too long; the limit is {MAX_CHARACTERS:,} characters")
@@ -90,7 +90,7 @@ def read_cards(given: CardsLike, pile: str, bare_colour: int | None = None) -> l
 
 
 def _card(found: re.Match[str], pile: str, bare_colour: int | None) -> int:
-    """The card that a match of `CARD` names, unless it is ambiguous."""
+    """Return the card that a match of `CARD` names, unless it is ambiguous."""
     if not found["colour"]:
         return NIGHTMARE
     initial = (found["symbol"] or "")[:1]
@@ -112,7 +112,7 @@ def _card(found: re.Match[str], pile: str, bare_colour: int | None) -> int:
 def typed_position(
     rules: Rules, typed: Mapping[str, CardsLike], run: object, deck: object, turn: object
 ) -> View:
-    """Every card that `typed` does not place is in the deck."""
+    """Return the view of a typed position. Every card that it does not place is in the deck."""
     piles = {
         pile: read_cards(text, f"--{pile}", DOOR if pile == "doors" else None)
         for pile, text in typed.items()
@@ -159,7 +159,7 @@ def _check_cards(piles: Piles, rules: Rules) -> None:
 
 
 def _check_phase(piles: Piles, rules: Rules) -> None:
-    """The hand and Limbo must fit the phase of the turn that --drawn and --seen imply."""
+    """Refuse a hand or Limbo that does not fit the phase which --drawn and --seen imply."""
     held, full, drawn, seen = len(piles["hand"]), rules["hand_size"], piles["drawn"], piles["seen"]
     if len(drawn) > 1:
         raise InputError(
@@ -189,7 +189,7 @@ def _check_phase(piles: Piles, rules: Rules) -> None:
 
 
 def _lay_out(piles: Piles, rules: Rules) -> Table:
-    """A table that holds the piles, at the decision that they imply."""
+    """Return a table that holds the piles, at the decision that they imply."""
     table = starts.new_table(rules)
     for pile, cards in piles.items():
         for card in cards:
@@ -242,7 +242,7 @@ def _check_known_cards(piles: Piles, rules: Rules) -> None:
 
 
 def _stated_run(table: Table, given: object) -> int:
-    """The length that --run gives, if the Labyrinth bears it out."""
+    """Return the length that --run gives, if the Labyrinth bears it out."""
     run = parsing.whole(given, "the run", 0, table.rules.series_length - 1)
     cards = list(table.labyrinth)
     if run and not cards:
@@ -270,7 +270,7 @@ def _check_deck(table: Table, stated: int) -> None:
 
 
 def _warn_of_missing_cards(piles: Piles, rules: Rules) -> None:
-    """A Door costs a series or a Key, so cheaper Doors mean that spent cards were left out."""
+    """Warn if the Doors held would have cost more cards than are listed as spent."""
     spent = [card for card in piles["labyrinth"] + piles["discards"] if is_in(card, LOCATIONS)]
     for colour, colour_name in enumerate(COLOUR_NAMES):
         own = [card for card in spent if colour_of(card) == colour]

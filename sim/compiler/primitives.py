@@ -19,7 +19,7 @@ ENTRY_POINT = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_int64, ctypes.c_int64)
 
 
 def _unsigned(mask: int) -> int:
-    """A negative mask, such as the complement of a set, has the 64 bits of compiled code."""
+    """Return a negative mask, such as the complement of a set, as its 64 bits."""
     mask = operator.index(mask)
     return mask % 2**64 if mask < 0 else mask
 

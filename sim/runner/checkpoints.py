@@ -1,4 +1,4 @@
-"""A job's progress on disk: a file of arrays for each stage, and the rows of games.csv so far."""
+"""This module keeps a job's progress on disk: each stage's arrays, and games.csv so far."""
 
 import io
 import os
@@ -26,7 +26,7 @@ ROWS = f"{CHECKPOINTS}/{GAMES}"
 
 
 class Checkpoints:
-    """With no folder it saves nothing, and keeps the rows in memory."""
+    """This saves a job's progress. With no folder it only keeps the rows, in memory."""
 
     def __init__(self, folder: Folder | None = None) -> None:
         self.folder = folder
@@ -37,7 +37,7 @@ class Checkpoints:
         self._summed = 0, 0  # a length of the rows, and their CRC up to there
 
     def is_due(self) -> bool:
-        """Whether there is a folder, and the last save was long enough ago."""
+        """Return whether there is a folder, and the last save was long enough ago."""
         return bool(self.folder) and time.monotonic() - self._last_save >= SAVE_SECONDS
 
     def save(self, name: str, arrays: Mapping[str, Any]) -> None:
@@ -69,7 +69,7 @@ class Checkpoints:
             del self._refusals[name]
 
     def load(self, name: str) -> Arrays | None:
-        """A checkpoint's arrays, or None if there is none; InputError if it is damaged."""
+        """Return a checkpoint's arrays, or None if there is none. A damaged one is refused."""
         file = f"{CHECKPOINTS}/{name}.npz"
         if self.folder is None or not (self.folder.path / file).exists():
             return None
@@ -85,7 +85,7 @@ class Checkpoints:
         return saved
 
     def _row_crc(self, folder: Folder, length: int) -> int:
-        """Of the rows that a checkpoint counts; more may have been written since."""
+        """Return the CRC of the rows that a checkpoint counts. More may have been written."""
         start, crc = self._summed
         with (folder.path / ROWS).open("rb") as file:
             file.seek(start)
@@ -111,7 +111,7 @@ class Checkpoints:
                 left = left[self._rows.write(left) :]
 
     def rows_in_memory(self) -> BinaryIO | None:
-        """games.csv as a file to read, if it was kept with no folder."""
+        """Return games.csv as a file to read, if it was kept with no folder."""
         return io.BytesIO(self._rows.getvalue()) if isinstance(self._rows, io.BytesIO) else None
 
     def publish_rows(self) -> bool:

@@ -1,4 +1,4 @@
-"""The unit of work: one range of games, played by every cell of a stage."""
+"""A chunk is the unit of work: one range of games, played by every cell of a stage."""
 
 import json
 import time
@@ -21,7 +21,7 @@ from sim.runner.totals import Totals
 
 @dataclass(frozen=True)
 class Cell:
-    """One strategy under one rule set."""
+    """A cell is one strategy under one rule set."""
 
     strategy: Strategy
     rules: Rules
@@ -29,7 +29,7 @@ class Cell:
 
 @dataclass(frozen=True)
 class Stage:
-    """Cells that play the same seeded games, from game 0."""
+    """A stage is some cells that play the same seeded games, from game 0."""
 
     cells: Sequence[Cell]
     seed: int
@@ -42,18 +42,18 @@ class Stage:
 
     @property
     def extras(self) -> tuple[bool, int | None, bool]:
-        """The last arguments of `play_chunk`, as values that any Dask scheduler can hold."""
+        """Return the last arguments of `play_chunk`, as values that any Dask scheduler holds."""
         return self.per_game, self.baseline, self.explains
 
     def fingerprint(self) -> str:
-        """Tells its checkpoint from that of a stage with other games or other players."""
+        """Return a hash that tells its checkpoint from that of other games or other players."""
         cells = [(str(one.rules), one.strategy.describe(one.rules)) for one in self.cells]
         return digest(self.seed, self.games, self.extras, json.dumps(cells, default=str))
 
 
 @dataclass(frozen=True)
 class Chunk:
-    """What a range of games came to for every cell, and how long it took."""
+    """This holds what a range of games came to for every cell, and how long it took."""
 
     totals: Totals
     rows: bytes  # for games.csv
@@ -80,7 +80,7 @@ def play_chunk(
 
 
 def _game_rows(players: Sequence[Player], played: Sequence[Played], games: range) -> pd.DataFrame:
-    """Ordered by game and then by cell, so that the file does not depend on the chunks."""
+    """Return rows by game and then by cell, so that the file does not depend on the chunks."""
     outcomes = np.stack([cell.outcomes for cell in played], axis=1).ravel()
 
     def for_each_cell(labels: list[str]) -> "pd.Categorical[str]":

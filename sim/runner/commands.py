@@ -1,4 +1,4 @@
-"""The commands that show a game again."""
+"""This module writes the commands that show a game again."""
 
 from sim import parsing
 from sim.game.rules import Rules, setting_text
@@ -6,13 +6,13 @@ from sim.plugins.strategy import Strategy
 
 
 def rule_options(rules: Rules) -> list[str]:
-    """The `--set` words that turn the base game into these rules."""
+    """Return the `--set` words that turn the base game into these rules."""
     settings = (f"{name}={setting_text(value)}" for name, value in rules.changes().items())
     return [word for setting in settings for word in ("--set", setting)]
 
 
 def typed(strategy: Strategy) -> str:
-    """The word that names a strategy on the command line."""
+    """Return the word that names a strategy on the command line."""
     return parsing.argument(strategy.spec or strategy.name)
 
 
@@ -24,7 +24,7 @@ def replay_command(
     interpret: bool = False,
     against: Strategy | None = None,
 ) -> str:
-    """What to type to see a game again: a Python call, if a strategy has no text form."""
+    """Return what to type to see a game again. A strategy in no file needs a Python call."""
     if strategy.spec is None or (against and against.spec is None):
         call = "sim.diverge(winner, loser" if against else "sim.replay(strategy"
         ruled = f", rules=sim.{rules!r}" if rules.changes() else ""

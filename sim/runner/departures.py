@@ -1,4 +1,4 @@
-"""Counts where a stage's cells depart from its baseline. Counts of separate games merge exactly."""
+"""This module counts where a stage's cells depart from its baseline. Counts merge exactly."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -32,7 +32,7 @@ IS_FOLLOW_UP, SLOT = np.array([one.is_follow_up for one in DECISIONS]), np.array
 def count(
     players: Sequence[Player], baseline: int, seed: int, games: range, with_effects: bool
 ) -> tuple[Counts, NDArray[Any]]:
-    """For each cell and slot, its uses and those that depart; and a TALLY of each situation."""
+    """Return each cell's uses of each slot and those that depart, and a TALLY by situation."""
     shadow = Shadow(players[baseline], with_effects)
     uses, tallies = np.zeros((len(players), 2, len(SLOTS)), np.int64), np.zeros(0, TALLY)
     for cell, player in enumerate(players):
@@ -49,7 +49,7 @@ def count(
 
 
 def _uses(steps: NDArray[Any]) -> list[Counts]:
-    """A Prophecy is one use of its slot, however many cards are placed."""
+    """Count the uses of each slot. A Prophecy is one, however many cards are placed."""
     slots = SLOT[steps["decision"]]
     is_new = ~IS_FOLLOW_UP[steps["decision"]] | (np.diff(slots, prepend=-1) != 0)
     is_new |= slots == SLOTS.index("discard")  # which follows up another slot's pass
@@ -75,7 +75,7 @@ def _blank(keys: Counts) -> NDArray[Any]:
 
 
 def merged(first: NDArray[Any], second: NDArray[Any]) -> NDArray[Any]:
-    """The tallies of two sets of games together, in the order of their keys."""
+    """Return the tallies of two sets of games together, in the order of their keys."""
     if not len(second):
         return first
     tallies = _blank(np.union1d(first["key"], second["key"]))

@@ -1,4 +1,4 @@
-"""What plays chunks, and the executor that does so on this machine's threads."""
+"""An executor plays chunks. This module has the one that uses this machine's threads."""
 
 import os
 import queue
@@ -24,17 +24,17 @@ CHUNK_SECONDS = 0.1
 
 
 class ChunkFuture(Protocol):
-    """A chunk that has been requested, and may not be ready yet."""
+    """This is a chunk that has been requested, and may not be ready yet."""
 
     def result(self, timeout: float) -> Chunk:
-        """The chunk, or TimeoutError if it is not ready by then."""
+        """Return the chunk, or raise TimeoutError if it is not ready by then."""
 
     def cancel(self) -> Any:
         """Say that the chunk is no longer wanted."""
 
 
 class Executor(Protocol):
-    """Where a job's chunks are played: this machine's threads, or a cluster."""
+    """An executor plays a job's chunks, on this machine's threads or on a cluster."""
 
     interpret: Interpret
 
@@ -45,31 +45,31 @@ class Executor(Protocol):
         """Raise RunError if waiting for a chunk has become pointless."""
 
     def capacity(self) -> int:
-        """How many chunks may be under way at once."""
+        """Return how many chunks may be under way at once."""
 
     def chunk_seconds(self) -> float:
-        """How long a chunk should take."""
+        """Return how long a chunk should take."""
 
     def close(self) -> None:
         """Let go of the threads or the connection."""
 
 
 def worker_count(given: int | str | None) -> int:
-    """By default, every core that this process may use."""
+    """Return the number of threads, which by default is that of the usable cores."""
     if given is None:
         return _cores()
     return parsing.whole(given, "the number of workers", 1, MAX_WORKERS)
 
 
 def _cores() -> int:
-    """How many cores this process may use."""
+    """Return how many cores this process may use."""
     if hasattr(os, "sched_getaffinity"):
         return len(os.sched_getaffinity(0))
     return os.cpu_count() or 1
 
 
 class Threads:
-    """Compiled games release the GIL, so threads use every core and share one compilation.
+    """This executor has a thread for each core, since compiled games release the GIL.
 
     These are daemons, unlike a ThreadPoolExecutor's, so that a policy that never returns cannot
     keep the process alive.
@@ -105,11 +105,11 @@ class Threads:
         """Threads cannot be lost."""
 
     def capacity(self) -> int:
-        """Two chunks for each thread; or one in all, if a policy runs as plain Python."""
+        """Return two chunks for each thread; or one in all, if a policy runs as plain Python."""
         return 1 if self._inline else 2 * self._workers
 
     def chunk_seconds(self) -> float:
-        """A fixed, short time, since a chunk costs little to hand to a thread."""
+        """Return a fixed, short time, since a chunk costs little to hand to a thread."""
         return CHUNK_SECONDS
 
     def submit(self, task: Callable[[], Value]) -> "Future[Value]":
@@ -135,7 +135,7 @@ class Threads:
             thread.join(max(deadline - time.monotonic(), 0))
 
     def _work(self) -> None:
-        """A thread's whole life: run tasks from the queue until it is told to end."""
+        """Run tasks from the queue until this thread is told to end."""
         for future, task in iter(self._tasks.get, None):
             if future.set_running_or_notify_cancel():
                 try:

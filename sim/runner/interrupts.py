@@ -1,4 +1,4 @@
-"""Ctrl-C and SIGTERM: both raise KeyboardInterrupt, and are remembered in case that is swallowed.
+"""This module has Ctrl-C and SIGTERM raise KeyboardInterrupt, and remembers that they came.
 
 Python drops an exception that is raised in a destructor or on the way into a C callback.
 """
@@ -17,7 +17,7 @@ _advisers: list[Callable[[], str]] = []
 
 
 def _interrupt(*_: object) -> NoReturn:
-    """The handler for both signals."""
+    """Handle either signal."""
     _received.set()
     raise KeyboardInterrupt
 
@@ -53,7 +53,7 @@ def advising(adviser: Callable[[], str]) -> Iterator[None]:
 
 
 def advice() -> str:
-    """How to go on with the innermost job under way; empty if there is none."""
+    """Say how to go on with the innermost job under way, if there is one."""
     return "".join(adviser() for adviser in _advisers[-1:])
 
 

@@ -1,4 +1,4 @@
-"""One progress bar for a whole job."""
+"""This module draws one progress bar for a whole job."""
 
 import sys
 import threading
@@ -14,7 +14,7 @@ WITHOUT_GAMES = "{l_bar}{bar}| [{elapsed}<{remaining}]"
 
 
 class _Stderr:
-    """Standard error, for a bar that must not stop the job when its reader has gone."""
+    """This is standard error for a bar, which must not stop the job when its reader has gone."""
 
     def __getattr__(self, name: str) -> Any:
         return getattr(sys.stderr, name)
@@ -31,14 +31,14 @@ class _Stderr:
 
 
 class _Bar(tqdm):  # type: ignore[type-arg]
-    """tqdm's own lock is a semaphore, which Python 3.14 reports as leaked after a Ctrl-C."""
+    """This bar has its own lock, since Python 3.14 reports tqdm's as leaked after a Ctrl-C."""
 
 
 _Bar.set_lock(threading.RLock())
 
 
 class Progress:
-    """Counts a job's games over all its stages, and draws them on standard error if `shown`."""
+    """This counts a job's games over all its stages, and may draw them on standard error."""
 
     def __init__(self, shown: bool) -> None:
         self.is_shown = (
@@ -66,7 +66,7 @@ class Progress:
         self._done += self._weight * games_done
 
     def reach(self, games: int, expected: int, note: str = "") -> None:
-        """Each cell of this stage has played `games` of about `expected`."""
+        """Note that each cell of this stage has played `games` of about `expected`."""
         if not self.is_shown:
             return
         if self._bar is None:  # only now, so that compiling does not count as playing

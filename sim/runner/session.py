@@ -1,4 +1,4 @@
-"""x"""
+"""This module plays a job's stages in chunks, which it merges in order and checkpoints."""
 
 import math
 import time
@@ -27,25 +27,25 @@ LOOK_GROWTH = 50  # each look is a fiftieth further on than the last
 
 @dataclass(frozen=True)
 class StageState:
-    """How far a stage has come. It is replaced whole, so an interrupt never finds it half done."""
+    """This says how far a stage has come. It is replaced whole, so it is never half done."""
 
     totals: Totals
     row_bytes: int
     is_done: bool
 
     def to_arrays(self) -> dict[str, object]:
-        """What a checkpoint stores of it."""
+        """Return what a checkpoint stores of it."""
         return vars(self.totals) | {"row_bytes": self.row_bytes, "is_done": self.is_done}
 
     @classmethod
     def from_arrays(cls, arrays: Arrays) -> "StageState":
-        """The progress that a checkpoint stored."""
+        """Return the progress that a checkpoint stored."""
         games, *counts = (arrays[field.name] for field in fields(Totals))
         return cls(Totals(int(games), *counts), int(arrays["row_bytes"]), bool(arrays["is_done"]))
 
 
 class Session:
-    """One job's way to play games: an executor, with its progress bar and checkpoints."""
+    """A session plays one job's games, with an executor, a progress bar and checkpoints."""
 
     def __init__(
         self,
@@ -62,7 +62,7 @@ class Session:
         self._stages = 0
 
     def play(self, stage: Stage, note: str = "") -> Totals:
-        """The totals of the job's next stage, taken up from its checkpoint if it has one."""
+        """Return the totals of the job's next stage, taken up from its checkpoint if it has one."""
         name, self._stages = f"stage-{self._stages:05}", self._stages + 1
         state = last_saved = self._restore(name, stage)
         if stage.per_game:
@@ -85,7 +85,7 @@ class Session:
         return state.totals
 
     def plan_by_time(self, stages: Sequence[Stage]) -> None:
-        """For stages whose games differ much in speed: time a few of each, for the progress bar."""
+        """Time a few games of each stage, so that the progress bar can count time."""
         if not self.progress.is_shown or max(stage.games for stage in stages) < TIMED_FROM:
             self.progress.plan(sum(stage.games * len(stage.cells) for stage in stages))
             return
@@ -99,7 +99,7 @@ class Session:
         self.progress.plan_by_time([stage.games for stage in stages], costs)
 
     def _wait_for(self, future: ChunkFuture) -> Chunk | None:
-        """The chunk, or None if it takes more than a moment."""
+        """Return the chunk, or None if it takes more than a moment."""
         interrupts.check()  # first, since a swallowed interrupt may have spoilt a chunk
         try:
             return future.result(POLL_SECONDS)
@@ -109,7 +109,7 @@ class Session:
 
     @contextmanager
     def local_threads(self) -> Iterator[Threads]:
-        """For work that is not cut into chunks, and so runs here even if the job has a cluster."""
+        """Give this machine's threads, for work that is not cut into chunks."""
         if isinstance(self.executor, Threads):
             yield self.executor
             return
@@ -117,7 +117,7 @@ class Session:
             yield threads
 
     def _restore(self, name: str, stage: Stage) -> StageState | None:
-        """A stage's saved progress, if any; InputError if other games or players made it."""
+        """Return a stage's saved progress, or refuse it if other games or players made it."""
         saved = self.checkpoints.load(name)
         # The manifest vouches only for what the user named, not for what a job picks itself.
         if saved and str(saved.get("stage")) != stage.fingerprint():
@@ -166,7 +166,7 @@ class Session:
 
 
 def _estimate(stage: Stage, state: StageState) -> int:
-    """How many games the stage is likely to have played when it ends."""
+    """Return how many games the stage is likely to have played when it ends."""
     if state.is_done:
         return state.totals.games
     if stage.expected_games:
@@ -175,7 +175,7 @@ def _estimate(stage: Stage, state: StageState) -> int:
 
 
 class ChunkScheduler:
-    """Hands out a stage's games in order, in ranges sized to suit an executor."""
+    """This hands out a stage's games in order, in ranges that are sized to suit an executor."""
 
     def __init__(self, stage: Stage, start: int, executor: Executor) -> None:
         self._stage, self._next, self._executor = stage, start, executor
@@ -184,11 +184,11 @@ class ChunkScheduler:
         self._looks: set[int] = set()
 
     def has_more(self) -> bool:
-        """Whether any game has yet to be handed out."""
+        """Return whether any game has yet to be handed out."""
         return self._next < self._stage.games
 
     def next_chunk(self) -> range:
-        """The next range of games, which never crosses a point where the stage may stop."""
+        """Return the next range of games, which never crosses a point where the stage may stop."""
         while self._look <= self._next:
             self._look += max(FIRST_LOOK, self._look // LOOK_GROWTH)
         games = range(self._next, min(self._next + self._size, self._look, self._stage.games))
@@ -197,7 +197,7 @@ class ChunkScheduler:
         return games
 
     def is_look(self, games_played: int) -> bool:
-        """Whether the stage may stop after exactly this many games."""
+        """Return whether the stage may stop after exactly this many games."""
         return games_played in self._looks
 
     def adjust_size(self, games: int, seconds: float) -> None:

@@ -1,4 +1,4 @@
-"""Sorts a disagreement between two strategies by what the player could see, and puts it in words.
+"""This module sorts a disagreement between two strategies by what the player could see.
 
 A situation is one number: the decision, what each of the two does, and the Nightmares left.
 """
@@ -67,7 +67,7 @@ PENALTY_NOUNS = {REVEAL: "a reveal", NEW_HAND: "the hand"}
 
 @inlined
 def situation(table: Table, option: int, other_option: int) -> int:
-    """The number for two options of a table's open decision."""
+    """Return the number for two options of a table's open decision."""
     ours, theirs = (
         _deed(table, choice_at(table, option)),
         _deed(table, choice_at(table, other_option)),
@@ -81,7 +81,7 @@ def situation(table: Table, option: int, other_option: int) -> int:
 
 @inlined
 def _deed(table: Table, choice: int) -> int:
-    """A choice without its colour: the symbol and the colour's role, or else the choice itself."""
+    """Return a choice without its colour, as its symbol and the colour's role."""
     if is_in(table.decision, NAMES_NO_CARDS) or choice >= NIGHTMARE:
         return choice * ROLES
     return symbol_of(choice) * ROLES + _role(table, colour_of(choice))
@@ -102,7 +102,7 @@ def _role(table: Table, colour: int) -> int:
 
 
 class Disagreement(NamedTuple):
-    """A situation without its band of Nightmares."""
+    """A disagreement is a situation without its band of Nightmares."""
 
     decision: int
     ours: int
@@ -110,12 +110,12 @@ class Disagreement(NamedTuple):
 
     @classmethod
     def of(cls, its_situation: int) -> "Disagreement":
-        """The one that a situation's number holds."""
+        """Return the one that a situation's number holds."""
         decision, deeds = divmod(its_situation // BANDS, DEEDS * DEEDS)
         return cls(decision, *divmod(deeds, DEEDS))
 
     def words(self, first_band: int, last_band: int) -> str:
-        """As in "pays with a Key where the other pays with the hand, 7 or more Nightmares left"."""
+        """Describe it, as in "pays with a Key where the other pays with the hand"."""
         usual = "" if self.decision in PASSES or self.decision in VERBS else "at '{}', "
         opening = OPENINGS.get(self.decision, usual.format(DECISIONS[self.decision].name))
         contrast = f" where the other {self._phrase(self.theirs)}"

@@ -1,4 +1,4 @@
-"""What is known after some games. Totals of neighbouring ranges merge exactly."""
+"""Totals hold what is known after some games. Those of neighbouring ranges merge exactly."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -18,7 +18,7 @@ MILESTONES = np.unique(np.round(10 ** (np.arange(241) / 20)).astype(np.int64))
 
 @dataclass(frozen=True)
 class Totals:
-    """Rows are cells. Every cell has played the same games."""
+    """These are the totals of some cells, one to a row, which have all played the same games."""
 
     games: int
     tallies: Counts
@@ -32,7 +32,7 @@ class Totals:
 
     @classmethod
     def of(cls, played: Sequence[Played], games: range) -> "Totals":
-        """The totals of one range of games, from what each cell played."""
+        """Return the totals of one range of games, from what each cell played."""
         won = np.array([cell.outcomes["ending"] == WON for cell in played])
         inside = MILESTONES[(games.start < MILESTONES) & (games.stop >= MILESTONES)] - games.start
         milestone_wins = [[np.count_nonzero(row[:count]) for count in inside] for row in won]
@@ -49,7 +49,7 @@ class Totals:
         )
 
     def then(self, later: "Totals") -> "Totals":
-        """These totals, joined with those of the games that come straight after."""
+        """Return these totals, joined with those of the games that come straight after."""
         later_milestones = later.milestone_wins + self.wins[:, None]
         return Totals(
             games=self.games + later.games,
@@ -64,16 +64,16 @@ class Totals:
 
     @property
     def wins(self) -> Counts:
-        """How many games each cell won."""
+        """Return how many games each cell won."""
         return self.both_won.diagonal()
 
     def tally(self, cell: int) -> Tally:
-        """One cell's sums, as a record with named fields."""
+        """Return one cell's sums, as a record with named fields."""
         return Tally.copy_of(self.tallies[cell].tobytes())
 
 
 def _first_game(packed: NDArray[np.uint8], games: range) -> Counts:
-    """For each row of packed bits, the first game whose bit is set; or NEVER."""
+    """Return the first game whose bit is set in each row of packed bits, or NEVER."""
     byte = (packed != 0).argmax(axis=1)
     bits = np.unpackbits(packed[np.arange(len(packed)), byte][:, None], axis=1)
     return np.where(bits.any(axis=1), games.start + 8 * byte + bits.argmax(axis=1), NEVER)

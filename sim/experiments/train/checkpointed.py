@@ -1,4 +1,4 @@
-"""Trains within a job: on its threads, with its progress bar and its checkpoints."""
+"""This module trains within a job, with its threads, its progress bar and its checkpoints."""
 
 import time
 from dataclasses import replace

@@ -1,4 +1,4 @@
-"""Train a value network by self-play."""
+"""This module checks a request for `train`, trains the network and tests it."""
 
 from dataclasses import replace
 from typing import Any, Unpack
@@ -124,12 +124,12 @@ def work(
 
 
 def _player(weights: Weights, name: str) -> Strategy:
-    """`learned` with other weights, under another name."""
+    """Return `learned` with other weights, under another name."""
     return replace(resolve.strategy("learned").with_weights(weights), name=name, spec=None)
 
 
 def _learning_curve(wins: NDArray[np.int64], steps: int) -> pd.DataFrame:
-    """The win rate in each stretch of the training."""
+    """Return the win rate in each stretch of the training."""
     ends = -(-np.arange(1, len(wins) + 1) * steps // len(wins)) * STEP_GAMES
     points = zip(ends, wins, np.diff(ends, prepend=0), strict=True)
     return pd.DataFrame(
@@ -141,7 +141,7 @@ def _learning_curve(wins: NDArray[np.int64], steps: int) -> pd.DataFrame:
 def _calibration(
     session: Session, weights: Weights, rules: Rules, seed: int, games: int
 ) -> pd.DataFrame:
-    """How often forecasts came true, with one forecast from each of some unseen games."""
+    """Return how often forecasts came true, with one forecast from each of some unseen games."""
     judge = Trainer(weights, seed, games, rules)
     with session.local_threads() as threads:
         while judge.steps_done < judge.steps:
@@ -156,7 +156,7 @@ def _calibration(
 
 
 def as_json(result: Result) -> dict[str, Any]:
-    """What `train --json` prints."""
+    """Return what `train --json` prints."""
     facts = result.facts
     extras = {"training_games": facts["games"], "recipe": facts["recipe"]}
     extras |= {"pairs": records(result.pairs), "kept_start": facts["kept_start"]}
