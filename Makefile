@@ -3,10 +3,16 @@ VENV ?= .venv
 BIN = $(VENV)/bin
 PYTEST = pytest -q -n auto --maxprocesses 4
 
-.PHONY: demo test test-lowest results
+.PHONY: demo check test test-lowest results
 
 demo: $(VENV)/.installed
 	$(BIN)/onirim run expert --games 1M
+
+# A quick verdict, without the tests that are marked slow.
+check: $(VENV)/.installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/python -m tests.warm_up
+	$(BIN)/$(PYTEST) -m "not slow"
 
 test: $(VENV)/.installed-dev
 	$(BIN)/ruff check .

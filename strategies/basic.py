@@ -11,7 +11,6 @@
 Each rule narrows a set of cards. Of those that are left, the first in card order is taken.
 """
 
-from sim.game.expansions.dreamcatchers import LOST_DREAM
 from sim.policy import (
     COLOURS,
     DOOR,
@@ -37,6 +36,7 @@ from sim.policy import (
     picks,
     symbol,
 )
+from sim.policy.expansions import LOST_DREAM
 
 BASE = "first-fit"  # for the expansions' own choices
 KNOWS_EXPANSIONS = True

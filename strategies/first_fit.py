@@ -3,14 +3,6 @@
 Choices are in card order, then REVEAL, NEW_HAND and PASS. Equal scores go to the first.
 """
 
-from sim.game.expansions.book import CAST_SPELL
-from sim.game.expansions.coop import SWAP_GIVE
-from sim.game.expansions.crossroads import ESCAPE
-from sim.game.expansions.dreamcatchers import FREE_CATCHER, USE_FAILSAFE
-from sim.game.expansions.incubus import CHARGE_INCUBUS
-from sim.game.expansions.oniverse import RALLY
-from sim.game.expansions.premonitions import PURGE
-from sim.game.expansions.towers import COLLAPSE
 from sim.policy import (
     DOOR,
     EXPANSION_SLOTS,
@@ -26,6 +18,17 @@ from sim.policy import (
     picks,
     policy,
     symbol,
+)
+from sim.policy.expansions import (
+    CAST_SPELL,
+    CHARGE_INCUBUS,
+    COLLAPSE,
+    ESCAPE,
+    FREE_CATCHER,
+    PURGE,
+    RALLY,
+    SWAP_GIVE,
+    USE_FAILSAFE,
 )
 
 KNOWS_EXPANSIONS = True

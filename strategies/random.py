@@ -1,7 +1,5 @@
 """Chooses uniformly among the legal moves: the floor of the skill ladder."""
 
-from sim.game.expansions.dreamcatchers import LOST_DREAM
-from sim.game.expansions.premonitions import PURGE
 from sim.policy import (
     DOORS,
     EXPANSION_SLOTS,
@@ -15,6 +13,7 @@ from sim.policy import (
     parameter,
     policy,
 )
+from sim.policy.expansions import LOST_DREAM, PURGE
 
 KNOWS_EXPANSIONS = True
 NEEDED_TO_WIN = DOORS | bit(LOST_DREAM)

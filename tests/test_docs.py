@@ -14,6 +14,8 @@ from sim.jobs import inputs
 from sim.output.charts import Chart
 from tests.support.command import onirim, refusal
 
+pytestmark = pytest.mark.slow
+
 ROOT = Path(__file__).parents[1]
 README = ROOT / "README.md"
 EXAMPLE = ROOT / "docs" / "examples" / "keep_moons.py"

@@ -1,12 +1,5 @@
 """This module holds what the expansions add to a score. A base game compiles none of it."""
 
-from sim.game.cards import GLYPHS
-from sim.game.expansions.book import PLANNING
-from sim.game.expansions.crossroads import CROSSROADS, DEAD_END
-from sim.game.expansions.dreamcatchers import LOST_DREAM
-from sim.game.expansions.glyphs import INCANTATION_DUE
-from sim.game.expansions.oniverse import ARCHITECT, DENIZENS, ONIVERSE_DOOR
-from sim.game.expansions.premonitions import HAPPY_DREAM, TWO_RED
 from sim.policy import (
     COLOURS,
     DOOR,
@@ -27,7 +20,21 @@ from sim.policy import (
     is_location,
     symbol,
 )
-from sim.policy.expansions import HARD, expansion
+from sim.policy.expansions import (
+    ARCHITECT,
+    CROSSROADS,
+    DEAD_END,
+    DENIZENS,
+    GLYPHS,
+    HAPPY_DREAM,
+    HARD,
+    INCANTATION_DUE,
+    LOST_DREAM,
+    ONIVERSE_DOOR,
+    PLANNING,
+    TWO_RED,
+    expansion,
+)
 from strategies.expert.towers import tower_terms
 from strategies.expert.weights import TermWeights
 

@@ -1,8 +1,7 @@
 """This module scores how near the Tower row is to a set of four colours."""
 
-from sim.game.expansions.towers import LEFT, RIGHT, TOWERS, neighbours
 from sim.policy import COLOURS, NIGHTMARE, TOWER, View, bit, card_of, colour, count, each
-from sim.policy.expansions import LOOK_DUE
+from sim.policy.expansions import LEFT, LOOK_DUE, RIGHT, TOWERS, neighbours
 from strategies.expert.weights import TermWeights
 
 HOPELESS = -1e4

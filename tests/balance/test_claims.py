@@ -16,6 +16,8 @@ from sim.jobs.tables import Measured
 from sim.output.text import ends, rows_of
 from tests.support import FIXTURES, ROOT
 
+pytestmark = pytest.mark.slow
+
 REPORTS = {
     "full": {"strategy": "basic", "games": 330},
     "one from the base game": {"strategy": "basic", "rules": {"nightmares": 11}, "games": 3000},
@@ -217,7 +219,6 @@ def test_a_headline_is_a_short_claim_with_one_figure(made, name):
     assert said[0].startswith("The variant") == ("variant" in made(name).tables)
 
 
-@pytest.mark.slow
 def test_the_headlines_figures_are_those_of_runs_made_alone(made):
     def run(strategy, nightmares):
         rules = {"nightmares": nightmares}
@@ -237,7 +238,6 @@ def test_the_headlines_figures_are_those_of_runs_made_alone(made):
     assert f"about {run('tabletop', 11).mean_turns:.0f} turns" in length
 
 
-@pytest.mark.slow
 def test_the_lead_of_skill_has_one_value_and_one_interval(made):
     tables = made("full").tables
     (base,) = rows_of(tables["skill_by_rules"].query("preset == 'base'"))

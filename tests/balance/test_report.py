@@ -20,6 +20,8 @@ from sim.runner.progress import Progress
 from tests.support import ROOT
 from tests.support.command import csvs, onirim, refusal
 
+pytestmark = pytest.mark.slow
+
 SEED, GAMES = 5, 600
 NAMES = ["<b>x</b>", "=1+1", r"$\x$"]
 
@@ -91,7 +93,6 @@ def test_the_cost_of_nightmares(basic):
     assert (each, every) == pytest.approx(((rate[15] - rate[5]) / 10, rate[10] - rate[0]))
 
 
-@pytest.mark.slow
 def test_a_policy_change_equals_a_run_made_alone(basic):
     cell = rows_of(basic.policy_grid)[-2]
     mixed = f"basic:discard={cell.discard},prophecy={cell.prophecy}"
@@ -115,7 +116,6 @@ def test_a_random_prophecy_throws_no_door_away(basic):
 
 
 @pytest.mark.parametrize(("level", "games"), [("tabletop", GAMES), ("learned", GAMES // 8)])
-@pytest.mark.slow
 def test_each_level_of_skill_equals_its_runs_made_alone(basic, level, games):
     def gain(**settings):
         return pytest.approx(alone(level, games, **settings).won.mean() - alone(level).won.mean())
@@ -161,7 +161,6 @@ def test_one_network_plays_a_pair_and_its_halves(basic):
     assert expected / (1 - expected) == pytest.approx(towers * book / base)
 
 
-@pytest.mark.slow
 def test_the_difficulty_ladder_equals_runs_made_alone(basic):
     assert set(basic.difficulty.preset) == set(PRESETS)
     assert basic.difficulty.win_rate.is_monotonic_decreasing
@@ -197,7 +196,6 @@ def test_an_interaction_is_what_the_odds_of_each_alone_leave_over():
     assert found["expected_win_rate"] == pytest.approx(0.9 / 1.9, abs=0.1)
 
 
-@pytest.mark.slow
 def test_a_report_on_every_expansion(monkeypatch):
     monkeypatch.setattr(job, "QUICK_GRID_POLICIES", 0)  # each would be compiled again
     result = report(games=20, quick=True, rules="all")
@@ -222,7 +220,6 @@ def test_the_course_of_games_matches_their_rows(basic):
     assert [toll.in_lost, toll.in_won] == pytest.approx(list(games.groupby("won").paid_door.mean()))
 
 
-@pytest.mark.slow
 def test_groups_of_games_match_their_replays(basic):
     events = sim.replay("basic", seed=SEED, game=range(GAMES))
     seen = []
@@ -266,7 +263,6 @@ def test_the_largest_effect_must_clear_the_rest():
         assert is_largest(rows_of(rows)[0], rows) is expected
 
 
-@pytest.mark.slow
 def test_the_headlines_lead_the_page_the_terminal_and_the_json(basic):
     said = basic.to_json()["headlines"]
     assert all(one in " ".join(str(basic).split()) for one in said)
@@ -275,7 +271,6 @@ def test_the_headlines_lead_the_page_the_terminal_and_the_json(basic):
     assert page.index(said[-1]) < page.index("Pair") < page.index("How its games go")
 
 
-@pytest.mark.slow
 def test_learned_as_the_subject_appears_once(monkeypatch):
     monkeypatch.setattr(job, "QUICK_GRID_POLICIES", 0)
     result = report("learned", games=5, quick=True)
@@ -284,14 +279,12 @@ def test_learned_as_the_subject_appears_once(monkeypatch):
 
 
 @pytest.mark.parametrize("games", [1, 20])
-@pytest.mark.slow
 def test_a_few_games_support_no_finding(games):
     result = report("basic", games=games, quick=True)
     assert result.to_json()["findings"] == []
     assert "support no finding" in str(result)
 
 
-@pytest.mark.slow
 def test_the_page_of_a_strategy_that_never_wins():
     result = report("random", games=100, quick=True)
     said = [one for one in result.to_json()["findings"] if "random" in one]
@@ -302,7 +295,6 @@ def test_the_page_of_a_strategy_that_never_wins():
     assert result.plot("nightmare_toll").finding.endswith("every game was lost")
 
 
-@pytest.mark.slow
 def test_a_variant_without_nightmares_is_set_beside_the_base_game():
     result = report("expert", games=200, quick=True, rules={"nightmares": 0})
     found = row(result.variant, strategy="expert")
@@ -333,14 +325,12 @@ def test_impossible_trials_are_left_out_and_named(monkeypatch):
     assert list(result.colour_changes.change) == ["as is"]
 
 
-@pytest.mark.slow
 def test_a_guest_with_a_rungs_name_is_still_the_subject():
     result = report(sim.strategy("first-fit").named("basic"), games=50, quick=True)
     assert set(result.colours.strategy) == {"basic (2)"}
     assert result.summary.strategy.is_unique
 
 
-@pytest.mark.slow
 def test_names_stay_text_and_the_page_needs_no_network():
     guests = [sim.strategy("basic").named(name) for name in NAMES]
     result = report(*guests, games=100, quick=True, out="out")
@@ -362,7 +352,6 @@ def test_names_stay_text_and_the_page_needs_no_network():
     assert b"\n'=1+1," in csvs("out")["ladder.csv"]
 
 
-@pytest.mark.slow
 def test_the_pages_command_makes_the_same_page():
     line = "report --quick --strategy basic --set hand_size=6 -n 40 --workers 2 --out a --json"
     first = onirim(line).json
@@ -375,7 +364,6 @@ def test_the_pages_command_makes_the_same_page():
     assert Path("b/report.html").read_text(encoding="utf-8") == html
 
 
-@pytest.mark.slow
 def test_the_bar_counts_time_and_ends_full(monkeypatch):
     bars, begin = [], Progress.begin_stage
     monkeypatch.setattr("sim.runner.session.TIMED_FROM", 1)

@@ -14,7 +14,7 @@ from tests.support.command import PROGRAM, fresh_process, refusal
 from tests.support.mishaps import DEADLINE, finished, hurried, resumed, wait_until  # noqa: F401
 from tests.support.plugins import plugin
 
-pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="POSIX signals")
+pytestmark = [pytest.mark.slow, pytest.mark.skipif(sys.platform == "win32", reason="POSIX signals")]
 
 LONG_JOB = "run first-fit -n 120k --per-game"
 
@@ -67,7 +67,6 @@ def ended_by(process, *signals):
     return err
 
 
-@pytest.mark.slow
 @pytest.mark.usefixtures("hurried")
 def test_a_job_survives_every_signal_and_a_full_disk(monkeypatch):
     import resource
@@ -95,7 +94,6 @@ def test_a_job_survives_every_signal_and_a_full_disk(monkeypatch):
     assert resumed("broken", "--workers 3") == whole
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     ("policy", "number"),
     [(STUCK_AFTER_SOME_GAMES, signal.SIGINT), (STUCK_INLINE, signal.SIGTERM)],
@@ -111,7 +109,6 @@ def test_a_compiled_policy_that_never_returns_is_ended(policy, number):
     assert ("plain Python" in err) == (policy is STUCK_INLINE)
 
 
-@pytest.mark.slow
 def test_a_second_ctrl_c_ends_a_policy_that_swallows_the_first():
     plugin(STUCK_IN_PYTHON)
     with started("replay mine.py --seed 1 --interpret") as process:
@@ -119,7 +116,6 @@ def test_a_second_ctrl_c_ends_a_policy_that_swallows_the_first():
         ended_by(process, signal.SIGINT, signal.SIGINT)
 
 
-@pytest.mark.slow
 def test_a_sigint_that_was_inherited_as_ignored_stays_ignored():
     def ignore():
         signal.signal(signal.SIGINT, signal.SIG_IGN)
@@ -131,7 +127,6 @@ def test_a_sigint_that_was_inherited_as_ignored_stays_ignored():
     assert (process.returncode, "The game is saved" in out) == (0, True)
 
 
-@pytest.mark.slow
 def test_a_closed_pipe_is_quiet():
     with started("replay first-fit --seed 1 --game 0..99999") as process:
         process.stdout.readline()

@@ -24,12 +24,13 @@ from tests.support.command import PROGRAM, fresh_process, onirim, refusal
 from tests.support.mishaps import JOBS, after_chunks, finished, hurried, interrupted, resumed  # noqa: F401
 from tests.support.plugins import write
 
+pytestmark = pytest.mark.slow
+
 FORMAT_1 = FIXTURES / "format-1"
 
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="POSIX descriptors and limits")
 
 
-@pytest.mark.slow
 @posix_only
 def test_a_job_in_latin_1_with_no_standard_error_and_foreign_matplotlib_settings():
     Path("accents.toml").write_text('name = "Żółw"\nbase = "basic"', encoding="utf-8")
@@ -76,7 +77,6 @@ def test_plots_neither_take_nor_change_the_users_settings():
         assert dict.items(mpl.rcParams) == dict.items(before)
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(("backend", "kept"), [("not-installed", False), ("svg", True)])
 def test_python_keeps_the_users_backend_if_there_is_one(backend, kept):
     code = (
@@ -88,7 +88,6 @@ def test_python_keeps_the_users_backend_if_there_is_one(backend, kept):
     assert printed.split() == [backend, str(kept)]
 
 
-@pytest.mark.slow
 def test_an_unreadable_matplotlibrc_costs_no_games():
     Path("matplotlibrc").write_bytes("# café".encode("latin-1"))
     outcome = fresh_process("run basic -n 20 --out a")
@@ -130,7 +129,6 @@ def test_a_refused_thread_is_explained(monkeypatch):
         assert not thread.is_alive()
 
 
-@pytest.mark.slow
 @pytest.mark.usefixtures("hurried")
 def test_a_job_that_runs_out_of_memory_can_be_finished(monkeypatch):
     after_chunks(monkeypatch, 3, lambda: bytearray(sys.maxsize))
@@ -256,7 +254,6 @@ def test_a_checkpoint_that_is_always_refused_ends_the_job(monkeypatch):
     assert "cannot write to a/checkpoints/stage-00000.npz: Access is denied" in outcome.err
 
 
-@pytest.mark.slow
 def test_numba_without_its_compiler_points_to_interpret():
     outcome = fresh_process("run learned -n 1", env=os.environ | {"NUMBA_DISABLE_JIT": "1"})
     assert (outcome.status, outcome.err.count("\n")) == (2, 1)

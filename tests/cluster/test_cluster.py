@@ -36,7 +36,7 @@ from tests.support.mishaps import (
 )
 from tests.support.plugins import plugin, write
 
-pytestmark = pytest.mark.usefixtures("hurried")
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("hurried")]
 
 WITH_EVERYTHING = """
     import helper
@@ -93,7 +93,7 @@ def test_a_worker_joins_and_is_killed(dask, monkeypatch):
 
     after_chunks(monkeypatch, 1, lambda: joined.append(dask.worker()))
     after_chunks(monkeypatch, 12, kill)
-    monkeypatch.setattr(connection, "WORKER_POLL_SECONDS", 0)
+    monkeypatch.setattr(connection, "CENSUS_SECONDS", 0)
     monkeypatch.setattr("sim.runner.session.MAX_ROWS", 120)
     assert finished(f"{JOBS['compare']} --scheduler {dask.address}", "far") == whole
     assert played_by == [True, True]
@@ -103,7 +103,7 @@ def test_a_worker_joins_and_is_killed(dask, monkeypatch):
 def impatient(monkeypatch):
     """Jobs that soon pass over a silent worker, and fail rather than wait for ever."""
     monkeypatch.setattr("sim.cluster.executor.SILENT_CHUNKS", 1, raising=False)
-    monkeypatch.setattr(connection, "WORKER_POLL_SECONDS", 0)
+    monkeypatch.setattr(connection, "CENSUS_SECONDS", 0)
     monkeypatch.setattr("sim.runner.session.MAX_ROWS", 60)
     check, deadline = Cluster.check, time.monotonic() + DEADLINE
 
@@ -186,7 +186,7 @@ def test_workers_may_retire_any_number_of_times(workers, impatient, monkeypatch)
 
 def test_games_that_kill_their_workers_end_the_job(monkeypatch, tmp_path):
     plugin("import os\ndef discard(view, card):\n    os._exit(1)\n")
-    monkeypatch.setattr(connection, "WORKER_POLL_SECONDS", 0)
+    monkeypatch.setattr(connection, "CENSUS_SECONDS", 0)
     with Processes(tmp_path) as own:
         own.start()
         workers = [own.worker() for _ in range(MOST_DEATHS + 1)]

@@ -15,6 +15,8 @@ from sim.plugins import chooser
 from sim.policy import MOON, SUN
 from tests.support.plugins import compiled_games, games, player, plugin, throwing, write
 
+pytestmark = pytest.mark.slow
+
 ENUM = "from enum import Enum\nclass Throw(Enum):\n    SUNS = 0\n    MOONS = 1\n"
 
 

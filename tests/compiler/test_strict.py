@@ -12,11 +12,9 @@ from numba.core.errors import NumbaError
 
 from sim.compiler import Record, call, inlined
 from sim.compiler.cache import entry_point
-from sim.compiler.lowering import caster
 from sim.compiler.plugins.guards import take_reason
 from sim.compiler.plugins.snapshot import Snapshot
 from sim.compiler.plugins.subset import Unsupported
-from sim.compiler.records import address_of
 from sim.policy import Memory, numbers
 
 TOP = """
@@ -73,14 +71,13 @@ def define(body):
 
 def compiled(function):
     frozen = Snapshot(function)
-    names = {"attempt": attempt, "function": frozen.twin(), "as_trial": caster(Trial)}
-    statement = "return attempt(function, as_trial(first))"
-    address = entry_point("a test", statement, names)
+    names = {"attempt": attempt, "function": frozen.twin()}
+    code = entry_point("a test", "return attempt(function, first)", names, [Trial])
 
     def run(values):
         trial = Trial.new()
         trial.a, trial.b, trial.x, trial.y = values
-        return trial.result if call(address, address_of(trial), 0) else None
+        return trial.result if call(code, trial, 0) else None
 
     return run
 
@@ -138,7 +135,7 @@ MIXED = [
     "score = 0\nif x > 1:\n    score += y\nscore += 2**53\nreturn (score + b) % 2",
     *("(a if b else x) * (2**52 + 1) % 2", "(a if b else x) ** 19 % 2", "(max(b, x) - 2**53) % 2"),
     *("both(2**53 if a else x, b) % 2", "([2**53, x][0] + b) % 2", "(2**62 if a else x) // 3 % 2"),
-    *("(np.array([2**53 if a else x])[0] + b) % 2"),
+    "(np.array([2**53 if a else x])[0] + b) % 2",
     *["sum([a if b else x, 1]) % 2"] * (sys.version_info < (3, 12)),
 ]
 WITH_NAN = [
@@ -159,9 +156,8 @@ def answers(function, run, cases):
     return len(results)
 
 
-@pytest.mark.parametrize(
-    "body", [*(pytest.param(body, marks=pytest.mark.slow) for body in SAME), *MIXED, *WITH_NAN]
-)
+@pytest.mark.slow
+@pytest.mark.parametrize("body", SAME + MIXED + WITH_NAN)
 def test_compiled_code_gives_pythons_result_or_gives_up(body):
     function = define(body)
     run = compiled(function)
@@ -218,31 +214,9 @@ def test_what_would_differ_whatever_the_values_is_refused(body, reason):
     assert reason in str(caught.value)
 
 
+SIGNS = "+ - * + - * / // % & | ^ >> < <= == != and or"
 FORMS = [
-    *(
-        f"(# {sign} #)"
-        for sign in [
-            "+",
-            "-",
-            "*",
-            "+",
-            "-",
-            "*",
-            "/",
-            "//",
-            "%",
-            "&",
-            "|",
-            "^",
-            ">>",
-            "<",
-            "<=",
-            "==",
-            "!=",
-            "and",
-            "or",
-        ]
-    ),
+    *(f"(# {sign} #)" for sign in SIGNS.split()),
     *(
         f"{name}(#)"
         for name in ["abs", "int", "float", "bool", "round", "math.floor", "math.sqrt", "math.log"]
@@ -261,28 +235,7 @@ FORMS = [
         "colour(#)",
     ),
 ]
-ATOMS = [
-    "a",
-    "b",
-    "x",
-    "y",
-    "a",
-    "b",
-    "v",
-    "v",
-    "v",
-    "0",
-    "1",
-    "3",
-    "-1",
-    "0.5",
-    "True",
-    "2**53",
-    "Rank.HIGH",
-    "notes.count",
-    "(a>b)",
-    "(x>0)",
-]
+ATOMS = "a b x y a b v v v 0 1 3 -1 0.5 True 2**53 Rank.HIGH notes.count (a>b) (x>0)"
 STATEMENTS = [
     *("v = #", "v += #", "v *= #", "if #:\n    v = #", "for _ in range(3):\n    v = v + #"),
     *("notes.count = #", "notes.row[1] = #\nv = notes.row[1]", "r = [v]\nr.append(#)\nv = r[-1]"),
@@ -296,7 +249,9 @@ def random_function(rng):
     def fill(form, depth):
         while "#" in form:
             is_atom = depth == 0 or rng.random() < 0.4
-            inner = f"({rng.choice(ATOMS)})" if is_atom else fill(rng.choice(FORMS), depth - 1)
+            inner = (
+                f"({rng.choice(ATOMS.split())})" if is_atom else fill(rng.choice(FORMS), depth - 1)
+            )
             form = form.replace("#", inner, 1)
         return form
 

@@ -59,6 +59,7 @@ def check_end(played, rules, box):
     assert 1 <= games["turns"].min() <= games["turns"].max() <= box.total()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("coop", [False, True], ids=["solo", "coop"])
 def test_games_end_and_keep_their_cards(coop):
     rule_sets = list(every_combination(random.Random(coop), coop=coop))

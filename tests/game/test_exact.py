@@ -51,6 +51,7 @@ def optimal():
     return Solver(ONE_COLOUR)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("deck", DECKS)
 def test_first_fit_wins_as_often_as_it_should(deck):
     exact = Solver(DECKS[deck], first_fit).win_rate()
@@ -61,6 +62,7 @@ def test_first_fit_wins_as_often_as_it_should(deck):
     assert abs(errors_above(exact, games)) < 4
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("strategy", STRATEGIES)
 def test_no_strategy_beats_optimal_play(strategy):
     games = player(strategy, ONE_COLOUR).play(2, range(50_000)).outcomes
@@ -110,6 +112,7 @@ def best_moves(view):
     return [" ".join([verb, *details])]
 
 
+@pytest.mark.slow
 def test_the_solvers_choices_earn_its_optimal_rate_on_the_core():
     plan = []
 

@@ -53,6 +53,7 @@ def wander(rules, games, seed=1):
             stopped = position_after(stopped, rng.choice([*each(stopped.view._options)]))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rules", RULE_SETS, ids=str)
 @pytest.mark.parametrize("strategy", ["random", "expert"])
 def test_a_game_resumed_at_each_decision_is_the_uninterrupted_game(strategy, rules):
@@ -120,6 +121,7 @@ def test_a_redeal_agrees_with_what_a_search_of_the_deck_showed():
     assert met["sought"] > 20
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rules", RULE_SETS, ids=str)
 def test_a_redeal_leaves_no_trace_of_the_cards_that_it_replaces(rules):
     """The engine replays a position's own deal first, and only then the new one."""

@@ -39,6 +39,7 @@ def every_card(table):
     return sorted(piles + ([state.drawn] if state.drawn else []))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("strategy", STRATEGIES)
 def test_games_end_and_keep_their_cards_under_any_rules(strategy):
     rng = random.Random(strategy)
@@ -183,6 +184,7 @@ def steps(rules, index, meddle):
         yield view, choice, entries[start:stop], later
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "rules",
     [Rules(), Rules(any_key_opens_door=True, shuffle_after_failed_search=True, series_length=2)],

@@ -208,6 +208,7 @@ def exact_values(solver, view):
     return values
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("deck", DECKS)
 def test_each_choice_wins_as_often_as_it_exactly_should(deck):
     rules, games = DECKS[deck], 2000
@@ -238,6 +239,7 @@ def check_clear_cases(views, solver, **options):
     return set(tried)
 
 
+@pytest.mark.slow
 def test_it_picks_the_solvers_move_on_a_small_deck():
     options = {"games": 60_000, "units": 32, "test_games": 64, "seed": 1, "progress": False}
     adapted = sim.train(rules=ONE_COLOUR, **options).strategy
@@ -246,6 +248,7 @@ def test_it_picks_the_solvers_move_on_a_small_deck():
     assert kinds == set(KINDS)
 
 
+@pytest.mark.slow
 def test_it_picks_the_solvers_move_in_the_base_games_endings():
     views = (view for _, _, view in positions("basic", sim.Rules(), range(200)))
     # Each Nightmare may put a Door back, which the solver cannot afford.
@@ -282,6 +285,7 @@ def test_a_policy_that_fails_in_a_roll_out_is_explained():
     assert "mine.py, line 4" in outcome.err
 
 
+@pytest.mark.slow
 def test_the_manuals_examples_run():
     text = (DOCS / "advice.md").read_text().replace("\\\n", "")
     commands = re.findall(r"^onirim (.*)", text, re.MULTILINE)

@@ -14,6 +14,7 @@ LIBRARY = [f"basic:{slot}={name}" for slot in SLOTS for name in catalogue.librar
 FEWER = {"master": 1}  # it is slow as plain Python
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("strategy", [*catalogue.strategy_names(), *LIBRARY])
 def test_everything_installed_compiles_and_keeps_the_contract(strategy):
     assert player(strategy).is_compiled
@@ -23,6 +24,7 @@ def test_everything_installed_compiles_and_keeps_the_contract(strategy):
     assert list(table.passed) == [True] * 4, table.detail.iloc[-1]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("top", "score", "check", "advice"),
     [
@@ -59,6 +61,7 @@ def test_a_notebook_function_with_state_fails():
     assert "`memory`" in table.detail.iloc[-1]
 
 
+@pytest.mark.slow
 def test_check_plays_under_the_rules_given_and_says_what_runs_as_python():
     plugin("RANKS = [3, 2, 1, 0, 0]\ndef discard(view, card): return RANKS[view.cards_in_hand - 1]")
     passed = onirim("check mine.py -n 20 --seed 4")

@@ -33,6 +33,7 @@ def events_of(rules, count, strategy="random"):
     return [play_back(its_player, 1, game).events for game in range(count)]
 
 
+@pytest.mark.slow
 def test_a_replay_tells_every_choice():
     played = events_of(EVERYTHING, 60, "expert") + events_of(EVERYTHING, 200)
     played += events_of(INCUBUS, 5)
@@ -69,6 +70,7 @@ def test_a_parting_shows_the_expansions_side_of_the_table():
     assert re.search(r"Goals +\w+, \w+", out)
 
 
+@pytest.mark.slow
 def test_run_reads_correctly_with_every_expansion():
     out = onirim("run expert --rules all -n 50 --seed 1").out
     assert re.search(r"Doors reached +9 +10 +11 +12 +13\n", out)
@@ -99,6 +101,7 @@ def test_a_slot_that_the_rules_never_use_is_refused(line):
     assert "never use the swap slot; it needs --rules coop" in refusal(line)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("file", ["mine.py", "mine.toml"])
 def test_a_file_that_the_rules_never_use_gets_one_notice(file):
     assert onirim(f"new {file} --slot swap").status == 0
@@ -122,6 +125,7 @@ def test_each_slot_can_be_taken_over():
     assert asked == {(slot, slot) for slot in EXPANSION_SLOTS}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rules", [EVERYTHING, INCUBUS])
 def test_a_plugin_for_every_slot_plays_alike_compiled_and_interpreted(rules):
     plugin(EVERY_SLOT)
@@ -129,6 +133,7 @@ def test_a_plugin_for_every_slot_plays_alike_compiled_and_interpreted(rules):
     assert games("mine.py", **rules) == games("mine.py", True, **rules) != games("basic", **rules)
 
 
+@pytest.mark.slow
 def test_a_base_game_plugin_gets_a_stand_in():
     plugin(BASE_GAME_ONLY)
     compiled = games("mine.py", **EVERYTHING)
@@ -161,6 +166,7 @@ def test_a_starter_for_every_slot_plays():
     assert games("mine.py", True, 3, **INCUBUS)
 
 
+@pytest.mark.slow
 def test_the_manuals_example_compiles_and_keeps_the_contract():
     (example,) = re.findall(r"```python\n(.*?)```", (DOCS / "expansions.md").read_text(), re.DOTALL)
     write("mine.py", example)

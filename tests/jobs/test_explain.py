@@ -41,6 +41,7 @@ def check_sums(result):
         assert (parts.difference < parts.ci_high).all()
 
 
+@pytest.mark.slow
 def test_a_planted_fault_gets_the_blame_there_and_nowhere_else():
     result = explained(plugin(EARLY_HANDS))
     check_sums(result)

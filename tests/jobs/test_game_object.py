@@ -33,6 +33,7 @@ def begun(rules="base", steps=25):
     return game
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rules", ["base", "all+coop"])
 @pytest.mark.parametrize("strategy", ["expert", "random", "mine.py"])
 def test_following_a_strategy_gives_its_replay(strategy, rules):

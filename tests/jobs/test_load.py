@@ -20,6 +20,7 @@ from tests.support.plugins import plugin
 TINY = {"doors_per_colour": 1, "nightmares": 4, "suns": 6, "keys": 2}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("verb", VERBS)
 @pytest.mark.parametrize("version", range(1, FORMAT_VERSION + 1))
 def test_every_format_version_loads_whole(version, verb):

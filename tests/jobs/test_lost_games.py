@@ -21,6 +21,7 @@ def test_the_review_says_where_the_game_was_lost():
     assert "After 'pay with hand' in turn 14, the game could no longer be won." in out
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "rules", ["base", "coop", "incubus", "glyphs+crossroads", "towers+book", "oniverse", "all"]
 )
@@ -30,6 +31,7 @@ def test_a_game_that_was_won_is_never_called_lost(rules):
     assert (table[table.won].win_chance > 0).all()
 
 
+@pytest.mark.slow
 def test_no_position_that_exact_play_can_win_is_called_lost():
     verdicts = []
     for number in range(150):

@@ -9,6 +9,8 @@ from tests.support import FIXTURES
 from tests.support.command import csvs, onirim
 from tests.support.mishaps import hurried  # noqa: F401
 
+pytestmark = pytest.mark.slow
+
 BOX = "rules=base,all,all+coop,incubus-true-dreamwalker,towers-hard+book-hard+crossroads-hard"
 CLOSED = "--rules all+coop --set open_hands=false"
 WRITING = {

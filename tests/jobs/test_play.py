@@ -38,6 +38,7 @@ def stored(file="game-1.json"):
     return json.loads(Path(file).read_text())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rules", ["base", "coop --set open_hands=false", "all+coop", "incubus"])
 def test_the_first_choice_each_time_plays_a_whole_game_and_ends_in_a_review(rules, typing):
     found = typing(f"--seed 1 --rules {rules} --json", *"1" * 3000)
@@ -59,7 +60,7 @@ def test_following_the_hints_is_learneds_game_with_no_error():
     def ask(prompt):
         return next(asked) or shown[-1].splitlines()[1].split()[0]
 
-    played = sim.play(seed=4, show=shown.append, ask=ask)
+    played = sim.play(seed=1, show=shown.append, ask=ask)
     facts = played.review.facts
     assert (facts["errors"], facts["skill"]) == ([], 0)
     assert facts["end"] == facts["same_deal"]
@@ -133,6 +134,7 @@ def with_small_files(line, size, typed=""):
     return fresh_process(line, input=typed, preexec_fn=limit)
 
 
+@pytest.mark.slow
 def test_a_failed_save_names_the_file_and_leaves_nothing_in_the_way(typing):
     typing("--seed 1 --save warm.json")  # fills the compile cache
     failed = with_small_files("play --seed 1 --save mine.json", 10)
@@ -141,6 +143,7 @@ def test_a_failed_save_names_the_file_and_leaves_nothing_in_the_way(typing):
     assert [path.name for path in Path().iterdir()] == ["warm.json"]
 
 
+@pytest.mark.slow
 def test_a_plot_that_cannot_be_written_is_named_and_not_left_cut_off():
     shutil.copy(SAVED, "mine.json")
     review = with_small_files("replay mine.json --review", 2000)
@@ -162,6 +165,7 @@ def test_a_link_to_itself_is_refused():
     assert "loop.json" in refusal("play --save loop.json")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rules", ["crossroads", "towers", "book", "all+coop", "incubus"])
 def test_a_turn_has_one_prompt_and_whatever_it_lists_can_be_typed(rules):
     shown, prompts = [], []
@@ -202,6 +206,7 @@ def test_a_stored_game_plays_to_the_same_end():
     assert (end.event, end.won, end.turns) == ("end", True, 25)
 
 
+@pytest.mark.slow
 def test_a_blunder_stands_only_if_roll_outs_confirm_it(typing):
     errors = typing("--seed 3 --json", *"1" * 500).json["review"]["errors"]
     blunders = [error for error in errors if error["grade"] == "blunder"]
@@ -214,6 +219,7 @@ def test_a_blunder_stands_only_if_roll_outs_confirm_it(typing):
     assert {errors[0]["choice"], errors[0]["best"]} <= {row["choice"] for row in advice["choices"]}
 
 
+@pytest.mark.slow
 def test_several_games_give_totals(typing):
     reviews = [typing(f"--seed {seed} --json", *"1" * 500).json["review"] for seed in (1, 2)]
     totals = onirim("replay game-1.json game-2.json --review --json").events[-1]

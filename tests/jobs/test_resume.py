@@ -33,7 +33,7 @@ from tests.support.mishaps import (
 )
 from tests.support.plugins import plugin, write
 
-pytestmark = pytest.mark.usefixtures("hurried")
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("hurried")]
 
 WITH_HELPER = "import helper\ndef discard(view, card):\n    return symbol(card) == helper.MARK\n"
 
@@ -60,7 +60,6 @@ def outputs(out):
     return {path.name: path.read_bytes() for path in files}
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("job", JOBS)
 def test_killed_at_any_moment(job, monkeypatch):
     """A copy of the folder, taken between two writes, is what `kill -9` would leave."""
@@ -116,7 +115,6 @@ def test_full_disk(writes, monkeypatch):
     assert resumed("broken") == whole
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("file", ["mine.py", "helper.py", "weights.npz"])
 def test_a_changed_file_is_refused_until_it_is_restored(file, monkeypatch):
     write("helper.py", "MARK = 1")
@@ -133,7 +131,6 @@ def test_a_changed_file_is_refused_until_it_is_restored(file, monkeypatch):
     assert resumed("broken") == finished(line)
 
 
-@pytest.mark.slow
 def test_a_changed_policy_that_the_job_picked_itself_is_refused(monkeypatch):
     with monkeypatch.context() as patch:
         patch.setattr(sim.Result, "html", lambda self: ctrl_c())
@@ -192,7 +189,6 @@ def test_a_finished_folder_does_not_change(monkeypatch):
     assert everything_in(Path("whole")) == before
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("moved", ["nothing", "project", "results"])
 def test_resume_from_elsewhere(moved, monkeypatch, tmp_path):
     plugin(TUNABLE, "project/mine.py")
@@ -210,7 +206,6 @@ def test_resume_from_elsewhere(moved, monkeypatch, tmp_path):
     assert "moon" in sim.strategy(f"{out}/tuned.toml").parameters()
 
 
-@pytest.mark.slow
 def test_a_notebook_resumes_by_making_the_same_call(monkeypatch):
     def discard(view, card):
         return symbol(card) == MOON

@@ -42,7 +42,7 @@ def test_each_action_is_judged_once_whether_it_plays_or_discards(strategy):
 
 def test_chances_are_the_networks_and_a_pass_is_worth_its_best_discard():
     weights = sim.strategy("learned").networks[0]
-    network = weights.network()
+    network = weights.network(False)
     first = record(player("random", sim.Rules()), 1, 0).decisions[0].view
     assert first.decision == PLAY_CARD
     passed = first.after(PASS)
@@ -63,6 +63,7 @@ def test_the_costliest_few_are_ranked():
     assert table["cost_rank"].max() == 5  # some game has its full share of marks
 
 
+@pytest.mark.slow
 def test_marks_follow_their_moves_and_leave_the_other_events_alone():
     events = onirim("replay random --review --seed 1 --game 0..39 --json").events
     plain = onirim("replay random --seed 1 --game 0..39 --json").events

@@ -89,6 +89,7 @@ def test_a_chosen_seed_is_saved_and_repeats():
     assert first.summary.equals(sim.run("basic", games=500, seed=first.manifest["seed"]).summary)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("strategy", "games"), [("random", 200), ("expert", 1)])
 def test_intervals_are_finite_at_the_extremes(strategy, games):
     found = onirim(f"run {strategy} -n {games} --seed 1 --json").json

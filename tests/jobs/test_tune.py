@@ -80,6 +80,7 @@ def test_a_recipe_keeps_the_overrides_that_it_started_from(mine):
     assert games("deep/down/tuned.toml") == games(result.strategy)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("start", "name", "is_mended"),
     [

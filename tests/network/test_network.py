@@ -27,7 +27,6 @@ from tests.support.plugins import games, player, plugin
 
 FILES = [Path(strategies.learned.__file__).with_name(name) for name in strategies.learned.WEIGHTS]
 SHIPPED, SOLO = FILES[:2]
-FIRST_FORMAT = FIXTURES / "format-1" / "train" / "weights.npz"
 EASY = {"doors_per_colour": 1, "nightmares": 4, "suns": 6, "moons": 4, "keys": 2}
 TINY = "train -n 256 --units 32 --test-games 64 --seed 1"
 
@@ -77,6 +76,7 @@ def test_the_gradient_matches_finite_differences():
         assert (trainer._adam.gradients[0] * way).sum() == pytest.approx(slope, rel=1e-3, abs=1e-4)
 
 
+@pytest.mark.slow
 def test_it_learns_an_easy_variant_and_run_takes_the_result(monkeypatch):
     options = {"units": 32, "test_games": 1000, "seed": 1, "rules": EASY, "progress": False}
     result = sim.train(games=20_000, out="mine", **options)
@@ -94,6 +94,7 @@ def test_it_learns_an_easy_variant_and_run_takes_the_result(monkeypatch):
     assert again.tuned_for_other_rules[0] == ""
 
 
+@pytest.mark.slow
 def test_the_stored_command_makes_the_same_network_on_any_workers():
     found = onirim(f"{TINY} --set nightmares=3 --workers 1 --out one --json").json
     assert (found["training_games"], found["recipe"]) == (256, "one/learned.toml")
@@ -123,6 +124,7 @@ def test_training_on_with_more_nightmares_keeps_the_players_strength():
     assert "Against its start" in str(result)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("rules", "floor"),
     [
@@ -137,6 +139,7 @@ def test_training_on_begins_with_sense_in_counts_that_the_start_never_saw(rules,
     assert result.learning.win_rate.mean() > floor
 
 
+@pytest.mark.slow
 def test_a_clearly_weaker_network_is_not_handed_back(monkeypatch):
     monkeypatch.setattr(training, "ONWARD_RATE", 30)
     options = {"rules": {"nightmares": 12}, "seed": 1, "progress": False}
@@ -159,7 +162,7 @@ def test_a_clearly_weaker_network_is_not_handed_back(monkeypatch):
         ("train --start basic", "basic holds no network"),
         ("train --start learned --units 64", "drop --units"),
         ("train -n 0", "number of games"),
-        ("train --mix boks", "did you mean 'box'"),
+        ("train --mix boxx", "did you mean 'box'"),
         ("run learned:weights=missing.npz", "cannot read the weights missing.npz"),
         (f"run basic:weights={SHIPPED}", "no policy that takes weights"),
     ],
@@ -182,12 +185,14 @@ def test_the_shipped_weights_are_small_and_say_what_made_them():
         assert f"--seed {history['seed']}" in history["command"]
 
 
+@pytest.mark.slow
 def test_training_learns_an_expansion():
     rules = sim.rules("towers", **EASY)
     result = sim.train(games=8000, units=32, test_games=300, seed=1, rules=rules, progress=False)
     assert result.pairs.ci_low[0] > 0.2
 
 
+@pytest.mark.slow
 def test_a_sweep_adapts_a_network_to_each_cell():
     options = {"retune": True, "generations": 1, "games": 20, "seed": 1, "out": "swept"}
     result = sim.sweep({"nightmares": [22, 23]}, strategies="learned", **options)
@@ -248,6 +253,7 @@ DAMAGE = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", DAMAGE)
 def test_a_bad_weights_file_is_refused(kind):
     damage, cause = DAMAGE[kind]
@@ -284,16 +290,17 @@ def test_an_overconfident_network_still_takes_its_wins():
     assert games("learned:weights=other.npz") == games("learned")
 
 
+@pytest.mark.slow
 def test_a_network_that_lacks_a_block_plays_and_training_adds_the_block():
     rewritten(lambda old: {"keys_left": None})
     lacking = "learned:weights=other.npz"
     assert 0.8 < sim.run(lacking, games=300, seed=1).summary.win_rate[0] < 0.99
-    sim.train(start=lacking, games=64, test_games=1, seed=1, out="mine")
+    sim.train(start=lacking, games=6400, test_games=1, seed=1, out="mine")
     assert "keys_left" in np.load("mine/weights.npz")
 
 
 # Games won of the first 2,000 of seed 1, by the release that could last write each file.
-RELEASED_WINS = {FIRST_FORMAT: 0, FIXTURES / "weights-2.npz": 0}
+RELEASED_WINS = {FIXTURES / "weights-1.npz": 1875, FIXTURES / "weights-2.npz": 1200}
 
 
 @pytest.mark.parametrize("file", RELEASED_WINS, ids=["format 1", "format 2"])

@@ -10,6 +10,8 @@ import sim
 from tests.support.command import csvs, onirim, refusal
 from tests.support.plugins import compiled_games, games, player, plugin, write
 
+pytestmark = pytest.mark.slow
+
 RARE = "view.turn == 1 and view.keys_in_hand == 3"
 
 
@@ -64,7 +66,6 @@ def test_an_integer_too_large_for_memory_is_an_error(field, interpret):
         games("mine.py", interpret)
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("helpers", ["wrapped", "HELPERS[0]"])
 def test_a_helper_that_numba_compiled_is_called_from_plain_python(helpers):
     plugin(f"""

@@ -7,6 +7,8 @@ import sim
 from tests.support.command import onirim, refusal
 from tests.support.plugins import games, plugin, write
 
+pytestmark = pytest.mark.slow
+
 DISCARD = "def discard(view, card): return 0"
 WITH_A_PARAMETER = """
     class Params(Parameters):

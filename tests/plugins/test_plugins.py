@@ -56,6 +56,7 @@ def test_the_example_is_short_and_plays_as_the_built_in_policy():
     assert compiled_games(example) == games("expert:discard=keep-moons") != games("expert")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("example", range(MANUAL.count("```python")))
 def test_the_manuals_examples_compile_and_keep_the_contract(example):
     write("mine.py", re.findall(r"```python\n(.*?)```", MANUAL, re.DOTALL)[example])
@@ -74,6 +75,7 @@ def test_the_manual_names_all_that_a_policy_may_use():
     assert {name for name in names if not re.search(rf"`@?{name}\b", manuals)} == {"read_only"}
 
 
+@pytest.mark.slow
 def test_a_starter_for_every_slot_compiles_and_keeps_the_contract():
     assert onirim(f"new mine.py --slot {','.join(BASE_SLOTS)}").status == 0
     policies = sim.strategy("mine.py").in_play(sim.Rules())
@@ -82,6 +84,7 @@ def test_a_starter_for_every_slot_compiles_and_keeps_the_contract():
     assert sim.check("mine.py", games=100, seed=1).passed.all()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("slot", BASE_SLOTS)
 @pytest.mark.parametrize("file", ["mine.py", "new/mine.toml"])
 def test_a_starter_fills_the_slot_asked_for(file, slot):
@@ -91,6 +94,7 @@ def test_a_starter_fills_the_slot_asked_for(file, slot):
     assert games(file, interpret=True, count=3)
 
 
+@pytest.mark.slow
 def test_parameters_memory_and_rng_agree_compiled_and_interpreted():
     write("mine.py", WITH_EVERYTHING)
     assert compiled_games("mine.py") == games("mine.py", interpret=True)
@@ -104,6 +108,7 @@ def test_a_file_named_for_two_slots_has_one_memory():
     assert games("basic:discard=mine.py,nightmare=mine.py") == games("mine.py")
 
 
+@pytest.mark.slow
 def test_an_edit_to_a_helper_or_the_plugin_takes_effect():
     plugin(WITH_A_HELPER)
     for mark in (SUN, MOON):
@@ -113,6 +118,7 @@ def test_an_edit_to_a_helper_or_the_plugin_takes_effect():
     assert compiled_games("mine.py") == throwing(KEY)
 
 
+@pytest.mark.slow
 def test_the_disk_cache_serves_the_next_process_until_a_helper_is_edited():
     plugin(WITH_A_HELPER)
 
@@ -173,6 +179,7 @@ def test_closures_keep_their_own_values():
     assert [compiled_games(thrower(mark)) for mark in (SUN, MOON)] == [*map(throwing, (SUN, MOON))]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("top", "body", "line", "reason"),
     [
@@ -230,6 +237,7 @@ def test_interpret_shows_prints_and_leaves_installed_policies_compiled():
     assert files_run("basic", True) == {"basic.py"}
 
 
+@pytest.mark.slow
 def test_the_debugger_stops_in_a_policy_and_quits_cleanly():
     plugin("def discard(view, card):\n    breakpoint()\n    return 0")
     outcome = fresh_process("run mine.py -n 5 --interpret", input="p view.rules.hand_size\nq\n")
@@ -238,6 +246,7 @@ def test_the_debugger_stops_in_a_policy_and_quits_cleanly():
     assert "Traceback" not in outcome.err
 
 
+@pytest.mark.slow
 def test_an_installed_package_adds_strategies_and_policies():
     plugin("def discard(view, card): return symbol(card) == SUN", "site/theirs.py")
     plugin(
@@ -267,6 +276,7 @@ def test_an_installed_package_adds_strategies_and_policies():
     assert theirs.events == onirim(line.format("mine.py")).events
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("interpret", [False, True])
 def test_a_policy_that_picks_plays_as_one_that_scores(interpret):
     scoring = """

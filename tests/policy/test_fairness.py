@@ -78,6 +78,7 @@ def twin_moments(strategy, cheat=None):
             yield first, second
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("strategy", strategy_names())
 def test_unseen_cards_change_no_view_and_no_decision(strategy):
     compared = Counter()

@@ -42,6 +42,7 @@ RULE_SETS = [
 RULE_SETS += [sim.rules(preset, open_hands=False) for preset in ("coop", "all+coop")]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rules", RULE_SETS, ids=str)
 def test_hidden_cards_change_no_decision_of_a_search(rules):
     snoop, rng, varied = sim.strategy(plugin(SNOOP)), random.Random(1), 0
@@ -56,6 +57,7 @@ def test_hidden_cards_change_no_decision_of_a_search(rules):
     assert varied > 50
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("strategy", ["learned", "master:effort=1"])
 @pytest.mark.parametrize("rules", RULE_SETS, ids=str)
 def test_hidden_cards_change_no_decision_of_the_strong_players(rules, strategy):
@@ -83,12 +85,14 @@ def test_a_chosen_next_card_is_the_one_that_is_drawn():
     assert set(drawn) == {1}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rules", [sim.Rules(), RULE_SETS[-1]], ids=str)
 def test_a_search_plays_the_same_compiled_and_interpreted(rules):
     plugin(SNOOP)
     assert games("mine.py", count=2, **rules) == games("mine.py", True, count=2, **rules)
 
 
+@pytest.mark.slow
 def test_the_manuals_flat_search_clearly_beats_the_strategy_that_it_rolls_out_with():
     assert len(EXAMPLE.read_text().splitlines()) <= 16
     assert EXAMPLE.read_text() in (DOCS / "search.md").read_text()
@@ -111,6 +115,7 @@ def test_each_choice_meets_the_same_deals_and_a_roll_out_leaves_one_as_it_was():
     assert len(set(shown)) == len({turn for turn, _ in shown}) < len(shown)
 
 
+@pytest.mark.slow
 def test_a_search_may_roll_out_with_a_strategy_that_searches():
     text = EXAMPLE.read_text().replace("100", "1").replace("*BASE_SLOTS", "'nightmare'")
     write("inner.py", text)
@@ -126,6 +131,7 @@ def test_another_roll_out_strategy_makes_another_job():
     assert first.describe(sim.Rules())["policies"] != second.describe(sim.Rules())["policies"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("top", "slip", "complaint"),
     [

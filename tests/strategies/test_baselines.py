@@ -35,6 +35,7 @@ def outcomes(strategy):
     return player(strategy, Rules()).play(1, range(GAMES)).outcomes
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("measure", ["doors", "turns", "nightmares"])
 @pytest.mark.parametrize("strategy", BASELINES)
 def test_means(strategy, measure):

@@ -7,9 +7,9 @@ from sim.game import events
 from sim.game.box import DECISIONS, PICKS_FROM_SEEN
 from sim.game.cards import PASS, is_in, name
 from sim.game.events import entries_of, new_log
-from sim.game.expansions.book import AT_DOOR, AT_NIGHTMARE, BEFORE_ACTION, BEFORE_REFILL
+from sim.game.expansions.book import AT_DOOR, AT_NIGHTMARE, BEFORE_ACTION, BEFORE_REFILL, GOAL_LAID
 from sim.game.expansions.oniverse import DENIZEN_NAMES
-from sim.game.expansions.premonitions import PREMONITIONS
+from sim.game.expansions.premonitions import PREMONITIONS, TURNED_UP
 from sim.game.outcome import ENDINGS
 from tests.oracle import Dealt, game_class
 from tests.support.scenario import player, shuffled_decks
@@ -26,8 +26,8 @@ OCCASIONS = {
 
 def dealt_in(entries):
     return Dealt(
-        goals=[DOOR_NAMES[card] for kind, card, _ in entries if kind == events.GOAL],
-        premonitions=[PREMONITIONS[card] for kind, card, _ in entries if kind == events.TURNED_UP],
+        goals=[DOOR_NAMES[card] for kind, card, _ in entries if kind == GOAL_LAID],
+        premonitions=[PREMONITIONS[card] for kind, card, _ in entries if kind == TURNED_UP],
         denizens=[card for card in shuffled_decks(entries)[0] if card in DENIZEN_NAMES],
     )
 
