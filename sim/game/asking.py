@@ -112,8 +112,14 @@ def _ask_policy(game: LiveGame) -> int:
     stand_in = game.slots[game.answering].stand_in
     if is_expanded(game) and stand_in and _cards_in_view(game.table) & EXPANSION_CARDS:
         game.answering = stand_in
-    option = _call_policy(game, game.slots[game.answering], secrets.hide(game))
-    secrets.restore(game)
+    slot = game.slots[game.answering]
+    if not secrets.has_any(game):
+        return _call_policy(game, slot, game.table)
+    if moments.needs_own_view(game.table):
+        return _call_policy(game, slot, secrets.copy_view(game, game.shown))
+    moments.hide_secrets(game, game.table)  # which is much cheaper than a copy
+    option = _call_policy(game, slot, game.table)
+    moments.restore_secrets(game)
     return option
 
 

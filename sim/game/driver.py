@@ -20,7 +20,7 @@ from sim.compiler import (
 )
 from sim.game import deck, secrets, turn, zones
 from sim.game.base import NO_DECISION
-from sim.game.box import Table, copy_table
+from sim.game.box import Table
 from sim.game.cards import COLOURS, GLYPH, SUN, card_of
 from sim.game.outcome import (
     DOOR_DISCARDED,
@@ -200,8 +200,7 @@ def _play_game(game: LiveGame) -> None:
 def _record_stop(game: LiveGame) -> None:
     """Complete the game's position, now that it is paused or over."""
     position = game.position
-    copy_table(position.view, secrets.hide(game))
-    secrets.restore(game)
+    secrets.copy_view(game, position.view)
     position.ending, position.view._scratch = game.outcome.ending, NULL
     if position.ending != PAUSED:
         position.view.decision, position.view._options = NO_DECISION, 0

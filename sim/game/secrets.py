@@ -27,24 +27,13 @@ def has_any(game: LiveGame) -> bool:
     return moments.has_secrets(game.table) and not game.is_looking_ahead
 
 
-@inlined
-def hide(game: LiveGame) -> Table:
-    """Return the table as the player knows it, which it stays until `restore`."""
-    if not has_any(game):
-        return game.table
-    shown = game.table
-    if moments.needs_own_view(game.table):
-        shown = game.shown
-        copy_table(shown, game.table)
-    moments.hide_secrets(game, shown)
-    return shown
-
-
-@inlined
-def restore(game: LiveGame) -> None:
-    """Undo what `hide` did to the engine's own table."""
-    if has_any(game) and not moments.needs_own_view(game.table):
-        moments.restore_secrets(game)
+@compiled
+def copy_view(game: LiveGame, target: Table) -> Table:
+    """Overwrite a table with what the player knows of the game's, and return it."""
+    copy_table(target, game.table)
+    if has_any(game):
+        moments.hide_secrets(game, target)
+    return target
 
 
 @compiled

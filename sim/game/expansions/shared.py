@@ -11,6 +11,7 @@ from sim.game.state import LiveGame
 from sim.game.zones import HARD
 
 WORD_BITS = 32
+ANYWHERE = bit(OWN) | bit(SHARED) | bit(KEPT)
 
 
 @inlined
@@ -23,7 +24,7 @@ def sources(table: Table, card: int) -> int:
 @handles(moments.choose_copy, "coop", "oniverse")
 def _choose_copy(game: LiveGame, card: int) -> None:
     if game.table.shared[card] or len(game.table.side.stored):
-        choose_among(game, card, sources(game.table, card))
+        choose_among(game, card, ANYWHERE)
 
 
 @handles(moments.assume_copy, "coop", "oniverse")
@@ -34,8 +35,9 @@ def _assume_copy(table: Table, card: int) -> None:
 
 
 @compiled
-def choose_among(game: LiveGame, card: int, options: int) -> None:
-    """Ask which copy to use, unless the player's own is the only one."""
+def choose_among(game: LiveGame, card: int, places: int) -> None:
+    """Ask which copy in a set of places to use, unless the player's own is the only one."""
+    options = sources(game.table, card) & places
     if options != bit(OWN):
         game.table.subject = card
         _single_out(game.table, card, ask(game, WHICH_COPY, options))

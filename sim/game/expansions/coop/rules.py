@@ -171,16 +171,21 @@ def _are_hands_closed(table: Table) -> bool:
 
 
 @MODULE.at(moments.hide_secrets)
-def _hide_partner(game: LiveGame, shown: Table) -> None:
-    """Count the partner's cards as in the deck, and blank what only they have seen."""
+def _hide_if_closed(game: LiveGame, shown: Table) -> None:
     if _are_hands_closed(shown):
-        for card in range(KINDS):
-            shown.deck[card] += shown.partner.hand[card]
-            shown.partner.hand[card] = 0
-        _hide_known(shown, shown.top)
-        _hide_known(shown, shown.bottom)
-        _wipe_leftovers(shown.seen)
-        shown._secret = 0
+        _hide_partner(shown)
+
+
+@compiled
+def _hide_partner(shown: Table) -> None:
+    """Count the partner's cards as in the deck, and blank what only they have seen."""
+    for card in range(KINDS):
+        shown.deck[card] += shown.partner.hand[card]
+        shown.partner.hand[card] = 0
+    _hide_known(shown, shown.top)
+    _hide_known(shown, shown.bottom)
+    _wipe_leftovers(shown.seen)
+    shown._secret = 0
 
 
 @inlined

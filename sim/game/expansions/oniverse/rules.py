@@ -139,7 +139,7 @@ def _offer_storing(game: LiveGame) -> bool:
 @compiled
 def _take_from_hand(game: LiveGame, card: int) -> None:
     """Take a card from the hand itself, where a stored copy will not do."""
-    shared.choose_among(game, card, shared.sources(game.table, card) & ~bit(KEPT))
+    shared.choose_among(game, card, shared.ANYWHERE & ~bit(KEPT))
     moves.take_from_hand(game.table, card)
 
 
