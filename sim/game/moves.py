@@ -7,7 +7,6 @@ from sim.compiler import Row, compiled, each, expansion, inlined, is_expanded
 from sim.game import moments, zones
 from sim.game.box import HELD, STUCK, Table
 from sim.game.cards import (
-    COLOURS,
     DOOR,
     DOORS,
     KEY,
@@ -17,6 +16,7 @@ from sim.game.cards import (
     PASS,
     REVEAL,
     SUNS,
+    WILD,
     WILD_DOOR,
     WILD_KEY,
     bit,
@@ -109,8 +109,12 @@ def extend_labyrinth(table: Table, card: int) -> bool:
 @inlined
 def doors_needed(table: Table, colour: int) -> int:
     """Count the Doors of a colour that the player can still gain."""
-    usual = (table.rules.doors_per_colour - table.doors[colour]) * (colour < len(COLOURS))
-    return usual + moments.more_doors_needed(table, colour)
+    return _doors_missing(table, colour) + moments.more_doors_needed(table, colour)
+
+
+@inlined
+def _doors_missing(table: Table, colour: int) -> int:
+    return (table.rules.doors_per_colour - table.doors[colour]) * (colour < WILD)
 
 
 @inlined

@@ -103,8 +103,7 @@ class View(Table):
     @inlined
     def doors_needed(self, colour: int) -> int:
         """Count the Doors of a colour that are still to be gained. WILD is the Oniverse Door's."""
-        is_colour = 0 <= colour <= NO_COLOUR
-        return moves.doors_needed(unchecked(self), colour if is_colour else NO_COLOUR)
+        return moves.doors_needed(unchecked(self), _as_colour(colour))
 
     @inlined
     def in_hand(self, colour: int) -> int:
@@ -168,6 +167,11 @@ class View(Table):
 
 unchecked, _as_view = facade(View, Table)  # our own code's indices need no checks
 _as_scratch, _ = facade(Record, Scratch)
+
+
+@inlined
+def _as_colour(number: int) -> int:
+    return number if 0 <= number <= NO_COLOUR else NO_COLOUR
 
 
 @inlined
