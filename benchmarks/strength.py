@@ -39,7 +39,7 @@ def forecast_error(rules, games):
     weights = sim.strategy("learned").policies["play"].weights(rules)
     judge = Trainer(weights, SEEDED["seed"], games, rules)
     while judge.steps_done < judge.steps:
-        judge.play(lambda tasks: [task() for task in tasks])
+        judge.step(lambda tasks: [task() for task in tasks])
     count, wins, expected = judge.forecasts().T
     gaps = 100 * (expected - wins) / count.sum()
     return f"{gaps.sum():+.1f}", f"{abs(gaps).sum():.1f}"

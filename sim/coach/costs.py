@@ -1,4 +1,8 @@
-"""This module works out a network's chance of winning after every legal move of a game."""
+"""This module works out a network's chance of winning after every legal move of a game.
+
+The network underrates a move that it would not make, since the move came second partly through the
+network's own errors. So such a move is measured again, by play-outs on the next cards.
+"""
 
 from functools import cache
 from typing import Annotated, Any
@@ -21,21 +25,27 @@ from sim.compiler import (
     lowest_bit,
     program,
 )
-from sim.game import moves
+from sim.game import moments, moves
 from sim.game.base import PLAY_CARD
 from sim.game.box import Table, copy_table
-from sim.game.cards import KINDS, PASS
+from sim.game.cards import KINDS, NO_CARD, PASS
 from sim.game.driver import Driver, engine
 from sim.game.outcome import PAUSED, WON
+from sim.game.rng import branch
 from sim.game.rules import Rules
 from sim.game.starts import opening
-from sim.game.state import Position, choice_at, copy_position
+from sim.game.state import Position, choice_at, copy_position, option_for
 from sim.network.afterstates import new_afterstates
 from sim.network.handle import TO_RATE_ALL, Afterstates, Network, chance
+from sim.network.model import DOOMED_CHANCE
+from sim.network.playout import Playout, new_playout
 from sim.network.weights import Weights
+from sim.policy.view import as_view
 from sim.runner.recording import RecordedGame
 
 NO_MOVE, ILLEGAL = -1, -1.0
+LEAST_MEASURED = 0.002  # a smaller cost would drown in the noise of the play-outs
+FEWEST_DEALS, DEALS_IN_DOUBT = 32, 400
 
 
 class RatedDecision(Record):
@@ -52,11 +62,13 @@ class Rating(Record):
 
     network: Pointer[Network]
     afterstates: Pointer[Afterstates]
+    playout: Pointer[Playout]
     script: Pointer[Row]
     script_size: int
     script_place: int
     rows: Pointer[Rows[RatedDecision]]
     position: Position
+    before: Position  # the decision that is being rated
     passed: Position
     driver: Driver
 
@@ -91,6 +103,40 @@ def _rate_discards(rating: Rating, row: RatedDecision) -> None:
 
 
 @compiled
+def _measure_again(rating: Rating, row: RatedDecision, move: int) -> None:
+    """Replace a costly move's chance by the mean of its play-outs, up to the best move's."""
+    best, estimate = ILLEGAL, row.chances[move]
+    for other in row.chances:
+        best = max(best, other)
+    if estimate < DOOMED_CHANCE or best - estimate < LEAST_MEASURED:
+        return
+    deals, view = FEWEST_DEALS + DEALS_IN_DOUBT * estimate * (1 - estimate), as_view(row.view)
+    unseen = total = 0.0
+    for card in range(KINDS * (not moments.has_secrets(row.view))):  # else the counts are unsure
+        if view.unseen(card):
+            share = view.unseen(card) / view.deck_size
+            total += view.unseen(card) * _mean_chance(rating, move, card, deals * share)
+            unseen += view.unseen(card)
+    mean = total / unseen if unseen else _mean_chance(rating, move, NO_CARD, 2 * deals)
+    row.chances[move] = min(mean, best)
+
+
+@compiled
+def _mean_chance(rating: Rating, move: int, next_card: int, deals: float) -> float:
+    """Return the mean of a move's play-outs, in deals that have a given card next."""
+    fork, view, total = rating.playout.fork, rating.before.view, 0.0
+    cards, count = moves.usable(view), max(round(deals), 1)
+    for deal in range(count):
+        copy_position(fork, rating.before)
+        fork.add_redeal(branch(branch(view.turn, next_card), deal), next_card)
+        fork.add_answer(PASS if move >= DISCARDING else option_for(view, move))
+        if move >= DISCARDING and cards & (cards - 1):
+            fork.add_answer(move - DISCARDING)
+        total += rating.playout.win_chance()
+    return total / count
+
+
+@compiled
 def _take_answer(rating: Rating) -> int:
     """Follow the script's next answer, and return its choice."""
     if rating.script_place == rating.script_size:
@@ -109,6 +155,7 @@ def _rate_game(rating: Rating) -> int:
     while position.ending == PAUSED and move != NO_MOVE:
         row, decision = rating.rows[rows], position.view.decision
         copy_table(row.view, position.view)
+        copy_position(rating.before, position)
         for place in range(DISCARDING + KINDS):
             row.chances[place] = ILLEGAL
         _rate_options(rating, row, position, 0)
@@ -118,6 +165,9 @@ def _rate_game(rating: Rating) -> int:
         if decision == PLAY_CARD and move == PASS:
             move = DISCARDING + (_take_answer(rating) if cards & (cards - 1) else lowest_bit(cards))
         row.move, row.place = move, rating.script_place - 1
+        for other in range(DISCARDING + KINDS):
+            if move in (other, NO_MOVE):  # a hint shows every move
+                _measure_again(rating, row, other)
         rows += 1
     return rows
 
@@ -127,11 +177,10 @@ class Reviewer:
 
     def __init__(self, weights: Weights, rules: Rules) -> None:
         rating = self._rating = Rating.new()
-        rating.network, rating.driver.engine = (
-            weights.network(rules.is_expanded),
-            engine(rules.is_expanded),
-        )
-        rating.afterstates = new_afterstates(rating.driver.game, rules.is_expanded)
+        expanded = rules.is_expanded
+        rating.network = network = weights.network(expanded)
+        rating.driver.engine, rating.playout = engine(expanded), new_playout(network, expanded)
+        rating.afterstates = new_afterstates(rating.driver.game, expanded)
 
     def rate(self, game: RecordedGame) -> tuple[NDArray[Any], bool | None]:
         """Return a RATED row for each decision, an open one included, and whether it was won."""

@@ -46,6 +46,7 @@ from sim.game.expansions.oniverse import (
 )
 from sim.game.expansions.towers import TOWERS
 from sim.game.zones import PROPHECY_DUE, REVEAL_DUE
+from sim.network.model import DOOMED_CHANCE
 from sim.policy.view import View
 
 Cards = tuple[int, ...]  # in card order
@@ -53,8 +54,6 @@ Cards = tuple[int, ...]  # in card order
 SEARCHED_TURNS = 15  # with more turns left, the count is seldom wrong
 # Each of these Denizens can bring about at most one Door that the player's cards could not.
 HELPFUL_DENIZENS = (ARCHITECT, CYCLOBOT, HAMMER_BIRD, CHROMATIC_CHAOS, TREASURE_KEEPER)
-
-HOPELESS_CHANCE = 1e-20  # the network goes below this only once a Door has been discarded
 
 
 class Prospects(NamedTuple):
@@ -219,7 +218,7 @@ def _listed(counts: Row) -> Cards:
 def mark_lost_moves(rows: NDArray[Any]) -> None:
     """Give a chance of 0 to each rated move of one game after which it cannot be won."""
     chances = rows["chances"]
-    chances[(chances > 0) & (chances < HOPELESS_CHANCE)] = 0
+    chances[(chances > 0) & (chances < DOOMED_CHANCE)] = 0
     for place in reversed(range(len(rows))):
         view, legal = View.copy_of(rows["view"][place].tobytes()), chances[place] >= 0
         if not view.rules._has_modules:

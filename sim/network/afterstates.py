@@ -11,24 +11,27 @@ from sim.compiler import (
     NULL,
     Code,
     Pointer,
-    compiled,
+    cold,
     copy_bytes,
     inlined,
+    is_expanded,
     is_same,
     lowest_bit,
     program,
     temporary,
 )
-from sim.game.box import Table
+from sim.game import lookahead
+from sim.game.base import NO_DECISION, PROPHECY_DISCARD, PROPHECY_ORDER, PUT_ON_TOP
+from sim.game.box import Table, copy_table
 from sim.game.cards import PASS, bit, is_in
 from sim.game.driver import engine
-from sim.game.state import NO_ANSWER, LiveGame, PolicySlot
+from sim.game.state import NO_ANSWER, LiveGame, PolicySlot, choice_at
+from sim.game.zones import LongPile
 from sim.network import model
+from sim.network.features.base import describe
 from sim.network.features.blocks import Features
 from sim.network.handle import (
     MAX_DEPTH,
-    MAX_STEPS,
-    NO_CUT,
     TO_CHOOSE,
     TO_RATE_ALL,
     Afterstates,
@@ -36,14 +39,12 @@ from sim.network.handle import (
     Line,
     Network,
     Query,
-    Trace,
-    chance,
 )
 from sim.network.pruning import ENDS_A_LINE, is_deferred, worth_trying
 
-EXPLORATION_REACH = 2.0  # in log-odds: exploring takes any afterstate about this near the best
-FEATURES_BYTES = Features.size_in_bytes()
-
+ORDERING = bit(PROPHECY_DISCARD) | bit(PROPHECY_ORDER) | bit(PUT_ON_TOP)
+BYTES_BEFORE_LIMBO = Table.offset_of("limbo")
+BYTES_BEFORE_LABYRINTH = Table.offset_of("labyrinth") + LongPile.offset_of("items")
 new_features = temporary(Features)
 
 
@@ -61,7 +62,7 @@ def network_program(expanded: bool) -> Code:
 
 @cache
 def _branch_follower() -> Code:
-    return program("the network's look-ahead", _follow)
+    return program("the network's look-ahead", _follow_in_slot)
 
 
 def new_afterstates(game: LiveGame, expanded: bool) -> Afterstates:
@@ -76,9 +77,10 @@ def new_afterstates(game: LiveGame, expanded: bool) -> Afterstates:
 @inlined
 def _answer(network: Network, query: Query) -> None:
     if not query.afterstates:
-        query.log_odds = model.log_odds(network, query.table, new_features())
+        query.log_odds = model.log_odds(network, query.table, 0, new_features())
         return
     found = query.afterstates
+    found.has_rated = False
     options = found.view._options if found.purpose == TO_RATE_ALL else worth_trying(found.view)
     if found.purpose == TO_CHOOSE:
         is_forced = options & (options - 1) == 0
@@ -87,6 +89,8 @@ def _answer(network: Network, query: Query) -> None:
             return
     found.branch.first_options = options
     _enumerate(network, found)
+    if found.features:
+        _describe_best(found)
 
 
 @inlined
@@ -112,33 +116,61 @@ def _planned(network: Network, found: Afterstates) -> int:
 @inlined
 def _enumerate(network: Network, found: Afterstates) -> None:
     """Rate the afterstate of every line, depth first, and keep the best."""
-    branch, trace, features = found.branch, found.trace, new_features()
-    is_exploring = bool(trace) and trace.rng.random() < trace.exploration
+    branch, features = found.branch, new_features()
     branch.line.size = branch.line.deferred = found.rated = 0
-    top_score = top_value = chosen_value = -math.inf
+    top_score = found.top_value = -math.inf
     while True:
-        branch.depth = 0
-        value = model.log_odds(network, found.driver.look_ahead(found.position), features)
-        first = branch.line.answers[0]
-        found.log_odds[first] = (
-            max(value, found.log_odds[first]) if is_in(first, found.rated) else value
-        )
-        found.rated |= bit(first)
-        score = value + EXPLORATION_REACH * trace.rng.random() if is_exploring else value
-        top_value = max(value, top_value)
+        table = _afterstate(found)
+        score = value = model.log_odds(network, table, branch.passed_over, features)
+        if found.purpose != TO_CHOOSE:
+            first = branch.line.answers[0]
+            earlier = found.log_odds[first] if is_in(first, found.rated) else value
+            found.log_odds[first], found.rated = max(value, earlier), found.rated | bit(first)
+        if found.noise:
+            found.top_value = max(value, found.top_value)
+            score += found.noise * found.rng.random() - model.CERTAIN * (value == found.avoided)
         if score > top_score:
-            top_score, chosen_value, found.best = score, value, first
+            top_score, found.best_value = score, value
             _copy_line(found.plan, branch.line)
-            if trace:
-                copy_bytes(trace.steps[trace.size].features, features, FEATURES_BYTES)
         if not _turn_to_next(branch):
             break
+    found.has_rated, found.best = True, found.plan.answers[0]
+    found.top_value = max(found.best_value, found.top_value)
     found.planned_by, found.planned_in = network, found.game.starts_recorded
     found.answers_before = len(found.position.answers)
     if found.purpose != TO_CHOOSE:
         found.planned_by = NULL
-    if trace:
-        _keep_step(trace, found.plan, chosen_value, top_value)
+
+
+@cold
+def _describe_best(found: Afterstates) -> None:
+    """Fill in the best afterstate's features, and leave it as the driver's table."""
+    _copy_line(found.branch.line, found.plan)
+    table = _afterstate(found)
+    describe(table, found.branch.passed_over, found.features)
+
+
+@inlined
+def _afterstate(found: Afterstates) -> Table:
+    """Follow the branch's line as far as it goes, and return the table there."""
+    view, table = found.view, found.driver.game.table
+    found.branch.depth = found.branch.passed_over = 0
+    if is_expanded(view):
+        if not (is_in(view.decision, ORDERING) and len(view.seen) > 2) or view._rest_go_under:
+            return found.driver.look_ahead(found.position)
+        copy_table(table, view)
+    else:
+        # Copies this short need no call. The network reads nothing from the Labyrinth's cards on.
+        copy_bytes(table, view, BYTES_BEFORE_LIMBO)
+        copy_bytes(table.limbo, view.limbo, BYTES_BEFORE_LABYRINTH - BYTES_BEFORE_LIMBO)
+    # No expansion can act before this line ends, so a bare table will do, which is much faster.
+    while table.decision != NO_DECISION:
+        is_forced = table._options & (table._options - 1) == 0
+        option = lowest_bit(table._options) if is_forced else _follow(table, found.branch)
+        if option == NO_ANSWER:
+            break
+        lookahead.apply(table, choice_at(table, option))
+    return table
 
 
 @inlined
@@ -147,17 +179,6 @@ def _copy_line(target: Line, source: Line) -> None:
     while depth < source.size:
         target.answers[depth], target.legal[depth] = source.answers[depth], source.legal[depth]
         depth += 1
-
-
-@inlined
-def _keep_step(trace: Trace, line: Line, value: float, top_value: float) -> None:
-    """Keep the chosen afterstate, unless it lies behind a deferred decision and may never come."""
-    step = trace.steps[trace.size]
-    if value < top_value and step.cut == NO_CUT:
-        step.cut = chance(top_value)
-    if abs(value) < model.CERTAIN / 2 and not line.deferred and trace.size < MAX_STEPS:
-        trace.size += 1
-        trace.steps[trace.size].cut = NO_CUT
 
 
 @inlined
@@ -177,10 +198,14 @@ def _take_first(branch: Branch, depth: int, options: int) -> None:
     branch.line.answers[depth], branch.untried[depth] = lowest_bit(options), options & (options - 1)
 
 
-@compiled
-def _follow(table: Table, slot: BranchSlot) -> int:
+@inlined
+def _follow_in_slot(table: Table, slot: BranchSlot) -> int:
+    return _follow(table, slot.params)
+
+
+@inlined
+def _follow(table: Table, branch: Branch) -> int:
     """Answer in the look-ahead: follow the line, and lengthen it by the first option."""
-    branch = slot.params
     line, depth = branch.line, branch.depth
     branch.depth += 1
     if depth == line.size:
@@ -191,4 +216,5 @@ def _follow(table: Table, slot: BranchSlot) -> int:
             options, line.deferred = bit(PASS), line.deferred | bit(depth)
         line.size, line.legal[depth] = depth + 1, table._options
         _take_first(branch, depth, options)
+    branch.passed_over |= (line.deferred >> depth & 1) << table.decision
     return line.answers[depth]

@@ -26,8 +26,7 @@ from sim.game.rng import Rng
 from sim.game.state import LiveGame, Position
 from sim.network.features.blocks import Features
 
-MAX_DEPTH, MAX_STEPS = 60, 1024
-NO_CUT = -1.0
+MAX_DEPTH = 60
 # Afterstates are rated for a choice in a game, for each option worth trying, or for every option.
 TO_CHOOSE, TO_RATE, TO_RATE_ALL = range(3)
 
@@ -49,23 +48,8 @@ class Branch(Record):
     line: Line
     depth: int  # how far the driver has followed it
     first_options: int
+    passed_over: int  # the set of decisions at which it has assumed a pass
     untried: Sets
-
-
-class TraceStep(Record):
-    """This is one afterstate to learn from."""
-
-    cut: float  # if exploring led here, the chance of winning without that; otherwise NO_CUT
-    features: Features
-
-
-class Trace(Record):
-    """These are the afterstates chosen in a training game. The next one is being written."""
-
-    exploration: float  # the share of choices that explore
-    rng: Rng
-    size: int
-    steps: Annotated[Rows[TraceStep], MAX_STEPS + 1]
 
 
 class Afterstates(Record):
@@ -74,13 +58,20 @@ class Afterstates(Record):
     game: BackPointer[LiveGame]  # the one that is asking
     position: BackPointer[Position]
     view: BackPointer[Table]
-    trace: BackPointer[Trace]  # only in training
     purpose: int
 
     best: int  # an option
+    has_rated: bool  # if not, `best` was forced or planned, and the next four are stale
+    best_value: float  # in log-odds
+    top_value: float  # which is higher only after exploring
     rated: int  # the set of options that have `log_odds`
     log_odds: Annotated[Rows[float], KINDS]
 
+    # These serve training.
+    features: BackPointer[Features]  # if set, it gets those of the best afterstate
+    noise: float  # up to this much is added to each afterstate's log-odds
+    avoided: float  # with noise, the afterstates that have these log-odds come last
+    rng: Rng
     # The best line is kept, so that the decisions along it need no ratings of their own.
     plan: Line
     planned_by: BackPointer[Record]  # a network

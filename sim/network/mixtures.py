@@ -44,6 +44,7 @@ HOUSE_RULES |= {
     "any_key_opens_door": 1,
 }
 HOUSE_SHARE = {SOLO: 0.4, BOX: 0.25, HOUSE: 0.25}
+PLAIN_SHARE = 0.5  # of the house mixture has its modules as printed
 INCUBUS_SHARE, HARD_SHARE, CLOSED_SHARE, COUNT_SHARE = 0.15, 0.2, 0.3, 0.1
 COUNTS = {"crossroads": ["dead_ends"], "premonitions": ["happy_dreams"], "oniverse": ["denizens"]}
 COUNTS["dreamcatchers"] = ["lost_dreams", "failsafe_books"]
@@ -73,7 +74,7 @@ def draws(mixture: str, own: Rules, seed: int) -> Iterator[Rules]:
     while True:
         changes = _any_modules(dice) if mixture == BOX else {}
         if mixture == HOUSE:
-            changes = _switched_on(own.modules, dice)
+            changes = _switched_on(own.modules, dice, dice.random() < PLAIN_SHARE)
         if mixture == SOLO and dice.random() < INCUBUS_SHARE:
             changes["incubus"] = dice.choice(INCUBUS_LEVELS[1:])
         if dice.random() < HOUSE_SHARE[mixture]:

@@ -13,7 +13,7 @@ units, each with a row for each feature and then its share of the second layer.
 
 import math
 
-from sim.compiler import cold, compiled, each, inlined, shorts
+from sim.compiler import cold, compiled, each, inlined, is_expanded, shorts
 from sim.compiler.lanes import (
     LANES,
     Lanes,
@@ -28,12 +28,13 @@ from sim.compiler.lanes import (
 from sim.compiler.shorts import WIDTH, Shorts
 from sim.game import zones
 from sim.game.box import Table
-from sim.game.cards import COLOURS, DOORS
+from sim.game.cards import COLOURS
 from sim.network.features.base import describe
 from sim.network.features.blocks import ALWAYS_ACTIVE, WHOLE, Features, Group, feature_count
 from sim.network.handle import Network
 
 CERTAIN = 100.0  # the log-odds of a game that is decided
+DOOMED_CHANCE = 1e-20  # an estimate is lower only once a Door has been discarded
 NEARLY_CERTAIN = 40.0  # from here on, the chance rounds to 1
 SECOND_BIAS, OUTPUT, OUTPUT_BIAS = range(3)
 FIRST_SCALE, SECOND_SCALE = 1024, 4096  # what 1 becomes in each layer's whole numbers
@@ -171,15 +172,16 @@ def _second_units_by_integers(network: Network, features: Features) -> Lanes:
 @inlined
 def is_doomed(table: Table) -> bool:
     """Return whether a Door has been discarded, so that the game cannot be won."""
-    return (zones.kinds_in(table.discards) | zones.kinds_in(table.removed)) & DOORS != 0
+    removed = zones.doors_in(table.removed) if is_expanded(table) else 0
+    return zones.doors_in(table.discards) | removed != 0
 
 
 @compiled
-def log_odds(network: Network, table: Table, features: Features) -> float:
+def log_odds(network: Network, table: Table, passed_over: int, features: Features) -> float:
     """Return the log-odds of winning from a table, and leave its active features in `features`."""
     if table.won:
         return CERTAIN
-    describe(table, features)
+    describe(table, passed_over, features)
     if network._integers:
         units = _second_units_by_integers(network, features)
     else:

@@ -28,9 +28,9 @@ from sim.game.expansions.book import (
     SWAP_GOAL_WITH,
 )
 from sim.game.expansions.coop import DRAFT, SWAP_GIVE
-from sim.game.expansions.dreamcatchers import USE_FAILSAFE
+from sim.game.expansions.dreamcatchers import FREE_CATCHER, USE_FAILSAFE
 from sim.game.expansions.oniverse import TRADE_TAKE, USE_DENIZEN
-from sim.game.expansions.premonitions import PURGE
+from sim.game.expansions.premonitions import HAPPY_DREAM, PURGE
 from sim.game.state import choice_at, option_for
 
 # A line that comes to one of these ends there, so that cards are placed one at a time.
@@ -46,7 +46,8 @@ SHORTLISTED = PICKS_FROM_SEEN | sum(
 def is_deferred(table: Table) -> bool:
     """Return whether a line passes here. It never does at a spell that makes a choice pay."""
     is_answer = table.decision == CAST_SPELL and table.occasion != BEFORE_REFILL
-    return is_in(table.decision, DEFERRED) and not is_answer
+    is_after_fetch = table.decision == FREE_CATCHER and table.drawn == HAPPY_DREAM
+    return (is_in(table.decision, DEFERRED) and not is_answer) or is_after_fetch
 
 
 @inlined

@@ -39,7 +39,8 @@ MAX_WEIGHT = 1e6  # so that no product of the three layers overflows a 32-bit fl
 # A second unit's weights, summed without their signs. The 32-bit sums have room for twice this
 # times the usual input, which is under 2.
 MAX_SECOND_SUM = 128
-FIRST_NOISE = 0.04
+LARGEST_SUM = LARGEST / FIRST_SCALE
+FIRST_NOISE = 0.08
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,15 +87,18 @@ class Weights:
     def _stored_arrays(self) -> dict[str, Lanes]:
         return {name: one for name, one in self.arrays.items() if one.any() or name not in SHAPES}
 
+    def largest_sums(self) -> Lanes:
+        """Return how far from 0 each hidden unit can get, with one feature of every block."""
+        blocks = [one.reshape(-1, self.units) for one in split(self.first_layer, SHAPES).values()]
+        highest = sum(one.max(axis=0, initial=0) for one in blocks)
+        return np.asarray(np.maximum(highest, -sum(one.min(axis=0, initial=0) for one in blocks)))
+
     @cached_property
     def fits_integers(self) -> bool:
         """Return whether 16 bits can hold its sums. If not, it plays in floats, more slowly."""
-        blocks = [one.reshape(-1, self.units) for one in split(self.first_layer, SHAPES).values()]
-        highest = sum(one.max(axis=0, initial=0) for one in blocks)
-        lowest = sum(one.min(axis=0, initial=0) for one in blocks)
         second = np.abs(self.second_layer)
         return bool(
-            max(np.max(highest), -np.min(lowest)) * FIRST_SCALE < LARGEST
+            self.largest_sums().max() < LARGEST_SUM
             and second.max() * SECOND_SCALE < LARGEST
             and second.sum(axis=0).max() < MAX_SECOND_SUM
         )
@@ -105,11 +109,15 @@ class Weights:
         parts = -(-self.units // WIDTH)
         room = aligned_zeros(parts * PART_ROWS * SHORTS_BYTES // (LANES * FLOAT_BYTES))
         integers = room.view(np.int16).reshape(parts, -1, WIDTH)
+        self.quantize(integers)
+        return integers
+
+    def quantize(self, integers: Shorts) -> None:
+        """Bring both layers in `integers` up to date."""
         for part, rows in enumerate(integers):
             first = self.first_layer[:, part * WIDTH : (part + 1) * WIDTH]
             rows[:FEATURES, : first.shape[1]] = _rounded(first, FIRST_SCALE)
         self.round_second_layer(integers)
-        return integers
 
     def round_second_layer(self, integers: Shorts) -> None:
         """Bring the second layer in `integers` up to date."""
@@ -168,7 +176,7 @@ def untrained(rules: Rules, units: int, seed: int) -> Weights:
     for rows in (weights.arrays["hand"], weights.arrays["run"]):
         for axis, size in enumerate(rows.shape[:-1]):  # features that share a value begin alike
             rows.swapaxes(axis, -2)[:] += random.normal(0, FIRST_NOISE, (size, units))
-    weights.second_layer[:] = random.normal(0, units**-0.5, (units, LANES))
+    weights.second_layer[:] = random.normal(0, units**-0.5 / 2, (units, LANES))
     weights.arrays["output_layer"][OUTPUT] = random.normal(0, LANES**-0.5, LANES)
     return weights
 

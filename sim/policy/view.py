@@ -165,7 +165,7 @@ class View(Table):
         return f"<View turn {self.turn}; hand {hand}; Doors {doors}; deck {self.deck_size}>"
 
 
-unchecked, _as_view = facade(View, Table)  # our own code's indices need no checks
+unchecked, as_view = facade(View, Table)  # our own code's indices need no checks
 _as_scratch, _ = facade(Record, Scratch)
 
 
@@ -229,7 +229,7 @@ def _copy(view: View) -> Table:
     return Table.copy_of(view)
 
 
-@compiles_as(_as_view)
+@compiles_as(as_view)
 def _seal(table: Table) -> View:
     """Return a table as a read-only view."""
     return View.copy_of(table)

@@ -20,7 +20,7 @@ from sim.output.folder import ALTERED, CHECKPOINTS, GAMES, Folder
 
 Arrays = dict[str, NDArray[Any]]
 
-SAVE_SECONDS = 4.0
+SAVE_SECONDS, QUICK_SAVE_SECONDS = 4.0, 0.1  # the pause grows with any longer time to save
 MOST_REFUSALS = 15  # in a row; after a minute, it is no virus scanner that holds the file
 ROWS = f"{CHECKPOINTS}/{GAMES}"
 
@@ -30,7 +30,7 @@ class Checkpoints:
 
     def __init__(self, folder: Folder | None = None) -> None:
         self.folder = folder
-        self.seconds_saving = 0.0
+        self.seconds_saving = self._last_save_took = 0.0
         self._last_save = time.monotonic()
         self._rows: BinaryIO | None = None
         self._refusals = Counter[str]()
@@ -38,7 +38,8 @@ class Checkpoints:
 
     def is_due(self) -> bool:
         """Return whether there is a folder, and the last save was long enough ago."""
-        return bool(self.folder) and time.monotonic() - self._last_save >= SAVE_SECONDS
+        pause = SAVE_SECONDS * max(self._last_save_took / QUICK_SAVE_SECONDS, 1)
+        return bool(self.folder) and time.monotonic() - self._last_save >= pause
 
     def save(self, name: str, arrays: Mapping[str, Any]) -> None:
         """Replace a checkpoint, once the rows that it counts are safely on disk."""
@@ -53,7 +54,8 @@ class Checkpoints:
         np.savez(content, **arrays)
         self.write(f"{name}.npz", content.getvalue())
         self._last_save = time.monotonic()
-        self.seconds_saving += self._last_save - began
+        self._last_save_took = self._last_save - began
+        self.seconds_saving += self._last_save_took
 
     def write(self, name: str, content: bytes) -> None:
         """Write a file among the checkpoints. If it is refused, the next checkpoint tries again."""

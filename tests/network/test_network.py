@@ -18,8 +18,10 @@ from sim.network import weights as stored
 from sim.network.features.base import describe
 from sim.network.features.blocks import Features
 from sim.network.model import FEATURES
+from sim.network.training import luck, upkeep
 from sim.network.training import trainer as training
-from sim.network.training.trainer import STEP_GAMES, TRACE_DECAY, Trainer
+from sim.network.training.learning import TRACE_DECAY
+from sim.network.training.trainer import STEP_GAMES, Trainer
 from sim.network.weights import untrained
 from tests.support import FIXTURES
 from tests.support.command import csvs, onirim, refusal
@@ -39,28 +41,33 @@ def log_odds(vectors, units, groups):
     return np.maximum(pooled @ second + last[0], 0) @ last[1] + last[2].sum()
 
 
+def one_by_one(tasks):
+    return [task() for task in tasks]
+
+
 def test_the_gradient_matches_finite_differences():
     units, random = 2 * LANES, np.random.default_rng(1)
     weights = untrained(sim.Rules(**EASY), units, seed=1)
     weights.vectors[:] += random.normal(0, 0.02, weights.vectors.shape)  # the biases too
-    trainer = Trainer(weights, seed=1, games=64)
+    trainer = Trainer(weights, seed=1, games=64, is_new=True)
     learner = trainer._learners[0]
-    learner.games, learner.trace.exploration = 1, 0
-    trainer.play(lambda tasks: [task() for task in tasks])
-    path = [
-        [list(group.active)[: group.size] for group in step.features.groups]
-        for step in learner.trace.steps[: learner.trace.size]
-    ]
+    learner.games, learner.episode.exploration, learner.least_error, learner.luck.rate = 1, 0, 0, 0
+    trainer._play(one_by_one, 0)
+    steps = learner.episode.steps[: learner.episode.size]
+    path = [[list(group.active)[: group.size] for group in one.features.groups] for one in steps]
     assert len(path) > 5
 
     def forecasts(vectors):
         return np.array([log_odds(vectors, units, groups) for groups in path])
 
     vectors = weights.vectors.astype(float)
-    end = learner.base_driver.game.table
-    targets = [end.door_count / 4]  # at first, the whole reward is for Doors
-    for odds in forecasts(vectors)[:0:-1]:
-        targets.insert(0, TRACE_DECAY * targets[0] + (1 - TRACE_DECAY) / (1 + np.exp(-odds)))
+    later = target = learner.base_actor.driver.game.table.door_count / 4  # at first, Doors count
+    errors = []
+    for step in reversed(steps):
+        target = later + (TRACE_DECAY if len(step.drawn) else 1) * (target - later)
+        errors.insert(0, (step.estimate - target) * (0 < step.estimate < 1))
+        later = step.estimate
+    targets = 1 / (1 + np.exp(-forecasts(vectors))) - errors
 
     def cross_entropy(vectors):
         odds = forecasts(vectors)
@@ -77,6 +84,43 @@ def test_the_gradient_matches_finite_differences():
 
 
 @pytest.mark.slow
+@pytest.mark.parametrize("rules", ["base", "oniverse+glyphs"])
+def test_the_luck_of_a_draw_averages_zero_whatever_the_model(rules):
+    weights = sim.strategy("learned").policies["play"].weights(sim.rules(rules))
+    trainer = Trainer(weights, 1, 400 * STEP_GAMES, sim.rules(rules))
+    trainer._learners.pop()
+    (learner,), totals = trainer._learners, []
+    learner.games, learner.luck.rate = 1, 0
+    trainer._luck[0][:] = np.random.default_rng(1).normal(0, 1, LANES)
+    for game in range(120):
+        trainer._play(one_by_one, game)
+        steps = learner.episode.steps[: learner.episode.size]
+        for step in (one for one in steps if len(one.drawn)):
+            for card in step.drawn:  # learning has taken them out
+                step.unseen[card] += 1
+            step.estimate = 0.5
+            totals.append(luck.luck_in(learner.luck, step, 0))
+    assert abs(np.mean(totals)) < 3 * np.std(totals) / len(totals) ** 0.5 > 0
+
+
+def test_upkeep_changes_no_estimate():
+    weights, random = stored.load(SOLO), np.random.default_rng(1)
+    weights.first_layer[:, :3] = weights.second_layer[:, :2] = 0
+    weights.arrays["output_layer"][0, :2] = 0
+    weights.first_layer[:, 5] *= 8
+    activity = random.uniform(1, 100, (weights.units // LANES + 2, LANES)).astype(np.float32)
+    activity[0, :3] = activity[-2, :2] = 0
+    positions = [[random.integers(2000, size=5) for _ in range(5)] for _ in range(20)]
+    before = [log_odds(weights.vectors, weights.units, groups) for groups in positions]
+    upkeep.replace_dead_units(weights, activity, random)
+    assert weights.first_layer[:, :3].any(axis=0).all()
+    upkeep.shrink_large_units(weights)
+    upkeep.sort_units(weights, activity)
+    after = [log_odds(weights.vectors, weights.units, groups) for groups in positions]
+    assert after == pytest.approx(before, abs=1e-3)
+    assert weights.fits_integers
+
+
 def test_it_learns_an_easy_variant_and_run_takes_the_result(monkeypatch):
     options = {"units": 32, "test_games": 1000, "seed": 1, "rules": EASY, "progress": False}
     result = sim.train(games=20_000, out="mine", **options)
@@ -216,7 +260,7 @@ def test_whole_numbers_rate_a_position_as_the_floats_do():
     weights, game = stored.load(FILES[-1]), sim.Game("all", seed=1)
     for _ in range(60):
         features, view = Features.new(), game.view
-        describe(view, features)
+        describe(view, 0, features)
         groups = [list(group.active)[: group.size] for group in features.groups]
         exact = log_odds(weights.vectors.astype(float), weights.units, groups)
         assert weights.network(True).log_odds(view) == pytest.approx(exact, abs=0.03)
@@ -278,7 +322,7 @@ def test_weights_beyond_16_bits_rate_positions_rightly(first, lift, second, last
     game = sim.Game(seed=1)
     for _ in range(20):
         features, view = Features.new(), game.view
-        describe(view, features)
+        describe(view, 0, features)
         groups = [list(group.active)[: group.size] for group in features.groups]
         exact = log_odds(weights.vectors.astype(float), weights.units, groups)
         assert weights.network(True).log_odds(view) == pytest.approx(exact, abs=0.03)

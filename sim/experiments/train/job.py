@@ -24,8 +24,8 @@ from sim.jobs.result import Result, run_objects
 from sim.jobs.tables import records
 from sim.network import mixtures
 from sim.network import weights as stored
-from sim.network.training.selfplay import BINS
-from sim.network.training.trainer import STEP_GAMES, Trainer
+from sim.network.training.learning import BINS
+from sim.network.training.trainer import COUNTED_GAMES, STEP_GAMES, Trainer
 from sim.network.weights import Weights, untrained
 from sim.plugins import resolve
 from sim.plugins.strategy import Strategy
@@ -103,7 +103,12 @@ def work(
     words = ["train", "-n", str(games), *origin, "--seed", str(seed), *rule_options(rules)]
     history: dict[str, Any] = {"command": parsing.command(*words), "seed": seed, "games": games}
     history["started_from"] = first.history or None
-    trainer = Trainer(first.copy(rules=rules, mixture=mix), private_seed(seed, 0), games)
+    knew_only_solo = (
+        first.mixture != mixtures.BOX and mixtures.nearest(first.rules) == mixtures.SOLO
+    )
+    is_new = not start or (knew_only_solo and mixtures.nearest(rules) == mixtures.BOX)
+    onward = first.copy(rules=rules, mixture=mix)
+    trainer = Trainer(onward, private_seed(seed, 0), games, is_new=is_new)
     trained, wins = train_to_end(session, trainer, history)
 
     cells, pairs = verdicts.against_start(
@@ -129,9 +134,9 @@ def _player(weights: Weights, name: str) -> Strategy:
 
 
 def _learning_curve(wins: NDArray[np.int64], steps: int) -> pd.DataFrame:
-    """Return the win rate in each stretch of the training."""
+    """Return the win rate in each stretch of the training, of the games with no forced mistakes."""
     ends = -(-np.arange(1, len(wins) + 1) * steps // len(wins)) * STEP_GAMES
-    points = zip(ends, wins, np.diff(ends, prepend=0), strict=True)
+    points = zip(ends, wins, np.diff(ends, prepend=0) * COUNTED_GAMES // STEP_GAMES, strict=True)
     return pd.DataFrame(
         {"games": end} | intervals.wilson(int(won), int(played)).columns("win_rate")
         for end, won, played in points
@@ -146,7 +151,7 @@ def _calibration(
     with session.local_threads() as threads:
         while judge.steps_done < judge.steps:
             interrupts.check()
-            judge.play(threads.run_all)
+            judge.step(threads.run_all)
     return pd.DataFrame(
         {"band_from": band / BINS, "forecast": expected / count, "positions": int(count)}
         | intervals.wilson(wins, count).columns("win_rate")

@@ -6,6 +6,7 @@ from sim.compiler import (
     Row,
     compiled,
     copy_bytes,
+    each,
     hook,
     inlined,
     is_expanded,
@@ -39,11 +40,12 @@ from sim.game.expansions.crossroads import DEAD_END
 from sim.game.expansions.dreamcatchers import LOST_DREAM
 from sim.game.expansions.oniverse import COPIES_OF_EACH, DENIZENS, KINDS_OF_DENIZEN
 from sim.game.expansions.premonitions import HAPPY_DREAM, PURGE
-from sim.game.zones import ACTION_DUE, NEW_HAND_DUE, PROPHECY_DUE, Counts, Settings
+from sim.game.zones import ACTION_DUE, NEW_HAND_DUE, PROPHECY_DUE, REVEAL_DUE, Counts, Settings
 from sim.network.features.blocks import WHOLE, Features, Group, block
 
-KNOWN_DEPTH = 5
+KNOWN_DEPTH, LAST_CARDS = 5, 16
 ORDERING, PURGING, DRAFTING, MOMENTS = range(ACTION_DUE + 1, ACTION_DUE + 5)
+COUNT_BITS = 4
 RUN_STATES = 6  # 1 to 3 cards missing from a colour's run; or no run, and a series of 2 to 4
 _KINDS = [bit(NIGHTMARE), DOORS, KEYS, bit(LOST_DREAM), bit(HAPPY_DREAM), DENIZENS, bit(DEAD_END)]
 _KINDS += [bit(NO_CARD), -1]
@@ -62,6 +64,10 @@ MOONS_AND_KEYS_LEFT = block("moons_and_keys_left", 4, 8, 7)
 DOORS_LEFT = block("doors_left", 5, 5, 2)  # in the deck; and whether a Key that fits is held
 RUN = block("run", 3, RUN_STATES, 4, 8)  # the last symbol; which symbols are held
 KNOWN = block("known", 2, KNOWN_DEPTH + 1, 6)  # depth, or not yet placed; symbol
+# For a colour that has known cards, as if the hand held them already.
+COMING = block("coming", 3, 4, 3, 3)
+COMING_RUN = block("coming_run", 2, RUN_STATES, 4, 8)
+COMING_DOOR = block("coming_door", 3, KNOWN_DEPTH + 1, 3)  # no Key; a known one; one held
 # For the whole.
 CARDS_LEFT = block("cards_left", 112)
 NIGHTMARES_LEFT = block("nightmares_left", 26, 4)  # and Keys held
@@ -69,6 +75,8 @@ PACE = block("pace", 15, 26)  # Doors missing; cards left
 KEYS_LEFT = block("keys_left", 24)
 MOMENT = block("moment", MOMENTS, 7, 3)  # empty places; Limbo empty, with Doors, with Nightmares
 KNOWN_KIND = block("known_kind", KNOWN_DEPTH + 1, len(_KINDS), 4)  # and what will become of it
+ENDGAME = block("endgame", 5, LAST_CARDS, 4, 3)  # Doors missing; cards left; Nightmares; the run
+PASSED_OVER = block("passed_over", KINDS)  # a decision that is still to come before the next card
 # For the rules that are not the base game's.
 HAND_SIZE = block("hand_size", 9)
 PROPHECY_SIZE = block("prophecy_size", 9)
@@ -93,9 +101,14 @@ def describe_module(table: Table, hand: Row, features: Features) -> None:
     """Add the features of a module that is in play."""
 
 
+@hook(Combine.NOTHING, "rules")
+def describe_known_card(table: Table, card: int, depth: int, features: Features) -> None:
+    """Add a module's features for a card that lies at a known depth, or is not yet placed."""
+
+
 @compiled
-def describe(table: Table, features: Features) -> None:
-    """Fill `features` with those that are active in a position."""
+def describe(table: Table, passed_over: int, features: Features) -> None:
+    """Fill `features` for a position, reached by assuming a pass at a set of decisions."""
     hand = table.hand
     if is_expanded(table) and len(table.side.stored):
         hand = _with_stored_cards(table, new_hand(table).cards)
@@ -103,10 +116,10 @@ def describe(table: Table, features: Features) -> None:
         _describe_colour(table, hand, colour, features.groups[colour])
     _describe_whole(table, hand, features.groups[WHOLE])
     _describe_rules(table, features.groups[WHOLE])
-    for depth in range(min(len(table.top), KNOWN_DEPTH)):
-        _describe_known(table, table.top.items[depth], depth, features)
-    for card in table.seen:
-        _describe_known(table, card, KNOWN_DEPTH, features)
+    if len(table.top) + len(table.seen):
+        _describe_known(table, hand, features)
+    for decision in each(passed_over if is_expanded(table) else 0):
+        features.groups[WHOLE].add(PASSED_OVER, (decision,))
     describe_module(table, hand, features)
 
 
@@ -197,6 +210,9 @@ def _describe_whole(table: Table, hand: Row, group: Group) -> None:
     group.add(PACE, (table.rules.doors_to_win - table.door_count, spare >> 2))
     group.add(KEYS_LEFT, (zones.keys_in(table.deck),))
     group.add(MOMENT, (_moment(table), empty, limbo))
+    if spare < LAST_CARDS:
+        run = table.run * (own_need(table, table.run_colour) > 0)
+        group.add(ENDGAME, (table.rules.doors_to_win - table.door_count, spare, nightmares, run))
 
 
 @inlined
@@ -224,12 +240,38 @@ def _describe_rules(table: Table, group: Group) -> None:
         group.add(ANY_KEY, (0,))
 
 
-@compiled
-def _describe_known(table: Table, card: int, depth: int, features: Features) -> None:
-    """Add a card that is known to lie at some depth, or is seen and not yet placed."""
-    if colour_of(card) < WILD:
-        needed = own_need(table, colour_of(card))
-        features.groups[colour_of(card)].add(KNOWN, (needed, depth, symbol_of(card)))
+@inlined
+def _describe_known(table: Table, hand: Row, features: Features) -> None:
+    """Add the cards that are known to lie on top, and those that are seen but not yet placed."""
     is_looked_at = NEW_HAND_DUE < table.pending < ACTION_DUE or _moment(table) == PURGING
     fate = PROPHECY_DUE if is_looked_at else table.pending * (table.pending != ACTION_DUE)
-    features.groups[WHOLE].add(KNOWN_KIND, (depth, KIND_OF[card], fate))
+    placed, coming, keys = min(len(table.top), KNOWN_DEPTH), 0, 0
+    for place in range(placed + len(table.seen)):
+        card = table.top.items[place] if place < placed else table.seen.items[place - placed]
+        depth, colour = place if place < placed else KNOWN_DEPTH, colour_of(card)
+        features.groups[WHOLE].add(KNOWN_KIND, (depth, KIND_OF[card], fate))
+        describe_known_card(table, card, depth, features)
+        if colour < WILD:
+            group, needed = features.groups[colour], own_need(table, colour)
+            group.add(KNOWN, (needed, depth, symbol_of(card)))
+            if symbol_of(card) == DOOR:
+                key = card_of(colour, KEY)
+                group.add(COMING_DOOR, (needed, depth, 2 if hand[key] else 1 * is_in(key, keys)))
+            keys |= bit(card)
+            coming += (symbol_of(card) <= KEY) << COUNT_BITS * (4 * colour + (card & 3))
+    for colour in range(len(COLOURS) * (fate != REVEAL_DUE)):
+        counts = coming >> COUNT_BITS * 4 * colour & 0xFFF
+        if counts:
+            _describe_coming(table, hand, colour, counts, features.groups[colour])
+
+
+@inlined
+def _describe_coming(table: Table, hand: Row, colour: int, counts: int, group: Group) -> None:
+    """Add a colour's hand with its known cards, whose counts are packed by symbol."""
+    suns = hand[card_of(colour, SUN)] + (counts & 15)
+    moons = hand[card_of(colour, MOON)] + (counts >> COUNT_BITS * MOON & 15)
+    keys = hand[card_of(colour, KEY)] + (counts >> COUNT_BITS * KEY)
+    needed = own_need(table, colour)
+    run = run_state(table.rules, table.run, table.run_colour, colour)
+    group.add(COMING, (needed, suns, moons, keys))
+    group.add(COMING_RUN, (needed, run, table.last_symbol, symbols_held(suns, moons, keys)))

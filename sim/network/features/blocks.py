@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from sim.compiler import Record, Rows, Short, inlined
 from sim.game.cards import COLOURS
 
-ALWAYS_ACTIVE, MOST_ACTIVE = 5, 92  # features in a group
+ALWAYS_ACTIVE, MOST_ACTIVE = 5, 124  # features in a group
 WHOLE = len(COLOURS)  # the group after the colours'
 AXES = 4
 
@@ -51,8 +51,8 @@ class Group(Record):
         padded = values + (0, 0, 0)  # noqa: RUF005  # numba cannot unpack into a tuple
         index = min(padded[0], width - 1) * height + min(padded[1], height - 1)
         index = (index * depth + min(padded[2], depth - 1)) * layers + min(padded[3], layers - 1)
-        self.active[self.size] = first + index
-        self.size += 1
+        size = self.size  # read once, since the compiler fears that the next store changes it
+        self.active[size], self.size = first + index, size + 1
 
 
 class Features(Record):

@@ -1,7 +1,7 @@
 """These are the features that co-op, the expansions and the Incubus add, each with its blocks."""
 
 from sim.compiler import Row, compiled, count_bits, each, handles, inlined, lowest_bit
-from sim.game import zones
+from sim.game import moves, zones
 from sim.game.box import Table
 from sim.game.cards import (
     COLOURS,
@@ -44,8 +44,10 @@ from sim.game.expansions.premonitions import (
 from sim.game.expansions.towers import LEFT, RIGHT, TOWERS
 from sim.game.zones import HARD
 from sim.network.features.base import (
+    KNOWN_DEPTH,
     RUN_STATES,
     denizens_left,
+    describe_known_card,
     describe_module,
     need,
     own_need,
@@ -83,6 +85,18 @@ def _describe_partner(table: Table, hand: Row, features: Features) -> None:
     features.groups[WHOLE].add(PARTNER, (1 * rules.open_hands, own_total, their_total, keys))
 
 
+PARTNERS_KNOWN = block("partners_known", 2, KNOWN_DEPTH + 1, 6, 3)  # and empty places in the hand
+
+
+@coop.MODULE.at(describe_known_card)
+def _describe_known_for_partner(table: Table, card: int, depth: int, features: Features) -> None:
+    colour = colour_of(card)
+    if colour < WILD:
+        their = need(table.rules, table.partner.doors[colour], table.doors[colour])
+        empty = max(table.rules.hand_size - table.cards_in_hand, 0)
+        features.groups[colour].add(PARTNERS_KNOWN, (their, depth, symbol_of(card), empty))
+
+
 GLYPHS = block("glyphs", 4, 3, 3, 2)  # need; held; in the deck; whether a Glyph may be played
 
 
@@ -118,6 +132,9 @@ TOWERS_OF_COLOUR = block("towers_of_colour", 2, 3, 4, 4)
 TOWER_ROW = block("tower_row", FOUR + 1, 3, 4, 2)  # best stretch; what the hand adds; others; hard
 TOWER_EDGES = block("tower_edges", FOUR, 4, 4)
 TOWER_AT_STAKE = block("tower_at_stake", FOUR + 1)
+TOWER_PACE = block("tower_pace", FOUR + 1, 8, 12)  # Nightmares left; cards left
+TOWERS_HELD = block("towers_held", FOUR + 1, 4, 3)  # all of them; those of a missing colour
+KNOWN_TOWER = block("known_tower", KNOWN_DEPTH + 1, 3)  # of no use; of a missing colour; it fits
 
 
 @compiled
@@ -175,6 +192,8 @@ def _describe_towers(table: Table, hand: Row, features: Features) -> None:
     is_hard = table.rules.towers - 1
     more = _towers_to_add(held & others, left, right)
     whole.add(TOWER_ROW, (length, more, len(row) - length, is_hard))
+    whole.add(TOWER_PACE, (length, table.deck[NIGHTMARE], table.deck_size >> 3))
+    whole.add(TOWERS_HELD, (length, count_bits(held), count_bits(held & others)))
     if 0 < length < FOUR:
         on_left = _edge(row.items[0], towers.LEFT_SUNS, towers.LEFT_MOONS)
         on_right = _edge(row.items[len(row) - 1], towers.RIGHT_SUNS, towers.RIGHT_MOONS)
@@ -183,19 +202,44 @@ def _describe_towers(table: Table, hand: Row, features: Features) -> None:
         whole.add(TOWER_AT_STAKE, (length,))
 
 
+@towers.MODULE.at(describe_known_card)
+def _describe_known_tower(table: Table, card: int, depth: int, features: Features) -> None:
+    if is_in(card, TOWERS):
+        _, others, left, right = best_stretch(table)
+        use = is_in(card, others) + is_in(card, left | right)
+        features.groups[colour_of(card)].add(KNOWN_TOWER, (depth, use))
+
+
 NO_PLACE = 8
 GOALS = block("goals", NO_PLACE + 1, NO_PLACE + 1)  # a colour's first two among the open Goals
+GOAL_AND_RUN = block("goal_and_run", 4, RUN_STATES, 8, 2)  # symbols held; a swap can be paid
+KNOWN_GOAL = block("known_goal", KNOWN_DEPTH + 1, 3, 2, 2)  # a known Door's Goal; Key; swap
 DISCARDS = block("discards", 2, 26)  # hard; cards to pay with
 
 
 @book.MODULE.at(describe_module)
 def _describe_goals(table: Table, hand: Row, features: Features) -> None:
+    can_swap = 1 * (table.discard_count >= table.spell_cost(book.PLANNING))
     for colour in range(FOUR):
         places = table._goals_of(colour) >> table.door_count  # the met ones lead the row
         later = places & (places - 1)
         first, second = lowest_bit(places | bit(NO_PLACE)), lowest_bit(later | bit(NO_PLACE))
         features.groups[colour].add(GOALS, (first, second))
+        run = run_state(table.rules, table.run, table.run_colour, colour)
+        sun, moon, key = card_of(colour, SUN), card_of(colour, MOON), card_of(colour, KEY)
+        held = symbols_held(hand[sun], hand[moon], hand[key])
+        place = min(first, 2) if places else 3
+        features.groups[colour].add(GOAL_AND_RUN, (place, run, held, can_swap))
     features.groups[WHOLE].add(DISCARDS, (1 * (table.rules.book == HARD), table.discard_count))
+
+
+@book.MODULE.at(describe_known_card)
+def _describe_known_goal(table: Table, card: int, depth: int, features: Features) -> None:
+    if symbol_of(card) == DOOR:
+        place = lowest_bit(table._goals_of(colour_of(card)) >> table.door_count | bit(NO_PLACE))
+        has_key = 1 * (moves.keys_that_open(table, card) != 0)
+        can_swap = 1 * (table.discard_count >= table.spell_cost(book.PLANNING))
+        features.groups[WHOLE].add(KNOWN_GOAL, (depth, place, has_key, can_swap))
 
 
 # A colour's own Premonition; its Doors; whether a pair, and every colour, is face up.
@@ -242,9 +286,22 @@ def _describe_oniverse(table: Table, hand: Row, features: Features) -> None:
             whole.add(STORED, (is_own, symbol_of(card)))
 
 
+KNOWN_DENIZEN = block("known_denizen", KINDS_OF_DENIZEN)
+
+
+@oniverse.MODULE.at(describe_known_card)
+def _describe_known_denizen(table: Table, card: int, depth: int, features: Features) -> None:
+    if is_in(card, oniverse.DENIZENS):
+        features.groups[WHOLE].add(KNOWN_DENIZEN, (card - oniverse.ARCHITECT,))
+
+
 DOORS_CAUGHT = block("doors_caught", 3, 3)  # apart from Lost Dreams, and with them
 CATCHERS = block("catchers", 5, 5, 2, 5)  # left; empty; whether Limbo needs one; Failsafe Books
 DREAMS_MISSING = block("dreams_missing", 7, 2, 5)  # one in Limbo; catchers that hold none
+DREAM_PACE = block("dream_pace", 5, 5, 20)  # Lost Dreams and Doors missing; cards left
+CATCHER_ROOM = block("catcher_room", 5, 5, 8, 3)  # missing; empty; Doors in the deck; Books
+LIMBO = block("limbo", 3, 3, 2, 3)  # its Lost Dreams, Doors and Nightmares; empty catchers
+CAUGHT_RUN = block("caught_run", 3, RUN_STATES, 2)  # of a colour with a Door on a catcher
 CATCHER = block("catcher", 3, 3, 3, 2)  # Lost Dreams, Doors, Nightmares, others
 
 
@@ -272,9 +329,18 @@ def _describe_catchers(table: Table, hand: Row, features: Features) -> None:
                     with_dreams + caught * (dreams > 0),
                 )
     for colour in range(FOUR):
-        features.groups[colour].add(
-            DOORS_CAUGHT, (apart >> 8 * colour & 255, with_dreams >> 8 * colour & 255)
-        )
+        alone, beside = apart >> 8 * colour & 255, with_dreams >> 8 * colour & 255
+        features.groups[colour].add(DOORS_CAUGHT, (alone, beside))
+        if alone + beside:
+            run = run_state(table.rules, table.run, table.run_colour, colour)
+            features.groups[colour].add(CAUGHT_RUN, (alone, run, beside))
+    doors_missing, limbo = table.rules.doors_to_win - table.door_count, table.limbo
+    whole.add(DREAM_PACE, (missing, doors_missing, table.deck_size >> 2))
+    doors = zones.count_of(table.deck, DOORS)
+    whole.add(CATCHER_ROOM, (missing, empty, doors, table.failsafe_books))
+    if table._in_limbo:
+        doors = zones.count_of(limbo, DOORS)
+        whole.add(LIMBO, (limbo[LOST_DREAM], doors, limbo[NIGHTMARE], empty))
     whole.add(CATCHERS, (left, empty, 1 * (table._in_limbo != 0), table.failsafe_books))
     whole.add(DREAMS_MISSING, (missing, table.limbo[LOST_DREAM], without_dreams))
 
@@ -290,16 +356,20 @@ def _describe_incubus(table: Table, hand: Row, features: Features) -> None:
 
 DOORS_BELOW = block("doors_below", 3)
 BOTTOM = block("bottom", 8, 4, 3)  # cards; the Nightmares and Keys among them
+DREAMS_BELOW = block("dreams_below", 3, 3)  # Lost Dreams and Happy Dreams
 
 
 @handles(describe_module, "_has_modules")
 def _describe_bottom(table: Table, hand: Row, features: Features) -> None:
     if not len(table.bottom):
         return
-    nightmares = keys = doors = 0
+    nightmares = keys = doors = lost = happy = 0
     for card in table.bottom:
         nightmares, keys = nightmares + (card == NIGHTMARE), keys + (symbol_of(card) == KEY)
         doors += (symbol_of(card) == DOOR) << 8 * colour_of(card)
+        lost, happy = lost + (card == LOST_DREAM), happy + (card == HAPPY_DREAM)
+    if lost + happy:
+        features.groups[WHOLE].add(DREAMS_BELOW, (lost, happy))
     features.groups[WHOLE].add(BOTTOM, (len(table.bottom) // 4, nightmares, keys))
     for colour in range(FOUR):
         if doors >> 8 * colour & 255:

@@ -1,165 +1,217 @@
-"""This module plays games with the network, and works out by TD(λ) how its weights should move."""
+"""This module plays a training game, and keeps what there is to learn from it.
 
+At some decisions a rival to the chosen line is played too, up to the next turn and with the same
+deck. Luck then nearly cancels between the two, so their difference shows which was better.
+"""
+
+import math
 from functools import cache
 from typing import Annotated
 
-from sim.compiler import Code, Pointer, Record, Rows, compiled, each, inlined, program
-from sim.compiler.lanes import (
-    LANES,
-    Lanes,
-    Vectors,
-    active_lanes,
-    add_to,
-    broadcast,
-    in_memory,
-    load,
-    where_positive,
+from sim.compiler import (
+    NULL,
+    BackPointer,
+    Code,
+    Pile,
+    Pointer,
+    Record,
+    Row,
+    Rows,
+    compiled,
+    copy_bytes,
+    inlined,
+    lowest_bit,
+    program,
+    write_word,
 )
+from sim.game import zones
 from sim.game.box import Table
-from sim.game.cards import COLOURS
-from sim.game.driver import NO_LIMIT, Driver
-from sim.game.outcome import WON
-from sim.game.rng import branch
-from sim.game.state import LiveGame, PolicySlot, State
-from sim.network import model
-from sim.network.features.blocks import WHOLE, Features, Group
-from sim.network.features.expansions import best_stretch
-from sim.network.handle import NO_CUT, TO_CHOOSE, Afterstates, Network, Trace, chance
-from sim.network.model import OUTPUT, OUTPUT_BIAS, SECOND_BIAS, last_vectors, second_layer
+from sim.game.cards import KINDS, bit, is_in
+from sim.game.driver import NO_LIMIT, Driver, new_driver
+from sim.game.expansions.oniverse import ARCHITECT, DENIZENS
+from sim.game.rng import Rng, branch
+from sim.game.state import RING, LiveGame, PolicySlot, State, copy_position
+from sim.game.zones import Counts
+from sim.network.afterstates import new_afterstates
+from sim.network.features.base import denizens_left
+from sim.network.features.blocks import Features
+from sim.network.handle import MAX_DEPTH, TO_CHOOSE, TO_RATE, Afterstates, Network, chance
+from sim.network.playout import Playout, new_playout
 
+MAX_STEPS = 1024
 EXPLORATION_STREAM = -3
-BINS = 10
-FORECAST_STEPS = 48  # each game gives one forecast, from one of its first so many decisions
+REACH = 2.0  # in log-odds: exploring takes any afterstate about this near the best
+# A rival that will meet other cards than the chosen line, as a reveal does, has more luck left in.
+UNLIKE_WEIGHT = 0.25
 
 
-class Forecasts(Record):
-    """This counts how the games turned out whose forecasts fell in one band."""
+class Drawn(Pile):
+    """These are the first few cards that chance has turned up, in order."""
 
-    games: int
-    wins: int
-    expected_wins: float
+    items: Annotated[Row, 14]
 
 
-class Learner(Record):
-    """A learner plays one shard of a training step, and adds up its gradient."""
+class Step(Record):
+    """This is an afterstate that was chosen, with what chance then brought."""
+
+    estimate: float  # of the chance of winning
+    best: float  # the same for the best afterstate, which is higher only after exploring
+    turn: int
+    pending: int
+    stock_high: int
+    unseen: Counts  # the cards from which the next are drawn, with all Denizens as one kind
+    drawn: Drawn
+    features: Features
+
+
+class Rival(Record):
+    """This is an afterstate that might have been chosen in place of a step."""
+
+    step: int
+    weight: float
+    estimate: float
+    outcome: float  # the chance of winning, once it has been played on to the next turn
+    features: Features
+
+
+class Episode(Record):
+    """This holds one training game, and how it is to be played."""
+
+    exploration: float  # the share of the choices that explore
+    early_exploration: float  # that share, while the deck is larger than `early_until`
+    early_until: int
+    rival_share: float  # of the choices at an even chance; fewer others get a rival
+    rng: Rng
+    size: int
+    steps: Annotated[Rows[Step], MAX_STEPS + 1]
+    rival_count: int
+    rivals: Annotated[Rows[Rival], MAX_STEPS]
+
+
+class Actor(Record):
+    """An actor plays base games, or else all others."""
 
     network: Pointer[Network]
-    second_transposed: Pointer[Vectors]
-    gradient: Pointer[Vectors]
-    base_driver: Pointer[Driver]
-    expanded_driver: Pointer[Driver]
-    openings: Pointer[Rows[State]]  # which the games take in turn
-    opening_count: int
-    first_game: int
-    games: int
-    trace_decay: float  # λ
-    progress_reward: float  # the share of the reward that is for progress, not for the win
-    wins: int
-    calibration: Annotated[Rows[Forecasts], BINS]
-    trace: Trace
+    episode: BackPointer[Episode]
+    driver: Pointer[Driver]
+    afterstates: Pointer[Afterstates]
+    playout: Pointer[Playout]  # for the rivals
 
 
-class SelfPlaySlot(PolicySlot):
+class ActorSlot(PolicySlot):
     """This is a slot of a training game."""
 
-    network: Pointer[Network]
-    search: Pointer[Afterstates]
+    params: Pointer[Actor]
 
 
 @cache
-def learner_program() -> Code:
-    """Return the code that plays a learner's games and adds up their gradient."""
-    return program("the learner", _play_and_learn)
+def _chooser() -> Code:
+    return program("self-play", _choose, True)
 
 
-@cache
-def chooser() -> Code:
-    """Return the policy that plays those games, in every slot."""
-    return program("self-play", _choose)
+def new_actor(network: Network, episode: Episode, seed: int, expanded: bool) -> Actor:
+    """Return an actor that plays the games of a seed into an episode."""
+    actor, driver = Actor.new(), new_driver(expanded)
+    actor.network, actor.episode, actor.driver, driver.seed = network, episode, driver, seed
+    actor.afterstates = new_afterstates(driver.game, expanded)
+    actor.playout = new_playout(network, expanded)
+    driver.keep_position(True)
+    for slot in driver.game.slots:
+        slot.chooser, slot.params = _chooser(), actor
+    return actor
 
 
 @inlined
-def _choose(view: Table, slot: SelfPlaySlot) -> int:
-    slot.search.rate(slot.network, slot.search.game.position, view, TO_CHOOSE)
-    return slot.search.best
-
-
-@inlined
-def _play_game(learner: Learner, number: int) -> LiveGame:
-    """Play a game and return its end, leaving its steps in the trace."""
-    opening, trace = learner.openings[number % learner.opening_count], learner.trace
-    driver = learner.expanded_driver if opening.table.rules._has_modules else learner.base_driver
+def play(actor: Actor, opening: State, number: int, mistakes: float) -> LiveGame:
+    """Play a game and return its end. Up to a share of its first choices are `mistakes`."""
+    episode, driver = actor.episode, actor.driver
+    episode.size = episode.rival_count = 0
+    episode.rng._state = branch(branch(driver.seed, number), EXPLORATION_STREAM)
+    episode.early_exploration = episode.exploration + mistakes * episode.rng.random()
+    episode.early_until = episode.rng.below(opening.table.deck_size)
+    actor.afterstates.rng._state = episode.rng._word()
+    actor.playout.afterstates.rng._state = episode.rng._word()
     driver.start = opening
-    trace.size, trace.steps[0].cut = 0, NO_CUT
-    trace.rng._state = branch(branch(driver.seed, number), EXPLORATION_STREAM)
     driver.play(number, number + 1, NO_LIMIT)
+    _note_draws(episode, driver.game)
     return driver.game
 
 
 @inlined
-def _progress(end: Table) -> float:
-    """Return the share of the Doors, Towers and Lost Dreams that a win takes."""
-    rules, has_towers = end.rules, end.rules.towers > 0
-    done = end.door_count + best_stretch(end)[0] + rules.lost_dreams - end.dreams_missing
-    return done / (rules.doors_to_win + has_towers * len(COLOURS) + rules.lost_dreams)
+def _choose(view: Table, slot: ActorSlot) -> int:
+    actor = slot.params
+    found, episode = actor.afterstates, actor.episode
+    step = episode.steps[episode.size]
+    share = (
+        episode.early_exploration if view.deck_size > episode.early_until else episode.exploration
+    )
+    found.noise, found.avoided = REACH * (episode.rng.random() < share), math.nan
+    found.features = step.features
+    found.rate(actor.network, found.game.position, view, TO_CHOOSE)
+    if found.has_rated and episode.size < MAX_STEPS:
+        _note_draws(episode, found.game)
+        _fill_in(step, found)
+        doubt = 2 * math.sqrt(step.estimate * (1 - step.estimate))
+        if episode.rng.random() < episode.rival_share * doubt:
+            _play_rival(actor, view)
+        episode.size += 1
+    return found.best
+
+
+@inlined
+def _fill_in(step: Step, found: Afterstates) -> None:
+    """Complete the step for the afterstate that has just been chosen."""
+    table = found.driver.game.table
+    step.estimate, step.best = chance(found.best_value), chance(found.top_value)
+    step.turn, step.pending, step.stock_high = found.view.turn, table.pending, found.game.stock.high
+    copy_bytes(step.unseen, table.deck, KINDS)
+    _leave_out(step.unseen, table.top)
+    _leave_out(step.unseen, table.seen)
+    _leave_out(step.unseen, table.bottom)
+    if table.rules.oniverse:
+        known = zones.count_of(table.deck, DENIZENS) - zones.count_of(step.unseen, DENIZENS)
+        write_word(step.unseen, ARCHITECT, max(denizens_left(table) - known, 0))
+
+
+@inlined
+def _leave_out(counts: Row, known: Pile) -> None:
+    for card in known:
+        counts[card] -= counts[card] > 0
 
 
 @compiled
-def _play_and_learn(learner: Learner) -> None:
-    for number in range(learner.first_game, learner.first_game + learner.games):
-        game, trace = _play_game(learner, number), learner.trace
-        won, share = game.outcome.ending == WON, learner.progress_reward
-        learner.wins += won
-        target = share * _progress(game.table) + (1 - share) * won
-        for step in range(trace.size - 1, -1, -1):
-            cut = trace.steps[step + 1].cut  # what exploring led to says nothing of this step
-            target = target if cut == NO_CUT else cut
-            estimate = _learn(learner, trace.steps[step].features, target)
-            target = learner.trace_decay * target + (1 - learner.trace_decay) * estimate
-            if step == number % FORECAST_STEPS:
-                forecasts = learner.calibration[min(int(estimate * BINS), BINS - 1)]
-                forecasts.games += 1
-                forecasts.wins += won
-                forecasts.expected_wins += estimate
+def _note_draws(episode: Episode, game: LiveGame) -> None:
+    """Give the latest step the cards that have been lifted off the stock since."""
+    if episode.size:
+        step = episode.steps[episode.size - 1]
+        step.drawn.size = min(step.stock_high - game.stock.high, len(step.drawn.items))
+        for place in range(len(step.drawn)):
+            card = game.stock.cards[step.stock_high - 1 - place & RING - 1]
+            step.drawn.items[place] = ARCHITECT if is_in(card, DENIZENS) else card
+
+
+@compiled
+def _play_rival(actor: Actor, view: Table) -> None:
+    """Pick another line than the chosen one, most often a close one, and play it on."""
+    found, chosen, episode = actor.playout.afterstates, actor.afterstates, actor.episode
+    rival = episode.rivals[episode.rival_count]
+    found.noise, found.avoided = REACH * (1.001 - episode.rng.random()) ** 2, chosen.best_value
+    found.features = rival.features
+    found.rate(actor.network, chosen.position, view, TO_RATE)
+    found.noise, found.features = 0.0, NULL
+    if found.best_value == chosen.best_value:
+        return
+    is_alike = _chance_ahead(found.driver.game.table) == _chance_ahead(chosen.driver.game.table)
+    rival.step, rival.estimate = episode.size, chance(found.best_value)
+    rival.weight = 1.0 if is_alike else UNLIKE_WEIGHT
+    copy_position(actor.playout.fork, chosen.position)
+    for depth in range(min(found.plan.size, lowest_bit(found.plan.deferred | bit(MAX_DEPTH)))):
+        actor.playout.fork.add_answer(found.plan.answers[depth])
+    rival.outcome = actor.playout.win_chance()
+    episode.rival_count += 1
 
 
 @inlined
-def _learn(learner: Learner, features: Features, target: float) -> float:
-    """Add one position's gradient of the cross-entropy, and return the network's estimate."""
-    network, gradient = learner.network, learner.gradient
-    last = last_vectors(network)
-    units = model.second_units(network, features)
-    estimate = chance(model.output(network, units))
-    error = broadcast(estimate - target)
-    unit_errors = where_positive(units, error * load(network._weights, last + OUTPUT))
-    add_to(gradient, last + OUTPUT_BIAS, error)
-    add_to(gradient, last + OUTPUT, error * units)
-    add_to(gradient, last + SECOND_BIAS, unit_errors)
-    for vector in range(network._vectors):
-        _learn_vector(learner, features, vector, unit_errors)
-    return estimate
-
-
-@inlined
-def _learn_vector(learner: Learner, features: Features, vector: int, unit_errors: Lanes) -> None:
-    """Add one vector's part of a position's gradient, in both layers."""
-    network, gradient = learner.network, learner.gradient
-    errors = model.times_matrix(unit_errors, learner.second_transposed, vector * LANES)
-    whole = model.add_rows(broadcast(0.0), network, vector, features.groups[WHOLE])
-    pooled = whole_errors = broadcast(0.0)
-    for colour in range(len(COLOURS)):
-        units = model.add_rows(whole, network, vector, features.groups[colour])
-        its_errors = where_positive(units, errors)
-        _add_to_rows(learner, vector, features.groups[colour], its_errors)
-        pooled, whole_errors = pooled + model.relu(units), whole_errors + its_errors
-    _add_to_rows(learner, vector, features.groups[WHOLE], whole_errors)
-    first, lanes = second_layer(network) + vector * LANES, in_memory(pooled)
-    for lane in each(active_lanes(pooled)):
-        add_to(gradient, first + lane, unit_errors * broadcast(lanes[lane]))
-
-
-@inlined
-def _add_to_rows(learner: Learner, vector: int, group: Group, errors: Lanes) -> None:
-    """Add the errors to the gradient of each of a group's active features."""
-    for index in range(group.size):
-        add_to(learner.gradient, model.row(learner.network, vector, group.active[index]), errors)
+def _chance_ahead(table: Table) -> tuple[int, int, int, int]:
+    """Return what decides which cards an afterstate will meet."""
+    return table.pending, table.cards_in_hand, len(table.top) + len(table.seen), table.door_count

@@ -9,85 +9,129 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sim.compiler import call
-from sim.compiler.lanes import LANES, Lanes, aligned_zeros
-from sim.game.driver import new_driver
+from sim.compiler.lanes import LANES, aligned_zeros
 from sim.game.rules import Rules
 from sim.game.starts import opening
 from sim.game.state import State
 from sim.network import mixtures
-from sim.network.afterstates import new_afterstates
 from sim.network.handle import Network
-from sim.network.training import selfplay
+from sim.network.training import luck, upkeep
 from sim.network.training.adam import Adam
-from sim.network.training.selfplay import Learner
+from sim.network.training.learning import WEAK_EVERY, Learner, learner_program
+from sim.network.training.selfplay import new_actor
 from sim.network.weights import Weights
 
 # A step's games are split the same way on every machine, so the workers change nothing.
-SHARDS, SHARD_GAMES = 2, 32
-MAX_OPENINGS = 20_000
-STEP_GAMES = SHARDS * SHARD_GAMES
-
-FIRST_RATE, LAST_RATE = 1e-3, 5e-6
-# The first rate for a network that is trained already. Under so many games it is lower, since a
-# short run cannot settle again after large steps.
-ONWARD_RATE, ONWARD_GAMES = 3e-4, 1_500_000
-TRACE_DECAY, EXPLORATION = 0.8, 0.01
-PROGRESS_SHARE, PROGRESS_GAMES = 0.25, 150_000  # its reward fades over the shorter of these
+SHARDS, STEP_GAMES = 2, 64
+COUNTED_GAMES = STEP_GAMES - STEP_GAMES // WEAK_EVERY  # those that begin with no mistakes
+MAX_OPENINGS = 19_997  # a prime, so that each opening begins with mistakes in its turn
+FIRST_RATE, LAST_RATE, WARM_UP = 1e-3, 2e-6, 100
+# The first rate for a network that is trained already. With fewer updates it is lower, since a
+# short run cannot settle again after large ones.
+ONWARD_RATE, ONWARD_UPDATES = 6e-4, 50_000
+EXPLORATION, MISTAKES, RIVAL_SHARE, LEAST_ERROR = 0.01, 0.5, 0.7, 0.01
+NO_LEARNING = 1e30  # as the least error
+PROGRESS_SHARE, PROGRESS_GAMES = 0.1, 150_000  # its reward fades over the shorter of these
+RIVALS_FROM = 500_000  # games; before that, a new network learns more from further games
+UPKEEP_STEPS, UPKEEP_SHARE = 200, 0.7  # no unit is replaced after that share of the steps
 
 RunAll = Callable[[Iterable[Callable[[], object]]], None]
 Arrays = dict[str, NDArray[Any]]
 
 
 class Trainer:
-    """A trainer changes `weights` in place, under their own rules. Given others, it only judges."""
+    """A trainer changes `weights` in place, under their own rules. Given others, it only judges.
 
-    def __init__(self, weights: Weights, seed: int, games: int, rules: Rules | None = None) -> None:
+    A network `is_new` to its rules if it may never win them, and so needs a reward for progress.
+    """
+
+    def __init__(
+        self,
+        weights: Weights,
+        seed: int,
+        games: int,
+        rules: Rules | None = None,
+        is_new: bool = False,
+    ) -> None:
         self.weights, self.steps_done, self._seed = weights, 0, seed
         self.steps = -(-games // STEP_GAMES)
-        self._is_new, self._is_judging = not weights.history, rules is not None
+        self._is_new, self._is_judging = is_new, rules is not None
         rule_sets = [weights.rules if rules is None else rules]
         if weights.mixture and rules is None:
             drawn = mixtures.draws(weights.mixture, weights.rules, seed)
             rule_sets = list(islice(drawn, min(games, MAX_OPENINGS)))
+        # A game with more modules has more to learn from, so an update takes fewer of them.
+        modules = np.mean([len(one.modules) for one in rule_sets])
+        self._updates = 1 if modules < 1 else 2 if modules < 3 else 4
         self._networks = {
             kind: weights.network(kind) for kind in {one.is_expanded for one in rule_sets}
         }
         network = next(iter(self._networks.values()))
         self._adam, self._transposed = Adam(weights, network), aligned_zeros(weights.units)
+        self._activity = np.zeros((SHARDS, weights.units // LANES + 2, LANES), np.float32)
         states = {its: opening(its).state.to_bytes() for its in set(rule_sets)}
         openings = b"".join(states[its] for its in rule_sets)
-        self._learners = [self._learner(network, one, openings) for one in self._adam.gradients]
+        self._learners = [self._learner(network, shard, openings) for shard in range(SHARDS)]
+        self._luck = [luck.attach(learner.luck) for learner in self._learners]
 
-    def _learner(self, network: Network, gradient: Lanes, openings: bytes) -> Learner:
-        """Return a shard that adds up its games' gradient in an array."""
+    def _learner(self, network: Network, shard: int, openings: bytes) -> Learner:
+        """Return the learner that plays one shard of each batch."""
         learner: Any = Learner.new()
-        learner.network, learner.gradient, learner.openings = network, gradient, openings
-        learner.second_transposed = self._transposed
-        learner.games, learner.trace_decay = SHARD_GAMES, TRACE_DECAY
-        learner.trace.exploration = 0 if self._is_judging else EXPLORATION
-        learner.opening_count = len(openings) // State.size_in_bytes()
+        learner.network, learner.second_transposed = network, self._transposed
+        learner.gradient, learner.is_used = self._adam.gradients[shard], self._adam.is_used
+        learner.activity, learner.games = (
+            self._activity[shard],
+            STEP_GAMES // self._updates // SHARDS,
+        )
+        learner.openings, learner.opening_count = openings, len(openings) // State.size_in_bytes()
+        learner.least_error = NO_LEARNING if self._is_judging else LEAST_ERROR
+        if not self._is_judging:
+            learner.episode.exploration, learner.mistakes = EXPLORATION, MISTAKES
         for expanded, its_network in self._networks.items():
-            driver = new_driver(expanded)
-            driver.seed, afterstates = self._seed, new_afterstates(driver.game, expanded)
-            driver.keep_position(True)
-            afterstates.trace = learner.trace
-            for slot in driver.game.slots:
-                slot.chooser, slot.search, slot.network = (
-                    selfplay.chooser(),
-                    afterstates,
-                    its_network,
-                )
-            setattr(learner, "expanded_driver" if expanded else "base_driver", driver)
+            actor = new_actor(its_network, learner.episode, self._seed, expanded)
+            setattr(learner, "expanded_actor" if expanded else "base_actor", actor)
         return cast(Learner, learner)
 
     def step(self, run_all: RunAll) -> int:
-        """Play one step's games, move the weights, and return how many games were won."""
-        wins = self.play(run_all)
-        length = min(self.steps * STEP_GAMES / ONWARD_GAMES, 1)
-        first_rate = FIRST_RATE if self._is_new else ONWARD_RATE * length**0.5
-        rate = first_rate + (LAST_RATE - first_rate) * self.steps_done / self.steps
-        self._adam.step(rate, self.steps_done)
+        """Play one step's games and learn from them. Return how many COUNTED_GAMES were won."""
+        wins, updates = 0, self.steps * self._updates
+        first_rate = (
+            FIRST_RATE if self._is_new else ONWARD_RATE * min(updates / ONWARD_UPDATES, 1) ** 0.5
+        )
+        for done in range(self.steps_done * self._updates, (self.steps_done + 1) * self._updates):
+            wins += self._play(run_all, done * STEP_GAMES // self._updates)
+            if not self._is_judging:
+                rate = first_rate + (LAST_RATE - first_rate) * done / updates
+                self._adam.step(rate * min((done + 1) / WARM_UP, 1), done + 1)
+        self.steps_done += 1
+        is_due = self.steps_done % UPKEEP_STEPS == 0 or self.steps_done == self.steps
+        if is_due and not self._is_judging:
+            self._keep_up()
         return wins
+
+    def _play(self, run_all: RunAll, played: int) -> int:
+        """Play the batch that follows so many games, and return how many were won."""
+        by_vector = self.weights.second_layer.reshape(-1, LANES, LANES)
+        self._transposed[:] = by_vector.swapaxes(1, 2).reshape(-1, LANES)
+        fade = min(PROGRESS_SHARE * self.steps * STEP_GAMES, PROGRESS_GAMES)
+        has_rivals = not self._is_judging and played >= RIVALS_FROM * self._is_new
+        for shard, learner in enumerate(self._learners):
+            learner.wins, learner.first_game = 0, played + shard * learner.games
+            learner.progress_reward = max(1 - played / fade, 0) * self._is_new
+            learner.episode.rival_share = RIVAL_SHARE * has_rivals
+        run_all(partial(call, learner_program(), learner, 0) for learner in self._learners)
+        return sum(learner.wins for learner in self._learners)
+
+    def _keep_up(self) -> None:
+        if self.steps_done < UPKEEP_SHARE * self.steps:
+            random = np.random.default_rng([self._seed, self.steps_done])
+            upkeep.replace_dead_units(self.weights, self._activity.sum(axis=0), random)
+        elif self.steps_done == self.steps:
+            upkeep.sort_units(self.weights, self._activity.sum(axis=0))
+        if self.weights.fits_integers:
+            upkeep.shrink_large_units(self.weights)
+            self.weights.quantize(self.weights.integers)
+        self._activity[:] = 0
 
     def forecasts(self) -> NDArray[np.float64]:
         """Return the games, wins and expected wins so far in each band of forecasts."""
@@ -96,19 +140,6 @@ class Trainer:
             for learner in self._learners
         ]
         return np.asarray(np.sum(shards, axis=0), np.float64)
-
-    def play(self, run_all: RunAll) -> int:
-        """Play one step's games, leaving the weights alone, and return how many were won."""
-        by_vector = self.weights.second_layer.reshape(-1, LANES, LANES)
-        self._transposed[:] = by_vector.swapaxes(1, 2).reshape(-1, LANES)
-        played = self.steps_done * STEP_GAMES
-        fade = min(PROGRESS_SHARE * self.steps * STEP_GAMES, PROGRESS_GAMES)
-        for shard, learner in enumerate(self._learners):
-            learner.wins, learner.first_game = 0, played + shard * SHARD_GAMES
-            learner.progress_reward = max(1 - played / fade, 0) * self._is_new
-        run_all(partial(call, selfplay.learner_program(), learner, 0) for learner in self._learners)
-        self.steps_done += 1
-        return sum(learner.wins for learner in self._learners)
 
     def state(self) -> Arrays:
         """Return all that a checkpoint needs for training to go on exactly."""
@@ -125,5 +156,10 @@ class Trainer:
 
     def _arrays(self) -> Arrays:
         weights, adam = self.weights, self._adam
-        averages = {"momentum": adam.momentum, "squares": adam.squares}
-        return {"vectors": weights.vectors, "integers": weights.integers, **averages}
+        arrays: Arrays = {
+            "vectors": weights.vectors,
+            "integers": weights.integers,
+            "activity": self._activity,
+        }
+        arrays |= {"momentum": adam.momentum, "squares": adam.squares}
+        return arrays | {f"luck_{shard}": worths for shard, worths in enumerate(self._luck)}

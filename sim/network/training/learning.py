@@ -1,0 +1,195 @@
+"""This module works out how a network's weights should move, from the games that it plays.
+
+Each chosen afterstate moves towards the later estimates, by TD(λ). Its lead over a rival moves
+towards the lead that is left a turn later.
+"""
+
+import math
+from functools import cache
+from typing import Annotated
+
+from sim.compiler import Code, Pointer, Record, Row, Rows, compiled, each, inlined, program
+from sim.compiler.lanes import (
+    LANES,
+    Lanes,
+    Vectors,
+    active_lanes,
+    add_to,
+    broadcast,
+    in_memory,
+    load,
+    where_positive,
+)
+from sim.game.box import Table
+from sim.game.cards import COLOURS
+from sim.game.outcome import WON
+from sim.game.state import State
+from sim.network import model
+from sim.network.features.blocks import WHOLE, Features, Group
+from sim.network.features.expansions import best_stretch
+from sim.network.handle import Network
+from sim.network.model import OUTPUT, OUTPUT_BIAS, SECOND_BIAS, last_vectors, second_layer
+from sim.network.training import selfplay
+from sim.network.training.luck import LuckModel, luck_in
+from sim.network.training.selfplay import Actor, Episode
+
+TRACE_DECAY = 0.75  # λ, for each time that cards are drawn
+RIVAL_WEIGHT = 10.0
+WEAK_EVERY = 4  # one game in so many begins with mistakes, to teach the positions that people reach
+BINS = 10
+FORECAST_STEPS = 48  # each game gives one forecast, from one of its first so many decisions
+
+
+class Forecasts(Record):
+    """This counts how the games turned out whose forecasts fell in one band."""
+
+    games: int
+    wins: int
+    expected_wins: float
+
+
+class Learner(Record):
+    """A learner plays one shard of a batch of games, and adds up its gradient."""
+
+    network: Pointer[Network]
+    second_transposed: Pointer[Vectors]
+    gradient: Pointer[Vectors]
+    is_used: Pointer[Row]  # for each feature, whether it has a gradient
+    activity: Pointer[
+        Vectors
+    ]  # how often each unit of both layers was active, and then of how many
+    base_actor: Pointer[Actor]
+    expanded_actor: Pointer[Actor]
+    openings: Pointer[Rows[State]]  # which the games take in turn
+    opening_count: int
+    first_game: int
+    games: int
+    mistakes: float  # the greatest share of them in a game that begins so
+    least_error: float  # a smaller one is learned from only at times, but then as if this large
+    progress_reward: float  # the share of the reward that is for progress, not for the win
+    wins: int  # in the games that do not begin with mistakes
+    calibration: Annotated[Rows[Forecasts], BINS]
+    luck: LuckModel
+    episode: Episode
+
+
+@cache
+def learner_program() -> Code:
+    """Return the code that plays a learner's games and adds up their gradient."""
+    return program("the learner", _play_and_learn)
+
+
+@compiled
+def _play_and_learn(learner: Learner) -> None:
+    for number in range(learner.first_game, learner.first_game + learner.games):
+        opening, episode = learner.openings[number % learner.opening_count], learner.episode
+        actor = learner.expanded_actor if opening.table.rules._has_modules else learner.base_actor
+        is_weak = number % WEAK_EVERY == WEAK_EVERY - 1
+        game = selfplay.play(actor, opening, number, learner.mistakes * is_weak)
+        won, share = game.outcome.ending == WON, learner.progress_reward
+        learner.wins += won and not is_weak
+        end = episode.steps[episode.size]
+        end.estimate = end.best = share * _progress(game.table) + (1 - share) * won
+        _learn_from_steps(learner)
+        _learn_from_rivals(learner)
+        if number % FORECAST_STEPS < episode.size:
+            estimate = episode.steps[number % FORECAST_STEPS].estimate
+            forecasts = learner.calibration[min(int(estimate * BINS), BINS - 1)]
+            forecasts.games += 1
+            forecasts.wins += won
+            forecasts.expected_wins += estimate
+
+
+@inlined
+def _progress(end: Table) -> float:
+    """Return the share of the Doors, Towers and Lost Dreams that a win takes."""
+    rules, has_towers = end.rules, end.rules.towers > 0
+    done = end.door_count + best_stretch(end)[0] + rules.lost_dreams - end.dreams_missing
+    return done / (rules.doors_to_win + has_towers * len(COLOURS) + rules.lost_dreams)
+
+
+@inlined
+def _learn_from_steps(learner: Learner) -> None:
+    steps, shortfall = learner.episode.steps, 0.0
+    for number in range(learner.episode.size - 1, -1, -1):
+        step, later = steps[number], steps[number + 1]
+        if later.estimate < later.best:  # what exploring led to says nothing of this step
+            shortfall = 0.0
+        change = later.best - step.estimate
+        shortfall *= TRACE_DECAY if len(step.drawn) else 1.0
+        shortfall += change - luck_in(learner.luck, step, change)
+        error = _sampled(learner, -shortfall)
+        if error and _is_open(step.estimate):
+            _learn(learner, step.features, error)
+
+
+@inlined
+def _learn_from_rivals(learner: Learner) -> None:
+    episode = learner.episode
+    for number in range(episode.rival_count):
+        rival = episode.rivals[number]
+        step, later, is_sound = episode.steps[rival.step], rival.step + 1, True
+        while later < episode.size and episode.steps[later].turn == step.turn:
+            is_sound &= episode.steps[later].estimate == episode.steps[later].best
+            later += 1
+        excess = step.estimate - rival.estimate - (episode.steps[later].best - rival.outcome)
+        error = _sampled(learner, RIVAL_WEIGHT * rival.weight * excess)
+        if error and is_sound and _is_open(rival.estimate):
+            _learn(learner, step.features, error)
+            _learn(learner, rival.features, -error)
+
+
+@inlined
+def _is_open(estimate: float) -> bool:
+    """Return whether an estimate is the network's, and not that of a game that is decided."""
+    return model.DOOMED_CHANCE < estimate < 1
+
+
+@inlined
+def _sampled(learner: Learner, error: float) -> float:
+    """Return the error on average, but mostly 0 if it is small, which saves the work."""
+    size = max(abs(error), learner.least_error)
+    return math.copysign(size, error) * (learner.episode.rng.random() * size < abs(error))
+
+
+@compiled
+def _learn(learner: Learner, features: Features, excess: float) -> None:
+    """Add the gradient of the cross-entropy for an estimate that exceeds its target by so much."""
+    network, gradient = learner.network, learner.gradient
+    last, error = last_vectors(network), broadcast(excess)
+    units = model.second_units(network, features)
+    unit_errors = where_positive(units, error * load(network._weights, last + OUTPUT))
+    add_to(gradient, last + OUTPUT_BIAS, error)
+    add_to(gradient, last + OUTPUT, error * units)
+    add_to(gradient, last + SECOND_BIAS, unit_errors)
+    add_to(learner.activity, network._vectors, where_positive(units, broadcast(1.0)))
+    add_to(learner.activity, network._vectors + 1, broadcast(1.0))
+    for vector in range(network._vectors):
+        _learn_vector(learner, features, vector, unit_errors)
+
+
+@inlined
+def _learn_vector(learner: Learner, features: Features, vector: int, unit_errors: Lanes) -> None:
+    """Add one vector's part of a position's gradient, in both layers."""
+    network, gradient = learner.network, learner.gradient
+    errors = model.times_matrix(unit_errors, learner.second_transposed, vector * LANES)
+    whole = model.add_rows(broadcast(0.0), network, vector, features.groups[WHOLE])
+    pooled = whole_errors = broadcast(0.0)
+    for colour in range(len(COLOURS)):
+        units = model.add_rows(whole, network, vector, features.groups[colour])
+        its_errors = where_positive(units, errors)
+        _add_to_rows(learner, vector, features.groups[colour], its_errors)
+        pooled, whole_errors = pooled + model.relu(units), whole_errors + its_errors
+    _add_to_rows(learner, vector, features.groups[WHOLE], whole_errors)
+    add_to(learner.activity, vector, where_positive(pooled, broadcast(1.0)))
+    first, lanes = second_layer(network) + vector * LANES, in_memory(pooled)
+    for lane in each(active_lanes(pooled)):
+        add_to(gradient, first + lane, unit_errors * broadcast(lanes[lane]))
+
+
+@inlined
+def _add_to_rows(learner: Learner, vector: int, group: Group, errors: Lanes) -> None:
+    """Add the errors to the gradient of each of a group's active features."""
+    for index in range(group.size):
+        add_to(learner.gradient, model.row(learner.network, vector, group.active[index]), errors)
+        learner.is_used[group.active[index]] = 1
