@@ -3,7 +3,7 @@ VENV ?= .venv
 BIN = $(VENV)/bin
 PYTEST = pytest -q -n auto --maxprocesses 4
 
-.PHONY: demo check test test-lowest results
+.PHONY: demo check test test-lowest results networks
 
 demo: $(VENV)/.installed
 	$(BIN)/onirim run expert --games 1M
@@ -40,6 +40,28 @@ results: $(VENV)/.installed
 	mv results/next/results/* results/
 	rm -r results/next
 	$(BIN)/python scripts/readme_table.py
+
+# Every shipped network is trained from nothing, which takes some hours. If it is stopped, the same
+# command goes on from the last checkpoint.
+TRAINING = results/networks
+from = --start learned:weights=$(1)/weights.npz
+OPTIONS_solo = -n 4M --mix solo --seed 1
+OPTIONS_box = -n 1600k --mix box --seed 2 --test-games 1k
+OPTIONS_base = -n 1500k $(call from,solo) --seed 3
+OPTIONS_all = -n 600k $(call from,box) --mix house --rules all --seed 4 --test-games 2k
+MODULES = coop towers premonitions dreamcatchers
+NETWORKS = solo box base all $(MODULES)
+
+networks: $(NETWORKS:%=$(TRAINING)/%/weights.npz)
+	for name in $(NETWORKS); do cp $(TRAINING)/$$name/weights.npz strategies/learned/$$name.npz; done
+
+$(TRAINING)/base/weights.npz: $(TRAINING)/solo/weights.npz
+$(patsubst %,$(TRAINING)/%/weights.npz,all $(MODULES)): $(TRAINING)/box/weights.npz
+
+$(TRAINING)/%/weights.npz: | $(VENV)/.installed
+	mkdir -p $(TRAINING)
+	cd $(TRAINING) && $(abspath $(BIN))/onirim \
+		$(if $(wildcard $(@D)/manifest.json),resume $*,train $(OPTIONS_$*) --out $*)
 
 $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)

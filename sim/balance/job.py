@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import Any, Unpack
 
 from sim import parsing
+from sim.balance.levels import MASTER, best_player
 from sim.balance.optional_tables import OPTIONAL_TABLES as OPTIONAL_TABLES
 from sim.balance.plan import ReportPlan, obstacle, slowness
 from sim.balance.sections import HEADLINES, ON_THE_GAME, ON_THE_SUBJECT
@@ -30,7 +31,7 @@ from sim.runner.chunk import Cell
 from sim.runner.commands import rule_options, typed
 from sim.runner.session import Session
 
-RUNGS = ("random", "first-fit", "basic", "tabletop", "expert", "learned")
+RUNGS = ("random", "first-fit", "basic", "tabletop", "expert", "learned", "master")
 GAMES, QUICK_GAMES = 80_000, 5000
 GRID_POLICIES, QUICK_GRID_POLICIES = 7, 4  # Each slot tries so many beside the subject's own.
 MOST_HEADLINES = 7
@@ -84,10 +85,10 @@ def work(
     """Play every study's trials, and gather their tables."""
     by_content = {(rung.name, rung.fingerprint()): rung for rung in rungs}
     asked = [by_content.get((one.name, one.fingerprint()), one) for one in strategies]
-    guests = [strategy for strategy in asked if strategy not in rungs]
-    ladder = inputs.numbered([*rungs, *guests])
+    usual = [rung for rung in rungs if rung.name != MASTER or best_player(rules) == MASTER]
+    ladder = inputs.numbered([*usual, *(strategy for strategy in asked if strategy not in usual)])
     # A guest that bears a rung's name has just been numbered.
-    subject = asked[0] if asked[0] in rungs else ladder[len(rungs)]
+    subject = asked[0] if asked[0] in usual else ladder[len(usual)]
     spec = ReportSpec(subject, rules, ladder, rungs, policies, quick)
     plan = ReportPlan(spec, seed, games)
     session.plan_by_time(list(plan.stages.values()))

@@ -17,15 +17,15 @@ from sim.output import charts, pages, text
 from sim.output.pages import Column, Draw, Exhibit, TableCell, Verdict
 from sim.output.text import rows_of
 
-BEGINNER, PRACTISED, NEAR_BEST = "basic", "tabletop", "learned"
-LEVELS = {BEGINNER: "beginner", PRACTISED: "practised", NEAR_BEST: "near-best"}
-WHO = {BEGINNER: "a beginner", PRACTISED: "a practised player", NEAR_BEST: "a near-best player"}
+BEGINNER, PRACTISED, LEARNED, MASTER = "basic", "tabletop", "learned", "master"
+LEVELS = {BEGINNER: "beginner", PRACTISED: "practised", LEARNED: "near-best", MASTER: "near-best"}
 DOTS = {
     BEGINNER: (charts.ORANGE, "s"),
     PRACTISED: (charts.PINK, "D"),
-    NEAR_BEST: (charts.BLUE, "o"),
+    LEARNED: (charts.BLUE, "o"),
+    MASTER: (charts.BLUE, "^"),
 }
-QUOTED_FIRST = (PRACTISED, NEAR_BEST, BEGINNER)
+QUOTED_FIRST = (PRACTISED, LEARNED, MASTER, BEGINNER)
 BY_SKILL = "_by_skill"  # This ends the name of a table that holds every level.
 EVERY_LEVEL = "at every level"
 UNLIKE = 3  # Two effects that go the same way disagree if one is this many times the other.
@@ -34,9 +34,20 @@ Rows = Sequence[Any]
 Name = Callable[[Any], str]  # It names the change that a row measures.
 
 
+def best_player(rules: Rules) -> str:
+    """Return the near-best strategy. With several modules, `learned` is too far behind `master`."""
+    return MASTER if len(rules.modules) > 1 else LEARNED
+
+
 def levels_under(rules: Rules) -> list[str]:
     """Return the levels' strategies, weakest first. The practised one knows only the base game."""
-    return [name for name in LEVELS if name != PRACTISED or not rules.is_expanded]
+    return [BEGINNER, *[PRACTISED] * (not rules.is_expanded), best_player(rules)]
+
+
+def level(row: Any) -> str:
+    """Return the level of skill that a row's player stands for under its rules, if any."""
+    is_level = row.strategy in levels_under(text.rules_labelled(row.rules))
+    return LEVELS[row.strategy] if is_level else ""
 
 
 def of_levels(rows: pd.DataFrame) -> list[Any]:
@@ -45,19 +56,22 @@ def of_levels(rows: pd.DataFrame) -> list[Any]:
     return [by_name[name] for name in levels_under(text.rules_in(rows)) if name in by_name]
 
 
-def players(rows: pd.DataFrame) -> list[str]:
-    """Return a table's strategies, with the levels first and in their order."""
-    return sorted(rows.strategy.unique(), key=lambda name: [*LEVELS, name].index(name))
+def players(rows: pd.DataFrame) -> list[Any]:
+    """Return the first row of each of a table's strategies, with the levels first and in order."""
+    firsts = rows_of(rows.drop_duplicates("strategy"))
+    return sorted(firsts, key=lambda row: [*LEVELS, row.strategy].index(row.strategy))
 
 
 def who(row: Any) -> str:
     """Name a row's player within a sentence."""
-    return WHO.get(row.strategy, str(row.strategy))
+    if not level(row):
+        return str(row.strategy)
+    return f"a {level(row)}" + " player" * (row.strategy != BEGINNER)
 
 
-def heading(strategy: str) -> str:
-    """Name a player in a table or a legend."""
-    return f"{LEVELS[strategy].capitalize()} ({strategy})" if strategy in LEVELS else strategy
+def heading(row: Any) -> str:
+    """Name a row's player in a table or a legend."""
+    return f"{level(row).capitalize()} ({row.strategy})" if level(row) else str(row.strategy)
 
 
 def grouped(rows: pd.DataFrame, name: Name) -> dict[str, list[Any]]:
@@ -123,9 +137,10 @@ def bound(lead: str, group: Rows) -> Verdict:
 def sample_sizes(rows: pd.DataFrame) -> str:
     """Write a sentence on how many games lie behind each player's rates."""
     by_games: dict[str, list[str]] = {}
-    for name in players(rows):
-        games = text.sample_sizes(rows[rows.strategy == name])
-        by_games.setdefault(games, []).append(WHO.get(name, name))
+    names = [who(row) for row in players(rows)]
+    for row, name in zip(players(rows), names, strict=True):
+        games = text.sample_sizes(rows[rows.strategy == row.strategy])
+        by_games.setdefault(games, []).append(name if names.count(name) == 1 else row.strategy)
     if len(by_games) == 1:
         return f"Each rate rests on {text.sample_sizes(rows)}."
     sizes = (f"{games} for {text.listed(names)}" for games, names in by_games.items())
@@ -182,14 +197,17 @@ def side_by_side(
         return cell
 
     firsts = [groups[change][0] for change in sorted(groups, key=lambda one: ranks.get(one, -1))]
-    by_player = {heading(strategy): column(strategy) for strategy in players(rows)}
+    by_player = {heading(row): column(row.strategy) for row in players(rows)}
     return pd.DataFrame(firsts), {title: pages.label(name), **by_player}
 
 
 def series(rows: pd.DataFrame) -> dict[str, charts.Series]:
     """Return how each of a table's players is drawn."""
     grey = charts.GREY, "o"
-    return {name: charts.Series(heading(name), *DOTS.get(name, grey)) for name in players(rows)}
+    return {
+        row.strategy: charts.Series(heading(row), *DOTS.get(row.strategy, grey))
+        for row in players(rows)
+    }
 
 
 def dot_plot(rows: pd.DataFrame, groups: dict[str, list[Any]], column: str) -> Draw | None:

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from sim.balance.levels import BY_SKILL, NEAR_BEST, levels_under
+from sim.balance.levels import BY_SKILL, LEARNED, best_player, levels_under
 from sim.balance.sections import STUDIES
 from sim.balance.study import (
     BEST_PLAY,
@@ -37,13 +37,14 @@ from sim.runner.totals import Totals
 
 # A player gets this many times fewer games with no module, with one, and with several.
 WITHOUT_NETWORK, WITH_NETWORK = (1, 6, 15), (8, 20, 150)
-WITH_ROLL_OUTS = 50
+WITH_ROLL_OUTS = (50, 20, 3)  # on top of those
 
 
 def slowness(player: Strategy, rules: Rules) -> int:
     """Return how many times fewer games than the default a player gets under some rules."""
+    size = min(len(rules.modules), 2)
     factors = WITH_NETWORK if player.networks else WITHOUT_NETWORK
-    return factors[min(len(rules.modules), 2)] * (WITH_ROLL_OUTS if player.roll_outs() else 1)
+    return factors[size] * (WITH_ROLL_OUTS[size] if player.roll_outs() else 1)
 
 
 def obstacle(cell: Cell) -> str:
@@ -88,10 +89,11 @@ class ReportPlan:
                 self.stages[kind] = Stage(cells, seed, math.ceil(whole * kind.share))
 
     def _sized(self, kind: StageKind) -> StageKind:
-        """Give fewer games to the best player's stage, and to a ladder where someone rolls out."""
+        """Give fewer games to the network's stage, and to a ladder where a guest rolls out."""
         spec = self._spec
-        searching = [one for one in spec.ladder if one.roll_outs()]
-        if slowest := {BEST_PLAY: [spec.rung(NEAR_BEST)], LADDER: searching}.get(kind):
+        guests = [one for one in spec.ladder if one.name != best_player(spec.rules)]
+        searching = [one for one in guests if one.roll_outs()]
+        if slowest := {BEST_PLAY: [spec.rung(LEARNED)], LADDER: searching}.get(kind):
             return kind._replace(slowness=max(slowness(one, spec.rules) for one in slowest))
         return kind
 

@@ -46,8 +46,8 @@ POLICY_CHANGES = StageKind("policy changes", 1 / 4)  # It has many cells, and la
 class ReportSpec:
     """This class holds what a report was asked for.
 
-    `ladder` is the `built_in` strategies, weakest first, followed by the user's own. `policies`
-    names the library policies to try in each slot of the policy grid.
+    `ladder` is the `built_in` strategies that play, weakest first, followed by the user's own.
+    `policies` names the library policies to try in each slot of the policy grid.
     """
 
     subject: Strategy

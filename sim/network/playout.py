@@ -57,4 +57,5 @@ def _choose(view: Table, slot: PlayoutSlot) -> int:
     playout = slot.params
     found = playout.afterstates
     found.rate(playout.network, found.game.position, view, TO_CHOOSE)
-    return NO_ANSWER if found.has_rated and view.turn > playout.fork.view.turn else found.best
+    is_later = view.turn > playout.fork.start.table.turn
+    return NO_ANSWER if found.has_rated and is_later else found.best

@@ -6,6 +6,7 @@ A row is any object with a table's columns as attributes. The interval of its ma
 
 import math
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from typing import Any
 
 import pandas as pd
@@ -141,7 +142,13 @@ def rules_phrase(rules: str) -> str:
 
 def rules_in(table: pd.DataFrame) -> Rules:
     """Return the rules of a table's first row."""
-    changes = (setting.partition("=") for setting in _settings(table.rules.iloc[0]))
+    return rules_labelled(table.rules.iloc[0])
+
+
+@lru_cache(maxsize=256)
+def rules_labelled(label: str) -> Rules:
+    """Return the rules that a table's `rules` column names."""
+    changes = (setting.partition("=") for setting in _settings(label))
     return Rules(**{name: value for name, _, value in changes})
 
 

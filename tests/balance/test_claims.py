@@ -249,7 +249,7 @@ def test_the_lead_of_skill_has_one_value_and_one_interval(made):
 def level(strategy, difference, margin=0.02):
     limits = {"low": difference - margin, "high": difference + margin}
     row = {f"{kind}_{end}": value for kind in ("ci", "joint") for end, value in limits.items()}
-    row |= {"strategy": strategy, "win_rate": 0.5, "difference": difference}
+    row |= {"strategy": strategy, "rules": "base", "win_rate": 0.5, "difference": difference}
     return rows_of(pd.DataFrame([row | {"is_clear": abs(difference) > margin}]))[0]
 
 

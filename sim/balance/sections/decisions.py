@@ -20,6 +20,7 @@ from sim.plugins.strategy import Strategy
 
 GRID_SLOTS = ("discard", "prophecy")
 OWN = "(its own)"
+NEXT_BEST = "expert"
 
 
 def _with_each_slot_from(strategy: Strategy, source: Strategy, rules: Rules) -> Trials:
@@ -46,14 +47,14 @@ def _by_slot(rows: pd.DataFrame, how: str) -> tuple[dict[str, Column], Draw | No
 
 
 def _give_away_trials(spec: ReportSpec) -> Trials:
-    """Play the best built-in with each slot from the second best, unless the report is quick."""
-    *_, second, best = spec.built_in
+    """Play the network with each slot from the strategy below it, unless the report is quick."""
+    best, second = spec.rung(levels.LEARNED), spec.rung(NEXT_BEST)
     return {} if spec.quick else _with_each_slot_from(best, second, spec.rules)
 
 
 def _give_away_tables(spec: ReportSpec, played: Played) -> Tables:
     rows = study.effects(played, "slot")
-    rows.insert(2, "taken_from", spec.built_in[-2].name)
+    rows.insert(2, "taken_from", NEXT_BEST)
     return {"give_away": rows}
 
 
@@ -62,7 +63,8 @@ def _give_away(rows: pd.DataFrame) -> Exhibit:
     best, weaker = rows.strategy.iloc[0], rows.taken_from.iloc[0]
     verdict = Verdict(f"No one slot of {weaker} is clearly worse than that of {best}")
     if worse := wording.clear_rows(rows[rows.difference < 0]):
-        row, player = worse[0], levels.WHO.get(best, f"the strategy {best}")
+        row = worse[0]
+        player = levels.who(row) if levels.level(row) else f"the strategy {best}"
         sentence = (
             f"{text.capital(player)} loses {size(row)} if it leaves its {row.slot} decisions to "
             f"the next-best strategy, {weaker}"

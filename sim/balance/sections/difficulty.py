@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import combinations
 from typing import Any
 
@@ -9,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from sim.balance import levels, study, wording
-from sim.balance.levels import BEGINNER, NEAR_BEST
+from sim.balance.levels import BEGINNER, LEARNED, MASTER, best_player
 from sim.balance.study import (
     FEWEST_GAMES,
     CellSample,
@@ -44,33 +45,35 @@ def _is_wanted(spec: ReportSpec) -> bool:
     return not (spec.quick or (spec.rules.changes() and not spec.rules.is_expanded))
 
 
-def _preset_trials(spec: ReportSpec) -> Trials:
-    """Play each level of skill under each preset."""
+def _preset_trials(spec: ReportSpec, best: str) -> Trials:
+    """Play each level of skill in the base game, and under the presets that have a best player."""
     presets = {name: Rules(**one.changes) for name, one in PRESETS.items() if _is_wanted(spec)}
     return {
         (level, name): Trial(spec.rung(level), rules)
         for name, rules in presets.items()
         for level in levels.levels_under(rules)
+        if name == BASE or best_player(rules) == best
     }
 
 
-def _preset_tables(spec: ReportSpec, played: Played) -> Tables:
+def _preset_tables(spec: ReportSpec, played: Played, best: str) -> Tables:
     """Set each preset against the base game, and find what skill is worth there, easiest first."""
-    presets = sorted(PRESETS, key=lambda name: -played[NEAR_BEST, name].win_rate.value)
+    presets = [name for level, name in played if level == best]
+    presets.sort(key=lambda name: -played[best, name].win_rate.value)
 
     def row(level: str, name: str, against: tuple[str, str]) -> Row:
         cell = played[level, name]
         return study.effect(cell, played[against], preset=name, standing=standing(cell.cell.rules))
 
     rows = study.table(
-        row(level, name, (level, BASE))
+        row(level, name, (LEARNED if level == best else level, BASE))
         for name in presets
-        for level in levels.levels_under(played[NEAR_BEST, name].cell.rules)
+        for level in levels.levels_under(played[best, name].cell.rules)
     )
     return {
-        "difficulty": rows[rows.strategy == NEAR_BEST],
+        "difficulty": rows[rows.strategy == best],
         "difficulty_by_skill": rows,
-        "skill_by_rules": study.table(row(NEAR_BEST, name, (BEGINNER, name)) for name in presets),
+        "skill_by_rules": study.table(row(best, name, (BEGINNER, name)) for name in presets),
     }
 
 
@@ -97,8 +100,7 @@ def _presets(best: pd.DataFrame, rows: pd.DataFrame) -> Exhibit:
         f"Each row is the base game with one preset. {levels.sample_sizes(rows)} "
         f"Rules marked provisional are {STANDINGS[PROVISIONAL]}, so their figures may describe "
         "another game than the printed one. The beginner has no plan for an expansion's own "
-        "choices, and the practised player's card covers only the base game. With all seven at "
-        "once, the network is far from best play: the slower strategy master wins many more. "
+        "choices, and the practised player's card covers only the base game. "
         + levels.disagreement(rows[rows.preset.isin(EXPANSIONS)], _preset_name)
     )
     draw = levels.dot_plot(rows, levels.grouped(rows, _preset_name), "win_rate")
@@ -125,10 +127,10 @@ def _skill(rows: pd.DataFrame) -> Exhibit:
 
 
 def _pair_trials(spec: ReportSpec) -> Trials:
-    """Play the best player with no expansion, with each, and with every two."""
+    """Play the network with no expansion, with each, and with every two."""
     sets = [(), *combinations(EXPANSIONS, 1), *PAIRS] if _is_wanted(spec) else []
     changes = ({name: PRESETS[name].changes[name] for name in names} for names in sets)
-    player = spec.rung(NEAR_BEST)
+    player = spec.rung(LEARNED)
     # A better network for one expansion alone would make its pairs look like interactions.
     player = player.with_weights(*(one for one in player.networks if one.mixture == BOX))
     return {names: Trial(player, Rules(**its)) for names, its in zip(sets, changes, strict=True)}
@@ -242,10 +244,21 @@ def _exhibits(tables: Tables) -> Iterator[Exhibit]:
             yield _interactions(pairs)
 
 
-PRESET_STAGE = study.StageKind("difficulty ladder", 1 / 15, slowness=1)
+PRESET_STAGES = {
+    LEARNED: study.StageKind("difficulty ladder", 1 / 15, slowness=1),
+    MASTER: study.StageKind("difficulty ladder, with search", 1 / 80, slowness=1),
+}
 PAIR_STAGE = study.StageKind("pairs of expansions", 1 / 30, slowness=1)
 STUDIES = [
-    Study("difficulty ladder", _preset_trials, _preset_tables, PRESET_STAGE),
+    *(
+        Study(
+            stage.note,
+            partial(_preset_trials, best=best),
+            partial(_preset_tables, best=best),
+            stage,
+        )
+        for best, stage in PRESET_STAGES.items()
+    ),
     Study("pairs of expansions", _pair_trials, _pair_tables, PAIR_STAGE),
 ]
 TOPIC = Topic("How hard are the expansions?", STUDIES, _exhibits)

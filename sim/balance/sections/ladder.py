@@ -49,7 +49,7 @@ def _ladder(rungs: pd.DataFrame) -> Exhibit:
     """Show every strategy's win rate."""
 
     def draw(title: str) -> Axes:
-        names = list(map(levels.heading, rungs.strategy))
+        names = list(map(levels.heading, rows_of(rungs)))
         axes = charts.horizontal_bars(title, charts.WIN_RATE, names, rungs, {"": "win_rate"})
         for place, row in enumerate(rows_of(rungs)):
             axes.text(row.win_rate_high + 0.015, place, share(row), va="center")
@@ -60,11 +60,11 @@ def _ladder(rungs: pd.DataFrame) -> Exhibit:
     about = (
         "Every strategy plays the same deals, so what separates them is skill. The beginner "
         "follows six rules of thumb, the practised player a one-page card, and the near-best "
-        "player is a trained network. Any other row is a further strategy, under its own name. "
+        "player a trained network. Any other row is a further strategy, under its own name. "
         f"All are programs: no people were measured. {levels.sample_sizes(rungs)}"
     )
     columns = {
-        "Strategy": pages.label(lambda row: levels.heading(row.strategy)),
+        "Strategy": pages.label(levels.heading),
         "Win rate": pages.rate(),
         "Points above the next": pages.points,
     }
@@ -141,7 +141,7 @@ def _length(summary: pd.DataFrame) -> Exhibit:
         interval if row.games >= FEWEST_GAMES else "",
     )
     columns = {
-        "Player": pages.label(lambda row: levels.heading(row.strategy)),
+        "Player": pages.label(levels.heading),
         "Games": pages.games,
         "Turns": pages.mean("mean_turns", ".1f"),
     }

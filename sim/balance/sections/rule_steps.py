@@ -156,7 +156,7 @@ def _targets(tables: Tables) -> Exhibit:
         return cell
 
     columns = {"To win": pages.label(lambda row: percent(row.rate, 0))}
-    columns |= {levels.heading(name): column(name) for name in levels.players(steps)}
+    columns |= {levels.heading(row): column(row.strategy) for row in levels.players(steps)}
     about = (
         "The one change that comes nearest, of those tried below. A dash means that none comes "
         f"within {NEAR * 100:.0f} points. For other rates, or two changes at once, use "

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from sim.balance import levels, study, wording
-from sim.balance.levels import BEGINNER, NEAR_BEST
+from sim.balance.levels import BEGINNER
 from sim.balance.study import (
     Played,
     ReportSpec,
@@ -42,7 +42,8 @@ def _tables(spec: ReportSpec, played: Played) -> Tables:
         for (name, side), base in played.items()
         if side == "base" and (name, "variant") in played
     ]
-    cells = [played[level, side] for side in ("variant", "base") for level in (NEAR_BEST, BEGINNER)]
+    ends = levels.best_player(spec.rules), BEGINNER
+    cells = [played[level, side] for side in ("variant", "base") for level in ends]
     best, beginner, base_best, base_beginner = cells
     skill = (
         best.labels
@@ -66,14 +67,14 @@ def _both_rule_sets(tables: Tables) -> Exhibit:
     rows = tables["variant"].sort_values("base_win_rate", kind="stable").iloc[::-1]
 
     def draw(title: str) -> Axes:
-        names = [levels.heading(row.strategy) + text.dagger(row) for row in rows_of(rows)]
+        names = [levels.heading(row) + text.dagger(row) for row in rows_of(rows)]
         sides = {"Base game": "base_win_rate", "Variant": "win_rate"}
         axes = charts.horizontal_bars(title, charts.WIN_RATE, names, rows, sides)
         charts.as_percent(axes.xaxis)
         return axes
 
     columns = {
-        "Player": pages.label(lambda row: levels.heading(row.strategy)),
+        "Player": pages.label(levels.heading),
         "Base game": pages.rate("base_win_rate", has_dagger=False),
         "Variant": pages.rate(),
         "Points": pages.points,
