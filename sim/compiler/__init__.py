@@ -5,7 +5,7 @@ numba's extension API or a raw address.
 """
 
 from sim.compiler.cache import entry_point, program
-from sim.compiler.functions import cold, compiled, compiles_as, expansion, inlined
+from sim.compiler.functions import cold, compiled, compiles_as, compiles_with_hashes, expansion, inlined, text_hash
 from sim.compiler.hooks import Combine, handles, hook
 from sim.compiler.lowering import facade, temporary
 from sim.compiler.primitives import (
@@ -55,6 +55,7 @@ __all__ = [
     "cold",
     "compiled",
     "compiles_as",
+    "compiles_with_hashes",
     "copy_bytes",
     "count_bits",
     "each",
@@ -73,6 +74,7 @@ __all__ = [
     "row_sum",
     "select",
     "temporary",
+    "text_hash",
     "wrapping_add",
     "wrapping_multiply",
     "write_word",

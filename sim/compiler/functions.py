@@ -4,11 +4,13 @@ numba's `register_jitable` does the same, but compiles a function again for each
 among its callers, and `njit` again for each literal argument. These compile it once.
 """
 
+import hashlib
+import inspect
 from collections.abc import Callable
-from types import FunctionType
+from types import FunctionType, MethodType
 from typing import Any, TypeVar
 
-from numba import njit
+from numba import njit, typeof
 from numba.core import types
 from numba.core.typing.templates import AbstractTemplate, infer_global, signature
 from numba.extending import lower_builtin
@@ -89,6 +91,32 @@ def compiles_as(twin: Callable[..., Any]) -> Callable[[Function], Function]:
     return primitive(return_types[twin], generators[twin])
 
 
+def text_hash(text: str) -> int:
+    """Return the number that stands for a text in compiled code."""
+    return int.from_bytes(hashlib.sha256(text.encode()).digest()[:7])
+
+
+def compiles_with_hashes(twin: Callable[..., Any]) -> Callable[[Function], Function]:
+    """Have compiled code call `twin` in place of a method that takes any number of texts.
+
+    It is given the record and a tuple of the texts' hashes, so each text must be a constant.
+    """
+
+    def return_type(record: Any, *texts: Any) -> Any:
+        if not texts or not all(isinstance(text, types.StringLiteral) for text in texts):
+            return None
+        return return_types[twin](record, types.UniTuple(types.int64, len(texts)))
+
+    def generate(context: Any, builder: Any, call: Any, arguments: Any) -> Any:
+        record, *texts = call.args
+        kind = types.UniTuple(types.int64, len(texts))
+        hashes = [context.get_constant(types.int64, text_hash(one.literal_value)) for one in texts]
+        values = [arguments[0], context.make_tuple(builder, kind, hashes)]
+        return generators[twin](context, builder, call.return_type(record, kind), values)
+
+    return primitive(return_type, generate)
+
+
 def primitive(
     return_type: Callable[..., Any], generate: Callable[..., Any]
 ) -> Callable[[Function], Function]:
@@ -107,10 +135,22 @@ def template(function: Any, receiver: Any = None) -> Any:
     """Return what numba asks for the type of a call, which with a `receiver` is a method's."""
 
     def generic(_: Any, arguments: Any, keywords: Any) -> Any:
-        plain = [types.unliteral(argument) for argument in arguments]
-        leading = [receiver] if receiver else []
-        result = None if keywords else return_types[function](*leading, *plain)
-        return None if result is None else signature(result, *plain, recvr=receiver)
+        leading, python_form = [receiver] if receiver else [], None
+        if hasattr(function, "has_source") and (keywords or function.__defaults__):
+            python_form = inspect.signature(MethodType(function, object) if receiver else function)
+            try:
+                bound = python_form.bind(*arguments, **keywords).arguments
+            except TypeError:
+                return None
+            parameters = python_form.parameters.items()
+            arguments = [bound[name] if name in bound else typeof(one.default) for name, one in parameters]
+        elif keywords:
+            return None
+        plain = [one if isinstance(one, types.StringLiteral) else types.unliteral(one) for one in arguments]
+        result = return_types[function](*leading, *plain)
+        if result is None:
+            return None
+        return signature(result, *plain, recvr=receiver).replace(pysig=python_form)
 
     members = {"key": function, "generic": generic}
     return type(function.__name__, (AbstractTemplate,), members)

@@ -11,3 +11,4 @@ from sim.game import box
 # Importing an expansion's rules is what adds them to the moments.
 for _name in box.MODULES:
     import_module(f"sim.game.expansions.{_name}.rules")
+import_module("sim.game.new_cards.rules")

@@ -92,6 +92,18 @@ def _ask_tracked(game: LiveGame) -> int:
     return option
 
 
+@cold
+def ask_what_showed(game: LiveGame, decision: int, options: int) -> int:
+    """Return the piece that a person has named at a real table, or pause until they do."""
+    game.table.decision, game.table._options = decision, options
+    if game.script_place == game.script_size:
+        end(game, PAUSED)
+    was_shadowed, game.is_shadowed = game.is_shadowed, False
+    option = _ask_tracked(game)
+    game.is_shadowed = was_shadowed
+    return option
+
+
 @inlined
 def _follow_redeal(game: LiveGame) -> None:
     seed, top, size, place = game.redeal_seed, NO_CARD, 1, game.script_place

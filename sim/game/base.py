@@ -122,3 +122,8 @@ PUT_UNDER = SHARED_RULES.decision(
     "puts under the deck {}",
     **_PUTTING_BACK,
 )
+
+# At a real table, a person names each card as it shows.
+CARD_DRAWN = SHARED_RULES.decision(44, "card drawn", "", "the card that you draw", phrase="draw {}")
+CARD_ON_TOP = SHARED_RULES.decision(45, "card on top", "", "the next card from the top")
+CARD_BELOW = SHARED_RULES.decision(46, "card below", "", "the next card from the bottom")

@@ -4,9 +4,11 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from typing import TypeVar
 
+from sim import parsing
 from sim.compiler import copy_bytes, inlined, is_expanded
+from sim.game import new_cards
 from sim.game.base import BASE, SHARED_RULES
-from sim.game.cards import bit
+from sim.game.cards import EVERY_NEW_CARD, bit
 from sim.game.expansions import (
     book,
     coop,
@@ -27,6 +29,7 @@ EXPANSIONS = tuple(name for name in MODULES if name not in ("coop", "incubus"))
 
 
 class Table(
+    new_cards.CardTable,
     incubus.IncubusTable,
     dreamcatchers.CatcherTable,
     premonitions.PremonitionTable,
@@ -43,7 +46,8 @@ class Unseen(premonitions.Reserve, oniverse.UnusedDenizens, coop.PartnersCards):
 
 
 Item = TypeVar("Item")
-_PARTS = BASE, SHARED_RULES, *MODULES.values()
+ADDITIONS = MODULES | {new_cards.MODULE.name: new_cards.MODULE}  # all that can join the base game
+_PARTS = BASE, SHARED_RULES, *ADDITIONS.values()
 
 
 def _numbered(declared: Iterable[Mapping[int, Item]]) -> dict[int, Item]:
@@ -61,9 +65,12 @@ def _cards(*kinds: Kind) -> int:
 
 
 HELD, STUCK, DREAMS = _cards(Kind.HELD, Kind.STUCK), _cards(Kind.STUCK), _cards(Kind.DREAM)
-EXPANSION_CARDS = _cards(*Kind) - sum(map(bit, BASE.cards))
+EXPANSION_CARDS = _cards(*Kind) - sum(map(bit, BASE.cards)) + EVERY_NEW_CARD
 EVENT_KINDS = _numbered(part.events for part in _PARTS)
 
+# What `without` takes, each with its module.
+PIECES = {parsing.dashed(one.name): part for part in _PARTS for one in part.pieces}
+BASE.setting("without", (), "Denizens, Premonitions and spells left out", words=tuple(PIECES))
 SETTINGS = {name: one for part in _PARTS for name, one in part.settings.items()}
 PRESETS = {name: one for part in _PARTS for name, one in part.presets.items()}
 PRESETS["all"] = Preset(
@@ -75,13 +82,14 @@ _DECISIONS = _numbered(part.decisions for part in _PARTS)
 DECISIONS = [_DECISIONS[number] for number in range(len(_DECISIONS))]
 BY_NAME = {decision.name: decision for decision in DECISIONS}
 # A slot's place here picks its random stream, so a new decision takes the next free number.
-SLOTS = tuple(dict.fromkeys(decision.slot for decision in DECISIONS))
+SLOTS = tuple(dict.fromkeys(decision.slot for decision in DECISIONS if decision.slot))
 BASE_SLOTS, EXPANSION_SLOTS = SLOTS[:5], SLOTS[5:]
 
 # Compiled code reads these traits of the decisions.
-SLOT_OF = tuple(SLOTS.index(decision.slot) for decision in DECISIONS)
+SLOT_OF = tuple(SLOTS.index(decision.slot or SLOTS[0]) for decision in DECISIONS)
 SEARCHED_BY = tuple(decision.searches for decision in DECISIONS)
 PICKS_FROM_SEEN = sum(one.from_seen << number for number, one in enumerate(DECISIONS))
+ASKS_WHAT_SHOWED = sum((not one.slot) << number for number, one in enumerate(DECISIONS))
 
 TABLE_BYTES = Table.size_in_bytes()
 BASE_BYTES = Table.offset_of("subject")  # the part that a base game uses
@@ -93,6 +101,12 @@ def copy_table(target: Table, source: Table) -> None:
     copy_bytes(target, source, TABLE_BYTES if is_expanded(source) else BASE_BYTES)
 
 
+@inlined
+def holdable(table: Table) -> int:
+    """Return the set of cards that stay in a hand, a designer's included."""
+    return HELD | table._new_held if is_expanded(table) else HELD
+
+
 def asked_by(module: Module) -> list[Decision]:
     """List the decisions that a module can lead to."""
     return [DECISIONS[number] for number in (*module.decisions, *module.also_asks)]
@@ -100,6 +114,8 @@ def asked_by(module: Module) -> list[Decision]:
 
 def where_asked(slot: str) -> str:
     """Say which rules use a slot that the base game lacks."""
+    if slot == new_cards.SLOT:
+        return "needs --cards FILE.py, or --rules promos"
     presets = dict.fromkeys(
         "+".join(filter(None, (name, other)))
         for name, module in MODULES.items()

@@ -3,6 +3,9 @@
 A set of cards is a bit mask. The numbers that no card takes are choices such as PASS.
 """
 
+from contextvars import ContextVar
+from typing import NamedTuple
+
 from sim.compiler import Row, inlined
 
 RED, BLUE, GREEN, BROWN, WILD, NO_COLOUR = range(6)
@@ -17,6 +20,7 @@ KINDS = 64  # rows of counts have a place for every choice, so any choice is a s
 
 NIGHTMARE = 40  # the cards from here on have no colour or symbol
 REVEAL, NEW_HAND, ACCEPT = 56, 57, 58
+NEW_CARDS = (52, 53, 54, 55, 59, 60)  # a rule set gives these to its designer's cards, in order
 NO_CARD = 61
 PASS = 62
 
@@ -24,9 +28,23 @@ PASS = 62
 NAMES = {ACCEPT: "accept", REVEAL: "reveal", NEW_HAND: "hand", NO_CARD: "unknown", PASS: "pass"}
 
 
+class NewWords(NamedTuple):
+    """These are the words for a designer's cards, which differ from one rule set to the next."""
+
+    names: tuple[str, ...] = ()  # in the order of NEW_CARDS
+    labels: tuple[str, ...] = ()  # of all that the cards let a player choose
+    offered: tuple[str, ...] = ()  # the labels of the open decision
+
+
+NO_NEW_WORDS = NewWords()
+new_words = ContextVar("new_words", default=NO_NEW_WORDS)
+
+
 def name(card: int) -> str:
     """Return a card or choice in words, such as `red sun` or `pass`. It does not compile."""
-    return NAMES[card]
+    if card not in NEW_CARDS:
+        return NAMES[card]
+    return dict(zip(NEW_CARDS, new_words.get().names, strict=False)).get(card, "new card")
 
 
 def counted_cards(counts: Row) -> list[str]:
@@ -74,6 +92,7 @@ SUNS = sum(bit(card_of(colour, SUN)) for colour in (*COLOURS, WILD))
 MOONS, KEYS, GLYPHS, DOORS = (SUNS << symbol for symbol in (MOON, KEY, GLYPH, DOOR))
 LOCATIONS = SUNS | MOONS | KEYS | GLYPHS
 WILD_KEY, WILD_DOOR = card_of(WILD, KEY), card_of(WILD, DOOR)
+EVERY_NEW_CARD = sum(map(bit, NEW_CARDS))
 YES_OR_NO = bit(ACCEPT) | bit(PASS)
 
 

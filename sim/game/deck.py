@@ -7,7 +7,7 @@ after their choices part, which sharpens comparisons.
 
 from sim.compiler import cold, compiled, inlined, is_expanded, lowest_bit
 from sim.game import zones
-from sim.game.cards import KINDS
+from sim.game.cards import KINDS, bit, is_in
 from sim.game.events import EVENTS_AND_DECK, IN_DECK, SEEN, SHUFFLE
 from sim.game.rng import HALF_BITS, scale
 from sim.game.state import RING, LiveGame, Stock, log_event
@@ -28,38 +28,34 @@ def lift_top(game: LiveGame) -> int:
 
 
 @inlined
-def take_top(game: LiveGame) -> int:
-    """Remove the top card from a deck that has one, and return it."""
-    card = lift_top(game)
-    zones.leave_deck(game.table, card)
-    return card
-
-
-@compiled
-def look_at_top(game: LiveGame, count: int) -> None:
-    """Lift up to `count` cards off the top into `seen`. They still count as in the deck."""
-    table = game.table
-    for _ in range(min(count, table.deck_size)):
-        card = lift_top(game)
-        table.seen.append(card)
-        log_event(game, SEEN, card, 0)
-
-
-@compiled
-def look_at_bottom(game: LiveGame, count: int) -> None:
-    """Lift up to `count` cards off the bottom into `seen`, upper card first."""
+def lift_bottom(game: LiveGame) -> int:
+    """Lift the bottom card off a deck that has one. It still counts as in the deck."""
     table, stock = game.table, game.stock
-    for _ in range(min(count, table.deck_size)):
-        if len(table.bottom):
-            card = table.bottom.pop(len(table.bottom) - 1)
-        elif stock.low < stock.high:
-            card = stock.cards[stock.low & WRAP]
-            stock.low += 1
-        else:
-            card = table.top.pop(len(table.top) - 1)
-        table.seen.insert(0, card & CARD_BITS)
-    for card in table.seen:
-        log_event(game, SEEN, card, 0)
+    if len(table.bottom):
+        return table.bottom.pop(len(table.bottom) - 1) & CARD_BITS
+    if stock.low == stock.high:
+        return table.top.pop(len(table.top) - 1) & CARD_BITS
+    stock.low += 1
+    return stock.cards[stock.low - 1 & WRAP]
+
+
+@cold
+def kinds_in_stock(stock: Stock) -> int:
+    """Return the set of cards whose place in the deck nobody knows."""
+    cards = 0
+    for place in range(stock.low, stock.high):
+        cards |= bit(stock.cards[place & WRAP])
+    return cards
+
+
+@cold
+def replace_in_stock(stock: Stock, cards: int, new: int) -> int:
+    """Put a card in the place of one of a set, which the stock holds, and return that one."""
+    place = stock.low
+    while not is_in(stock.cards[place & WRAP], cards):
+        place += 1
+    old, stock.cards[place & WRAP] = stock.cards[place & WRAP], new
+    return old
 
 
 @inlined

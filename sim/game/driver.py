@@ -163,7 +163,7 @@ def _reset(driver: Driver) -> None:
     game.is_tracked = (
         is_recorded | game.will_look_ahead | (game.script_size > 0) | (driver.decisions >= 0)
     )
-    game.is_looking_ahead = False
+    game.is_looking_ahead, game.is_watched = False, bool(game.log) | game.is_real
     if driver.memory_bytes:
         copy_bytes(driver.memory, driver.blank_memory, driver.memory_bytes)
     for number in each(driver.slots_with_rng):

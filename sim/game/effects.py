@@ -1,10 +1,10 @@
 """These are the effects that cards are made of: draws, looks at the deck, Doors and penalties."""
 
-from sim.compiler import Row, compiled, inlined
-from sim.game import deck, moments, moves, zones
+from sim.compiler import Row, compiled, inlined, is_expanded
+from sim.game import moments, moves, showing, zones
 from sim.game.asking import ask
 from sim.game.base import PAY_NIGHTMARE, PROPHECY_DISCARD, PROPHECY_ORDER, PUT_ON_TOP, PUT_UNDER
-from sim.game.box import HELD, STUCK
+from sim.game.box import STUCK, holdable
 from sim.game.cards import KEY, KEYS, NEW_HAND, NIGHTMARE, NO_CARD, REVEAL, is_in, symbol_of
 from sim.game.events import (
     DOOR_GAINED,
@@ -18,6 +18,7 @@ from sim.game.events import (
 )
 from sim.game.outcome import (
     EARLY_DRAWS,
+    LAST_DOOR_TURN,
     OUT_IN_FRESH_HAND,
     PAID_DOOR,
     PAID_HAND,
@@ -42,8 +43,7 @@ def draw(game: LiveGame, ending_if_empty: int) -> int:
     """Take the top card and return it. If there is none, the game ends in the given way."""
     if game.table.deck_size == 0:
         end(game, ending_if_empty)
-    card = deck.take_top(game)
-    log_event(game, DRAW, card, 0)
+    card = showing.take_top(game, DRAW)
     outcome = game.outcome
     outcome.early_nightmares += (card == NIGHTMARE) & (outcome.draws < EARLY_DRAWS)
     outcome.draws += 1
@@ -80,7 +80,7 @@ def prophesy(game: LiveGame) -> None:
         stop_before_chance(game, PROPHECY_DUE)
         game.outcome.prophecies += 1
         log_event(game, PROPHECY, 0, 0)
-        deck.look_at_top(game, table.rules.prophecy_size)
+        showing.look_at_top(game, table.rules.prophecy_size)
         place = ask(game, PROPHECY_DISCARD, zones.places_seen(table))
         log_event(game, SEEN_DISCARDED, zones.discard_seen(table, place), 0)
         while len(table.seen):
@@ -93,7 +93,7 @@ def look_at_top(game: LiveGame, count: int, pending: int) -> None:
     """Show the player up to `count` cards from the top of the deck, outside a Prophecy."""
     stop_before_chance(game, pending)
     log_event(game, LOOK, 0, 0)
-    deck.look_at_top(game, count)
+    showing.look_at_top(game, count)
 
 
 @compiled
@@ -101,7 +101,7 @@ def look_at_bottom(game: LiveGame, count: int, pending: int) -> None:
     """Show the player up to `count` cards from the bottom of the deck."""
     stop_before_chance(game, pending)
     log_event(game, LOOK, 0, 0)
-    deck.look_at_bottom(game, count)
+    showing.look_at_bottom(game, count)
 
 
 @compiled
@@ -139,6 +139,7 @@ def gain_door(game: LiveGame, door: int, source: int) -> None:
         return
     log_event(game, DOOR_GAINED, door, source)
     game.outcome.doors_by_source[source] += 1
+    game.outcome.door_turns |= 1 << min(table.turn, LAST_DOOR_TURN)
     count_door_change(game.tally, table.turn, table.door_count - 1, table.door_count)
     end_if_won(game)
 
@@ -153,11 +154,21 @@ def give_up_door(game: LiveGame, doors: Row, door: int) -> None:
 
 
 @inlined
+def resolve_nightmare(game: LiveGame) -> None:
+    """Offer each way out of the drawn Nightmare, and failing those, have it paid for."""
+    if not moments.avoid_nightmare(game):
+        pay_penalty(game)
+        if not moments.after_penalty(game):
+            zones.discard_drawn(game.table)
+
+
+@inlined
 def pay_penalty(game: LiveGame) -> None:
     """Have the player choose a penalty for a Nightmare, and carry it out."""
     table = game.table
     penalty = ask(game, PAY_NIGHTMARE, moves.penalties(table))
-    log_event(game, NIGHTMARE_PAID, penalty, 1 * (table.drawn == NO_CARD))
+    is_charge = is_expanded(game) and table.drawn == NO_CARD and not table.acting
+    log_event(game, NIGHTMARE_PAID, penalty, 1 * is_charge)
     if penalty == NEW_HAND:
         _count_penalty(game, PAID_HAND, table.cards_in_hand, zones.keys_in(table.hand))
         replace_hand(game)
@@ -186,9 +197,8 @@ def _reveal(game: LiveGame) -> None:
     stop_before_chance(game, REVEAL_DUE)
     cards = keys = 0
     for _ in range(min(table.rules.reveal_size, table.deck_size)):
-        card = deck.take_top(game)
-        log_event(game, REVEALED, card, 0)
-        if is_in(card, HELD & ~STUCK):
+        card = showing.take_top(game, REVEALED)
+        if is_in(card, holdable(table) & ~STUCK):
             table.discards[card] += 1
             cards += 1
             keys += symbol_of(card) == KEY

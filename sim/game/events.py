@@ -141,10 +141,11 @@ def _event(kind: int, card: int, detail: int) -> Event | None:
         return {"event": "nightmare", **_penalty(card)}
     if kind == LOOK:
         return {"event": "look", "seen": []}
-    # A pass that has no sentence changes nothing.
+    # A choice that has no sentence changes nothing, or is told by another entry.
     if kind == CHOICE and detail > OPEN_DOOR:
         decision = DECISIONS[detail]
-        if card != PASS or "pass" in decision.sentences:
+        is_told = decision.sentence or decision.sentences
+        if (is_told and card != PASS) or "pass" in decision.sentences:
             return {"event": "choice", "decision": decision.name, "choice": decision.word(card)}
     return {"event": "shuffle"} if kind == SHUFFLE else None
 

@@ -1,12 +1,33 @@
 """These functions describe a position as JSON would have it, or in one line."""
 
 from collections.abc import Callable
+from functools import wraps
+from typing import TypeVar
 
 from sim.game import moments
 from sim.game.box import DECISIONS, Table
 from sim.game.cards import NIGHTMARE, NO_CARD, counted_cards, counted_doors, name
+from sim.game.new_cards.card_set import worded_as
+
+Words = TypeVar("Words")
 
 
+def _naming_new_cards(describe: Callable[[Table], Words]) -> Callable[[Table], Words]:
+    @wraps(describe)
+    def described(table: Table) -> Words:
+        with worded_as(table):
+            return describe(table)
+
+    return described
+
+
+def choice(table: Table, its_choice: int) -> str:
+    """Describe a choice of the open decision as something to do, such as `play red sun`."""
+    with worded_as(table):
+        return DECISIONS[table.decision].describe(its_choice)
+
+
+@_naming_new_cards
 def position(table: Table) -> dict[str, object]:
     """Describe the open decision, and what bears on it."""
     return {
@@ -23,6 +44,7 @@ def position(table: Table) -> dict[str, object]:
     } | _expansions(table, moments.describe)
 
 
+@_naming_new_cards
 def whole_position(table: Table) -> dict[str, object]:
     """Describe a position with the piles and counts that a person at the table would look at."""
     return position(table) | {
@@ -34,6 +56,7 @@ def whole_position(table: Table) -> dict[str, object]:
     }
 
 
+@_naming_new_cards
 def one_line(table: Table) -> str:
     """Describe the main parts of a position, for a cell of a table."""
     cards = {"hand": counted_cards(table.hand), "seen": list(map(name, table.seen))}

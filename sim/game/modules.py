@@ -15,7 +15,7 @@ from sim import parsing
 from sim.compiler import Byte, handles
 from sim.compiler.functions import Function
 from sim.errors import unknown
-from sim.game.cards import NAMES, PASS
+from sim.game.cards import NAMES, PASS, name, new_words
 from sim.game.zones import Settings
 
 LEVELS = ("off", "on", "hard")
@@ -56,8 +56,11 @@ class Setting:
             return parsing.truth(value, name)
         if not isinstance(self.default, tuple):
             return self._word(name, value)
-        parts = value if isinstance(value, list | tuple) else re.findall(r"[^\s,+]+", str(value))
-        chosen = {self._word(name, part) for part in parts}
+        listed = value if isinstance(value, list | tuple) else re.split(r"[,+]", str(value))
+        parts = [str(part) for part in listed if parsing.key(str(part)) not in ("", "none")]
+        # A space lies within a name, as in "hammer bird", or else between two.
+        typed = ([one] if parsing.dashed(one) in self.words else one.split() for one in parts)
+        chosen = {self._word(name, word) for words in typed for word in words}
         return tuple(word for word in self.words if word in chosen)
 
     def _word(self, name: str, value: object) -> str:
@@ -89,11 +92,12 @@ class Decision(NamedTuple):
     """A decision is a kind of question that the game asks, with the words for it."""
 
     name: str
-    slot: str  # whose policy answers it
+    slot: str  # whose policy answers it; with none, a person says what has shown at a real table
     question: str  # as in "Choose {question}:"
     sentence: str = ""  # how a replay tells a choice, where {} is its word
     sentences: Mapping[str, str] = MappingProxyType({})  # the same, for particular words
     words: tuple[str, ...] = ()  # what the choices 0, 1, 2... mean; empty if they are cards
+    has_labels: bool = False  # a designer's card gives those words
     also_needs: tuple[str, ...] = ()  # it is asked only together with one of these modules
     from_seen: bool = False  # it offers places in `seen`, since equal cards may lie apart
     has_subject: bool = False  # it is about the card in `subject`
@@ -109,7 +113,8 @@ class Decision(NamedTuple):
 
     def word(self, choice: int) -> str:
         """Return a choice's own name, such as `red sun`, `left` or `pass`."""
-        return self.words[choice] if choice < len(self.words) else NAMES[choice]
+        words = (self.has_labels and new_words.get().offered) or self.words
+        return words[choice] if choice < len(words) else name(choice)
 
     def describe(self, choice: int) -> str:
         """Return a choice as something to do, such as `play red sun`."""
@@ -127,6 +132,15 @@ class EventKind(NamedTuple):
     listed: str = ""  # the field by which a replay tells several in a row as one list
 
 
+class Piece(NamedTuple):
+    """A piece can be left out of the game. Each of its signs is a part of a replay's event."""
+
+    name: str
+    family: str  # such as "Denizen"
+    comes_up: Event  # the sign that it is there; empty if it always is
+    uses: tuple[Event, ...]
+
+
 class Module:
     """This collects what one part of the box declares. The base game's has no name."""
 
@@ -140,6 +154,7 @@ class Module:
         self.decisions: dict[int, Decision] = {}
         self.also_asks: tuple[int, ...] = ()  # decisions that are declared elsewhere
         self.events: dict[int, EventKind] = {}
+        self.pieces: list[Piece] = []
         self.checks: list[Callable[[Any], None]] = []
 
     def setting(self, name: str, default: Any, about: str, *limits: int, words: Any = ()) -> None:
@@ -158,10 +173,17 @@ class Module:
         NAMES[number], self.cards[number], self.copies[number] = name, kind, copies
         return number
 
+    def piece(self, name: str, family: str, comes_up: Event, *uses: Event) -> None:
+        """Declare the next of up to eight pieces. `_NAME_left_out` in the rules is a set."""
+        self.pieces.append(Piece(name, family, comes_up, uses))
+        Settings.__annotations__[f"_{self.name}_left_out"] = Byte
+
     def decision(self, number: int, name: str, slot: str, *words: str, **traits: Any) -> int:
         """Declare a decision, and return its number. `words` are its question and its sentence."""
         question, sentence = (*words, "")[:2]
         traits.setdefault("kind", slot)
+        if not slot:
+            traits.setdefault("phrase", "turn up {}")
         self.decisions[number] = Decision(name, slot, question, sentence, **traits)
         return number
 

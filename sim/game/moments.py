@@ -289,6 +289,24 @@ def after_redeal(game: LiveGame) -> None:
     """Finish a fresh deal, from the new stock."""
 
 
+# A real table
+
+
+@hook(Combine.UNION, "table.rules")
+def may_be_unseen(game: LiveGame, in_stock: int) -> int:
+    """Return the set of further cards that the real deck may hold, given those of the stock."""
+
+
+@event
+def find_in_stock(game: LiveGame, card: int) -> None:
+    """See to it that the stock holds a card which has shown in the real deck."""
+
+
+@event
+def before_search(game: LiveGame) -> None:
+    """Make the deck's counts those of the real deck, whose every card is about to be seen."""
+
+
 # Words, in plain Python
 
 

@@ -5,7 +5,7 @@ Nothing here touches a hidden card, so the game and a policy's look-ahead share 
 
 from sim.compiler import Row, compiled, each, expansion, inlined, is_expanded
 from sim.game import moments, zones
-from sim.game.box import HELD, STUCK, Table
+from sim.game.box import STUCK, Table, holdable
 from sim.game.cards import (
     DOOR,
     DOORS,
@@ -39,7 +39,7 @@ def add_to_hand(table: Table, card: int) -> None:
 @inlined
 def keep_or_send_to_limbo(table: Table, card: int) -> None:
     """Place a card drawn for a fresh hand. This has no branch, since no CPU could predict one."""
-    kept = 1 * is_in(card, HELD)
+    kept = 1 * is_in(card, holdable(table))
     table.hand[card] += kept
     table.cards_in_hand += kept
     table.held |= kept << card

@@ -28,7 +28,7 @@ POLICY_FAILED, PAUSED = -1, -2  # in place of an ending
 EARLY_DRAWS = 10  # a fixed window after set-up, which unlike a whole game has one length
 
 MAX_DOORS, MAX_HAND = 32, 10
-TURNS_TRACKED = 128  # later turns count as the last of these
+TURNS_TRACKED, LAST_DOOR_TURN = 128, 62  # later turns count as the last of these
 
 ByPenalty = Annotated[Rows[Short], len(PENALTIES)]
 
@@ -36,6 +36,7 @@ ByPenalty = Annotated[Rows[Short], len(PENALTIES)]
 class Outcome(Record):
     """This holds how a game ended, and the counts that were kept along the way."""
 
+    door_turns: int  # the set of turns in which a Door was gained
     ending: Short
     doors: Short
     turns: Short

@@ -39,7 +39,7 @@ def copy_view(game: LiveGame, target: Table) -> Table:
 @compiled
 def redeal(game: LiveGame, top: int) -> None:
     """Deal from `game.rng`, with `top` first if it is there. The player's view stays as it is."""
-    stock, pool = game.stock, new_pool().cards
+    stock, pool, game.is_real = game.stock, new_pool().cards, False
     for card in range(KINDS):
         pool[card] = 0
     for place in range(stock.low, stock.high):
@@ -71,7 +71,7 @@ def deal_out(game: LiveGame, pool: Row, cards: int) -> int:
     """Take one of some cards from the pool at random, to lie outside the deck, and return it."""
     table, kinds = game.table, zones.kinds_in(pool) & cards
     # A search of the deck has shown which kinds of card it holds, and the new deck must agree.
-    searched = SEARCHED_BY[table.decision]
+    searched = SEARCHED_BY[table.decision] | table._searched
     for card in each(kinds & (searched & table._options | game.sought)):
         kinds ^= (table.deck[card] == 1) << card
     kinds = kinds & searched & ~table._options or kinds

@@ -6,13 +6,16 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import cast
 
+from sim import parsing
 from sim.compiler import NULL, Row
 from sim.game import moments
 from sim.game.base import NO_DECISION
-from sim.game.box import SETTINGS, Table
+from sim.game.box import MODULES, SETTINGS, Table
 from sim.game.cards import DOORS, KEYS, NEW_HAND, NO_CARD, NO_COLOUR, NO_SYMBOL, REVEAL, bit
 from sim.game.driver import Driver, new_driver
 from sim.game.events import EventLog
+from sim.game.new_cards.card_set import CardSet, card_set, guarded
+from sim.game.outcome import Tally
 from sim.game.rules import Rules
 from sim.game.state import AT_SET_UP, REDEAL_EACH_GAME, Position, State
 from sim.game.zones import Settings
@@ -53,8 +56,16 @@ class Start:
         driver = new_driver(self.state.table.rules._has_modules)
         self.load(driver, seed, log)
         driver.game.position = position = Position.new()
-        driver.play(game, game + 1, 0)
+        guarded(self.state.table, lambda: play_afresh(driver, game, game + 1, 0), lambda: f"game {game}, ")
         return position
+
+
+def play_afresh(driver: Driver, first: int, stop: int, decisions: int) -> None:
+    """Have a driver play some games, with its log and its tally emptied first."""
+    driver.game.tally = Tally.new()
+    if driver.game.log:
+        driver.game.log.size = 0
+    driver.play(first, stop, decisions)
 
 
 def position_after(position: Position, option: int) -> Position:
@@ -62,9 +73,12 @@ def position_after(position: Position, option: int) -> Position:
     drivers, expanded = vars(_thread).setdefault("drivers", {}), position.view.rules._has_modules
     if expanded not in drivers:
         drivers[expanded] = new_driver(expanded)
-    later = Position.copy_of(position)
-    drivers[expanded].step(later, option)
-    return later
+
+    def step() -> Position:
+        drivers[expanded].step(later := Position.copy_of(position), option)
+        return later
+
+    return guarded(position.view, step)
 
 
 def redeal_script(seed: int) -> bytes:
@@ -74,10 +88,20 @@ def redeal_script(seed: int) -> bytes:
     return bytes(position.answers)
 
 
+def opening(rules: Rules, is_real: bool = False, interprets_cards: bool = False) -> Start:
+    """Return the start of an ordinary game, or of one at a real table."""
+    cards = card_set(rules.cards, interprets_cards) if rules.cards_in_play else None
+    return _opening(rules, is_real, cards)
+
+
 @lru_cache(maxsize=64)
-def opening(rules: Rules) -> Start:
-    """Return the start of an ordinary game."""
-    return Start(new_state(new_table(rules)))
+def _opening(rules: Rules, is_real: bool, cards: CardSet | None) -> Start:
+    table = new_table(rules)
+    if cards:
+        table._code, table._new_held = cards.code, cards.held
+    state = new_state(table)
+    state.is_real = is_real
+    return Start(state)
 
 
 def new_table(rules: Rules) -> Table:
@@ -103,6 +127,11 @@ def _write_settings(settings: Settings, rules: Rules) -> None:
             name,
             setting.words.index(value) if setting.words else 0 if is_absent else value,
         )
+    for name, module in MODULES.items():
+        left_out = (parsing.dashed(piece.name) in rules["without"] for piece in module.pieces)
+        if module.pieces:
+            setattr(settings, f"_{name}_left_out", sum(is_out << n for n, is_out in enumerate(left_out)))
+    settings.new_cards = bool(rules.cards_in_play)
     settings.doors_per_colour = rules.doors_of_each_colour
     settings.doors_to_win, settings._has_modules = rules.doors_to_win, rules.is_expanded
     settings.penalties = sum(PENALTY_CHOICES[name] for name in rules["penalties"])

@@ -62,6 +62,7 @@ class State(Unseen):
     outcome: Outcome
     phase: Byte
     is_dealt: bool  # if not, each game shuffles the stock and seeds `rng` for itself
+    is_real: bool  # a person names each card as it shows, until the unseen ones are dealt afresh
     sought: int  # the set of cards that a search has found, but not yet taken from the deck
     table: Table  # last, so that a base game copies only the part that it uses
 
@@ -125,6 +126,7 @@ class LiveGame(State):
     """This is a state with all that connects it to the outside. Only the driver sets it up."""
 
     is_tracked: bool  # whether a decision involves anything below but its policy
+    is_watched: bool  # whether a card that shows must be named or logged
 
     # What is recorded.
     log: Pointer[EventLog]

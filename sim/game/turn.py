@@ -4,7 +4,7 @@ from sim.compiler import cold, compiled, each, expansion, inlined
 from sim.game import deck, effects, moments, moves, zones
 from sim.game.asking import ask
 from sim.game.base import CLAIM_DOOR, DISCARD_CARD, OPEN_DOOR, PLAY_CARD
-from sim.game.box import HELD
+from sim.game.box import holdable
 from sim.game.cards import KEY, NIGHTMARE, PASS, bit, is_in, symbol_of
 from sim.game.events import DISCARD, IN_HAND, KEY_SPENT, PLAY, SPENT, TURN
 from sim.game.outcome import BY_KEY, BY_SERIES, OUT_IN_REFILL
@@ -131,24 +131,15 @@ def _refill(game: LiveGame) -> None:
     stop_before_chance(game, NOTHING)
     while effects.has_room(game):
         card = effects.draw(game, OUT_IN_REFILL)
-        if is_in(card, HELD):
+        if is_in(card, holdable(game.table)):
             moves.add_to_hand(game.table, card)
             continue
         game.table.drawn = card
         if card == NIGHTMARE:
-            _resolve_nightmare(game)
+            effects.resolve_nightmare(game)
         elif not moments.resolve_dream(game):
             _resolve_door(game)
         stop_before_chance(game, NOTHING)
-
-
-@inlined
-def _resolve_nightmare(game: LiveGame) -> None:
-    """Offer each way out of the drawn Nightmare, and failing those, have it paid for."""
-    if not moments.avoid_nightmare(game):
-        effects.pay_penalty(game)
-        if not moments.after_penalty(game):
-            zones.discard_drawn(game.table)
 
 
 @inlined

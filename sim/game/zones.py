@@ -70,6 +70,7 @@ class Settings(Record):
     any_key_opens_door: bool
     shuffle_after_failed_search: bool
     _has_modules: bool
+    new_cards: bool  # whether a designer's cards are in play
 
     if TYPE_CHECKING:
 
@@ -113,6 +114,7 @@ class BaseTable(Record):
     player: Byte
     _secret: Byte  # added to a known card that only this player has seen
     _rest_go_under: bool  # only one of the seen cards may go on top
+    _new_held: int  # the set of the designer's cards that stay in a hand
     removed: Counts  # out of the game
     bottom: LongPile  # the known bottom of the deck, upper card first
 

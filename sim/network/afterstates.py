@@ -40,7 +40,7 @@ from sim.network.handle import (
     Network,
     Query,
 )
-from sim.network.pruning import ENDS_A_LINE, is_deferred, worth_trying
+from sim.network.pruning import ends_a_line, is_deferred, worth_trying
 
 ORDERING = bit(PROPHECY_DISCARD) | bit(PROPHECY_ORDER) | bit(PUT_ON_TOP)
 BYTES_BEFORE_LIMBO = Table.offset_of("limbo")
@@ -105,7 +105,7 @@ def _planned(network: Network, found: Afterstates) -> int:
     if line.deferred & (bit(depth + 1) - 1) or line.legal[depth] != view._options:
         return NO_ANSWER
     # A search of the deck tells a player whose partner's hand is closed more than the plan knew.
-    if view.rules.premonitions and not view.rules.open_hands:
+    if (view.rules.premonitions or view.rules.new_cards) and not view.rules.open_hands:
         return NO_ANSWER
     for earlier in range(depth):
         if answers.items[found.answers_before + earlier] != line.answers[earlier]:
@@ -209,7 +209,7 @@ def _follow(table: Table, branch: Branch) -> int:
     line, depth = branch.line, branch.depth
     branch.depth += 1
     if depth == line.size:
-        if depth == MAX_DEPTH or (depth and is_in(table.decision, ENDS_A_LINE)):
+        if depth == MAX_DEPTH or ends_a_line(table, depth):
             return NO_ANSWER
         options = worth_trying(table) if depth else branch.first_options
         if depth and options != bit(PASS) and is_deferred(table):

@@ -33,6 +33,7 @@ TOO_LARGE = "an integer here needs more than 64 bits"
 INEXACT = "an integer here is too large to be mixed exactly with fractions"
 NEGATIVE_POWER = "an integer to a negative power is a fraction; write 2.0 ** n for 2 ** n"
 NOT_FINITE = "a number here is NaN or infinite"
+MOST_BLOCKS, TOO_LONG = 100_000, "a loop here runs for very long"
 
 sources: dict[str, CodeType] = {}  # by compiled name, since cached code outlives a file's place
 _thread = threading.local()
@@ -75,6 +76,16 @@ class GuardedLower(lowering.Lower):
         check_subset(steps, self._possible_ints, self.func_ir.func_id.func, self.fndesc)
         self._is_checked = self.flags.boundscheck  # a file may turn the common checks off
         self._unguarded_cast, self.context.cast = self.context.cast, self._cast
+
+    def pre_block(self, block: Any) -> None:
+        """Count the blocks that one call runs, if the function must end."""
+        super().pre_block(block)
+        if self.func_ir.func_id.func.must_end:
+            if block is self.blocks[self.firstblk]:
+                self._blocks_run = cgutils.alloca_once_value(self.builder, WORD(0))
+            count = self.builder.add(self.builder.load(self._blocks_run), WORD(1))
+            self.builder.store(count, self._blocks_run)
+            self._give_up_if(self.builder.icmp_signed(">", count, WORD(MOST_BLOCKS)), TOO_LONG)
 
     def lower_expr(self, kind: Any, expr: Any) -> Any:
         """Emit an expression, with the guards that its operands' types call for."""

@@ -52,15 +52,17 @@ class Snapshot:
     """This class holds a function and all that it reaches, as they are now.
 
     `salt` must tell apart any argument types that share a name, since numba links by name.
+    Code that `must_end` gives up in a loop that runs for too long.
     """
 
-    def __init__(self, function: Callable[..., Any], salt: str = "") -> None:
+    def __init__(self, function: Callable[..., Any], salt: str = "", must_end: bool = False) -> None:
         self.functions: list[FunctionType] = []  # it, and the helpers that are not ours
         self.recursive: list[FunctionType] = []  # those that reach themselves; they have no twins
-        self._function, self._salt = function, salt
+        self.texts: set[str] = set()  # every constant of that type
+        self._function, self._salt, self._must_end = function, salt + "bounded" * must_end, must_end
         self._taken: dict[Any, Frozen | None] = {}
         self._root = self._take(function, ())
-        self.digest, self.twin = digest(self._root.digest, salt), self._root.twin
+        self.digest, self.twin = digest(self._root.digest, self._salt), self._root.twin
 
     @property
     def names(self) -> set[str]:
@@ -69,6 +71,8 @@ class Snapshot:
 
     def _take(self, value: Any, names: tuple[str, ...]) -> Frozen:
         """Freeze any value. `names` are the attributes that may be read from a module."""
+        if isinstance(value, str):
+            self.texts.add(value)
         if isinstance(value, ModuleType):
             return self._take_module(value, names)
         if isinstance(value, tuple):
@@ -118,6 +122,8 @@ class Snapshot:
         code = function.__code__
         if not is_ours(code.co_filename):
             self.functions.append(function)
+        constants = (value for its_code in code_objects(code) for value in its_code.co_consts)
+        self.texts.update(value for value in constants if isinstance(value, str))
         names = tuple(sorted(_names_in(code)))
         reached = scope_of(function) | {"<defaults>": function.__defaults__}
         options = CHECKED if function.__globals__.get("CHECK_BOUNDS", True) else UNCHECKED
@@ -147,6 +153,7 @@ class Snapshot:
             copy = FunctionType(code, scope, None, scope["<defaults>"], closure)
             copy.__qualname__ = name
             vars(copy).update(vars(function), digest=name, is_root=is_root, uses_numpy=uses_numpy)
+            vars(copy)["must_end"] = self._must_end
             options = options | {"pipeline_class": StrictCompiler}
             if hasattr(function, "is_expansion"):
                 _twins[place] = register(copy, **options)

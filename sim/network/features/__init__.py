@@ -6,3 +6,4 @@ block never changes its shape or meaning.
 """
 
 from sim.network.features import expansions as expansions  # which adds their blocks
+from sim.network.features import new_cards as new_cards

@@ -19,6 +19,7 @@ from sim.game.cards import (
     DOOR,
     DOORS,
     GLYPH,
+    EVERY_NEW_CARD,
     KEY,
     KEYS,
     KINDS,
@@ -38,7 +39,7 @@ from sim.game.cards import (
 )
 from sim.game.expansions.crossroads import DEAD_END
 from sim.game.expansions.dreamcatchers import LOST_DREAM
-from sim.game.expansions.oniverse import COPIES_OF_EACH, DENIZENS, KINDS_OF_DENIZEN
+from sim.game.expansions.oniverse import DENIZENS
 from sim.game.expansions.premonitions import HAPPY_DREAM, PURGE
 from sim.game.zones import ACTION_DUE, NEW_HAND_DUE, PROPHECY_DUE, REVEAL_DUE, Counts, Settings
 from sim.network.features.blocks import WHOLE, Features, Group, block
@@ -134,7 +135,7 @@ def _with_stored_cards(table: Table, hand: Row) -> Row:
 @inlined
 def denizens_left(table: Table) -> int:
     """Count the Denizens in the deck. A view's counts include the unused ones."""
-    unused = COPIES_OF_EACH * KINDS_OF_DENIZEN - table.rules.denizens
+    unused = table._unused_denizens()
     return max(zones.count_of(table.deck, DENIZENS) - unused, 0) if table.rules.oniverse else 0
 
 
@@ -146,6 +147,8 @@ def _held_cards_left(table: Table) -> int:
         cards -= table.deck[card_of(colour, DOOR)]
     if is_expanded(table):
         cards -= zones.count_of(table.deck, OTHER_DREAMS) + denizens_left(table)
+        if table.rules.new_cards:
+            cards -= zones.count_of(table.deck, EVERY_NEW_CARD & ~table._new_held)
     return cards
 
 

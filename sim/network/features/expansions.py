@@ -215,6 +215,7 @@ GOALS = block("goals", NO_PLACE + 1, NO_PLACE + 1)  # a colour's first two among
 GOAL_AND_RUN = block("goal_and_run", 4, RUN_STATES, 8, 2)  # symbols held; a swap can be paid
 KNOWN_GOAL = block("known_goal", KNOWN_DEPTH + 1, 3, 2, 2)  # a known Door's Goal; Key; swap
 DISCARDS = block("discards", 2, 26)  # hard; cards to pay with
+SPELLS_LEFT_OUT = block("spells_left_out", 8, 4)  # the set of them; cards to pay with
 
 
 @book.MODULE.at(describe_module)
@@ -231,6 +232,8 @@ def _describe_goals(table: Table, hand: Row, features: Features) -> None:
         place = min(first, 2) if places else 3
         features.groups[colour].add(GOAL_AND_RUN, (place, run, held, can_swap))
     features.groups[WHOLE].add(DISCARDS, (1 * (table.rules.book == HARD), table.discard_count))
+    if left_out := table.rules._book_left_out:
+        features.groups[WHOLE].add(SPELLS_LEFT_OUT, (left_out, table.discard_count // 5))
 
 
 @book.MODULE.at(describe_known_card)

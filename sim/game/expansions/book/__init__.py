@@ -2,7 +2,7 @@
 
 from sim.compiler import Byte, inlined, lowest_bit, places_holding, row_sum
 from sim.game.base import CLAIM_DOOR, PUT_ON_TOP, PUT_UNDER
-from sim.game.cards import DOOR, NO_COLOUR, bit, card_of, name
+from sim.game.cards import DOOR, NO_COLOUR, bit, card_of, is_in, name
 from sim.game.modules import CORROBORATED, LEVELS, PRINTED, Module
 from sim.game.outcome import SOURCES
 from sim.game.zones import HARD, BaseTable, ShortPile
@@ -29,6 +29,7 @@ MODULE.preset("book-hard", CORROBORATED, "Dearer spells", book="hard")
 PARADOX, PLANNING, PUNISHMENT = range(3)
 SPELLS = ("paradoxical prophecy", "parallel planning", "powerful punishment")
 COSTS, HARD_COSTS = (5, 7, 10), (6, 9, 12)
+UNPAYABLE = 1000  # the cost of a spell that is left out
 BEFORE_ACTION, BEFORE_REFILL, AT_DOOR, AT_NIGHTMARE = range(4)  # when a spell is on offer
 PARADOX_DUE = 10
 _GOALS = tuple(f"goal {place}" for place in range(1, 33))
@@ -59,6 +60,9 @@ PAY_FOR_SPELL = MODULE.decision(
     also_needs=("oniverse", "premonitions"),
     is_listed=True,
 )
+GOAL_SHOWN = MODULE.decision(43, "goal shown", "", "the next Goal in the row, from the left")
+for _name in SPELLS:
+    MODULE.piece(_name, "spell", {}, {"decision": "cast", "choice": _name})
 MODULE.also_asks = CLAIM_DOOR, PUT_ON_TOP, PUT_UNDER
 
 GOAL_LAID = MODULE.event(
@@ -108,6 +112,8 @@ class BookTable(BaseTable):
     def spell_cost(self, spell: int) -> int:
         """Return how many discarded cards PARADOX, PLANNING or PUNISHMENT takes."""
         known = min(max(spell, PARADOX), PUNISHMENT)
+        if is_in(known, self.rules._book_left_out):
+            return UNPAYABLE
         return HARD_COSTS[known] if self.rules.book == HARD else COSTS[known]
 
     @inlined

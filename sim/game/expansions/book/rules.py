@@ -1,8 +1,8 @@
 """These rules hold Doors to the order of the Goals, and let the player cast spells."""
 
-from sim.compiler import compiled, inlined, lowest_bit
+from sim.compiler import cold, compiled, inlined, lowest_bit
 from sim.game import effects, moments, zones
-from sim.game.asking import ask
+from sim.game.asking import ask, ask_what_showed
 from sim.game.box import Table
 from sim.game.cards import COLOURS, DOOR, PASS, WILD, bit, card_of, colour_of, is_in, name
 from sim.game.events import CHOICE
@@ -15,6 +15,7 @@ from sim.game.expansions.book import (
     DOOR_MISSED,
     GOAL_LAID,
     GOAL_REOPENED,
+    GOAL_SHOWN,
     MODULE,
     PARADOX,
     PARADOX_DUE,
@@ -24,6 +25,7 @@ from sim.game.expansions.book import (
     SPELLS,
     SWAP_GOAL,
     SWAP_GOAL_WITH,
+    UNPAYABLE,
 )
 from sim.game.moments import Parts
 from sim.game.state import LiveGame, log_event
@@ -37,8 +39,22 @@ def _lay_out_goals(game: LiveGame) -> None:
     for goal in range(table.rules.doors_to_win):
         is_extra = goal == len(COLOURS) * table.rules.doors_per_colour
         table.goals.insert(game.rng.below(goal + 1), WILD if is_extra else goal % len(COLOURS))
+    if game.is_real:
+        _name_goals(game)
     for colour in table.goals:
         log_event(game, GOAL_LAID, colour, 0)
+
+
+@cold
+def _name_goals(game: LiveGame) -> None:
+    """Have the player name the real row of Goals, as Doors."""
+    goals = game.table.goals
+    for left in range(len(goals), 0, -1):
+        doors = 0
+        for place in range(left):
+            doors |= bit(card_of(goals.items[place], DOOR))
+        colour = colour_of(ask_what_showed(game, GOAL_SHOWN, doors))
+        goals.append(goals.pop(goals.index(colour)))
 
 
 MODULE.at(moments.may_decline_door)(moments.always)
@@ -154,5 +170,6 @@ def _describe(table: Table, parts: Parts) -> None:
 
 @MODULE.at(moments.describe_counts)
 def _describe_spells(table: Table, parts: Parts) -> None:
-    costs = (f"{word} {table.spell_cost(spell)}" for spell, word in enumerate(SPELLS))
+    prices = {word: table.spell_cost(spell) for spell, word in enumerate(SPELLS)}
+    costs = (f"{word} {price}" for word, price in prices.items() if price != UNPAYABLE)
     parts["spells"] = [f"{table.discard_count} discards to pay with", *costs]

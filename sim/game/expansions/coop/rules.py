@@ -4,7 +4,7 @@ from sim.compiler import Pile, Row, compiled, copy_bytes, each, inlined, row_sum
 from sim.errors import InputError
 from sim.game import deck, effects, moments, moves, secrets, zones
 from sim.game.asking import ask
-from sim.game.box import HELD, Table
+from sim.game.box import Table, holdable
 from sim.game.cards import (
     COLOURS,
     DOOR,
@@ -62,7 +62,7 @@ def _draft(game: LiveGame) -> bool:
     picks = 2 * (table.rules.hand_size - SHARED_CARDS)
     while table.cards_in_hand < picks + SHARED_CARDS:
         card = effects.draw(game, OUT_IN_FRESH_HAND)
-        if is_in(card, HELD):
+        if is_in(card, holdable(table)):
             _share(table, card, 1)
             moves.add_to_hand(table, card)
         else:
@@ -214,7 +214,7 @@ def _gather_partners_cards(game: LiveGame, pool: Row) -> None:
     table = game.table
     if _are_hands_closed(table):
         game.partners_cards = row_sum(table.partner.hand)
-        for card in each(HELD):
+        for card in each(holdable(table)):
             secrets.gather(game, pool, card, table.partner.hand[card])
             table.partner.hand[card] = 0
         for card in table.top:
@@ -226,7 +226,7 @@ def _gather_partners_cards(game: LiveGame, pool: Row) -> None:
 @MODULE.at(moments.deal_unseen)
 def _deal_partners_hand(game: LiveGame, pool: Row) -> None:
     while game.partners_cards:
-        game.table.partner.hand[secrets.deal_out(game, pool, HELD)] += 1
+        game.table.partner.hand[secrets.deal_out(game, pool, holdable(game.table))] += 1
         game.partners_cards -= 1
 
 

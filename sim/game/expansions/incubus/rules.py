@@ -2,7 +2,7 @@
 
 from sim.compiler import compiled
 from sim.errors import InputError
-from sim.game import deck, effects, moments, zones
+from sim.game import effects, moments, showing, zones
 from sim.game.asking import ask
 from sim.game.box import Table
 from sim.game.cards import LOCATIONS, PASS, YES_OR_NO, is_location
@@ -15,7 +15,7 @@ from sim.game.state import LiveGame, log_event, stop_before_chance
 
 @MODULE.check
 def _check(rules: Rules) -> None:
-    if len(rules.modules) > 1:
+    if len(rules.without_cards().modules) > 1:
         raise InputError(
             "the Little Incubus is for the solo base game only, "
             f"so it cannot join {rules.modules[0]}"
@@ -40,8 +40,7 @@ def _offer_charge(game: LiveGame) -> bool:
     stop_before_chance(game, CHARGE_DUE)
     log_event(game, LOOK, 0, 0)
     while len(table.charge) < locations:
-        card = deck.take_top(game)
-        log_event(game, SEEN, card, 0)
+        card = showing.take_top(game, SEEN)
         if is_location(card):
             table.charge.append(card)
         else:

@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from sim.compiler import Record, Row, Rows, inlined
+from sim.compiler import Record, Row, Rows, count_bits, inlined
 from sim.game.base import CLAIM_DOOR, PUT_ON_TOP, PUT_UNDER, WHICH_COPY
 from sim.game.cards import WILD_DOOR, bit
 from sim.game.modules import PROVISIONAL, Kind, Module
@@ -91,6 +91,18 @@ USE_MIRROR = MODULE.decision(
     "whether to have the Mirror send the Nightmare to Limbo",
     "uses the mirror, so the Nightmare goes to Limbo unpaid",
 )
+DENIZEN_FOUND = MODULE.decision(
+    47, "denizen found", "", "the next Denizen in the deck, apart from any whose place you know"
+)
+for _name in DENIZEN_NAMES:
+    MODULE.piece(
+        _name,
+        "Denizen",
+        {"event": "draw", "card": _name},
+        {"event": "spend", "card": _name},
+        {"decision": {"mirror": "use mirror", "treasure keeper": "store"}.get(_name, "")},
+        {"decision": "use denizen", "choice": _name},
+    )
 MODULE.also_asks = WHICH_COPY, CLAIM_DOOR, PUT_ON_TOP, PUT_UNDER
 
 
@@ -122,6 +134,17 @@ class OniverseTable(BaseTable):
         """Count the Denizens of a kind that the player has rallied, and not yet spent."""
         is_denizen = ARCHITECT <= denizen < ARCHITECT + KINDS_OF_DENIZEN
         return self.side.denizens[denizen - ARCHITECT] if is_denizen else 0
+
+    @inlined
+    def _denizens_in_box(self) -> int:
+        """Count the Denizens that are not left out of the game."""
+        left_out = self.rules._oniverse_left_out & bit(KINDS_OF_DENIZEN) - 1
+        return COPIES_OF_EACH * (KINDS_OF_DENIZEN - count_bits(left_out))
+
+    @inlined
+    def _unused_denizens(self) -> int:
+        """Count those of them that are not dealt into the deck."""
+        return max(self._denizens_in_box() - self.rules.denizens, 0)
 
     @inlined
     def _spend(self, denizen: int) -> int:

@@ -1,13 +1,14 @@
 """These rules deal, rally and use the Denizens."""
 
-from sim.compiler import Row, compiled, inlined, read_word, write_word
+from sim.compiler import Row, cold, compiled, inlined, read_word, write_word
 from sim.game import deck, effects, lookahead, moments, moves, secrets, zones
-from sim.game.asking import ask
+from sim.game.asking import ask, ask_what_showed
 from sim.game.base import KEPT
 from sim.game.box import Table
 from sim.game.cards import (
     LOCATIONS,
     NIGHTMARE,
+    NO_CARD,
     NO_SYMBOL,
     PASS,
     WILD,
@@ -24,6 +25,7 @@ from sim.game.expansions.oniverse import (
     CHROMATIC_CHAOS,
     COPIES_OF_EACH,
     CYCLOBOT,
+    DENIZEN_FOUND,
     DENIZENS,
     HAMMER_BIRD,
     HARPOON_DUE,
@@ -49,14 +51,17 @@ from sim.game.state import LiveGame
 @compiled
 def _deal_denizens(game: LiveGame) -> None:
     """Shuffle some Denizens into the deck, usually half of them."""
+    rules, unused = game.table.rules, game.unused_denizens
     for kind in range(KINDS_OF_DENIZEN):
-        game.unused_denizens[kind] = COPIES_OF_EACH
-    wanted = game.table.rules.denizens
-    for left in range(COPIES_OF_EACH * KINDS_OF_DENIZEN, 0, -1):
-        if game.rng.below(left) < wanted:
-            wanted -= 1
-            game.unused_denizens[left % KINDS_OF_DENIZEN] -= 1
-            deck.put_in(game, ARCHITECT + left % KINDS_OF_DENIZEN, 1)
+        unused[kind] = COPIES_OF_EACH * (not is_in(kind, rules._oniverse_left_out))
+    wanted, left = rules.denizens, game.table._denizens_in_box()
+    for place in range(COPIES_OF_EACH * KINDS_OF_DENIZEN, 0, -1):
+        kind = place % KINDS_OF_DENIZEN
+        if unused[kind]:
+            if game.rng.below(left) < wanted:
+                wanted, unused[kind] = wanted - 1, unused[kind] - 1
+                deck.put_in(game, ARCHITECT + kind, 1)
+            left -= 1
 
 
 @MODULE.at(moments.more_doors_needed)
@@ -251,6 +256,45 @@ def _set_aside_unused(game: LiveGame, pool: Row) -> None:
         unused, game.unused_denizens[kind] = unused + game.unused_denizens[kind], 0
     for _ in range(unused):
         game.unused_denizens[secrets.deal_out(game, pool, DENIZENS) - ARCHITECT] += 1
+
+
+@MODULE.at(moments.may_be_unseen)
+@cold
+def _may_have_been_dealt(game: LiveGame, in_stock: int) -> int:
+    """Return the unused Denizens, any of which the real deck may hold in place of the stock's."""
+    cards = 0
+    for kind in range(KINDS_OF_DENIZEN * (in_stock & DENIZENS != 0)):
+        cards |= (game.unused_denizens[kind] > 0) << ARCHITECT + kind
+    return cards
+
+
+@MODULE.at(moments.find_in_stock)
+@cold
+def _exchange_with_unused(game: LiveGame, card: int) -> None:
+    if not is_in(card, deck.kinds_in_stock(game.stock)):
+        _set_aside(game, deck.replace_in_stock(game.stock, DENIZENS, card), 1)
+        _set_aside(game, card, -1)
+
+
+@inlined
+def _set_aside(game: LiveGame, denizen: int, copies: int) -> None:
+    game.unused_denizens[denizen - ARCHITECT] += copies
+    game.table.deck[denizen] -= copies
+
+
+@MODULE.at(moments.before_search)
+@cold
+def _name_denizens(game: LiveGame) -> None:
+    """Have the player name each Denizen of the real deck whose place is unknown."""
+    stock, places = game.stock, 0
+    for place in range(stock.low, stock.high if game.is_real else stock.low):
+        if is_in(stock.cards[place & deck.WRAP], DENIZENS):
+            _set_aside(game, stock.cards[place & deck.WRAP], 1)
+            stock.cards[place & deck.WRAP], places = NO_CARD, places + 1
+    for _ in range(places):
+        denizen = ask_what_showed(game, DENIZEN_FOUND, _may_have_been_dealt(game, DENIZENS))
+        deck.replace_in_stock(stock, bit(NO_CARD), denizen)
+        _set_aside(game, denizen, -1)
 
 
 @MODULE.at(moments.describe)

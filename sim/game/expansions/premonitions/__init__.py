@@ -4,7 +4,7 @@ from typing import Annotated
 
 from sim.compiler import Byte, Record, Row, Short, compiled
 from sim.game.base import CLAIM_DOOR, PUT_ON_TOP
-from sim.game.cards import COLOURS, KEYS, REVEAL, bit
+from sim.game.cards import COLOURS, KEYS, NO_CARD, bit
 from sim.game.modules import PROVISIONAL, Kind, Module
 from sim.game.zones import BaseTable
 
@@ -98,7 +98,7 @@ FETCH_CARD = MODULE.decision(
     "happy_dream",
     "which card to bring to the top of the deck",
     "finds {}, to go on top after the shuffle",
-    searches=bit(REVEAL) - 1,
+    searches=bit(NO_CARD) - 1,
     is_secret=True,
 )
 NEXT_PREMONITION = MODULE.decision(
@@ -121,6 +121,12 @@ FORFEIT_KEY = MODULE.decision(
 FORFEIT_DOOR = MODULE.decision(
     29, "forfeit door", "premonition", "which Door to send to Limbo", "sends the {} to Limbo"
 )
+PREMONITION_SHOWN = MODULE.decision(
+    48, "premonition shown", "", "the Premonition that you turn up", words=PREMONITIONS
+)
+for _name in PREMONITIONS:
+    _suffered = {"decision": "premonition", "choice": _name}
+    MODULE.piece(_name, "Premonition", {"premonition": _name}, _suffered)
 MODULE.also_asks = CLAIM_DOOR, PUT_ON_TOP
 
 TURNED_UP = MODULE.event(

@@ -2,7 +2,7 @@
 
 from sim.compiler import Row, compiled, each, inlined
 from sim.game import deck, effects, moments, zones
-from sim.game.asking import ask
+from sim.game.asking import ask, ask_what_showed
 from sim.game.base import OWN, PARTNERS, WHICH_COPY
 from sim.game.box import Table
 from sim.game.cards import (
@@ -33,6 +33,7 @@ from sim.game.expansions.premonitions import (
     HAPPY_EFFECT,
     MODULE,
     NEXT_PREMONITION,
+    PREMONITION_SHOWN,
     PREMONITIONS,
     PURGE,
     THREE_DOORS,
@@ -52,16 +53,22 @@ KEYS_FORFEITED, HAPPY_LOOK = 2, 7
 
 @MODULE.at(moments.lay_out)
 def _lay_out(game: LiveGame) -> None:
-    _stack_reserve(game, bit(len(PREMONITIONS)) - 1)
+    _stack_reserve(game, bit(len(PREMONITIONS)) - 1 & ~game.table.rules._premonitions_left_out)
     _turn_up(game, game.table.rules.premonitions_face_up)
 
 
 @MODULE.at(moments.gather_unseen)
 def _reshuffle_reserve(game: LiveGame, pool: Row) -> None:
+    _stack_reserve(game, _in_reserve(game))
+
+
+@compiled
+def _in_reserve(game: LiveGame) -> int:
+    """Return the set of Premonitions that are still face down."""
     hidden = 0
     for place in range(game.table.premonitions_hidden):
         hidden |= bit(game.reserve[place])
-    _stack_reserve(game, hidden)
+    return hidden
 
 
 @compiled
@@ -82,9 +89,14 @@ def _turn_up(game: LiveGame, count: int) -> None:
     table = game.table
     for _ in range(min(count, table.premonitions_hidden)):
         stop_before_chance(game, TURN_UP_DUE)
-        table.premonitions_hidden -= 1
-        table.premonitions |= bit(game.reserve[table.premonitions_hidden])
-        log_event(game, TURNED_UP, game.reserve[table.premonitions_hidden], 0)
+        shown = game.reserve[table.premonitions_hidden - 1]
+        if game.is_real:
+            shown = ask_what_showed(game, PREMONITION_SHOWN, _in_reserve(game))
+            _stack_reserve(game, _in_reserve(game) ^ bit(shown))
+        else:
+            table.premonitions_hidden -= 1
+        table.premonitions |= bit(shown)
+        log_event(game, TURNED_UP, shown, 0)
 
 
 MODULE.at(moments.may_decline_door)(moments.always)
@@ -196,6 +208,7 @@ def _foresee(game: LiveGame) -> None:
 def _fetch(game: LiveGame) -> None:
     """Search the deck for any card, shuffle, and put that card on top."""
     table = game.table
+    moments.before_search(game)
     card = ask(game, FETCH_CARD, zones.kinds_in(table.deck))
     game.sought = bit(card)
     moments.after_search(game)
