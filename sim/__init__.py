@@ -1,6 +1,6 @@
 """This package holds a Monte Carlo simulator for the card game Onirim. See docs/python.md.
 
-The names here and those in `sim.policy` are the public API; every other module is private.
+The names here and those in `sim.policy` and `sim.cards` are public; every other module is private.
 """
 
 import importlib
@@ -14,8 +14,8 @@ if TYPE_CHECKING:
     from sim.coach.advise import Advice as Advice
     from sim.coach.advise import advise as advise
     from sim.coach.game import Game as Game
+    from sim.coach.parting import diverge as diverge
     from sim.coach.play import play as play
-    from sim.coach.replay import diverge as diverge
     from sim.coach.replay import replay as replay
     from sim.coach.review import review as review
     from sim.experiments.bench import bench as bench
@@ -48,7 +48,7 @@ _HOMES = {
     "bench": "experiments.bench",
     "check": "experiments.check",
     "compare": "experiments.compare.job",
-    "diverge": "coach.replay",
+    "diverge": "coach.parting",
     "load": "jobs.result",
     "parameters": "experiments.listings",
     "play": "coach.play",

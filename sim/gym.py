@@ -35,8 +35,13 @@ class OnirimEnv(gymnasium.Env[Observation, int]):
 
     metadata: dict[str, Any] = {"render_modes": ["ansi"], "render_fps": 1}  # noqa: RUF012
 
-    def __init__(self, rules: inputs.RulesLike = "base", render_mode: str | None = None) -> None:
-        self.game, self.render_mode = Game(rules), render_mode
+    def __init__(
+        self,
+        rules: inputs.RulesLike = "base",
+        render_mode: str | None = None,
+        cards: inputs.CardSources = None,
+    ) -> None:
+        self.game, self.render_mode = Game(rules, cards=cards), render_mode
         self._next_game = 0
         boxes = {
             name: gymnasium.spaces.Box(NONE, MOST, numbers.shape, np.int16)
@@ -85,7 +90,8 @@ class OnirimEnv(gymnasium.Env[Observation, int]):
 
     def _observation(self) -> Observation:
         """Return the view's public fields that these rules use, as arrays by name."""
-        end = TABLE_BYTES if self.game.rules.is_expanded else BASE_BYTES
+        end = Table.offset_of("acting") if self.game.rules.is_expanded else BASE_BYTES
+        end = TABLE_BYTES if self.game.rules.cards_in_play else end
         view = self.game.view
         names = [name for name in _public_fields(view) if 0 < Table.offset_of(name) < end]
         return {

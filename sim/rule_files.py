@@ -1,5 +1,6 @@
 """This module reads rule sets from the names of presets and from TOML files, and writes them."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -8,18 +9,24 @@ import tomli_w
 from sim import parsing, toml_files
 from sim.errors import InputError, unknown
 from sim.game.box import ALIASES, PRESETS, SETTINGS
+from sim.game.new_cards.card import Card, how_to_pass
 from sim.game.rules import SHORTHANDS, Rules, read_setting, setting_name
 
+MAX_NAME = 100
 
-def read(text: str) -> Rules:
+
+def read(text: str, cards: Sequence[Card] = ()) -> Rules:
     """Return the rule set in a file, or in presets and files that are joined by +."""
     parts = [text] if _is_file(text) else [part.strip() for part in text.split("+")]
     changes: dict[str, Any] = {}
+    titles = []
     for part in parts:
-        for name, value in _changes(part).items():
+        its_changes = _changes(part, cards)
+        titles += [its_changes.pop("name")] if "name" in its_changes else []
+        for name, value in its_changes.items():
             changes[name] = _joined(name, changes.get(name, value), value, text)
     try:
-        return Rules(**changes)
+        return Rules(cards, **changes).named(" + ".join(titles))
     except InputError as error:
         raise InputError(f"{text}: {error}") from None
 
@@ -45,10 +52,10 @@ def _is_file(text: str) -> bool:
         return False
 
 
-def _changes(part: str) -> dict[str, Any]:
+def _changes(part: str, cards: Sequence[Card]) -> dict[str, Any]:
     """Return the settings that one preset or file gives."""
     if _is_file(part) or Path(part).suffix:
-        return _from_file(Path(part))
+        return _from_file(Path(part), cards)
     if (name := _preset_name(part)) not in PRESETS:
         if _is_file(f"{part}.toml"):
             raise InputError(f"unknown rules preset {name!r}; did you mean the file '{part}.toml'?")
@@ -61,22 +68,51 @@ def _preset_name(text: str) -> str:
     return ALIASES.get(parsing.dashed(text), parsing.dashed(text))
 
 
-def _from_file(path: Path) -> dict[str, Any]:
-    """Return a rule file's settings, checked. An error in one names its line."""
-    changes = {}
-    for keys, value in _flattened(toml_files.read_table(path, toml_files.RULE_FILE)):
+def _from_file(path: Path, cards: Sequence[Card]) -> dict[str, Any]:
+    """Return a rule file's settings, checked, and any name. An error in one names its line."""
+    changes, table = {}, toml_files.read_table(path, toml_files.RULE_FILE)
+    settings = _flattened(table)
+    for keys, value in settings:
         try:
             # [red] suns = 7 and [suns] red = 7 both mean red_suns; [rules] is only a heading.
             words = sorted((key for key in keys if key != "rules"), key=SHORTHANDS.__contains__)
-            name = setting_name("_".join(words or keys))
+            name = "_".join(words or keys)
             if name in changes:
                 raise InputError(f"{name} is set twice; keep one")
-            changes[name] = read_setting(name, value)
+            if name == "cards":
+                _check_cards(path, value, [keys[-1] for keys, _ in settings], cards)
+            elif name == "name":
+                changes[name] = _title(value)
+            elif name in SETTINGS or "cards" not in table or cards:
+                changes[name] = read_setting(setting_name(name, cards), value)
         except InputError as error:
             raise InputError(f"{toml_files.locate(path, *keys)}: {error}") from None
     if not changes and not path.read_bytes().strip():
         raise InputError(f"{path} is empty; `onirim rules base` prints a rule file to start from")
     return changes
+
+
+def _check_cards(path: Path, files: object, names: list[str], cards: Sequence[Card]) -> None:
+    """Refuse a rule file whose `cards` the user has not named too. It never runs them itself."""
+    listed: list[Any] = files if isinstance(files, list) else [files]
+    if not all(isinstance(file, str) and file.isprintable() for file in listed):
+        raise InputError('write the files of the cards as in cards = ["mine.py"]')
+    given = {Path(card.file).name for card in cards}
+    has_every_count = bool(cards) and all(card.name in names for card in cards)
+    missing = [file for file in listed if Path(file).name not in given]
+    if missing and not has_every_count:
+        beside = (
+            str(path.parent / file) if _is_file(str(path.parent / file)) else file
+            for file in missing
+        )
+        raise InputError(f"these rules need new cards; {how_to_pass(beside)}")
+
+
+def _title(value: object) -> str:
+    """Return a variant's name, on one line."""
+    if not (isinstance(value, str) and 0 < len(value.strip()) <= MAX_NAME):
+        raise InputError(f"the name must be text in quotes, of 1 to {MAX_NAME} characters")
+    return " ".join(value.split())
 
 
 def _flattened(table: dict[str, Any]) -> list[tuple[tuple[str, ...], Any]]:
@@ -90,12 +126,17 @@ def _flattened(table: dict[str, Any]) -> list[tuple[tuple[str, ...], Any]]:
     return found
 
 
-def file_text(rules: Rules) -> str:
+def file_text(rules: Rules, card_files: Sequence[str] | None = None) -> str:
     """Return a rule file to edit, which has every setting with its meaning and limits."""
     heading = "Onirim rules. A setting left out is as in the base game."
-    lines = [toml_files.toml_text({}, toml_files.RULE_FILE, heading)]
-    for name, setting in SETTINGS.items():
-        value = rules[name]
-        assignment = " ".join(tomli_w.dumps({name: value}).split()).replace(", ]", " ]")
-        lines.append(f"{assignment:<36} # {setting.about} ({setting.allowed()})")
+    about = {
+        "name": rules.name,
+        "cards": list(rules.card_files if card_files is None else card_files),
+    }
+    top = {key: value for key, value in about.items() if value}
+    lines = [toml_files.toml_text(top, toml_files.RULE_FILE, heading)]
+    for name, setting in rules.settings.items():
+        assignment = " ".join(tomli_w.dumps({name: rules[name]}).split()).replace(", ]", " ]")
+        allowed = "see `onirim rules`" if name == "without" else setting.allowed()
+        lines.append(f"{assignment:<36} # {setting.about} ({allowed})")
     return "\n".join(lines)

@@ -16,7 +16,18 @@ ROOT = Path(__file__).parents[1]
 # Each may import only from itself and from those before it.
 LAYERS = [
     *("version", "errors", "files", "parsing", "toml_files", "compiler", "game", "rule_files"),
-    *("network", "policy", "plugins", "stats", "output", "runner", "cluster", "jobs", "coach"),
+    *(
+        "network",
+        "policy",
+        "plugins",
+        "cards",
+        "stats",
+        "output",
+        "runner",
+        "cluster",
+        "jobs",
+        "coach",
+    ),
     *("experiments", "balance", "gym", "__init__", "cli", "__main__"),
 ]
 FIRST_USER = {"pandas": "output", "tqdm": "runner", "matplotlib": "output", "click": "cli"}

@@ -9,11 +9,12 @@ from sim.balance.levels import MASTER, best_player
 from sim.balance.optional_tables import OPTIONAL_TABLES as OPTIONAL_TABLES
 from sim.balance.plan import ReportPlan, obstacle, slowness
 from sim.balance.sections import HEADLINES, ON_THE_GAME, ON_THE_SUBJECT
+from sim.balance.sections import cards as cards_section
 from sim.balance.sections.decisions import GRID_SLOTS
 from sim.balance.stored import upgrade as upgrade
 from sim.balance.study import FEWEST_GAMES, ReportSpec, Topic
 from sim.errors import InputError
-from sim.game.box import SETTINGS
+from sim.experiments.train.adapting import Adapter
 from sim.game.modules import PROVISIONAL, STANDINGS
 from sim.game.rules import Rules, standing
 from sim.jobs import inputs
@@ -24,6 +25,7 @@ from sim.jobs.tables import Tables, records
 from sim.output import pages, text
 from sim.output.charts import Chart
 from sim.output.pages import Exhibit, Section
+from sim.output.set_up import set_up
 from sim.plugins import catalogue, resolve
 from sim.plugins.resolve import StrategyLike
 from sim.plugins.strategy import Strategy
@@ -45,6 +47,7 @@ def report(
     games: Number | None = None,
     seed: Number | None = None,
     rules: RulesLike = None,
+    cards: inputs.CardSources = None,
     **options: Unpack[Options],
 ) -> Result:
     """Study the balance of a rule set. `result.html()` is the page.
@@ -52,7 +55,7 @@ def report(
     The first strategy is the subject of the detailed studies, and all join the skill ladder.
     See docs/report.md for the tables.
     """
-    its_rules = inputs.rules(rules)
+    its_rules = inputs.rules(rules, cards)
     asked = inputs.strategies(strategies)
     for strategy in asked:
         if reason := obstacle(Cell(strategy, its_rules)):
@@ -89,7 +92,11 @@ def work(
     ladder = inputs.numbered([*usual, *(strategy for strategy in asked if strategy not in usual)])
     # A guest that bears a rung's name has just been numbered.
     subject = asked[0] if asked[0] in usual else ladder[len(usual)]
-    spec = ReportSpec(subject, rules, ladder, rungs, policies, quick)
+    adapter = Adapter(session, rules, [rules, *cards_section.variants(rules)])
+    ladder = list(map(adapter.adapt, ladder))
+    by_name = {strategy.name: strategy for strategy in ladder}
+    rungs = [by_name[rung.name] if rung in usual else rung for rung in rungs]
+    spec = ReportSpec(by_name[subject.name], rules, ladder, rungs, policies, quick)
     plan = ReportPlan(spec, seed, games)
     session.plan_by_time(list(plan.stages.values()))
     totals = {kind: session.play(stage, kind.note) for kind, stage in plan.stages.items()}
@@ -99,14 +106,15 @@ def work(
         "claims": claims,
         "games_played": plan.games,
         "reproduce": _command(strategies, rules, quick, seed, games),
+        "set_ups": [set_up(rules)] if rules.changes() else [],
     }
-    return Findings(tables, facts)
+    return Findings(tables, facts, adapter.files)
 
 
 def _command(strategies: list[Strategy], rules: Rules, quick: bool, seed: int, games: int) -> str:
     """Return the command, or failing that the Python call, that makes this report again."""
     # A command line can neither hold a notebook's function nor rename a strategy.
-    if not all(
+    if not all(card.file or card.is_promo for card in rules.cards) or not all(
         one.spec and one.name.startswith(resolve.strategy(one.spec).name) for one in strategies
     ):
         return f"sim.report(*strategies, {quick=}, {games=}, {seed=}, rules=sim.{rules!r})"
@@ -147,7 +155,9 @@ def _subtitle(tables: Tables, facts: Mapping[str, Any]) -> str:
 
 def _standing(rules: Rules) -> str:
     """Write a sentence on how well the report's rules are attested."""
-    is_house = any(not SETTINGS[name].module for name in rules.changes())
+    is_house = any(not rules.settings[name].module for name in rules.changes()) or not all(
+        card.is_promo for card in rules.cards
+    )
     whose = "these rules, house changes apart" if is_house else "these rules"
     return f"Standing of {whose}: {standing(rules)} ({STANDINGS[standing(rules)]})."
 
@@ -186,6 +196,7 @@ def page(tables: Tables, manifest: Mapping[str, Any], images: Mapping[str, bytes
     return pages.render(
         "Onirim balance report",
         _subtitle(tables, manifest["facts"]),
+        manifest,
         _sections(tables, ON_THE_GAME),
         images,
         "balance/report.html",
@@ -196,8 +207,6 @@ def page(tables: Tables, manifest: Mapping[str, Any], images: Mapping[str, bytes
         is_provisional=standing(rules) == PROVISIONAL,
         omissions=_omissions(tables),
         fewest_games=FEWEST_GAMES,
-        facts=manifest["facts"],
-        version=manifest["engine_version"],
     )
 
 

@@ -36,7 +36,7 @@ Name = Callable[[Any], str]  # It names the change that a row measures.
 
 def best_player(rules: Rules) -> str:
     """Return the near-best strategy. With several modules, `learned` is too far behind `master`."""
-    return MASTER if len(rules.modules) > 1 else LEARNED
+    return MASTER if len(rules.without_cards().modules) > 1 else LEARNED
 
 
 def levels_under(rules: Rules) -> list[str]:
@@ -66,7 +66,7 @@ def who(row: Any) -> str:
     """Name a row's player within a sentence."""
     if not level(row):
         return str(row.strategy)
-    return f"a {level(row)}" + " player" * (row.strategy != BEGINNER)
+    return f"a {level(row)}" if row.strategy == BEGINNER else f"a {level(row)} player"
 
 
 def heading(row: Any) -> str:

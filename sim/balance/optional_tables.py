@@ -17,6 +17,16 @@ _PENALTIES: Columns = {
 
 OPTIONAL_TABLES: dict[str, Columns] = {
     "omitted": {"study trial reason": str},
+    "cards": {
+        "strategy rules card family": str,
+        "games shared_games": int,
+        **_RATE,
+        "difference ci_low ci_high win_rate_without": float,
+        "games_watched": int,
+        "comes_up used joint_low joint_high": float,
+        "is_clear": bool,
+        NOTE: str,
+    },
     "penalties": _PENALTIES,
     "penalties_by_skill": _PENALTIES,
     "nightmare_timing": {"strategy rules": str, "early_nightmares games": int, **_RATE, **_EFFECT},

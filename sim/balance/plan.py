@@ -32,8 +32,8 @@ from sim.game.rules import Rules
 from sim.jobs.tables import Measured, Tables, measured_cells
 from sim.plugins.strategy import Strategy
 from sim.runner.chunk import Cell, Stage
-from sim.runner.player import Player
 from sim.runner.totals import Totals
+from sim.runner.wiring import Wiring
 
 # A player gets this many times fewer games with no module, with one, and with several.
 WITHOUT_NETWORK, WITH_NETWORK = (1, 6, 15), (8, 20, 150)
@@ -42,7 +42,7 @@ WITH_ROLL_OUTS = (50, 20, 3)  # on top of those
 
 def slowness(player: Strategy, rules: Rules) -> int:
     """Return how many times fewer games than the default a player gets under some rules."""
-    size = min(len(rules.modules), 2)
+    size = min(max(len(rules.without_cards().modules), rules.is_expanded), 2)
     factors = WITH_NETWORK if player.networks else WITHOUT_NETWORK
     return factors[size] * (WITH_ROLL_OUTS[size] if player.roll_outs() else 1)
 
@@ -50,7 +50,8 @@ def slowness(player: Strategy, rules: Rules) -> int:
 def obstacle(cell: Cell) -> str:
     """Return why a strategy cannot play under some rules, or nothing if it can."""
     try:
-        Player(cell.strategy, cell.rules, interpret="all")  # This compiles no policy.
+        cell.strategy.check_fit(cell.rules)
+        Wiring(cell.strategy, cell.rules, "all")  # This compiles no policy.
     except InputError as error:
         return str(error)
     return ""
@@ -99,7 +100,8 @@ class ReportPlan:
 
     def _add(self, study: Study, player: Strategy, suffix: str) -> None:
         """Give a cell to each trial of a study of this player, or note why it is impossible."""
-        spec, kind, indices = replace(self._spec, subject=player), self._sized(study.stage), {}
+        spec, indices = replace(self._spec, subject=player), {}
+        kind = self._sized(study.stage(spec) if callable(study.stage) else study.stage)
         if player != self._spec.subject:
             note = f"{kind.note} for {player.name}"
             kind = StageKind(note, kind.share, slowness(player, spec.rules))
@@ -114,7 +116,9 @@ class ReportPlan:
 
     def _index(self, kind: StageKind, trial: Trial) -> int:
         """Return the index of a trial's cell in its stage. An impossible one raises InputError."""
-        cell = Cell(trial.strategy, self._spec.rules.replace(**trial.changes))
+        given = trial.changes
+        rules = given if isinstance(given, Rules) else self._spec.rules.replace(**given)
+        cell = Cell(trial.strategy, rules)
         cells = self._cells.setdefault(kind, [])
         if cell not in cells:
             if reason := obstacle(cell):

@@ -64,7 +64,10 @@ class ReportSpec:
 
 @dataclass(frozen=True)
 class Trial:
-    """This class holds a strategy and changes to the report's rules, which may be impossible."""
+    """This class holds a strategy and other rules, or changes to the report's own.
+
+    The changes may be impossible.
+    """
 
     strategy: Strategy
     changes: Mapping[str, Any] = field(default_factory=dict)
@@ -99,7 +102,7 @@ class Study(NamedTuple):
     name: str
     trials: Callable[[ReportSpec], Trials]
     tables: Callable[[ReportSpec, Played], Tables]
-    stage: StageKind = RULE_CHANGES
+    stage: StageKind | Callable[[ReportSpec], StageKind] = RULE_CHANGES
     at_each_level: bool = False
 
 

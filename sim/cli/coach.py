@@ -49,7 +49,7 @@ CARD_NAME = re.compile(
 @click.option("--strategy", metavar="STRATEGY", default="learned", help="Who plays on [learned].")
 @options.games("Roll-outs for each choice [2000]")
 @options.together(options.seed, options.rules, options.workers, options.as_json)
-def advise(file: str | None, settings: Sequence[str], as_json: bool, **given: Any) -> None:
+def advise(file: str | None, as_json: bool, **given: Any) -> None:
     """Rank the choices of a position by their chance of winning.
 
     Write cards as `red sun, 2 blue moons, nightmare` or `rs blm x2 n`: r, bl, g or br, then s, m,
@@ -66,7 +66,7 @@ def advise(file: str | None, settings: Sequence[str], as_json: bool, **given: An
     if file and saved_files([file]) and given["played_by"]:
         raise InputError("a saved game says who played it; drop --played-by")
     given["played_by"] = file or given["played_by"]
-    given["rules"] = options.read_rules(given["rules"], settings)
+    options.read_rules(given)
     advice = options.quietly(as_json, lambda: sim.advise(**given))
     click.echo(json.dumps(advice.to_json(), allow_nan=False) if as_json else advice)
 
@@ -88,7 +88,6 @@ def replay(
     review: bool,
     as_csv: bool,
     judge: str | None,
-    settings: Sequence[str],
     as_json: bool,
     **which: Any,
 ) -> None:
@@ -99,10 +98,11 @@ def replay(
       onirim replay expert --against basic --seed 1 --game 500
       onirim replay expert --review --seed 1 --game 0..999 --csv > decisions.csv
       onirim replay game-1.json game-2.json --review
+      onirim replay game-1.json --against learned
     """
     from sim.coach import replay_output
 
-    which["rules"] = options.read_rules(which["rules"], settings)
+    options.read_rules(which)
     if against and (review or as_csv):
         raise InputError("--against and --review show different things; keep one")
     if as_csv and as_json:
@@ -119,6 +119,9 @@ def replay(
 @click.argument("file", required=False)
 @click.option("--save", metavar="FILE", help="Where to save it [FILE, or a new game-N.json].")
 @click.option("--coach", is_flag=True, help="Speak up after a costly choice.")
+@click.option(
+    "--real", is_flag=True, help="Shuffle and draw real cards, and type each as it shows."
+)
 @options.seed
 @click.option("--game", metavar="I", default="0", help="Which deal of that seed [0].")
 @options.rules
@@ -126,17 +129,18 @@ def replay(
     "--judge", metavar="STRATEGY", default="learned", help="Whose network advises [learned]."
 )
 @click.option("--json", "as_json", is_flag=True, help="Prompt on standard error; end with JSON.")
-def play(settings: Sequence[str], as_json: bool, **given: Any) -> None:
+def play(as_json: bool, **given: Any) -> None:
     """Play a game yourself, or go on with a saved one, and have it reviewed.
 
-    At the prompt, type a choice's number or name, hint, undo or quit.
+    At the prompt, type a choice's number or name, hint, why, deck, discards, undo or quit.
 
     \b
       onirim play --coach
+      onirim play --real
       onirim play --rules towers --save towers.json
       onirim play towers.json
     """
-    given["rules"] = options.read_rules(given["rules"], settings)
+    options.read_rules(given)
     answers = click.open_file("-", errors="replace")
     is_plain = bool(os.environ.get("NO_COLOR")) or os.environ.get("TERM") == "dumb"
 
@@ -154,7 +158,12 @@ def play(settings: Sequence[str], as_json: bool, **given: Any) -> None:
     played = options.quietly(as_json, lambda: sim.play(show=show, ask=ask, **given))
     if as_json:
         game, review = played.game, played.review and played.review.facts
-        found = {"file": str(played.file), "seed": game.seed, "over": game.over, "won": game.won}
+        found = {
+            "file": str(played.file),
+            "seed": None if played.game._is_real else game.seed,
+            "over": game.over,
+            "won": game.won,
+        }
         click.echo(json.dumps(found | {"review": review}, allow_nan=False))
 
 

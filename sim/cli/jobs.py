@@ -59,10 +59,16 @@ def compare(strategies: Sequence[str], **given: Any) -> None:
 @click.command()
 @click.argument("axes", metavar="SETTING=VALUES...", nargs=-1, required=True)
 @click.option("--strategy", "strategies", metavar="S", multiple=True, help="Repeatable [expert].")
-@click.option("--target", metavar="RATE", help="Name the settings closest to this win rate (50%).")
+@click.option(
+    "--target",
+    metavar="AIM",
+    multiple=True,
+    help="A win rate to come closest to (50%); or aims that must all be met, "
+    "such as learned=75%..85% or turns=..20.",
+)
 @click.option("--retune", is_flag=True, help="Tune or train each strategy for each cell first.")
 @click.option("--generations", metavar="G", help="With --retune: rounds of each search [30].")
-@options.games("Games for each cell [50k]")
+@options.games("Games for each cell [50k; 10k with aims]")
 @options.precision
 @options.job
 @options.per_game
@@ -72,6 +78,7 @@ def sweep(axes: Sequence[str], **given: Any) -> None:
     \b
       onirim sweep nightmares=6..14 --strategy basic --strategy expert
       onirim sweep nightmares=6..14 hand_size=4,5,6 --target 50%
+      onirim sweep nightmares=6..14 keys=2..4 --target tabletop=50% --target turns=..30
       onirim sweep rules=base,towers,book+glyphs,house.toml --strategy learned
     """
     form = "SETTING=VALUES, as in nightmares=6..14 or hand_size=4,5,6"
@@ -137,6 +144,7 @@ def train(**given: Any) -> None:
 
 @click.command()
 @click.argument("folder", metavar="DIR")
+@options.cards
 @options.together(options.workers, options.scheduler, options.interpret, options.as_json)
 def resume(folder: str, as_json: bool, **given: Any) -> None:
     """Finish an interrupted job."""

@@ -2,7 +2,7 @@
 
 import json
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from contextlib import redirect_stdout
 from typing import Any, TypeVar
 
@@ -37,11 +37,15 @@ precision = click.option(
     "--precision", metavar="P", help="Instead of -n: play until within ±P (0.001 or 0.1%)."
 )
 seed = click.option("--seed", metavar="S", help="By default one is chosen, printed and saved.")
+cards = click.option(
+    "--cards", metavar="FILE.py", multiple=True, help="Add a designer's own cards; repeatable."
+)
 rules = together(
     click.option("--rules", metavar="R", help="A TOML file, or presets joined by +."),
     click.option(
         "--set", "settings", metavar="NAME=VALUE", multiple=True, help="Change a rule; repeatable."
     ),
+    cards,
 )
 workers = click.option("--workers", metavar="W", help="Threads [every core].")
 scheduler = click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster.")
@@ -54,11 +58,14 @@ as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON and n
 job = together(seed, rules, workers, scheduler, out, interpret, as_json)
 
 
-def read_rules(rules: str | None, settings: Iterable[str]) -> "sim.Rules":
-    """Return the rule set that --rules names, with each --set applied."""
-    return sim.rules(
-        rules, **parsing.assignments(settings, "--set NAME=VALUE, as in --set nightmares=12")
-    )
+def read_rules(given: dict[str, Any]) -> "sim.Rules":
+    """Replace --rules, --cards and --set among a command's options by the rules that they make."""
+    form = "--set NAME=VALUE, as in --set nightmares=12"
+    settings = parsing.assignments(given.pop("settings"), form)
+    with redirect_stdout(sys.stderr):  # a file of cards may print as it is loaded
+        rules = sim.rules(given["rules"], cards=given.pop("cards"))
+    given["rules"] = rules = rules.replace(**settings)
+    return rules
 
 
 def quietly(as_json: bool, function: Callable[[], Value]) -> Value:
@@ -69,7 +76,7 @@ def quietly(as_json: bool, function: Callable[[], Value]) -> Value:
 
 def perform(verb: str, *arguments: Any, as_json: bool, **options: Any) -> None:
     """Run a job that writes a result folder, and show what it found."""
-    options["rules"] = read_rules(options["rules"], options.pop("settings"))
+    read_rules(options)
     options["out_under"] = "results"
     options["command"] = parsing.command(*click.get_current_context().obj)
     show(quietly(as_json, lambda: getattr(sim, verb)(*arguments, **options)), as_json)

@@ -38,7 +38,7 @@ def pack(cells: Sequence[Cell], interpret: Interpret) -> bytes:
             _Pickler(payload).dump((list(cells), interpret))
     except Exception as error:  # each object has its own way to refuse
         raise InputError(
-            f"a policy uses something that cannot be sent to a cluster ({error}); "
+            f"a policy or a card uses something that cannot be sent to a cluster ({error}); "
             "take it out, or play on this machine"
         ) from None
     return payload.getvalue()

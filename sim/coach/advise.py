@@ -79,6 +79,7 @@ def advise(
     games: Number | None = None,
     seed: Number | None = None,
     rules: RulesLike = None,
+    cards: inputs.CardSources = None,
     workers: int | str | None = None,
     progress: bool = True,
 ) -> Advice:
@@ -88,7 +89,11 @@ def advise(
     `game`, `turn` and `decision` from a game `played_by` some strategy, by default the same one.
     `played_by` may also be the file of a saved game.
     """
-    its_rules, its_seed, its_workers = inputs.rules(rules), inputs.seed(seed), worker_count(workers)
+    its_rules, its_seed, its_workers = (
+        inputs.rules(rules, cards),
+        inputs.seed(seed),
+        worker_count(workers),
+    )
     count = parsing.games(ROLLOUTS if games is None else games)
     adviser = resolve.strategy(strategy)
     piles = {"hand": hand, "labyrinth": labyrinth, "doors": doors, "discards": discards}
@@ -138,7 +143,7 @@ def _check_typable(rules: Rules) -> None:
         raise InputError(
             f"a typed position covers only the solo base game and its house variants, not {rules}; "
             "there, pick one from a game with --seed, --game and --turn, or play the game with "
-            "`onirim play` and ask for a hint"
+            "`onirim play --real` and ask for a hint"
         )
 
 
@@ -152,7 +157,7 @@ def _game_to_pick_from(
     """Return a saved game or a strategy's game, with the name of its file or its player."""
     if files := saved_files(source):
         saved_game.refuse_other_deal(seed, game, rules)
-        return saved_game.load(files[0]).recorded, files[0].name
+        return saved_game.load(files[0], rules.cards).recorded, files[0].name
     if seed is None or turn is None:
         raise InputError(
             "type a position, as in --hand 'rs rm blk gs brm', "
@@ -171,6 +176,8 @@ def _picked(
     if turn is None:
         if events[-1]["event"] == "end" or decision is not None:
             raise InputError(f"give a --turn of {name}, as `replay` counts them")
+        if not game.decisions[-1].is_choice:
+            raise InputError(f"{name} waits for a card; go on with it, or give a --turn")
         return game.decisions[-1]
     turns = [event["turn"] for event in events] + [one.view.turn for one in game.decisions]
     first = min([1, *(one.view.turn for one in game.decisions)])  # co-op's draft is in turn 0

@@ -27,13 +27,13 @@ from sim.compiler import (
 )
 from sim.game import moments, moves
 from sim.game.base import PLAY_CARD
-from sim.game.box import Table, copy_table
-from sim.game.cards import KINDS, NO_CARD, PASS
+from sim.game.box import ASKS_WHAT_SHOWED, Table, copy_table
+from sim.game.cards import KINDS, NO_CARD, PASS, is_in
 from sim.game.driver import Driver, engine
+from sim.game.new_cards.card_set import guarded
 from sim.game.outcome import PAUSED, WON
 from sim.game.rng import branch
 from sim.game.rules import Rules
-from sim.game.starts import opening
 from sim.game.state import Position, choice_at, copy_position, option_for
 from sim.network.afterstates import new_afterstates
 from sim.network.handle import TO_RATE_ALL, Afterstates, Network, chance
@@ -154,6 +154,9 @@ def _rate_game(rating: Rating) -> int:
     position, rows, move = rating.position, 0, 0
     while position.ending == PAUSED and move != NO_MOVE:
         row, decision = rating.rows[rows], position.view.decision
+        if is_in(decision, ASKS_WHAT_SHOWED):
+            move = _take_answer(rating)
+            continue
         copy_table(row.view, position.view)
         copy_position(rating.before, position)
         for place in range(DISCARDING + KINDS):
@@ -194,14 +197,13 @@ class Reviewer:
         """Rate the decisions that follow the first so many answers."""
         rating: Any = self._rating
         rating.rows = rows = np.zeros(len(game.script) - first + 1, RATED)
-        rating.position = (
-            opening(game.rules).then(game.script[:first]).reach(game.seed, game.number)
-        )
-        rating.script, rating.script_size, rating.script_place = (
-            game.script,
-            len(game.script),
-            first,
-        )
-        rows = rows[: call(_program(), rating, 0)]
+        position = game.opening.then(game.script[:first]).reach(game.seed, game.number)
+        rating.script, rating.script_size = game.script, len(game.script)
+
+        def work() -> int:
+            rating.position, rating.script_place = position, first
+            return call(_program(), rating, 0)
+
+        rows = rows[: guarded(position.view, work, lambda: f"game {game.number}, ")]
         mark_lost_moves(rows)
         return rows, None if rating.position.ending == PAUSED else rating.position.ending == WON

@@ -75,8 +75,10 @@ def is_lost(view: View) -> bool:
     """
     if view.won:
         return False
+    if _is_vital_card_gone(view) or view.rules.new_cards:  # which may do anything else
+        return _is_vital_card_gone(view)
     prospects = _prospects(view)
-    if _is_vital_card_gone(view) or _lacks_a_tower(view, prospects) or _falls_short(prospects):
+    if _lacks_a_tower(view, prospects) or _falls_short(prospects):
         return True
     in_play = prospects.cards + ((view.labyrinth[-1],) if view.run else ())
     has_wild_cards = any(is_in(card, GLYPHS | CROSSROADS) for card in in_play)
@@ -121,7 +123,7 @@ def _helpful_denizens(view: View) -> int:
         return 0
     sides = view.side, view.partner.side
     rallied = sum(side.denizens[card - ARCHITECT] for side in sides for card in HELPFUL_DENIZENS)
-    unused = 2 * DENIZENS.bit_count() - view.rules.denizens
+    unused = view._unused_denizens()
     away = _cards_away(view)
     left = sum(is_in(card, DENIZENS) for card in away) - unused
     return rallied + min(sum(card in HELPFUL_DENIZENS for card in away), left)

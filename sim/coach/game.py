@@ -11,8 +11,9 @@ from sim.compiler import each
 from sim.errors import InputError, quote
 from sim.game import formatting
 from sim.game.box import DECISIONS
-from sim.game.cards import NO_CARD
+from sim.game.cards import NO_CARD, NewWords
 from sim.game.modules import Event
+from sim.game.new_cards.card_set import worded_as, words_of
 from sim.game.outcome import ENDINGS, PAUSED, WON
 from sim.game.rng import branch
 from sim.game.rules import Rules
@@ -39,10 +40,11 @@ class Choice(int):
 
 
 @lru_cache(maxsize=4096)
-def _choice(decision: int, number: int, option: int) -> Choice:
+def _choice(decision: int, number: int, option: int, words: NewWords) -> Choice:
     """Return a named choice, which is shared among all the games that offer it."""
     choice = Choice(number)
-    choice.word, choice.option = DECISIONS[decision].word(number), option
+    with worded_as(words):
+        choice.word, choice.option = DECISIONS[decision].word(number), option
     return choice
 
 
@@ -60,18 +62,32 @@ class Game:
         *,
         seed: inputs.Number | None = None,
         game: inputs.Number = 0,
+        cards: inputs.CardSources = None,
     ) -> None:
         number = parsing.whole(game, "the game", 0, parsing.MAX_GAMES)
-        self.__setstate__((inputs.rules(rules).changes(), inputs.seed(seed), number, b""))
+        self._take_up(RecordedGame(inputs.rules(rules, cards), inputs.seed(seed), number, b""))
 
-    def __getstate__(self) -> tuple[dict[str, Any], int, int, bytes]:
-        return self.rules.changes(), self.seed, self.game, self._history
+    @classmethod
+    def _at_real_table(cls, rules: Rules) -> Self:
+        """Return a game in which each card that shows is one more choice to make."""
+        game = object.__new__(cls)
+        game._take_up(RecordedGame(rules, 0, 0, b"", is_real=True))
+        return game
 
-    def __setstate__(self, state: tuple[dict[str, Any], int, int, bytes]) -> None:
-        changes, self.seed, self.game, self._history = state
-        self.rules = Rules(**changes)
+    def _take_up(self, recorded: RecordedGame) -> None:
+        self.rules, self.seed, self.game = recorded.rules, recorded.seed, recorded.number
+        self._history, self._is_real = recorded.script, recorded.is_real
         self._players: dict[object, tuple[object, Player]] = {}
         self._move_to(self._start().reach(self.seed, self.game))
+
+    def __getstate__(self) -> tuple[Any, ...]:
+        # A file's functions cannot be pickled, so it is run again.
+        cards = [*dict.fromkeys(card.file or card for card in self.rules.cards)]
+        return self.rules.changes(), cards, self.seed, self.game, self._history, self._is_real
+
+    def __setstate__(self, state: tuple[Any, ...]) -> None:
+        changes, cards, seed, number, script, is_real = state
+        self._take_up(RecordedGame(inputs.rules(changes, cards), seed, number, script, "", is_real))
 
     @property
     def view(self) -> View:
@@ -105,7 +121,7 @@ class Game:
 
     @property
     def _recorded(self) -> RecordedGame:
-        return RecordedGame(self.rules, self.seed, self.game, self._history)
+        return RecordedGame(self.rules, self.seed, self.game, self._history, "", self._is_real)
 
     def step(self, choice: int | str) -> None:
         """Make a choice, given as one of `choices` or by name, and run on to the next decision."""
@@ -123,7 +139,7 @@ class Game:
         if player.strategy.takes("memory", "rng"):
             start = replace(self._start(), is_shadowed=True)
         option = player.suggest(self.seed, self.game, start)
-        return _choice(table.decision, choice_at(table, option), option)
+        return _choice(table.decision, choice_at(table, option), option, words_of(table))
 
     def copy(self) -> Self:
         """Return an independent copy, with the same hidden cards."""
@@ -151,16 +167,16 @@ class Game:
 
     def _start(self) -> Start:
         """Return the opening, with the answers and new deals that lead to this position."""
-        return opening(self.rules).then(self._history)
+        return opening(self.rules, self._is_real).then(self._history)
 
     def _move_to(self, position: Position) -> None:
         """Go to a position. If its options are all the same card, make that forced move too."""
-        self._position, table = position, position.view
+        self._position, table, words = position, position.view, words_of(position.view)
         self._choices: dict[int, Choice] = {}
         for option in each(table._options):
             number = choice_at(table, option)
-            self._choices.setdefault(number, _choice(table.decision, number, option))
-        if len(self._choices) == 1:
+            self._choices.setdefault(number, _choice(table.decision, number, option, words))
+        if len(self._choices) == 1 and self.slot:
             self.step(*self._choices)
 
     def _legal(self, given: object) -> Choice:

@@ -1,12 +1,10 @@
 """This module reviews a person's saved game: its errors, its luck, and where it was lost.
 
-The network knows a weak player's positions less well than its own, so the errors that it finds most
-costly are checked by roll-outs.
+The errors that the network finds most costly are checked by roll-outs to the end of the game.
 """
 
-import textwrap
-from collections.abc import Mapping, Sequence
-from contextlib import closing, suppress
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
@@ -14,49 +12,29 @@ from typing import Any
 
 import pandas as pd
 
-from sim import files, parsing
-from sim.coach.questions import Move, address, moves_from
-from sim.coach.replay import ending
-from sim.coach.review import (
-    LEAST_COST,
-    MOST_MARKED,
-    Judge,
-    lost_game_text,
-    marked_events,
-    where_lost,
-)
-from sim.coach.rollouts import Rollouts
+from sim import files
+from sim.coach import habits
+from sim.coach.costs import NO_MOVE
+from sim.coach.questions import Move, moves_from
+from sim.coach.review import LEAST_COST, MOST_MARKED, Judge, marked_events, where_lost
+from sim.coach.review_text import BLUNDER_COST, COSTLIEST, GRADES, summary
+from sim.coach.rollouts import Rollouts, quiet_rollouts
 from sim.coach.saved_game import KINDS_OF_HELP, SavedGame
-from sim.errors import WriteError, notices
+from sim.coach.why import why
+from sim.errors import InputError, WriteError, notices
+from sim.game import formatting
 from sim.game.base import DISCARD_CARD, PLAY_CARD
 from sim.game.cards import PASS
 from sim.game.modules import Event
-from sim.game.rng import private_seed
-from sim.game.state import option_for
 from sim.jobs.tables import records
-from sim.output import text
-from sim.output.text import counted, percent
-from sim.runner.executor import Threads, worker_count
 from sim.runner.player import Player
-from sim.runner.progress import Progress
 from sim.runner.recording import RecordedDecision, RecordedGame, record
-from sim.runner.situations import BANDS, Disagreement, situation
 from sim.stats import paired
 
-MISTAKE_COST, BLUNDER_COST = 0.03, 0.08
-# Each grade begins at this cost.
-GRADES = {"blunder": BLUNDER_COST, "mistake": MISTAKE_COST, "inaccuracy": LEAST_COST}
 CHECK_COLUMNS = ["roll_outs", "cost_low", "cost_high"]
 ROLL_OUTS = 1000
-COSTLIEST = 3  # a summary lists this many errors
 ERROR_FIELDS = ["turn", "decision", "step", "kind", "choice", "win_chance", "best", "best_chance"]
-ERROR_FIELDS += ["cost", "grade", "situation", "hand", "drawn", "seen", *CHECK_COLUMNS]
-
-Facts = Mapping[str, Any]
-
-WIDTH = 88
-PLURALS = {"blunder": "blunders", "mistake": "mistakes", "inaccuracy": "inaccuracies"}
-HELP_NOUNS = {"hints": "hint", "undos": "undo", "coached": "coach's remark"}
+ERROR_FIELDS += ["cost", "grade", "situation", "hand", "drawn", "seen", *CHECK_COLUMNS, "why"]
 
 
 @dataclass(frozen=True, repr=False)
@@ -66,9 +44,10 @@ class GameReview:
     decisions: pd.DataFrame  # these are as in `sim.review`, except where roll-outs were played
     events: list[Event]  # a `review` event follows each of the costliest decisions
     facts: dict[str, Any]  # these are ready to be written as JSON
+    slips: list[dict[str, Any]]  # every decision that cost anything, for `habits`
 
     def __repr__(self) -> str:
-        return _summary(self.facts, self.decisions)
+        return summary(self.facts)
 
 
 def review_game(judge: Judge, saved: SavedGame, path: Path) -> GameReview:
@@ -76,10 +55,14 @@ def review_game(judge: Judge, saved: SavedGame, path: Path) -> GameReview:
     game = saved.recorded
     player = Player(judge.strategy, game.rules)
     table = judge.table(game)
-    with closing(Threads(worker_count(None), False)) as threads:
-        rollouts = Rollouts(player, private_seed(game.seed, 0), ROLL_OUTS, threads, Progress(False))
+    if table.empty and not saved.game.slot:
+        raise InputError(f"{path} has no decision to review yet")
+    with quiet_rollouts(player, game.seed, ROLL_OUTS) as rollouts:
         checked = _graded_errors(game, table, rollouts)
-    errors, by_network = checked[checked.grade != ""], table.copy()
+        errors, by_network = checked[checked.grade != ""], table.copy()
+        worst = errors.head(COSTLIEST).iterrows()
+        reasons = {place: _why(game, int(str(place)), row, rollouts) for place, row in worst}
+    errors = errors.assign(why=pd.Series(reasons, dtype=object))
     figures = ["win_chance", "best_chance", "cost"]
     table.loc[checked.index, figures] = checked[figures].astype(float)
     table["cost"] = table.cost.clip(lower=0)  # roll-outs may favour the move that was made
@@ -88,7 +71,9 @@ def review_game(judge: Judge, saved: SavedGame, path: Path) -> GameReview:
     facts = {
         "file": str(path),
         "rules": str(game.rules),
-        "seed": game.seed,
+        "card_files": game.rules.card_files,
+        "real": game.is_real,
+        "seed": None if game.is_real else game.seed,
         "game": game.number,
         "judge": judge.strategy.name,
         "end": game.playback.events[-1] if saved.game.over else None,
@@ -99,16 +84,18 @@ def review_game(judge: Judge, saved: SavedGame, path: Path) -> GameReview:
         "cost_by_kind": table.groupby("kind").cost.sum().nlargest(len(table)).to_dict(),
         **_luck_and_skill(judge, saved, table),
         "lost": _where_lost(judge, saved, by_network),
-        "same_deal": record(player, game.seed, game.number).playback.events[-1],
+        "same_deal": None
+        if game.is_real
+        else record(player, game.seed, game.number).playback.events[-1],
     }
     facts["plot"] = _store_plot(facts, by_network, errors, path)
-    return GameReview(table, marked_events(game, table), facts)
+    return GameReview(table, marked_events(game, table), facts, list(_slips(game, table, path)))
 
 
 def _where_lost(judge: Judge, saved: SavedGame, table: pd.DataFrame) -> dict[str, Any] | None:
     """Return where a game was lost, counting the decision that is still open too."""
     game = saved.game
-    is_lost_now = not game.over and not judge.reviewer(game.rules).rate_open(saved.recorded).max()
+    is_lost_now = bool(game.slot) and not judge.reviewer(game.rules).rate_open(saved.recorded).max()
     now = {"turn": game.view.turn, "choice": None} if is_lost_now else None
     return where_lost(table) or now
 
@@ -120,6 +107,8 @@ def _luck_and_skill(judge: Judge, saved: SavedGame, table: pd.DataFrame) -> dict
     """
     _, rows, won = judge.rate(saved.recorded)
     best = [*rows["chances"].max(axis=1), *([] if won is None else [float(won)])]
+    if won is None and rows["move"][-1] != NO_MOVE:  # it waits for a card
+        best.append(rows["chances"][-1][rows["move"][-1]])
     start, result, skill = float(best[0]), float(best[-1]), -float(table.cost.sum())
     return {"start": start, "luck": result - start - skill, "skill": skill, "result": result}
 
@@ -162,7 +151,10 @@ def totals(reviews: Sequence[GameReview]) -> dict[str, Any]:
     games = pd.DataFrame([review.facts for review in reviews])
     finished = games[games.end.notna()]
     errors = pd.DataFrame([row for rows in games.errors for row in rows], columns=ERROR_FIELDS)
-    usual = errors.astype({"cost": float}).groupby("situation").cost.agg(times="size", cost="sum")
+    slips = pd.DataFrame(
+        [one for review in reviews for one in review.slips], columns=habits.SLIP_FIELDS
+    )
+    dealt = finished.same_deal.dropna()
     by_kind = pd.DataFrame(list(finished.cost_by_kind)).sum() / len(finished)
     averaged = ("start", "luck", "skill", "result")
     return {
@@ -170,12 +162,13 @@ def totals(reviews: Sequence[GameReview]) -> dict[str, Any]:
         "finished": len(finished),
         "wins": sum(end["won"] for end in finished.end),
         "judge": games.judge.iloc[0],
-        "judges_wins": sum(end["won"] for end in finished.same_deal),
+        "dealt": len(dealt),
+        "judges_wins": sum(end["won"] for end in dealt),
         "with_help": sum(any(used.values()) for used in games.help),
         **{name: float(finished[name].mean()) if len(finished) else None for name in averaged},
         "grades": {name: int((errors.grade == name).sum()) for name in GRADES},
         "cost_by_kind": by_kind.sort_values(ascending=False).to_dict(),
-        "usual_errors": records(usual.reset_index().nlargest(COSTLIEST, "cost")),
+        "habits": habits.costliest(slips),
     }
 
 
@@ -185,10 +178,8 @@ def _graded_errors(game: RecordedGame, table: pd.DataFrame, rollouts: Rollouts) 
     for place, row in zip(table.index, table.to_dict("records"), strict=True):
         if row["cost"] < LEAST_COST:
             continue
-        decision = _decision_at(game, place)
-        by_text = {str(move): move for move in moves_from(decision.view)}
-        moves = by_text[row["best"]], by_text[row["choice"]]
-        row |= {"roll_outs": 0, "situation": _situation(decision, *moves)}
+        decision, moves = _best_and_made(game, place, row)
+        row |= {"roll_outs": 0, "situation": habits.names(moves[1], moves[0])["by_both"]}
         if row["cost"] >= BLUNDER_COST:
             start = game.start_at(decision, rollouts.player).redealt()
             played = rollouts.play([start.then(move.script) for move in moves])
@@ -211,119 +202,27 @@ def _decision_at(game: RecordedGame, place: int) -> RecordedDecision:
     return game.decisions[place - (is_second and is_same_turn)]
 
 
-def _situation(decision: RecordedDecision, best: Move, made: Move) -> str:
-    """Describe the kind of error, calling the best player "the other"."""
-    view = made.view if made.view.decision == best.view.decision else decision.view
-    options = (
-        option_for(view, move.choice) if move.view.decision == view.decision else PASS
-        for move in (made, best)
-    )
-    return Disagreement.of(situation(view, *options)).words(0, BANDS - 1)
+def _best_and_made(game: RecordedGame, place: int, row: Any) -> tuple[RecordedDecision, list[Move]]:
+    """Return the decision of a row of the review, with its best move and the one that was made."""
+    decision = _decision_at(game, place)
+    by_text = {str(move): move for move in moves_from(decision.view)}
+    return decision, [by_text[row["best"]], by_text[row["choice"]]]
 
 
-def _summary(facts: Facts, decisions: pd.DataFrame) -> str:
-    """Write the result, the costliest decisions, the errors, and the shares of luck and skill."""
-    deal = f"game {facts['game']} of seed {facts['seed']}, {text.rules_phrase(facts['rules'])}"
-    so_far = f"Unfinished, with a {percent(facts['result'], 0)} chance of winning."
-    used = [counted(times, HELP_NOUNS[name]) for name, times in facts["help"].items() if times]
-    judges = ending(facts["same_deal"])
-    heading = (
-        f"Review of {facts['file']} ({deal}), as {facts['judge']} judges it",
-        f"{ending(facts['end']) if facts['end'] else so_far}"
-        f"{f' Help was used: {text.cards(used)}.' if used else ''}",
-        f"With the same deal, {facts['judge']} {judges[0].lower()}{judges[1:]}",
-    )
-    return text.paragraphs(
-        "\n".join(_wrapped(line, "") for line in heading),
-        _costliest(facts),
-        lost_game_text(facts["lost"]),
-        f"In {counted(len(decisions), 'decision')}: {_error_counts(facts)}\n{_points_lost(facts)}",
-        _luck_and_skill_text(facts, "Result" if facts["end"] else "Chance now"),
-        f"The chance of winning through the game is plotted in {facts['plot']}"
-        * bool(facts["plot"]),
-    )
+def _why(game: RecordedGame, place: int, row: Any, rollouts: Rollouts) -> str:
+    decision, moves = _best_and_made(game, place, row)
+    start = game.start_at(decision, rollouts.player)
+    return why(rollouts, start, decision.view, [(str(move), move.script) for move in moves])
 
 
-def _costliest(facts: Facts) -> str:
-    if not facts["errors"]:
-        return "No decision clearly cost a point or more."
-    lines = ["The costliest decisions (a point is 1% of a win):"]
-    for rank, error in enumerate(facts["errors"][:COSTLIEST], 1):
-        shown = (f"{name} {error[name]}" for name in ("hand", "drawn", "seen") if error[name])
-        lines += [
-            f"  {rank}. Turn {error['turn']}, {error['grade']}: '{error['choice']}' cost "
-            f"{error['cost'] * 100:.1f} points. Better: '{error['best']}'.",
-            _wrapped(f"With {'; '.join(shown) or 'an empty hand'}.", " " * 5),
-        ]
-        if error["roll_outs"]:
-            span = f"{error['cost_low'] * 100:.1f} to {error['cost_high'] * 100:.1f}"
-            lines.append(
-                f"     Confirmed by {error['roll_outs']:,} roll-outs (95% interval {span})."
-            )
-    first = facts["errors"][0]
-    where = "--turn", str(first["turn"]), "--decision", address(first["decision"], first["step"])
-    command = parsing.command("advise", parsing.argument(facts["file"]), *where)
-    return "\n".join([*lines, f"  See the first: {command}"])
-
-
-def _wrapped(line: str, indent: str) -> str:
-    return textwrap.fill(line, WIDTH, initial_indent=indent, subsequent_indent=indent)
-
-
-def _error_counts(facts: Facts) -> str:
-    """Count the errors of each grade."""
-    grades = (
-        f"{times} {name if times == 1 else PLURALS[name]} (from {GRADES[name] * 100:g})"
-        for name, times in facts["grades"].items()
-    )
-    return f"{', '.join(grades)}."
-
-
-def _points_lost(facts: Facts) -> str:
-    """List the points lost by each kind of decision."""
-    kinds = ", ".join(
-        f"{kind.replace('_', ' ')} {cost * 100:.1f}"
-        for kind, cost in facts["cost_by_kind"].items()
-        if round(cost, 3)
-    )
-    return _wrapped(f"Points lost: {kinds or 'none'}.", "")
-
-
-def _luck_and_skill_text(facts: Facts, last: str) -> str:
-    rows = [
-        ("Chance at the first decision", percent(facts["start"]), ""),
-        ("Luck", f"{facts['luck'] * 100:+.1f} ", "what the cards gave and took"),
-        ("Skill", f"{facts['skill'] * 100:+.1f} ", "what the choices lost"),
-        (last, percent(facts["result"]), ""),
-    ]
-    return text.columns(rows, "<><")
-
-
-def totals_text(facts: Facts) -> str:
-    """Write the totals of several games, and the player's usual mistakes."""
-    helped = f" Help was used in {facts['with_help']}." * bool(facts["with_help"])
-    finished, unfinished = facts["finished"], facts["games"] - facts["finished"]
-    results = (
-        f"{facts['wins']} won, {finished - facts['wins']} lost"
-        f"{f', {unfinished} unfinished' * bool(unfinished)}; {facts['judge']} wins "
-        f"{facts['judges_wins']} of the {counted(finished, 'finished deal')}"
-    )
-    heading = (
-        f"Totals of {counted(facts['games'], 'game')}: {results if finished else 'none finished'}."
-    )
-    usual = (
-        _wrapped(
-            f"{row['situation'].replace('the other', facts['judge'])}: "
-            f"{counted(row['times'], 'time')}, {row['cost'] * 100:.1f} points in all",
-            "    ",
-        ).replace("    ", "  - ", 1)
-        for row in facts["usual_errors"]
-    )
-    return text.paragraphs(
-        f"{heading}{helped}\n{_error_counts(facts)}",
-        f"In the average finished game:\n{_luck_and_skill_text(facts, 'Result')}\n"
-        f"{_points_lost(facts)}"
-        if finished
-        else "",
-        "\n".join(["The usual mistakes. This player", *usual]) * bool(facts["usual_errors"]),
-    )
+def _slips(game: RecordedGame, table: pd.DataFrame, path: Path) -> Iterator[dict[str, Any]]:
+    """Yield each decision that cost anything, with what its habit would be called."""
+    costly = table[table.cost >= habits.LEAST_COST]
+    for place, row in zip(costly.index, costly.to_dict("records"), strict=True):
+        decision, (best, made) = _best_and_made(game, place, row)
+        where = {"file": str(path), "position": formatting.one_line(decision.view)}
+        yield (
+            habits.names(made, best)
+            | where
+            | {one: row[one] for one in ("cost", "turn", "choice", "best")}
+        )

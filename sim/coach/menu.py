@@ -8,13 +8,14 @@ from sim import parsing
 from sim.coach.costs import Reviewer
 from sim.coach.game import Game
 from sim.coach.questions import Move, is_at_action, move_text, moves_from
-from sim.coach.typed_input import read_cards
+from sim.coach.typed_input import initials, read_cards
 from sim.errors import InputError, quote
 from sim.game import lookahead, moves
 from sim.game.base import DISCARD_CARD, PLAY_CARD
 from sim.game.box import Table
 from sim.game.cards import ACCEPT, DOOR, PASS, bit, name
 from sim.game.expansions.crossroads import ESCAPE
+from sim.game.new_cards.card_set import words_of
 from sim.policy.view import View
 
 MAX_MOVE_CHARACTERS = 200
@@ -26,6 +27,11 @@ class Entry(NamedTuple):
 
     move: Move
     steps: tuple[Move, ...]  # the passes, and then the move itself unless they force it
+
+    @property
+    def script(self) -> bytes:
+        """Return the answers that make it."""
+        return b"".join(step.script for step in self.steps)
 
 
 def declines_action(move: Move) -> bool:
@@ -65,7 +71,7 @@ def chances(game: Game, reviewer: Reviewer) -> list[float]:
     """Return the chance of winning after each of `entries`."""
     rated, legal = reviewer.rate_open(game._recorded), moves_from(game.view)
     by_text = {
-        move_text(game.view.decision, number): float(chance)
+        move_text(game.view.decision, number, words_of(game.view)): float(chance)
         for number, chance in enumerate(rated)
         if chance >= 0
     }
@@ -97,7 +103,8 @@ def _forced_action(view: View) -> Move:
 def read_move(text: str, legal: Sequence[Move]) -> Move:
     """Return the one move that some text names, in full or by its card. A verb may be short."""
     words = (typed := parsing.key(text[:MAX_MOVE_CHARACTERS])).split("_")
-    found = [move for move in legal if typed in map(parsing.key, (str(move), move.label))]
+    found = [move for move in legal if text == str(move)]
+    found = found or [move for move in legal if typed in map(parsing.key, (str(move), move.label))]
     for verb, rest in (("", words), (words[0], words[1:])):
         names = _names(" ".join(word for word in rest if word not in ("it", "with", "the")))
         fitting = (
@@ -120,4 +127,5 @@ def _names(text: str) -> set[str]:
 
 
 def _names_of(move: Move) -> set[str]:
-    return {move.word, *ANSWERS.get(move.choice, ())}
+    word = parsing.key(move.word).replace("_", " ")
+    return {word, initials(word), *ANSWERS.get(move.choice, ())} - {""}

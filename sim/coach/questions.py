@@ -5,21 +5,23 @@ A person sees one action and one Prophecy.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cache
+from functools import lru_cache
 from typing import NamedTuple
 
 from sim import parsing
 from sim.compiler import count_bits, each
 from sim.errors import InputError, unknown
+from sim.game import formatting
 from sim.game.base import DISCARD_CARD, OPEN_DOOR, PLAY_CARD
 from sim.game.box import DECISIONS
-from sim.game.cards import ACCEPT, KINDS, PASS
+from sim.game.cards import ACCEPT, KINDS, PASS, NewWords
 from sim.game.expansions.book import BEFORE_ACTION, CAST_SPELL
+from sim.game.new_cards.card_set import worded_as
 from sim.game.state import option_for
 from sim.policy.view import View
 from sim.runner.recording import RecordedDecision
 
-DECISION_KINDS = tuple(dict.fromkeys(one.kind for one in DECISIONS))
+DECISION_KINDS = tuple(dict.fromkeys(one.kind for one in DECISIONS if one.kind))
 # A move's number is its choice. A pass and the discard after it have this number plus the card.
 DISCARDING = 64
 OTHER_NAMES = {"play": "action", "discard": "action"}
@@ -33,7 +35,7 @@ class Move(NamedTuple):
     script: bytes = b""  # the answers that make it, with those of a pass before it
 
     def __str__(self) -> str:
-        return DECISIONS[self.view.decision].describe(self.choice)
+        return formatting.choice(self.view, self.choice)
 
     @property
     def label(self) -> str:
@@ -52,13 +54,20 @@ class Move(NamedTuple):
     @property
     def word(self) -> str:
         """Return the name of the choice alone, such as `red sun`."""
-        return DECISIONS[self.view.decision].word(self.choice)
+        with worded_as(self.view):
+            return DECISIONS[self.view.decision].word(self.choice)
 
 
-@cache
-def move_text(decision: int, move: int) -> str:
+@lru_cache(maxsize=1 << 14)
+def move_text(decision: int, move: int, words: NewWords) -> str:
     """Describe a move, given its number."""
-    return DECISIONS[DISCARD_CARD if move >= DISCARDING else decision].describe(move % KINDS)
+    with worded_as(words):
+        return DECISIONS[DISCARD_CARD if move >= DISCARDING else decision].describe(move % KINDS)
+
+
+def asks_what_showed(view: View) -> bool:
+    """Return whether a real table's player is to name a card, and has nothing to choose."""
+    return view.decision >= 0 and not DECISIONS[view.decision].slot
 
 
 def is_at_action(view: View) -> bool:
@@ -75,7 +84,7 @@ def is_pass(view: View, choice: int) -> bool:
 
 def is_forced(view: View) -> bool:
     """Return whether the engine makes the move unasked."""
-    return count_bits(view._options) == 1
+    return count_bits(view._options) == 1 and not asks_what_showed(view)
 
 
 def script_for(view: View, choice: int) -> bytes:
@@ -111,13 +120,14 @@ def address(number: int, step: int) -> str:
     return f"{number}.{step}" if step > 1 else str(number)
 
 
-def _addresses(decisions: Sequence[RecordedDecision]) -> list[str]:
-    """Return each decision's address. A discard has that of the pass before it."""
-    asked = [(one.view.turn, one.view.decision) for one in decisions]
-    return [
-        address(number, 1 if decision == DISCARD_CARD else step)
-        for (_, decision), (number, step) in zip(asked, decision_numbers(asked), strict=True)
-    ]
+def _addresses(decisions: Sequence[RecordedDecision]) -> dict[int, str]:
+    """Return each choice's address by its place. A discard has that of the pass before it."""
+    choices = [one for one in decisions if one.is_choice]
+    numbers = decision_numbers((one.view.turn, one.view.decision) for one in choices)
+    return {
+        one.place: address(number, 1 if one.view.decision == DISCARD_CARD else step)
+        for one, (number, step) in zip(choices, numbers, strict=True)
+    }
 
 
 def decision_address(decisions: Sequence[RecordedDecision], decision: RecordedDecision) -> str:
@@ -130,9 +140,9 @@ def decision_in(
 ) -> RecordedDecision:
     """Return one of a turn's decisions, given by its address or as the first of a kind."""
     found: dict[str, RecordedDecision] = {}
-    for its_address, recorded in zip(_addresses(decisions), decisions, strict=True):
-        if recorded.view.turn == turn:
-            found.setdefault(its_address, recorded)
+    for place, its_address in _addresses(decisions).items():
+        if decisions[place].view.turn == turn:
+            found.setdefault(its_address, decisions[place])
     if not found:
         raise InputError(f"turn {turn} of that game left the player no choice; pick another")
 

@@ -5,7 +5,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
-from typing import Any
 
 import pandas as pd
 
@@ -13,15 +12,15 @@ from sim import parsing
 from sim.coach import saved_game
 from sim.errors import InputError
 from sim.files import real_path
-from sim.game import formatting
-from sim.game.box import BY_NAME, DECISIONS, EVENT_KINDS
+from sim.game.box import BY_NAME, EVENT_KINDS
 from sim.game.modules import Decision, Event, EventKind
 from sim.jobs import inputs
 from sim.jobs.inputs import GamesLike, Number, RulesLike, game_numbers
-from sim.output.text import cards, counted
+from sim.output import text
+from sim.output.text import counted
 from sim.plugins import resolve
 from sim.runner.player import Player
-from sim.runner.recording import Playback, RecordedGame, play_back, record, scripts
+from sim.runner.recording import Playback, RecordedGame, play_back, scripts
 
 # Games come from a strategy, or from the files of one or more saved games.
 Source = resolve.StrategyLike | Sequence[str | os.PathLike[str]]
@@ -29,10 +28,7 @@ Source = resolve.StrategyLike | Sequence[str | os.PathLike[str]]
 COLUMNS = ["game", "event", "turn", "card", "seen", "discarded", "order", "by", "key", "penalty"]
 COLUMNS += ["revealed", "charge", "decision", "choice", "premonition", "catcher"]
 COLUMNS += ["hand", "doors", "deck", "player", "won", "turns", "ending", "shared", "file"]
-
-DIVERGE_COLUMNS = ["game", "a", "b", "a_won", "b_won", "turn", "decision", "a_choice", "b_choice"]
-DIVERGE_COLUMNS += ["hand", "labyrinth", "run", "doors", "deck", "drawn", "seen", "top"]
-DIVERGE_COLUMNS += ["expansions"]
+COLUMNS += ["source", "target"]
 
 # These are the events that one sentence tells, by name.
 ONE_SENTENCE_EVENTS = {kind.name: kind for kind in EVENT_KINDS.values()} | {
@@ -54,11 +50,12 @@ def replay(
     seed: Number | None = None,
     game: GamesLike = 0,
     rules: RulesLike = None,
+    cards: inputs.CardSources = None,
     interpret: bool = False,
 ) -> pd.DataFrame:
     """Return the events of a strategy's games, or of saved games' files. Games count from 0."""
     events = []
-    for playback in playbacks(strategy, seed, game, rules, interpret):
+    for playback in playbacks(strategy, seed, game, inputs.rules(rules, cards), interpret):
         if playback.failure:
             raise playback.failure
         events += playback.events
@@ -81,7 +78,8 @@ def recorded_games(
     """Yield each game asked for. Files are read first, so that a bad one is refused at once."""
     if files := saved_files(strategy):
         saved_game.refuse_other_deal(seed, game, rules)
-        return iter([replace(saved_game.load(file).recorded, file=str(file)) for file in files])
+        loaded = ((saved_game.load(file, inputs.rules(rules).cards), file) for file in files)
+        return iter([replace(saved.recorded, file=str(file)) for saved, file in loaded])
     player, its_seed, games = _seeded(strategy, seed, game, rules, interpret)
     played = zip(games, scripts(player, its_seed, games), strict=True)
     return (RecordedGame(player.rules, its_seed, number, script) for number, script in played)
@@ -107,42 +105,6 @@ def _seeded(
         raise InputError("give the --seed of a strategy's run, or name a saved game's .json file")
     its_seed, games = parsing.seed(seed), game_numbers(game)
     return Player(resolve.strategy(strategy), inputs.rules(rules), interpret), its_seed, games
-
-
-def diverge(
-    a: resolve.StrategyLike,
-    b: resolve.StrategyLike,
-    *,
-    seed: Number,
-    game: GamesLike = 0,
-    rules: RulesLike = None,
-    interpret: bool = False,
-) -> pd.DataFrame:
-    """Return a row for each game, with the first position in which two strategies differ.
-
-    `decision` is missing for a game in which they never do.
-    """
-    its_seed, games, its_rules = parsing.seed(seed), game_numbers(game), inputs.rules(rules)
-    players = [Player(resolve.strategy(one), its_rules, interpret) for one in (a, b)]
-    rows = []
-    for number in games:
-        first, second = (record(player, its_seed, number) for player in players)
-        row: dict[str, Any] = {"game": number}
-        for side, player, recorded in zip("ab", players, (first, second), strict=True):
-            row |= {side: player.strategy.name, f"{side}_won": recorded.playback.events[-1]["won"]}
-        rows.append(row | _first_difference(first, second))
-    return pd.DataFrame(rows, columns=DIVERGE_COLUMNS).convert_dtypes()
-
-
-def _first_difference(first: RecordedGame, second: RecordedGame) -> dict[str, Any]:
-    """Return the first position in which the choices differ, with both, if there is one."""
-    for ours, theirs in zip(first.decisions, second.decisions, strict=False):
-        if ours.option != theirs.option:
-            return formatting.position(ours.view) | {
-                "a_choice": DECISIONS[ours.view.decision].describe(ours.choice),
-                "b_choice": DECISIONS[ours.view.decision].describe(theirs.choice),
-            }
-    return {}
 
 
 def story(events: Iterable[Event]) -> str:
@@ -186,7 +148,7 @@ def _lines(kind: str, decision: str, run: list[Event]) -> list[str]:
     if kind not in ONE_SENTENCE_EVENTS:
         return [_line(event) for event in run]
     if field := ONE_SENTENCE_EVENTS[kind].listed:
-        run = [run[0] | {field: cards(event[field] for event in run)}]
+        run = [run[0] | {field: text.cards(event[field] for event in run)}]
     return [
         f"  {ONE_SENTENCE_EVENTS[kind].sentence.format(**event, how=_door_source(event))}"
         for event in run
@@ -196,8 +158,10 @@ def _lines(kind: str, decision: str, run: list[Event]) -> list[str]:
 def _choices(decision: Decision, choices: list[str]) -> list[str]:
     """Tell the choices of one decision that is made several times in a row, or once."""
     if decision.name == "draft" and len(choices) > 2:
-        return [f"player {player + 1} drafts {cards(choices[player::2])}" for player in range(2)]
-    told = [cards(choices)] if decision.is_listed else choices
+        return [
+            f"player {player + 1} drafts {text.cards(choices[player::2])}" for player in range(2)
+        ]
+    told = [text.cards(choices)] if decision.is_listed else choices
     return [decision.sentences.get(one, decision.sentence).format(one) for one in told]
 
 
@@ -207,8 +171,8 @@ def _heading(turn: int, first: Event) -> str:
         return "Set-up"
     held = f"{counted(first['doors'], 'Door')}, deck {first['deck']}"
     whose = f", player {first['player']}" if "player" in first else ""
-    shared = f" (shared: {cards(first['shared'])})" if "shared" in first else ""
-    return f"Turn {turn}{whose} ({held}): {cards(first['hand'])}{shared}"
+    shared = f" (shared: {text.cards(first['shared'])})" if "shared" in first else ""
+    return f"Turn {turn}{whose} ({held}): {text.cards(first['hand'])}{shared}"
 
 
 def _line(event: Event) -> str:
@@ -216,12 +180,12 @@ def _line(event: Event) -> str:
     match event["event"]:
         case "prophecy":
             return (
-                f"  Prophecy: sees {cards(event['seen'])}\n"
+                f"  Prophecy: sees {text.cards(event['seen'])}\n"
                 f"    discards {event['discarded'] or 'nothing'}\n"
-                f"    puts back {cards(event['order'])}"
+                f"    puts back {text.cards(event['order'])}"
             )
         case "look":
-            return f"  sees {cards(event['seen'])}"
+            return f"  sees {text.cards(event['seen'])}"
         case "nightmare":
             debt = "for the charge" if "charge" in event else "the Nightmare"
             return f"  pays {debt} {_penalty(event)}"
@@ -249,5 +213,5 @@ def _door_source(event: Event) -> str:
 def _penalty(event: Event) -> str:
     """Return how a Nightmare was paid, as in "with the whole hand"."""
     if event["penalty"] == "reveal":
-        return f"by revealing {cards(event['revealed'])}"
+        return f"by revealing {text.cards(event['revealed'])}"
     return f"with the {event.get('card', 'whole hand')}"

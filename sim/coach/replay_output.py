@@ -6,7 +6,8 @@ from typing import Any
 
 from sim import parsing
 from sim.coach import game_review, replay, review, saved_game
-from sim.errors import InputError
+from sim.coach.parting import diverge
+from sim.coach.review_text import totals_text
 from sim.game.modules import Event
 from sim.jobs.tables import records
 from sim.output.csv_files import csv_bytes
@@ -40,23 +41,24 @@ def texts(
         yield from _reviewed_games(source, judge, as_json, which)
     else:
         for playback in replay.playbacks(source, **which):
-            yield _game(playback.events, f"played by {source}", which["seed"], as_json)
+            yield _game(playback.events, f"of seed {which['seed']}, played by {source}", as_json)
             if playback.failure:  # the game has been shown up to the policy's failure
                 raise playback.failure
 
 
-def _game(events: list[Event], whose: str, seed: object, as_json: bool) -> str:
+def _game(events: list[Event], whose: str, as_json: bool) -> str:
     """Write one game in words, or as a line of JSON for each event."""
     if as_json:
         return "\n".join(map(json.dumps, events))
-    return f"Game {events[0]['game']} of seed {seed}, {whose}\n{replay.story(events)}\n"
+    number = f" {events[0]['game']}" if whose.startswith("of seed") else ""
+    return f"Game{number} {whose}\n{replay.story(events)}\n"
 
 
-def _differences(strategy: str, against: str, as_json: bool, which: Selection) -> Iterator[str]:
-    """Yield the first position of each game in which two strategies choose differently."""
-    if replay.saved_files(strategy) or which["seed"] is None:
-        raise InputError("--against sets two strategies side by side, in a game of some --seed")
-    for row in records(replay.diverge(strategy, against, **which)):
+def _differences(
+    strategy: replay.Source, against: str, as_json: bool, which: Selection
+) -> Iterator[str]:
+    """Yield the first position of each game in which two players choose differently."""
+    for row in records(diverge(strategy, against, **which)):
         yield json.dumps({"event": "parting"} | row) if as_json else parting(row) + "\n"
 
 
@@ -68,7 +70,7 @@ def _reviewed_games(strategy: str, judge: str, as_json: bool, which: Selection) 
     for game in games:
         table = its_judge.table(game)
         events = review.marked_events(game, table)
-        yield _game(events, f"played by {strategy}", which["seed"], as_json)
+        yield _game(events, f"of seed {which['seed']}, played by {strategy}", as_json)
         if not as_json:
             command = parsing.command(*advise, "--seed", which["seed"], "--game", str(game.number))
             costliest = review.costliest_text(events, judge, command)
@@ -81,16 +83,17 @@ def _saved_games(
     """Yield saved games. With a judge, several games get only their reviews, and then totals."""
     saved_game.refuse_other_deal(which["seed"], which["game"], which["rules"])
     files, is_several = replay.saved_files(source), isinstance(source, list)
-    games, reviews = [saved_game.load(file) for file in files], []
+    games, reviews = [saved_game.load(file, which["rules"].cards) for file in files], []
     its_judge = review.Judge(judge) if judge else None
     for file, saved in zip(files, games, strict=True):
         found = its_judge and game_review.review_game(its_judge, saved, file)
         if as_json or not found or not is_several:
             events = found.events if found else saved.game.events
-            yield _game(events, f"saved in {file}", saved.game.seed, as_json)
+            deal = "at a real table" if saved.recorded.is_real else f"of seed {saved.game.seed}"
+            yield _game(events, f"{deal}, saved in {file}", as_json)
         if found:
             reviews.append(found)
             yield json.dumps({"event": "summary"} | found.facts) if as_json else f"{found}\n"
     if reviews and is_several:
         sums = game_review.totals([reviews[place] for place in game_review.distinct(games)])
-        yield json.dumps({"event": "totals"} | sums) if as_json else game_review.totals_text(sums)
+        yield json.dumps({"event": "totals"} | sums) if as_json else totals_text(sums)

@@ -1,5 +1,6 @@
 """This module rates every decision of some games, as a table."""
 
+import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache, lru_cache
 from itertools import islice
@@ -20,18 +21,22 @@ from sim.game.cards import (
     COLOURS,
     NIGHTMARE,
     NO_CARD,
+    NO_NEW_WORDS,
     PASS,
     SYMBOL_NAMES,
+    NewWords,
     name,
 )
 from sim.game.events import ANSWER, read_events
 from sim.game.modules import Event
+from sim.game.new_cards.card_set import worded_as, words_of
 from sim.game.rules import Rules
 from sim.jobs import inputs
 from sim.jobs.inputs import GamesLike, Number, RulesLike
 from sim.jobs.tables import records
 from sim.output.text import columns, percent
 from sim.plugins import resolve
+from sim.policy.view import View
 from sim.runner.recording import RecordedGame
 
 EVENT_FIELDS = ["game", "turn", "decision", "kind", "choice", "win_chance"]
@@ -50,6 +55,7 @@ def review(
     seed: Number | None = None,
     game: GamesLike = 0,
     rules: RulesLike = None,
+    cards: inputs.CardSources = None,
     judge: resolve.StrategyLike = "learned",
     interpret: bool = False,
 ) -> pd.DataFrame:
@@ -59,7 +65,7 @@ def review(
     estimates it, the choice made, its cost and the outcome. A game's costliest choices have a
     `cost_rank`, from 1.
     """
-    games = recorded_games(strategy, seed, game, rules, interpret)
+    games = recorded_games(strategy, seed, game, inputs.rules(rules, cards), interpret)
     return pd.concat(list(Judge(judge).tables(games)) or [_table([])], ignore_index=True)
 
 
@@ -133,6 +139,10 @@ def _table(rated: Sequence[RatedGame]) -> pd.DataFrame:
     which = np.repeat(np.arange(len(rated)), list(map(len, made)))
     view, chances = rows["view"], rows["chances"]
     decisions, moves = view["decision"].tolist(), rows["move"]
+    words = [
+        words_of(View.copy_of(view[row].tobytes())) if has_cards else NO_NEW_WORDS
+        for row, has_cards in enumerate(view["rules"]["new_cards"].tolist())
+    ]
     own, top = chances[np.arange(len(rows)), moves], chances.max(axis=1)
     best = np.where(own == top, moves, chances.argmax(axis=1))
     turns = zip(which.tolist(), view["turn"].tolist(), strict=True)
@@ -146,15 +156,15 @@ def _table(rated: Sequence[RatedGame]) -> pd.DataFrame:
         "turn": view["turn"].astype(int),
         "decision": counted[:, 0],
         "kind": [DECISIONS[decision].kind for decision in decisions],
-        "choice": list(map(move_text, decisions, moves.tolist())),
+        "choice": list(map(move_text, decisions, moves.tolist(), words)),
         "win_chance": own,
-        "best": list(map(move_text, decisions, best.tolist())),
+        "best": list(map(move_text, decisions, best.tolist(), words)),
         "best_chance": top,
         "cost": cost,
         "cost_rank": rank[rank <= MOST_MARKED].reindex(cost.index).astype("Int64"),
         "step": counted[:, 1],
-        **_position_columns(view),
-        "values": _values(decisions, chances),
+        **_position_columns(view, words),
+        "values": _values(decisions, chances, words),
         "won": pd.array([one.won for one in rated], "boolean")[which],
         "file": np.array([one.game.file for one in rated], str)[which],
     }
@@ -168,34 +178,51 @@ def where_lost(table: pd.DataFrame) -> dict[str, Any] | None:
     return None
 
 
-def _position_columns(view: NDArray[Any]) -> dict[str, Any]:
-    seen = zip(view["seen"]["items"].tolist(), view["seen"]["size"].tolist(), strict=True)
+def _position_columns(view: NDArray[Any], words: list[NewWords]) -> dict[str, Any]:
+    seen = zip(view["seen"]["items"].tolist(), view["seen"]["size"].tolist(), words, strict=True)
     doors = {f"{COLOUR_NAMES[colour]}_doors": view["doors"][:, colour] for colour in COLOURS}
     counts = {"doors": view["door_count"], **doors, "deck": view["deck_size"]}
     counts["nightmares_left"] = view["deck"][:, NIGHTMARE] + view["limbo"][:, NIGHTMARE]
     return {
-        "hand": [_cards_counted(row.tobytes()) for row in view["hand"]],
+        "hand": [
+            _cards_counted(row.tobytes(), its) for row, its in zip(view["hand"], words, strict=True)
+        ],
         "run": view["run"].astype(int),
         "run_colour": np.where(view["run"] > 0, RUN_COLOURS[view["run_colour"]], ""),
         "last_symbol": LAST_SYMBOLS[view["last_symbol"]],
         **{title: column.astype(int) for title, column in counts.items()},
-        "drawn": ["" if card == NO_CARD else name(card) for card in view["drawn"].tolist()],
-        "seen": [", ".join(map(name, cards[:size])) for cards, size in seen],
+        "drawn": [
+            _names((card,) * (card != NO_CARD), its)
+            for card, its in zip(view["drawn"].tolist(), words, strict=True)
+        ],
+        "seen": [_names(tuple(cards[:size]), its) for cards, size, its in seen],
     }
 
 
 @lru_cache(maxsize=1 << 14)
-def _cards_counted(counts: bytes) -> str:
-    return ", ".join(
-        name(card) for card, copies in enumerate(counts) if copies for _ in range(copies)
-    )
+def _names(cards: tuple[int, ...], words: NewWords) -> str:
+    with worded_as(words):
+        return ", ".join(map(name, cards))
 
 
-def _values(decisions: list[int], chances: NDArray[np.float64]) -> list[str]:
+@lru_cache(maxsize=1 << 14)
+def _cards_counted(counts: bytes, words: NewWords) -> str:
+    return _names(tuple(card for card, copies in enumerate(counts) for _ in range(copies)), words)
+
+
+@lru_cache(maxsize=1 << 14)
+def _as_key(text: str) -> str:
+    return json.dumps(text, ensure_ascii=False)
+
+
+def _values(decisions: list[int], chances: NDArray[np.float64], words: list[NewWords]) -> list[str]:
     """Return a JSON object for each row, with every legal move's chance."""
     rows, moves = np.nonzero(chances >= 0)
     legal = zip(rows.tolist(), moves.tolist(), chances[rows, moves].tolist(), strict=True)
-    pairs = (f'"{move_text(decisions[row], move)}": {chance:.5f}' for row, move, chance in legal)
+    pairs = (
+        f"{_as_key(move_text(decisions[row], move, words[row]))}: {chance:.5f}"
+        for row, move, chance in legal
+    )
     sizes = np.bincount(rows, minlength=len(decisions)).tolist()
     return ["{" + ", ".join(islice(pairs, size)) + "}" for size in sizes]
 

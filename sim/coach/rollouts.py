@@ -1,22 +1,27 @@
 """This module ranks a position's moves by playing on from each, on the same deals."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
-from functools import partial
+from functools import partial, reduce
 from typing import Any
 
+import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from sim.coach.questions import Move, is_forced, is_pass, moves_from, script_for
 from sim.compiler import lowest_bit
 from sim.game.base import PROPHECY_ORDER
 from sim.game.cards import name
+from sim.game.new_cards.card_set import worded_as
+from sim.game.rng import private_seed
 from sim.game.starts import Start
 from sim.game.state import choice_at
 from sim.policy.view import View
 from sim.runner import interrupts
-from sim.runner.executor import Threads
-from sim.runner.player import Player
+from sim.runner.executor import Threads, worker_count
+from sim.runner.player import Played, Player
 from sim.runner.progress import Progress
 from sim.runner.totals import Totals
 from sim.stats import intervals, paired
@@ -58,7 +63,8 @@ class Rollouts:
                 fit = set(table.choice[~table.clearly_worse])
                 moves.sort(key=lambda move: not (str(move) == own and own in fit))
             start, view = start.then(moves[0].script), view.after(moves[0].choice)
-        return [name(card) for card in view.top]
+        with worded_as(view):
+            return [name(card) for card in view.top]
 
     def _own_move(self, start: Start, view: View) -> str:
         """Return what the strategy would do."""
@@ -73,8 +79,15 @@ class Rollouts:
 
     def play(self, starts: Sequence[Start]) -> Totals:
         """Return the totals of the same games from each start, with a cell for each."""
+        return reduce(Totals.then, (Totals.of(*chunk) for chunk in self._chunks(starts)))
+
+    def outcomes(self, starts: Sequence[Start]) -> list[NDArray[Any]]:
+        """Return the outcomes of the same games from each start."""
+        by_start = zip(*(played for played, _ in self._chunks(starts)), strict=True)
+        return [np.concatenate([part.outcomes for part in parts]) for parts in by_start]
+
+    def _chunks(self, starts: Sequence[Start]) -> Iterator[tuple[list[Played], range]]:
         self.progress.begin_stage(len(starts), 0)
-        totals = None
         for first in range(0, self.games, CHUNK_GAMES):
             interrupts.check()
             games = range(first, min(first + CHUNK_GAMES, self.games))
@@ -83,11 +96,15 @@ class Rollouts:
                 played = [future.result() for future in [*map(self.threads.submit, tasks)]]
             else:  # Python policies hold the GIL
                 played = [task() for task in tasks]
-            chunk = Totals.of(played, games)
-            totals = totals.then(chunk) if totals else chunk
+            yield played, games
             self.progress.reach(games.stop, self.games)
-        assert totals
-        return totals
+
+
+@contextmanager
+def quiet_rollouts(player: Player, seed: int, games: int) -> Iterator[Rollouts]:
+    """Give roll-outs on every core, with no progress bar, whose deals are not those of a seed."""
+    with closing(Threads(worker_count(None), False)) as threads:
+        yield Rollouts(player, private_seed(seed, 0), games, threads, Progress(shown=False))
 
 
 def _row(totals: Totals, index: int, best: int) -> dict[str, Any]:

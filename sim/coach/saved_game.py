@@ -3,6 +3,7 @@
 import json
 import os
 from collections import Counter
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from itertools import count
@@ -15,15 +16,16 @@ from sim import files, parsing
 from sim.coach import menu
 from sim.coach.game import Game
 from sim.coach.questions import is_at_action, moves_from
-from sim.errors import InputError, quote, unknown
+from sim.errors import InputError, notices, quote, unknown
+from sim.game.new_cards.card import Card
 from sim.game.rules import Rules
 from sim.jobs import inputs
 from sim.runner.recording import RecordedGame
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 SUFFIX = ".json"
 MAX_BYTES = 1_000_000
-KEYS = ("format_version", "rules", "seed", "game", "help", "moves")
+KEYS = ("format_version", "rules", "real", "seed", "game", "help", "moves")
 # "coached" counts the moves after which the coach spoke.
 KINDS_OF_HELP = ("hints", "undos", "coached")
 
@@ -54,13 +56,13 @@ class SavedGame:
             self.moves.append(str(step))
 
     def undo(self) -> str:
-        """Take back the last move, with the passes that led to it, and say what it was."""
+        """Take back the last move or card, with the passes that led to it, and say what it was."""
         text = self.moves.pop()
         self.history.pop()
         while self.moves and self._has_just_passed():
             self.moves.pop()
             self.history.pop()
-        self.help["undos"] += 1
+        self.help["undos"] += bool(self.game.slot)  # to correct a card is no help
         made = (one for one in menu.entries(self.game) if str(one.steps[-1]) == text)
         return next((one.move.label for one in made), text)
 
@@ -71,8 +73,9 @@ class SavedGame:
     def to_bytes(self) -> bytes:
         """Return the content of its file."""
         game, used = self.game, {name: self.help[name] for name in KINDS_OF_HELP}
-        values = FORMAT_VERSION, game.rules.changes(), game.seed, game.game, used, self.moves
-        return (json.dumps(dict(zip(KEYS, values, strict=True)), indent=1) + "\n").encode()
+        deal = {"real": True} if game._is_real else {"seed": game.seed, "game": game.game}
+        table = {"format_version": FORMAT_VERSION, "rules": game.rules.to_json(), **deal}
+        return (json.dumps(table | {"help": used, "moves": self.moves}, indent=1) + "\n").encode()
 
     def save(self, path: Path) -> Path:
         """Write its file; or a new one beside it, if someone else has changed it. Return which."""
@@ -99,19 +102,21 @@ def is_saved_game_name(path: str | os.PathLike[str]) -> bool:
 
 def refuse_other_deal(seed: object, game: object, rules: inputs.RulesLike) -> None:
     """Refuse the options that would pick another game than the file's."""
-    if seed is not None or game not in (None, 0, "0") or inputs.rules(rules).changes():
+    given = inputs.rules(rules)
+    is_changed = given != Rules(card for card in given.cards if not card.is_promo)
+    if seed is not None or game not in (None, 0, "0") or is_changed:
         raise InputError("a saved game has its own deal and rules; drop --seed, --game and --rules")
 
 
-def load(path: Path) -> SavedGame:
-    """Read a file, and play its moves."""
+def load(path: Path, cards: Sequence[Card] = ()) -> SavedGame:
+    """Read a file, and play its moves. Any new cards that it needs must be among `cards`."""
     try:
         with path.open("rb") as file:
             content = file.read(MAX_BYTES + 1)
         if len(content) > MAX_BYTES:
             raise InputError(f"it is too large for a saved game; the limit is {MAX_BYTES:,} bytes")
         table = json.loads(content, object_pairs_hook=_without_repeats)
-        return replace(_from_table(table), on_disk=content)
+        return replace(_from_table(table, cards), on_disk=content)
     except OSError as error:
         raise InputError(f"cannot read the saved game {path}: {error.strerror}") from None
     except InputError as error:
@@ -127,8 +132,10 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return {key: value for key, (_, value) in zip(keys, pairs, strict=True)}
 
 
-def _from_table(table: Any) -> SavedGame:
-    if not isinstance(table, dict) or not {"format_version", "seed", "moves"} <= set(table):
+def _from_table(table: Any, cards: Sequence[Card]) -> SavedGame:
+    is_real = isinstance(table, dict) and parsing.truth(table.get("real", False), "real")
+    needed = {"format_version", "moves", "real" if is_real else "seed"}
+    if not isinstance(table, dict) or not needed <= set(table):
         raise InputError("this is no saved game, which has format_version, seed and moves")
     version = parsing.whole(table["format_version"], "format_version", 1, MAX_BYTES)
     if version > FORMAT_VERSION:
@@ -139,8 +146,16 @@ def _from_table(table: Any) -> SavedGame:
     for key in sorted(set(table) - set(KEYS)):
         raise unknown("key", key, KEYS)
     changes, used = (_field(table, name, dict, "an object") for name in ("rules", "help"))
-    opening = Game(Rules(**changes), seed=parsing.seed(table["seed"]), game=table.get("game", 0))
-    saved = SavedGame([opening])
+    stored = Rules.from_json(changes)
+    rules = stored.with_code(cards)
+    if rules != stored:
+        notices.warning("Note: the cards' code has changed since this game was saved.")
+    if is_real:
+        saved = SavedGame([Game._at_real_table(rules)])
+    else:
+        saved = SavedGame(
+            [Game(rules, seed=parsing.seed(table["seed"]), game=table.get("game", 0))]
+        )
     for name, times in used.items():
         if name not in KINDS_OF_HELP:
             raise unknown("kind of help", name, KINDS_OF_HELP)

@@ -89,6 +89,13 @@ def read_cards(given: CardsLike, pile: str, bare_colour: int | None = None) -> l
     return cards
 
 
+def initials(card: str) -> str:
+    """Return the short form of a name of several words, such as `rg`, `blt4` or `hd`."""
+    words = card.split()
+    letters = (word[: 2 if word in ("blue", "brown") else 1] for word in words)
+    return "".join(letters) if len(words) > 1 else ""
+
+
 def _card(found: re.Match[str], pile: str, bare_colour: int | None) -> int:
     """Return the card that a match of `CARD` names, unless it is ambiguous."""
     if not found["colour"]:

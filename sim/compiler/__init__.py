@@ -5,7 +5,15 @@ numba's extension API or a raw address.
 """
 
 from sim.compiler.cache import entry_point, program
-from sim.compiler.functions import cold, compiled, compiles_as, compiles_with_hashes, expansion, inlined, text_hash
+from sim.compiler.functions import (
+    cold,
+    compiled,
+    compiles_as,
+    compiles_with_hashes,
+    expansion,
+    inlined,
+    text_hash,
+)
 from sim.compiler.hooks import Combine, handles, hook
 from sim.compiler.lowering import facade, temporary
 from sim.compiler.primitives import (

@@ -74,11 +74,15 @@ def entry_point(
     name = f"onirim_{digest(statement, parts, _toolchain())}"
     with _lock:
         if name not in _loaded:
-            folder = os.environ.get("ONIRIM_CACHE") or platformdirs.user_cache_dir("onirim-sim")
-            path = Path(folder, f"{name}.gz")
+            path = cache_folder() / f"{name}.gz"
             _loaded[name] = _read(path) or _compile(label, statement, names, path, is_slow)
         library, symbol = _loaded[name]
         return cast(Code, layout(Code).from_address(library.get_pointer_to_function(symbol)))
+
+
+def cache_folder() -> Path:
+    """Return the folder for what is slow to make, and can always be made again."""
+    return Path(os.environ.get("ONIRIM_CACHE") or platformdirs.user_cache_dir("onirim-sim"))
 
 
 @cache

@@ -143,10 +143,15 @@ def template(function: Any, receiver: Any = None) -> Any:
             except TypeError:
                 return None
             parameters = python_form.parameters.items()
-            arguments = [bound[name] if name in bound else typeof(one.default) for name, one in parameters]
+            arguments = [
+                bound[name] if name in bound else typeof(one.default) for name, one in parameters
+            ]
         elif keywords:
             return None
-        plain = [one if isinstance(one, types.StringLiteral) else types.unliteral(one) for one in arguments]
+        plain = [
+            one if isinstance(one, types.StringLiteral) else types.unliteral(one)
+            for one in arguments
+        ]
         result = return_types[function](*leading, *plain)
         if result is None:
             return None

@@ -29,6 +29,7 @@ def bench(
     *strategies: resolve.StrategyLike,
     seconds: inputs.Number = 1.0,
     rules: inputs.RulesLike = None,
+    cards: inputs.CardSources = None,
     workers: int | str | None = None,
 ) -> pd.DataFrame:
     """Return each strategy's games a second: as plain Python, compiled, and on all workers."""
@@ -36,7 +37,7 @@ def bench(
     threads = min(worker_count(workers), worker_count(None))
     if not 0 < budget <= MAX_SECONDS:
         raise InputError(f"seconds must be above 0 and at most {MAX_SECONDS}, not {seconds}")
-    its_rules = inputs.rules(rules)
+    its_rules = inputs.rules(rules, cards)
     chosen = inputs.strategies(strategies) if strategies else list(_able_to_play(its_rules))
     for strategy in chosen:
         strategy.check_fit(its_rules)

@@ -2,8 +2,10 @@
 
 import json
 import math
+import os
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -11,7 +13,9 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from sim import parsing
-from sim.errors import PolicyError, notices
+from sim.cards import loading
+from sim.cards.loading import CardSources
+from sim.errors import InputError, PolicyError, notices
 from sim.game.rules import Rules
 from sim.jobs import inputs
 from sim.jobs.inputs import Number, RulesLike
@@ -20,6 +24,7 @@ from sim.output import text
 from sim.plugins import resolve
 from sim.runner.commands import replay_command
 from sim.runner.player import Player
+from sim.runner.recording import play_back
 from sim.runner.wiring import Interpret
 
 DEFAULT_GAMES = 1000
@@ -32,19 +37,25 @@ ARITHMETIC = "look for CHECK_BOUNDS = False, and see the limits in `onirim docs 
 
 
 def check(
-    strategy: resolve.StrategyLike,
+    strategy: resolve.StrategyLike | None = None,
     *,
     games: Number | None = None,
     seed: Number | None = None,
     rules: RulesLike = None,
+    cards: inputs.CardSources = None,
 ) -> pd.DataFrame:
-    """Test a strategy, and return a row for each check up to the first that fails.
+    """Test a strategy or some cards, and return a row for each check up to the first that fails.
 
-    The strategy keeps the contract if `table.passed.all()`.
+    They keep the contract if `table.passed.all()`. Cards are played by `random` unless a strategy
+    is named, so that every choice is tried.
     """
+    strategy, cards = subjects(strategy, cards)
+    its_rules = inputs.rules(rules, cards)
+    if strategy is None and not its_rules.cards:
+        raise InputError("name a strategy to check, or a file of cards")
     given = DEFAULT_GAMES if games is None else games
     count = parsing.whole(given, "the number of games", 1, MAX_GAMES)
-    checks = Checks(strategy, inputs.rules(rules), inputs.seed(seed))
+    checks = Checks(strategy or "random", its_rules, inputs.seed(seed))
     if notice := checks.player.strategy.idle_notice(checks.rules):
         notices.warning(notice)
     steps: list[tuple[str, Callable[[int], str], int]] = [
@@ -53,6 +64,8 @@ def check(
         ("no state carried between games", checks.is_stateless, count),
         ("compiled and interpreted agree", checks.agrees, math.ceil(count * PYTHON_SHARE)),
     ]
+    if its_rules.cards:
+        steps.insert(1, ("each new card acts", checks.cards_act, count))
     rows = []
     for name, step, its_games in steps:
         try:
@@ -63,6 +76,15 @@ def check(
         if not passed:
             break  # the later checks rest on this one
     return pd.DataFrame(rows, columns=["strategy", "seed", "check", "games", "passed", "detail"])
+
+
+def subjects(given: Any, cards: CardSources) -> tuple[Any, CardSources]:
+    """Return the strategy to check, if any, and the cards. A file of cards is no strategy."""
+    is_file = isinstance(given, str | os.PathLike) and Path(given).suffix.lower() == ".py"
+    own = list(loading.cards_in(Path(given))) if is_file and Path(given).is_file() else []
+    if own or hasattr(given, "card"):
+        return None, loading.load([*(own or [given]), *loading.load(cards)])
+    return given, cards
 
 
 class Checks:
@@ -79,6 +101,19 @@ class Checks:
     def runs(self, games: int) -> str:
         """Check that no game fails. The other checks compare with these outcomes."""
         self._expected = self.player.play(self.seed, range(games)).outcomes
+        return ""
+
+    def cards_act(self, games: int) -> str:
+        """Check that each new card has acted in some game, so that the other checks cover it."""
+        idle = {card.word for card in self.rules.cards}
+        for game in range(games):
+            events = play_back(self.player, self.seed, game).events
+            idle -= {event["card"] for event in events if event["event"] == "act"}
+            if not idle:
+                break
+        else:
+            names = text.listed(sorted(idle))
+            raise PolicyError(f"no game tried {names}; give more copies, or more games")
         return ""
 
     def repeats(self, games: int) -> str:
@@ -113,7 +148,8 @@ class Checks:
             strategy, game = self.player.strategy, int(differing[0])
             again = partial(replay_command, strategy, self.rules, self.seed, game)
             raise PolicyError(
-                f"{strategy.name} played game {game} differently {how}; {advice}\n"
+                f"{strategy.name}{' or a card' * bool(self.rules.cards)} played game {game} "
+                f"differently {how}; {advice}\n"
                 f"  See the game: {again()}"
                 + f"\n  And as plain Python: {again(interpret=True)}"
                 * in_python

@@ -8,7 +8,7 @@ after their choices part, which sharpens comparisons.
 from sim.compiler import cold, compiled, inlined, is_expanded, lowest_bit
 from sim.game import zones
 from sim.game.cards import KINDS, bit, is_in
-from sim.game.events import EVENTS_AND_DECK, IN_DECK, SEEN, SHUFFLE
+from sim.game.events import EVENTS_AND_DECK, IN_DECK, SHUFFLE
 from sim.game.rng import HALF_BITS, scale
 from sim.game.state import RING, LiveGame, Stock, log_event
 

@@ -117,6 +117,11 @@ class Rules(Mapping[str, Any]):
         numbered = zip(NEW_CARDS, self.cards, strict=False)
         return {number: card for number, card in numbered if self[card.name]}
 
+    @property
+    def card_files(self) -> list[str]:
+        """Return the files that its new cards come from, as they were typed."""
+        return [*dict.fromkeys(card.file for card in self.cards if card.file)]
+
     @cached_property
     def _identity(self) -> tuple[object, ...]:
         cards = ((number, card, self[card.name]) for number, card in self.cards_in_play.items())
@@ -135,7 +140,9 @@ class Rules(Mapping[str, Any]):
         return hash(self._identity)
 
     def __eq__(self, other: object) -> bool:
-        return self._identity == other._identity if isinstance(other, Rules) else dict(self) == other
+        return (
+            self._identity == other._identity if isinstance(other, Rules) else dict(self) == other
+        )
 
     def __str__(self) -> str:
         changes = (f"{name}={setting_text(value)}" for name, value in self.changes().items())
@@ -143,7 +150,9 @@ class Rules(Mapping[str, Any]):
 
     def __repr__(self) -> str:
         changes = [f"{name}={value!r}" for name, value in self.changes().items()]
-        own = (repr(card.file) if card.file else card.name for card in self.cards if not card.is_promo)
+        own = (
+            repr(card.file) if card.file else card.name for card in self.cards if not card.is_promo
+        )
         if sources := ", ".join(dict.fromkeys(own)):
             return f"rules(cards=[{sources}], {', '.join(changes)})"
         return f"Rules({', '.join(changes)})"
@@ -163,7 +172,10 @@ class Rules(Mapping[str, Any]):
     def deck(self) -> Counter[int]:
         """Return the copies of each card in the deck, but for those that set-up deals at random."""
         new = Counter({number: self[card.name] for number, card in self.cards_in_play.items()})
-        return sum((self._cards_of(ADDITIONS[one]) for one in self.modules), self._cards_of(BASE)) + new
+        return (
+            sum((self._cards_of(ADDITIONS[one]) for one in self.modules), self._cards_of(BASE))
+            + new
+        )
 
     def _cards_of(self, module: Module) -> Counter[int]:
         copies = module.copies.items()
@@ -238,7 +250,9 @@ def _check(rules: Rules) -> None:
         )
     for piece in rules["without"]:
         if (module := PIECES[piece].name) not in rules.modules:
-            raise InputError(f"without={piece} leaves out what is not in play; add --rules {module}")
+            raise InputError(
+                f"without={piece} leaves out what is not in play; add --rules {module}"
+            )
     if rules.locations < rules["hand_size"]:
         raise InputError(
             f"the deck has {rules.locations} Locations, too few for a hand of "
@@ -250,7 +264,8 @@ def _check(rules: Rules) -> None:
     cards = rules.deck.total() + sum(rules[one.dealt] for one in modules if one.dealt)
     if cards > MAX_CARDS:
         raise InputError(
-            f"with its expansions and new cards the deck would have {cards} cards; the limit is {MAX_CARDS}"
+            f"with its expansions and new cards the deck would have {cards} cards; "
+            f"the limit is {MAX_CARDS}"
         )
     for check in (check for module in reversed(modules) for check in module.checks):
         check(rules)

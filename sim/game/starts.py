@@ -56,7 +56,11 @@ class Start:
         driver = new_driver(self.state.table.rules._has_modules)
         self.load(driver, seed, log)
         driver.game.position = position = Position.new()
-        guarded(self.state.table, lambda: play_afresh(driver, game, game + 1, 0), lambda: f"game {game}, ")
+        guarded(
+            self.state.table,
+            lambda: play_afresh(driver, game, game + 1, 0),
+            lambda: f"game {game}, ",
+        )
         return position
 
 
@@ -130,7 +134,9 @@ def _write_settings(settings: Settings, rules: Rules) -> None:
     for name, module in MODULES.items():
         left_out = (parsing.dashed(piece.name) in rules["without"] for piece in module.pieces)
         if module.pieces:
-            setattr(settings, f"_{name}_left_out", sum(is_out << n for n, is_out in enumerate(left_out)))
+            setattr(
+                settings, f"_{name}_left_out", sum(is_out << n for n, is_out in enumerate(left_out))
+            )
     settings.new_cards = bool(rules.cards_in_play)
     settings.doors_per_colour = rules.doors_of_each_colour
     settings.doors_to_win, settings._has_modules = rules.doors_to_win, rules.is_expanded

@@ -6,6 +6,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from sim import parsing, rule_files
+from sim.cards import loading
+from sim.cards.loading import CardSources as CardSources
 from sim.errors import InputError, notices
 from sim.game.rules import Rules
 from sim.network.weights import Weights, best_for
@@ -25,11 +27,18 @@ MAX_GENERATIONS = 10_000
 MAX_REPLAYS = 1_000_000
 
 
-def rules(base: RulesLike = None, /, **settings: Any) -> Rules:
-    """Return a rule set from presets, a TOML file or a mapping, with some settings changed."""
+def rules(base: RulesLike = None, /, cards: CardSources = None, **settings: Any) -> Rules:
+    """Return a rule set from presets, a TOML file or a mapping, with some settings changed.
+
+    `cards` adds a designer's own, from files or functions. Nothing else runs their code.
+    """
+    new = loading.load(cards)
     if isinstance(base, str | os.PathLike):
-        base = rule_files.read(os.fspath(base))
-    found = base if isinstance(base, Rules) else Rules(**base or {})
+        found = rule_files.read(os.fspath(base), new)
+    elif isinstance(base, Rules):
+        found = base.with_cards(new) if new else base
+    else:
+        found = Rules(new, **base or {})
     return found.replace(**settings) if settings else found
 
 

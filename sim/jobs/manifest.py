@@ -2,7 +2,9 @@
 
 import json
 import platform
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -10,8 +12,9 @@ import llvmlite.binding
 import numba
 
 from sim.errors import InputError
+from sim.game.new_cards.card import Card
 from sim.game.rules import Rules
-from sim.output.folder import FORMAT_VERSION, Folder
+from sim.output.folder import CARD_FILES, FORMAT_VERSION, Folder
 from sim.plugins import resolve
 from sim.plugins.strategy import Strategy
 from sim.runner.identity import ENGINE_HASH
@@ -32,6 +35,7 @@ def new_manifest(
         "complete": False,
         "seed": request["seed"],
         "rules": dict(rules),
+        **({"card_files": rules.card_files} if rules.card_files else {}),
         "strategies": [strategy.describe(rules) for strategy in strategies_in(request)],
         "cpu": f"{platform.machine()} {llvmlite.binding.get_host_cpu_name()}",
         "python": platform.python_version(),
@@ -45,8 +49,10 @@ def new_manifest(
 
 
 def is_in_files(manifest: Mapping[str, Any]) -> bool:
-    """Return whether another process could load every strategy of the job."""
-    return all(strategy["spec"] is not None for strategy in manifest["strategies"])
+    """Return whether another process could load every strategy and card of the job."""
+    cards = manifest["request"]["rules"]["$rules"].get("cards", [])
+    has_cards = all(one["file"] or Card.from_json(one).is_promo for one in cards)
+    return has_cards and all(strategy["spec"] is not None for strategy in manifest["strategies"])
 
 
 def strategies_in(value: Any) -> Iterator[Strategy]:
@@ -61,21 +67,46 @@ def strategies_in(value: Any) -> Iterator[Strategy]:
 def _encode(value: object) -> dict[str, Any]:
     """Return rules or a strategy in a form that JSON can hold."""
     if isinstance(value, Rules):
-        return {"$rules": value.changes()}
+        return {"$rules": value.to_json()} | ({"name": value.name} if value.name else {})
     if isinstance(value, Strategy):
         return {"$strategy": value.spec, "name": value.name, "fingerprint": value.fingerprint()}
     raise TypeError(f"a request cannot hold {value!r}")
 
 
-def read_request(manifest: Mapping[str, Any]) -> dict[str, Any]:
+def card_sources(rules: Rules) -> dict[str, bytes]:
+    """Return the files of a job's new cards, by their paths in its folder."""
+    by_digest = {card.digest: card.function.sources for card in rules.cards if card.function}
+    kept: dict[str, bytes] = {}
+    for number, sources in enumerate(by_digest.values(), 1):
+        clashes = any(f"{CARD_FILES}/{name}" in kept for name in sources)
+        folder = f"{CARD_FILES}/{number}" if clashes else CARD_FILES
+        kept |= {f"{folder}/{name}": content for name, content in sources.items()}
+    return kept
+
+
+def read_request(manifest: Mapping[str, Any], cards: Sequence[Card]) -> dict[str, Any]:
     """Return a manifest's request. This loads the plug-ins that it names, and so runs them."""
-    return dict(json.loads(json.dumps(manifest["request"]), object_hook=_decode))
+    decode = partial(_decode, cards=cards)
+    return dict(json.loads(json.dumps(manifest["request"]), object_hook=decode))
 
 
-def _decode(value: dict[str, Any]) -> Any:
-    """Undo `_encode`, refusing a strategy that has changed or is in no file."""
+def _with_same_code(stored: Rules, cards: Sequence[Card]) -> Rules:
+    """Return a job's rules with their cards' code, under the paths that the job began with."""
+    found = stored.with_code(cards)
+    for old, new in zip(stored.cards, found.cards, strict=True):
+        if old != new:
+            raise InputError(
+                f"the card {old.name} has changed since the job began, so its games would not "
+                f"match; pass the copy in the folder's {CARD_FILES}, or start a new job"
+            )
+    pairs = zip(stored.cards, found.cards, strict=True)
+    return found.with_cards(replace(new, file=old.file) for old, new in pairs)
+
+
+def _decode(value: dict[str, Any], cards: Sequence[Card]) -> Any:
+    """Undo `_encode`, refusing a strategy or a card that has changed or is in no file."""
     if "$rules" in value:
-        return Rules(**value["$rules"])
+        return _with_same_code(Rules.from_json(value["$rules"]), cards).named(value.get("name", ""))
     if "$strategy" not in value:
         return value
     if value["$strategy"] is None:

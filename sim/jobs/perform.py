@@ -1,6 +1,7 @@
 """This module carries out or resumes a job: it sets it up, does its work and stores the result."""
 
 import os
+import shutil
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, chdir, closing, contextmanager, suppress
@@ -9,11 +10,15 @@ from functools import partial
 from pathlib import Path
 from typing import Any, TypedDict
 
+from sim.cards import loading
+from sim.cards.loading import CardSources
 from sim.errors import InputError, Interrupted, PolicyError, RunError, WriteError, notices
 from sim.files import real_path
+from sim.game.new_cards.card import Card
 from sim.game.rules import Rules
 from sim.jobs import VERBS, tables
 from sim.jobs.manifest import (
+    card_sources,
     check_same_engine,
     check_same_job,
     is_in_files,
@@ -23,7 +28,15 @@ from sim.jobs.manifest import (
 )
 from sim.jobs.result import GAMES_TYPES, Result, load, verb_module
 from sim.output.csv_files import checksum, csv_bytes, describe, read_csv
-from sim.output.folder import GAMES, GAMES_CHECKSUM, LOCK, MANIFEST, PARTIAL_SUMMARY, Folder
+from sim.output.folder import (
+    CARD_FILES,
+    GAMES,
+    GAMES_CHECKSUM,
+    LOCK,
+    MANIFEST,
+    PARTIAL_SUMMARY,
+    Folder,
+)
 from sim.plugins.strategy import Strategy
 from sim.runner import interrupts
 from sim.runner.checkpoints import SAVE_SECONDS, Checkpoints
@@ -98,12 +111,13 @@ def perform(
         if folder:
             stack.enter_context(_guarded(folder, manifest, session, is_resumed))
         with interrupts.listening():  # so that the guard sees an interrupt as one
-            return _finish(session, partial(work, session, **request), manifest)
+            return _finish(session, partial(work, session, **request), manifest, request["rules"])
 
 
 def resume(
     folder: str | os.PathLike[str],
     *,
+    cards: CardSources = None,
     workers: int | str | None = None,
     scheduler: Any = None,
     interpret: bool = False,
@@ -111,7 +125,8 @@ def resume(
 ) -> Result:
     """Finish the job in a folder, on any workers or scheduler. A finished one is only opened.
 
-    This loads the plug-ins that the job names, so resume only folders that you trust.
+    This loads the plug-ins that the job names, so resume only folders that you trust. Its
+    new `cards` must be named again.
     """
     found = Folder(Path(folder))
     manifest = found.read_manifest()
@@ -120,7 +135,7 @@ def resume(
     check_same_engine(manifest)
     if manifest["verb"] == "train" and scheduler is not None:
         raise InputError("train runs on one machine; drop the scheduler")
-    home, request = _find_request(found, manifest)
+    home, request = _find_request(found, manifest, loading.load(cards))
     out = found.path if home == Path.cwd() else found.path.resolve()
     options = Options(
         out=out, workers=workers, scheduler=scheduler, interpret=interpret, progress=progress
@@ -131,7 +146,9 @@ def resume(
         )
 
 
-def _find_request(folder: Folder, manifest: dict[str, Any]) -> tuple[Path, dict[str, Any]]:
+def _find_request(
+    folder: Folder, manifest: dict[str, Any], cards: Sequence[Card]
+) -> tuple[Path, dict[str, Any]]:
     """Return a job's request, and the directory from which its plug-ins are found.
 
     That is where the job began or, if the folder has moved, the current directory.
@@ -141,7 +158,7 @@ def _find_request(folder: Folder, manifest: dict[str, Any]) -> tuple[Path, dict[
     for home in filter(Path.is_dir, dict.fromkeys([began_in, Path.cwd()])):
         try:
             with chdir(home):
-                return home, read_request(manifest)
+                return home, read_request(manifest, cards)
         except InputError as error:
             refusals.append(error)
     raise InputError(f"cannot resume {folder.path}: {refusals[0]}")
@@ -199,6 +216,7 @@ def _guarded(
         if not is_resumed and session.seconds_playing < SAVE_SECONDS:
             session.checkpoints.discard()
             folder.remove(MANIFEST, PARTIAL_SUMMARY, LOCK)
+            shutil.rmtree(folder.path / CARD_FILES, ignore_errors=True)
             with suppress(OSError):
                 folder.path.rmdir()
         raise
@@ -210,12 +228,16 @@ def _guarded(
         raise RunError(f"{error}. {advice()}") from error
 
 
-def _finish(session: Session, work: Callable[[], Findings], manifest: dict[str, Any]) -> Result:
+def _finish(
+    session: Session, work: Callable[[], Findings], manifest: dict[str, Any], rules: Rules
+) -> Result:
     """Do the work and make its result, which is stored if the job has a folder."""
     began, checkpoints = time.perf_counter(), session.checkpoints
     folder = checkpoints.folder
     if folder:
         folder.write_manifest(manifest)
+        for name, content in card_sources(rules).items():
+            folder.write(name, content)
     findings = work()
     session.progress.close()
     timings = {
@@ -227,7 +249,7 @@ def _finish(session: Session, work: Callable[[], Findings], manifest: dict[str, 
     }
     manifest = manifest | {"facts": findings.facts, "timings": timings, "complete": True}
     if findings.strategy:
-        manifest["made"] = findings.strategy.describe(Rules(**manifest["rules"]))
+        manifest["made"] = findings.strategy.describe(rules)
     result = Result(findings.tables, manifest, folder.path if folder else None, findings.strategy)
     if folder:
         _store(result, findings.files, folder)

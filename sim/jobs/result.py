@@ -4,6 +4,7 @@ import importlib
 import os
 import re
 from collections.abc import Callable, Mapping
+from copy import deepcopy
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -85,10 +86,10 @@ class Result:
         return {name: draw().png() for name, draw in self._plots().items()}
 
     def html(self) -> str:
-        """Return a report's page, which needs no other file."""
+        """Return the job's page, which needs no other file."""
         self._check_complete()
         if not (page := getattr(verb_module(self.manifest), "page", None)):
-            raise InputError(f"{self.manifest['verb']} makes no page; sim.report does")
+            raise InputError(f"{self.manifest['verb']} makes no page; report, compare and sweep do")
         return str(page(self.tables, self.manifest, self._images))
 
     def to_json(self) -> dict[str, Any]:
@@ -98,10 +99,13 @@ class Result:
 
     @property
     def facts(self) -> dict[str, Any]:
-        """Return what the job found beside its tables, with a recipe's path joined to `out`."""
-        facts = dict(self.manifest["facts"])
+        """Return what the job found beside its tables, with its files' paths joined to `out`."""
+        facts: dict[str, Any] = deepcopy(self.manifest["facts"])
         if facts.get("recipe"):
             facts["recipe"] = str(self.out / facts["recipe"]) if self.out else None
+            facts["card_files"] = self.manifest.get("card_files", [])
+        for match in facts.get("matches", ()):
+            match["rules"] = str(self.out / match["rules"]) if self.out else None
         return facts
 
     def keep_games(self, games: pd.DataFrame) -> pd.DataFrame:

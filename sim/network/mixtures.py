@@ -5,9 +5,11 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import Any
 
+from sim import parsing
 from sim.errors import InputError
 from sim.game.base import PENALTIES
 from sim.game.box import EXPANSIONS, SETTINGS
+from sim.game.expansions.book import SPELLS
 from sim.game.expansions.incubus import INCUBUS_LEVELS
 from sim.game.modules import LEVELS
 from sim.game.rules import SHORTHANDS, Rules
@@ -45,6 +47,8 @@ HOUSE_RULES |= {
 }
 HOUSE_SHARE = {SOLO: 0.4, BOX: 0.25, HOUSE: 0.25}
 PLAIN_SHARE = 0.5  # of the house mixture has its modules as printed
+SPELL_NAMES = tuple(map(parsing.dashed, SPELLS))
+SPELL_SHARES = 0.25, 0.6  # of the games lack a spell; the second if the network's own rules do
 INCUBUS_SHARE, HARD_SHARE, CLOSED_SHARE, COUNT_SHARE = 0.15, 0.2, 0.3, 0.1
 COUNTS = {"crossroads": ["dead_ends"], "premonitions": ["happy_dreams"], "oniverse": ["denizens"]}
 COUNTS["dreamcatchers"] = ["lost_dreams", "failsafe_books"]
@@ -56,16 +60,44 @@ def covers(mixture: str, own: Rules, rules: Rules) -> bool:
     """Return whether the mixture of a network with its `own` rules holds a rule set."""
     is_usual = all(
         rules[name] in RANGES.get(name, [setting.default])
+        or (is_novel(own) and rules[name] == own[name])
         for name, setting in SETTINGS.items()
         if setting.limits
     )
-    fits = rules.modules == own.modules if mixture == HOUSE else mixture == nearest(rules)
-    return is_usual and fits
+    if mixture != HOUSE:
+        return is_usual and mixture == nearest(rules) and not is_novel(rules)
+    has_copies = all(rules[one.name] <= _most_copies(own.get(one.name, 0)) for one in rules.cards)
+    return is_usual and has_copies and knows(mixture, own, rules)
+
+
+def lacks_a_spell(rules: Rules) -> bool:
+    """Return whether a spell is left out. A network that counts on it then plays badly."""
+    return not set(SPELL_NAMES).isdisjoint(rules["without"])
+
+
+def is_novel(rules: Rules) -> bool:
+    """Return whether a network must have been trained for these very cards and spells."""
+    return bool(rules.cards_in_play) or lacks_a_spell(rules)
+
+
+def knows(mixture: str | None, own: Rules, rules: Rules) -> bool:
+    """Return whether a network's training had the modules, new cards and spells of a rule set."""
+    has_cards = rules.cards_in_play.items() <= own.cards_in_play.items()
+    has_spells = _varies_spells(own) if mixture == HOUSE else rules["without"] == own["without"]
+    return rules.modules == own.modules and has_cards and (has_spells or not lacks_a_spell(rules))
+
+
+def _varies_spells(own: Rules) -> bool:
+    return "book" in own.modules and (is_novel(own) or len(own.modules) == 1)
+
+
+def _most_copies(own: int) -> int:
+    return max(2 * own, own + 4)
 
 
 def nearest(rules: Rules) -> str:
     """Return the mixture with the right modules for a rule set."""
-    return SOLO if rules.modules in ((), ("incubus",)) else BOX
+    return SOLO if rules.without_cards().modules in ((), ("incubus",)) else BOX
 
 
 def draws(mixture: str, own: Rules, seed: int) -> Iterator[Rules]:
@@ -74,7 +106,7 @@ def draws(mixture: str, own: Rules, seed: int) -> Iterator[Rules]:
     while True:
         changes = _any_modules(dice) if mixture == BOX else {}
         if mixture == HOUSE:
-            changes = _switched_on(own.modules, dice, dice.random() < PLAIN_SHARE)
+            changes = _near(own, dice, dice.random() < PLAIN_SHARE)
         if mixture == SOLO and dice.random() < INCUBUS_SHARE:
             changes["incubus"] = dice.choice(INCUBUS_LEVELS[1:])
         if dice.random() < HOUSE_SHARE[mixture]:
@@ -82,7 +114,17 @@ def draws(mixture: str, own: Rules, seed: int) -> Iterator[Rules]:
             for kind in dice.choices(list(HOUSE_RULES), list(HOUSE_RULES.values()), k=count):
                 changes |= _house_rule(kind, dice)
         with suppress(InputError):  # some changes do not go together
-            yield Rules(**changes)
+            yield Rules(own.cards if mixture == HOUSE else (), **changes)
+
+
+def _near(own: Rules, dice: random.Random, is_plain: bool) -> dict[str, Any]:
+    """Return settings for the modules of a network's own rules, and for its new cards."""
+    changes = own.changes() if is_novel(own) else _switched_on(own.modules, dice, is_plain)
+    for card in () if is_plain else own.cards_in_play.values():
+        changes[card.name] = dice.randint(0, _most_copies(own[card.name]))
+    if _varies_spells(own) and dice.random() < SPELL_SHARES[lacks_a_spell(own)]:
+        changes["without"] = dice.sample(SPELL_NAMES, dice.choice((1, 1, 1, 1, 2)))
+    return changes
 
 
 def _any_modules(dice: random.Random) -> dict[str, Any]:

@@ -5,6 +5,7 @@ import json
 import zipfile
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import chain
 from pathlib import Path
 from typing import Any, cast
 
@@ -145,6 +146,10 @@ class Weights:
         network._integers = cast(Vectors, self.integers) if self.fits_integers else NULL
         return network
 
+    def knows(self, rules: Rules) -> bool:
+        """Return whether it has met the modules, new cards and missing spells of some rules."""
+        return mixtures.knows(self.mixture, self.rules, rules)
+
     def trained_elsewhere(self, rules: Rules) -> str:
         """Say what it was trained for, if that is not these rules; otherwise return nothing."""
         if not self.mixture:
@@ -156,7 +161,7 @@ class Weights:
     def to_bytes(self) -> bytes:
         """Return the content of its file, which leaves out the blocks that are all 0."""
         about = {"format_version": FORMAT_VERSION, "units": self.units}
-        facts = about | {"rules": self.rules.changes(), "mixture": self.mixture} | self.history
+        facts = about | {"rules": self.rules.to_json(), "mixture": self.mixture} | self.history
         arrays: dict[str, Any] = self._stored_arrays()
         np.savez_compressed(file := io.BytesIO(), about=json.dumps(facts), **arrays)
         return file.getvalue()
@@ -182,10 +187,23 @@ def untrained(rules: Rules, units: int, seed: int) -> Weights:
 
 
 def best_for(networks: tuple[Weights, ...], rules: Rules) -> Weights:
-    """Return the first network trained for some rules, or else their modules, or else the first."""
-    for_modules = (weights for weights in networks if weights.mixture == mixtures.nearest(rules))
-    trained = (weights for weights in networks if not weights.trained_elsewhere(rules))
-    return next(trained, None) or next(for_modules, networks[0])
+    """Return the first network trained for some rules, or else the nearest, or else the first."""
+    for weights in networks:
+        if not weights.trained_elsewhere(rules):
+            return weights
+    if mixtures.is_novel(rules):
+        cards = rules.cards_in_play.items()
+        knowing = (one for one in networks if one.knows(rules))
+        knowing_some = (
+            one
+            for one in networks
+            if one.rules.cards_in_play
+            and one.rules.cards_in_play.items() <= cards
+            and one.rules.modules == rules.modules
+        )
+        plain = rules.without_cards().replace(without=())
+        return next(chain(knowing, knowing_some), None) or best_for(networks, plain)
+    return next((one for one in networks if one.mixture == mixtures.nearest(rules)), networks[0])
 
 
 def load(path: Path) -> Weights:
@@ -206,7 +224,7 @@ def _from_arrays(about: dict[str, Any], arrays: dict[str, NDArray[Any]]) -> Weig
     version, mixture = about.pop("format_version"), about.pop("mixture", None)
     if version > FORMAT_VERSION or mixture not in (None, *mixtures.MIXTURES):
         raise ValueError("its format is newer than this onirim-sim; upgrade onirim-sim")
-    units, rules = int(about.pop("units")), Rules(**about.pop("rules"))
+    units, rules = int(about.pop("units")), Rules.from_json(about.pop("rules"))
     if units not in range(LANES, MAX_UNITS + 1, LANES):
         raise ValueError(f"it has {units} units, not a multiple of {LANES} up to {MAX_UNITS}")
     if version < FORMAT_VERSION:

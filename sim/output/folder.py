@@ -15,6 +15,7 @@ import filelock
 
 from sim import files, parsing
 from sim.errors import InputError
+from sim.game.new_cards.card import card_options
 
 FORMAT_VERSION = 1
 MANIFEST = "manifest.json"
@@ -22,11 +23,20 @@ GAMES = "games.csv"
 GAMES_CHECKSUM = "games_sha256"  # This is a field of the manifest.
 PARTIAL_SUMMARY = "summary.partial.csv"
 CHECKPOINTS = "checkpoints"
+CARD_FILES = "card-files"
 LOCK = ".lock"
 MANIFEST_FIELDS = {"complete": bool, "engine_hash": str, "seed": int, "rules": dict}
 # These fields are too deeply nested to check one by one, so a checksum covers them.
 CHECKSUM_FIELDS = ("verb", "request", "tables", "facts", "timings")
-RESULT_FILES = ("*.csv", "*.png", "report.html", "weights.npz", "tuned.toml", "learned.toml")
+RESULT_FILES: tuple[str, ...] = (
+    "*.csv",
+    "*.png",
+    "report.html",
+    "weights.npz",
+    "tuned.toml",
+    "learned.toml",
+)
+RESULT_FILES += ("adapted-*.npz", "match-*.toml", CARD_FILES)
 ALTERED = "it is not as the job wrote it"
 
 
@@ -52,7 +62,10 @@ class Folder:
     @property
     def resume_command(self) -> str:
         """Return the command that finishes this folder's job."""
-        return parsing.command("resume", parsing.argument(str(self.path)))
+        cards = []
+        with suppress(InputError):
+            cards = card_options(map(str, self.read_manifest().get("card_files", [])))
+        return parsing.command("resume", parsing.argument(str(self.path)), *cards)
 
     def way_to(self, path: Path) -> str:
         """Return a path relative to this folder, unless it lies on another drive."""
@@ -95,7 +108,11 @@ class Folder:
 
     def write(self, name: str, content: bytes) -> None:
         """Write a file whole or not at all."""
-        files.replace(self.path / name, content)
+        path = self.path / name
+        if path.parent != self.path:
+            with files.writing(path):
+                path.parent.mkdir(parents=True, exist_ok=True)
+        files.replace(path, content)
 
     def remove(self, *names: str) -> None:
         """Delete some files, and any drafts that a killed job left, as far as the system allows."""

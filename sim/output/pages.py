@@ -86,6 +86,7 @@ def plots(exhibits: Iterable[Exhibit]) -> dict[str, Callable[[], Chart]]:
 def render(
     title: str,
     subtitle: str,
+    manifest: Mapping[str, Any],
     sections: Sequence[Section],
     images: Mapping[str, bytes],
     template: str = "output/page.html",
@@ -104,9 +105,22 @@ def render(
         lstrip_blocks=True,
     )
     encoded = {name: base64.b64encode(png).decode() for name, png in images.items()}
+    context |= {"facts": manifest["facts"], "version": manifest["engine_version"]}
+    context |= {"command": manifest["command"]}
+    if name := manifest["request"]["rules"].get("name"):
+        title = f"{name}: {title}"
     return environment.get_template(template).render(
         context, title=title, subtitle=subtitle, sections=sections, images=encoded, text=text
     )
+
+
+def further_plots(
+    images: Mapping[str, bytes], shown: Sequence[Exhibit], abouts: Mapping[str, tuple[str, str]]
+) -> list[Exhibit]:
+    """Return an exhibit for each other image. `abouts` has its caption and its CSV, by kind."""
+    names = [name for name in images if name not in {one.name for one in shown}]
+    found = ((name, *abouts[name.partition("-")[0]]) for name in names)
+    return [Exhibit(name, Verdict(about), about, data=(csv,)) for name, about, csv in found]
 
 
 def label(name: str | Callable[[Any], object]) -> Column:

@@ -5,7 +5,7 @@ import textwrap
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from sim.output.text import capital, cards, columns, counted
+from sim.output.text import capital, cards, columns, counted, percent
 
 LABYRINTH_SHOWN, WIDTH = 4, 64
 NO_BREAK = "\N{NO-BREAK SPACE}"
@@ -43,7 +43,8 @@ def position(facts: Mapping[str, Any]) -> str:
 
 def _wrapped(listed: str) -> list[str]:
     """Wrap a list into lines that break only between its items."""
-    joined = re.sub(r"(?<![,+]) ", NO_BREAK, listed)
+    is_sentence = listed.endswith(".")
+    joined = listed if is_sentence else re.sub(r"(?<![,+]) ", NO_BREAK, listed)
     return [line.replace(NO_BREAK, " ") for line in textwrap.wrap(joined, WIDTH)]
 
 
@@ -59,14 +60,20 @@ def game_so_far(
 
 
 def parting(row: Mapping[str, Any]) -> str:
-    """Write a row of `sim.diverge`, which is the first position where two strategies differ."""
+    """Write a row of `sim.diverge`, which is the first position where two players differ."""
+    game = row["a"] if "roll_outs" in row else f"Game {row['game']}"
     if row["decision"] is None:
-        return f"Game {row['game']}: the two make the same choices throughout."
-    choices = [
-        (row[side], row[f"{side}_choice"], "(and wins)" if row[f"{side}_won"] else "(and loses)")
-        for side in "ab"
-    ]
-    heading = (
-        f"Game {row['game']}: they part in turn {row['turn']}, at the {row['decision']} decision."
+        return f"{game}: the two make the same choices throughout."
+    results = {True: "(and wins)", False: "(and loses)", None: ""}
+    choices = [(row[side], row[f"{side}_choice"], results[row[f"{side}_won"]]) for side in "ab"]
+    heading = f"{game}: they part in turn {row['turn']}, at the {row['decision']} decision."
+    told = f"{heading}\n{position(row)}\n\n{columns(choices, '<<<')}"
+    if "roll_outs" not in row:
+        return told
+    rates = (
+        f"{percent(row[f'{side}_wins'])} ({percent(row[f'{side}_wins_low'])} to "
+        f"{percent(row[f'{side}_wins_high'])}) after {whose} choice"
+        for side, whose in (("b", "its own"), ("a", "the saved"))
     )
-    return f"{heading}\n{position(row)}\n\n{columns(choices, '<<<')}"
+    deals = counted(row["roll_outs"], "fresh deal")
+    return f"{told}\n\nPlaying on from there in {deals}, {row['b']} wins\n  " + "\n  ".join(rates)

@@ -5,13 +5,15 @@ A row is any object with a table's columns as attributes. The interval of its ma
 """
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from typing import Any
 
 import pandas as pd
 
 from sim import parsing
+from sim.game.box import SETTINGS
+from sim.game.new_cards.card import Card, card_options
 from sim.game.rules import Rules
 
 UNKNOWN = "–"
@@ -148,16 +150,17 @@ def rules_in(table: pd.DataFrame) -> Rules:
 @lru_cache(maxsize=256)
 def rules_labelled(label: str) -> Rules:
     """Return the rules that a table's `rules` column names."""
-    changes = (setting.partition("=") for setting in _settings(label))
-    return Rules(**{name: value for name, _, value in changes})
+    changes = {name: value for name, _, value in (one.partition("=") for one in _settings(label))}
+    return Rules([Card(name, digest=name) for name in changes if name not in SETTINGS], **changes)
 
 
-def play_it(recipe: str | None, rules: str) -> str:
-    """Return the line that says how to run a recipe, or nothing if none was written."""
-    if not recipe:
+def play_it(facts: Mapping[str, Any], rules: str) -> str:
+    """Return the line that says how to run a job's recipe, or nothing if none was written."""
+    if not facts["recipe"]:
         return ""
-    options = [word for setting in _settings(rules) for word in ("--set", setting)]
-    return f"Play it: {parsing.command('run', parsing.argument(recipe), *options)}"
+    options = card_options(facts["card_files"])
+    options += [word for setting in _settings(rules) for word in ("--set", setting)]
+    return f"Play it: {parsing.command('run', parsing.argument(facts['recipe']), *options)}"
 
 
 def _settings(rules: str) -> list[str]:

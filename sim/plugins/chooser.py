@@ -27,6 +27,7 @@ from sim.compiler.records import layout, shape
 from sim.errors import InputError, notices
 from sim.game.box import DECISIONS, PICKS_FROM_SEEN
 from sim.game.cards import NAMES, PASS, is_in
+from sim.game.new_cards.card_set import worded_as
 from sim.game.state import NO_ANSWER, PolicySlot, choice_at, option_for
 from sim.network.handle import Network
 from sim.plugins.definition import Policy
@@ -158,7 +159,8 @@ def python_chooser(policy: Policy, failures: list[BaseException]) -> Code:
                     memory_of(slot, view) if name == "memory" else getattr(slot, name)
                     for name in policy.extras
                 )
-            return (pick if policy.picks else choose)(view, slot, extras_by_player[view.player])
+            with worded_as(view):
+                return (pick if policy.picks else choose)(view, slot, extras_by_player[view.player])
         except RollOutFailed:
             return NO_ANSWER
         except BaseException as error:  # it cannot pass through the engine

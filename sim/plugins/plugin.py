@@ -7,6 +7,8 @@ import linecache
 import re
 import sys
 import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -112,12 +114,16 @@ def _place_in(module: ModuleType, variable: str) -> str:
     return f"{file}, line {last}"
 
 
-def from_file(path: Path, name: str) -> Plugin:
-    """Run a plug-in afresh, with the helper files beside it, and leave no trace in Python."""
+@contextmanager
+def run_file(path: Path, *starter: str) -> Iterator[tuple[ModuleType, list[Path]]]:
+    """Run a user's file afresh, and leave no trace in Python. Give its module and all its files.
+
+    `starter` holds the options with which `onirim new` writes such a file.
+    """
     try:
         source = path.read_bytes()
     except OSError as error:
-        command = parsing.command("new", parsing.argument(str(path)))
+        command = parsing.command("new", parsing.argument(str(path)), *starter)
         raise InputError(
             f"cannot read {path}: {error.strerror}; `{command}` writes a starter"
         ) from None
@@ -132,11 +138,16 @@ def from_file(path: Path, name: str) -> Plugin:
             raise InputError(f"{where}: syntax error: {error.msg}") from None
         except (Exception, SystemExit) as error:
             raise InputError(describe_failure(error, str(path))) from None
-        files = [path, *helpers()]
+        yield module, [path, *helpers()]
+
+
+def from_file(path: Path, name: str) -> Plugin:
+    """Load a plug-in, with the helper files beside it."""
+    with run_file(path) as (module, files):
         plugin = from_module(module, name, files)
     _check_names(plugin, path)
     unused = {file.stem for file in path.parent.glob("*.py")} - {file.stem for file in files}
-    _check_source(source, str(path), frozenset(unused))
+    _check_source(path.read_bytes(), str(path), frozenset(unused))
     return plugin
 
 
@@ -155,6 +166,8 @@ def _check_names(plugin: Plugin, path: Path) -> None:
     for name in ("base", "Base"):
         if isinstance(members.get(name), str) and "BASE" not in members:
             raise InputError(f"{plugin.place_of(name)}: write BASE in capitals")
+    if not plugin.policies and any(hasattr(function, "card") for function in functions.values()):
+        raise InputError(f"{path} holds cards, and no policy; name it with --cards")
     if not plugin.policies:
         raise InputError(
             f"{path}, line 1: no policy here; define a function named after a slot "

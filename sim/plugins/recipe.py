@@ -99,7 +99,8 @@ def _group(assignment: Assignment) -> str:
     if assignment.name in TEXTS and not assignment.is_at_top and (is_text or table != "parameters"):
         raise InputError(f"{assignment.name} belongs at the top, above [{table}]")
     if table == "tuned_for":
-        read_setting(setting_name(assignment.name), assignment.value)
+        if assignment.name != "cards":
+            read_setting(setting_name(assignment.name), assignment.value)
         return table
     if table in TEXTS or assignment.name in SLOTS:
         if not is_text:
@@ -115,4 +116,4 @@ def _group(assignment: Assignment) -> str:
 def _rules(path: Path, settings: dict[str, Assignment]) -> Rules:
     """Return the rule set that the `tuned_for` table describes."""
     with Assignment(path, ("tuned_for",), None).located():
-        return Rules(**{name: assignment.value for name, assignment in settings.items()})
+        return Rules.from_json({name: assignment.value for name, assignment in settings.items()})

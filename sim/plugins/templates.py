@@ -150,8 +150,36 @@ base = "expert"  # it fills the slots that are left out below
 """
 
 
-def write_starter(path: Path, slots: Sequence[str] = ()) -> None:
-    """Write a plug-in or a recipe, by the file's suffix. It never replaces a file."""
+CARDS = '''\
+"""My cards. `onirim docs cards` lists all that `effect` can see and do."""
+
+from sim.cards import DISCARDS, SEEN, TOP, Effect, dream, held
+from sim.policy import LOCATIONS
+
+
+@dream(copies=2)
+def riddle(effect: Effect) -> None:
+    """Pay as for a Nightmare, or lose your hand and see the future."""
+    if effect.choose("pay", "wander") == 0:
+        effect.nightmare()
+    else:
+        effect.replace_hand()
+        effect.prophecy()
+
+
+@held(copies=2)
+def lantern(effect: Effect) -> None:
+    """See the top three cards. You may discard a Location; put the rest back in any order."""
+    effect.look_at_top(3)
+    effect.move(SEEN, DISCARDS, among=LOCATIONS, optional=True)
+    effect.move_all(SEEN, TOP)
+'''
+
+
+def write_starter(path: Path, slots: Sequence[str] = (), has_cards: bool = False) -> None:
+    """Write some cards, or else a plug-in or a recipe, by the suffix. It never replaces a file."""
+    if has_cards and (slots or path.suffix.lower() != ".py"):
+        raise InputError("cards go in a .py file of their own, with no --slot")
     chosen = list(dict.fromkeys(map(parsing.key, slots))) or ["discard"]
     for slot in chosen:
         if slot not in POLICIES:
@@ -159,7 +187,7 @@ def write_starter(path: Path, slots: Sequence[str] = ()) -> None:
     writer = {".py": _plugin, ".toml": _recipe}.get(path.suffix.lower())
     if writer is None:
         raise InputError(f"name a .py file for a plug-in or a .toml file for a recipe, not {path}")
-    content = writer(chosen).encode()
+    content = (CARDS if has_cards else writer(chosen)).encode()
     with files.writing(path):
         path.parent.mkdir(parents=True, exist_ok=True)
     if not files.create(path, content):

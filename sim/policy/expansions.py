@@ -22,6 +22,16 @@ from sim.game.expansions.incubus import *
 from sim.game.expansions.oniverse import *
 from sim.game.expansions.premonitions import *
 from sim.game.expansions.towers import *
+from sim.game.new_cards import BOTTOM as BOTTOM
+from sim.game.new_cards import CHOOSE as CHOOSE
+from sim.game.new_cards import DECK as DECK
+from sim.game.new_cards import DISCARDS as DISCARDS
+from sim.game.new_cards import GAINED as GAINED
+from sim.game.new_cards import HAND as HAND
+from sim.game.new_cards import LIMBO as LIMBO
+from sim.game.new_cards import MOVE_CARD as MOVE_CARD
+from sim.game.new_cards import SEEN as SEEN
+from sim.game.new_cards import TOP as TOP
 from sim.game.zones import HARD as HARD
 from sim.game.zones import LOOK_DUE as LOOK_DUE
 

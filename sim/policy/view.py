@@ -32,10 +32,11 @@ from sim.game.cards import (
     bit,
     card_of,
     colour_of,
+    counted_cards,
     is_in,
-    name,
     of_colour,
 )
+from sim.game.new_cards.card_set import worded_as
 from sim.game.state import choice_at
 
 MAX_LOOKAHEADS = 1000
@@ -160,7 +161,8 @@ class View(Table):
         return _seal(later)
 
     def __repr__(self) -> str:
-        hand = ", ".join(name(card) for card in each(self.held) for _ in range(self.hand[card]))
+        with worded_as(self):
+            hand = ", ".join(counted_cards(self.hand))
         doors = ", ".join(str(self.doors[colour]) for colour in COLOURS)
         return f"<View turn {self.turn}; hand {hand}; Doors {doors}; deck {self.deck_size}>"
 

@@ -1,14 +1,15 @@
 """This module writes the commands that show a game again."""
 
 from sim import parsing
+from sim.game.new_cards.card import card_options
 from sim.game.rules import Rules, setting_text
 from sim.plugins.strategy import Strategy
 
 
 def rule_options(rules: Rules) -> list[str]:
-    """Return the `--set` words that turn the base game into these rules."""
+    """Return the `--cards` and `--set` words that turn the base game into these rules."""
     settings = (f"{name}={setting_text(value)}" for name, value in rules.changes().items())
-    return [word for setting in settings for word in ("--set", setting)]
+    return card_options(rules.card_files) + [word for one in settings for word in ("--set", one)]
 
 
 def typed(strategy: Strategy) -> str:
@@ -25,7 +26,8 @@ def replay_command(
     against: Strategy | None = None,
 ) -> str:
     """Return what to type to see a game again. A strategy in no file needs a Python call."""
-    if strategy.spec is None or (against and against.spec is None):
+    is_in_files = all(card.file or card.is_promo for card in rules.cards)
+    if strategy.spec is None or (against and against.spec is None) or not is_in_files:
         call = "sim.diverge(winner, loser" if against else "sim.replay(strategy"
         ruled = f", rules=sim.{rules!r}" if rules.changes() else ""
         return f"{call}, seed={seed}, game={game}{ruled}{', interpret=True' * interpret})"

@@ -8,7 +8,7 @@ from sim.version import __version__
 
 # The code that decides which games a job plays, and how they go.
 ENGINE_LAYERS = (
-    *("compiler", "game", "network", "policy", "plugins", "stats", "runner", "cluster"),
+    *("compiler", "game", "network", "policy", "plugins", "cards", "stats", "runner", "cluster"),
     *("jobs", "coach", "experiments", "balance"),
 )
 ENGINE_HASH = source_digest(

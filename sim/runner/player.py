@@ -5,6 +5,7 @@ import threading
 import traceback
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any, TypeVar, cast
 
 import numpy as np
@@ -16,9 +17,10 @@ from sim.game.box import DECISIONS, Table
 from sim.game.cards import counted_cards
 from sim.game.driver import NO_LIMIT, Driver
 from sim.game.events import EventLog
+from sim.game.new_cards.card_set import guarded, set_of, worded_as
 from sim.game.outcome import POLICY_FAILED, Outcome
 from sim.game.rules import Rules
-from sim.game.starts import Start, opening
+from sim.game.starts import Start, opening, play_afresh
 from sim.plugins.definition import describe_failure
 from sim.plugins.strategy import Strategy
 from sim.runner.commands import replay_command
@@ -46,13 +48,16 @@ class Player:
         self.strategy, self.rules, self._interpret = strategy, rules, interpret
         strategy.check_fit(rules)
         self.wiring = Wiring(strategy, rules, interpret)
+        self.opening = opening(rules, interprets_cards=bool(interpret))
         self._fallback: Player | None = None  # for the games that compiled code gives up
         self._fallback_lock = threading.Lock()
 
     @property
     def is_compiled(self) -> bool:
         """Return whether it runs compiled, and has never had to play a game as plain Python."""
-        return self.wiring.is_compiled and not self._fallback
+        table = self.opening.state.table
+        has_python_cards = table.rules.new_cards and not set_of(table).is_compiled
+        return self.wiring.is_compiled and not (self._fallback or has_python_cards)
 
     def suggest(self, seed: int, game: int, start: Start) -> int:
         """Return the option that it takes at the first decision that a start leaves open."""
@@ -92,18 +97,17 @@ class Player:
         """Play until the games end or a compiled policy gives up. A Python one's failure raises."""
         failures, outcomes = list[BaseException](), np.empty(len(games), OUTCOME)
         driver = self.wiring.driver(failures)
-        (start or opening(self.rules)).load(driver, seed, log)
+        (start or self.opening).load(driver, seed, log)
         driver.outcomes = cast(Any, outcomes)
         driver.keep_position(decisions != NO_LIMIT)
-        driver.play(games.start, games.stop, decisions)
+        work = partial(play_afresh, driver, games.start, games.stop, decisions)
+        guarded(driver.start.table, work, lambda: f"game {driver.number} of seed {seed}, ")
         if failures:
             raise self.failure(driver, start, failures[0])
         return driver, outcomes
 
     def _play_in_python(self, driver: Driver, start: Start | None, log: EventLog | None) -> Played:
         game = range(driver.number, driver.number + 1)
-        if log:
-            log.size = 0
         return self.in_python(
             driver, lambda player: player.play(driver.seed, game, start, log, driver.decisions)
         )
@@ -132,10 +136,12 @@ class Player:
             return KeyboardInterrupt()
 
         table, policy = driver.game.table, self.wiring.last_asked(driver)
+        with worded_as(table):
+            hand = ", ".join(counted_cards(table.hand)) or "empty"
         message = (
             f"the {DECISIONS[table.decision].slot} policy {policy.name} failed in game "
             f"{driver.number}, turn {table.turn}: {describe_failure(failure, policy.place)}\n"
-            f"  Its hand: {', '.join(counted_cards(table.hand)) or 'empty'}"
+            f"  Its hand: {hand}"
         )
         if not start:
             command = replay_command(self.strategy, self.rules, driver.seed, driver.number, True)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from sim.errors import PolicyError
+from sim.game.box import DECISIONS, Table
 from sim.game.events import (
     ANSWER,
     EVENTS,
@@ -16,6 +17,7 @@ from sim.game.events import (
     read_events,
 )
 from sim.game.modules import Event
+from sim.game.new_cards.card_set import worded_as
 from sim.game.outcome import PAUSED
 from sim.game.rules import Rules
 from sim.game.starts import Start, opening, position_after
@@ -34,11 +36,18 @@ class Playback:
 
     @classmethod
     def of(
-        cls, log: EventLog, ending: list[Event], which: Event, failure: PolicyError | None = None
+        cls,
+        log: EventLog,
+        table: Table,
+        ending: list[Event],
+        which: Event,
+        failure: PolicyError | None = None,
     ) -> "Playback":
         """Read a log. `ending` has any last event, and `which` the fields that name the game."""
         entries = entries_of(log)
-        return cls(entries, [which | event for event in (*read_events(entries), *ending)], failure)
+        with worded_as(table):
+            events = [which | event for event in (*read_events(entries), *ending)]
+        return cls(entries, events, failure)
 
 
 def play_back(player: Player, seed: int, game: int, level: int = EVENTS) -> Playback:
@@ -47,9 +56,9 @@ def play_back(player: Player, seed: int, game: int, level: int = EVENTS) -> Play
     try:
         played = player.play(seed, range(game, game + 1), log=log)
     except PolicyError as error:
-        return Playback.of(log, [], {"game": game}, error)
+        return Playback.of(log, player.opening.state.table, [], {"game": game}, error)
     ending = end_event(int(played.outcomes[0]["ending"]), played.last_table)
-    return Playback.of(log, [ending], {"game": game})
+    return Playback.of(log, played.last_table, [ending], {"game": game})
 
 
 @dataclass(frozen=True)
@@ -64,6 +73,11 @@ class RecordedDecision:
     def view(self) -> View:
         """Return what the player was shown."""
         return View.copy_of(self.position.view)
+
+    @property
+    def is_choice(self) -> bool:
+        """Return False if it only asks what has shown at a real table."""
+        return bool(DECISIONS[self.position.view.decision].slot)
 
     @property
     def choice(self) -> int:
@@ -81,11 +95,17 @@ class RecordedGame:
     number: int
     script: bytes
     file: str = ""  # that it was saved in
+    is_real: bool = False  # if so, the script names each card as it shows
+
+    @property
+    def opening(self) -> Start:
+        """Return where it begins."""
+        return opening(self.rules, self.is_real)
 
     @cached_property
     def decisions(self) -> list[RecordedDecision]:
         """List the decisions that were made, and then the open one if the game is unfinished."""
-        position, decisions = opening(self.rules).reach(self.seed, self.number), []
+        position, decisions = self.opening.reach(self.seed, self.number), []
         for place, option in enumerate(self.script):
             decisions.append(RecordedDecision(position, option, place))
             position = position_after(position, option)
@@ -95,15 +115,18 @@ class RecordedGame:
     @cached_property
     def playback(self) -> Playback:
         """Return its log and its events."""
-        end = opening(self.rules).then(self.script).reach(self.seed, self.number, log := new_log())
+        end = self.opening.then(self.script).reach(self.seed, self.number, log := new_log())
         ending = [] if end.ending == PAUSED else [end_event(end.ending, end.view)]
         return Playback.of(
-            log, ending, {"game": self.number, **({"file": self.file} if self.file else {})}
+            log,
+            end.view,
+            ending,
+            {"game": self.number, **({"file": self.file} if self.file else {})},
         )
 
     def continues(self, other: "RecordedGame") -> bool:
         """Return whether this is the same game as another, played at least as far."""
-        deals = {(one.rules, one.seed, one.number) for one in (self, other)}
+        deals = {(one.rules, one.seed, one.number, one.is_real) for one in (self, other)}
         return len(deals) == 1 and self.script.startswith(other.script)
 
     def start_at(self, decision: RecordedDecision, player: Player) -> Start:
@@ -118,7 +141,6 @@ def scripts(player: Player, seed: int, games: Iterable[int]) -> Iterator[bytes]:
     """Yield the answers that a player gives in each of some games."""
     log = new_log()
     for game in games:
-        log.size = 0
         player.play(seed, range(game, game + 1), log=log)
         entries = log.written()
         yield entries["card"][entries["kind"] == ANSWER].tobytes()

@@ -14,8 +14,8 @@ from numpy.typing import NDArray
 from sim.compiler import NULL, Code, Pointer, Record, Rows, call, compiled, program
 from sim.game.driver import NO_LIMIT, Driver
 from sim.game.events import MAX_ENTRIES
+from sim.game.new_cards.card_set import guarded
 from sim.game.outcome import POLICY_FAILED, WON
-from sim.game.starts import opening
 from sim.runner.player import Player
 from sim.runner.situations import situation
 
@@ -84,9 +84,13 @@ class Shadow:
 
     def follow(self, seed: int, game: int, script: bytes) -> NDArray[Any]:
         """Return a `ShadowStep` for each answer of a whole game."""
-        driver, start = self._driver, opening(self._player.rules).then(script)
-        start.load(driver, seed)
-        call(self._program, self._following, game)
+        driver, start = self._driver, self._player.opening.then(script)
+
+        def work() -> None:
+            start.load(driver, seed)
+            call(self._program, self._following, game)
+
+        guarded(start.state.table, work, lambda: f"game {game} of seed {seed}, ")
         if self._failures:
             raise self._player.failure(driver, start, self._failures[0])
         if driver.game.outcome.ending == POLICY_FAILED:

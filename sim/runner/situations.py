@@ -69,8 +69,8 @@ PENALTY_NOUNS = {REVEAL: "a reveal", NEW_HAND: "the hand"}
 def situation(table: Table, option: int, other_option: int) -> int:
     """Return the number for two options of a table's open decision."""
     ours, theirs = (
-        _deed(table, choice_at(table, option)),
-        _deed(table, choice_at(table, other_option)),
+        deed(table, choice_at(table, option)),
+        deed(table, choice_at(table, other_option)),
     )
     if table.decision > DISCARD_CARD and ours // ROLES != theirs // ROLES:
         ours, theirs = ours - ours % ROLES, theirs - theirs % ROLES  # the kinds of card say enough
@@ -80,7 +80,7 @@ def situation(table: Table, option: int, other_option: int) -> int:
 
 
 @inlined
-def _deed(table: Table, choice: int) -> int:
+def deed(table: Table, choice: int) -> int:
     """Return a choice without its colour, as its symbol and the colour's role."""
     if is_in(table.decision, NAMES_NO_CARDS) or choice >= NIGHTMARE:
         return choice * ROLES
@@ -116,23 +116,32 @@ class Disagreement(NamedTuple):
 
     def words(self, first_band: int, last_band: int) -> str:
         """Describe it, as in "pays with a Key where the other pays with the hand"."""
-        usual = "" if self.decision in PASSES or self.decision in VERBS else "at '{}', "
-        opening = OPENINGS.get(self.decision, usual.format(DECISIONS[self.decision].name))
-        contrast = f" where the other {self._phrase(self.theirs)}"
+        contrast = f" where the other {phrase(self.decision, *divmod(self.theirs, ROLES))}"
         if self.ours == self.theirs:
             contrast = " but not the one that the other does"
-        return f"{opening}{self._phrase(self.ours)}{contrast}{_band_words(first_band, last_band)}"
+        ours = opening(self.decision) + phrase(self.decision, *divmod(self.ours, ROLES))
+        return f"{ours}{contrast}{_band_words(first_band, last_band)}"
 
-    def _phrase(self, deed: int) -> str:
-        (kind, role), decision = divmod(deed, ROLES), DECISIONS[self.decision]
-        if kind == PASS:
-            return PASSES.get(self.decision, "passes")
-        if decision.words:
-            return f"picks {decision.word(kind)}"
+
+def opening(decision: int) -> str:
+    """Return the words that name a decision before a deed, if the deed does not show it."""
+    usual = "" if decision in PASSES or decision in VERBS else f"at '{DECISIONS[decision].name}', "
+    return OPENINGS.get(decision, usual)
+
+
+def phrase(decision: int, kind: int | None, role: int) -> str:
+    """Describe a deed, as in "pays with a Key". With no kind, it is about any card."""
+    if kind is None:
+        noun = "a card"
+    elif kind == PASS:
+        return PASSES.get(decision, "passes")
+    elif DECISIONS[decision].words:
+        return f"picks {DECISIONS[decision].word(kind)}"
+    else:
         noun = NOUNS[kind] if kind < len(NOUNS) else PENALTY_NOUNS.get(kind) or _named(kind)
-        if self.decision == PLAY_CARD:
-            return PLAYS[role].format(noun)
-        return VERBS.get(self.decision, "picks {}").format(OF_A_COLOUR.get(role, "{}").format(noun))
+    if decision == PLAY_CARD:
+        return PLAYS[role].format(noun)
+    return VERBS.get(decision, "picks {}").format(OF_A_COLOUR.get(role, "{}").format(noun))
 
 
 def _named(choice: int) -> str:

@@ -1,6 +1,7 @@
 """This package holds the report's sections. To add one, add a file with a `TOPIC` and list it."""
 
 from sim.balance.sections import (
+    cards,
     causes,
     course,
     deal,
@@ -12,7 +13,14 @@ from sim.balance.sections import (
     variant,
 )
 
-ON_THE_GAME = (variant.TOPIC, ladder.TOPIC, causes.TOPIC, rule_steps.TOPIC, difficulty.TOPIC)
+ON_THE_GAME = (
+    variant.TOPIC,
+    ladder.TOPIC,
+    causes.TOPIC,
+    rule_steps.TOPIC,
+    cards.TOPIC,
+    difficulty.TOPIC,
+)
 ON_THE_SUBJECT = (decisions.TOPIC, course.TOPIC, nightmares.TOPIC, deal.TOPIC)
 STUDIES = [study for topic in ON_THE_GAME + ON_THE_SUBJECT for study in topic.studies]
 
@@ -28,4 +36,5 @@ HEADLINES = (
     "sensitivity",
     "colour_changes",
     "difficulty",
+    "cards",
 )

@@ -14,11 +14,11 @@ from sim.game.cards import COLOUR_NAMES
 from sim.jobs.tables import Row, Tables
 from sim.output import text
 from sim.output.pages import Exhibit, Verdict
+from sim.output.set_up import PAID_WITH
 from sim.output.text import counted, rows_of
 
 EACH, ALL = "each", "all"
 FORBIDDEN, PREFERRED = "forbidden", "always preferred"
-PAID_WITH = {"key": "a Key", "door": "a Door", "reveal": "a reveal", "hand": "the hand"}
 EVEN, TO_POOREST, TO_RICHEST = "even", "extra to poorest", "extra to richest"
 POOREST_OVER_RICHEST = "poorest against richest"
 NEGLIGIBLE_POINTS = 2

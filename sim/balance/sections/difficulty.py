@@ -40,14 +40,14 @@ PAIRS = tuple(combinations(EXPANSIONS, 2))
 SIGNS = np.array([1, -1, -1, 1])  # They are those of both expansions, of each, and of neither.
 
 
-def _is_wanted(spec: ReportSpec) -> bool:
-    """Leave the expansions out of a quick report, and out of one on a house variant."""
-    return not (spec.quick or (spec.rules.changes() and not spec.rules.is_expanded))
+def covers_the_box(spec: ReportSpec) -> bool:
+    """Return False for a quick report, and for one on a house variant of the solo game."""
+    return not (spec.quick or (spec.rules.changes() and not spec.rules.without_cards().modules))
 
 
 def _preset_trials(spec: ReportSpec, best: str) -> Trials:
     """Play each level of skill in the base game, and under the presets that have a best player."""
-    presets = {name: Rules(**one.changes) for name, one in PRESETS.items() if _is_wanted(spec)}
+    presets = {name: Rules(**one.changes) for name, one in PRESETS.items() if covers_the_box(spec)}
     return {
         (level, name): Trial(spec.rung(level), rules)
         for name, rules in presets.items()
@@ -128,7 +128,7 @@ def _skill(rows: pd.DataFrame) -> Exhibit:
 
 def _pair_trials(spec: ReportSpec) -> Trials:
     """Play the network with no expansion, with each, and with every two."""
-    sets = [(), *combinations(EXPANSIONS, 1), *PAIRS] if _is_wanted(spec) else []
+    sets = [(), *combinations(EXPANSIONS, 1), *PAIRS] if covers_the_box(spec) else []
     changes = ({name: PRESETS[name].changes[name] for name in names} for names in sets)
     player = spec.rung(LEARNED)
     # A better network for one expansion alone would make its pairs look like interactions.

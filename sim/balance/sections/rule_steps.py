@@ -7,7 +7,7 @@ import pandas as pd
 from sim.balance import levels, study, wording
 from sim.balance.study import AS_IS, Played, ReportSpec, Study, Topic, Trial, Trials
 from sim.balance.wording import share, size
-from sim.game.box import MODULES, SETTINGS
+from sim.game.box import MODULES
 from sim.game.rules import SHORTHANDS
 from sim.jobs.tables import Tables
 from sim.output import charts, pages, text
@@ -35,7 +35,7 @@ def _step_trials(spec: ReportSpec) -> Trials:
     # Whole modules have their own section. Their settings count only while they are in play.
     steppable = {
         name: setting
-        for name, setting in SETTINGS.items()
+        for name, setting in rules.settings.items()
         if name not in (*by_colour, *MODULES) and setting.module in ("", *rules.modules)
     }
     numbers = {name: (name,) for name, setting in steppable.items() if setting.limits}

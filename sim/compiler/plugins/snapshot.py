@@ -55,7 +55,9 @@ class Snapshot:
     Code that `must_end` gives up in a loop that runs for too long.
     """
 
-    def __init__(self, function: Callable[..., Any], salt: str = "", must_end: bool = False) -> None:
+    def __init__(
+        self, function: Callable[..., Any], salt: str = "", must_end: bool = False
+    ) -> None:
         self.functions: list[FunctionType] = []  # it, and the helpers that are not ours
         self.recursive: list[FunctionType] = []  # those that reach themselves; they have no twins
         self.texts: set[str] = set()  # every constant of that type
@@ -120,7 +122,7 @@ class Snapshot:
     def _take_function(self, function: FunctionType) -> Frozen:
         """Freeze a function's code, its compiler options and all that it reads."""
         code = function.__code__
-        if not is_ours(code.co_filename):
+        if function is self._function or not is_ours(code.co_filename):
             self.functions.append(function)
         constants = (value for its_code in code_objects(code) for value in its_code.co_consts)
         self.texts.update(value for value in constants if isinstance(value, str))

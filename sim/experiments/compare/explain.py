@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -13,8 +14,10 @@ from sim.coach.rollouts import Rollouts
 from sim.experiments.compare import reasons
 from sim.experiments.compare.reasons import Part
 from sim.game import formatting
-from sim.game.box import DECISIONS, SLOTS
+from sim.game.box import SLOTS
+from sim.game.new_cards.card_set import worded_as
 from sim.game.rng import private_seed
+from sim.game.starts import opening
 from sim.game.state import choice_at
 from sim.jobs.tables import Columns, Measured, Row, Tables, measured_cells, typed_table
 from sim.runner import departures
@@ -92,7 +95,12 @@ def reason_tables(session: Session, baseline: Measured) -> Tables:
     stage = baseline.stage
     stage = Stage(stage.cells, stage.seed, baseline.games, baseline=baseline.index, explains=True)
     cells = measured_cells(stage, session.play(stage, "explaining"))
-    found = {"reasons": reasons.reason_table(cells, baseline)}
+    with worded_as(opening(baseline.cell.rules).state.table):
+        return _reason_tables(session, cells, baseline)
+
+
+def _reason_tables(session: Session, cells: Sequence[Measured], baseline: Measured) -> Tables:
+    stage, found = baseline.stage, {"reasons": reasons.reason_table(cells, baseline)}
     largest = [
         (cell, part)
         for cell in cells
@@ -143,7 +151,7 @@ def _example(part: Part, player: Player, seed: int, rollouts: Rollouts) -> Row:
     candidates = _candidates(part, player, rollouts.player, seed, sign)
     best = max(candidates, key=lambda one: sign * one.gain(screening).value)
     gain, view = best.gain(rollouts), best.decision.view
-    describe = DECISIONS[view.decision].describe
+    describe = partial(formatting.choice, view)
     number = questions.decision_address(best.game.decisions, best.decision)
     return (
         {"game": best.game.number, "turn": view.turn, "decision": number}

@@ -8,6 +8,7 @@ from sim.errors import InputError
 from sim.experiments import verdicts
 from sim.experiments.compare import grid
 from sim.experiments.compare.explain import EXAMPLES, USES, reason_tables, use_tables
+from sim.experiments.compare.page import page as page
 from sim.experiments.compare.summary import summary as summary
 from sim.experiments.verdicts import DEFAULT_MARGIN, PairwiseTest
 from sim.game.rules import Rules
@@ -22,6 +23,7 @@ from sim.jobs.tables import (
     standard_tables,
     typed_table,
 )
+from sim.output.set_up import set_up
 from sim.plugins.resolve import DEFAULT_BASE, StrategyLike
 from sim.plugins.strategy import Strategy
 from sim.runner.chunk import Cell
@@ -44,6 +46,7 @@ def compare(
     precision: Number | None = None,
     seed: Number | None = None,
     rules: RulesLike = None,
+    cards: inputs.CardSources = None,
     per_game: bool = False,
     **options: Unpack[Options],
 ) -> Result:
@@ -63,7 +66,7 @@ def compare(
     request: dict[str, Any] = {
         **inputs.length(games, precision, default),
         "seed": inputs.seed(seed),
-        "rules": inputs.rules(rules),
+        "rules": inputs.rules(rules, cards),
         "margin": parsing.fraction(
             DEFAULT_MARGIN if margin is None else margin, "the margin", SMALLEST_MARGIN
         ),
@@ -108,8 +111,14 @@ def work(
     best = strategies[leader]
     if explain:
         found |= reason_tables(session, cells[leader if baseline is None else baseline])
-    facts = {"best": best.name, "margin": margin, "until_decided": until_decided, "replay": None}
+    facts: dict[str, Any] = {
+        "best": best.name,
+        "margin": margin,
+        "until_decided": until_decided,
+        "replay": None,
+    }
     facts["baseline"] = None if baseline is None else strategies[baseline].name
+    facts["set_ups"] = [set_up(rules)] if rules.changes() else []
     rivals = verdicts.against(found["pairs"], best.name).dropna(subset="game_only_b_won")
     if len(rivals) and not explain:
         rival = next(one for one in strategies if one.name == rivals.a.iloc[0])

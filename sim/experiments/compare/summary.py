@@ -24,15 +24,18 @@ STOPPED_EARLY = (
 WIDTH = 96
 
 
+def heading(tables: Tables, facts: dict[str, Any]) -> str:
+    """Return the line that says how many contenders played which games."""
+    first = rows_of(tables["summary"])[0]
+    stopping = "; differences by a test that is valid at any stopping time"
+    return (
+        f"{len(tables['summary'])} contenders on the same {text.counted(first.games, 'game')}, "
+        f"{text.rules_phrase(first.rules)}, seed {first.seed}{stopping * facts['until_decided']}"
+    )
+
+
 def summary(tables: Tables, facts: dict[str, Any]) -> str:
     """Return the ranking, each contender against the best, and any effects and reasons."""
-    first = rows_of(tables["summary"])[0]
-    heading = (
-        f"{len(tables['summary'])} contenders on the same {text.counted(first.games, 'game')}, "
-        f"{text.rules_phrase(first.rules)}, seed {first.seed}"
-    )
-    if facts["until_decided"]:
-        heading += "; differences by a test that is valid at any stopping time"
     ranking = tables["summary"].sort_values("wins", ascending=False, kind="stable")
     ranks = {name: rank for rank, name in enumerate(ranking.strategy, 1)}
     rows = [
@@ -41,7 +44,7 @@ def summary(tables: Tables, facts: dict[str, Any]) -> str:
     replay = facts["replay"]
     lesson = f"--explain says why. One game, which may show only luck:\n  {replay}"
     return text.paragraphs(
-        heading,
+        heading(tables, facts),
         text.columns([("", "Ranking", "win rate", "95% interval"), *rows], "><>>"),
         _against_best(tables["pairs"], ranks, facts),
         _undecided(tables["pairs"], facts),
@@ -55,33 +58,33 @@ def summary(tables: Tables, facts: dict[str, Any]) -> str:
     )
 
 
-def _reference(facts: dict[str, Any]) -> tuple[str, str]:
+def reference(facts: dict[str, Any]) -> tuple[str, str]:
     """Return the role and the name of the contender that the others are set against."""
     return ("baseline", facts["baseline"]) if facts["baseline"] else ("best", facts["best"])
 
 
 def _against_best(pairs: pd.DataFrame, ranks: dict[str, int], facts: dict[str, Any]) -> str:
     """Return a table of each rival's games against the best or the baseline, with its verdict."""
-    role, name = _reference(facts)
+    role, name = reference(facts)
     winners = ("both", "only it", f"only {role}", "neither")
     rows: list[tuple[object, ...]] = [("", *winners, "points", "95% interval", "adj. p", "verdict")]
     for row in rows_of(verdicts.against(pairs, name)):
         counts = (f"{count:,}" for count in (row.both, row.only_a, row.only_b, row.neither))
         p = f"<{SMALLEST_P}" if row.p_adjusted < SMALLEST_P else f"{row.p_adjusted:.3f}"
         figures = text.points(row), text.points_interval(row), p
-        rows.append((ranks[row.a], *counts, *figures, _verdict(row, facts["margin"])))
+        rows.append((ranks[row.a], *counts, *figures, verdict(row, facts["margin"])))
     heading = f"  Each rank against the {role}, {name}. Games won by"
     return f"{heading}\n{text.columns(rows, '>>>>>>>><')}"
 
 
 def _undecided(pairs: pd.DataFrame, facts: dict[str, Any]) -> str:
     """Return advice on a pair with the best that is too close to call, if there is one."""
-    if verdicts.TOO_CLOSE not in set(verdicts.against(pairs, _reference(facts)[1]).verdict):
+    if verdicts.TOO_CLOSE not in set(verdicts.against(pairs, reference(facts)[1]).verdict):
         return ""
     return UNDECIDED if facts["until_decided"] else f"{UNDECIDED}\n{PLAY_ON}"
 
 
-def _verdict(row: Any, margin: float) -> str:
+def verdict(row: Any, margin: float) -> str:
     """Return a rival's standing against the best, in words."""
     if row.verdict == verdicts.TOO_CLOSE:
         return f"{row.verdict}; about {row.games_to_settle:,} games would settle it"

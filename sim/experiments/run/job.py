@@ -29,6 +29,7 @@ def run(
     precision: Number | None = None,
     seed: Number | None = None,
     rules: RulesLike = None,
+    cards: inputs.CardSources = None,
     per_game: bool = False,
     **options: Unpack[Options],
 ) -> Result:
@@ -39,7 +40,7 @@ def run(
     request = {
         **inputs.length(games, precision),
         "seed": inputs.seed(seed),
-        "rules": inputs.rules(rules),
+        "rules": inputs.rules(rules, cards),
         "strategy": resolve.strategy(strategy),
         "per_game": per_game,
     }

@@ -9,8 +9,13 @@ import pandas as pd
 
 from sim import parsing
 from sim.errors import InputError
+from sim.experiments.sweep import aims as aiming
+from sim.experiments.sweep import search
+from sim.experiments.sweep.page import page as page
 from sim.experiments.sweep.retuning import RETRAINED, Retuning, can_adapt
-from sim.experiments.verdicts import B_BETTER
+from sim.experiments.sweep.search import Variant
+from sim.experiments.sweep.summary import summary as summary
+from sim.experiments.train.adapting import Adapter
 from sim.game.rules import Rules, read_setting, setting_name, setting_text
 from sim.jobs import inputs
 from sim.jobs.inputs import Number, RulesLike
@@ -25,18 +30,17 @@ from sim.jobs.tables import (
     swept_settings,
     typed_table,
 )
-from sim.output import text
-from sim.output.text import percent, rows_of
+from sim.output.set_up import set_up
 from sim.plugins import naming
 from sim.plugins.resolve import StrategyLike
 from sim.plugins.strategy import Strategy
 from sim.runner.chunk import Cell
 from sim.runner.session import Session
 
-SWEEP_GAMES = 50_000
+SWEEP_GAMES, FINALISTS_GAMES = 50_000, 10_000
 RETUNE_GENERATIONS = 30
 MAX_CELLS = 500
-CLOSEST_SHOWN = 3
+CLOSEST_SHOWN, MOST_SET_UPS = 3, 8
 RULES = "rules"  # the factor whose values are whole rule sets
 
 Axes = dict[str, list[Any]]
@@ -46,13 +50,14 @@ def sweep(
     settings: Mapping[str, str | Iterable[Any]],
     *,
     strategies: Sequence[StrategyLike] | StrategyLike = (),
-    target: Number | None = None,
+    target: Number | Iterable[str] | Mapping[str, str] | None = None,
     retune: bool = False,
     generations: Number | None = None,
     games: Number | None = None,
     precision: Number | None = None,
     seed: Number | None = None,
     rules: RulesLike = None,
+    cards: inputs.CardSources = None,
     per_game: bool = False,
     **options: Unpack[Options],
 ) -> Result:
@@ -62,45 +67,58 @@ def sweep(
         sweep({"rules": ["base", "towers", "house.toml"]})
 
     The tables are sweep and those of `run` except convergence; a `target` win rate adds target.
+    With aims, such as `["learned=75%..85%", "turns=..20"]`, it searches for the rules that meet
+    them all: the tables hold the finalists, with aims, and `facts["matches"]` lists the matches.
     `retune` first adapts each strategy's network and parameters to each cell, for some
     `generations`, and adds retuned, retuned_pairs and retrained. An adapted player that proves
     clearly weaker is not used.
     """
     if generations is not None and not retune:
         raise InputError("--generations sets the length of --retune's searches; add --retune")
+    its_rules, targets, aims = inputs.rules(rules, cards), aiming.texts_of(target), list[Any]()
+    players = inputs.strategies([strategies]) if strategies else []
+    if targets and not aiming.is_one_rate(targets):
+        aims, players = aiming.read(targets, players)
+    if aims and (retune or precision is not None):
+        raise InputError("a search for several aims takes neither --retune nor --precision")
     request: dict[str, Any] = {
-        **inputs.length(games, precision, SWEEP_GAMES),
+        **inputs.length(games, precision, FINALISTS_GAMES if aims else SWEEP_GAMES),
         "seed": inputs.seed(seed),
-        "rules": inputs.rules(rules),
-        "axes": _read_axes(settings, rule_sets := _read_rule_sets(settings)),
+        "rules": its_rules,
+        "axes": _read_axes(settings, rule_sets := _read_rule_sets(settings, its_rules), its_rules),
         "rule_sets": rule_sets,
-        "target": None if target is None else parsing.fraction(target, "the target"),
-        "strategies": inputs.strategies([strategies]),
+        "target": parsing.fraction(targets[0], "the target") if targets and not aims else None,
+        "aims": aims,
+        "strategies": players or inputs.strategies([]),
         "generations": inputs.generations(generations, RETUNE_GENERATIONS) if retune else 0,
         "per_game": per_game,
     }
-    cells = math.prod(map(len, [request["strategies"], *request["axes"].values()]))
-    if cells > MAX_CELLS:
-        raise InputError(f"that sweep has {cells:,} cells; the limit is {MAX_CELLS}")
-    plan = list(
-        product(request["strategies"], _variants(request["rules"], request["axes"], rule_sets))
-    )
+    size = math.prod(map(len, request["axes"].values()))
+    if aims and size > search.MAX_CANDIDATES:
+        raise InputError(f"that makes {size:,} candidates; the limit is {search.MAX_CANDIDATES:,}")
+    if not aims and (cells := size * len(request["strategies"])) > MAX_CELLS:
+        raise InputError(
+            f"that sweep has {cells:,} cells; the limit is {MAX_CELLS}. To search a larger grid, "
+            "give aims, as in --target expert=45%..55%"
+        )
+    variants = _variants(its_rules, request["axes"], rule_sets, skips_impossible=bool(aims))
+    plan = list(product(request["strategies"], variants))
     for strategy, (_, variant) in plan:
         strategy.check_fit(variant)
     if retune and not any(can_adapt(strategy, variant) for strategy, (_, variant) in plan):
         raise InputError(
             "no strategy here has a network or a parameter to search, so there is nothing to retune"
         )
-    return perform("sweep", work, request, options, [variant for _, (_, variant) in plan])
+    return perform("sweep", work, request, options, [variant for _, variant in variants])
 
 
-def _read_rule_sets(settings: Mapping[str, Any]) -> dict[str, Rules]:
+def _read_rule_sets(settings: Mapping[str, Any], own: Rules) -> dict[str, Rules]:
     """Return the values of the factor `rules`, by the names that tables give them."""
     found: dict[str, Rules] = {}
     for given in (given for name, given in settings.items() if parsing.key(name) == RULES):
         listed = [given] if isinstance(given, Mapping) else parsing.listed(given, RULES, MAX_CELLS)
         sources = [one if isinstance(one, Mapping) else str(one) for one in listed]
-        rule_sets = list(map(inputs.rules, sources))
+        rule_sets = [inputs.rules(source, own.cards) for source in sources]
         names = naming.labels(
             one if isinstance(one, str) else rules
             for one, rules in zip(sources, rule_sets, strict=True)
@@ -112,11 +130,11 @@ def _read_rule_sets(settings: Mapping[str, Any]) -> dict[str, Rules]:
     return found
 
 
-def _read_axes(settings: Mapping[str, Any], rule_sets: Mapping[str, Rules]) -> Axes:
+def _read_axes(settings: Mapping[str, Any], rule_sets: Mapping[str, Rules], own: Rules) -> Axes:
     """Return each setting to sweep, with its values checked."""
     axes: Axes = {}
     for typed, given in settings.items():
-        name = RULES if parsing.key(typed) == RULES else setting_name(typed)
+        name = RULES if parsing.key(typed) == RULES else setting_name(typed, own.cards)
         values: list[Any] = list(rule_sets)
         if name != RULES:
             values = [read_setting(name, one) for one in parsing.listed(given, name, MAX_CELLS)]
@@ -131,19 +149,24 @@ def _read_axes(settings: Mapping[str, Any], rule_sets: Mapping[str, Rules]) -> A
 
 
 def _variants(
-    rules: Rules, axes: Axes, rule_sets: Mapping[str, Rules]
-) -> list[tuple[dict[str, Any], Rules]]:
+    rules: Rules, axes: Axes, rule_sets: Mapping[str, Rules], skips_impossible: bool
+) -> list[Variant]:
     """Return every combination of the values, with its rules. Single settings are applied last."""
-    variants = []
+    variants, refusals = [], []
+    # A new card's own number of copies gives way to that of a rule set on the axis.
+    usual = {card.name: card.copies for card in rules.cards if not card.is_promo}
+    given = {name: value for name, value in rules.changes().items() if value != usual.get(name)}
     for values in product(*axes.values()):
         changes = dict(zip(axes, values, strict=True))
         try:
-            first = rule_sets[changes[RULES]] if RULES in changes else rules
+            first = rule_sets[changes[RULES]].replace(**given) if RULES in changes else rules
             settings = {name: value for name, value in changes.items() if name != RULES}
-            variants.append((changes, first.replace(**rules.changes()).replace(**settings)))
+            variants.append((changes, first.replace(**settings)))
         except InputError as error:
             where = ", ".join(f"{name}={setting_text(value)}" for name, value in changes.items())
-            raise InputError(f"with {where}, {error}") from None
+            refusals.append(InputError(f"with {where}, {error}"))
+    if refusals and not (skips_impossible and variants):
+        raise refusals[0]
     return variants
 
 
@@ -154,11 +177,27 @@ def work(
     axes: Axes,
     rule_sets: Mapping[str, Rules],
     target: float | None,
+    aims: list[Any],
     generations: int,
     **length: Any,
 ) -> Findings:
     """Play each strategy under each variant, tuned for it first if there are `generations`."""
-    plan = list(product(strategies, _variants(rules, axes, rule_sets)))
+    variants, aims = (
+        _variants(rules, axes, rule_sets, bool(aims)),
+        [aiming.Aim(*one) for one in aims],
+    )
+    adapter = Adapter(session, rules, [variant for _, variant in variants])
+    strategies = list(map(adapter.adapt, strategies))
+    facts: dict[str, Any] = {"rules": str(rules)}
+    if aims:
+        facts |= {
+            "candidates": len(variants),
+            "impossible": math.prod(map(len, axes.values())) - len(variants),
+        }
+        variants, facts["is_crowded"] = search.finalists(
+            session, variants, strategies, aims, length["seed"], length["games"]
+        )
+    plan = list(product(strategies, variants))
     cells = [Cell(strategy, variant) for strategy, (_, variant) in plan]
     found: Tables = {}
     retuning = Retuning(session, generations, length["games"], length["seed"])
@@ -171,17 +210,32 @@ def work(
         ]
         found = retuning.tables()
     stage = inputs.stage(cells, **length)
-    found |= standard_tables(measured_cells(stage, session.play(stage)))
-    summary = found["summary"]
+    found |= standard_tables(measured := measured_cells(stage, session.play(stage)))
+    cell_rows, files = found["summary"], adapter.files | retuning.files
     figures = ["games", "wins", "win_rate", "ci_low", "ci_high", "mean_doors", "mean_turns"]
     settings = pd.DataFrame([changes for _, (changes, _) in plan])
-    table = pd.concat([summary.strategy, settings, summary[[*figures, NOTE]]], axis=1)
+    table = pd.concat([cell_rows.strategy, settings, cell_rows[[*figures, NOTE]]], axis=1)
     found["sweep"] = table
+    if aims:
+        found["aims"], in_order = search.judged(variants, measured, aims)
+        about_matches, rule_texts = search.matches(found["aims"], in_order)
+        return Findings(found, facts | about_matches, files | rule_texts)
+    to_set_up = [its for _, its in variants]
     if target is not None:
         ranked = table.assign(target=target, gap=table.win_rate - target)
         ranked = ranked.sort_values("gap", key=abs, kind="stable")
         found["target"] = ranked.groupby("strategy").head(CLOSEST_SHOWN).reset_index(drop=True)
-    return Findings(found, {"rules": str(rules)}, retuning.files)
+        nearest = ranked.groupby("strategy").head(1).index
+        to_set_up = list(dict.fromkeys(plan[place][1][1] for place in nearest))
+    elif len(to_set_up) > MOST_SET_UPS:
+        to_set_up = list(rule_sets.values())[:MOST_SET_UPS] or [rules] * bool(rules.changes())
+    facts["set_ups"] = [set_up(its, _title(its, len(to_set_up))) for its in to_set_up]
+    return Findings(found, facts, files)
+
+
+def _title(rules: Rules, among: int) -> str:
+    """Return a heading that tells a named rule set from the other cells of its name."""
+    return f"{rules.name} ({rules})" if rules.name and among > 1 else ""
 
 
 def as_json(result: Result) -> dict[str, Any]:
@@ -190,78 +244,20 @@ def as_json(result: Result) -> dict[str, Any]:
     cells = [
         run | {"settings": its} for run, its in zip(run_objects(result), settings, strict=True)
     ]
-    optional = [name for name in ("target", "retuned_pairs") if name in result.tables]
+    optional = [name for name in ("target", "aims", "retuned_pairs") if name in result.tables]
     extras: dict[str, Any] = {name: records(result.tables[name]) for name in optional}
+    if "aims" in extras:
+        extras["matches"] = result.facts["matches"]
+        extras["closest"] = result.facts["finalists"][0]
     return {"cells": cells, **extras, **out(result)}
-
-
-def summary(tables: Tables, facts: dict[str, Any]) -> str:
-    """Return the text on each cell's win rate, and on the cells nearest to any target."""
-    table, first = tables["sweep"], rows_of(tables["summary"])[0]
-    settings = swept_settings(table)
-    heading = (
-        f"{text.counted(len(table), 'cell')} on the same {text.counted(first.games, 'game')}, "
-        f"otherwise {text.rules_phrase(facts['rules'])}, seed {first.seed}"
-    )
-    rows = [["strategy", *settings, "win rate", "95% interval", "Doors"]]
-    for row in rows_of(table):
-        values = (setting_text(getattr(row, name)) for name in settings)
-        rows.append(
-            [row.strategy, *values, text.rate(row), text.interval(row), f"{row.mean_doors:.2f}"]
-        )
-    return text.paragraphs(
-        heading,
-        text.columns(rows, "<" + ">" * (len(settings) + 3)),
-        _closest(tables["target"], settings) if "target" in tables else "",
-        _out_of_reach(table, tables["target"]) if "target" in tables else "",
-        _not_retuned(tables["retuned_pairs"]) if "retuned_pairs" in tables else "",
-        text.tuning_notes(table),
-    )
-
-
-def _not_retuned(pairs: pd.DataFrame) -> str:
-    """Return a note for each cell that keeps its untuned player."""
-    return "\n".join(
-        f"Note: under {text.rules_phrase(row.rules)}, tuning made {row.b} weaker "
-        f"({text.points(row)} points, {text.points_interval(row)}), so it plays there untuned."
-        for row in rows_of(pairs[pairs.verdict == B_BETTER])
-    )
-
-
-def _closest(target: pd.DataFrame, settings: list[str]) -> str:
-    """Return a table of each strategy's cells nearest to the target, with their options."""
-    rows = []
-    for _, its_rows in target.groupby("strategy", sort=False):
-        for row in rows_of(its_rows):
-            options = " ".join(_option(name, getattr(row, name)) for name in settings)
-            verdict = "on target" if row.ci_low <= row.target <= row.ci_high else ""
-            off = f"{text.points(row, 'gap')} points"
-            rows.append(
-                (row.strategy, options, text.rate(row), f"({text.interval(row)})", verdict or off)
-            )
-    return f"Closest to {percent(target.target.iloc[0])}\n{text.columns(rows, '<<>><')}"
-
-
-def _option(name: str, value: object) -> str:
-    """Return the option that gives a setting its value, or else the name of the rule set."""
-    return f"{'--set ' * (name != 'rules')}{name}={setting_text(value)}"
-
-
-def _out_of_reach(table: pd.DataFrame, target: pd.DataFrame) -> str:
-    """Return a note for each strategy whose cells all lie on one side of the target."""
-    wanted = target.target.iloc[0]
-    return "\n".join(
-        f"Every cell of {name} is {'below' if rows.ci_high.max() < wanted else 'above'} the "
-        "target; widen the range, or add a setting."
-        for name, rows in table.groupby("strategy", sort=False)
-        if not rows.ci_low.min() <= wanted <= rows.ci_high.max()
-    )
 
 
 def plots(tables: Tables) -> PlotMakers:
     """Return the curves and, with several settings, a heat map for each strategy."""
     from sim.experiments.sweep import plots as draw  # matplotlib is slow to import
 
+    if "aims" in tables:
+        return {"aims": lambda: draw.against_aims(tables["aims"])}
     table = tables["sweep"]
     target = tables["target"].target.iloc[0] if "target" in tables else None
     found = draw.curves(table, target)

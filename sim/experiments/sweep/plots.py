@@ -1,21 +1,22 @@
 """This module draws the win rate against rule settings. Every point is one cell of the sweep."""
 
 from functools import partial
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
+from sim.experiments.sweep import aims
 from sim.game.rules import setting_text
 from sim.jobs.tables import swept_settings
 from sim.output import charts, panels
 from sim.output.charts import chart
 from sim.output.panels import Page, Plots
-from sim.output.text import listed, percent
+from sim.output.text import counted, listed, percent, rows_of
 
-MOST_CURVES = 5  # in one panel
+MOST_CURVES, MOST_FINALISTS = 5, 15  # in one panel
 WIN_RATE = "Win rate (95% interval)"
 
 
@@ -140,3 +141,32 @@ def _frame_dots(axes: Axes, along: str, places: list[Any], span: tuple[float, fl
     charts.as_percent(axes.xaxis)
     axes.set_ylabel(along if panels.is_leftmost(axes) else "")
     axes.tick_params(axis="y", which="both", length=0, labelleft=panels.is_leftmost(axes))
+
+
+@chart
+def against_aims(table: pd.DataFrame) -> Axes:
+    """Draw the nearest finalists' figures, with a panel for each aim and a band for its range."""
+    matches = int(table.groupby("rank").is_met.all().sum())
+    rows = table[table["rank"] <= MOST_FINALISTS]
+    finding = (
+        f"{counted(matches, 'rule set')} met every aim" if matches else "No rule set met every aim"
+    )
+    groups = rows.groupby(["strategy", "figure"], sort=False)
+    figure = charts.titled(f"{finding}; these came nearest", charts.WIDTH, 0.9 + 1.7 * len(groups))
+    all_axes = figure.subplots(len(groups), squeeze=False, sharex=True)[:, 0]
+    for axes, (_, its) in zip(all_axes, groups, strict=True):
+        (first,) = rows_of(its.head(1))
+        colours = np.where(its.is_met, charts.BLUE, charts.RED)
+        axes.vlines(its["rank"], its.ci_low, its.ci_high, colors=colours)
+        axes.scatter(its["rank"], its.value, c=colours, s=22, zorder=3)
+        axes.update_datalim([(1, end) for end in (first.low, first.high) if not np.isnan(end)])
+        axes.margins(y=0.15)
+        bottom, top = axes.get_ylim()
+        band = np.nan_to_num(first.low, nan=bottom), np.nan_to_num(first.high, nan=top)
+        axes.axhspan(*band, color=charts.GREEN, alpha=0.15, linewidth=0)
+        axes.set(ylim=(bottom, top), xticks=its["rank"])
+        axes.set_title(f"{aims.subject(first)}: {aims.wanted(first)}", loc="left", fontsize=11)
+        if first.figure == aims.WIN_RATE:
+            charts.as_percent(axes.yaxis)
+    all_axes[-1].set_xlabel("Rank (95% intervals; red misses its aim)")
+    return cast(Axes, all_axes[0])

@@ -48,6 +48,7 @@ def train(
     test_games: Number | None = None,
     seed: Number | None = None,
     rules: RulesLike = None,
+    cards: inputs.CardSources = None,
     **options: Unpack[Options],
 ) -> Result:
     """Train a network from nothing, or on from the one that the strategy `start` holds.
@@ -71,12 +72,14 @@ def train(
         "test_games": parsing.games(TEST_GAMES if test_games is None else test_games),
         "units": parsing.whole(UNITS if units is None else units, "units", LANES, stored.MAX_UNITS),
         "seed": inputs.seed(seed),
-        "rules": inputs.rules(rules),
+        "rules": inputs.rules(rules, cards),
         "mix": mix,
         "start": None if start is None else resolve.strategy(start),
     }
     if mix == mixtures.BOX and not request["rules"].changes():  # which that mix never plays
         request["rules"] = inputs.rules("all")
+    if mix not in (None, mixtures.HOUSE) and mixtures.is_novel(request["rules"]):
+        raise InputError(f"--mix {mix} has no new cards, and every spell; try --mix house")
     if request["units"] % LANES:
         raise InputError(f"units must be a multiple of {LANES}, not {units}")
     if request["start"]:

@@ -24,7 +24,7 @@ def summary(tables: Tables, facts: dict[str, Any]) -> str:
         f"On {text.counted(row.games, 'unseen game')} it wins {text.rate(row)} "
         f"(95% interval {text.interval(row)})."
     )
-    return text.paragraphs("\n".join(lines), text.play_it(facts["recipe"], row.rules))
+    return text.paragraphs("\n".join(lines), text.play_it(facts, row.rules))
 
 
 def plots(tables: Tables) -> PlotMakers:

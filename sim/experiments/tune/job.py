@@ -43,6 +43,7 @@ def tune(
     test_games: Number | None = None,
     seed: Number | None = None,
     rules: RulesLike = None,
+    cards: inputs.CardSources = None,
     **options: Unpack[Options],
 ) -> Result:
     """Optimise a strategy's parameters, or `only` some (`key_*` matches several).
@@ -58,7 +59,7 @@ def tune(
         "generations": inputs.generations(generations, GENERATIONS),
         "test_games": parsing.games(TEST_GAMES if test_games is None else test_games),
         "seed": inputs.seed(seed),
-        "rules": inputs.rules(rules),
+        "rules": inputs.rules(rules, cards),
         "strategy": resolve.strategy(strategy),
     }
     request["names"] = _chosen(request["strategy"], request["rules"], only)
@@ -127,7 +128,7 @@ def recipe(search: ParameterSearch, values: dict[str, Value], folder: Path) -> b
     table: dict[str, Any] = {"name": search.strategy.name, "base": base}
     if values:
         table["name"] = search.winner(values).name
-        table |= {"parameters": values, "tuned_for": search.rules.changes()}
+        table |= {"parameters": values, "tuned_for": search.rules.to_json()}
     return toml_files.toml_text(table, toml_files.RECIPE, "Written by `onirim tune`.").encode()
 
 
@@ -179,7 +180,7 @@ def summary(tables: Tables, facts: dict[str, Any]) -> str:
     return text.paragraphs(
         f"{heading}\n{text.columns(figures, '<>>')}\n  {verdicts.gain(pair)}",
         outcome,
-        text.play_it(facts["recipe"], rows[0].rules),
+        text.play_it(facts, rows[0].rules),
     )
 
 

@@ -15,7 +15,9 @@ from sim.game.zones import BaseTable
 
 MODULE, SLOT = Module("new_cards"), "new_card"
 PROMOS = {"sphinx": 4, "diver": 4, "confusion": 4}  # in `sim.cards.promos`
-MODULE.preset("promos", PROVISIONAL, "The promo Dreams, and two more Nightmares", nightmares=12, **PROMOS)
+MODULE.preset(
+    "promos", PROVISIONAL, "The promo Dreams, and two more Nightmares", nightmares=12, **PROMOS
+)
 
 MAX_CHOICES, MAX_LABELS = 10, 1000
 HAND, SEEN, TOP, BOTTOM, DECK, DISCARDS, LIMBO, GAINED = range(8)
@@ -44,6 +46,7 @@ MOVE_CARD = MODULE.decision(
 )
 MODULE.also_asks = (PAY_NIGHTMARE,)
 
+ACTED = MODULE.event(39, "act", "the {card} acts", lambda card, _: {"card": name(card)})
 CHOSE = MODULE.event(
     37,
     "choose",

@@ -1,6 +1,6 @@
 """A card of a designer's is declared here, and stored without its code."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from importlib import import_module
 from typing import Any, Protocol
@@ -18,7 +18,9 @@ KINDS_BY_WORD = {"dream": Kind.DREAM, "held": Kind.HELD}
 class CardFunction(Protocol):
     """This is a card's function, in the forms that the engine can run."""
 
-    sources: Mapping[str, bytes]  # the files that it comes from, by name
+    @property
+    def sources(self) -> Mapping[str, bytes]:
+        """Return the files that it comes from by name, its own first."""
 
     def compiled(self) -> Code | None:
         """Return its machine code; or None, with a notice, if it does not compile."""
@@ -87,11 +89,19 @@ def promo(name: str) -> Card:
     return card
 
 
+def card_options(files: Iterable[str]) -> list[str]:
+    """Return the words of a command that name some files of cards."""
+    return [word for file in files for word in ("--cards", parsing.argument(file))]
+
+
+def how_to_pass(files: Iterable[str]) -> str:
+    """Tell the user how to name the files of some cards, which are never run unasked."""
+    if not (words := card_options(dict.fromkeys(filter(None, files)))):
+        return "pass their functions as cards="
+    return f"add {parsing.command(*words).partition(' ')[2]}, if you trust that code"
+
+
 def missing_code(cards: list[Card]) -> InputError:
     """Return the error for cards that are needed, but whose code nobody has named."""
-    if files := [*dict.fromkeys(card.file for card in cards if card.file)]:
-        words = [word for file in files for word in ("--cards", parsing.argument(file))]
-        advice = f"add {parsing.command(*words).partition(' ')[2]}, if you trust that code"
-    else:
-        advice = "pass their functions as cards="
-    return InputError(f"it needs the new cards {', '.join(card.name for card in cards)}; {advice}")
+    names = ", ".join(card.name for card in cards)
+    return InputError(f"it needs new cards ({names}); {how_to_pass(card.file for card in cards)}")

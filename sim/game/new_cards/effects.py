@@ -4,7 +4,7 @@ None takes a card out of the game or makes one, and a card only ever sees the pl
 leaves the cards where they lie, as the known top or bottom of the deck.
 """
 
-from sim.compiler import BackPointer, Record, compiled, inlined
+from sim.compiler import BackPointer, Record, compiled, inlined, lowest_bit
 from sim.game import deck, effects, moments, moves, secrets, showing, zones
 from sim.game.asking import ask
 from sim.game.base import CARD_BELOW, CARD_ON_TOP
@@ -73,10 +73,8 @@ def _effect(game: LiveGame, request: Request) -> int:
         return _offer(game, request)
     if kind in (LOOK_ABOVE, LOOK_BELOW):
         return _look(game, kind == LOOK_BELOW, request.count)
-    if kind == MOVE:
-        return _move(game, request)
-    if kind == MOVE_ALL:
-        return _move_all(game, request)
+    if kind in (MOVE, MOVE_ALL):
+        return _move(game, request, kind == MOVE_ALL)
     table._seen_count = 0
     if kind == PROPHESY:
         effects.prophesy(game)
@@ -185,43 +183,43 @@ def cards_seen(table: Table) -> int:
 
 
 @compiled
-def _move_all(game: LiveGame, request: Request) -> int:
-    """Move card after card, and return how many. Only where their order matters is it chosen."""
-    table, among, moved = game.table, request.among, 0
-    while True:
-        if request.target not in (TOP, BOTTOM, HAND):
-            left = _cards_in(table, request.source) & among
-            request.among = left & -left
-        last = _move(game, request)
-        if last in (NO_CARD, TOO_MANY_ON_TOP):
-            return moved if last == NO_CARD else last
-        moved += 1
-
-
-@compiled
-def _move(game: LiveGame, request: Request) -> int:
-    """Move a card of the player's choice, and return it; or NO_CARD if none is moved."""
-    table, source, target = game.table, request.source, request.target
-    allowed = request.among
-    if target == HAND:
-        allowed &= holdable(table) * effects.has_room(game)
-    if target == TOP and len(table.top) >= MOST_KNOWN_ON_TOP:
-        return TOO_MANY_ON_TOP
+def _move(game: LiveGame, request: Request, is_repeated: bool) -> int:
+    """Move one card and return it, or NO_CARD; or move all that can be, and return how many."""
+    table, source, target, moved = game.table, request.source, request.target, 0
+    table.moving_from, table.moving_to = source, target
     if source == DECK:
         moments.before_search(game)
-    options, card = _cards_in(table, source) & allowed, PASS
-    table.moving_from, table.moving_to = source, target
-    if options:
-        table._searched = allowed * (source == DECK)
-        card = ask(game, MOVE_CARD, options | request.is_optional << PASS)
-        table._searched = 0
-    if card != PASS:
-        _take(game, card, source)
-        log_event(game, MOVED, card, source * PLACE_COUNT + target)
-    if source == DECK:
+    while True:
+        if target == TOP and len(table.top) >= MOST_KNOWN_ON_TOP:
+            return TOO_MANY_ON_TOP
+        card = _pick(game, request, is_repeated and target not in (TOP, BOTTOM, HAND))
+        if card != NO_CARD:
+            _take(game, card, source)
+            log_event(game, MOVED, card, source * PLACE_COUNT + target)
+        if source == DECK and not moved:  # before a card that was found goes on top
+            _shuffle(game)
+        if card != NO_CARD:
+            _put(game, card, target)
+            moved += 1
+        if card == NO_CARD or not is_repeated:
+            break
+    if target == DECK and moved:
         _shuffle(game)
-    if card != PASS:
-        _put(game, card, target)
+    return moved if is_repeated else card
+
+
+@inlined
+def _pick(game: LiveGame, request: Request, is_any_order: bool) -> int:
+    """Return the next card to move, or NO_CARD."""
+    table, allowed = game.table, request.among
+    if request.target == HAND:
+        allowed &= holdable(table) * effects.has_room(game)
+    options = _cards_in(table, request.source) & allowed
+    if is_any_order or not options:
+        return lowest_bit(options) if options else NO_CARD
+    table._searched = allowed * (request.source == DECK)
+    card = ask(game, MOVE_CARD, options | request.is_optional << PASS)
+    table._searched = 0
     return NO_CARD if card == PASS else card
 
 
@@ -271,7 +269,6 @@ def _put(game: LiveGame, card: int, target: int) -> None:
         zones.send_to_limbo(table, card)
     elif target == DECK:
         deck.put_in(game, card, 1)
-        _shuffle(game)
     else:
         table.deck[card] += 1
         table.deck_size += 1

@@ -5,11 +5,11 @@ from sim.game import moments, secrets, zones
 from sim.game.box import DECISIONS, Table
 from sim.game.cards import EVERY_NEW_CARD, NO_CARD, is_in, name
 from sim.game.moments import Parts
-from sim.game.new_cards import MODULE, MOVE_CARD, PLACES, SLOT
+from sim.game.new_cards import ACTED, MODULE, MOVE_CARD, PLACES, SLOT
 from sim.game.new_cards.card_set import set_of
 from sim.game.new_cards.effects import Request
 from sim.game.outcome import POLICY_FAILED
-from sim.game.state import GameOver, LiveGame, end
+from sim.game.state import GameOver, LiveGame, end, log_event
 
 new_request = temporary(Request)
 
@@ -35,6 +35,7 @@ def _act(game: LiveGame, card: int) -> None:
     """Run a card's function, and stop the game if one of its effects has, or if it fails."""
     table, request = game.table, new_request(game)
     table.acting, request.game, request.is_stopped = card, game, False
+    log_event(game, ACTED, card, 0)
     secrets.copy_view(game, request.view)
     has_failed = call(table._code.entries[card].code, request, request)
     if request.is_stopped:
@@ -55,4 +56,4 @@ def _describe(table: Table, parts: Parts) -> None:
 @MODULE.at(moments.describe_counts)
 def _describe_text(table: Table, parts: Parts) -> None:
     if table.acting and DECISIONS[table.decision].slot == SLOT:
-        parts["it says"] = set_of(table).cards[table.acting].about.split(", ")
+        parts["it says"] = list(filter(None, [set_of(table).cards[table.acting].about]))

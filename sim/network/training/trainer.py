@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from sim.compiler import call
 from sim.compiler.lanes import LANES, aligned_zeros
+from sim.game.new_cards.card_set import guarded
 from sim.game.rules import Rules
 from sim.game.starts import opening
 from sim.game.state import State
@@ -70,6 +71,7 @@ class Trainer:
         self._adam, self._transposed = Adam(weights, network), aligned_zeros(weights.units)
         self._activity = np.zeros((SHARDS, weights.units // LANES + 2, LANES), np.float32)
         states = {its: opening(its).state.to_bytes() for its in set(rule_sets)}
+        self._table = opening(max(rule_sets, key=lambda one: len(one.cards_in_play))).state.table
         openings = b"".join(states[its] for its in rule_sets)
         self._learners = [self._learner(network, shard, openings) for shard in range(SHARDS)]
         self._luck = [luck.attach(learner.luck) for learner in self._learners]
@@ -116,11 +118,18 @@ class Trainer:
         fade = min(PROGRESS_SHARE * self.steps * STEP_GAMES, PROGRESS_GAMES)
         has_rivals = not self._is_judging and played >= RIVALS_FROM * self._is_new
         for shard, learner in enumerate(self._learners):
-            learner.wins, learner.first_game = 0, played + shard * learner.games
+            learner.first_game = played + shard * learner.games
             learner.progress_reward = max(1 - played / fade, 0) * self._is_new
             learner.episode.rival_share = RIVAL_SHARE * has_rivals
-        run_all(partial(call, learner_program(), learner, 0) for learner in self._learners)
+        run_all(partial(self._run, learner) for learner in self._learners)
         return sum(learner.wins for learner in self._learners)
+
+    def _run(self, learner: Learner) -> None:
+        def work() -> None:
+            learner.wins = 0
+            call(learner_program(), learner, 0)
+
+        guarded(self._table, work, lambda: "a game of training, ")
 
     def _keep_up(self) -> None:
         if self.steps_done < UPKEEP_SHARE * self.steps:

@@ -1,0 +1,97 @@
+"""This module shows what the deck and the discard pile hold, as far as the player can know."""
+
+from sim.compiler import Row
+from sim.game.cards import (
+    COLOUR_NAMES,
+    COLOURS,
+    DOOR,
+    KINDS,
+    SYMBOL_NAMES,
+    card_of,
+    colour_of,
+    is_in,
+    name,
+    symbol_of,
+)
+from sim.game.expansions.oniverse import DENIZENS
+from sim.game.new_cards.card_set import worded_as
+from sim.game.rules import Rules
+from sim.network.features.base import denizens_left
+from sim.output import text
+from sim.policy.view import View
+
+
+def deck_text(view: View, rules: Rules) -> str:
+    """Write the deck's cards by colour and symbol, and what is known of their order."""
+    with worded_as(view):
+        lines = [f"The deck holds {text.counted(view.deck_size, 'card')}:", _grid(view.deck, rules)]
+        lines += _others(view.deck, DENIZENS)
+        if denizens := denizens_left(view):
+            kinds = _counts(view.deck, DENIZENS)
+            lines.append(f"  {text.counted(denizens, 'Denizen')}, from among: {kinds}")
+        if not view.rules.open_hands:
+            lines.append("  The partner's hand is counted too, since you cannot see it.")
+        known = {"Being looked at": view.seen, "On top, next card first": view.top}
+        known["At the bottom, upper card first"] = view.bottom
+        order = [
+            f"{where}: {text.cards(map(name, pile))}" for where, pile in known.items() if len(pile)
+        ]
+    return "\n".join([*lines, *(order or ["Nothing is known of its order."])])
+
+
+def discards_text(view: View, rules: Rules) -> str:
+    """Write the discards by colour and symbol, and any cards that have left the game."""
+    if not any(view.discards) and not any(view.removed):
+        return "The discard pile is empty."
+    with worded_as(view):
+        heading = f"The discard pile holds {text.counted(sum(view.discards), 'card')}:"
+        lines = [heading, _grid(view.discards, rules), *_others(view.discards)]
+        if any(view.removed):
+            lines.append(f"Removed from the game: {_counts(view.removed, -1)}")
+    return "\n".join(lines)
+
+
+def _grid(counts: Row, rules: Rules) -> str:
+    symbols = [
+        one
+        for one in range(DOOR + 1)
+        if any(rules.deck[card_of(colour, one)] for colour in COLOURS)
+    ]
+    rows: list[tuple[object, ...]] = [("", *(f"{SYMBOL_NAMES[one].title()}s" for one in symbols))]
+    rows += [
+        (COLOUR_NAMES[colour], *(counts[card_of(colour, one)] for one in symbols))
+        for colour in COLOURS
+    ]
+    return text.columns(rows, "<" + ">" * len(symbols))
+
+
+def _others(counts: Row, apart: int = 0) -> list[str]:
+    """Return the line for the cards that the grid lacks, if there are any."""
+    outside = (
+        card for card in range(KINDS) if colour_of(card) not in COLOURS or symbol_of(card) > DOOR
+    )
+    listed = _counts(counts, sum(1 << card for card in outside) & ~apart)
+    return [f"  {listed}"] if listed else []
+
+
+def _counts(counts: Row, cards: int) -> str:
+    present = (card for card in range(KINDS) if counts[card] and is_in(card, cards))
+    return ", ".join(f"{name(card)} ×{counts[card]}" for card in present)
+
+
+def copies_out(card: int, view: View) -> dict[str, int]:
+    """Return how many copies of a card lie in each place outside the deck."""
+    sides = (view, view.partner)
+    is_door = symbol_of(card) == DOOR
+    beside = [*view.side.stored, *view.partner.side.stored, *view.charge, *view.towers]
+    rallied = (one.side._rallied_names().count(name(card)) for one in sides)
+    places = {
+        "in hand": view.hand[card] + view.partner.hand[card],
+        "in the Labyrinth": sum(list(one.labyrinth).count(card) for one in sides),
+        "gained": sum(one.doors[colour_of(card)] for one in sides) if is_door else 0,
+        "discarded": view.discards[card] + view.removed[card],
+        "in Limbo": view.limbo[card],
+        "on the catchers": sum(one.cards[card] for one in view.catchers),
+        "on the table": beside.count(card) + (view.drawn == card) + sum(rallied),
+    }
+    return {where: copies for where, copies in places.items() if copies}

@@ -1,0 +1,129 @@
+"""An aim is a range for a strategy's win rate, or for a measure of the game."""
+
+import math
+from collections.abc import Iterable, Mapping
+from typing import Any, NamedTuple
+
+from sim import parsing
+from sim.errors import InputError, quote
+from sim.jobs import inputs
+from sim.jobs.tables import Measured, summary
+from sim.output import text
+from sim.plugins import resolve
+from sim.plugins.strategy import Strategy
+from sim.stats.intervals import Z95, Estimate
+
+MEASURES = ("turns", "doors", "nightmares")  # each is a mean for a game; the last counts penalties
+WIN_RATE = "win_rate"
+# One figure stands for a range: so much of a rate, or such a share of a measure, either side.
+RATE_SLACK, MEASURE_SLACK = 0.025, 0.05
+SURE = 3.3  # standard errors by which a candidate must miss, to be dropped
+FORM = "write an aim as in learned=75%..85%, tabletop=50% or turns=..20"
+
+
+class Aim(NamedTuple):
+    """This is a range that one figure of one strategy must lie in. None leaves an end open."""
+
+    strategy: int  # its place among the job's
+    figure: str
+    low: float | None
+    high: float | None
+
+    def estimate(self, cell: Measured) -> Estimate:
+        """Return the figure of a cell, with a 95% interval."""
+        if self.figure == WIN_RATE:
+            return cell.win_rate
+        (row,) = summary(cell)
+        mean, half = row[f"mean_{self.figure}"], Z95 * row[f"se_{self.figure}"]
+        return Estimate(mean, mean - half, mean + half)
+
+    def miss(self, value: float) -> float:
+        """Return how far a value lies outside, in units of slack. Inside, it is negative."""
+        low = -math.inf if self.low is None else self.low
+        high = math.inf if self.high is None else self.high
+        slack = (
+            RATE_SLACK if self.figure == WIN_RATE else MEASURE_SLACK * (self.high or self.low or 1)
+        )
+        return max(low - value, value - high) / slack
+
+    def is_surely_missed(self, found: Estimate) -> bool:
+        """Return whether a figure's interval, much widened, lies wholly outside."""
+        low, high = (found.value + SURE / Z95 * (end - found.value) for end in found[1:])
+        return (self.high is not None and low > self.high) or (
+            self.low is not None and high < self.low
+        )
+
+
+def shown(figure: str, value: float) -> str:
+    """Write a rate or a measure."""
+    return text.percent(value) if figure == WIN_RATE else f"{value:.1f}"
+
+
+def wanted(row: Any) -> str:
+    """Write the range of a row of the table `aims`, as in "at most 20.0"."""
+    low, high = (None if math.isnan(end) else shown(row.figure, end) for end in (row.low, row.high))
+    return f"{low} to {high}" if low and high else f"at least {low}" if low else f"at most {high}"
+
+
+def subject(row: Any) -> str:
+    """Name what a row of the table `aims` measures."""
+    return f"{row.strategy}'s {'win rate' if row.figure == WIN_RATE else row.figure}"
+
+
+def texts_of(target: object) -> list[str]:
+    """Return each aim that was given, singly, in a list or as a mapping."""
+    if isinstance(target, Mapping):
+        return [f"{name}={span}" for name, span in target.items()]
+    if isinstance(target, Iterable) and not isinstance(target, str):
+        return list(map(str, target))
+    return [] if target is None else [str(target)]
+
+
+def is_one_rate(texts: list[str]) -> bool:
+    """Return whether the target is a bare win rate, which asks only for the nearest cells."""
+    return len(texts) == 1 and "=" not in texts[0] and ".." not in texts[0]
+
+
+def read(texts: list[str], given: list[Strategy]) -> tuple[list[Aim], list[Strategy]]:
+    """Return the aims, and all the strategies that play. An aim that names none holds for each."""
+    strategies, typed = list(given), list[Any]()
+    for aim in texts:
+        name, _, span = (part.strip() for part in aim.rpartition("="))
+        figure, place = parsing.key(name) if parsing.key(name) in MEASURES else WIN_RATE, None
+        if name and figure == WIN_RATE:
+            try:
+                strategy = resolve.strategy(name)
+            except InputError as error:
+                raise InputError(
+                    f"in the aim {quote(aim)}: {error}. The measures are {text.listed(MEASURES)}"
+                ) from None
+            specs = [one.spec for one in strategies]
+            place = specs.index(strategy.spec) if strategy.spec in specs else len(strategies)
+            strategies += [strategy] * (place == len(strategies))
+        typed.append((place, figure, *_range(figure, span, aim)))
+    strategies = inputs.strategies(strategies)
+    aims = [
+        Aim(place, *rest)
+        for named, *rest in typed
+        for place in (range(len(strategies)) if named is None else [named])
+    ]
+    if len({aim[:2] for aim in aims}) < len(aims):
+        raise InputError("two aims are about the same figure; join them, as in turns=15..20")
+    return aims, strategies
+
+
+def _range(figure: str, span: str, aim: str) -> tuple[float | None, float | None]:
+    """Return the two ends of a range as it was typed. One % sign may serve both."""
+    first, dots, last = (part.strip() for part in span.partition(".."))
+    if not (first or last):
+        raise InputError(f"cannot read the aim {quote(aim)}; {FORM}")
+    if last.endswith("%") and first and not first.endswith("%") and parsing.number(first, aim) > 1:
+        first += "%"
+    read_end = parsing.fraction if figure == WIN_RATE else parsing.number
+    low, high = (read_end(end, f"an end of {quote(aim)}") if end else None for end in (first, last))
+    if not dots and low is not None:
+        slack = RATE_SLACK if figure == WIN_RATE else MEASURE_SLACK * abs(low)
+        return low - slack, low + slack
+    if low is not None and high is not None and low > high:
+        raise InputError(f"the aim {quote(aim)} runs backwards; write {last}..{first}")
+    return low, high
