@@ -16,5 +16,12 @@ def _in_an_empty_folder(tmp_path, monkeypatch):
     logging.getLogger("onirim").handlers.clear()  # the command's handler writes to a closed stream
 
 
+@pytest.fixture(autouse=True, scope="session")
+def _adapting_briefly():
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("sim.experiments.train.adapting.GAMES", (256, 128, 64))
+        yield
+
+
 def pytest_addoption(parser):
     parser.addoption("--pin", action="store_true", help="Rewrite tests/pinned_tables.json.")

@@ -14,7 +14,7 @@ def base_game():
 
 
 def whole_box():
-    for rules in ("all+coop", "incubus"):
+    for rules in ("all+coop+promos", "incubus"):
         for name in sim.strategies().query("slot == ''").name:
             Player(sim.strategy(name), sim.rules(rules))
 

@@ -8,12 +8,12 @@ from sim import parsing
 from sim.coach.costs import Reviewer
 from sim.coach.game import Game
 from sim.coach.questions import Move, is_at_action, move_text, moves_from
-from sim.coach.typed_input import initials, read_cards
+from sim.coach.typed_input import SHORTEST_START, initials, read_cards
 from sim.errors import InputError, quote
 from sim.game import lookahead, moves
 from sim.game.base import DISCARD_CARD, PLAY_CARD
 from sim.game.box import Table
-from sim.game.cards import ACCEPT, DOOR, PASS, bit, name
+from sim.game.cards import ACCEPT, COLOUR_NAMES, DOOR, PASS, bit, name
 from sim.game.expansions.crossroads import ESCAPE
 from sim.game.new_cards.card_set import words_of
 from sim.policy.view import View
@@ -111,6 +111,8 @@ def read_move(text: str, legal: Sequence[Move]) -> Move:
             move for move in legal if str(move).startswith(verb) or move.label.startswith(verb)
         )
         found = found or [move for move in fitting if names & _names_of(move)]
+    if not found and len(typed) >= SHORTEST_START and typed not in COLOUR_NAMES:
+        found = [move for move in legal if parsing.key(move.word).startswith(typed)]
     if len(found) > 1:
         raise InputError(f"that could be {' or '.join(repr(move.label) for move in found)}")
     if not found or len(text) > MAX_MOVE_CHARACTERS:

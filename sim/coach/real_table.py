@@ -6,7 +6,7 @@ from contextlib import suppress
 from sim import parsing
 from sim.coach.piles import copies_out
 from sim.coach.questions import Move, moves_from
-from sim.coach.typed_input import initials, read_cards
+from sim.coach.typed_input import SHORTEST_START, initials, read_cards
 from sim.compiler import each
 from sim.errors import InputError, quote
 from sim.game.box import DECISIONS
@@ -19,7 +19,6 @@ from sim.output import text
 from sim.policy.view import View
 
 LONGEST_NAME = 4  # words, with a count
-SHORTEST_START = 3  # letters of a name that may stand for it
 NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 
 

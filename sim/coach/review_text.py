@@ -41,7 +41,8 @@ def summary(facts: Facts) -> str:
         "\n".join(wrapped(line, "") for line in heading),
         _costliest(facts),
         lost_game_text(facts["lost"]),
-        f"In {counted(facts['decisions'], 'decision')}: {_error_counts(facts)}\n{_points_lost(facts)}",
+        f"In {counted(facts['decisions'], 'decision')}: {_error_counts(facts)}\n"
+        f"{_points_lost(facts)}",
         _luck_and_skill_text(facts, "Result" if facts["end"] else "Chance now"),
         f"The chance of winning through the game is plotted in {facts['plot']}"
         * bool(facts["plot"]),
@@ -100,8 +101,8 @@ def _points_lost(facts: Facts) -> str:
 def _luck_and_skill_text(facts: Facts, last: str) -> str:
     rows = [
         ("Chance at the first decision", percent(facts["start"]), ""),
-        ("Luck", f"{facts['luck'] * 100:+.1f} ", "what the cards gave and took"),
-        ("Skill", f"{facts['skill'] * 100:+.1f} ", "what the choices lost"),
+        ("Luck", f"{facts['luck'] * 100:+z.1f} ", "what the cards gave and took"),
+        ("Skill", f"{facts['skill'] * 100:+z.1f} ", "what the choices lost"),
         (last, percent(facts["result"]), ""),
     ]
     return text.columns(rows, "<><")

@@ -40,6 +40,7 @@ from sim.policy.view import View
 CardsLike = str | Sequence[str]
 
 MAX_CHARACTERS = 5000  # this is enough to spell out every card of the largest deck
+SHORTEST_START = 3  # letters of a name that may stand for it
 SYMBOLS = {"s": SUN, "m": MOON, "k": KEY, "d": DOOR}
 SEPARATOR = re.compile(r"[\s,;.…]*")
 CARD = re.compile(

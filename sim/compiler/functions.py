@@ -157,5 +157,5 @@ def template(function: Any, receiver: Any = None) -> Any:
             return None
         return signature(result, *plain, recvr=receiver).replace(pysig=python_form)
 
-    members = {"key": function, "generic": generic}
+    members = {"key": function, "generic": generic, "prefer_literal": True}
     return type(function.__name__, (AbstractTemplate,), members)

@@ -22,6 +22,10 @@ NAMED = {name: Rules(**preset.changes) for name, preset in PRESETS.items() if na
     "coop-closed": Rules(coop=True, open_hands=False),
     "all+coop": ALL.replace(coop=True),
     "all+coop-closed": ALL.replace(coop=True, open_hands=False),
+    "all+promos": ALL.replace(**PRESETS["promos"].changes),
+    "closed-promos": Rules(coop=True, open_hands=False, oniverse=True, **PRESETS["promos"].changes),
+    "deep-dives": Rules(sphinx=9, diver=20, confusion=9, nightmares=0, suns=2, moons=2),
+    "incubus-promos": Rules(incubus="apprentice", **PRESETS["promos"].changes),
 }
 # House rules that bring up wins and the rarest rules, however the expert is tuned.
 EASY = {"nightmares": 0, "series_length": 2, "keys": 6}
@@ -93,7 +97,7 @@ def test_presets(name):
     with_preset(name)
 
 
-@pytest.mark.parametrize("name", [*EXPANSIONS, "coop-closed", "incubus-apprentice"])
+@pytest.mark.parametrize("name", [*EXPANSIONS, "coop-closed", "incubus-apprentice", "promos"])
 def test_the_player_that_searches(name):
     follow("master:effort=1", NAMED[name], 1, 0)
 
@@ -106,7 +110,7 @@ def test_random_combinations(batch):
 def test_the_games_compared_reach_every_rule():
     found = set().union(*map(with_preset, NAMED), *map(with_random_combinations, BATCHES))
     wanted = {
-        "asked": [decision.name for decision in DECISIONS if decision.name != "reopen goal"],
+        "asked": [one.name for one in DECISIONS if one.slot and one.name != "reopen goal"],
         "premonition": PREMONITIONS,
         "cast": SPELLS,
         "denizen": DENIZEN_NAMES,

@@ -10,6 +10,7 @@ from tests.oracle.glyphs import Glyphs
 from tests.oracle.incubus import Incubus
 from tests.oracle.oniverse import Oniverse
 from tests.oracle.premonitions import Premonitions
+from tests.oracle.promos import Promos
 from tests.oracle.stepwise import Stepwise
 from tests.oracle.towers import Towers
 
@@ -27,4 +28,4 @@ class Dealt(NamedTuple):
 
 def game_class(settings):
     in_play = [one for one in MODULES if settings[one.__name__.lower()] not in (False, "off")]
-    return type("Combination", (*in_play, Stepwise), {})
+    return type("Combination", (*[Promos] * ("sphinx" in settings), *in_play, Stepwise), {})

@@ -12,6 +12,7 @@ ORDER = [
     *(f"{colour} {kind}" for colour in COLOURS for kind in KINDS),
     *(f"crossroad {symbol}" for symbol in SYMBOLS),
     *("oniverse door", NIGHTMARE, "lost dream", "happy dream", "dead end", *DENIZENS),
+    *("sphinx", "diver", "confusion"),
 ]
 
 

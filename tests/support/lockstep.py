@@ -5,15 +5,16 @@ from collections import deque
 from sim.compiler import each
 from sim.game import events
 from sim.game.box import DECISIONS, PICKS_FROM_SEEN
-from sim.game.cards import PASS, is_in, name
+from sim.game.cards import PASS, is_in
 from sim.game.events import entries_of, new_log
 from sim.game.expansions.book import AT_DOOR, AT_NIGHTMARE, BEFORE_ACTION, BEFORE_REFILL, GOAL_LAID
 from sim.game.expansions.oniverse import DENIZEN_NAMES
 from sim.game.expansions.premonitions import PREMONITIONS, TURNED_UP
+from sim.game.new_cards.card_set import worded_as
 from sim.game.outcome import ENDINGS
 from tests.oracle import Dealt, game_class
 from tests.support.scenario import player, shuffled_decks
-from tests.support.snapshots import DOOR_NAMES, of_oracle, of_table
+from tests.support.snapshots import DOOR_NAMES, NAMES, of_oracle, of_table
 from tests.support.watching import watched
 
 OCCASIONS = {
@@ -35,7 +36,8 @@ def dealt_in(entries):
 def word(view, option):
     if is_in(view.decision, PICKS_FROM_SEEN) and option != PASS:
         return option
-    return DECISIONS[view.decision].word(option)
+    with worded_as(view):
+        return DECISIONS[view.decision].word(option)
 
 
 class Follower:
@@ -61,7 +63,7 @@ class Follower:
         assert of_table(view) == of_oracle(game)
         assert {word(view, one) for one in each(view._options)} == options
         if "subject" in details:
-            assert name(view.subject) == details["subject"]
+            assert NAMES[view.subject] == details["subject"]
         if "occasion" in details:
             assert view.occasion == OCCASIONS[details["occasion"]]
         self.answers.append((decision, word(view, option)))
@@ -79,7 +81,8 @@ def follow(strategy, rules, seed, index, meddle=None, extension=None):
 
     played = watched(player(strategy, rules), record).play(seed, range(index, index + 1), log=log)
     entries = entries_of(log)
-    follower, oracle = Follower(asked, entries), game_class(rules)
+    with worded_as(played.last_table):
+        follower, oracle = Follower(asked, entries), game_class(rules)
     if extension:
         oracle = type("Extended", (extension, oracle), {})
     game = oracle(dict(rules), follower.shuffle, follower.decide, dealt_in(entries)).run()

@@ -4,11 +4,13 @@ from collections import Counter
 from itertools import chain
 
 from sim.compiler import each
-from sim.game.cards import DOOR, KINDS, NAMES, NO_CARD, card_of
+from sim.game import cards
+from sim.game.cards import DOOR, KINDS, NEW_CARDS, NO_CARD, card_of
 from sim.game.expansions.oniverse import DENIZEN_NAMES
 from sim.game.expansions.premonitions import PREMONITIONS
 from tests.oracle.cards import kind
 
+NAMES = cards.NAMES | dict(zip(NEW_CARDS, ("sphinx", "diver", "confusion", *"xyz"), strict=True))
 SYMBOLS = ("sun", "moon", "key", "glyph")
 DOOR_NAMES = [NAMES[card_of(colour, DOOR)] for colour in range(5)]
 NO_SIDE = {"doors": [], "labyrinth": [], "rallied": [], "stored": [], "hand": []}

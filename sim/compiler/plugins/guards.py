@@ -81,6 +81,7 @@ class GuardedLower(lowering.Lower):
         """Count the blocks that one call runs, if the function must end."""
         super().pre_block(block)
         if self.func_ir.func_id.func.must_end:
+            self.loc = block.loc
             if block is self.blocks[self.firstblk]:
                 self._blocks_run = cgutils.alloca_once_value(self.builder, WORD(0))
             count = self.builder.add(self.builder.load(self._blocks_run), WORD(1))

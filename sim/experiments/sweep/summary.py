@@ -120,7 +120,9 @@ def _matches(table: pd.DataFrame, facts: Mapping[str, Any]) -> str:
     shown = zip(facts["finalists"], files or [""] * NEAREST_SHOWN, strict=False)
     for rank, (settings, file) in enumerate(shown, 1):
         figures = (
-            " ±".join(aims.shown(row.figure, one) for one in (row.value, (row.ci_high - row.ci_low) / 2))
+            " ±".join(
+                aims.shown(row.figure, one) for one in (row.value, (row.ci_high - row.ci_low) / 2)
+            )
             for row in rows_of(table[table["rank"] == rank])
         )
         rows.append((str(rank), changes(settings), *figures, file))

@@ -232,7 +232,8 @@ def _describe_goals(table: Table, hand: Row, features: Features) -> None:
         place = min(first, 2) if places else 3
         features.groups[colour].add(GOAL_AND_RUN, (place, run, held, can_swap))
     features.groups[WHOLE].add(DISCARDS, (1 * (table.rules.book == HARD), table.discard_count))
-    if left_out := table.rules._book_left_out:
+    left_out = table.rules._book_left_out
+    if left_out:
         features.groups[WHOLE].add(SPELLS_LEFT_OUT, (left_out, table.discard_count // 5))
 
 

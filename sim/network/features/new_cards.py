@@ -24,7 +24,8 @@ def _describe_new_cards(table: Table, hand: Row, features: Features) -> None:
     whole = features.groups[WHOLE]
     for kind in range(KINDS):
         card = NEW_CARDS[kind]
-        if left := table.deck[card] + table.limbo[card]:
+        left = table.deck[card] + table.limbo[card]
+        if left:
             whole.add(NEW_LEFT, (kind, left - 1, zones.keys_in(hand)))
             whole.add(NEW_PACE, (kind, left - 1, table.deck_size >> 3))
         if hand[card]:
