@@ -49,13 +49,16 @@ OPTIONS_solo = -n 4M --mix solo --seed 1
 OPTIONS_box = -n 1600k --mix box --seed 2 --test-games 1k
 OPTIONS_base = -n 1500k $(call from,solo) --seed 3
 OPTIONS_all = -n 600k $(call from,box) --mix house --rules all --seed 4 --test-games 2k
-MODULES = coop towers premonitions dreamcatchers
-NETWORKS = solo box base all $(MODULES)
+OPTIONS_promos = -n 500k $(call from,solo) --mix house --rules promos --seed 5 --test-games 4k
+MODULES = coop towers premonitions dreamcatchers book
+$(foreach name,$(MODULES),$(eval OPTIONS_$(name) = \
+	-n 400k $(call from,box) --mix house --rules $(name) --seed 6 --test-games 4k))
+NETWORKS = solo box base promos all $(MODULES)
 
 networks: $(NETWORKS:%=$(TRAINING)/%/weights.npz)
 	for name in $(NETWORKS); do cp $(TRAINING)/$$name/weights.npz strategies/learned/$$name.npz; done
 
-$(TRAINING)/base/weights.npz: $(TRAINING)/solo/weights.npz
+$(patsubst %,$(TRAINING)/%/weights.npz,base promos): $(TRAINING)/solo/weights.npz
 $(patsubst %,$(TRAINING)/%/weights.npz,all $(MODULES)): $(TRAINING)/box/weights.npz
 
 $(TRAINING)/%/weights.npz: | $(VENV)/.installed

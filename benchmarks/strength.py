@@ -1,6 +1,6 @@
 """This prints how strong the best players are, on a seed that no tuning or training used.
 
-python benchmarks/strength.py presets | house-rules | effort | adapting
+python benchmarks/strength.py presets | house-rules | effort | luck | adapting
 """
 
 import random
@@ -16,8 +16,10 @@ from sim.network.training.trainer import Trainer
 from sim.output import text
 
 SEEDED = {"seed": 2026, "progress": False}
-PRESETS = ("base", "coop", *EXPANSIONS, "all")
+PRESETS = ("base", "coop", *EXPANSIONS, "all", "promos")
 PRESETS += ("incubus-new-dreamwalker", "incubus-apprentice", "incubus-true-dreamwalker")
+REVIEWED = [(name, "base") for name in ("basic", "tabletop", "expert")]
+REVIEWED += [("expert", "towers"), ("expert", "oniverse")]
 HOUSE_RULES = ("nightmares", "hand_size", "series_length", "doors_per_colour", *SHORTHANDS)
 
 
@@ -106,6 +108,20 @@ def effort(efforts, games):
         result = sim.compare(*players, games=games, workers=1, **SEEDED)
         speed = result.manifest["timings"]["games_per_second"] / len(players)
         show(f"{one:g}", rate(text.rows_of(result.summary)[0]), gain(result), f"{speed:.0f}")
+
+
+@main.command()
+@click.option("--games", default=2000)
+def luck(games):
+    """Print the mean luck and the mean cost of mistakes in the reviews of weaker players."""
+    show("Player", "Rules", "Wins", "Costs, points", "Luck, points")
+    for name, rules in REVIEWED:
+        decisions = sim.review(name, rules=rules, game=range(games), seed=SEEDED["seed"])
+        by_game = decisions.groupby("game")
+        won, costs = by_game.won.first().astype(float), by_game.cost.sum()
+        lucks = 100 * (won - by_game.best_chance.first() + costs)
+        mean = f"{lucks.mean():+z.1f} ± {1.96 * lucks.sem():.1f}"
+        show(f"`{name}`", f"`{rules}`", f"{won.mean():.1%}", f"{100 * costs.mean():.1f}", mean)
 
 
 @main.command()

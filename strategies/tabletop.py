@@ -1,6 +1,6 @@
 """A one-page card of twenty rules for the base game, which a person can follow.
 
-docs/tabletop.md prints the card, and the numbers here are its. Each rule narrows the choices that
+docs/playing.md prints the card, and the numbers here are its. Each rule narrows the choices that
 those above it have left, unless it would leave none. The first in card order is then taken.
 """
 

@@ -19,9 +19,7 @@ pytestmark = pytest.mark.slow
 ROOT = Path(__file__).parents[1]
 README = ROOT / "README.md"
 EXAMPLE = ROOT / "docs" / "examples" / "keep_moons.py"
-# These two have tests of their own, which start a cluster or read the advice.
 PAGES = [README, *sorted(ROOT.glob("docs/*.md"))]
-RUN_HERE = [page for page in PAGES if page.name not in ("clusters.md", "advice.md")]
 FEW = 12
 
 
@@ -31,7 +29,13 @@ def blocks(page, language):
 
 def commands(page):
     lines = "".join(blocks(page, "sh")).replace("\\\n", "").splitlines()
+    lines = [line for line in lines if "--scheduler" not in line]  # tests/cluster starts one
     return [line.partition("  #")[0] for line in lines if line.startswith("onirim ")]
+
+
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text("utf-8").lower(), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading).replace(" ", "-") for heading in headings}
 
 
 @pytest.fixture
@@ -49,7 +53,7 @@ def small_jobs(monkeypatch):
     monkeypatch.setattr(Chart, "png", lambda chart: b"")  # other tests draw every kind of plot
 
 
-@pytest.mark.parametrize("page", list(filter(commands, RUN_HERE)), ids=lambda page: page.name)
+@pytest.mark.parametrize("page", list(filter(commands, PAGES)), ids=lambda page: page.name)
 def test_commands(page, small_jobs, monkeypatch):
     monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(b"1\n1\n")))
     Path("house.toml").write_text("nightmares = 12")
@@ -57,20 +61,23 @@ def test_commands(page, small_jobs, monkeypatch):
         shutil.copy(EXAMPLE, "mine.py")
     for line in commands(page):
         command, _, target = line.removeprefix("onirim ").partition(" > ")
-        outcome = onirim(command)
+        outcome = onirim(f"{command} -n 4" if command.startswith("advise") else command)
         assert outcome.status == 0, (line, outcome.err)
+        assert "too few spent cards" not in outcome.err
+        if "--card" in command.split():
+            Path("ideas.py").write_text(blocks(page, "python")[0])
         if target:
             Path(target.strip()).write_text(outcome.out)
 
 
 def test_the_python_tour(small_jobs, capsys):
-    (tour,) = blocks(ROOT / "docs" / "python.md", "python")
+    (tour,) = blocks(ROOT / "docs" / "commands.md", "python")
     exec(tour, {})
     assert "Win rate" in capsys.readouterr().out
 
 
 def test_the_examples_of_stepping(capsys):
-    stepping, _, environment = blocks(ROOT / "docs" / "search.md", "python")
+    *_, stepping, environment = blocks(ROOT / "docs" / "policies.md", "python")
     exec(stepping, {})
     exec(environment, {})
     assert "'event': 'end'" in capsys.readouterr().out
@@ -88,8 +95,10 @@ def test_the_readme_table_is_that_of_the_published_results():
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
-    for target in re.findall(r"\]\(([^)#]+)", page.read_text("utf-8")):
-        assert (page.parent / target).exists(), target
+    for file, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
+        target = page.parent / (file or page.name)
+        assert target.exists(), file
+        assert not anchor or anchor in anchors(target), (file, anchor)
     assert page == README or f"docs/{page.name}" in README.read_text("utf-8")
 
 

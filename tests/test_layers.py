@@ -115,4 +115,4 @@ def test_built_in_strategies_use_only_the_public_policy_api():
 @pytest.mark.parametrize("name", sim.__all__)
 def test_every_public_name_exists_and_is_documented(name):
     assert getattr(sim, name).__doc__
-    assert f"`{name}" in (ROOT / "docs" / "python.md").read_text("utf-8")
+    assert f"`{name}" in (ROOT / "docs" / "commands.md").read_text("utf-8")

@@ -9,10 +9,11 @@ from nbclient import NotebookClient
 pytestmark = pytest.mark.slow
 
 NOTEBOOKS = sorted((Path(__file__).parents[1] / "notebooks").glob("*.ipynb"))
+ADAPT_BRIEFLY = "import sim.experiments.train.adapting as adapting; adapting.GAMES = (128,)"
 
 
-def test_there_is_one_for_each_use_and_one_for_stepping():
-    assert len(NOTEBOOKS) == 4
+def test_there_are_as_many_as_the_manual_says():
+    assert len(NOTEBOOKS) == 5
 
 
 @pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
@@ -21,6 +22,6 @@ def test_it_runs_and_draws(path, tmp_path):
     code = [cell for cell in notebook.cells if cell.cell_type == "code"]
     assert not any(cell.outputs or cell.execution_count for cell in code)
     assert "\nGAMES = " in code[0].source
-    code[0].source += "\nGAMES = 60"
+    code[0].source += f"\nGAMES = 60\n{ADAPT_BRIEFLY}"
     NotebookClient(notebook, timeout=600, resources={"metadata": {"path": tmp_path}}).execute()
     assert any("image/png" in output.get("data", {}) for cell in code for output in cell.outputs)

@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 import sim
+import sim.cards
 import sim.policy
 from sim.cli import onirim
 from sim.policy import expansions
@@ -38,6 +39,7 @@ def test_classes_keep_their_members(name):
 def test_policies_keep_their_names():
     assert set(RELEASED["names"]["policy"].split()) <= set(sim.policy.__all__)
     assert set(RELEASED["names"]["expansions"].split()) - WITHDRAWN <= set(expansions.__all__)
+    assert set(RELEASED["names"]["cards"].split()) <= set(sim.cards.__all__)
 
 
 @pytest.mark.parametrize("name", RELEASED["given"])

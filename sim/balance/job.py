@@ -53,7 +53,7 @@ def report(
     """Study the balance of a rule set. `result.html()` is the page.
 
     The first strategy is the subject of the detailed studies, and all join the skill ladder.
-    See docs/report.md for the tables.
+    See docs/output.md for the tables.
     """
     its_rules = inputs.rules(rules, cards)
     asked = inputs.strategies(strategies)

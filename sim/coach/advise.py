@@ -83,7 +83,7 @@ def advise(
     workers: int | str | None = None,
     progress: bool = True,
 ) -> Advice:
-    """Rank a position's choices by how often `strategy` wins after each. See docs/advice.md.
+    """Rank a position's choices by how often `strategy` wins after each. See docs/playing.md.
 
     Type the position, in which every card not listed is in the deck; or pick it with `seed`,
     `game`, `turn` and `decision` from a game `played_by` some strategy, by default the same one.

@@ -1,4 +1,4 @@
-"""This module holds a person's game, and the file that keeps it. See docs/playing.md."""
+"""This module holds a person's game, and the file that keeps it. See docs/output.md."""
 
 import json
 import os

@@ -1,5 +1,5 @@
 """This package holds the value network, which gives a position's chance of winning.
 
 `features/` describes a position, `model.py` has the layers, `afterstates.py` chooses with them,
-`weights.py` stores them and `training/` improves them. See docs/strong-play.md.
+`weights.py` stores them and `training/` improves them. See docs/method.md.
 """

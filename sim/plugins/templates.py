@@ -110,7 +110,7 @@ def door(view: View, key: int, params: Params) -> float:
 
 EXPANSION_POLICY = '''\
 def {slot}(view: View, choice: int, params: Params) -> float:
-    """Score each choice; `onirim docs expansions` says what they are.
+    """Score each choice; `onirim docs policies` says what they are.
 
     It {where}.
     view.decision tells: {decisions}.

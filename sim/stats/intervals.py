@@ -1,4 +1,4 @@
-"""This module gives confidence intervals for rates and means. See docs/statistics.md."""
+"""This module gives confidence intervals for rates and means. See docs/method.md."""
 
 import math
 from collections.abc import Sequence

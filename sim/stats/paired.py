@@ -1,4 +1,4 @@
-"""This module compares players who played the same games. See docs/statistics.md."""
+"""This module compares players who played the same games. See docs/method.md."""
 
 import math
 from collections.abc import Sequence

@@ -1,7 +1,6 @@
 """`advise`: the notation, impossible positions, and the ranking against an exact solver."""
 
 import math
-import re
 from collections import Counter
 
 import pytest
@@ -17,7 +16,7 @@ from tests.game.test_exact import DECKS, ONE_COLOUR, errors_above, optimal, posi
 from tests.oracle import first_fit
 from tests.support.command import onirim, refusal
 from tests.support.exact import Solver
-from tests.support.plugins import DOCS, plugin
+from tests.support.plugins import plugin
 from tests.support.scenario import cards, player, public
 
 KINDS = ("action", "prophecy", "nightmare", "door")
@@ -283,14 +282,3 @@ def test_a_policy_that_fails_in_a_roll_out_is_explained():
     outcome = onirim(f"advise {HAND} --strategy {mine} -n 50 --seed 1")
     assert outcome.status == 1
     assert "mine.py, line 4" in outcome.err
-
-
-@pytest.mark.slow
-def test_the_manuals_examples_run():
-    text = (DOCS / "advice.md").read_text().replace("\\\n", "")
-    commands = re.findall(r"^onirim (.*)", text, re.MULTILINE)
-    assert len(commands) > 4
-    for command in commands:
-        outcome = onirim(f"{command} -n 4" if command.startswith("advise") else command)
-        assert outcome.status == 0, outcome.err
-        assert "too few spent cards" not in outcome.err

@@ -13,7 +13,7 @@ from sim.game.box import BY_NAME, DECISIONS, EXPANSION_SLOTS
 from sim.policy import Memory
 from sim.runner.recording import play_back
 from tests.support.command import onirim, refusal
-from tests.support.plugins import DOCS, games, player, plugin, write
+from tests.support.plugins import games, player, plugin, write
 
 EVERYTHING = sim.rules("all+coop").changes()
 INCUBUS = {"incubus": "apprentice"}
@@ -164,14 +164,6 @@ def test_a_starter_for_every_slot_plays():
     assert {policies[slot].policy.name for slot in EXPANSION_SLOTS} == {"mine.py"}
     assert games("mine.py", True, 3, **EVERYTHING)
     assert games("mine.py", True, 3, **INCUBUS)
-
-
-@pytest.mark.slow
-def test_the_manuals_example_compiles_and_keeps_the_contract():
-    (example,) = re.findall(r"```python\n(.*?)```", (DOCS / "expansions.md").read_text(), re.DOTALL)
-    write("mine.py", example)
-    assert player("mine.py", towers="on").is_compiled
-    assert onirim("check mine.py --rules towers -n 10 --seed 1").status == 0
 
 
 @pytest.mark.parametrize(

@@ -155,3 +155,12 @@ def test_every_decision_of_an_expansion_is_reviewed_and_can_be_advised_on(rules)
 )
 def test_bad_input(options, cause):
     assert cause in refusal(f"replay --seed 1 {options}")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", ["basic", "tabletop"])
+def test_a_weak_players_costs_leave_no_luck_on_average(name):
+    by_game = sim.review(name, seed=2027, game=range(400)).groupby("game")
+    luck = by_game.won.first().astype(float) - by_game.best_chance.first() + by_game.cost.sum()
+    assert luck.sem() < 0.03
+    assert abs(luck.mean()) < 0.01 + 2.5 * luck.sem()

@@ -166,7 +166,7 @@ def test_strategies_lists_each_with_a_line():
 
 def test_docs_lists_the_pages_and_shows_one():
     assert "policies" in onirim("docs").out.split()
-    assert onirim("docs docs/Python.md").out.startswith("# The Python API")
+    assert onirim("docs docs/Playing.md").out.startswith("# For a player")
     assert "did you mean 'policies'" in refusal("docs polices")
 
 

@@ -16,6 +16,7 @@ from tests.support.command import fresh_process, onirim
 from tests.support.plugins import DOCS, compiled_games, games, player, plugin, throwing, write
 
 MANUAL = (DOCS / "policies.md").read_text()
+EXAMPLES = re.findall(r"```python\n(.*?)```", MANUAL.partition("## Stepping")[0], re.DOTALL)
 
 WITH_A_HELPER = """
     import helper
@@ -57,11 +58,12 @@ def test_the_example_is_short_and_plays_as_the_built_in_policy():
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("example", range(MANUAL.count("```python")))
+@pytest.mark.parametrize("example", EXAMPLES, ids=range(len(EXAMPLES)))
 def test_the_manuals_examples_compile_and_keep_the_contract(example):
-    write("mine.py", re.findall(r"```python\n(.*?)```", MANUAL, re.DOTALL)[example])
-    assert player("mine.py").is_compiled
-    assert sim.check("mine.py", games=20, seed=1).passed.all()
+    write("mine.py", example)
+    rules = {"towers": "on"} if "def tower(" in example else {}
+    assert player("mine.py", **rules).is_compiled
+    assert sim.check("mine.py", games=10, seed=1, rules=rules).passed.all()
 
 
 def test_the_manual_names_all_that_a_policy_may_use():
@@ -71,8 +73,7 @@ def test_the_manual_names_all_that_a_policy_may_use():
         for name in [*fields, *sim.policy.__all__, *expansions.__all__]
         if not name.startswith("_")
     }
-    manuals = MANUAL + (DOCS / "expansions.md").read_text() + (DOCS / "search.md").read_text()
-    assert {name for name in names if not re.search(rf"`@?{name}\b", manuals)} == {"read_only"}
+    assert {name for name in names if not re.search(rf"`@?{name}\b", MANUAL)} == {"read_only"}
 
 
 @pytest.mark.slow

@@ -17,7 +17,7 @@ from tests.support.plugins import games
 SEED = 2027
 STANDARD_ERRORS = 3.3  # a true figure fails at one seed in a thousand
 README = (ROOT / "README.md").read_text("utf-8")
-STRONG_PLAY = (ROOT / "docs" / "strong-play.md").read_text("utf-8")
+METHOD = (ROOT / "docs" / "method.md").read_text("utf-8")
 LADDER = {
     name: (float(rate) / 100, int(count.replace(",", "")))
     for name, rate, count in re.findall(
@@ -68,7 +68,7 @@ def test_master_beats_learned_on_the_same_games():
 @SLOW
 @pytest.mark.parametrize("rules", ["all", *sorted(set(MODULES) - {"incubus"})])
 def test_expert_and_learned_win_as_often_as_published_with_each_module(rules):
-    row = re.search(rf"^\| `{rules}` \|.*", STRONG_PLAY, re.M)[0]
+    row = re.search(rf"^\| `{rules}` \|.*", METHOD, re.M)[0]
     cells = re.findall(r"([\d.]+)% \(([\d.]+)% to ([\d.]+)%\)", row)
     for name, cell, count in zip(("expert", "learned"), cells, (2000, 500), strict=True):
         rate, low, high = (float(text) / 100 for text in cell)

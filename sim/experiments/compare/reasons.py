@@ -1,4 +1,4 @@
-"""This module splits a difference in win rate by slot and situation. See docs/statistics.md."""
+"""This module splits a difference in win rate by slot and situation. See docs/method.md."""
 
 import math
 from collections import defaultdict
