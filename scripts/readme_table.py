@@ -23,8 +23,9 @@ def table() -> str:
         f"| {row.games:,} | {about[row.strategy]} |"
         for row in pd.concat([report.summary, master.summary.head(1)]).itertuples()
     ]
-    rows = report.difficulty[report.difficulty.preset.isin(["coop", *EXPANSIONS, "all"])]
+    rows = report.difficulty[report.difficulty.preset.isin(["coop", *EXPANSIONS])]
     margin = 50 * (rows.win_rate_high - rows.win_rate_low).max()
+    (whole,) = report.difficulty.query("preset == 'all'").itertuples()
     return "\n".join(
         [
             "| Strategy | Wins | 95% interval | Games | How it plays |\n|---|--:|--:|--:|---|",
@@ -33,6 +34,8 @@ def table() -> str:
             f"games (95% intervals within ±{margin:.1f} points):\n",
             f"| {' | '.join(rows.preset)} |\n|{'--:|' * len(rows)}",
             f"| {' | '.join(map(share, text.rows_of(rows)))} |",
+            f"\nWith all seven expansions at once, `{whole.strategy}` wins {share(whole)} "
+            f"({whole.win_rate_low:.1%} to {whole.win_rate_high:.1%}) of {whole.games:,} games.",
         ]
     )
 

@@ -43,13 +43,13 @@ SUNS_AND_MOONS = SUNS | MOONS
 ByColour = tuple[int, int, int, int]
 
 
-class Card(Parameters):
+class TableCard(Parameters):
     """This parameter leaves a rule off the card, to measure what that rule is worth."""
 
     without: int = parameter(0, 0, 20, "The number of a rule to leave out", tunable=False)
 
 
-def action(view: View, moves: int, card: Card) -> int:
+def action(view: View, moves: int, card: TableCard) -> int:
     """Return the play or discard that the card picks from a set of them."""
     hand, needed, needs, spares = view.held, view.needed, doors_needed(view), spare_cards(view)
     run, has_spare = view.continuing & needed, at_least(spares, 1)
@@ -71,7 +71,7 @@ def action(view: View, moves: int, card: Card) -> int:
     return first(rule(10, card, moves, discarding(most(fewest(cheap, needs), spares))))
 
 
-def penalty(view: View, choices: int, card: Card) -> int:
+def penalty(view: View, choices: int, card: TableCard) -> int:
     """Return the penalty that the card picks from a set of them."""
     needed, spares, keys_left = view.needed, spare_cards(view), in_deck(view, KEY)
     well_off = at_least(spares, 2) & at_least(in_deck(view, SUN), 2)
@@ -93,13 +93,13 @@ def penalty(view: View, choices: int, card: Card) -> int:
 
 
 @picks
-def door(view: View, params: Card) -> int:
+def door(view: View, params: TableCard) -> int:
     """Opens every Door that it can."""
     return PASS if params.without == 18 else first(view.choices)
 
 
 @picks
-def prophecy(view: View, params: Card) -> int:
+def prophecy(view: View, params: TableCard) -> int:
     """Discards a Nightmare or the least useful card, and draws the most useful first."""
     cards, needed, run = view.choices, view.needed, view.continuing & view.needed
     if not view.ordering:
@@ -113,25 +113,25 @@ def prophecy(view: View, params: Card) -> int:
 
 
 @picks
-def play(view: View, params: Card) -> int:
+def play(view: View, params: TableCard) -> int:
     """Ranks plays and discards together, by rules 1 to 10."""
     move = action(view, view.choices & LOCATIONS | discarding(view.held), params)
     return move if move < DISCARDING else PASS
 
 
 @picks
-def discard(view: View, params: Card) -> int:
+def discard(view: View, params: TableCard) -> int:
     """Throws finished colours first, then Suns whose Moon it lacks."""
     return action(view, discarding(view.choices), params) - DISCARDING
 
 
 @picks
-def nightmare(view: View, params: Card) -> int:
+def nightmare(view: View, params: TableCard) -> int:
     """Pays with a Key that it can spare; a last Key it keeps."""
     return penalty(view, view.choices, params)
 
 
-def rule(number: int, card: Card, choices: int, wanted: int) -> int:
+def rule(number: int, card: TableCard, choices: int, wanted: int) -> int:
     """Return the wanted choices, or all of them if none is wanted or the rule is left out."""
     return choices & wanted * (number != card.without) or choices
 

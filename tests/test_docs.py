@@ -64,7 +64,7 @@ def test_commands(page, small_jobs, monkeypatch):
         outcome = onirim(f"{command} -n 4" if command.startswith("advise") else command)
         assert outcome.status == 0, (line, outcome.err)
         assert "too few spent cards" not in outcome.err
-        if "--card" in command.split():
+        if "--card" in command.split() and page != README:
             Path("ideas.py").write_text(blocks(page, "python")[0])
         if target:
             Path(target.strip()).write_text(outcome.out)

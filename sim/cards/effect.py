@@ -13,7 +13,7 @@ from sim.errors import quote
 from sim.game.cards import NO_CARD
 from sim.game.new_cards import BOTTOM, DECK, GAINED, HAND, MAX_CHOICES, SEEN, TOP, effects
 from sim.game.new_cards.card_set import LONGEST_LABEL, is_label, set_of
-from sim.game.new_cards.effects import MOST_KNOWN_ON_TOP, TOO_MANY_ON_TOP, Request
+from sim.game.new_cards.effects import MOST_KNOWN_ON_TOP, TOO_MANY_ON_TOP, EffectRequest
 from sim.game.state import GameOver
 from sim.policy.view import View
 
@@ -148,4 +148,4 @@ class Effect(Record):
         return _ask_for(self, effects.MOVE_ALL, 0)
 
 
-_request_of, as_effect = facade(Effect, Request)
+_request_of, as_effect = facade(Effect, EffectRequest)

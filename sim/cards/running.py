@@ -22,7 +22,7 @@ from sim.compiler.plugins.notices import (
 from sim.compiler.plugins.snapshot import Snapshot, scope_of
 from sim.errors import InputError, notices
 from sim.game.new_cards.card_set import FAILED
-from sim.game.new_cards.effects import Request
+from sim.game.new_cards.effects import EffectRequest
 from sim.plugins.chooser import LOOKAHEADS
 from sim.plugins.definition import describe_failure
 
@@ -100,7 +100,7 @@ class RunnableFunction:
 
         sys.settrace(enter)
         try:
-            self.function(as_effect(cast(Request, effect)))
+            self.function(as_effect(cast(EffectRequest, effect)))
         finally:
             sys.settrace(earlier)
 

@@ -45,6 +45,7 @@ from sim.runner.recording import RecordedGame
 
 NO_MOVE, ILLEGAL = -1, -1.0
 LEAST_MEASURED = 0.002  # a smaller cost would drown in the noise of the play-outs
+ALMOST = 1 - 1e-9  # so that a move with lucky play-outs never ties with the best
 FEWEST_DEALS, DEALS_IN_DOUBT = 32, 400
 
 
@@ -118,7 +119,7 @@ def _measure_again(rating: Rating, row: RatedDecision, move: int) -> None:
             total += view.unseen(card) * _mean_chance(rating, move, card, deals * share)
             unseen += view.unseen(card)
     mean = total / unseen if unseen else _mean_chance(rating, move, NO_CARD, 2 * deals)
-    row.chances[move] = min(mean, best)
+    row.chances[move] = min(mean, best * ALMOST)
 
 
 @compiled

@@ -42,6 +42,10 @@ MAX_WEIGHT = 1e6  # so that no product of the three layers overflows a 32-bit fl
 MAX_SECOND_SUM = 128
 LARGEST_SUM = LARGEST / FIRST_SCALE
 FIRST_NOISE = 0.08
+# A file has the first layer in these steps, as two signed digits of base 256. The upper digit is
+# nearly always 0, so it takes no room once compressed.
+STEP = 1 / 128
+PLACES = np.array([256 * STEP, STEP])
 
 
 @dataclass(frozen=True, eq=False)
@@ -132,10 +136,10 @@ class Weights:
         return replace(self, vectors=aligned_copy(self.vectors), **changes)
 
     def as_stored(self) -> "Weights":
-        """Return a copy that plays the same games, without the digits that its file would drop."""
+        """Return a copy whose first layer is rounded, which halves the size of its file."""
         copy = self.copy()
         if copy.fits_integers:
-            copy.first_layer[:] = _rounded(self.first_layer, FIRST_SCALE) / FIRST_SCALE
+            copy.first_layer[:] = _rounded(self.first_layer, round(1 / STEP)) * STEP
         return copy
 
     def network(self, expanded: bool) -> Network:
@@ -162,13 +166,24 @@ class Weights:
         """Return the content of its file, which leaves out the blocks that are all 0."""
         about = {"format_version": FORMAT_VERSION, "units": self.units}
         facts = about | {"rules": self.rules.to_json(), "mixture": self.mixture} | self.history
-        arrays: dict[str, Any] = self._stored_arrays()
+        arrays: dict[str, Any] = {name: _packed(one) for name, one in self._stored_arrays().items()}
         np.savez_compressed(file := io.BytesIO(), about=json.dumps(facts), **arrays)
         return file.getvalue()
 
 
 def _rounded(weights: Lanes, scale: int) -> Shorts:
     return np.clip(np.rint(weights * scale), -LARGEST, LARGEST).astype(np.int16)
+
+
+def _packed(array: Lanes) -> NDArray[Any]:
+    """Return the two digits of each number if they give it exactly, or else the array itself."""
+    upper, lower = np.divmod(_rounded(array, round(1 / STEP)).astype(int) + 128, 256)
+    digits = np.array([upper, lower - 128]).astype(np.int8)
+    return digits if (_unpacked(digits) == array).all() else array
+
+
+def _unpacked(stored: NDArray[Any]) -> NDArray[Any]:
+    return np.tensordot(PLACES, stored, 1) if stored.dtype == np.int8 else stored
 
 
 def untrained(rules: Rules, units: int, seed: int) -> Weights:
@@ -238,7 +253,7 @@ def _from_arrays(about: dict[str, Any], arrays: dict[str, NDArray[Any]]) -> Weig
             f"it has the block {quote(name)}, which is unknown here; upgrade onirim-sim"
         )
     for name, place in places.items():
-        stored = arrays.get(name, place if name in SHAPES else np.empty(0))
+        stored = _unpacked(arrays.get(name, place if name in SHAPES else np.empty(0)))
         if (
             stored.shape != place.shape
             or stored.dtype.kind not in "fiu"

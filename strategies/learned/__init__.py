@@ -3,10 +3,8 @@
 from sim.policy import BASE_SLOTS, EXPANSION_SLOTS, Network, Search, View, picks, policy
 
 # The first that was trained for the rules plays.
-WEIGHTS = tuple(
-    f"{name}.npz"
-    for name in ("base", "solo", "coop", "towers", "premonitions", "dreamcatchers", "box")
-)
+NAMES = "base solo coop towers premonitions dreamcatchers box"
+WEIGHTS = tuple(f"{name}.npz" for name in NAMES.split())
 KNOWS_EXPANSIONS = True
 
 

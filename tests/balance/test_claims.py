@@ -97,7 +97,9 @@ def test_every_difference_is_that_of_the_two_win_rates(made, name):
         assert rate == row.base_win_rate
     checked = 0
     for table, rows in tables.items():
-        if table in OF_GROUPS or not {"win_rate", "difference"} <= set(rows):
+        if table == "cards":
+            assert list(rows.difference) == pytest.approx(rows.win_rate - rows.win_rate_without)
+        if table in (*OF_GROUPS, "cards") or not {"win_rate", "difference"} <= set(rows):
             continue
         for row in rows_of(rows.dropna(subset="difference")):
             games, rate = found[reference(table, row, rows, rules)]
@@ -153,7 +155,7 @@ class PageTables(HTMLParser):
 
     def handle_starttag(self, tag, attrs):
         if tag == "article":
-            self.rows = self.tables[dict(attrs)["id"]] = []
+            self.rows = self.tables[dict(attrs).get("id")] = []
         elif tag == "tr":
             self.rows.append([])
         elif tag in ("td", "th"):
@@ -199,7 +201,7 @@ def test_the_pages_tables_add_up_as_shown_and_their_rows_differ(made, name):
         assert len(set(labels)) == len(labels), exhibit
         if all(re.fullmatch(r"\d+%?( \(as is\))?", one) for one in labels):
             assert labels == sorted(labels, key=number), exhibit
-        for rate, change, others in shown_changes(header, rows):
+        for rate, change, others in shown_changes(header, rows) if exhibit != "cards" else ():
             rates = {number(one) for one in others if one != "–"}
             assert round(number(rate) - number(change), 2) in rates, (exhibit, rate, change)
             checked += 1

@@ -154,8 +154,7 @@ def test_only_a_slow_subject_or_slow_rules_get_fewer_games():
 
 def test_one_network_plays_a_pair_and_its_halves(basic):
     box = f"learned:weights={ROOT / 'strategies/learned/box.npz'}"
-    # That network is the usual one for the Book, so the difficulty ladder has more games of it.
-    runs = alone(box, 20, towers="on"), alone(box, 40, book="on"), alone(box, 20)
+    runs = alone(box, 20, towers="on"), alone(box, 20, book="on"), alone(box, 20)
     towers, book, base = ((run.won.sum() + 0.5) / ((1 - run.won).sum() + 0.5) for run in runs)
     expected = row(basic.expansion_pairs, first="towers", second="book").expected_win_rate
     assert expected / (1 - expected) == pytest.approx(towers * book / base)
@@ -163,7 +162,8 @@ def test_one_network_plays_a_pair_and_its_halves(basic):
 
 def test_the_difficulty_ladder_equals_runs_made_alone(basic):
     assert set(basic.difficulty.preset) == set(PRESETS)
-    assert basic.difficulty.win_rate.is_monotonic_decreasing
+    assert basic.difficulty.groupby("strategy").win_rate.is_monotonic_decreasing.all()
+    assert list(basic.difficulty.query("strategy == 'master'").preset) == ["all"]
     found = row(basic.difficulty, preset="book-hard")
     won, base = alone("learned", 40, book="hard").won.mean(), alone("learned").won.mean()
     assert (found.win_rate, found.difference) == pytest.approx((won, won - base))
@@ -200,7 +200,7 @@ def test_a_report_on_every_expansion(monkeypatch):
     monkeypatch.setattr(job, "QUICK_GRID_POLICIES", 0)  # each would be compiled again
     result = report(games=20, quick=True, rules="all")
     assert not {"difficulty", "expansion_pairs"} & set(result.tables)
-    assert set(result.sensitivity_by_skill.strategy) == {"basic", "learned"}
+    assert set(result.sensitivity_by_skill.strategy) == {"basic", "master"}
     assert {"tower", "spell", "catcher"} < set(result.slots.slot)
     assert result.near_misses.games.sum() == 20 - row(result.summary, strategy="expert").wins
     text = Page(result.html()).text

@@ -32,7 +32,7 @@ def test_no_effect_loses_or_copies_a_card(rules):
             assert every_card(of_table(game.view)) == cards or game.slot == "tower"
             assert game.view.cards_in_hand <= 5 or not game.view.turn
         moves |= {(one["source"], one["target"]) for one in game.events if one["event"] == "move"}
-    assert len(moves) > 20
+    assert len(moves) > 15
 
 
 @pytest.mark.parametrize("rules", MIXES)

@@ -9,7 +9,7 @@ from scipy.stats import chisquare
 
 import sim
 from sim.compiler import each
-from sim.game.box import DECISIONS, PRESETS, Table
+from sim.game.box import ASKS_WHAT_SHOWED, DECISIONS, PRESETS, Table
 from sim.game.cards import NO_CARD, name
 from sim.game.driver import new_driver
 from sim.game.events import DRAW, entries_of, new_log
@@ -81,7 +81,7 @@ def test_the_games_above_reach_every_decision():
         for game in range(4)
         for one in record(player(strategy, rules), 1, game).decisions
     }
-    assert met == set(range(len(DECISIONS))) - {GOAL_REOPENED}
+    assert met == set(range(len(DECISIONS))) - {GOAL_REOPENED, *each(ASKS_WHAT_SHOWED)}
 
 
 def true_table(stopped, rules):

@@ -120,7 +120,9 @@ def test_each_slot_can_be_taken_over():
         return score
 
     for slot in EXPANSION_SLOTS:
-        rules = INCUBUS if slot == "incubus" else EVERYTHING
+        rules = {"incubus": INCUBUS, "new_card": sim.rules("promos").changes()}.get(
+            slot, EVERYTHING
+        )
         games(sim.strategy("expert", **{slot: recorder(slot)}), True, 5, **rules)
     assert asked == {(slot, slot) for slot in EXPANSION_SLOTS}
 

@@ -64,7 +64,7 @@ def test_any_card_that_is_offered_can_show_and_the_game_is_reviewed(rules):
         set(),
         sim.rules(rules, happy_dreams=12, nightmares=12),
     )
-    for number in range(4):
+    for number in range(10):
         saved, cards = SavedGame([sim.Game._at_real_table(its_rules)]), None
         while not (game := saved.game).over:
             asked.add(DECISIONS[game.view.decision].name)
@@ -189,11 +189,15 @@ def saved_with_habit(number, habit):
     return times
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("habit", "words"),
     [
         (lambda move: str(move).startswith("pay") and is_in(move.choice, KEYS), "pays with a Key"),
-        (lambda move: re.match(r"discard \w+ key", str(move)), "discards a Key"),
+        (
+            lambda move: re.match(r"discard \w+ key", str(move)) and not len(move.view.seen),
+            "discards a Key",
+        ),
     ],
 )
 def test_a_planted_habit_comes_first(habit, words):

@@ -40,7 +40,7 @@ def test_each_action_is_judged_once_whether_it_plays_or_discards(strategy):
     assert all(row.choice == made[row.game, row.turn] for row in actions.itertuples())
 
 
-def test_chances_are_the_networks_and_a_pass_is_worth_its_best_discard():
+def test_the_best_chance_is_the_networks_and_a_pass_is_worth_its_best_discard():
     weights = sim.strategy("learned").networks[0]
     network = weights.network(False)
     first = record(player("random", sim.Rules()), 1, 0).decisions[0].view
@@ -51,7 +51,7 @@ def test_chances_are_the_networks_and_a_pass_is_worth_its_best_discard():
     chances = [network.win_chance(later) for later in laters]
     row = sim.review("random", seed=1).iloc[0]
     assert row.best_chance == pytest.approx(max(chances))
-    assert any(row.win_chance == pytest.approx(chance) for chance in chances)
+    assert row.win_chance <= row.best_chance
     assert row.cost == pytest.approx(row.best_chance - row.win_chance)
 
 

@@ -194,6 +194,7 @@ def test_a_users_file_is_never_replaced(name):
 def test_replay_tables_have_a_column_for_every_field():
     events = onirim("replay random --rules all+coop --seed 1 --game 0..20 --json").events
     events += onirim("replay random --rules incubus-apprentice --seed 1 --game 0..20 --json").events
+    events += onirim("replay random --rules promos --seed 1 --game 0..20 --json").events
     events.append(sim.replay(FIXTURES / "saved-game-1.json").iloc[0].dropna().to_dict())
     assert {field for event in events for field in event} == set(sim.replay("basic", seed=1))
     parted, same = (sim.diverge("basic", other, seed=1) for other in ("random", "basic"))

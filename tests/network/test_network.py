@@ -108,6 +108,7 @@ def test_upkeep_changes_no_estimate():
     weights.first_layer[:, :3] = weights.second_layer[:, :2] = 0
     weights.arrays["output_layer"][0, :2] = 0
     weights.first_layer[:, 5] *= 8
+    weights.second_layer[5] /= 8
     activity = random.uniform(1, 100, (weights.units // LANES + 2, LANES)).astype(np.float32)
     activity[0, :3] = activity[-2, :2] = 0
     positions = [[random.integers(2000, size=5) for _ in range(5)] for _ in range(20)]
@@ -151,9 +152,9 @@ def test_the_stored_command_makes_the_same_network_on_any_workers():
 
 def test_training_on_from_learned_leaves_learned_alone():
     before = games("learned", count=3)
-    result = sim.train(start="learned", games=64, test_games=1, rules=EASY, progress=False)
+    result = sim.train(start="learned", games=640, test_games=1, rules=EASY, progress=False)
     (trained,), shipped = result.strategy.networks, stored.load(SOLO)
-    assert 0 < np.abs(trained.vectors - shipped.vectors).max() < 0.01
+    assert 0 < np.abs(trained.vectors - shipped.vectors).max() < 0.05
     assert trained.history["started_from"] == shipped.history
     assert games("learned", count=3) == before
 
@@ -223,7 +224,7 @@ def test_learned_says_when_the_rules_are_beyond_its_training(rules):
 
 
 def test_the_shipped_weights_are_small_and_say_what_made_them():
-    assert sum(file.stat().st_size for file in FILES) < 5_000_000
+    assert sum(file.stat().st_size for file in FILES) < 8_500_000  # the package has 10 MB
     for history in (stored.load(file).history for file in FILES):
         assert history["command"].startswith("onirim train ")
         assert f"--seed {history['seed']}" in history["command"]

@@ -4,6 +4,7 @@ import base64
 
 import pandas as pd
 
+import sim
 from sim.output import charts, pages
 from sim.output.pages import Exhibit, Section, Verdict
 
@@ -35,7 +36,9 @@ def test_a_page_holds_its_plots_and_escapes_its_text():
 
     exhibit = Exhibit("rates", Verdict('"><b>x</b> wins'), "<b>About</b>", ROWS, COLUMNS, draw)
     images = {name: plot().png() for name, plot in pages.plots([exhibit]).items()}
-    html = pages.render("<b>Title</b>", "<b>Seed</b>", [Section("<b>Rates</b>", [exhibit])], images)
+    manifest = sim.run("basic", games=1).manifest
+    sections = [Section("<b>Rates</b>", [exhibit])]
+    html = pages.render("<b>Title</b>", "<b>Seed</b>", manifest, sections, images)
     assert html.startswith("<!DOCTYPE html>")
     assert "<b>" not in html
     assert all(f"&lt;b&gt;{word}&lt;/b&gt;" in html for word in ("Title", "Rates", "About", "x"))

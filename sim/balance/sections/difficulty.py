@@ -87,6 +87,8 @@ def _preset_name(row: Any) -> str:
 
 def _presets(best: pd.DataFrame, rows: pd.DataFrame) -> Exhibit:
     """Show each preset's win rate at each level. The verdict is on the best player's rows."""
+    rates = best.set_index("preset").win_rate
+    rows = rows.sort_values("preset", key=lambda names: -names.map(rates), kind="stable")
     alone = best[best.preset.isin(EXPANSIONS)].sort_values("win_rate", kind="stable")
     hardest, *others = rows_of(alone)
     verdict = Verdict(f"No one expansion is clearly the hardest for {levels.who(hardest)}")

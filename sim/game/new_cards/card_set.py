@@ -16,7 +16,7 @@ from sim.game.cards import NEW_CARDS, NO_NEW_WORDS, NewWords, bit, new_words
 from sim.game.modules import Kind
 from sim.game.new_cards import CHOOSE, MAX_LABELS, CardCode
 from sim.game.new_cards.card import Card, CardFunction, missing_code
-from sim.game.new_cards.effects import Request, carry_out
+from sim.game.new_cards.effects import EffectRequest, carry_out
 
 Value = TypeVar("Value")
 
@@ -48,8 +48,8 @@ class CardSet:
         self._functions: dict[int, CardFunction] = {
             number: card.function for number, card in self.cards.items() if card.function
         }
-        self._in_python = callback(self._run_in_python, Request, Request)
-        self._on_failure = callback(self._give_up, Request, Request)
+        self._in_python = callback(self._run_in_python, EffectRequest, EffectRequest)
+        self._on_failure = callback(self._give_up, EffectRequest, EffectRequest)
         code: Any = CardCode.new()
         self.code, code.on_failure = code, self._on_failure
         code.carry_out = program("the effects of new cards", carry_out, True, is_slow=True)
@@ -72,7 +72,7 @@ class CardSet:
                 self.labels.append(text)
                 self.code.label_count = len(self.labels)
 
-    def _run_in_python(self, request: Request, _: Request) -> int:
+    def _run_in_python(self, request: EffectRequest, _: EffectRequest) -> int:
         if _trouble.error or _trouble.notice:  # all that is played now is thrown away
             return FAILED
         number, turn = request.view.acting, request.view.turn
@@ -90,7 +90,7 @@ class CardSet:
                 _trouble.error.__cause__ = error
         return FAILED * bool(_trouble.error)
 
-    def _give_up(self, request: Request, _: Request) -> int:
+    def _give_up(self, request: EffectRequest, _: EffectRequest) -> int:
         """Have a card whose compiled code has failed run as plain Python from now on."""
         if not (_trouble.error or _trouble.notice):
             self.code.entries[request.view.acting].code = self._in_python

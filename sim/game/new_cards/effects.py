@@ -40,7 +40,7 @@ PLACE_COUNT = len(PLACES)
 GONE_FOR_GOOD = DOORS | bit(LOST_DREAM)  # once discarded, since that has lost the game
 
 
-class Request(Record):
+class EffectRequest(Record):
     """This is what lies behind a card's `effect`: its view, and the effect that it asks for."""
 
     view: Table
@@ -56,7 +56,7 @@ class Request(Record):
 
 
 @compiled
-def carry_out(request: Request) -> None:
+def carry_out(request: EffectRequest) -> None:
     """Carry out one effect, and bring the card's view up to date."""
     try:
         request.result = _effect(request.game, request)
@@ -66,7 +66,7 @@ def carry_out(request: Request) -> None:
 
 
 @compiled
-def _effect(game: LiveGame, request: Request) -> int:
+def _effect(game: LiveGame, request: EffectRequest) -> int:
     table, kind = game.table, request.kind
     table._effects, table._steps = table._effects + 1, min(table._steps + 1, 100)
     if kind == OFFER:
@@ -100,7 +100,7 @@ def _pay_penalty(game: LiveGame) -> None:
 
 
 @inlined
-def _offer(game: LiveGame, request: Request) -> int:
+def _offer(game: LiveGame, request: EffectRequest) -> int:
     table = game.table
     for place in range(MAX_CHOICES):
         table._labels[place] = request.view._labels[place] * (place < request.count)
@@ -183,7 +183,7 @@ def cards_seen(table: Table) -> int:
 
 
 @compiled
-def _move(game: LiveGame, request: Request, is_repeated: bool) -> int:
+def _move(game: LiveGame, request: EffectRequest, is_repeated: bool) -> int:
     """Move one card and return it, or NO_CARD; or move all that can be, and return how many."""
     table, source, target, moved = game.table, request.source, request.target, 0
     table.moving_from, table.moving_to = source, target
@@ -209,7 +209,7 @@ def _move(game: LiveGame, request: Request, is_repeated: bool) -> int:
 
 
 @inlined
-def _pick(game: LiveGame, request: Request, is_any_order: bool) -> int:
+def _pick(game: LiveGame, request: EffectRequest, is_any_order: bool) -> int:
     """Return the next card to move, or NO_CARD."""
     table, allowed = game.table, request.among
     if request.target == HAND:

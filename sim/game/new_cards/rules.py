@@ -7,11 +7,11 @@ from sim.game.cards import EVERY_NEW_CARD, NO_CARD, is_in, name
 from sim.game.moments import Parts
 from sim.game.new_cards import ACTED, MODULE, MOVE_CARD, PLACES, SLOT
 from sim.game.new_cards.card_set import set_of
-from sim.game.new_cards.effects import Request
+from sim.game.new_cards.effects import EffectRequest
 from sim.game.outcome import POLICY_FAILED
 from sim.game.state import GameOver, LiveGame, end, log_event
 
-new_request = temporary(Request)
+new_request = temporary(EffectRequest)
 
 
 @MODULE.at(moments.resolve_dream)
