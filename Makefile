@@ -41,25 +41,37 @@ results: $(VENV)/.installed
 	rm -r results/next
 	$(BIN)/python scripts/readme_table.py
 
-# Every shipped network is trained from nothing, which takes some hours. If it is stopped, the same
-# command goes on from the last checkpoint.
+# Every shipped network is remade, which takes some hours. If it is stopped, the same command goes on
+# from the last checkpoint. Those of the box start from release 1.1.0, which git has.
 TRAINING = results/networks
-from = --start learned:weights=$(1)/weights.npz
+RELEASE = 868e7d3
+from = --start learned:weights=$(1)
+house = --mix house --rules $(1)
 OPTIONS_solo = -n 4M --mix solo --seed 1
-OPTIONS_box = -n 1600k --mix box --seed 2 --test-games 1k
-OPTIONS_base = -n 1500k $(call from,solo) --seed 3
-OPTIONS_all = -n 600k $(call from,box) --mix house --rules all --seed 4 --test-games 2k
-OPTIONS_promos = -n 500k $(call from,solo) --mix house --rules promos --seed 5 --test-games 4k
-MODULES = coop towers premonitions dreamcatchers book
+OPTIONS_base = -n 1500k $(call from,solo/weights.npz) --seed 3
+OPTIONS_promos = -n 500k $(call from,solo/weights.npz) $(call house,promos) --seed 5
+OPTIONS_mixed = -n 1600k --mix box --seed 2 --test-games 1k
+OPTIONS_all = -n 352k $(call from,mixed/weights.npz) $(call house,all) --seed 4 --test-games 1k
+OPTIONS_book = -n 192k $(call from,1.1.0/box.npz) $(call house,book) --seed 6
+MODULES = coop towers
 $(foreach name,$(MODULES),$(eval OPTIONS_$(name) = \
-	-n 400k $(call from,box) --mix house --rules $(name) --seed 6 --test-games 4k))
-NETWORKS = solo box base promos all $(MODULES)
+	-n 576k $(call from,1.1.0/$(name).npz) $(call house,$(name)) --seed 6))
+TRAINED = solo base promos all book $(MODULES)
+KEPT = box premonitions dreamcatchers
 
-networks: $(NETWORKS:%=$(TRAINING)/%/weights.npz)
-	for name in $(NETWORKS); do cp $(TRAINING)/$$name/weights.npz strategies/learned/$$name.npz; done
+networks: $(TRAINED:%=$(TRAINING)/%/weights.npz) $(KEPT:%=$(TRAINING)/1.1.0/%.npz)
+	for name in $(TRAINED); do cp $(TRAINING)/$$name/weights.npz strategies/learned/$$name.npz; done
+	cp $(KEPT:%=$(TRAINING)/1.1.0/%.npz) strategies/learned
 
-$(patsubst %,$(TRAINING)/%/weights.npz,base promos): $(TRAINING)/solo/weights.npz
-$(patsubst %,$(TRAINING)/%/weights.npz,all $(MODULES)): $(TRAINING)/box/weights.npz
+$(TRAINING)/base/weights.npz $(TRAINING)/promos/weights.npz: $(TRAINING)/solo/weights.npz
+$(TRAINING)/all/weights.npz: $(TRAINING)/mixed/weights.npz
+$(TRAINING)/book/weights.npz: $(TRAINING)/1.1.0/box.npz
+$(MODULES:%=$(TRAINING)/%/weights.npz): $(TRAINING)/%/weights.npz: $(TRAINING)/1.1.0/%.npz
+
+$(TRAINING)/1.1.0/%.npz:
+	mkdir -p $(@D)
+	git show $(RELEASE):strategies/learned/$*.npz > $@.part
+	mv $@.part $@
 
 $(TRAINING)/%/weights.npz: | $(VENV)/.installed
 	mkdir -p $(TRAINING)

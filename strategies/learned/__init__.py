@@ -3,7 +3,7 @@
 from sim.policy import BASE_SLOTS, EXPANSION_SLOTS, Network, Search, View, picks, policy
 
 # The first that was trained for the rules plays.
-NAMES = "base solo coop towers premonitions dreamcatchers box"
+NAMES = "base solo promos coop towers premonitions dreamcatchers book all box"
 WEIGHTS = tuple(f"{name}.npz" for name in NAMES.split())
 KNOWS_EXPANSIONS = True
 

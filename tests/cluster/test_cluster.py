@@ -21,6 +21,7 @@ from sim.cluster.executor import TASKS_FOR_A_THREAD, Cluster
 from sim.cluster.placement import KEEP_DYING, MOST_DEATHS
 from sim.network.weights import untrained
 from sim.runner.chunk import Cell
+from tests.cards.samples import written
 from tests.support.command import csvs, fresh_process, onirim, refusal
 from tests.support.dask_processes import LOOPBACK, Processes, in_this_process
 from tests.support.mishaps import (
@@ -225,6 +226,15 @@ def test_a_plug_in_travels_with_its_helper_and_weights(dask, caplog):
         serialisation.pack([Cell(strategy, sim.Rules())], interpret=True)
     )
     assert player.strategy.policies["discard"].networks[0].vectors.ctypes.data % 64 == 0
+
+
+def test_cards_travel_with_their_code(dask, caplog):
+    rules = sim.rules(cards=written())
+    Path("cards.py").unlink()
+    for out, scheduler in {"near": None, "far": dask.client}.items():
+        sim.run("basic", rules=rules, games=200, seed=1, out=out, scheduler=scheduler)
+    assert csvs("far") == csvs("near")
+    assert "plain Python" not in caplog.text
 
 
 def test_an_edit_between_two_jobs_counts(dask, monkeypatch, tmp_path):

@@ -10,6 +10,7 @@ from sim.coach.replay import story
 from sim.experiments.compare import grid
 from sim.game.base import OPEN_DOOR
 from sim.game.box import BY_NAME, DECISIONS, EXPANSION_SLOTS
+from sim.game.new_cards import CHOOSE
 from sim.policy import Memory
 from sim.runner.recording import play_back
 from tests.support.command import onirim, refusal
@@ -45,7 +46,7 @@ def test_a_replay_tells_every_choice():
         for event in events:
             if event["event"] == "choice" and BY_NAME[event["decision"]].is_listed:
                 assert event["choice"] in told
-    for decision in DECISIONS[OPEN_DOOR + 1 :]:
+    for decision in DECISIONS[OPEN_DOOR + 1 : CHOOSE]:  # the later ones have events of their own
         for word in decision.words or ["red sun"]:
             assert decision.sentences.get(word, decision.sentence)
 

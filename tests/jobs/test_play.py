@@ -226,7 +226,7 @@ def test_several_games_give_totals(typing):
     assert totals["skill"] == pytest.approx((reviews[0]["skill"] + reviews[1]["skill"]) / 2)
     for table in (sim.review, sim.replay):
         assert table(["game-1.json", "game-2.json"]).file.nunique() == 2
-    assert "The usual mistakes" in onirim("replay game-1.json game-2.json --review").out
+    assert "habits" in onirim("replay game-1.json game-2.json --review").out
 
 
 def test_totals_count_a_game_once_however_often_it_is_named():

@@ -154,7 +154,8 @@ def test_training_on_from_learned_leaves_learned_alone():
     before = games("learned", count=3)
     result = sim.train(start="learned", games=640, test_games=1, rules=EASY, progress=False)
     (trained,), shipped = result.strategy.networks, stored.load(SOLO)
-    assert 0 < np.abs(trained.vectors - shipped.vectors).max() < 0.05
+    later, earlier = (one.arrays["output_layer"] for one in (trained, shipped))
+    assert 0 < np.abs(later - earlier).max() < 0.01  # the first layer's units are sorted anew
     assert trained.history["started_from"] == shipped.history
     assert games("learned", count=3) == before
 
@@ -186,7 +187,7 @@ def test_training_on_begins_with_sense_in_counts_that_the_start_never_saw(rules,
 
 @pytest.mark.slow
 def test_a_clearly_weaker_network_is_not_handed_back(monkeypatch):
-    monkeypatch.setattr(training, "ONWARD_RATE", 30)
+    monkeypatch.setattr(training, "ONWARD_RATE", 3000)
     options = {"rules": {"nightmares": 12}, "seed": 1, "progress": False}
     result = sim.train(start="learned", games=128, test_games=200, out="mine", **options)
     start = sim.run("learned", games=200, **options).summary
@@ -283,12 +284,12 @@ class Trap:
 
 DAMAGE = {
     "cut short": (lambda: Path("other.npz").write_bytes(SHIPPED.read_bytes()[:9000]), "zip"),
-    "a row missing": (lambda: rewritten(lambda old: {"hand": old["hand"][1:]}), "damaged"),
+    "a row missing": (lambda: rewritten(lambda old: {"hand": old["hand"][:, 1:]}), "damaged"),
     "a layer missing": (lambda: rewritten(lambda old: {"second_layer": None}), "damaged"),
     "not numbers": (lambda: rewritten(lambda old: {"run": old["run"] * np.nan}), "damaged"),
     "no units": (lambda: rewritten(units=0), "it has 0 units"),
     "too large": (
-        lambda: rewritten(lambda old: {"run": old["run"] + np.float64(1e300)}),
+        lambda: rewritten(lambda old: {"run": old["run"][0] + np.float64(1e300)}),
         "the limit",
     ),
     "a newer block": (lambda: rewritten(lambda old: {"novelty": old["run"]}), "'novelty'"),
@@ -336,7 +337,8 @@ def test_an_overconfident_network_still_takes_its_wins():
 
 
 @pytest.mark.slow
-def test_a_network_that_lacks_a_block_plays_and_training_adds_the_block():
+def test_a_network_that_lacks_a_block_plays_and_training_adds_the_block(monkeypatch):
+    monkeypatch.setattr(training, "ONWARD_RATE", 0.005)  # to move a stored weight in few games
     rewritten(lambda old: {"keys_left": None})
     lacking = "learned:weights=other.npz"
     assert 0.8 < sim.run(lacking, games=300, seed=1).summary.win_rate[0] < 0.99

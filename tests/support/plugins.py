@@ -3,6 +3,8 @@
 from pathlib import Path
 from textwrap import dedent
 
+from numpy.lib.recfunctions import repack_fields
+
 import sim
 from sim.policy import symbol
 from sim.runner.player import Player
@@ -30,7 +32,8 @@ def player(strategy, interpret=False, **rules):
 
 def games(strategy, interpret=False, count=40, **rules):
     """Every measure of some seeded games, to compare with `==`."""
-    return player(strategy, interpret, **rules).play(1, range(count)).outcomes.tobytes()
+    outcomes = player(strategy, interpret, **rules).play(1, range(count)).outcomes
+    return repack_fields(outcomes).tobytes()  # padding may hold anything
 
 
 def compiled_games(strategy):
