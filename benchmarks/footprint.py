@@ -12,7 +12,7 @@ from pathlib import Path
 
 ONIRIM = str(Path(sys.executable).with_name("onirim"))
 # Jobs whose memory must not grow with their games, and a usual number of those.
-JOBS = {"run learned": 20_000, "run master": 1000, "compare basic expert --explain": 10_000}
+JOBS = {"run learned": 20_000, "run master": 300, "compare basic expert --explain": 10_000}
 JOBS |= {"train --test-games 1k": 30_000, "report --quick": 5000}
 
 

@@ -33,7 +33,7 @@ def played(strategy: str, rules: str) -> dict:
 @click.option("--rounds", default=7)
 def main(rounds: int) -> None:
     print(f"{'against base':<16}{'first-fit, turns':>18}{'learned, games':>16}")
-    for rules in ("coop", *EXPANSIONS):
+    for rules in ("coop", *EXPANSIONS, "promos"):
         engine, network = (
             statistics.median(speed(rules) / speed("base") for _ in range(rounds))
             for speed in (turns_a_second, games_a_second)

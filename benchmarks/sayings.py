@@ -34,7 +34,7 @@ SAYINGS = {
 }
 
 
-class Belief(tabletop.Card):
+class Belief(tabletop.TableCard):
     saying: int = parameter(0, 0, len(SAYINGS))
 
 

@@ -200,7 +200,8 @@ def test_a_report_on_every_expansion(monkeypatch):
     monkeypatch.setattr(job, "QUICK_GRID_POLICIES", 0)  # each would be compiled again
     result = report(games=20, quick=True, rules="all")
     assert not {"difficulty", "expansion_pairs"} & set(result.tables)
-    assert set(result.sensitivity_by_skill.strategy) == {"basic", "master"}
+    assert set(result.sensitivity_by_skill.strategy) == {"basic", "learned"}
+    assert "Near-best (master)" in result.html()
     assert {"tower", "spell", "catcher"} < set(result.slots.slot)
     assert result.near_misses.games.sum() == 20 - row(result.summary, strategy="expert").wins
     text = Page(result.html()).text

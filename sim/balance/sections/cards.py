@@ -116,7 +116,9 @@ def _name(row: Any) -> str:
 def _mark(row: Any, rows: pd.DataFrame) -> str:
     """Say whether a card is dead or dominant, if it is."""
     if row.games_watched >= study.FEWEST_GAMES and row.used < SELDOM * row.comes_up:
-        return "" if row.is_clear and row.difference > 0 else "dead"
+        # A Premonition that seldom strikes may still cost much to avoid.
+        effect = -row.difference if row.family == "Premonition" else row.difference
+        return "" if row.is_clear and effect > 0 else "dead"
     others = rows[(rows.family == row.family) & (rows.card != row.card)].difference.abs()
     is_ahead = row.is_clear and len(others) and abs(row.difference) > DOMINANT * others.max()
     return "dominant" if is_ahead else ""
@@ -172,7 +174,7 @@ def _exhibits(tables: Tables) -> Iterator[Exhibit]:
     }
     about = (
         f"Dominant, with over twice the effect of any other of its family: {named('dominant')}. "
-        f"Dead, as it is seldom used and gains nothing clear: {named('dead')}. The network plays "
+        f"Dead, as it is seldom used and achieves nothing clear: {named('dead')}. The network plays "
         "the same seeds with each card and without it, and has been trained for both. "
     )
     if rows.family.isin(("Denizen", "Premonition")).any():

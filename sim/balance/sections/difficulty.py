@@ -248,7 +248,7 @@ def _exhibits(tables: Tables) -> Iterator[Exhibit]:
 
 PRESET_STAGES = {
     LEARNED: study.StageKind("difficulty ladder", 1 / 15, slowness=1),
-    MASTER: study.StageKind("difficulty ladder, with search", 1 / 80, slowness=1),
+    MASTER: study.StageKind("difficulty ladder, with search", 1 / 320, slowness=1),
 }
 PAIR_STAGE = study.StageKind("pairs of expansions", 1 / 30, slowness=1)
 STUDIES = [
