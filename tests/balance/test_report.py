@@ -203,7 +203,8 @@ def test_a_report_on_every_expansion(monkeypatch):
     assert set(result.sensitivity_by_skill.strategy) == {"basic", "learned"}
     assert "Near-best (master)" in result.html()
     assert {"tower", "spell", "catcher"} < set(result.slots.slot)
-    assert result.near_misses.games.sum() == 20 - row(result.summary, strategy="expert").wins
+    subject = row(result.summary, strategy="expert")
+    assert result.near_misses.games.sum() == subject.games - subject.wins
     text = Page(result.html()).text
     assert "Standing of these rules: provisional" in text
     assert "It takes 13 Doors and a row of four Towers" in text
@@ -275,7 +276,7 @@ def test_the_headlines_lead_the_page_the_terminal_and_the_json(basic):
 def test_learned_as_the_subject_appears_once(monkeypatch):
     monkeypatch.setattr(job, "QUICK_GRID_POLICIES", 0)
     result = report("learned", games=5, quick=True)
-    assert list(result.summary.strategy) == list(job.RUNGS)
+    assert list(result.summary.strategy) == [one for one in job.RUNGS if one != "master"]
     assert set(result.sensitivity.strategy) == {"learned"}
 
 

@@ -312,7 +312,7 @@ def test_a_bad_weights_file_is_refused(kind):
 
 @pytest.mark.parametrize(
     ("first", "lift", "second", "last"),
-    [(64, 0, 1 / 64, 1), (1, 0, 64, 1 / 64), (1, 12, 1, 1)],
+    [(64, 0, 1 / 64, 1), (1, 0, 64, 1 / 64), (1, 12, 1, 1 / 16)],
     ids=["first layer", "second layer", "sum over the colours"],
 )
 def test_weights_beyond_16_bits_rate_positions_rightly(first, lift, second, last):
@@ -348,9 +348,10 @@ def test_a_network_that_lacks_a_block_plays_and_training_adds_the_block(monkeypa
 
 # Games won of the first 2,000 of seed 1, by the release that could last write each file.
 RELEASED_WINS = {FIXTURES / "weights-1.npz": 1875, FIXTURES / "weights-2.npz": 1200}
+RELEASED_WINS[FIXTURES / "weights-3.npz"] = 1641
 
 
-@pytest.mark.parametrize("file", RELEASED_WINS, ids=["format 1", "format 2"])
+@pytest.mark.parametrize("file", RELEASED_WINS, ids=["format 1", "format 2", "format 3"])
 def test_released_weights_play_as_strongly_as_they_did(file):
     rules = stored.load(file).rules
     wins = sim.run(f"learned:weights={file}", games=2000, seed=1, rules=rules).summary.wins[0]

@@ -174,7 +174,7 @@ def _exhibits(tables: Tables) -> Iterator[Exhibit]:
     }
     about = (
         f"Dominant, with over twice the effect of any other of its family: {named('dominant')}. "
-        f"Dead, as it is seldom used and achieves nothing clear: {named('dead')}. The network plays "
+        f"Dead, as it is seldom used and to no clear effect: {named('dead')}. The network plays "
         "the same seeds with each card and without it, and has been trained for both. "
     )
     if rows.family.isin(("Denizen", "Premonition")).any():

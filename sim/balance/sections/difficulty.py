@@ -102,7 +102,8 @@ def _presets(best: pd.DataFrame, rows: pd.DataFrame) -> Exhibit:
         f"Each row is the base game with one preset. {levels.sample_sizes(rows)} "
         f"Rules marked provisional are {STANDINGS[PROVISIONAL]}, so their figures may describe "
         "another game than the printed one. The beginner has no plan for an expansion's own "
-        "choices, and the practised player's card covers only the base game. "
+        "choices, and the practised player's card covers only the base game. Changes are from the "
+        "same level in the base game, where the near-best player is learned. "
         + levels.disagreement(rows[rows.preset.isin(EXPANSIONS)], _preset_name)
     )
     draw = levels.dot_plot(rows, levels.grouped(rows, _preset_name), "win_rate")
