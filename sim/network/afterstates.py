@@ -80,6 +80,9 @@ def _answer(network: Network, query: Query) -> None:
         query.log_odds = model.log_odds(network, query.table, 0, new_features())
         return
     found = query.afterstates
+    if query.features:
+        _describe_line(found, query.line, query.features)
+        return
     found.has_rated = False
     options = found.view._options if found.purpose == TO_RATE_ALL else worth_trying(found.view)
     if found.purpose == TO_CHOOSE:
@@ -89,8 +92,6 @@ def _answer(network: Network, query: Query) -> None:
             return
     found.branch.first_options = options
     _enumerate(network, found)
-    if found.features:
-        _describe_best(found)
 
 
 @inlined
@@ -116,38 +117,47 @@ def _planned(network: Network, found: Afterstates) -> int:
 @inlined
 def _enumerate(network: Network, found: Afterstates) -> None:
     """Rate the afterstate of every line, depth first, and keep the best."""
-    branch, features = found.branch, new_features()
-    branch.line.size = branch.line.deferred = found.rated = 0
-    top_score = found.top_value = -math.inf
+    branch, line, features = found.branch, found.branch.line, new_features()
+    line.size = line.deferred = found.rated = found.rival.size = 0
+    top_score = top_value = found.plan.value = found.rival_score = -math.inf
     while True:
         table = _afterstate(found)
-        score = value = model.log_odds(network, table, branch.passed_over, features)
+        score = line.value = model.log_odds(network, table, branch.passed_over, features)
+        top_value = max(score, top_value)
         if found.purpose != TO_CHOOSE:
-            first = branch.line.answers[0]
-            earlier = found.log_odds[first] if is_in(first, found.rated) else value
-            found.log_odds[first], found.rated = max(value, earlier), found.rated | bit(first)
+            first = line.answers[0]
+            earlier = found.log_odds[first] if is_in(first, found.rated) else score
+            found.log_odds[first], found.rated = max(score, earlier), found.rated | bit(first)
         if found.noise:
-            found.top_value = max(value, found.top_value)
-            score += found.noise * found.rng.random() - model.CERTAIN * (value == found.avoided)
-        if score > top_score:
-            top_score, found.best_value = score, value
-            _copy_line(found.plan, branch.line)
+            score += found.noise * found.rng.random()
+        if found.rival_noise and line.value != found.plan.value:
+            _try_as_rival(found, found.plan if score > top_score else line)
+        # With no branch on the score, the CPU starts on the next line before this one is rated.
+        _copy_line(found.lines[1 * (score > top_score)], line)
+        top_score = max(score, top_score)
         if not _turn_to_next(branch):
             break
-    found.has_rated, found.best = True, found.plan.answers[0]
-    found.top_value = max(found.best_value, found.top_value)
+    found.has_rated, found.best, found.top_value = True, found.plan.answers[0], top_value
     found.planned_by, found.planned_in = network, found.game.starts_recorded
     found.answers_before = len(found.position.answers)
     if found.purpose != TO_CHOOSE:
         found.planned_by = NULL
 
 
+@inlined
+def _try_as_rival(found: Afterstates, beaten: Line) -> None:
+    """Keep a line that is not the best, if with some noise it leads all such lines so far."""
+    score = beaten.value + found.rival_noise * found.rng.random()
+    if score > found.rival_score:
+        found.rival_score = score
+        _copy_line(found.rival, beaten)
+
+
 @cold
-def _describe_best(found: Afterstates) -> None:
-    """Fill in the best afterstate's features, and leave it as the driver's table."""
-    _copy_line(found.branch.line, found.plan)
+def _describe_line(found: Afterstates, line: Line, features: Features) -> None:
+    _copy_line(found.branch.line, line)
     table = _afterstate(found)
-    describe(table, found.branch.passed_over, found.features)
+    describe(table, found.branch.passed_over, features)
 
 
 @inlined
@@ -175,7 +185,8 @@ def _afterstate(found: Afterstates) -> Table:
 
 @inlined
 def _copy_line(target: Line, source: Line) -> None:
-    target.size, target.deferred, depth = source.size, source.deferred, 0
+    target.size, target.deferred, target.value = source.size, source.deferred, source.value
+    depth = 0
     while depth < source.size:
         target.answers[depth], target.legal[depth] = source.answers[depth], source.legal[depth]
         depth += 1

@@ -36,6 +36,7 @@ Sets = Annotated[Rows[int], MAX_DEPTH]
 class Line(Record):
     """These are the answers from one decision on, each with the options that it was chosen from."""
 
+    value: float  # of its afterstate, in log-odds
     size: int
     deferred: int  # the set of depths at which a pass was only assumed
     answers: Annotated[Row, MAX_DEPTH]
@@ -61,19 +62,19 @@ class Afterstates(Record):
     purpose: int
 
     best: int  # an option
-    has_rated: bool  # if not, `best` was forced or planned, and the next four are stale
-    best_value: float  # in log-odds
-    top_value: float  # which is higher only after exploring
+    has_rated: bool  # if not, `best` was forced or planned, and the next three are stale
+    top_value: float  # in log-odds; it exceeds the plan's only after exploring
     rated: int  # the set of options that have `log_odds`
     log_odds: Annotated[Rows[float], KINDS]
 
     # These serve training.
-    features: BackPointer[Features]  # if set, it gets those of the best afterstate
     noise: float  # up to this much is added to each afterstate's log-odds
-    avoided: float  # with noise, the afterstates that have these log-odds come last
+    rival_noise: float  # if set, the other line that leads with so much noise is kept too
+    rival_score: float
+    rival: Line  # which is empty if there is none
     rng: Rng
     # The best line is kept, so that the decisions along it need no ratings of their own.
-    plan: Line
+    lines: Annotated[Rows[Line], 2]  # one to throw away, and the plan
     planned_by: BackPointer[Record]  # a network
     planned_in: int  # the game's `starts_recorded`
     answers_before: int
@@ -81,19 +82,35 @@ class Afterstates(Record):
     branch: Branch
     driver: Driver
 
+    @property
+    @inlined
+    def plan(self) -> Line:
+        """Return the best line."""
+        return self.lines[1]
+
     @inlined
     def rate(self, network: "Network", position: Position, view: Table, purpose: int) -> None:
         """Find `best` for a position's open decision; and unless it is TO_CHOOSE, `log_odds`."""
         self.position, self.view, self.purpose = position, view, purpose
         query = new_query()
-        query.afterstates = self
+        query.afterstates, query.features = self, NULL
         call(network._program, network, query)
+
+    @inlined
+    def describe(self, network: "Network", line: Line, features: Features) -> Table:
+        """Return the afterstate of a line that has just been rated, and fill in its features."""
+        query = new_query()
+        query.afterstates, query.line, query.features = self, line, features
+        call(network._program, network, query)
+        return self.driver.game.table
 
 
 class Query(Record):
-    """This asks the network to rate some afterstates, or else one table."""
+    """This asks the network to rate some afterstates or one table, or to describe a line."""
 
     afterstates: BackPointer[Afterstates]
+    line: BackPointer[Line]
+    features: BackPointer[Features]
     table: BackPointer[Table]
     log_odds: float
 

@@ -186,12 +186,13 @@ def log_odds(network: Network, table: Table, passed_over: int, features: Feature
         units = _second_units_by_integers(network, features)
     else:
         units = _second_units_by_floats(network, features)
-    return _short_of_certain(output(network, units)) - CERTAIN * is_doomed(table)
+    estimate = output(network, units)
+    if abs(estimate) > NEARLY_CERTAIN:
+        estimate = _short_of_certain(estimate)
+    return estimate - CERTAIN * is_doomed(table)
 
 
-@inlined
+@cold
 def _short_of_certain(estimate: float) -> float:
     """Squeeze extreme log-odds, in order, so that none outranks a win or a doomed game."""
-    if abs(estimate) <= NEARLY_CERTAIN:
-        return estimate
     return math.copysign(NEARLY_CERTAIN + 1 - NEARLY_CERTAIN / abs(estimate), estimate)

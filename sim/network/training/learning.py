@@ -18,6 +18,7 @@ from sim.compiler.lanes import (
     broadcast,
     in_memory,
     load,
+    store,
     where_positive,
 )
 from sim.game.box import Table
@@ -25,7 +26,7 @@ from sim.game.cards import COLOURS
 from sim.game.outcome import WON
 from sim.game.state import State
 from sim.network import model
-from sim.network.features.blocks import WHOLE, Features, Group
+from sim.network.features.blocks import WHOLE, Features
 from sim.network.features.expansions import best_stretch
 from sim.network.handle import Network
 from sim.network.model import OUTPUT, OUTPUT_BIAS, SECOND_BIAS, last_vectors, second_layer
@@ -54,6 +55,7 @@ class Learner(Record):
     network: Pointer[Network]
     second_transposed: Pointer[Vectors]
     gradient: Pointer[Vectors]
+    sums: Pointer[Vectors]  # room for each group's part of the first layer
     is_used: Pointer[Row]  # for each feature, whether it has a gradient
     activity: Pointer[
         Vectors
@@ -90,8 +92,8 @@ def _play_and_learn(learner: Learner) -> None:
         learner.wins += won and not is_weak
         end = episode.steps[episode.size]
         end.estimate = end.best = share * _progress(game.table) + (1 - share) * won
-        _learn_from_steps(learner)
         _learn_from_rivals(learner)
+        _learn_from_steps(learner)
         if number % FORECAST_STEPS < episode.size:
             estimate = episode.steps[number % FORECAST_STEPS].estimate
             forecasts = learner.calibration[min(int(estimate * BINS), BINS - 1)]
@@ -118,9 +120,8 @@ def _learn_from_steps(learner: Learner) -> None:
         change = later.best - step.estimate
         shortfall *= TRACE_DECAY if len(step.drawn) else 1.0
         shortfall += change - luck_in(learner.luck, step, change)
-        error = _sampled(learner, -shortfall)
-        if error and _is_open(step.estimate):
-            _learn(learner, step.features, error)
+        if _is_open(step.estimate):
+            _learn(learner, step.features, _sampled(learner, step.error - shortfall))
 
 
 @inlined
@@ -133,10 +134,9 @@ def _learn_from_rivals(learner: Learner) -> None:
             is_sound &= episode.steps[later].estimate == episode.steps[later].best
             later += 1
         excess = step.estimate - rival.estimate - (episode.steps[later].best - rival.outcome)
-        error = _sampled(learner, RIVAL_WEIGHT * rival.weight * excess)
-        if error and is_sound and _is_open(rival.estimate):
-            _learn(learner, step.features, error)
-            _learn(learner, rival.features, -error)
+        if is_sound and _is_open(rival.estimate):
+            step.error = _sampled(learner, RIVAL_WEIGHT * rival.weight * excess)
+            _learn(learner, rival.features, -step.error)
 
 
 @inlined
@@ -155,41 +155,63 @@ def _sampled(learner: Learner, error: float) -> float:
 @compiled
 def _learn(learner: Learner, features: Features, excess: float) -> None:
     """Add the gradient of the cross-entropy for an estimate that exceeds its target by so much."""
-    network, gradient = learner.network, learner.gradient
+    if not excess:
+        return
+    network, gradient, vectors = learner.network, learner.gradient, learner.network._vectors
     last, error = last_vectors(network), broadcast(excess)
-    units = model.second_units(network, features)
+    units = _second_units(learner, features)
     unit_errors = where_positive(units, error * load(network._weights, last + OUTPUT))
     add_to(gradient, last + OUTPUT_BIAS, error)
     add_to(gradient, last + OUTPUT, error * units)
     add_to(gradient, last + SECOND_BIAS, unit_errors)
-    add_to(learner.activity, network._vectors, where_positive(units, broadcast(1.0)))
-    add_to(learner.activity, network._vectors + 1, broadcast(1.0))
+    add_to(learner.activity, vectors, where_positive(units, broadcast(1.0)))
+    add_to(learner.activity, vectors + 1, broadcast(1.0))
+    for vector in range(vectors):
+        _pass_back(learner, vector, unit_errors)
+    for number in range(WHOLE + 1):
+        group = features.groups[number]
+        for index in range(group.size):
+            first = model.row(network, 0, group.active[index])
+            learner.is_used[group.active[index]] = 1
+            for vector in range(vectors):
+                add_to(gradient, first + vector, load(learner.sums, _place(vector, number)))
+
+
+@inlined
+def _place(vector: int, group: int) -> int:
+    return vector * (WHOLE + 1) + group
+
+
+@inlined
+def _second_units(learner: Learner, features: Features) -> Lanes:
+    """Return the second layer's output, and leave the first layer's in `sums`."""
+    network = learner.network
+    units = load(network._weights, last_vectors(network) + SECOND_BIAS)
     for vector in range(network._vectors):
-        _learn_vector(learner, features, vector, unit_errors)
+        whole = model.add_rows(broadcast(0.0), network, vector, features.groups[WHOLE])
+        pooled = broadcast(0.0)
+        for colour in range(len(COLOURS)):
+            sums = model.add_rows(whole, network, vector, features.groups[colour])
+            store(learner.sums, _place(vector, colour), sums)
+            pooled = pooled + model.relu(sums)
+        store(learner.sums, _place(vector, WHOLE), pooled)
+        first = second_layer(network) + vector * LANES
+        units = units + model.times_matrix(pooled, network._weights, first)
+    return model.relu(units)
 
 
 @inlined
-def _learn_vector(learner: Learner, features: Features, vector: int, unit_errors: Lanes) -> None:
-    """Add one vector's part of a position's gradient, in both layers."""
-    network, gradient = learner.network, learner.gradient
-    errors = model.times_matrix(unit_errors, learner.second_transposed, vector * LANES)
-    whole = model.add_rows(broadcast(0.0), network, vector, features.groups[WHOLE])
-    pooled = whole_errors = broadcast(0.0)
-    for colour in range(len(COLOURS)):
-        units = model.add_rows(whole, network, vector, features.groups[colour])
-        its_errors = where_positive(units, errors)
-        _add_to_rows(learner, vector, features.groups[colour], its_errors)
-        pooled, whole_errors = pooled + model.relu(units), whole_errors + its_errors
-    _add_to_rows(learner, vector, features.groups[WHOLE], whole_errors)
+def _pass_back(learner: Learner, vector: int, unit_errors: Lanes) -> None:
+    """Add one vector's part of the second layer's gradient, and turn its `sums` into errors."""
+    pooled = load(learner.sums, _place(vector, WHOLE))
     add_to(learner.activity, vector, where_positive(pooled, broadcast(1.0)))
-    first, lanes = second_layer(network) + vector * LANES, in_memory(pooled)
+    first, lanes = second_layer(learner.network) + vector * LANES, in_memory(pooled)
     for lane in each(active_lanes(pooled)):
-        add_to(gradient, first + lane, unit_errors * broadcast(lanes[lane]))
-
-
-@inlined
-def _add_to_rows(learner: Learner, vector: int, group: Group, errors: Lanes) -> None:
-    """Add the errors to the gradient of each of a group's active features."""
-    for index in range(group.size):
-        add_to(learner.gradient, model.row(learner.network, vector, group.active[index]), errors)
-        learner.is_used[group.active[index]] = 1
+        add_to(learner.gradient, first + lane, unit_errors * broadcast(lanes[lane]))
+    errors = model.times_matrix(unit_errors, learner.second_transposed, vector * LANES)
+    whole_errors = broadcast(0.0)
+    for colour in range(len(COLOURS)):
+        its_errors = where_positive(load(learner.sums, _place(vector, colour)), errors)
+        store(learner.sums, _place(vector, colour), its_errors)
+        whole_errors = whole_errors + its_errors
+    store(learner.sums, _place(vector, WHOLE), whole_errors)

@@ -9,7 +9,6 @@ from functools import cache
 from typing import Annotated
 
 from sim.compiler import (
-    NULL,
     BackPointer,
     Code,
     Pile,
@@ -35,7 +34,7 @@ from sim.game.zones import Counts
 from sim.network.afterstates import new_afterstates
 from sim.network.features.base import denizens_left
 from sim.network.features.blocks import Features
-from sim.network.handle import MAX_DEPTH, TO_CHOOSE, TO_RATE, Afterstates, Network, chance
+from sim.network.handle import MAX_DEPTH, TO_CHOOSE, Afterstates, Network, chance
 from sim.network.playout import Playout, new_playout
 
 MAX_STEPS = 1024
@@ -56,6 +55,7 @@ class Step(Record):
 
     estimate: float  # of the chance of winning
     best: float  # the same for the best afterstate, which is higher only after exploring
+    error: float  # by how much the estimate is found to be too high
     turn: int
     pending: int
     stock_high: int
@@ -130,7 +130,6 @@ def play(actor: Actor, opening: State, number: int, mistakes: float) -> LiveGame
     episode.early_exploration = episode.exploration + mistakes * episode.rng.random()
     episode.early_until = episode.rng.below(opening.table.deck_size)
     actor.afterstates.rng._state = episode.rng._word()
-    actor.playout.afterstates.rng._state = episode.rng._word()
     driver.start = opening
     driver.play(number, number + 1, NO_LIMIT)
     _note_draws(episode, driver.game)
@@ -145,24 +144,25 @@ def _choose(view: Table, slot: ActorSlot) -> int:
     share = (
         episode.early_exploration if view.deck_size > episode.early_until else episode.exploration
     )
-    found.noise, found.avoided = REACH * (episode.rng.random() < share), math.nan
-    found.features = step.features
+    found.noise = REACH * (episode.rng.random() < share)
+    latest = episode.steps[episode.size - 1].estimate if episode.size else 0.0
+    has_rival = episode.rng.random() < episode.rival_share * 2 * math.sqrt(latest * (1 - latest))
+    found.rival_noise = REACH * (1.001 - episode.rng.random()) ** 2 * has_rival
     found.rate(actor.network, found.game.position, view, TO_CHOOSE)
     if found.has_rated and episode.size < MAX_STEPS:
         _note_draws(episode, found.game)
-        _fill_in(step, found)
-        doubt = 2 * math.sqrt(step.estimate * (1 - step.estimate))
-        if episode.rng.random() < episode.rival_share * doubt:
-            _play_rival(actor, view)
+        table = found.describe(actor.network, found.plan, step.features)
+        _fill_in(step, found, table)
+        if found.rival.size:
+            _play_rival(actor, _chance_ahead(table))
         episode.size += 1
     return found.best
 
 
 @inlined
-def _fill_in(step: Step, found: Afterstates) -> None:
+def _fill_in(step: Step, found: Afterstates, table: Table) -> None:
     """Complete the step for the afterstate that has just been chosen."""
-    table = found.driver.game.table
-    step.estimate, step.best = chance(found.best_value), chance(found.top_value)
+    step.estimate, step.best, step.error = chance(found.plan.value), chance(found.top_value), 0.0
     step.turn, step.pending, step.stock_high = found.view.turn, table.pending, found.game.stock.high
     copy_bytes(step.unseen, table.deck, KINDS)
     _leave_out(step.unseen, table.top)
@@ -191,22 +191,16 @@ def _note_draws(episode: Episode, game: LiveGame) -> None:
 
 
 @compiled
-def _play_rival(actor: Actor, view: Table) -> None:
-    """Pick another line than the chosen one, most often a close one, and play it on."""
-    found, chosen, episode = actor.playout.afterstates, actor.afterstates, actor.episode
+def _play_rival(actor: Actor, chosen_chance: tuple[int, int, int, int]) -> None:
+    """Play on the line that might have been chosen, given the chance that the chosen one meets."""
+    found, episode, line = actor.afterstates, actor.episode, actor.afterstates.rival
     rival = episode.rivals[episode.rival_count]
-    found.noise, found.avoided = REACH * (1.001 - episode.rng.random()) ** 2, chosen.best_value
-    found.features = rival.features
-    found.rate(actor.network, chosen.position, view, TO_RATE)
-    found.noise, found.features = 0.0, NULL
-    if found.best_value == chosen.best_value:
-        return
-    is_alike = _chance_ahead(found.driver.game.table) == _chance_ahead(chosen.driver.game.table)
-    rival.step, rival.estimate = episode.size, chance(found.best_value)
-    rival.weight = 1.0 if is_alike else UNLIKE_WEIGHT
-    copy_position(actor.playout.fork, chosen.position)
-    for depth in range(min(found.plan.size, lowest_bit(found.plan.deferred | bit(MAX_DEPTH)))):
-        actor.playout.fork.add_answer(found.plan.answers[depth])
+    table = found.describe(actor.network, line, rival.features)
+    rival.step, rival.estimate = episode.size, chance(line.value)
+    rival.weight = 1.0 if _chance_ahead(table) == chosen_chance else UNLIKE_WEIGHT
+    copy_position(actor.playout.fork, found.position)
+    for depth in range(min(line.size, lowest_bit(line.deferred | bit(MAX_DEPTH)))):
+        actor.playout.fork.add_answer(line.answers[depth])
     rival.outcome = actor.playout.win_chance()
     episode.rival_count += 1
 

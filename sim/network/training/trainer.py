@@ -15,6 +15,7 @@ from sim.game.rules import Rules
 from sim.game.starts import opening
 from sim.game.state import State
 from sim.network import mixtures
+from sim.network.features.blocks import WHOLE
 from sim.network.handle import Network
 from sim.network.training import luck, upkeep
 from sim.network.training.adam import Adam
@@ -30,7 +31,7 @@ FIRST_RATE, LAST_RATE, WARM_UP = 1e-3, 2e-6, 100
 # The first rate for a network that is trained already. With fewer updates it is lower, since a
 # short run cannot settle again after large ones.
 ONWARD_RATE, ONWARD_UPDATES = 6e-4, 50_000
-EXPLORATION, MISTAKES, RIVAL_SHARE, LEAST_ERROR = 0.01, 0.5, 0.7, 0.01
+EXPLORATION, MISTAKES, RIVAL_SHARE, LEAST_ERROR = 0.01, 0.5, 0.7, 0.04
 NO_LEARNING = 1e30  # as the least error
 PROGRESS_SHARE, PROGRESS_GAMES = 0.1, 150_000  # its reward fades over the shorter of these
 RIVALS_FROM = 500_000  # games; before that, a new network learns more from further games
@@ -81,6 +82,7 @@ class Trainer:
         learner: Any = Learner.new()
         learner.network, learner.second_transposed = network, self._transposed
         learner.gradient, learner.is_used = self._adam.gradients[shard], self._adam.is_used
+        learner.sums = aligned_zeros((WHOLE + 1) * network._vectors)
         learner.activity, learner.games = (
             self._activity[shard],
             STEP_GAMES // self._updates // SHARDS,
