@@ -29,12 +29,13 @@ from sim.compiler.shorts import WIDTH, Shorts
 from sim.game import zones
 from sim.game.box import Table
 from sim.game.cards import COLOURS
+from sim.game.expansions.dreamcatchers import LOST_DREAM
 from sim.network.features.base import describe
 from sim.network.features.blocks import ALWAYS_ACTIVE, WHOLE, Features, Group, feature_count
 from sim.network.handle import Network
 
 CERTAIN = 100.0  # the log-odds of a game that is decided
-DOOMED_CHANCE = 1e-20  # an estimate is lower only once a Door has been discarded
+DOOMED_CHANCE = 1e-20  # an estimate is lower only once the game `is_doomed`
 NEARLY_CERTAIN = 40.0  # from here on, the chance rounds to 1
 SECOND_BIAS, OUTPUT, OUTPUT_BIAS = range(3)
 FIRST_SCALE, SECOND_SCALE = 1024, 4096  # what 1 becomes in each layer's whole numbers
@@ -171,9 +172,12 @@ def _second_units_by_integers(network: Network, features: Features) -> Lanes:
 
 @inlined
 def is_doomed(table: Table) -> bool:
-    """Return whether a Door has been discarded, so that the game cannot be won."""
-    removed = zones.doors_in(table.removed) if is_expanded(table) else 0
-    return zones.doors_in(table.discards) | removed != 0
+    """Return whether a Door or a Lost Dream has been discarded, so that the game cannot be won."""
+    lost = zones.doors_in(table.discards)
+    if is_expanded(table):
+        lost |= zones.doors_in(table.removed)
+        lost |= table.discards[LOST_DREAM] | table.removed[LOST_DREAM]
+    return lost != 0
 
 
 @compiled
