@@ -13,7 +13,7 @@ from sim.compiler import (
     temporary,
 )
 from sim.game import zones
-from sim.game.box import DREAMS, SETTINGS, Table
+from sim.game.box import DREAMS, SETTINGS, Table, holdable
 from sim.game.cards import (
     COLOURS,
     DOOR,
@@ -68,6 +68,7 @@ KNOWN = block("known", 2, KNOWN_DEPTH + 1, 6)  # depth, or not yet placed; symbo
 # For a colour that has known cards, as if the hand held them already.
 COMING = block("coming", 3, 4, 3, 3)
 COMING_RUN = block("coming_run", 2, RUN_STATES, 4, 8)
+REVEALED = block("revealed", 3, 8, 2)  # a known card that a reveal will turn up; a copy is left
 COMING_DOOR = block("coming_door", 3, KNOWN_DEPTH + 1, 3)  # no Key; a known one; one held
 # For the whole.
 CARDS_LEFT = block("cards_left", 112)
@@ -76,6 +77,9 @@ PACE = block("pace", 15, 26)  # Doors missing; cards left
 KEYS_LEFT = block("keys_left", 24)
 MOMENT = block("moment", MOMENTS, 7, 3)  # empty places; Limbo empty, with Doors, with Nightmares
 KNOWN_KIND = block("known_kind", KNOWN_DEPTH + 1, len(_KINDS), 4)  # and what will become of it
+# For a placed Nightmare: the turns until it comes; Keys by then; those before it; cards after it.
+NIGHTMARE_DUE = block("nightmare_due", KNOWN_DEPTH, 3, 3, 4)
+NIGHTMARES_KNOWN = block("nightmares_known", 3, 12, 3, 5)  # cards left; Keys; Doors missing
 ENDGAME = block("endgame", 5, LAST_CARDS, 4, 3)  # Doors missing; cards left; Nightmares; the run
 PASSED_OVER = block("passed_over", KINDS)  # a decision that is still to come before the next card
 # For the rules that are not the base game's.
@@ -248,24 +252,46 @@ def _describe_known(table: Table, hand: Row, features: Features) -> None:
     """Add the cards that are known to lie on top, and those that are seen but not yet placed."""
     is_looked_at = NEW_HAND_DUE < table.pending < ACTION_DUE or _moment(table) == PURGING
     fate = PROPHECY_DUE if is_looked_at else table.pending * (table.pending != ACTION_DUE)
-    placed, coming, keys = min(len(table.top), KNOWN_DEPTH), 0, 0
+    placed, coming, known = min(len(table.top), KNOWN_DEPTH), 0, 0
     for place in range(placed + len(table.seen)):
         card = table.top.items[place] if place < placed else table.seen.items[place - placed]
         depth, colour = place if place < placed else KNOWN_DEPTH, colour_of(card)
         features.groups[WHOLE].add(KNOWN_KIND, (depth, KIND_OF[card], fate))
         describe_known_card(table, card, depth, features)
+        known |= bit(card)
         if colour < WILD:
             group, needed = features.groups[colour], own_need(table, colour)
             group.add(KNOWN, (needed, depth, symbol_of(card)))
+            if fate == REVEAL_DUE:
+                group.add(REVEALED, (needed, symbol_of(card), table.deck[card] - 1))
             if symbol_of(card) == DOOR:
                 key = card_of(colour, KEY)
-                group.add(COMING_DOOR, (needed, depth, 2 if hand[key] else 1 * is_in(key, keys)))
-            keys |= bit(card)
+                group.add(COMING_DOOR, (needed, depth, 2 if hand[key] else 1 * is_in(key, known)))
             coming += (symbol_of(card) <= KEY) << COUNT_BITS * (4 * colour + (card & 3))
+    if is_in(NIGHTMARE, known):
+        _describe_nightmares(table, hand, placed, features.groups[WHOLE])
     for colour in range(len(COLOURS) * (fate != REVEAL_DUE)):
         counts = coming >> COUNT_BITS * 4 * colour & 0xFFF
         if counts:
             _describe_coming(table, hand, colour, counts, features.groups[colour])
+
+
+@compiled
+def _describe_nightmares(table: Table, hand: Row, placed: int, group: Group) -> None:
+    """Add when each known Nightmare will come, and what there will be to meet it with."""
+    keys, nightmares = zones.keys_in(hand), 0
+    turns = 1 - max(table.rules.hand_size - table.cards_in_hand, 0)
+    for place in range(placed):
+        card = table.top.items[place]
+        if card == NIGHTMARE:
+            after = placed + len(table.seen) - place - 1
+            group.add(NIGHTMARE_DUE, (max(turns, 0), keys, nightmares, after))
+        turns += is_in(card, holdable(table))
+        keys, nightmares = keys + is_in(card, KEYS), nightmares + (card == NIGHTMARE)
+    for card in table.seen:
+        keys, nightmares = keys + is_in(card, KEYS), nightmares + (card == NIGHTMARE)
+    missing = table.rules.doors_to_win - table.door_count
+    group.add(NIGHTMARES_KNOWN, (nightmares - 1, table.deck_size // 3, keys, missing))
 
 
 @inlined
