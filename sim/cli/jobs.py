@@ -130,6 +130,9 @@ def tune(strategy: str, **given: Any) -> None:
 @click.option("--units", metavar="U", help="Hidden units, a multiple of 32 [128].")
 @click.option("--start", metavar="STRATEGY", help="Go on from its network, such as learned's.")
 @click.option("--mix", metavar="solo|box|house", help="Learn a whole family of rule sets.")
+@click.option(
+    "--with-expert", is_flag=True, help="Learn from expert's games too, to review fairly."
+)
 @click.option("--test-games", metavar="N", help="Unseen games to measure the result on [20k].")
 @options.together(options.seed, options.rules, options.workers, options.out, options.as_json)
 def train(**given: Any) -> None:

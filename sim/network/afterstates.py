@@ -85,6 +85,7 @@ def _answer(network: Network, query: Query) -> None:
         return
     found.has_rated = False
     options = found.view._options if found.purpose == TO_RATE_ALL else worth_trying(found.view)
+    options |= found.favoured
     if found.purpose == TO_CHOOSE:
         is_forced = options & (options - 1) == 0
         found.best = lowest_bit(options) if is_forced else _planned(network, found)
@@ -101,7 +102,7 @@ def _planned(network: Network, found: Afterstates) -> int:
     depth = len(answers) - found.answers_before
     if found.planned_in != found.game.starts_recorded or not found.planned_by:
         return NO_ANSWER
-    if not (is_same(found.planned_by, network) and 0 < depth < line.size):
+    if found.favoured or not (is_same(found.planned_by, network) and 0 < depth < line.size):
         return NO_ANSWER
     if line.deferred & (bit(depth + 1) - 1) or line.legal[depth] != view._options:
         return NO_ANSWER
@@ -130,6 +131,8 @@ def _enumerate(network: Network, found: Afterstates) -> None:
             found.log_odds[first], found.rated = max(score, earlier), found.rated | bit(first)
         if found.noise:
             score += found.noise * found.rng.random()
+        if found.favoured and is_in(line.answers[0], found.favoured):
+            score += 3 * model.CERTAIN
         if found.rival_noise and line.value != found.plan.value:
             _try_as_rival(found, found.plan if score > top_score else line)
         # With no branch on the score, the CPU starts on the next line before this one is rated.

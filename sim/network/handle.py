@@ -69,6 +69,7 @@ class Afterstates(Record):
 
     # These serve training.
     noise: float  # up to this much is added to each afterstate's log-odds
+    favoured: int  # a set of options; if there are any, the best line begins with one
     rival_noise: float  # if set, the other line that leads with so much noise is kept too
     rival_score: float
     rival: Line  # which is empty if there is none

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from sim.network.training.trainer import COUNTED_GAMES, STEP_GAMES, Trainer
+from sim.network.training.trainer import STEP_GAMES, Trainer
 from sim.network.weights import Weights
 from sim.runner import interrupts
 from sim.runner.session import Session
@@ -36,7 +36,7 @@ def train_to_end(
             wins[point] += won
             session.games_played += STEP_GAMES
             session.seconds_playing += time.perf_counter() - began
-            recent += (won / COUNTED_GAMES - recent) / min(
+            recent += (won / trainer.counted_games - recent) / min(
                 trainer.steps_done - steps_before, RECENT_STEPS
             )
             session.progress.reach(trainer.steps_done, trainer.steps, f"winning {recent:.1%}")

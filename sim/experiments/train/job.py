@@ -15,6 +15,7 @@ from sim.experiments.train.checkpointed import WEIGHTS_FILE, train_to_end
 from sim.experiments.train.summary import plots as plots
 from sim.experiments.train.summary import summary as summary
 from sim.experiments.train.summary import upgrade as upgrade
+from sim.game.driver import Driver
 from sim.game.rng import private_seed
 from sim.game.rules import Rules
 from sim.jobs import inputs, tables
@@ -25,14 +26,16 @@ from sim.jobs.tables import records
 from sim.network import mixtures
 from sim.network import weights as stored
 from sim.network.training.learning import BINS
-from sim.network.training.trainer import COUNTED_GAMES, STEP_GAMES, Trainer
+from sim.network.training.trainer import STEP_GAMES, Trainer
 from sim.network.weights import Weights, untrained
 from sim.plugins import resolve
 from sim.plugins.strategy import Strategy
+from sim.policy.view import Scratch
 from sim.runner import interrupts
 from sim.runner.chunk import Cell
 from sim.runner.commands import rule_options, typed
 from sim.runner.session import Session
+from sim.runner.wiring import Wiring
 from sim.stats import intervals
 
 TRAINING_GAMES, TEST_GAMES, UNITS = 1_000_000, 20_000, 128
@@ -45,6 +48,7 @@ def train(
     units: Number | None = None,
     start: resolve.StrategyLike | None = None,
     mix: str | None = None,
+    with_expert: bool = False,
     test_games: Number | None = None,
     seed: Number | None = None,
     rules: RulesLike = None,
@@ -54,9 +58,10 @@ def train(
     """Train a network from nothing, or on from the one that the strategy `start` holds.
 
     It plays `rules`; or with `mix`, the usual house rules on one player's game ("solo"), on any
-    modules ("box") or on those of `rules` ("house"). It is measured under `rules` against the
-    network that it began as, on `test_games` that it never saw. If it is clearly weaker, that
-    network is the result instead.
+    modules ("box") or on those of `rules` ("house"). `with_expert` has `expert` play a quarter of
+    the games, which makes the network a fairer judge in reviews. It is measured under `rules`
+    against the network that it began as, on `test_games` that it never saw. If it is clearly
+    weaker, that network is the result instead.
 
     Tables: learning, pairs; and for the result, calibration and those of `run`. The result's
     `strategy` plays with it, as does the folder's learned.toml.
@@ -74,6 +79,7 @@ def train(
         "seed": inputs.seed(seed),
         "rules": inputs.rules(rules, cards),
         "mix": mix,
+        "with_expert": with_expert,
         "start": None if start is None else resolve.strategy(start),
     }
     if mix == mixtures.BOX and not request["rules"].changes():  # which that mix never plays
@@ -96,6 +102,7 @@ def work(
     rules: Rules,
     start: Strategy | None,
     mix: str | None = None,
+    with_expert: bool = False,
 ) -> Findings:
     """Train a network, test it against its start, and keep it unless it is clearly weaker."""
     games += -games % STEP_GAMES  # training goes in whole steps
@@ -103,6 +110,7 @@ def work(
     first = inputs.weights_of(start, rules) if start else untrained(rules, units, seed)
     origin = ["--start", typed(start)] if start else ["--units", str(units)]
     origin += ["--mix", mix] if mix else []
+    origin += ["--with-expert"] if with_expert else []
     words = ["train", "-n", str(games), *origin, "--seed", str(seed), *rule_options(rules)]
     history: dict[str, Any] = {"command": parsing.command(*words), "seed": seed, "games": games}
     history["started_from"] = first.history or None
@@ -111,7 +119,9 @@ def work(
     )
     is_new = not start or (knew_only_solo and mixtures.nearest(rules) == mixtures.BOX)
     onward = first.copy(rules=rules, mixture=mix)
-    trainer = Trainer(onward, private_seed(seed, 0), games, is_new=is_new)
+    trainer = Trainer(
+        onward, private_seed(seed, 0), games, None, is_new, _Expert() if with_expert else None
+    )
     trained, wins = train_to_end(session, trainer, history)
 
     cells, pairs = verdicts.against_start(
@@ -121,7 +131,7 @@ def work(
     weights, measured = (first, cells[1]) if kept_start else (trained, cells[0])
     found = tables.standard_tables([measured]) | {
         "pairs": pairs,
-        "learning": _learning_curve(wins, trainer.steps),
+        "learning": _learning_curve(wins, trainer),
         "calibration": _calibration(session, weights, rules, seed, test_games),
     }
     table = {"base": "learned", "weights": WEIGHTS_FILE}
@@ -131,15 +141,29 @@ def work(
     return Findings(found, facts, files, measured.cell.strategy)
 
 
+class _Expert:
+    """This makes drivers for `expert`, and keeps alive the parameters that they point to."""
+
+    def __init__(self) -> None:
+        self._wirings: list[Wiring] = []
+
+    def __call__(self, rules: Rules) -> Driver:
+        self._wirings.append(Wiring(resolve.strategy("expert"), rules, interpret=False))
+        driver = self._wirings[-1].driver([])
+        driver.scratch = Scratch.new()  # its own, so that any thread can use it
+        return driver
+
+
 def _player(weights: Weights, name: str) -> Strategy:
     """Return `learned` with other weights, under another name."""
     return replace(resolve.strategy("learned").with_weights(weights), name=name, spec=None)
 
 
-def _learning_curve(wins: NDArray[np.int64], steps: int) -> pd.DataFrame:
+def _learning_curve(wins: NDArray[np.int64], trainer: Trainer) -> pd.DataFrame:
     """Return the win rate in each stretch of the training, of the games with no forced mistakes."""
-    ends = -(-np.arange(1, len(wins) + 1) * steps // len(wins)) * STEP_GAMES
-    points = zip(ends, wins, np.diff(ends, prepend=0) * COUNTED_GAMES // STEP_GAMES, strict=True)
+    steps = -(-np.arange(1, len(wins) + 1) * trainer.steps // len(wins))
+    counted = np.diff(steps, prepend=0) * trainer.counted_games
+    points = zip(steps * STEP_GAMES, wins, counted, strict=True)
     return pd.DataFrame(
         {"games": end} | intervals.wilson(int(won), int(played)).columns("win_rate")
         for end, won, played in points

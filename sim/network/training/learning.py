@@ -8,7 +8,7 @@ import math
 from functools import cache
 from typing import Annotated
 
-from sim.compiler import Code, Pointer, Record, Row, Rows, compiled, each, inlined, program
+from sim.compiler import NULL, Code, Pointer, Record, Row, Rows, compiled, each, inlined, program
 from sim.compiler.lanes import (
     LANES,
     Lanes,
@@ -33,10 +33,13 @@ from sim.network.model import OUTPUT, OUTPUT_BIAS, SECOND_BIAS, last_vectors, se
 from sim.network.training import selfplay
 from sim.network.training.luck import LuckModel, luck_in
 from sim.network.training.selfplay import Actor, Episode
+from sim.network.training.weak_player import WeakPlayer
 
 TRACE_DECAY = 0.75  # λ, for each time that cards are drawn
 RIVAL_WEIGHT = 10.0
-WEAK_EVERY = 4  # one game in so many begins with mistakes, to teach the positions that people reach
+# Of every four games, one begins with mistakes and one is the weak player's, if there is one. They
+# teach the positions that people reach.
+ROUND, WITH_MISTAKES, WITH_WEAK_PLAYER = 4, 3, 1
 BINS = 10
 FORECAST_STEPS = 48  # each game gives one forecast, from one of its first so many decisions
 
@@ -63,13 +66,14 @@ class Learner(Record):
     base_actor: Pointer[Actor]
     expanded_actor: Pointer[Actor]
     openings: Pointer[Rows[State]]  # which the games take in turn
+    weak_players: Pointer[Rows[WeakPlayer]]  # if set, one for each opening
     opening_count: int
     first_game: int
     games: int
     mistakes: float  # the greatest share of them in a game that begins so
     least_error: float  # a smaller one is learned from only at times, but then as if this large
     progress_reward: float  # the share of the reward that is for progress, not for the win
-    wins: int  # in the games that do not begin with mistakes
+    wins: int  # in the games that the network plays as well as it can
     calibration: Annotated[Rows[Forecasts], BINS]
     luck: LuckModel
     episode: Episode
@@ -86,10 +90,12 @@ def _play_and_learn(learner: Learner) -> None:
     for number in range(learner.first_game, learner.first_game + learner.games):
         opening, episode = learner.openings[number % learner.opening_count], learner.episode
         actor = learner.expanded_actor if opening.table.rules._has_modules else learner.base_actor
-        is_weak = number % WEAK_EVERY == WEAK_EVERY - 1
-        game = selfplay.play(actor, opening, number, learner.mistakes * is_weak)
+        has_mistakes, episode.weak_player = number % ROUND == WITH_MISTAKES, NULL
+        if number % ROUND == WITH_WEAK_PLAYER and learner.weak_players:
+            episode.weak_player = learner.weak_players[number % learner.opening_count]
+        game = selfplay.play(actor, opening, number, learner.mistakes * has_mistakes)
         won, share = game.outcome.ending == WON, learner.progress_reward
-        learner.wins += won and not is_weak
+        learner.wins += won and not (has_mistakes or bool(episode.weak_player))
         end = episode.steps[episode.size]
         end.estimate = end.best = share * _progress(game.table) + (1 - share) * won
         _learn_from_rivals(learner)

@@ -36,6 +36,7 @@ from sim.network.features.base import denizens_left
 from sim.network.features.blocks import Features
 from sim.network.handle import MAX_DEPTH, TO_CHOOSE, Afterstates, Network, chance
 from sim.network.playout import Playout, new_playout
+from sim.network.training.weak_player import WeakPlayer
 
 MAX_STEPS = 1024
 EXPLORATION_STREAM = -3
@@ -80,6 +81,7 @@ class Episode(Record):
     exploration: float  # the share of the choices that explore
     early_exploration: float  # that share, while the deck is larger than `early_until`
     early_until: int
+    weak_player: BackPointer[WeakPlayer]  # if set, it makes every choice
     rival_share: float  # of the choices at an even chance; fewer others get a rival
     rng: Rng
     size: int
@@ -141,10 +143,10 @@ def _choose(view: Table, slot: ActorSlot) -> int:
     actor = slot.params
     found, episode = actor.afterstates, actor.episode
     step = episode.steps[episode.size]
-    share = (
-        episode.early_exploration if view.deck_size > episode.early_until else episode.exploration
-    )
+    is_early = view.deck_size > episode.early_until
+    share = episode.early_exploration if is_early else episode.exploration
     found.noise = REACH * (episode.rng.random() < share)
+    found.favoured = episode.weak_player.choose(view) if episode.weak_player else 0
     latest = episode.steps[episode.size - 1].estimate if episode.size else 0.0
     has_rival = episode.rng.random() < episode.rival_share * 2 * math.sqrt(latest * (1 - latest))
     found.rival_noise = REACH * (1.001 - episode.rng.random()) ** 2 * has_rival
