@@ -137,7 +137,7 @@ def explain(error: Exception, function: Callable[..., Any]) -> str:
         loc = getattr(frame.f_locals.get("self"), "loc", None)
         if isinstance(getattr(loc, "filename", None), str):
             mentions.append([loc.filename, loc.line])  # type: ignore[union-attr]
-    places = [(file, line) for file, line in mentions if _is_plugins(file)]
+    places = [(file, line) for file, line in mentions if int(line or 0) and _is_plugins(file)]
     if not places:  # so it failed in our code that calls the function
         return _sentence(place_of(function), "it must return a number")
 
