@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from sim.policy import (
     BASE_SLOTS,
     EXPANSION_SLOTS,
+    NO_CARD,
     PASS,
     Deal,
     Network,
@@ -19,16 +20,20 @@ from sim.policy import (
     View,
     bit,
     each,
+    is_location,
     parameter,
     picks,
     policy,
 )
+from sim.policy.expansions import expansion
 
 WEIGHTS = ROLL_OUT = "learned"
 KNOWS_EXPANSIONS = True
-REACH = 5.0  # in log-odds times cards left: how far behind the best a choice is still tried
-DEALS = 60  # for a unit of effort and of doubt
-FEWEST_DEALS = 1.5  # with fewer there is no search
+# The network's error, in log-odds times cards left. It errs most near the end, and in a Prophecy.
+ERROR, ERROR_WHILE_LOOKING = 4.5, 8.0
+LEAST_STAKE = 0.012  # at an effort of 1; with less chance of winning at stake, it does not search
+WIDENING = 14  # for a unit at stake, how many errors further behind the best a choice is tried
+DEALS, MOST_DEALS = 1100, 10_000  # the first for a unit of effort and of stake
 BELIEF = 0.8  # the weight of a search that is free of luck, against the network's own rating
 
 
@@ -47,40 +52,97 @@ def close_choices(ratings: Ratings, reach: float) -> int:
     return close
 
 
-def try_choices(
-    view: View, best: int, rivals: int, deals: float, network: Network, search: Search
-) -> NDArray[np.float64]:
-    """Return two rows: each rival's gain on the best, and the sampling variance of that gain."""
-    found, sums = np.zeros((2, PASS + 1)), np.zeros((2, PASS + 1))
-    trial, turn = search.sample(), view.turn + 1 + len(view.top) + len(view.seen)
-    unseen = 0
+@expansion
+def added_error(view: View) -> int:
+    """Return how much more the network errs than in the base game, as a multiple."""
+    return 1
+
+
+def unseen_cards(view: View) -> int:
+    """Count the cards of the deck whose place is not known."""
+    return view.deck_size - len(view.top) - len(view.seen) - len(view.bottom)
+
+
+def next_cards(view: View, deals: float) -> NDArray[np.int64]:
+    """Return the first unseen card of each deal, in card order and with every kind among them."""
+    unseen, size = 0, 0
     for card in range(PASS):
         unseen += view.unseen(card)
+    cards = np.full(int(deals) + PASS, NO_CARD)
     for card in range(PASS):
-        share = view.unseen(card) / unseen if unseen else float(card == 0)
+        share = view.unseen(card) / max(unseen, 1)
         tries = max(round(deals * share), int(share > 0))
-        for _ in range(tries):
-            deal = search.sample_with(card)
-            usual = chance_after(best, deal, trial, turn, network)
-            for choice in each(rivals):
-                gain = chance_after(choice, deal, trial, turn, network) - usual
-                sums[0, choice] += gain
-                sums[1, choice] += gain * gain
-        for choice in each(rivals if tries else 0):
-            mean = sums[0, choice] / tries
-            spread = sums[1, choice] / tries - mean * mean
-            found[0, choice] += share * mean
-            found[1, choice] += share * share * spread / max(tries - 1, 1)
-            sums[0, choice] = sums[1, choice] = 0.0
-    return found
+        for place in range(size, size + tries):
+            cards[place] = card
+        size += tries
+    return cards[:size] if size else cards[:1]
 
 
-def chance_after(choice: int, deal: Deal, trial: Deal, turn: int, network: Network) -> float:
-    """Return the chance of winning a deal after a choice, once `trial` has played it to a turn."""
-    trial.copy_from(deal)
+def play_known_cards(start: Deal, trial: Deal, view: View, marker: int, choice: int) -> bool:
+    """Move `start` on through a choice and the turns that follow, while no unseen card shows.
+
+    That much is the same in every deal. Return False if an unseen card shows at once.
+    """
+    trial.copy_from(start)
     trial.step(choice)
-    trial.play_until(turn)
-    return trial.win_chance(network)
+    is_made = False
+    while (
+        not trial.over
+        and trial.view.unseen(marker) == view.unseen(marker)
+        and unseen_cards(trial.view) == unseen_cards(view)
+        and trial.view.turn < last_turn(view)
+    ):
+        start.copy_from(trial)
+        is_made = True
+        trial.play_until(trial.view.turn + 1)
+    return is_made
+
+
+def last_turn(view: View) -> int:
+    """Return the turn by which the known cards, and one more, have been drawn."""
+    return view.turn + 1 + len(view.top) + len(view.seen)
+
+
+def chances_after(
+    choice: int, cards: NDArray[np.int64], view: View, network: Network, search: Search
+) -> NDArray[np.float64]:
+    """Return the chance of winning each deal after a choice, once it has been played on."""
+    start, trial, chances = search.sample_with(cards[0]), search.sample(), np.zeros(len(cards))
+    has_known_cards = len(view.top) + len(view.seen) > 0
+    is_made = has_known_cards and play_known_cards(start, trial, view, cards[0], choice)
+    settled = -1  # a next card that leaves nothing more to chance
+    for number in range(len(cards)):
+        card = cards[number]
+        if card == settled:
+            chances[number] = chances[number - 1]
+            continue
+        trial.copy_from(start)
+        trial.resample_with(card, number)
+        if not is_made:
+            trial.step(choice)
+        trial.play_until(last_turn(view))
+        chances[number] = trial.win_chance(network)
+        is_only_card = trial.view.unseen(card) < view.unseen(card) and is_location(card)
+        if is_only_card and unseen_cards(trial.view) == unseen_cards(view) - 1:
+            settled = card
+    return chances
+
+
+def mean_gain(
+    view: View, cards: NDArray[np.int64], chances: NDArray[np.float64], usual: NDArray[np.float64]
+) -> tuple[float, float]:
+    """Return the mean gain on the usual chances, and its sampling variance, card by card."""
+    mean = variance = total = squares = 0.0
+    tries = unseen = 0
+    for number in range(len(cards)):
+        gain = float(chances[number] - usual[number])
+        total, squares, tries = total + gain, squares + gain * gain, tries + 1
+        if number + 1 == len(cards) or cards[number + 1] != cards[number]:
+            copies = max(view.unseen(cards[number]), 1)
+            mean += copies * total / tries
+            variance += copies**2 * (squares - total * total / tries) / tries / max(tries - 1, 1)
+            total, squares, tries, unseen = 0.0, 0.0, 0, unseen + copies
+    return mean / unseen, variance / unseen**2
 
 
 @picks
@@ -89,17 +151,20 @@ def look_ahead(view: View, params: Effort, network: Network, search: Search) -> 
     """Takes the choice that does best on the cards that may come next."""
     ratings = search.rate(network)
     best, chance = ratings.best, ratings.win_chance(ratings.best)
-    error = REACH / (view.deck_size + 5)  # the network errs most near the end
-    rivals = close_choices(ratings, error * params.effort**0.5) & ~bit(best)
-    doubt = chance * (1 - chance)
-    deals = DEALS * params.effort * doubt
-    if rivals == 0 or deals < FEWEST_DEALS:
+    error = (ERROR_WHILE_LOOKING if len(view.seen) else ERROR) / (view.deck_size + 5)
+    stake = chance * (1 - chance) * error * (1 + added_error(view))
+    reach = error * params.effort**0.5 * (1 + WIDENING * stake)
+    rivals = close_choices(ratings, reach) & ~bit(best)
+    if rivals == 0 or stake * params.effort < LEAST_STAKE:
         return best
-    found, prior = try_choices(view, best, rivals, deals, network, search), (error * doubt / 2) ** 2
+    cards = next_cards(view, min(DEALS * params.effort * stake, MOST_DEALS))
+    usual, prior = chances_after(best, cards, view, network, search), (stake / 2) ** 2
     top_gain = 0.0
     for choice in each(rivals):
-        weight = BELIEF * prior / (prior + found[1, choice])  # a lucky search counts for little
-        gain = weight * found[0, choice] + (1 - weight) * (ratings.win_chance(choice) - chance)
+        chances = chances_after(choice, cards, view, network, search)
+        found, variance = mean_gain(view, cards, chances, usual)
+        weight = BELIEF * prior / (prior + variance)  # a lucky search counts for little
+        gain = weight * found + (1 - weight) * (ratings.win_chance(choice) - chance)
         if gain > top_gain:
             best, top_gain = choice, gain
     return best

@@ -67,6 +67,7 @@ class SearchState(Record):
     afterstates: Pointer[Afterstates]
     can_roll_out: bool
     used: int
+    first_rng: int  # the generator's state as the policy was called
     rng: Rng
     ratings: Ratings
 
@@ -136,7 +137,14 @@ class Deal(Record):
     @compiled
     def resample(self) -> None:
         """Deal afresh all that the player has not seen by now."""
-        _redeal(_behind(self), NO_CARD)
+        deal = _behind(self)
+        _redeal(deal, deal.search.rng._word(), NO_CARD)
+
+    @compiled
+    def resample_with(self, card: int, number: int) -> None:
+        """Deal afresh with this card first, if it can be. Equal numbers give the same order."""
+        deal = _behind(self)
+        _redeal(deal, branch(deal.search.first_rng, number), card)
 
     @compiled
     def copy(self) -> "Deal":
@@ -171,7 +179,7 @@ class Search(Record):
         copy_position(deal.position, search.game.position)
         copy_table(deal.position.view, search.view)
         deal.position.ending = PAUSED
-        _redeal(deal, card if 0 <= card < KINDS else NO_CARD)
+        _redeal(deal, search.rng._word(), card)
         return _as_deal(deal)
 
     @inlined
@@ -205,14 +213,15 @@ def restart(its_search: Search, first_rng: int, view: View) -> None:
     """Free a policy's deals before it is called, and seed the next from what the player knows."""
     search = _state_of(its_search)
     search.view, search.used = view, 0
-    search.rng._state = branch(first_rng, search.game.position.decisions << TURN_BITS | view.turn)
+    moment = search.game.position.decisions << TURN_BITS | view.turn
+    search.rng._state = search.first_rng = branch(first_rng, moment)
 
 
 @inlined
-def _redeal(deal: DealState, top: int) -> None:
-    deal.seed = deal.search.rng._word()
+def _redeal(deal: DealState, seed: int, top: int) -> None:
+    deal.seed = seed
     if deal.position.ending == PAUSED:
-        deal.position.add_redeal(deal.seed, top)
+        deal.position.add_redeal(seed, top if 0 <= top < KINDS else NO_CARD)
 
 
 @inlined

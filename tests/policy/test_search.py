@@ -22,6 +22,7 @@ SNOOP = """
         deal = search.sample()
         twin = deal.copy()
         twin.resample()
+        deal.resample_with(first(view.choices), 1)
         total = twin.roll_out()
         for _ in range(25):
             if deal.over:
@@ -83,6 +84,24 @@ def test_a_chosen_next_card_is_the_one_that_is_drawn():
 
     games(sim.strategy("basic", discard=discard), True, count=3)
     assert set(drawn) == {1}
+
+
+def test_a_numbered_deal_is_the_same_each_time_and_begins_with_its_card():
+    hands = {}
+
+    def discard(view, card, search):
+        if view.unseen(wanted := card_of(RED, SUN)) and not len(view.top) and symbol(card) == MOON:
+            for number in 1, 2, 1:
+                deal = search.sample()
+                deal.resample_with(wanted, number)
+                deal.step(card)
+                assert deal.view.hand[wanted] == view.hand[wanted] + 1
+                deal.play_until(view.turn + 5)
+                assert hands.setdefault((view.turn, card, number), deal.view.held) == deal.view.held
+        return 0
+
+    games(sim.strategy("basic", discard=discard, roll_out="basic"), True, count=1)
+    assert any(held != hands[turn, card, 1] for (turn, card, _), held in hands.items())
 
 
 @pytest.mark.slow
