@@ -127,12 +127,10 @@ def tune(strategy: str, **given: Any) -> None:
 
 @click.command()
 @options.games("Games of self-play [1M]")
-@click.option("--units", metavar="U", help="Hidden units, a multiple of 32 [128].")
+@click.option("--units", metavar="U", help="Hidden units, a multiple of 32 [128, or the start's].")
 @click.option("--start", metavar="STRATEGY", help="Go on from its network, such as learned's.")
 @click.option("--mix", metavar="solo|box|house", help="Learn a whole family of rule sets.")
-@click.option(
-    "--with-expert", is_flag=True, help="Learn from expert's games too, to review fairly."
-)
+@click.option("--expert-every", metavar="N", help="Have expert play one game in 4, 8, ... 64.")
 @click.option("--test-games", metavar="N", help="Unseen games to measure the result on [20k].")
 @options.together(options.seed, options.rules, options.workers, options.out, options.as_json)
 def train(**given: Any) -> None:

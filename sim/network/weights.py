@@ -46,6 +46,7 @@ FIRST_NOISE = 0.08
 # nearly always 0, so it takes no room once compressed.
 STEP = 1 / 128
 PLACES = np.array([256 * STEP, STEP])
+STORED_SCALE = 64  # every second step is fine enough, and compresses better
 
 
 @dataclass(frozen=True, eq=False)
@@ -139,7 +140,7 @@ class Weights:
         """Return a copy whose first layer is rounded, which halves the size of its file."""
         copy = self.copy()
         if copy.fits_integers:
-            copy.first_layer[:] = _rounded(self.first_layer, round(1 / STEP)) * STEP
+            copy.first_layer[:] = _rounded(self.first_layer, STORED_SCALE) / STORED_SCALE
         return copy
 
     def network(self, expanded: bool) -> Network:

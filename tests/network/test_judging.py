@@ -39,7 +39,8 @@ def test_discarding_a_lost_dream_is_rated_as_a_lost_game():
 @pytest.mark.parametrize("preset", ["base", "glyphs"])
 def test_the_weak_player_plays_a_quarter_of_the_games_and_its_wins_are_not_the_networks(preset):
     rules = sim.rules(preset)
-    trainer = Trainer(stored.untrained(rules, 32, 1), 1, 10 * STEP_GAMES, rules, False, _Expert())
+    trainer = Trainer(stored.untrained(rules, 32, 1), 1, 10 * STEP_GAMES, rules)
+    trainer.seat(_Expert(), 4)
     counted = sum(trainer.step(lambda tasks: [task() for task in tasks]) for _ in range(10))
     games, wins, _ = trainer.forecasts().sum(axis=0)
     assert counted < 5
@@ -49,8 +50,8 @@ def test_the_weak_player_plays_a_quarter_of_the_games_and_its_wins_are_not_the_n
 @pytest.mark.slow
 def test_training_with_expert_is_recorded_and_the_same_on_any_workers():
     tiny = "train -n 256 --test-games 64 --seed 1 --set nightmares=3 --start learned"
-    for options in "--with-expert --workers 1 --out a", "--with-expert --out b", "--out c":
+    for options in "--expert-every 8 --workers 1 --out a", "--expert-every 8 --out b", "--out c":
         assert onirim(f"{tiny} {options}").status == 0
     one, other, alone = (stored.load(Path(name, "weights.npz")) for name in "abc")
     assert one.digest == other.digest != alone.digest
-    assert "--with-expert" in one.history["command"]
+    assert "--expert-every 8" in one.history["command"]

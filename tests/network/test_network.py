@@ -122,6 +122,15 @@ def test_upkeep_changes_no_estimate():
     assert weights.fits_integers
 
 
+def test_training_on_with_more_units_begins_with_the_strength_of_its_start():
+    options = {"units": 192, "test_games": 300, "seed": 1, "progress": False}
+    result = sim.train(start="learned", games=64, **options)
+    (wider,) = result.strategy.networks
+    assert wider.units == 192 and "--units 192" in wider.history["command"]
+    assert result.summary.win_rate[0] > 0.9
+    assert not np.allclose(wider.first_layer[:, :64], wider.first_layer[:, 128:], atol=0.01)
+
+
 def test_it_learns_an_easy_variant_and_run_takes_the_result(monkeypatch):
     options = {"units": 32, "test_games": 1000, "seed": 1, "rules": EASY, "progress": False}
     result = sim.train(games=20_000, out="mine", **options)
@@ -206,7 +215,8 @@ def test_a_clearly_weaker_network_is_not_handed_back(monkeypatch):
     [
         ("train --units 40", "multiple of 32"),
         ("train --start basic", "basic holds no network"),
-        ("train --start learned --units 64", "drop --units"),
+        ("train --start learned --units 64", "cannot be made narrower"),
+        ("train --expert-every 12", "a power of two"),
         ("train -n 0", "number of games"),
         ("train --mix boxx", "did you mean 'box'"),
         ("run learned:weights=missing.npz", "cannot read the weights missing.npz"),

@@ -25,8 +25,9 @@ from sim.jobs.result import Result, run_objects
 from sim.jobs.tables import records
 from sim.network import mixtures
 from sim.network import weights as stored
+from sim.network.training import upkeep
 from sim.network.training.learning import BINS
-from sim.network.training.trainer import STEP_GAMES, Trainer
+from sim.network.training.trainer import STEP_GAMES, WEAK_PLAYER_EVERY, Trainer
 from sim.network.weights import Weights, untrained
 from sim.plugins import resolve
 from sim.plugins.strategy import Strategy
@@ -48,7 +49,7 @@ def train(
     units: Number | None = None,
     start: resolve.StrategyLike | None = None,
     mix: str | None = None,
-    with_expert: bool = False,
+    expert_every: Number | None = None,
     test_games: Number | None = None,
     seed: Number | None = None,
     rules: RulesLike = None,
@@ -57,19 +58,17 @@ def train(
 ) -> Result:
     """Train a network from nothing, or on from the one that the strategy `start` holds.
 
-    It plays `rules`; or with `mix`, the usual house rules on one player's game ("solo"), on any
-    modules ("box") or on those of `rules` ("house"). `with_expert` has `expert` play a quarter of
-    the games, which makes the network a fairer judge in reviews. It is measured under `rules`
-    against the network that it began as, on `test_games` that it never saw. If it is clearly
-    weaker, that network is the result instead.
+    More `units` than that network has make it wider first. It plays `rules`; or with `mix`, the
+    usual house rules on one player's game ("solo"), on any modules ("box") or on those of `rules`
+    ("house"). With `expert_every`, `expert` plays one game in so many, which makes the network a
+    fairer judge in reviews. It is measured under `rules` against the network that it began as, on
+    `test_games` that it never saw. If it is clearly weaker, that network is the result instead.
 
     Tables: learning, pairs; and for the result, calibration and those of `run`. The result's
     `strategy` plays with it, as does the folder's learned.toml.
     """
     if options.get("scheduler") or options.get("interpret"):
         raise InputError("train runs compiled, on one machine; drop scheduler and interpret")
-    if start is not None and units is not None:
-        raise InputError("a network that starts from another keeps its size; drop --units")
     if mix is not None and mix not in mixtures.MIXTURES:
         raise unknown("mix", mix, mixtures.MIXTURES)
     request: dict[str, Any] = {
@@ -79,7 +78,7 @@ def train(
         "seed": inputs.seed(seed),
         "rules": inputs.rules(rules, cards),
         "mix": mix,
-        "with_expert": with_expert,
+        "expert_every": None if expert_every is None else _expert_every(expert_every),
         "start": None if start is None else resolve.strategy(start),
     }
     if mix == mixtures.BOX and not request["rules"].changes():  # which that mix never plays
@@ -89,8 +88,19 @@ def train(
     if request["units"] % LANES:
         raise InputError(f"units must be a multiple of {LANES}, not {units}")
     if request["start"]:
-        inputs.weights_of(request["start"], request["rules"])  # which refuses one with no network
+        own = inputs.weights_of(request["start"], request["rules"]).units
+        if units is None:
+            request["units"] = own
+        elif request["units"] < own:
+            raise InputError(f"the start has {own} units, and a network cannot be made narrower")
     return perform("train", work, request, options)
+
+
+def _expert_every(given: Number) -> int:
+    every = parsing.whole(given, "expert-every", WEAK_PLAYER_EVERY[0], WEAK_PLAYER_EVERY[-1])
+    if every not in WEAK_PLAYER_EVERY:
+        raise InputError(f"expert-every must be a power of two, not {every}")
+    return every
 
 
 def work(
@@ -102,15 +112,16 @@ def work(
     rules: Rules,
     start: Strategy | None,
     mix: str | None = None,
-    with_expert: bool = False,
+    expert_every: int | None = None,
 ) -> Findings:
     """Train a network, test it against its start, and keep it unless it is clearly weaker."""
     games += -games % STEP_GAMES  # training goes in whole steps
     session.progress.plan(games + 2 * test_games)
     first = inputs.weights_of(start, rules) if start else untrained(rules, units, seed)
-    origin = ["--start", typed(start)] if start else ["--units", str(units)]
+    origin = ["--start", typed(start)] if start else []
+    origin += ["--units", str(units)] if units > first.units or not start else []
     origin += ["--mix", mix] if mix else []
-    origin += ["--with-expert"] if with_expert else []
+    origin += ["--expert-every", str(expert_every)] if expert_every else []
     words = ["train", "-n", str(games), *origin, "--seed", str(seed), *rule_options(rules)]
     history: dict[str, Any] = {"command": parsing.command(*words), "seed": seed, "games": games}
     history["started_from"] = first.history or None
@@ -118,10 +129,10 @@ def work(
         first.mixture != mixtures.BOX and mixtures.nearest(first.rules) == mixtures.SOLO
     )
     is_new = not start or (knew_only_solo and mixtures.nearest(rules) == mixtures.BOX)
-    onward = first.copy(rules=rules, mixture=mix)
-    trainer = Trainer(
-        onward, private_seed(seed, 0), games, None, is_new, _Expert() if with_expert else None
-    )
+    onward = upkeep.widened(first, units, seed).copy(rules=rules, mixture=mix)
+    trainer = Trainer(onward, private_seed(seed, 0), games, is_new=is_new)
+    if expert_every:
+        trainer.seat(_Expert(), expert_every)
     trained, wins = train_to_end(session, trainer, history)
 
     cells, pairs = verdicts.against_start(

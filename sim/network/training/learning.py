@@ -37,9 +37,7 @@ from sim.network.training.weak_player import WeakPlayer
 
 TRACE_DECAY = 0.75  # λ, for each time that cards are drawn
 RIVAL_WEIGHT = 10.0
-# Of every four games, one begins with mistakes and one is the weak player's, if there is one. They
-# teach the positions that people reach.
-ROUND, WITH_MISTAKES, WITH_WEAK_PLAYER = 4, 3, 1
+MISTAKES_EVERY = 4  # one game in so many begins with mistakes, to teach where people get to
 BINS = 10
 FORECAST_STEPS = 48  # each game gives one forecast, from one of its first so many decisions
 
@@ -67,6 +65,7 @@ class Learner(Record):
     expanded_actor: Pointer[Actor]
     openings: Pointer[Rows[State]]  # which the games take in turn
     weak_players: Pointer[Rows[WeakPlayer]]  # if set, one for each opening
+    weak_player_every: int  # they play one game in so many, and never one with mistakes
     opening_count: int
     first_game: int
     games: int
@@ -90,8 +89,8 @@ def _play_and_learn(learner: Learner) -> None:
     for number in range(learner.first_game, learner.first_game + learner.games):
         opening, episode = learner.openings[number % learner.opening_count], learner.episode
         actor = learner.expanded_actor if opening.table.rules._has_modules else learner.base_actor
-        has_mistakes, episode.weak_player = number % ROUND == WITH_MISTAKES, NULL
-        if number % ROUND == WITH_WEAK_PLAYER and learner.weak_players:
+        has_mistakes, episode.weak_player = (number + 1) % MISTAKES_EVERY == 0, NULL
+        if learner.weak_players and number % learner.weak_player_every == 1:
             episode.weak_player = learner.weak_players[number % learner.opening_count]
         game = selfplay.play(actor, opening, number, learner.mistakes * has_mistakes)
         won, share = game.outcome.ending == WON, learner.progress_reward

@@ -20,18 +20,19 @@ from sim.network.features.blocks import WHOLE
 from sim.network.handle import Network
 from sim.network.training import luck, upkeep
 from sim.network.training.adam import Adam
-from sim.network.training.learning import ROUND, Learner, learner_program
+from sim.network.training.learning import MISTAKES_EVERY, Learner, learner_program
 from sim.network.training.selfplay import new_actor
 from sim.network.training.weak_player import WeakPlayer
 from sim.network.weights import Weights
 
 # A step's games are split the same way on every machine, so the workers change nothing.
 SHARDS, STEP_GAMES = 2, 64
+WEAK_PLAYER_EVERY = 4, 8, 16, 32, 64  # these divide a step, and miss the games with mistakes
 MAX_OPENINGS = 19_997  # a prime, so that each opening begins with mistakes in its turn
 FIRST_RATE, LAST_RATE, WARM_UP = 1e-3, 2e-6, 100
 # The first rate for a network that is trained already. With fewer updates it is lower, since a
 # short run cannot settle again after large ones.
-ONWARD_RATE, ONWARD_UPDATES = 6e-4, 50_000
+ONWARD_RATE, ONWARD_UPDATES = 3.6e-4, 18_000
 EXPLORATION, MISTAKES, RIVAL_SHARE, LEAST_ERROR = 0.01, 0.6, 0.4, 0.04
 NO_LEARNING = 1e30  # as the least error
 PROGRESS_SHARE, PROGRESS_GAMES = 0.1, 150_000  # its reward fades over the shorter of these
@@ -46,7 +47,6 @@ class Trainer:
     """A trainer changes `weights` in place, under their own rules. Given others, it only judges.
 
     A network `is_new` to its rules if it may never win them, and so needs a reward for progress.
-    `weak_player` gives a driver whose policies play some of the games, under some rules.
     """
 
     def __init__(
@@ -56,12 +56,11 @@ class Trainer:
         games: int,
         rules: Rules | None = None,
         is_new: bool = False,
-        weak_player: Callable[[Rules], Driver] | None = None,
     ) -> None:
         self.weights, self.steps_done, self._seed = weights, 0, seed
         self.steps = -(-games // STEP_GAMES)
         # These are the games of a step that the network plays as well as it can.
-        self.counted_games = STEP_GAMES - STEP_GAMES // ROUND * (2 if weak_player else 1)
+        self.counted_games = STEP_GAMES - STEP_GAMES // MISTAKES_EVERY
         self._is_new, self._is_judging = is_new, rules is not None
         rule_sets = [weights.rules if rules is None else rules]
         if weights.mixture and rules is None:
@@ -80,8 +79,7 @@ class Trainer:
         self._table = opening(max(rule_sets, key=lambda one: len(one.cards_in_play))).state.table
         openings = b"".join(states[its] for its in rule_sets)
         self._learners = [self._learner(network, shard, openings) for shard in range(SHARDS)]
-        if weak_player:
-            self._seat(weak_player, rule_sets)
+        self._rule_sets = rule_sets
         self._luck = [luck.attach(learner.luck) for learner in self._learners]
 
     def _learner(self, network: Network, shard: int, openings: bytes) -> Learner:
@@ -103,16 +101,17 @@ class Trainer:
             setattr(learner, "expanded_actor" if expanded else "base_actor", actor)
         return cast(Learner, learner)
 
-    def _seat(self, weak_player: Callable[[Rules], Driver], rule_sets: list[Rules]) -> None:
-        """Give each learner a weak player for every opening. Those with the same modules share."""
+    def seat(self, weak_player: Callable[[Rules], Driver], every: int) -> None:
+        """Have the policies of a driver, made for each set of modules, play one game in so many."""
+        self.counted_games -= STEP_GAMES // every
         self._weak_player = weak_player  # which owns what its drivers point to
-        by_modules = {rules.modules: rules for rules in rule_sets}
+        by_modules = {rules.modules: rules for rules in self._rule_sets}
         self._weak_players = [{key: WeakPlayer.new() for key in by_modules} for _ in range(SHARDS)]
         for learner, players in zip(self._learners, self._weak_players, strict=True):
             for modules, player in players.items():
                 player.driver = weak_player(by_modules[modules])
-            seated = b"".join(players[rules.modules].to_bytes() for rules in rule_sets)
-            learner.weak_players = cast(Any, seated)
+            seated = b"".join(players[rules.modules].to_bytes() for rules in self._rule_sets)
+            learner.weak_players, learner.weak_player_every = cast(Any, seated), every
 
     def step(self, run_all: RunAll) -> int:
         """Play one step's games and learn from them. Return how many `counted_games` were won."""

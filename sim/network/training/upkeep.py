@@ -1,14 +1,33 @@
 """This module keeps a network's units fit to learn, and leaves its estimates as they are."""
 
+from dataclasses import replace
+
 import numpy as np
 
-from sim.compiler.lanes import Lanes
-from sim.network.model import OUTPUT, SECOND_BIAS
+from sim.compiler.lanes import Lanes, aligned_zeros
+from sim.network.model import OUTPUT, SECOND_BIAS, vector_count
 from sim.network.weights import LARGEST_SUM, Weights
 
 LEAST_ACTIVITY = 0.0005  # a unit that is active in just one position of a hundred may matter much
 NOISE = 0.2
 HEADROOM = 0.8
+
+
+def widened(weights: Weights, units: int, seed: int) -> Weights:
+    """Return a network of at least so many units, by splitting its own into near copies."""
+    if units <= weights.units:
+        return weights
+    wider = replace(weights, units=units, vectors=aligned_zeros(vector_count(units)))
+    sources = np.arange(units) % weights.units
+    shares = np.equal.outer(sources, sources) / np.bincount(sources)[sources]
+    noise = np.random.default_rng(seed).normal(0, NOISE, wider.first_layer.shape)
+    noise -= noise @ shares  # so that it cancels among the copies of a unit
+    wider.first_layer[:] = weights.first_layer[:, sources] * (1 + noise)
+    wider.second_layer[:] = weights.second_layer[sources] * shares.diagonal()[:, None]
+    wider.arrays["output_layer"][:] = weights.arrays["output_layer"]
+    if weights.fits_integers:
+        shrink_large_units(wider)
+    return wider
 
 
 def replace_dead_units(weights: Weights, activity: Lanes, random: np.random.Generator) -> None:
