@@ -9,17 +9,15 @@ import click
 
 import sim
 from sim.errors import InputError
-from sim.game.box import EXPANSIONS, SETTINGS
+from sim.game.box import EXPANSIONS, PRESETS, SETTINGS
 from sim.game.rules import SHORTHANDS
 from sim.network.mixtures import RANGES
 from sim.network.training.trainer import Trainer
 from sim.output import text
 
 SEEDED = {"seed": 2026, "progress": False}
-PRESETS = ("base", "coop", *EXPANSIONS, "all", "promos")
-PRESETS += ("incubus-new-dreamwalker", "incubus-apprentice", "incubus-true-dreamwalker")
 REVIEWED = [(name, "base") for name in ("basic", "tabletop", "expert")]
-REVIEWED += [("expert", "towers"), ("expert", "oniverse")]
+REVIEWED += [("expert", name) for name in ("coop", *EXPANSIONS)]
 HOUSE_RULES = ("nightmares", "hand_size", "series_length", "doors_per_colour", *SHORTHANDS)
 
 
@@ -111,11 +109,12 @@ def effort(efforts, games):
 
 
 @main.command()
+@click.argument("names", nargs=-1)
 @click.option("--games", default=2000)
-def luck(games):
+def luck(names, games):
     """Print the mean luck and the mean cost of mistakes in the reviews of weaker players."""
     show("Player", "Rules", "Wins", "Costs, points", "Luck, points")
-    for name, rules in REVIEWED:
+    for name, rules in [row for row in REVIEWED if row[1] in names or not names]:
         decisions = sim.review(name, rules=rules, game=range(games), seed=SEEDED["seed"])
         by_game = decisions.groupby("game")
         won, costs = by_game.won.first().astype(float), by_game.cost.sum()
