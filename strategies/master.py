@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from sim.policy import (
     BASE_SLOTS,
+    DISCARD_CARD,
     EXPANSION_SLOTS,
     NO_CARD,
     PASS,
@@ -29,11 +30,11 @@ from sim.policy.expansions import expansion
 
 WEIGHTS = ROLL_OUT = "learned"
 KNOWS_EXPANSIONS = True
-# The network's error, in log-odds times cards left. It errs most near the end, and in a Prophecy.
-ERROR, ERROR_WHILE_LOOKING = 4.5, 8.0
+# The network's error, in log-odds times cards left: it errs most near the end, and in a Prophecy.
+ERROR, ERROR_WHILE_LOOKING, ERROR_IN_DISCARDS = 4.5, 7.0, 2.2
 LEAST_STAKE = 0.012  # at an effort of 1; with less chance of winning at stake, it does not search
 WIDENING = 14  # for a unit at stake, how many errors further behind the best a choice is tried
-DEALS, MOST_DEALS = 1100, 10_000  # the first for a unit of effort and of stake
+DEALS, MOST_DEALS = 800, 10_000  # the first for a unit of effort and of stake
 BELIEF = 0.8  # the weight of a search that is free of luck, against the network's own rating
 
 
@@ -50,6 +51,12 @@ def close_choices(ratings: Ratings, reach: float) -> int:
         if ratings.log_odds[choice] >= ratings.log_odds[ratings.best] - reach:
             close |= bit(choice)
     return close
+
+
+def likely_error(view: View) -> float:
+    """Return by how much the network may misjudge one choice against another, in log-odds."""
+    error = ERROR_IN_DISCARDS if view.decision == DISCARD_CARD else ERROR
+    return (ERROR_WHILE_LOOKING if len(view.seen) else error) / (view.deck_size + 5)
 
 
 @expansion
@@ -151,13 +158,14 @@ def look_ahead(view: View, params: Effort, network: Network, search: Search) -> 
     """Takes the choice that does best on the cards that may come next."""
     ratings = search.rate(network)
     best, chance = ratings.best, ratings.win_chance(ratings.best)
-    error = (ERROR_WHILE_LOOKING if len(view.seen) else ERROR) / (view.deck_size + 5)
+    error = likely_error(view)
     stake = chance * (1 - chance) * error * (1 + added_error(view))
     reach = error * params.effort**0.5 * (1 + WIDENING * stake)
     rivals = close_choices(ratings, reach) & ~bit(best)
     if rivals == 0 or stake * params.effort < LEAST_STAKE:
         return best
-    cards = next_cards(view, min(DEALS * params.effort * stake, MOST_DEALS))
+    turns = last_turn(view) - view.turn  # that each deal takes
+    cards = next_cards(view, min(DEALS * params.effort * stake / turns**0.5, MOST_DEALS))
     usual, prior = chances_after(best, cards, view, network, search), (stake / 2) ** 2
     top_gain = 0.0
     for choice in each(rivals):
