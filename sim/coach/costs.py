@@ -39,6 +39,7 @@ from sim.network.afterstates import new_afterstates
 from sim.network.handle import TO_RATE_ALL, Afterstates, Network, chance
 from sim.network.model import DOOMED_CHANCE
 from sim.network.playout import Playout, new_playout
+from sim.network.pruning import worth_trying
 from sim.network.weights import Weights
 from sim.policy.view import as_view
 from sim.runner.recording import RecordedGame
@@ -86,9 +87,14 @@ def _program() -> Code:
 def _rate_options(rating: Rating, row: RatedDecision, position: Position, first_move: int) -> None:
     found = rating.afterstates
     found.rate(rating.network, position, position.view, TO_RATE_ALL)
+    usual, best = worth_trying(position.view), 0.0
+    for option in each(found.rated & usual):
+        best = max(best, chance(found.log_odds[option]))
     for option in each(found.rated):
-        move = first_move + choice_at(position.view, option)
-        row.chances[move] = max(row.chances[move], chance(found.log_odds[option]))
+        move, value = first_move + choice_at(position.view, option), chance(found.log_odds[option])
+        # The network never makes a pruned move, so a high rating of one is only a guess.
+        value = value if is_in(option, usual) else min(value, best * ALMOST)
+        row.chances[move] = max(row.chances[move], value)
 
 
 @compiled

@@ -164,3 +164,10 @@ def test_a_weak_players_costs_leave_no_luck_on_average(name):
     luck = by_game.won.first().astype(float) - by_game.best_chance.first() + by_game.cost.sum()
     assert luck.sem() < 0.03
     assert abs(luck.mean()) < 0.01 + 2.5 * luck.sem()
+
+
+def test_a_spell_that_the_network_never_tries_is_not_called_the_best_move():
+    decisions = sim.review("expert", rules="book", seed=1, game=range(12))
+    at_nightmares = decisions[(decisions.kind == "spell") & (decisions.drawn == "nightmare")]
+    assert at_nightmares["values"].str.contains("paradoxical").sum() > 10
+    assert not at_nightmares.best.str.contains("paradoxical").any()

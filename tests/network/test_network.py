@@ -126,7 +126,8 @@ def test_training_on_with_more_units_begins_with_the_strength_of_its_start():
     options = {"units": 192, "test_games": 300, "seed": 1, "progress": False}
     result = sim.train(start="learned", games=64, **options)
     (wider,) = result.strategy.networks
-    assert wider.units == 192 and "--units 192" in wider.history["command"]
+    assert wider.units == 192
+    assert "--units 192" in wider.history["command"]
     assert result.summary.win_rate[0] > 0.9
     assert not np.allclose(wider.first_layer[:, :64], wider.first_layer[:, 128:], atol=0.01)
 
