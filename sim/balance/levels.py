@@ -11,6 +11,7 @@ import pandas as pd
 
 from sim.balance.study import FEWEST_GAMES
 from sim.balance.wording import evidence, share, size
+from sim.game.box import PRESETS
 from sim.game.rules import Rules
 from sim.jobs.tables import Tables
 from sim.output import charts, pages, text
@@ -25,6 +26,8 @@ DOTS = {
     LEARNED: (charts.BLUE, "o"),
     MASTER: (charts.BLUE, "^"),
 }
+# `master` wins about five points more than `learned` under these, or more. See docs/method.md.
+SEARCH_PAYS = "coop", "towers-hard", "dreamcatchers-hard", "premonitions-harder", "promos"
 QUOTED_FIRST = (PRACTISED, LEARNED, MASTER, BEGINNER)
 BY_SKILL = "_by_skill"  # This ends the name of a table that holds every level.
 EVERY_LEVEL = "at every level"
@@ -35,8 +38,10 @@ Name = Callable[[Any], str]  # It names the change that a row measures.
 
 
 def best_player(rules: Rules) -> str:
-    """Return the near-best strategy. With several modules, `learned` is too far behind `master`."""
-    return MASTER if len(rules.without_cards().modules) > 1 else LEARNED
+    """Return the near-best strategy, which is `master` where `learned` is too far behind it."""
+    changes = rules.changes().items()
+    is_hard = any(PRESETS[name].changes.items() <= changes for name in SEARCH_PAYS)
+    return MASTER if is_hard or len(rules.without_cards().modules) > 1 else LEARNED
 
 
 def levels_under(rules: Rules) -> list[str]:
