@@ -23,23 +23,20 @@ def table() -> str:
         f"| {row.games:,} | {about[row.strategy]} |"
         for row in pd.concat([report.summary, master.summary.head(1)]).itertuples()
     ]
-    rows = report.difficulty[report.difficulty.preset.isin(EXPANSIONS)]
+    rows = report.difficulty_by_skill.query("strategy == 'learned'")
+    rows = rows[rows.preset.isin(["coop", *EXPANSIONS, "all"])]
     margin = 50 * (rows.win_rate_high - rows.win_rate_low).max()
-    searched = report.difficulty.set_index("preset").loc[["coop", "all"]]
-    coop, whole = (
-        f"{share(row)} ({row.win_rate_low:.1%} to {row.win_rate_high:.1%})"
-        for row in text.rows_of(searched)
-    )
+    (whole,) = report.difficulty.query("preset == 'all'").itertuples()
     return "\n".join(
         [
             "| Strategy | Wins | 95% interval | Games | How it plays |\n|---|--:|--:|--:|---|",
             *ladder,
-            f"\nHow often `learned` wins with each expansion, in {rows.games.iloc[0]:,} "
+            f"\nHow often `learned` wins with each part of the box, in {rows.games.iloc[0]:,} "
             f"games (95% intervals within ±{margin:.1f} points):\n",
             f"| {' | '.join(rows.preset)} |\n|{'--:|' * len(rows)}",
             f"| {' | '.join(map(share, text.rows_of(rows)))} |",
-            f"\nIn {searched.games.iloc[0]:,} games each, `master` wins {coop} with two players, "
-            f"and {whole} with all seven expansions at once.",
+            f"\nWith all seven expansions at once, `{whole.strategy}` wins {share(whole)} "
+            f"({whole.win_rate_low:.1%} to {whole.win_rate_high:.1%}) of {whole.games:,} games.",
         ]
     )
 

@@ -46,20 +46,28 @@ def covers_the_box(spec: ReportSpec) -> bool:
 
 
 def _preset_trials(spec: ReportSpec, best: str) -> Trials:
-    """Play each level of skill in the base game, and under the presets that have a best player."""
+    """Play each level of skill in the base game, and under the presets that have a best player.
+
+    `learned` plays under every preset, so that any two can be compared at equal skill.
+    """
     presets = {name: Rules(**one.changes) for name, one in PRESETS.items() if covers_the_box(spec)}
     return {
         (level, name): Trial(spec.rung(level), rules)
         for name, rules in presets.items()
         for level in levels.levels_under(rules)
         if name == BASE or best_player(rules) == best
+    } | {
+        (LEARNED, name): Trial(spec.rung(LEARNED), rules)
+        for name, rules in presets.items()
+        if best == LEARNED
     }
 
 
 def _preset_tables(spec: ReportSpec, played: Played, best: str) -> Tables:
     """Set each preset against the base game, and find what skill is worth there, easiest first."""
-    presets = [name for level, name in played if level == best]
-    presets.sort(key=lambda name: -played[best, name].win_rate.value)
+    names = [name for level, name in played if level == best]
+    names.sort(key=lambda name: -played[best, name].win_rate.value)
+    presets = [name for name in names if best_player(played[best, name].cell.rules) == best]
 
     def row(level: str, name: str, against: tuple[str, str]) -> Row:
         cell = played[level, name]
@@ -67,11 +75,13 @@ def _preset_tables(spec: ReportSpec, played: Played, best: str) -> Tables:
 
     rows = study.table(
         row(level, name, (LEARNED if level == best else level, BASE))
-        for name in presets
-        for level in levels.levels_under(played[best, name].cell.rules)
+        for name in names
+        for level in (
+            levels.levels_under(played[best, name].cell.rules) if name in presets else [best]
+        )
     )
     return {
-        "difficulty": rows[rows.strategy == best],
+        "difficulty": rows[(rows.strategy == best) & rows.preset.isin(presets)],
         "difficulty_by_skill": rows,
         "skill_by_rules": study.table(row(best, name, (BEGINNER, name)) for name in presets),
     }
@@ -87,7 +97,8 @@ def _preset_name(row: Any) -> str:
 
 def _presets(best: pd.DataFrame, rows: pd.DataFrame) -> Exhibit:
     """Show each preset's win rate at each level. The verdict is on the best player's rows."""
-    rates = best.set_index("preset").win_rate
+    by_strength = pd.concat([rows[rows.strategy == LEARNED], best]).drop_duplicates("preset")
+    rates = by_strength.set_index("preset").win_rate
     rows = rows.sort_values("preset", key=lambda names: -names.map(rates), kind="stable")
     alone = best[best.preset.isin(EXPANSIONS)].sort_values("win_rate", kind="stable")
     hardest, *others = rows_of(alone)
@@ -103,7 +114,8 @@ def _presets(best: pd.DataFrame, rows: pd.DataFrame) -> Exhibit:
         f"Rules marked provisional are {STANDINGS[PROVISIONAL]}, so their figures may describe "
         "another game than the printed one. The beginner has no plan for an expansion's own "
         "choices, and the practised player's card covers only the base game. Changes are from the "
-        "same level in the base game, where the near-best player is learned. "
+        "same level in the base game, where the near-best player is learned. The rows are in the "
+        "order of its win rates; where master wins far more, that is shown too. "
         + levels.disagreement(rows[rows.preset.isin(EXPANSIONS)], _preset_name)
     )
     draw = levels.dot_plot(rows, levels.grouped(rows, _preset_name), "win_rate")
