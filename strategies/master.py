@@ -26,7 +26,6 @@ from sim.policy import (
     picks,
     policy,
 )
-from sim.policy.expansions import expansion
 
 WEIGHTS = ROLL_OUT = "learned"
 KNOWS_EXPANSIONS = True
@@ -59,10 +58,12 @@ def likely_error(view: View) -> float:
     return (ERROR_WHILE_LOOKING if len(view.seen) else error) / (view.deck_size + 5)
 
 
-@expansion
-def added_error(view: View) -> int:
-    """Return how much more the network errs than in the base game, as a multiple."""
-    return 1
+def has_modules(view: View) -> bool:
+    """Return whether any module or new card is in play. The network then errs twice as much."""
+    rules = view.rules
+    with_levels = rules.crossroads + rules.towers + rules.book + rules.dreamcatchers + rules.incubus
+    is_on = rules.coop or rules.glyphs or rules.premonitions or rules.oniverse or rules.new_cards
+    return bool(is_on or with_levels > 0)
 
 
 def unseen_cards(view: View) -> int:
@@ -159,7 +160,7 @@ def look_ahead(view: View, params: Effort, network: Network, search: Search) -> 
     ratings = search.rate(network)
     best, chance = ratings.best, ratings.win_chance(ratings.best)
     error = likely_error(view)
-    stake = chance * (1 - chance) * error * (1 + added_error(view))
+    stake = chance * (1 - chance) * error * (2 if has_modules(view) else 1)
     reach = error * params.effort**0.5 * (1 + WIDENING * stake)
     rivals = close_choices(ratings, reach) & ~bit(best)
     if rivals == 0 or stake * params.effort < LEAST_STAKE:

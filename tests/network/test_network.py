@@ -349,7 +349,7 @@ def test_an_overconfident_network_still_takes_its_wins():
 
 @pytest.mark.slow
 def test_a_network_that_lacks_a_block_plays_and_training_adds_the_block(monkeypatch):
-    monkeypatch.setattr(training, "ONWARD_RATE", 0.005)  # to move a stored weight in few games
+    monkeypatch.setattr(training, "ONWARD_RATE", 0.015)  # to move a stored weight in few games
     rewritten(lambda old: {"keys_left": None})
     lacking = "learned:weights=other.npz"
     assert 0.8 < sim.run(lacking, games=300, seed=1).summary.win_rate[0] < 0.99
