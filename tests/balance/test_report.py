@@ -11,7 +11,6 @@ import pytest
 
 import sim
 from sim.balance import job, plan, study
-from sim.balance.levels import SEARCH_PAYS
 from sim.balance.sections.difficulty import interaction
 from sim.balance.wording import is_largest
 from sim.game.box import PRESETS
@@ -164,7 +163,15 @@ def test_one_network_plays_a_pair_and_its_halves(basic):
 def test_the_difficulty_ladder_equals_runs_made_alone(basic):
     assert set(basic.difficulty.preset) == set(PRESETS)
     assert basic.difficulty.groupby("strategy").win_rate.is_monotonic_decreasing.all()
-    assert set(basic.difficulty.query("strategy == 'master'").preset) == {"all", *SEARCH_PAYS}
+    searched = sorted(basic.difficulty.query("strategy == 'master'").preset)
+    assert searched == [
+        "all",
+        "coop",
+        "dreamcatchers-hard",
+        "premonitions-harder",
+        "promos",
+        "towers-hard",
+    ]
     found = row(basic.difficulty, preset="book-hard")
     won, base = alone("learned", 40, book="hard").won.mean(), alone("learned").won.mean()
     assert (found.win_rate, found.difference) == pytest.approx((won, won - base))
