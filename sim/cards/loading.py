@@ -1,9 +1,11 @@
 """This module loads cards from the files and the functions that a user names."""
 
+import ast
 import inspect
 import os
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import suppress
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -11,7 +13,7 @@ from typing import Any
 from sim import parsing
 from sim.cards import promos as promo_dreams
 from sim.cards.running import RunnableFunction
-from sim.compiler.digests import source_digest
+from sim.cards.source_copy import source_of
 from sim.compiler.plugins.notices import place_of
 from sim.errors import InputError
 from sim.game.box import SETTINGS
@@ -19,6 +21,8 @@ from sim.game.cards import NAMES
 from sim.game.new_cards import PROMOS
 from sim.game.new_cards.card import Card
 from sim.game.rules import SHORTHANDS
+from sim.plugins.freezing import Frozen
+from sim.plugins.opened_files import on_reading
 from sim.plugins.plugin import run_file
 
 CardSource = str | os.PathLike[str] | Callable[..., Any] | Card
@@ -37,8 +41,9 @@ def load(given: CardSources) -> tuple[Card, ...]:
     listed: Any = [given] if is_one else given or ()
     found: dict[str, Card] = {}
     for card in (card for source in listed for card in _cards_of(source)):
-        if found.setdefault(card.name, card) != card:
-            places = " and in ".join(one.file or "a function" for one in (found[card.name], card))
+        first = found.setdefault(card.name, card)
+        if (first, first.copies) != (card, card.copies):
+            places = " and in ".join(one.file or "a function" for one in (first, card))
             raise InputError(f"there is a card {card.name} in {places}; rename one")
     return tuple(found.values())
 
@@ -46,7 +51,8 @@ def load(given: CardSources) -> tuple[Card, ...]:
 @cache
 def promos() -> dict[str, Card]:
     """Return the promo Dreams by name. Stored files know them by that alone."""
-    return {name: _card(name, getattr(promo_dreams, name), name, "", {}) for name in PROMOS}
+    cards = (_card(name, getattr(promo_dreams, name), "", {}) for name in PROMOS)
+    return {card.name: replace(card, digest=card.name) for card in cards}
 
 
 def _cards_of(source: CardSource) -> list[Card]:
@@ -62,39 +68,60 @@ def _cards_of(source: CardSource) -> list[Card]:
         return cards
     if not hasattr(source, "card"):
         raise InputError(f"mark {getattr(source, '__name__', source)} with @dream or @held")
-    name, text = source.__name__, {}
-    if getattr(promo_dreams, name, None) is source:
-        return [promos()[name]]
-    with suppress(OSError, TypeError):  # typed at a prompt, it has no source
-        text = {f"{name}.py": inspect.getsource(source).encode()}
-    return [_card(name, source, RunnableFunction(name, source, text).snapshot().digest, "", text)]
+    if getattr(promo_dreams, source.__name__, None) is source:
+        return [promos()[source.__name__]]
+    return [_card(source.__name__, source, "", None)]
 
 
 def cards_in(path: Path) -> Iterator[Card]:
     """Yield the cards that a file and its helpers define. One that is only imported is not its."""
     if path.suffix.lower() != ".py":
         raise InputError(f"cards come from a .py file, not from {path}")
-    with run_file(path, "--card") as (module, files):
-        digest, own = source_digest(files), {file.resolve() for file in files}
-    folder = path.resolve().parent
-    helpers = {str(file.relative_to(folder)): file.read_bytes() for file in files[1:]}
-    sources, seen = {path.name: path.read_bytes()} | helpers, set()
+    folder, data = path.resolve().parent, list[Path]()
+    with on_reading(data.append), run_file(path, "--card") as (module, files):
+        own = {file.resolve() for file in files}
+    beside = [file for file in (*files[1:], *data) if file.is_relative_to(folder) and file.exists()]
+    sources = {path.name: path.read_bytes()}
+    sources |= {file.relative_to(folder).as_posix(): file.read_bytes() for file in beside}
+    functions: dict[Any, str] = {}
     for name, value in vars(module).items():
-        is_card = inspect.isfunction(value) and hasattr(value, "card") and value not in seen
+        is_card = inspect.isfunction(value) and hasattr(value, "card")
         if is_card and Path(value.__code__.co_filename).resolve() in own:
-            seen.add(value)
-            yield _card(name, value, digest, str(path), sources)
+            functions.setdefault(value, name)
+    _check_names_differ(path, list(functions.values()))
+    for function, name in functions.items():
+        yield _card(name, function, str(path), sources)
 
 
-def _card(typed: str, function: Any, digest: str, file: str, sources: Mapping[str, bytes]) -> Card:
-    """Check a card's name and signature."""
+def _check_names_differ(path: Path, names: list[str]) -> None:
+    """Refuse two cards of one name, or of two names that make one setting."""
+    defined = Counter(
+        node.name for node in ast.parse(path.read_bytes()).body if isinstance(node, ast.FunctionDef)
+    )
+    by_key: dict[str, str] = {}
+    for name in names:
+        first = by_key.setdefault(parsing.key(name), name)
+        if first != name or defined[name] > 1:
+            raise InputError(f"{path}: two cards are called {first} and {name}; rename one")
+
+
+def _card(typed: str, function: Any, file: str, sources: Mapping[str, bytes] | None) -> Card:
+    """Check a card's name and signature, and freeze its code. With no `sources`, write one."""
     name, where = parsing.key(typed), place_of(function)
     if name in TAKEN or not name[0].isalpha():
         raise InputError(f"{where}: a card cannot be called {typed}; choose another name")
     is_plain = not (inspect.isgeneratorfunction(function) or inspect.iscoroutinefunction(function))
     if not is_plain or len(inspect.signature(function).parameters) != 1:
         raise InputError(f"{where}: write a card as a plain `def {typed}(effect):`")
-    runnable, (kind, copies) = RunnableFunction(name, function, sources), function.card
-    runnable.snapshot()
+    try:
+        frozen = Frozen(function)
+    except Exception as error:  # each object has its own way to refuse
+        raise InputError(
+            f"{where}: {typed} uses something that cannot be copied ({error}); take it out"
+        ) from None
+    kind, copies = function.card
+    if sources is None:
+        sources = {f"{name}.py": source_of(function, name, kind, copies)}
     about = " ".join((inspect.getdoc(function) or "").split())
-    return Card(name, kind, digest, copies, about, file, runnable)
+    runnable = RunnableFunction(name, frozen, sources)
+    return Card(name, kind, frozen.digest, copies, about, file, runnable)

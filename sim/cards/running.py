@@ -3,7 +3,8 @@
 import random
 import sys
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from pathlib import Path
 from types import FrameType
 from typing import Any, cast
 
@@ -11,7 +12,6 @@ import numpy as np
 
 from sim.cards.effect import Effect, as_effect
 from sim.compiler import Code, Record, entry_point, inlined
-from sim.compiler.origins import is_users_file
 from sim.compiler.plugins.notices import (
     AS_PLAIN_PYTHON,
     explain,
@@ -25,8 +25,12 @@ from sim.game.new_cards.card_set import FAILED
 from sim.game.new_cards.effects import EffectRequest
 from sim.plugins.chooser import LOOKAHEADS
 from sim.plugins.definition import describe_failure
+from sim.plugins.freezing import Frozen
+from sim.plugins.opened_files import on_reading
 
 MOST_LINES = 1_000_000  # for one call as plain Python
+VALUES_PER_CALL = 200  # a card that reaches more is not checked for notes after every call
+SAME_EACH_TIME = "since a turn is played again to look ahead"
 
 
 class EndlessLoop(BaseException):
@@ -42,26 +46,31 @@ def _run(card: Callable[[Effect], object], effect: Effect) -> int:
     return 0
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class RunnableFunction:
-    """This is a card's function, with the files that it comes from."""
+    """A card's function as it was when it was loaded, with the files that it comes from."""
 
     name: str
-    function: Callable[[Effect], object]
+    frozen: Frozen
     sources: Mapping[str, bytes]
+    _calls: int = field(default=0, init=False)
 
-    def snapshot(self) -> Snapshot:
-        """Return the function with all that it reaches, or refuse it if it is not repeatable."""
-        frozen = Snapshot(self.function, must_end=True)
-        for function in filter(
-            lambda one: is_users_file(one.__code__.co_filename), frozen.functions
-        ):
+    def __post_init__(self) -> None:
+        for function in self.frozen.reach.functions:
             if any(map(_is_random, scope_of(function).values())):
                 raise InputError(
-                    f"{place_of(function)}: a card cannot use random numbers, since a turn is "
-                    "played again to look ahead; take its luck from the deck"
+                    f"{place_of(function)}: a card cannot use random numbers, {SAME_EACH_TIME}; "
+                    "take its luck from the deck"
                 )
-        return frozen
+
+    @property
+    def function(self) -> Any:
+        """Return the frozen copy, which both the compiler and plain Python are given."""
+        return self.frozen.function
+
+    def snapshot(self) -> Snapshot:
+        """Return the function as the compiler takes it."""
+        return Snapshot(self.function, must_end=True)
 
     def compiled(self) -> Code | None:
         """Return its machine code; or None, with a notice, if it does not compile."""
@@ -85,7 +94,16 @@ class RunnableFunction:
         return self.snapshot().texts
 
     def in_python(self, effect: Record) -> None:
-        """Run it as plain Python, counting the lines of its own file and its helpers."""
+        """Run it as plain Python, and refuse whatever could make the next call differ."""
+        with on_reading(_refuse_file):
+            self._run_counting_lines(effect)
+        reach, self._calls = self.frozen.reach, self._calls + 1
+        is_due = (self._calls - 1) % (1 + reach.size // VALUES_PER_CALL) == 0
+        if reach.can_change and is_due and self.frozen.has_changed():
+            raise InputError(f"a card cannot keep notes in a global, {SAME_EACH_TIME}")
+
+    def _run_counting_lines(self, effect: Record) -> None:
+        """Run it, and stop it after too many lines of its own file and its helpers."""
         lines_left, files, earlier = MOST_LINES, tuple(self.sources), sys.gettrace()
 
         def count(frame: FrameType, event: str, argument: object) -> Any:
@@ -111,6 +129,10 @@ class RunnableFunction:
     def why_it_gave_up(self) -> str:
         """Return the notice for compiled code that has given up where plain Python goes on."""
         return why_it_gave_up(self.function, f"the card {self.name}")
+
+
+def _refuse_file(path: Path) -> None:
+    raise InputError(f"a card cannot read {path.name} as it acts; read it at the top of the file")
 
 
 def _is_random(value: object) -> bool:

@@ -81,8 +81,7 @@ class Game:
         self._move_to(self._start().reach(self.seed, self.game))
 
     def __getstate__(self) -> tuple[Any, ...]:
-        # A file's functions cannot be pickled, so it is run again.
-        cards = [*dict.fromkeys(card.file or card for card in self.rules.cards)]
+        cards = self.rules.cards  # which carry their frozen code
         return self.rules.changes(), cards, self.seed, self.game, self._history, self._is_real
 
     def __setstate__(self, state: tuple[Any, ...]) -> None:
@@ -148,6 +147,9 @@ class Game:
         return twin
 
     __copy__ = copy
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self.copy()
 
     def resample(self, seed: inputs.Number | None = None) -> Self:
         """Return a determinization: a copy in which all unseen cards are dealt again at random."""

@@ -30,6 +30,8 @@ COLUMNS += ["revealed", "charge", "decision", "choice", "premonition", "catcher"
 COLUMNS += ["hand", "doors", "deck", "player", "won", "turns", "ending", "shared", "file"]
 COLUMNS += ["source", "target"]
 
+LOOKED_AT = {"top": "at the top, next card first", "bottom": "at the bottom, lowest card last"}
+
 # These are the events that one sentence tells, by name.
 ONE_SENTENCE_EVENTS = {kind.name: kind for kind in EVENT_KINDS.values()} | {
     name: EventKind(name, sentence, lambda *_: {}, listed)
@@ -185,7 +187,8 @@ def _line(event: Event) -> str:
                 f"    puts back {text.cards(event['order'])}"
             )
         case "look":
-            return f"  sees {text.cards(event['seen'])}"
+            end = LOOKED_AT[event["source"]] if event["seen"][1:] else f"at the {event['source']}"
+            return f"  sees {end}: {text.cards(event['seen'])}"
         case "nightmare":
             debt = "for the charge" if "charge" in event else "the Nightmare"
             return f"  pays {debt} {_penalty(event)}"

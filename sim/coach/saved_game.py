@@ -13,16 +13,16 @@ from typing import Any
 import filelock
 
 from sim import files, parsing
-from sim.coach import menu
+from sim.coach import menu, old_saves
 from sim.coach.game import Game
 from sim.coach.questions import is_at_action, moves_from
-from sim.errors import InputError, notices, quote, unknown
+from sim.errors import InputError, quote, unknown
 from sim.game.new_cards.card import Card
 from sim.game.rules import Rules
 from sim.jobs import inputs
 from sim.runner.recording import RecordedGame
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 SUFFIX = ".json"
 MAX_BYTES = 1_000_000
 KEYS = ("format_version", "rules", "real", "seed", "game", "help", "moves")
@@ -148,8 +148,12 @@ def _from_table(table: Any, cards: Sequence[Card]) -> SavedGame:
     changes, used = (_field(table, name, dict, "an object") for name in ("rules", "help"))
     stored = Rules.from_json(changes)
     rules = stored.with_code(cards)
-    if rules != stored:
-        notices.warning("Note: the cards' code has changed since this game was saved.")
+    for old, new in zip(stored.cards_in_play.values(), rules.cards_in_play.values(), strict=True):
+        if old != new and not (version < 3 and old_saves.is_same_card(old, new)):
+            raise InputError(
+                f"the card {old.name} has changed since this game was saved, so it would be "
+                "another game; pass the card as it was then"
+            )
     if is_real:
         saved = SavedGame([Game._at_real_table(rules)])
     else:
@@ -161,7 +165,8 @@ def _from_table(table: Any, cards: Sequence[Card]) -> SavedGame:
             raise unknown("kind of help", name, KINDS_OF_HELP)
         saved.help[name] = parsing.whole(times, name, 0, parsing.MAX_GAMES)
     for number, text in enumerate(_field(table, "moves", list, "a list"), 1):
-        saved.make(_legal_move(saved, number, text))
+        for its_text in old_saves.moves_for(saved.game, text) if version < 3 else [text]:
+            saved.make(_legal_move(saved, number, its_text))
     return saved
 
 

@@ -12,7 +12,6 @@ import threading
 import warnings
 import zlib
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any, cast
@@ -20,17 +19,16 @@ from typing import Any, cast
 import llvmlite
 import numba
 import numpy
-import platformdirs
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.registry import cpu_target
 from numba.core.runtime import rtsys
 
-from sim import files
+from sim.compiler import store
 from sim.compiler.digests import code_digest, digest
 from sim.compiler.fragments import AS_PROGRAM
 from sim.compiler.lowering import caster
 from sim.compiler.records import Code, Record, layout
-from sim.errors import InputError, WriteError, notices
+from sim.errors import InputError, notices
 
 SIGNATURE, ARGUMENTS = "int64(int64, int64)", ("first", "second")
 
@@ -74,15 +72,10 @@ def entry_point(
     name = f"onirim_{digest(statement, parts, _toolchain())}"
     with _lock:
         if name not in _loaded:
-            path = cache_folder() / f"{name}.gz"
+            path = store.use(f"{name}.gz")
             _loaded[name] = _read(path) or _compile(label, statement, names, path, is_slow)
         library, symbol = _loaded[name]
         return cast(Code, layout(Code).from_address(library.get_pointer_to_function(symbol)))
-
-
-def cache_folder() -> Path:
-    """Return the folder for what is slow to make, and can always be made again."""
-    return Path(os.environ.get("ONIRIM_CACHE") or platformdirs.user_cache_dir("onirim-sim"))
 
 
 @cache
@@ -108,10 +101,8 @@ def _compile(
     label: str, statement: str, names: Mapping[str, Any], path: Path, is_slow: bool
 ) -> tuple[Any, str]:
     """Build an entry point afresh, and cache it if another process could use it."""
-    with suppress(OSError):
-        path.parent.mkdir(parents=True, exist_ok=True)
     if is_slow or not compilations:
-        is_kept = path.parent.is_dir() and os.access(path.parent, os.W_OK)
+        is_kept = store.is_writable()
         later = "later runs start at once" if is_kept else "no cache folder is writable"
         notices.warning(f"Compiling {label} ({later})...")
     compilations.append(label)
@@ -122,11 +113,6 @@ def _compile(
     with warnings.catch_warnings(action="ignore", category=numba.NumbaWarning):  # in its own terms
         built = numba.cfunc(SIGNATURE, **AS_PROGRAM)(scope[path.stem])
     if not built._library.has_dynamic_globals:  # addresses that hold only in this process
-        _write(path, (built._library.serialize_using_object_code(), built.native_name))
+        entry = built._library.serialize_using_object_code(), built.native_name
+        store.keep(path.name, gzip.compress(pickle.dumps(entry), compresslevel=1))
     return built._library, built.native_name
-
-
-def _write(path: Path, entry: object) -> None:
-    """Save an entry whole or not at all. A failure only leaves it uncached."""
-    with suppress(WriteError):
-        files.replace(path, gzip.compress(pickle.dumps(entry), compresslevel=1))

@@ -19,6 +19,7 @@ Item = TypeVar("Item")
 
 Byte = Annotated[int, ctypes.c_int8]
 Short = Annotated[int, ctypes.c_int16]
+Int = Annotated[int, ctypes.c_int32]
 
 # A pointer reads as the record or row that it points to, and is false while it is NULL. Set from
 # Python, a `Pointer` keeps its target alive. A `BackPointer` leads to what owns its record.

@@ -10,7 +10,7 @@ from sim.compiler import (
     lowest_bit,
     read_word,
 )
-from sim.game import moments, secrets
+from sim.game import loops, moments, secrets
 from sim.game.base import OPEN_DOOR
 from sim.game.box import EXPANSION_CARDS, SLOT_OF, Table
 from sim.game.cards import NO_CARD, bit
@@ -49,12 +49,25 @@ def _ask_with_expansions(game: LiveGame, decision: int, options: int) -> int:
         if game.log and decision > OPEN_DOOR:  # a replay shows these only as choices
             _log_choice(game, lowest_bit(options))
         return lowest_bit(options)
+    if loops.is_watched(game.table):
+        return _ask_minding_loops(game)
     if game.is_tracked:
         return _ask_tracked(game)
     game.answering = SLOT_OF[decision]
     if game.slots[game.answering].stand_in or secrets.has_any(game):
         return _ask_policy(game)
     return _call_policy(game, game.slots[game.answering], game.table)
+
+
+@compiled
+def _ask_minding_loops(game: LiveGame) -> int:
+    """Ask without the options that have led back to this position, and remember the answer."""
+    mark = loops.mark_of(game.table)
+    game.looping = loops.looping_options(game, mark)
+    option = _ask_tracked(game) if game.is_tracked else _ask_policy(game)
+    game.looping = 0
+    loops.remember(game, mark, option)
+    return option
 
 
 @cold
@@ -119,6 +132,17 @@ def _follow_redeal(game: LiveGame) -> None:
 
 @compiled
 def _ask_policy(game: LiveGame) -> int:
+    """Return the policy's answer, which is one that leaves a loop if any does."""
+    options = game.table._options
+    if is_expanded(game) and options & ~game.looping:
+        game.table._options = options & ~game.looping
+    option = _ask_without_secrets(game)
+    game.table._options = options
+    return option
+
+
+@inlined
+def _ask_without_secrets(game: LiveGame) -> int:
     """Return the answer of the slot's policy or its stand-in, which is shown no secrets."""
     game.answering = SLOT_OF[game.table.decision]
     stand_in = game.slots[game.answering].stand_in

@@ -158,7 +158,7 @@ def _reset(driver: Driver) -> None:
     copy_state(game, driver.start)
     game.outcome.ending = POLICY_FAILED  # until the rules end the game
     game.table._scratch, game.decisions_left = driver.scratch, driver.decisions
-    game.script_place, game.redeal_seed = 0, branch(key, REDEAL_STREAM)
+    game.script_place, game.redeal_seed, game.looping = 0, branch(key, REDEAL_STREAM), 0
     is_recorded = bool(game.log) | bool(game.position)
     game.is_tracked = (
         is_recorded | game.will_look_ahead | (game.script_size > 0) | (driver.decisions >= 0)

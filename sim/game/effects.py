@@ -9,6 +9,8 @@ from sim.game.cards import KEY, KEYS, NEW_HAND, NIGHTMARE, NO_CARD, REVEAL, is_i
 from sim.game.events import (
     DOOR_GAINED,
     DRAW,
+    FROM_BOTTOM,
+    FROM_TOP,
     LOOK,
     NIGHTMARE_PAID,
     PROPHECY,
@@ -92,7 +94,7 @@ def prophesy(game: LiveGame) -> None:
 def look_at_top(game: LiveGame, count: int, pending: int) -> None:
     """Show the player up to `count` cards from the top of the deck, outside a Prophecy."""
     stop_before_chance(game, pending)
-    log_event(game, LOOK, 0, 0)
+    log_event(game, LOOK, 0, FROM_TOP)
     showing.look_at_top(game, count)
 
 
@@ -100,7 +102,7 @@ def look_at_top(game: LiveGame, count: int, pending: int) -> None:
 def look_at_bottom(game: LiveGame, count: int, pending: int) -> None:
     """Show the player up to `count` cards from the bottom of the deck."""
     stop_before_chance(game, pending)
-    log_event(game, LOOK, 0, 0)
+    log_event(game, LOOK, 0, FROM_BOTTOM)
     showing.look_at_bottom(game, count)
 
 

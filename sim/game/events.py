@@ -27,7 +27,7 @@ SILENT, EVENTS, EVENTS_AND_DECK = range(3)
     SHUFFLE,
     TURN,  # Doors held, cards in the deck
     CHOICE,  # choice, decision
-    LOOK,  # at cards, outside a Prophecy
+    LOOK,  # at cards, outside a Prophecy: 0, from which end
     PLAYER,  # whose turn it is
     ANSWER,  # the option taken, wherever there were several
     SPENT,  # a card that is used up, where no choice of its own names it
@@ -41,6 +41,7 @@ SILENT, EVENTS, EVENTS_AND_DECK = range(3)
     IN_DECK,  # after a shuffle, top first; hidden, and kept for the tests' second engine
 ) = range(21)
 
+FROM_TOP, FROM_BOTTOM = range(2)
 CARD_EVENTS = {DRAW: "draw", PLAY: "play", DISCARD: "discard", SPENT: "spend"}
 LIST_FIELDS = {SEEN: "seen", PUT_BACK: "order", REVEALED: "revealed"}
 
@@ -116,6 +117,8 @@ def read_events(entries: list[LogEntry]) -> list[Event]:
             for_next["player"] = card + 1
         elif kind == SEEN_DISCARDED:
             events[-1]["discarded"] = name(card)
+        elif kind == SEEN and events[-1].get("source") == "bottom":
+            events[-1]["seen"].insert(0, name(card))  # they show from below, and lists run down
         elif kind in LIST_FIELDS:
             events[-1].setdefault(LIST_FIELDS[kind], []).append(name(card))
         elif event := _event(kind, card, detail):
@@ -140,7 +143,7 @@ def _event(kind: int, card: int, detail: int) -> Event | None:
     if kind == NIGHTMARE_PAID:
         return {"event": "nightmare", **_penalty(card)}
     if kind == LOOK:
-        return {"event": "look", "seen": []}
+        return {"event": "look", "seen": [], "source": "bottom" if detail == FROM_BOTTOM else "top"}
     # A choice that has no sentence changes nothing, or is told by another entry.
     if kind == CHOICE and detail > OPEN_DOOR:
         decision = DECISIONS[detail]

@@ -112,6 +112,11 @@ def choose_copy(game: LiveGame, card: int) -> None:
     """Have the player say which copy of a card is about to be used."""
 
 
+@event
+def choose_held_copy(game: LiveGame, card: int) -> None:
+    """Likewise for a card that must come from the hand itself, and not from beside it."""
+
+
 @change
 def assume_copy(table: Table, card: int) -> None:
     """Pick the copy of a card that a look-ahead is about to use."""

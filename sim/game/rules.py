@@ -15,7 +15,7 @@ from sim.game.box import ADDITIONS, MODULES, PIECES, PRESETS, SETTINGS, SLOTS, a
 from sim.game.cards import COLOUR_NAMES, DOOR, DOORS, NEW_CARDS, RED, card_of
 from sim.game.modules import PROVISIONAL, STANDINGS, Module, Setting
 from sim.game.new_cards import PROMOS
-from sim.game.new_cards.card import Card, missing_code, promo
+from sim.game.new_cards.card import Card, missing_code, promo, promo_clash
 from sim.game.zones import MAX_CARDS
 
 ALWAYS_PAYABLE = {"reveal", "hand"}
@@ -83,7 +83,11 @@ class Rules(Mapping[str, Any]):
 
     def with_cards(self, cards: Iterable[Card]) -> "Rules":
         """Return these rules with more cards. One of a known name keeps its number of copies."""
-        return Rules((*self.cards, *cards), **self._values).named(self.name)
+        new, promos = list(cards), {card.name for card in self.cards if card.is_promo}
+        for card in new:
+            if card.name in promos and not card.is_promo:
+                raise promo_clash(card)
+        return Rules((*self.cards, *new), **self._values).named(self.name)
 
     def without_cards(self) -> "Rules":
         """Return these rules with no new card."""

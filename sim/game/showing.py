@@ -49,8 +49,8 @@ def look_at_bottom(game: LiveGame, count: int) -> None:
     for _ in range(min(count, table.deck_size)):
         low = game.stock.low
         card = deck.lift_bottom(game)
-        table.seen.insert(0, named(game, CARD_BELOW, card, game.stock.low == low))
-    for card in table.seen:
+        card = named(game, CARD_BELOW, card, game.stock.low == low)
+        table.seen.insert(0, card)
         log_event(game, SEEN, card, 0)
 
 

@@ -12,6 +12,7 @@ from sim.compiler import (
     BackPointer,
     Byte,
     Code,
+    Int,
     Pile,
     Pointer,
     Record,
@@ -31,6 +32,7 @@ from sim.game.outcome import PAUSED, WON, Outcome, Tally
 from sim.game.rng import Rng
 
 RING = 256
+RECENT_CHOICES = 24
 NO_ANSWER = 63
 MAX_ANSWERS = 4000  # bytes; no turn has a third as many decisions
 # In place of an answer, a script may deal afresh all that the player has not seen. After REDEAL
@@ -64,6 +66,8 @@ class State(Unseen):
     is_dealt: bool  # if not, each game shuffles the stock and seeds `rng` for itself
     is_real: bool  # a person names each card as it shows, until the unseen ones are dealt afresh
     sought: int  # the set of cards that a search has found, but not yet taken from the deck
+    next_recent: Byte
+    recent_choices: Annotated[Rows[Int], RECENT_CHOICES]  # a ring, which `loops.py` keeps
     table: Table  # last, so that a base game copies only the part that it uses
 
 
@@ -149,6 +153,7 @@ class LiveGame(State):
     is_looking_ahead: bool  # the script has ended, and the table is now just the player's view
 
     slots: Annotated[Rows[PolicySlot], len(SLOTS) + len(BASE_SLOTS)]  # the last are stand-ins
+    looping: int  # the set of options that no policy is offered now
     answering: int  # with expansions, the slot that was asked last
     shown: Table  # what the player is given, when the table's secrets must be hidden on a copy
     tally: Tally

@@ -75,13 +75,23 @@ def _encode(value: object) -> dict[str, Any]:
 
 def card_sources(rules: Rules) -> dict[str, bytes]:
     """Return the files of a job's new cards, by their paths in its folder."""
-    by_digest = {card.digest: card.function.sources for card in rules.cards if card.function}
-    kept: dict[str, bytes] = {}
-    for number, sources in enumerate(by_digest.values(), 1):
-        clashes = any(f"{CARD_FILES}/{name}" in kept for name in sources)
+    return {path: content for files in _card_copies(rules) for path, content in files.items()}
+
+
+def stored_card_files(rules: Rules) -> list[str]:
+    """Return the paths in a job's folder that `--cards` takes, to play the job's cards."""
+    return [next(iter(files)) for files in _card_copies(rules)]
+
+
+def _card_copies(rules: Rules) -> list[dict[str, bytes]]:
+    """Place each file of cards with its helpers and data, in a folder of its own if need be."""
+    distinct = dict.fromkeys(tuple(card.sources.items()) for card in rules.cards if card.sources)
+    copies: list[dict[str, bytes]] = []
+    for number, sources in enumerate(distinct, 1):
+        clashes = any(f"{CARD_FILES}/{name}" in kept for name, _ in sources for kept in copies)
         folder = f"{CARD_FILES}/{number}" if clashes else CARD_FILES
-        kept |= {f"{folder}/{name}": content for name, content in sources.items()}
-    return kept
+        copies.append({f"{folder}/{name}": content for name, content in sources})
+    return copies
 
 
 def read_request(manifest: Mapping[str, Any], cards: Sequence[Card]) -> dict[str, Any]:

@@ -4,15 +4,16 @@ import inspect
 import re
 import traceback
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 from sim import policy
 from sim.compiler import Record
 from sim.compiler.origins import is_users_file
 from sim.compiler.plugins.notices import place_of
-from sim.compiler.plugins.snapshot import Snapshot
+from sim.compiler.records import layout, shape
 from sim.errors import InputError, closest
+from sim.plugins.identity import Identity
 from sim.policy.declarations import (
     Memory,
     Parameter,
@@ -36,7 +37,7 @@ class Policy:
     extras: tuple[str, ...]  # the arguments that follow the view and the choice
     params: type[Parameters] | None
     memory: type[Memory] | None
-    source_hash: str  # of its plug-in's files, or of its code if it has no file
+    source_hash: str  # the identity of a user's code; for an installed one, a hash of its files
     home: Home
 
     @property
@@ -48,6 +49,12 @@ class Policy:
     def place(self) -> str:
         """Return the file and line of its function, for messages."""
         return place_of(self.function)
+
+    @property
+    def parts(self) -> list[object]:
+        """Return what its identity is taken from: its function, its parameters and its memory."""
+        records = [record for record in (self.params, self.memory) if record]
+        return [self.function, *records, *(shape(layout(record)) for record in records)]
 
     @property
     def picks(self) -> bool:
@@ -100,8 +107,8 @@ def define(
         )
     params = _declared_class(function, "params", Parameters) if "params" in extras else None
     memory = _declared_class(function, "memory", Memory) if "memory" in extras else None
-    source_hash = source_hash or Snapshot(function).digest
-    return Policy(name, function, extras, params, memory, source_hash, home)
+    found = Policy(name, function, extras, params, memory, source_hash or "", home)
+    return found if source_hash else replace(found, source_hash=Identity(*found.parts).digest)
 
 
 def _declared_class(function: Any, argument: str, base: type) -> Any:

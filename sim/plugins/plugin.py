@@ -9,7 +9,7 @@ import sys
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 from types import ModuleType
@@ -21,6 +21,7 @@ from sim.compiler.plugins.notices import place_of
 from sim.errors import InputError, notices
 from sim.game.box import BASE_SLOTS, EXPANSION_SLOTS, SLOTS
 from sim.plugins.definition import Home, Policy, define, describe_failure, first_line
+from sim.plugins.identity import Identity
 from sim.plugins.isolation import isolated
 
 ROW_OF_COUNTS = re.compile(r"(?!self\.|memory\.|params\.)\w+\.(hand|deck|limbo|discards)")
@@ -88,7 +89,16 @@ def from_module(module: ModuleType, name: str | None, files: list[Path] | None =
         if slots:
             policy = define(function, name or parsing.dashed(attribute), source_hash, home)
             policies += [(slot, policy) for slot in slots]
+    if home == "file":
+        policies = _with_one_identity(policies)
     return Plugin(module, policies)
+
+
+def _with_one_identity(policies: list[tuple[str, Policy]]) -> list[tuple[str, Policy]]:
+    """Give a file's policies the identity of them all, since they may share values and memory."""
+    shared = Identity(*(part for _, policy in policies for part in policy.parts)).digest
+    renewed = {policy: replace(policy, source_hash=shared) for _, policy in policies}
+    return [(slot, renewed[policy]) for slot, policy in policies]
 
 
 def _check_is_meant_as_policy(module: ModuleType, slot: str, value: Any) -> None:

@@ -9,12 +9,12 @@ from typing import Any, TypeVar
 from sim import parsing
 from sim.compiler.digests import digest
 from sim.compiler.plugins.notices import place_of
-from sim.compiler.plugins.snapshot import Snapshot
 from sim.errors import InputError, unknown
 from sim.game.box import BASE_SLOTS, PRESETS, SLOTS, where_asked
 from sim.game.rules import Rules, slots_in_play
 from sim.network.weights import Weights, best_for
 from sim.plugins.definition import Policy, describe_failure
+from sim.plugins.identity import Identity
 from sim.policy.declarations import Parameter, Parameters, Value
 
 Item = TypeVar("Item")
@@ -51,13 +51,13 @@ class BoundPolicy:
         is_watched = (
             self.policy.home != "package" and self.policy.params.tabulate is not Parameters.tabulate
         )
-        before = is_watched and Snapshot(self.policy.function).digest
+        before = is_watched and Identity(self.policy.function).digest
         try:
             params = self.policy.params.holding(self.values(rules), rules)
         except Exception as error:
             failure = describe_failure(error, self.policy.place)
             raise InputError(f"{failure} (in `tabulate`)") from error
-        if before and before != Snapshot(self.policy.function).digest:
+        if before and before != Identity(self.policy.function).digest:
             raise InputError(
                 f"{place_of(self.policy.params.tabulate)}: tabulate changes a global that the "
                 "policy reads; return those values, for a field declared with `numbers`"
@@ -249,16 +249,17 @@ class Strategy:
     def fingerprint(self) -> str:
         """Return a hash of everything that could alter its games."""
         policies = self.policies.values()
-        # Following a policy's helpers takes time, and an installed strategy's policies for the
-        # expansions are covered by the hash of its files.
+        # A file's identity is taken as it is loaded. A bare function's globals may have changed
+        # since, and an installed policy may reach code outside the files that its hash covers.
         followed = {
             id(bound.policy): bound.policy
             for slot, bound in self.policies.items()
-            if slot in BASE_SLOTS or bound.policy.home != "package"
+            if bound.policy.home == "function"
+            or (bound.policy.home == "package" and slot in BASE_SLOTS)
         }
         return digest(
             [bound.policy.source_hash for bound in policies],
-            [Snapshot(policy.function).digest for policy in followed.values()],
+            Identity(*(policy.function for policy in followed.values())).digest,
             [
                 (bound.policy.function.__name__, sorted(bound.overrides.items()))
                 for bound in policies

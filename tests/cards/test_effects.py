@@ -49,17 +49,14 @@ def test_a_cards_choices_do_not_depend_on_what_is_hidden(rules):
     assert asked > 30
 
 
-def test_a_card_sees_only_the_players_view():
-    unseen = []
-
+def test_a_card_sees_only_the_players_view(capsys):
     @dream(copies=6)
     def spy(effect: Effect) -> None:
-        unseen.append(
-            (sum(effect.view.partner.hand), sum(effect.view.deck) - effect.view.deck_size)
-        )
+        print(sum(effect.view.partner.hand), sum(effect.view.deck) - effect.view.deck_size)
 
-    sim.run("basic", games=10, seed=1, rules=closed("coop+oniverse", spy))
-    assert set(unseen) == {(0, 3 + 8)}  # the partner's cards and the unused Denizens
+    sim.run("basic", games=10, seed=1, workers=1, rules=closed("coop+oniverse", spy))
+    # The deck's counts hold the partner's 3 cards and the 8 unused Denizens.
+    assert set(capsys.readouterr().out.splitlines()) == {"0 11"}
 
 
 @pytest.mark.parametrize("rules", MIXES)

@@ -2,6 +2,7 @@
 
 import json
 import pickle
+import random
 import re
 import shutil
 from pathlib import Path
@@ -143,8 +144,8 @@ def test_a_function_is_a_card_too_and_one_name_is_one_card():
 
 
 @SLOW
-def test_a_network_is_adapted_once_and_the_cache_changes_no_result(monkeypatch, tmp_path, caplog):
-    monkeypatch.setattr(adapting, "cache_folder", lambda: tmp_path)
+def test_a_network_is_adapted_once_and_the_cache_changes_no_result(monkeypatch, caplog):
+    monkeypatch.setattr(adapting, "SEED", random.randrange(10**9))  # which no cache has met
 
     def sweep(out):
         caplog.clear()

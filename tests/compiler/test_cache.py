@@ -1,5 +1,7 @@
 """The compile cache serves only sound code, made from the values that a policy has now."""
 
+import os
+import time
 import warnings
 from pathlib import Path
 from uuid import uuid4
@@ -8,7 +10,7 @@ import numpy as np
 import pytest
 
 import sim
-from sim.compiler import cache, call
+from sim.compiler import cache, call, store
 from sim.compiler.digests import source_digest
 from sim.compiler.plugins.snapshot import Snapshot
 from sim.plugins import chooser
@@ -135,3 +137,16 @@ def test_constants_inside_code_are_described():
     for function, code in zip(functions, codes, strict=True):
         function.__code__ = code
     assert len({Snapshot(function).digest for function in functions}) == len(functions)
+
+
+def test_idle_entries_are_pruned_and_other_files_are_not(tmp_path, monkeypatch):
+    monkeypatch.setenv("ONIRIM_CACHE", str(tmp_path))
+    monkeypatch.setattr(store, "MOST_BYTES", 250)
+    ages = {"onirim_idle.gz": 100, "onirim_used.gz": 100, "adapted-a.npz": 2, "adapted-b.npz": 3}
+    for name, days in (ages | {"notes.gz": 100}).items():
+        (tmp_path / name).write_bytes(bytes(100 if "adapted" in name else 1))
+        os.utime(tmp_path / name, (time.time() - days * 24 * 3600,) * 2)
+    store.use("onirim_used.gz")
+    store.keep("onirim_new.gz", bytes(100))
+    left = {path.name for path in tmp_path.iterdir()}
+    assert left == {"onirim_new.gz", "onirim_used.gz", "adapted-a.npz", "notes.gz"}

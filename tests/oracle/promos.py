@@ -65,6 +65,6 @@ class Promos:
     def confusion(self):
         while self.in_hand():
             card = self.ask("move", self.in_hand())
-            self.take(card)
+            self.take(card, ("own", "shared"))
             self.insert(len(self.deck), card)
         self.fresh_hand()

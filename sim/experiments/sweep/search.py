@@ -5,7 +5,6 @@ times as many. The last few are measured again on the job's own seed, which no r
 """
 
 from collections.abc import Sequence
-from pathlib import Path
 from typing import Any
 
 import pandas as pd
@@ -14,7 +13,7 @@ from sim import rule_files
 from sim.experiments.sweep.aims import Aim
 from sim.game.rng import private_seed
 from sim.game.rules import Rules
-from sim.jobs.manifest import card_sources
+from sim.jobs.manifest import stored_card_files
 from sim.jobs.tables import NOTE, Measured, Row, measured_cells
 from sim.output.set_up import set_up
 from sim.plugins.strategy import Strategy
@@ -107,11 +106,7 @@ def matches(table: pd.DataFrame, ranked: list[Variant]) -> tuple[dict[str, Any],
     count = int(table.groupby("rank").is_met.all().sum())
     files = {}
     for rank, (_, rules) in enumerate(ranked[:count], 1):
-        kept = [
-            path
-            for path in card_sources(rules)
-            if Path(path).name in map(_file_name, rules.card_files)
-        ]
+        kept = stored_card_files(rules)
         named = rules.named(f"{rules.name[:80]}, match {rank}") if rules.name else rules
         files[f"match-{rank}.toml"] = f"{rule_files.file_text(named, kept)}\n".encode()
     found = [
@@ -126,7 +121,3 @@ def matches(table: pd.DataFrame, ranked: list[Variant]) -> tuple[dict[str, Any],
         ],
     }
     return facts, files
-
-
-def _file_name(path: str) -> str:
-    return Path(path).name

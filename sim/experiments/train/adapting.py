@@ -5,13 +5,13 @@ seed, so a job's results are the same whether or not the cache has its network.
 """
 
 from collections.abc import Sequence
-from contextlib import closing, suppress
+from contextlib import closing
 from dataclasses import dataclass, field
 
-from sim import files, parsing
-from sim.compiler.cache import cache_folder
+from sim import parsing
+from sim.compiler import store
 from sim.compiler.digests import digest
-from sim.errors import InputError, WriteError, notices
+from sim.errors import InputError, notices
 from sim.experiments.train.checkpointed import train_to_end
 from sim.game.rng import private_seed
 from sim.game.rules import Rules
@@ -57,16 +57,15 @@ class Adapter:
 
     def _network(self, strategy: Strategy, start: Weights, rules: Rules) -> Weights:
         games = GAMES[min(len(rules.without_cards().modules), len(GAMES) - 1)]
-        cards = [(card.name, card.digest) for card in rules.cards]
+        cards = [(card.name, card.kind.name, card.digest) for card in rules.cards]
         key = digest(str(rules), cards, start.digest, games, ENGINE_HASH)
         if key not in self._networks:
-            path = cache_folder() / f"adapted-{key}.npz"
+            path = store.use(f"adapted-{key}.npz")
             try:
                 trained = weights.load(path)
             except InputError:  # it is missing or damaged
                 trained = self._train(strategy, start, rules, games, key)
-                with suppress(WriteError):
-                    files.replace(path, trained.to_bytes())
+                store.keep(path.name, trained.to_bytes())
             self._networks[key] = trained
             self.files[f"adapted-{len(self._networks)}.npz"] = trained.to_bytes()
         return self._networks[key]

@@ -24,7 +24,12 @@ def sources(table: Table, card: int) -> int:
 @handles(moments.choose_copy, "coop", "oniverse")
 def _choose_copy(game: LiveGame, card: int) -> None:
     if game.table.shared[card] or len(game.table.side.stored):
-        choose_among(game, card, ANYWHERE)
+        _choose_among(game, card, ANYWHERE)
+
+
+@handles(moments.choose_held_copy, "coop", "oniverse")
+def _choose_held_copy(game: LiveGame, card: int) -> None:
+    _choose_among(game, card, ANYWHERE & ~bit(KEPT))
 
 
 @handles(moments.assume_copy, "coop", "oniverse")
@@ -35,7 +40,7 @@ def _assume_copy(table: Table, card: int) -> None:
 
 
 @compiled
-def choose_among(game: LiveGame, card: int, places: int) -> None:
+def _choose_among(game: LiveGame, card: int, places: int) -> None:
     """Ask which copy in a set of places to use, unless the player's own is the only one."""
     options = sources(game.table, card) & places
     if options != bit(OWN):

@@ -47,6 +47,9 @@ MOVE_CARD = MODULE.decision(
 MODULE.also_asks = (PAY_NIGHTMARE,)
 
 ACTED = MODULE.event(39, "act", "the {card} acts", lambda card, _: {"card": name(card)})
+HAND_REPLACED = MODULE.event(
+    40, "replace_hand", "discards the whole hand, and draws a fresh one", lambda *_: {}
+)
 CHOSE = MODULE.event(
     37,
     "choose",
@@ -90,6 +93,7 @@ class CardTable(BaseTable):
     _steps: Byte  # its effects so far
     _last_choice: Byte  # counting from 1
     _looks_below: bool
+    _moves_all: bool  # the open move is one of several, and so only sets their order
     _effects: Short  # of all cards in this game
     # The cards seen stay in the known top or bottom, behind those that were moved there since.
     _seen_count: Short

@@ -44,7 +44,7 @@ class Card:
 
     name: str  # also that of its setting
     kind: Kind = Kind.DREAM
-    digest: str = ""  # of its source
+    digest: str = ""  # the identity of its code, with all that this reads
     copies: int = field(default=0, compare=False)  # unless the rules say otherwise
     about: str = field(default="", compare=False)
     file: str = field(default="", compare=False)  # as it was typed; empty if it is in none
@@ -60,6 +60,11 @@ class Card:
         """Return the setting that counts its copies."""
         about = f"Copies of the new card {self.word}"
         return Setting(self.copies, about, (0, MAX_COPIES), module=MODULE.name)
+
+    @property
+    def sources(self) -> Mapping[str, bytes]:
+        """Return the files that define it by name, its own first. A promo has none."""
+        return self.function.sources if self.function else {}
 
     @property
     def is_promo(self) -> bool:
@@ -105,3 +110,9 @@ def missing_code(cards: list[Card]) -> InputError:
     """Return the error for cards that are needed, but whose code nobody has named."""
     names = ", ".join(card.name for card in cards)
     return InputError(f"it needs new cards ({names}); {how_to_pass(card.file for card in cards)}")
+
+
+def promo_clash(card: Card) -> InputError:
+    """Return the error for a designer's card that would take the place of a promo Dream."""
+    where = card.file or "a function"
+    return InputError(f"{card.name} is a promo Dream here, and also a card of {where}; rename that")

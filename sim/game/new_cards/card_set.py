@@ -109,7 +109,9 @@ def card_set(cards: tuple[Card, ...], is_interpreted: bool = False) -> CardSet:
     """Return the set of some cards, compiling them the first time."""
     if missing := [card for card in cards if not card.function]:
         raise missing_code(missing)
-    key = cards, tuple(card.file for card in cards), is_interpreted
+    # Equal cards may differ in their text, or in the files and lines that their errors name.
+    texts = tuple((card.file, *card.sources.values()) for card in cards)
+    key = cards, texts, is_interpreted
     with _lock:
         if key not in _by_key:
             _by_key[key] = CardSet(cards, is_interpreted)

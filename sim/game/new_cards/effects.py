@@ -8,9 +8,9 @@ from sim.compiler import BackPointer, Record, compiled, inlined, lowest_bit
 from sim.game import deck, effects, moments, moves, secrets, showing, zones
 from sim.game.asking import ask
 from sim.game.base import CARD_BELOW, CARD_ON_TOP
-from sim.game.box import Table, holdable
+from sim.game.box import STUCK, Table, holdable
 from sim.game.cards import DOORS, NO_CARD, PASS, bit
-from sim.game.events import LOOK
+from sim.game.events import FROM_BOTTOM, FROM_TOP, LOOK
 from sim.game.events import SEEN as CARD_SEEN
 from sim.game.expansions.dreamcatchers import LOST_DREAM
 from sim.game.new_cards import (
@@ -21,6 +21,7 @@ from sim.game.new_cards import (
     DISCARDS,
     GAINED,
     HAND,
+    HAND_REPLACED,
     LIMBO,
     MAX_CHOICES,
     MOVE_CARD,
@@ -74,11 +75,17 @@ def _effect(game: LiveGame, request: EffectRequest) -> int:
     if kind in (LOOK_ABOVE, LOOK_BELOW):
         return _look(game, kind == LOOK_BELOW, request.count)
     if kind in (MOVE, MOVE_ALL):
-        return _move(game, request, kind == MOVE_ALL)
+        table.moving_from, table.moving_to = request.source, request.target
+        table._moves_all = kind == MOVE_ALL
+        result = _move_all(game, request) if kind == MOVE_ALL else _move_one(game, request)
+        table._moves_all = False
+        return result
     table._seen_count = 0
     if kind == PROPHESY:
         effects.prophesy(game)
     elif kind == REPLACE_HAND:
+        if table.cards_in_hand:
+            log_event(game, HAND_REPLACED, 0, 0)
         effects.replace_hand(game)
     elif kind == SHUFFLE:
         deck.shuffle(game)
@@ -122,7 +129,7 @@ def _look(game: LiveGame, is_below: bool, count: int) -> int:
         return TOO_MANY_ON_TOP
     if depth > first:
         stop_before_chance(game, LOOK_DUE)
-        log_event(game, LOOK, 0, 0)
+        log_event(game, LOOK, 0, FROM_BOTTOM if is_below else FROM_TOP)
     for place in range(first, depth):
         card = _show_below(game, place) if is_below else _show_above(game, place)
         log_event(game, CARD_SEEN, card, 0)
@@ -183,41 +190,77 @@ def cards_seen(table: Table) -> int:
 
 
 @compiled
-def _move(game: LiveGame, request: EffectRequest, is_repeated: bool) -> int:
-    """Move one card and return it, or NO_CARD; or move all that can be, and return how many."""
-    table, source, target, moved = game.table, request.source, request.target, 0
-    table.moving_from, table.moving_to = source, target
+def _move_one(game: LiveGame, request: EffectRequest) -> int:
+    """Move the card that the player picks, and return it; or NO_CARD."""
+    table, source, target = game.table, request.source, request.target
+    if _has_full_top(table):
+        return TOO_MANY_ON_TOP
     if source == DECK:
-        moments.before_search(game)
-    while True:
-        if target == TOP and len(table.top) >= MOST_KNOWN_ON_TOP:
-            return TOO_MANY_ON_TOP
-        card = _pick(game, request, is_repeated and target not in (TOP, BOTTOM, HAND))
-        if card != NO_CARD:
-            _take(game, card, source)
-            log_event(game, MOVED, card, source * PLACE_COUNT + target)
-        if source == DECK and not moved:  # before a card that was found goes on top
-            _shuffle(game)
-        if card != NO_CARD:
-            _put(game, card, target)
-            moved += 1
-        if card == NO_CARD or not is_repeated:
-            break
-    if target == DECK and moved:
+        _begin_search(game)
+    allowed = request.among
+    if source == HAND and target == DISCARDS and allowed & ~STUCK:
+        allowed &= ~STUCK  # a Dead End is never discarded alone, unless the card is about them
+    card = _pick(game, request, allowed, False)
+    if source == DECK:  # a catcher may be freed first, so that the card is in some zone meanwhile
+        game.sought = 0 if card == NO_CARD else bit(card)
+        moments.after_search(game)
+        game.sought = 0
+    if card != NO_CARD:
+        _take(game, card, source)
+    if source == DECK:  # before a card that was found goes on top
         _shuffle(game)
-    return moved if is_repeated else card
+    if card != NO_CARD:
+        _put(game, card, target)
+        if target == DECK:
+            _shuffle(game)
+    return card
+
+
+@compiled
+def _move_all(game: LiveGame, request: EffectRequest) -> int:
+    """Move every card that can be moved, and return how many."""
+    source, target, moved = request.source, request.target, 0
+    if source == DECK:
+        _begin_search(game)
+    while True:
+        if _has_full_top(game.table):
+            return TOO_MANY_ON_TOP
+        card = _pick(game, request, request.among, target not in (TOP, BOTTOM, HAND))
+        if card == NO_CARD:
+            break
+        _take(game, card, source)
+        _put(game, card, target)
+        moved += 1
+    if source == DECK:
+        moments.after_search(game)
+    if source == DECK or (target == DECK and moved):
+        _shuffle(game)
+    return moved
 
 
 @inlined
-def _pick(game: LiveGame, request: EffectRequest, is_any_order: bool) -> int:
-    """Return the next card to move, or NO_CARD."""
-    table, allowed = game.table, request.among
+def _has_full_top(table: Table) -> bool:
+    return table.moving_to == TOP and len(table.top) >= MOST_KNOWN_ON_TOP
+
+
+@inlined
+def _begin_search(game: LiveGame) -> None:
+    game.table._seen_count = 0
+    moments.before_search(game)
+
+
+@compiled
+def _pick(game: LiveGame, request: EffectRequest, allowed: int, is_any_order: bool) -> int:
+    """Return the next card of a set to move, or NO_CARD."""
+    table = game.table
     if request.target == HAND:
-        allowed &= holdable(table) * effects.has_room(game)
+        allowed &= holdable(table) if effects.has_room(game) else 0
     options = _cards_in(table, request.source) & allowed
-    if is_any_order or not options:
-        return lowest_bit(options) if options else NO_CARD
-    table._searched = allowed * (request.source == DECK)
+    if not options:
+        return NO_CARD
+    if is_any_order:
+        return lowest_bit(options)
+    table._searched = allowed if request.source == DECK else 0
     card = ask(game, MOVE_CARD, options | request.is_optional << PASS)
     table._searched = 0
     return NO_CARD if card == PASS else card
@@ -234,11 +277,11 @@ def _cards_in(table: Table, place: int) -> int:
     return zones.kinds_in(table.deck) if place == DECK else zones.doors_held(table.doors)
 
 
-@inlined
+@compiled
 def _take(game: LiveGame, card: int, source: int) -> None:
     table = game.table
     if source == HAND:
-        moments.choose_copy(game, card)
+        moments.choose_held_copy(game, card)
         moves.take_from_hand(table, card)
     elif source == SEEN:
         place = _first_seen(table)
@@ -256,9 +299,10 @@ def _take(game: LiveGame, card: int, source: int) -> None:
             effects.give_up_door(game, table.doors, card)  # by way of Limbo
         table.limbo[card] -= 1
         table._in_limbo ^= (table.limbo[card] == 0) << card
+    log_event(game, MOVED, card, source * PLACE_COUNT + table.moving_to)
 
 
-@inlined
+@compiled
 def _put(game: LiveGame, card: int, target: int) -> None:
     table = game.table
     if target == HAND:

@@ -6,7 +6,7 @@ from sim.game import effects, moments, showing, zones
 from sim.game.asking import ask
 from sim.game.box import Table
 from sim.game.cards import LOCATIONS, PASS, YES_OR_NO, is_location
-from sim.game.events import LOOK, SEEN
+from sim.game.events import FROM_TOP, LOOK, SEEN
 from sim.game.expansions.incubus import CHARGE_DUE, CHARGE_INCUBUS, MODULE, USE_INCUBUS
 from sim.game.moments import Parts
 from sim.game.rules import Rules
@@ -38,7 +38,7 @@ def _offer_charge(game: LiveGame) -> bool:
     if ask(game, CHARGE_INCUBUS, YES_OR_NO) == PASS:
         return False
     stop_before_chance(game, CHARGE_DUE)
-    log_event(game, LOOK, 0, 0)
+    log_event(game, LOOK, 0, FROM_TOP)
     while len(table.charge) < locations:
         card = showing.take_top(game, SEEN)
         if is_location(card):

@@ -3,7 +3,6 @@
 from sim.compiler import Row, cold, compiled, inlined, read_word, write_word
 from sim.game import deck, effects, lookahead, moments, moves, secrets, zones
 from sim.game.asking import ask, ask_what_showed
-from sim.game.base import KEPT
 from sim.game.box import Table
 from sim.game.cards import (
     LOCATIONS,
@@ -144,7 +143,7 @@ def _offer_storing(game: LiveGame) -> bool:
 @compiled
 def _take_from_hand(game: LiveGame, card: int) -> None:
     """Take a card from the hand itself, where a stored copy will not do."""
-    shared.choose_among(game, card, shared.ANYWHERE & ~bit(KEPT))
+    moments.choose_held_copy(game, card)
     moves.take_from_hand(game.table, card)
 
 
