@@ -1,5 +1,6 @@
-"""This module writes files whole or not at all, and names the file when that fails."""
+"""Files are written whole or not at all, and a failure names the file."""
 
+import errno
 import os
 import secrets
 import shutil
@@ -12,6 +13,7 @@ from sim.errors import WriteError
 
 DRAFTS = ".*.draft"  # the hidden files that hold content until it is complete
 RETRY_SECONDS = (0.02, 0.08, 0.2)
+ACCESS_LIST = "system.posix_acl_access"  # the attribute in which Linux keeps what setfacl grants
 
 
 @contextmanager
@@ -24,10 +26,48 @@ def writing(path: Path) -> Iterator[None]:
 
 
 def replace(path: Path, content: bytes) -> None:
-    """Write a file. One that exists keeps its permissions, and a link to it stays a link."""
+    """Write a file. One that exists keeps its owner, group and permissions; a link stays a link.
+
+    A rename needs no right to the file itself, so one that is read-only is refused here. And only
+    root can give a draft away, so another user's file is overwritten where it lies.
+    """
     target = real_path(path)
-    with writing(path), _draft(target, content) as draft:
-        move(draft, target)
+    with writing(path):
+        if target.exists() and _is_read_only(target):
+            raise PermissionError(errno.EACCES, "it is read-only")
+        with _draft(target, content) as draft:
+            if target.exists() and _owners(draft) != _owners(target):
+                _overwrite(target, content)
+            else:
+                move(draft, target)
+
+
+def _is_read_only(path: Path) -> bool:
+    """Return whether this user may not write a file, or nobody may, which root should heed too."""
+    may_write = os.access(path, os.W_OK, effective_ids=os.access in os.supports_effective_ids)
+    return not (may_write and path.stat().st_mode & 0o222)
+
+
+def _owners(path: Path) -> tuple[int, int]:
+    status = path.stat()
+    return status.st_uid, status.st_gid
+
+
+def _overwrite(path: Path, content: bytes) -> None:
+    """Write into a file that exists, and put its earlier content back if that fails."""
+
+    def fill(data: bytes) -> None:
+        with path.open("r+b") as file:  # not emptied first, so it keeps its room on a full disk
+            file.write(data)
+            file.truncate()
+            os.fsync(file.fileno())
+
+    earlier = path.read_bytes()
+    try:
+        fill(content)
+    except BaseException:
+        fill(earlier)
+        raise
 
 
 def create(path: Path, content: bytes) -> bool:
@@ -80,9 +120,11 @@ def _draft(target: Path, content: bytes) -> Iterator[Path]:
 
 
 def _copy_permissions(source: Path, target: Path) -> None:
-    """Give a file the mode and, where the system allows, the owner of another."""
-    status = source.stat()
+    """Give a file the permissions and, where the system allows, the owners of another."""
+    owners = _owners(source)
     with suppress(OSError, AttributeError):  # Windows has no owners of this kind
-        os.chown(target, status.st_uid, status.st_gid)
+        os.chown(target, *owners)
     with suppress(PermissionError):  # some network drives have no modes
         shutil.copymode(source, target)
+    with suppress(OSError, AttributeError):  # most files have no such list
+        os.setxattr(target, ACCESS_LIST, os.getxattr(source, ACCESS_LIST))
