@@ -173,7 +173,14 @@ def legend(axes: Axes, handles: Sequence[Any], labels: Sequence[object]) -> None
     """Put a legend below the plot, where it hides nothing."""
     names = [wrapped(label, 50) for label in labels]
     across = max(1, min(len(names), 52 // (max(map(len, names)) + 6)))
-    axes.figure.legend(handles, names, loc="outside lower center", ncols=across)
+    _legend_below(axes, handles, names, ncols=across)
+
+
+def _legend_below(axes: Axes, handles: Sequence[Any], names: Sequence[str], **style: Any) -> None:
+    # matplotlib 3.9 drops an entry whose name begins with _, so the names go in afterwards.
+    box = axes.figure.legend(handles, [""] * len(names), loc="outside lower center", **style)
+    for entry, name in zip(box.get_texts(), names, strict=True):
+        entry.set_text(name)
 
 
 def share_bars(
@@ -241,7 +248,7 @@ def dot_legend(axes: Axes, table: pd.DataFrame, series: Mapping[str, Series]) ->
         Line2D([], [], color=colour, marker=marker, mfc=face, ls="")
         for colour, marker, face in keys.values()
     ]
-    axes.figure.legend(handles, list(keys), loc="outside lower center", ncols=2, fontsize=10.5)
+    _legend_below(axes, handles, list(keys), ncols=2, fontsize=10.5)
 
 
 def dot_plot(

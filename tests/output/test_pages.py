@@ -30,6 +30,15 @@ def test_a_difference_is_that_of_the_rates_shown_and_intervals_round_outwards():
     assert [cell.value for cell in second] == ["y", "40.1%", "–"]
 
 
+def test_a_legend_keeps_a_name_that_begins_with_an_underscore():
+    series = {name: charts.Series(name, charts.BLUE, "o") for name in ("_x.py", "y")}
+    lines, dots = (charts.canvas("", "", "") for _ in range(2))
+    charts.legend(lines, [lines.plot(0, 0)[0] for _ in series], list(series))
+    charts.dot_legend(dots, ROWS[1:], series)
+    for axes in (lines, dots):
+        assert [entry.get_text() for entry in axes.figure.legends[0].get_texts()] == list(series)
+
+
 def test_a_page_holds_its_plots_and_escapes_its_text():
     def draw(title):
         return charts.share_bars(title, "", "", list(ROWS.strategy), ROWS, "win_rate")
