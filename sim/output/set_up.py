@@ -1,24 +1,25 @@
-"""This module says in plain words how to set up a rule set from a real box."""
+"""How to set up a rule set from a real box, in plain words.
+
+The steps that change the deck come from the difference between the deck that the rules make and the
+one that the rulebook gives for the same expansions, so no setting can change it unmentioned.
+"""
 
 from collections.abc import Iterator
 from typing import Any
 
+from sim import parsing
 from sim.game.base import BASE
 from sim.game.box import MODULES, PIECES, SETTINGS
-from sim.game.cards import name
+from sim.game.cards import COLOURS, SYMBOL_NAMES, card_of, name
+from sim.game.expansions import oniverse
 from sim.game.modules import Kind
 from sim.game.new_cards.card import Card
 from sim.game.rules import Rules
 from sim.output import text
 
 AS_PRINTED = "Set up the base game as the rulebook says."
-# The settings that count the copies of one card, with its name.
-COUNTED = {
-    setting: name(card).title()
-    for part in (BASE, *MODULES.values())
-    for card, setting in part.copies.items()
-    if isinstance(setting, str) and part.cards[card] is not Kind.DOOR
-}
+# The settings that count cards of the deck, whose steps come from the deck.
+COUNTS = {one for part in (BASE, *MODULES.values()) for one in (*part.copies.values(), part.dealt)}
 PAID_WITH = {"key": "a Key", "door": "a Door", "reveal": "a reveal", "hand": "the hand"}
 ACTS = {
     Kind.DREAM: "It is a Dream, which acts when you draw it and is then discarded.",
@@ -28,9 +29,16 @@ ACTS = {
 
 def set_up(rules: Rules, title: str = "") -> dict[str, Any]:
     """Return a rule set's title and the steps that set it up, as a manifest keeps them."""
-    cards = (_new_card(card, rules[card.name]) for card in rules.cards_in_play.values())
-    changes = (step for one in rules.without_cards().changes() for step in _steps(rules, one))
-    steps = [*changes, *cards]
+    parts = {part: rules[part] for part in rules.modules if part in MODULES}
+    printed = Rules(**parts)
+    in_play = (
+        one for one in rules.without_cards().changes() if SETTINGS[one].module in ("", *parts)
+    )
+    others = [one for one in in_play if one not in (*parts, *COUNTS, "without")]
+    steps = [_part(part, level) for part, level in parts.items()]
+    steps += _deck_steps(rules, printed)
+    steps += _door_steps(rules, printed)
+    steps += [_rule(rules, one) for one in others]
     first = AS_PRINTED[:-1] + ", with these changes." if steps else AS_PRINTED
     return {
         "title": title or rules.name or text.capital(text.rules_phrase(str(rules))),
@@ -38,36 +46,79 @@ def set_up(rules: Rules, title: str = "") -> dict[str, Any]:
     }
 
 
-def _steps(rules: Rules, changed: str) -> Iterator[str]:
-    """Yield the steps for one setting that differs from the base game."""
-    setting, value = SETTINGS[changed], rules[changed]
-    if setting.module not in ("", *rules.modules):
-        return
-    if changed in MODULES:
-        level = "" if value in (True, "on") else f", at the level '{value}'"
-        yield f"Play with this part of the box{level}: {setting.about}."
-    elif changed in COUNTED:
-        yield _copies(COUNTED[changed], value, setting.default)
-    elif changed == "without":
+def _part(part: str, level: object) -> str:
+    at_level = "" if level in (True, "on") else f", at the level '{level}'"
+    return f"Play with this part of the box{at_level}: {SETTINGS[part].about}."
+
+
+def _deck_steps(rules: Rules, printed: Rules) -> list[str]:
+    """Return the steps that turn the printed deck into that of the rules, and a count to check."""
+    steps = list(_changed_copies(rules.without_cards(), printed))
+    if rules["without"]:
         pieces = (
-            f"{word.replace('-', ' ').title()} ({PIECES[word].name.title()})" for word in value
+            f"{word.replace('-', ' ').title()} ({PIECES[word].name.title()})"
+            for word in rules["without"]
         )
-        yield f"Leave these in the box before you deal: {text.listed(pieces)}."
-    elif changed == "penalties":
-        yield f"A Nightmare may be paid only with {' or '.join(map(PAID_WITH.__getitem__, value))}."
-    elif changed == "preferred_penalty":
-        yield f"Whenever you can pay a Nightmare with {PAID_WITH[value]}, you must."
-    elif isinstance(value, bool):
-        yield f"{setting.about}." if value else f"Drop this rule: {setting.about}."
-    else:
-        yield f"{setting.about}: {value}, in place of {setting.default}."
+        steps.append(f"Leave every copy of these in the box: {text.listed(pieces)}.")
+    denizens, usual = _denizens_dealt(rules), _denizens_dealt(printed)
+    if denizens != usual:
+        steps.append(
+            f"Deal {text.counted(denizens, 'Denizen')} into the deck unseen, in place of {usual}."
+        )
+    steps += [_new_card(card, rules[card.name]) for card in rules.cards_in_play.values()]
+    if rules.deck != printed.deck or denizens != usual:
+        size = text.counted(rules.deck.total() + denizens, "card")
+        steps.append(f"Before you draw, the deck has {size}.")
+    return steps
 
 
-def _copies(card: str, wanted: int, in_box: int) -> str:
+def _changed_copies(rules: Rules, printed: Rules) -> Iterator[str]:
+    """Yield a step for each card whose copies differ, or one for all four colours of it."""
+    counts = {card: (rules.deck[card], printed.deck[card]) for card in rules.deck | printed.deck}
+    changed = {card: pair for card, pair in sorted(counts.items()) if pair[0] != pair[1]}
+    for symbol, word in enumerate(SYMBOL_NAMES):
+        family = [card_of(colour, symbol) for colour in COLOURS]
+        if family[0] in changed and len({changed.get(card) for card in family}) == 1:
+            yield _copies(word.title(), *changed[family[0]], " of each colour")
+            changed = {card: pair for card, pair in changed.items() if card not in family}
+    for card, pair in changed.items():
+        yield _copies(name(card).title(), *pair)
+
+
+def _denizens_dealt(rules: Rules) -> int:
+    """Return how many Denizens join the deck, which is as many as are asked for, if they last."""
+    if not rules["oniverse"]:
+        return 0
+    kept = [one for one in oniverse.DENIZEN_NAMES if parsing.dashed(one) not in rules["without"]]
+    return int(min(rules["denizens"], oniverse.COPIES_OF_EACH * len(kept)))
+
+
+def _door_steps(rules: Rules, printed: Rules) -> Iterator[str]:
+    """Yield what follows from another number of Doors."""
+    if rules.doors_to_win != printed.doors_to_win:
+        yield f"You need all {rules.doors_to_win} Doors to win."
+        if "book" in rules.modules:
+            yield f"Lay out {rules.doors_to_win} Goals, one to match each Door."
+
+
+def _rule(rules: Rules, changed: str) -> str:
+    """Return the step for a changed setting that leaves the deck as it is."""
+    setting, value = SETTINGS[changed], rules[changed]
+    if changed == "penalties":
+        return f"A Nightmare may be paid only with {' or '.join(PAID_WITH[one] for one in value)}."
+    if changed == "preferred_penalty":
+        return f"Whenever you can pay a Nightmare with {PAID_WITH[value]}, you must."
+    if isinstance(value, bool):
+        return f"{setting.about}." if value else f"Drop this rule: {setting.about}."
+    return f"{setting.about}: {value}, in place of {setting.default}."
+
+
+def _copies(card: str, wanted: int, in_box: int, each: str = "") -> str:
+    moved = text.counted(abs(wanted - in_box), card) + each
     if wanted < in_box:
-        return f"Take {text.counted(in_box - wanted, card)} out of the deck, which leaves {wanted}."
+        return f"Take {moved} out of the deck, which leaves {wanted}{each}."
     return (
-        f"Add {text.counted(wanted - in_box, card)} to the deck, to make {wanted}. "
+        f"Add {moved} to the deck, to make {wanted}{each}. "
         "Spare cards in the same sleeves can stand in."
     )
 
