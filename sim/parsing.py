@@ -1,4 +1,7 @@
-"""This module reads names, numbers and lists as people type them, and quotes shell commands."""
+"""Names, numbers and lists as people type them, and the quoting of shell commands.
+
+Text that people use for two different numbers is refused, with a way to write each.
+"""
 
 import math
 import re
@@ -43,7 +46,12 @@ def number(value: object, what: str) -> float:
 def whole(value: object, what: str, low: int, high: int) -> int:
     """Return a whole number within limits. It may be written as 1_000, 1,000, 1e6, 1M or 250k."""
     text = str(value).strip().lower()
-    if re.fullmatch(r"\d{1,3}(,\d{3})+", text):
+    if isinstance(value, str) and _has_thousands(text, "."):
+        raise InputError(
+            f"{what} is unclear: a dot in {quote(value)} may mark thousands or decimals; "
+            f"write a whole number with no dot, such as {text.replace('.', '')}"
+        )
+    if _has_thousands(text, ","):
         text = text.replace(",", "")
     try:
         unit = SUFFIXES.get(text[-1:])
@@ -53,6 +61,11 @@ def whole(value: object, what: str, low: int, high: int) -> int:
     except (InvalidOperation, ArithmeticError):
         pass
     raise InputError(f"{what} must be a whole number from {low:,} to {high:,}, not {quote(value)}")
+
+
+def _has_thousands(text: str, mark: str) -> bool:
+    """Return whether a text reads as one number with this mark between its thousands."""
+    return bool(re.fullmatch(rf"[-+]?[1-9]\d{{0,2}}({re.escape(mark)}\d{{3}})+", text.strip()))
 
 
 def games(value: object) -> int:
@@ -68,6 +81,8 @@ def seed(value: object) -> int:
 def fraction(value: object, what: str, low: float = 0.0, high: float = 1.0) -> float:
     """Return a rate within limits. It may be written as 0.001 or 0.1%."""
     text = str(value).strip()
+    if isinstance(value, str) and text == "1" and high >= 1:
+        raise InputError(f"{what} is unclear: 1 may mean 1% or 100%; write it with a % sign")
     try:
         rate = float(Decimal(text[:-1]) / 100 if text.endswith("%") else Decimal(text))
     except (ArithmeticError, ValueError):
@@ -78,6 +93,11 @@ def fraction(value: object, what: str, low: float = 0.0, high: float = 1.0) -> f
             f"(5%) or a fraction (0.05), not {quote(value)}"
         )
     return rate
+
+
+def percentage(rate: float) -> str:
+    """Write a rate so that `fraction` reads exactly that rate back."""
+    return f"{Decimal(repr(rate)).scaleb(2):f}%"
 
 
 def truth(value: object, what: str) -> bool:
@@ -93,7 +113,28 @@ def listed(given: object, what: str, most: int, low: int = 0) -> list[Any]:
         return list(given) if isinstance(given, Iterable) else [given]
     if re.search(r"(^|,)[-\d\s]+\.\.", given):
         return numbers_in(given, what, MAX_GAMES, most, low)
+    _check_commas(given, what)
     return [unquoted(part) for part in split(given, ",")]
+
+
+def _check_commas(text: str, what: str) -> None:
+    """Refuse a list with a number such as 1,000 or 0,05 in it, which would be read as two."""
+    if found := re.search(r"(?:^|,|\.\.)\s*(-?\d+,0\d+)\s*(?:$|,|\.\.)", text):
+        raise InputError(
+            f"in the values of {what}, {quote(found[1])} is unclear: a comma separates values "
+            "here, so write numbers as in 1000 or 0.05"
+        )
+
+
+def ends(text: str) -> tuple[str, str, str]:
+    """Return what stands before a range's two dots, the dots if any, and what stands after."""
+    if "..." in text:
+        raise InputError(
+            f"the range {quote(text.strip())} is unclear: its third dot may be a decimal point; "
+            "write two dots, as in 15..35 or 0..0.5"
+        )
+    first, dots, last = text.partition("..")
+    return first.strip(), dots, last.strip()
 
 
 def split(text: str, separator: str) -> list[str]:
@@ -116,9 +157,10 @@ def unquoted(text: str) -> str:
 
 def numbers_in(text: str, what: str, high: int, most: int, low: int = 0) -> list[int]:
     """Return the whole numbers in a list such as `1,4..6`. A range includes both its ends."""
+    _check_commas(text, what)
     found: list[int] = []
     for part in text.split(","):
-        first, dots, last = part.partition("..")
+        first, dots, last = ends(part)
         start = whole(first, what, low, high)
         stop = whole(last, what, low, high) if dots else start
         if stop < start:
@@ -127,6 +169,17 @@ def numbers_in(text: str, what: str, high: int, most: int, low: int = 0) -> list
             raise InputError(f"{text} is too many values for {what}; the limit is {most:,}")
         found += range(start, stop + 1)
     return found
+
+
+def game_numbers(text: str, most: int) -> list[int]:
+    """Return the games in a list. Unlike a setting's values, they may well run to thousands."""
+    for part in text.split(".."):
+        if _has_thousands(part, ","):
+            raise InputError(
+                f"the game is unclear: {quote(part)} may be one number or several; "
+                f'write {part.replace(",", "")} for one, or "{part.replace(",", ", ")}" for several'
+            )
+    return numbers_in(text, "the game", MAX_GAMES, most)
 
 
 def assignments(texts: Iterable[str], form: str) -> dict[str, str]:

@@ -70,6 +70,11 @@ def test_commands(page, small_jobs, monkeypatch):
             Path(target.strip()).write_text(outcome.out)
 
 
+def test_the_manuals_search_finds_a_match():
+    (line,) = (one for one in commands(ROOT / "docs" / "designing.md") if "turns=" in one)
+    assert onirim(f"{line.removeprefix('onirim ')} --seed 1 --json").json["matches"]
+
+
 def test_the_python_tour(small_jobs, capsys):
     (tour,) = blocks(ROOT / "docs" / "commands.md", "python")
     exec(tour, {})

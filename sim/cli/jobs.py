@@ -64,7 +64,7 @@ def compare(strategies: Sequence[str], **given: Any) -> None:
     metavar="AIM",
     multiple=True,
     help="A win rate to come closest to (50%); or aims that must all be met, "
-    "such as learned=75%..85% or turns=..20.",
+    "such as learned=75%..85% or turns=..35.",
 )
 @click.option("--retune", is_flag=True, help="Tune or train each strategy for each cell first.")
 @click.option("--generations", metavar="G", help="With --retune: rounds of each search [30].")
@@ -78,7 +78,7 @@ def sweep(axes: Sequence[str], **given: Any) -> None:
     \b
       onirim sweep nightmares=6..14 --strategy basic --strategy expert
       onirim sweep nightmares=6..14 hand_size=4,5,6 --target 50%
-      onirim sweep nightmares=6..14 keys=2..4 --target tabletop=50% --target turns=..30
+      onirim sweep nightmares=6..14 keys=2..4 --target tabletop=55% --target turns=..35
       onirim sweep rules=base,towers,book+glyphs,house.toml --strategy learned
     """
     form = "SETTING=VALUES, as in nightmares=6..14 or hand_size=4,5,6"

@@ -55,10 +55,16 @@ def length(
         return {"games": default if games is None else parsing.games(games), "precision": None}
     if games is not None:
         raise InputError("give either a number of games or a precision, not both")
-    wanted = parsing.fraction(precision, "the precision", FINEST_PRECISION, 0.5)
-    if isinstance(precision, str) and "%" not in precision and wanted >= ROUGH_PRECISION:
-        notices.warning(f"Note: {precision} is ±{wanted:.0%}; for ±{precision}%, write the % sign.")
+    wanted = tolerance(precision, "the precision", FINEST_PRECISION, 0.5)
     return {"games": parsing.MAX_GAMES, "precision": wanted}
+
+
+def tolerance(given: Number, what: str, low: float, high: float = 1.0) -> float:
+    """Return a precision or a margin, with a notice if it is so wide that a % may be missing."""
+    wanted = parsing.fraction(given, what, low, high)
+    if isinstance(given, str) and "%" not in given and wanted >= ROUGH_PRECISION:
+        notices.warning(f"Note: {given} is ±{wanted:.0%}; for ±{given}%, write the % sign.")
+    return wanted
 
 
 def stage(
@@ -90,7 +96,7 @@ def game_numbers(games: GamesLike) -> list[int]:
     """Return the games that are meant by a number, a collection or text such as `0..999`."""
     if isinstance(games, Iterable) and not isinstance(games, str):
         return [parsing.whole(game, "the game", 0, parsing.MAX_GAMES) for game in games]
-    return parsing.numbers_in(str(games), "the game", parsing.MAX_GAMES, MAX_REPLAYS)
+    return parsing.game_numbers(str(games), MAX_REPLAYS)
 
 
 def weights_of(strategy: Strategy, rules: Rules) -> Weights:
@@ -100,8 +106,12 @@ def weights_of(strategy: Strategy, rules: Rules) -> Weights:
 
 def strategies(given: Iterable[Any]) -> list[Strategy]:
     """Return the strategies that were given singly or in lists, or else the default one."""
-    listed = [one for item in given for one in (item if isinstance(item, list | tuple) else [item])]
-    return naming.told_apart(map(resolve.strategy, listed or [resolve.DEFAULT_BASE]))
+    return naming.told_apart(map(resolve.strategy, flattened(given) or [resolve.DEFAULT_BASE]))
+
+
+def flattened(given: Iterable[Any]) -> list[Any]:
+    """Return as one list what was given singly or in lists."""
+    return [one for item in given for one in (item if isinstance(item, list | tuple) else [item])]
 
 
 def numbered(given: Iterable[Strategy]) -> list[Strategy]:

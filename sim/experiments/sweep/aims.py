@@ -1,7 +1,7 @@
 """An aim is a range for a strategy's win rate, or for a measure of the game."""
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from sim import parsing
@@ -18,7 +18,8 @@ WIN_RATE = "win_rate"
 # One figure stands for a range: so much of a rate, or such a share of a measure, either side.
 RATE_SLACK, MEASURE_SLACK = 0.025, 0.05
 SURE = 3.3  # standard errors by which a candidate must miss, to be dropped
-FORM = "write an aim as in learned=75%..85%, tabletop=50% or turns=..20"
+PLACES = range(1, 5)  # the decimals that a figure may be shown with
+FORM = "write an aim as in learned=75%..85%, tabletop=50% or turns=..35"
 
 
 class Aim(NamedTuple):
@@ -54,14 +55,35 @@ class Aim(NamedTuple):
         )
 
 
-def shown(figure: str, value: float) -> str:
+def distance(misses: Sequence[float]) -> tuple[float, float]:
+    """Return what ranks a candidate: its total miss and then, among matches, its nearest edge."""
+    return sum(max(miss, 0) for miss in misses), max(misses)
+
+
+def shown(figure: str, value: float, places: int = 1) -> str:
     """Write a rate or a measure."""
-    return text.percent(value) if figure == WIN_RATE else f"{value:.1f}"
+    return text.percent(value, places) if figure == WIN_RATE else f"{value:.{places}f}"
+
+
+def _end_shown(figure: str, end: float) -> str:
+    """Write an end of a range, with as many decimals as it has."""
+    size = 100 * end if figure == WIN_RATE else end
+    exact = (places for places in PLACES if math.isclose(round(size, places), size))
+    return shown(figure, end, next(exact, PLACES[-1]))
+
+
+def missed(row: Any) -> str:
+    """Write a figure that misses its aim, with enough decimals to tell it from the range's end."""
+    end = row.low if row.value < row.low else row.high
+    apart = (n for n in PLACES if shown(row.figure, row.value, n) != shown(row.figure, end, n))
+    return shown(row.figure, row.value, next(apart, PLACES[-1]))
 
 
 def wanted(row: Any) -> str:
     """Write the range of a row of the table `aims`, as in "at most 20.0"."""
-    low, high = (None if math.isnan(end) else shown(row.figure, end) for end in (row.low, row.high))
+    low, high = (
+        None if math.isnan(end) else _end_shown(row.figure, end) for end in (row.low, row.high)
+    )
     return f"{low} to {high}" if low and high else f"at least {low}" if low else f"at most {high}"
 
 
@@ -113,17 +135,47 @@ def read(texts: list[str], given: list[Strategy]) -> tuple[list[Aim], list[Strat
 
 
 def _range(figure: str, span: str, aim: str) -> tuple[float | None, float | None]:
-    """Return the two ends of a range as it was typed. One % sign may serve both."""
-    first, dots, last = (part.strip() for part in span.partition(".."))
+    """Return the two ends of a range as it was typed."""
+    first, dots, last = parsing.ends(span)
     if not (first or last):
         raise InputError(f"cannot read the aim {quote(aim)}; {FORM}")
-    if last.endswith("%") and first and not first.endswith("%") and parsing.number(first, aim) > 1:
-        first += "%"
-    read_end = parsing.fraction if figure == WIN_RATE else parsing.number
-    low, high = (read_end(end, f"an end of {quote(aim)}") if end else None for end in (first, last))
-    if not dots and low is not None:
-        slack = RATE_SLACK if figure == WIN_RATE else MEASURE_SLACK * abs(low)
-        return low - slack, low + slack
+    if not dots:
+        return _around(figure, first, aim)
+    if figure == WIN_RATE and first and last:
+        first = _in_units_of(last, first, aim)
+    low, high = (_end(figure, end, aim) if end else None for end in (first, last))
     if low is not None and high is not None and low > high:
         raise InputError(f"the aim {quote(aim)} runs backwards; write {last}..{first}")
     return low, high
+
+
+def _end(figure: str, typed: str, aim: str) -> float:
+    what = f"an end of {quote(aim)}"
+    if figure == WIN_RATE:
+        return parsing.fraction(typed, what)
+    if (value := parsing.number(typed, what)) < 0:
+        raise InputError(f"{what} is below 0; for at most {-value:g}, write {figure}=..{-value:g}")
+    return value
+
+
+def _around(figure: str, typed: str, aim: str) -> tuple[float | None, float | None]:
+    """Return the range that one figure stands for. An end that no rate can pass is left open."""
+    if typed.startswith(".") or typed.endswith("."):
+        raise InputError(
+            f"the aim {quote(aim)} is unclear: one dot may begin a range or be a decimal point; "
+            "write a range as in ..35, and a decimal as in 0.35"
+        )
+    middle = _end(figure, typed, aim)
+    if figure != WIN_RATE:
+        return middle - MEASURE_SLACK * middle, middle + MEASURE_SLACK * middle
+    low, high = middle - RATE_SLACK, middle + RATE_SLACK
+    return (low if low > 0 else None), (high if high < 1 else None)
+
+
+def _in_units_of(last: str, first: str, aim: str) -> str:
+    """Return a range's first rate, with the last one's % sign if that clearly serves both."""
+    if first.endswith("%") == last.endswith("%"):
+        return first
+    if last.endswith("%") and not 0 < parsing.number(first, f"an end of {quote(aim)}") < 1:
+        return f"{first}%"
+    raise InputError(f"the aim {quote(aim)} is unclear: only one end has a % sign; give both one")

@@ -25,7 +25,8 @@ def page(tables: Tables, manifest: Mapping[str, Any], images: Mapping[str, bytes
         sections.append(Section("Which rules meet the aims?", [_finalists(tables["aims"], facts)]))
     if "target" in tables:
         nearest = Verdict(f"These cells come closest to {text.percent(tables['target'].target[0])}")
-        about = "Each strategy has its own, the nearest first."
+        beyond = summary.out_of_reach(tables["sweep"], tables["target"])
+        about = f"Each strategy has its own, the nearest first. {beyond}".strip()
         sections.append(
             Section("Which rules hit the target?", [_cells(tables, "target", nearest, about)])
         )
@@ -64,10 +65,10 @@ def _finalists(table: pd.DataFrame, facts: Mapping[str, Any]) -> Exhibit:
     def column(place: int) -> Column:
         def cell(first: Any) -> TableCell:
             row = by_rank[first.rank][place]
-            value, low, high = (
-                aims.shown(row.figure, one) for one in (row.value, row.ci_low, row.ci_high)
+            show = (
+                pages.rate("value") if row.figure == aims.WIN_RATE else pages.mean("value", ".1f")
             )
-            return TableCell(value + text.dagger(row), f"{low} to {high}", row.is_met)
+            return show(row)._replace(is_clear=row.is_met)
 
         return cell
 
@@ -78,13 +79,16 @@ def _finalists(table: pd.DataFrame, facts: Mapping[str, Any]) -> Exhibit:
     columns |= {
         f"{aims.subject(row)}: {aims.wanted(row)}": column(n) for n, row in enumerate(by_rank[1])
     }
+    verdict = Verdict(summary.outcome(table, facts))
+    order = "The one that misses by the least in all comes first."
+    if facts["matches"]:
+        order = "Each match is a rule file in the result folder, and the best is match-1.toml."
+    # The plot stands in for the verdict's heading, so the text has to say it.
     about = (
-        "Every candidate played a few games, and those that surely missed an aim were dropped. "
-        "These played again, on fresh games. A bold figure meets its aim. Each match is a rule "
-        f"file, such as match-1.toml. {summary.caveats(facts)}"
+        f"{verdict.sentence}. Every candidate played a few games, and only the nearest played "
+        f"again, on fresh games. A bold figure meets its aim. {order} {summary.caveats(facts)}"
     )
     rows = table.drop_duplicates("rank")
-    verdict = Verdict(summary.outcome(table, facts))
     return Exhibit(
         "aims", verdict, about, rows, columns, is_table_folded=len(rows) > MOST_ROWS_UNFOLDED
     )

@@ -162,6 +162,9 @@ def against_aims(table: pd.DataFrame) -> Axes:
         axes.update_datalim([(1, end) for end in (first.low, first.high) if not np.isnan(end)])
         axes.margins(y=0.15)
         bottom, top = axes.get_ylim()
+        if first.figure == aims.WIN_RATE:
+            spare = 0.04 * (top - bottom)  # room for a dot, but not for a tick past 0 or 100%
+            bottom, top = max(bottom, -spare), min(top, 1 + spare)
         band = np.nan_to_num(first.low, nan=bottom), np.nan_to_num(first.high, nan=top)
         axes.axhspan(*band, color=charts.GREEN, alpha=0.15, linewidth=0)
         axes.set(ylim=(bottom, top), xticks=its["rank"])

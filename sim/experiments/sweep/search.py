@@ -11,7 +11,7 @@ from typing import Any
 import pandas as pd
 
 from sim import rule_files
-from sim.experiments.sweep.aims import Aim
+from sim.experiments.sweep.aims import Aim, distance
 from sim.game.rng import private_seed
 from sim.game.rules import Rules
 from sim.jobs.manifest import card_sources
@@ -50,7 +50,8 @@ def finalists(
     )
     rounds = [one for one in ROUNDS if one[0] <= games] or [(games, FINALISTS)]
     for number, (its_games, most) in enumerate(rounds):
-        misses, failed = dict.fromkeys(alive, -1e9), set[int]()
+        misses: dict[int, list[float]] = {one: [] for one in alive}
+        failed = set[int]()
         for place in players if len(alive) > NEAREST else ():
             cells = [Cell(strategies[place], variants[one][1]) for one in alive]
             note = f"round {number + 1}, {len(alive):,} candidates"
@@ -58,9 +59,9 @@ def finalists(
             for one, cell in zip(alive, played, strict=True):
                 for aim in (aim for aim in aims if aim.strategy == place):
                     found = aim.estimate(cell)
-                    misses[one] = max(misses[one], aim.miss(found.value))
+                    misses[one].append(aim.miss(found.value))
                     failed |= {one} if aim.is_surely_missed(found) else set()
-            alive.sort(key=misses.__getitem__)
+            alive.sort(key=lambda one: distance(misses[one]))
             # Until the last aim is tried, more are kept, since these may miss that one by more.
             spare = NEAREST if place == players[-1] and its_games == rounds[-1][0] else 4 * NEAREST
             alive = [one for rank, one in enumerate(alive) if rank < spare or one not in failed]
@@ -95,7 +96,7 @@ def judged(
                 }
             )
     order = sorted(
-        range(len(variants)), key=lambda one: max(row["miss"] for row in by_variant[one])
+        range(len(variants)), key=lambda one: distance([row["miss"] for row in by_variant[one]])
     )
     ranked = [{"rank": rank} | row for rank, one in enumerate(order, 1) for row in by_variant[one]]
     table = pd.DataFrame(ranked).astype({"low": float, "high": float}).drop(columns="miss")

@@ -43,7 +43,7 @@ def summary(tables: Tables, facts: dict[str, Any]) -> str:
         heading(tables, facts),
         text.columns(rows, "<" + ">" * (len(settings) + 3)),
         _closest(tables["target"], settings) if "target" in tables else "",
-        _out_of_reach(table, tables["target"]) if "target" in tables else "",
+        out_of_reach(table, tables["target"]) if "target" in tables else "",
         _not_retuned(tables["retuned_pairs"]) if "retuned_pairs" in tables else "",
         text.tuning_notes(table),
     )
@@ -77,7 +77,7 @@ def _option(name: str, value: object) -> str:
     return f"{'--set ' * (name != 'rules')}{name}={setting_text(value)}"
 
 
-def _out_of_reach(table: pd.DataFrame, target: pd.DataFrame) -> str:
+def out_of_reach(table: pd.DataFrame, target: pd.DataFrame) -> str:
     """Return a note for each strategy whose cells all lie on one side of the target."""
     wanted = target.target.iloc[0]
     return "\n".join(
@@ -98,7 +98,7 @@ def outcome(table: pd.DataFrame, facts: Mapping[str, Any]) -> str:
     if count := len(facts["matches"]):
         return f"{text.counted(count, 'rule set')} {'meets' if count == 1 else 'meet'} every aim"
     failures = (
-        f"{aims.subject(row)} is {aims.shown(row.figure, row.value)}, not {aims.wanted(row)}"
+        f"{aims.subject(row)} is {aims.missed(row)}, not {aims.wanted(row)}"
         for row in rows_of(table[(table["rank"] == 1) & ~table.is_met])
     )
     closest = changes(facts["finalists"][0])
