@@ -4,7 +4,6 @@ import textwrap
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any, Unpack
 
-from sim import parsing
 from sim.balance.levels import MASTER, best_player
 from sim.balance.optional_tables import OPTIONAL_TABLES as OPTIONAL_TABLES
 from sim.balance.plan import ReportPlan, obstacle, slowness
@@ -17,7 +16,7 @@ from sim.errors import InputError
 from sim.experiments.train.adapting import Adapter
 from sim.game.modules import PROVISIONAL, STANDINGS
 from sim.game.rules import Rules, standing
-from sim.jobs import inputs
+from sim.jobs import inputs, reproducing
 from sim.jobs.inputs import Number, RulesLike
 from sim.jobs.perform import Findings, Options, perform
 from sim.jobs.result import Result, out, run_objects
@@ -30,7 +29,6 @@ from sim.plugins import catalogue, resolve
 from sim.plugins.resolve import StrategyLike
 from sim.plugins.strategy import Strategy
 from sim.runner.chunk import Cell
-from sim.runner.commands import rule_options, typed
 from sim.runner.session import Session
 
 RUNGS = ("random", "first-fit", "basic", "tabletop", "expert", "learned", "master")
@@ -72,7 +70,11 @@ def report(
         "policies": {slot: list(catalogue.library(slot))[:most] for slot in GRID_SLOTS},
         "quick": quick,
     }
-    return perform("report", work, request, options)
+    given = inputs.flattened(strategies) or [resolve.DEFAULT_BASE]
+    again = reproducing.line(
+        "report", [], its_rules, strategies=given, quick=quick, **reproducing.length(request)
+    )
+    return perform("report", work, request, options, reproduce=again)
 
 
 def work(
@@ -105,22 +107,9 @@ def work(
         "subject": subject.name,
         "claims": claims,
         "games_played": plan.games,
-        "reproduce": _command(strategies, rules, quick, seed, games),
         "set_ups": [set_up(rules)] if rules.changes() else [],
     }
     return Findings(tables, facts, adapter.files)
-
-
-def _command(strategies: list[Strategy], rules: Rules, quick: bool, seed: int, games: int) -> str:
-    """Return the command, or failing that the Python call, that makes this report again."""
-    # A command line can neither hold a notebook's function nor rename a strategy.
-    if not all(card.file or card.is_promo for card in rules.cards) or not all(
-        one.spec and one.name.startswith(resolve.strategy(one.spec).name) for one in strategies
-    ):
-        return f"sim.report(*strategies, {quick=}, {games=}, {seed=}, rules=sim.{rules!r})"
-    named = [word for strategy in strategies for word in ("--strategy", typed(strategy))]
-    size = [*(["--quick"] if quick else []), "-n", str(games), "--seed", str(seed)]
-    return parsing.command("report", *named, *size, *rule_options(rules))
 
 
 def _sections(tables: Tables, topics: Iterable[Topic]) -> list[Section]:

@@ -64,6 +64,10 @@ def read_rules(given: dict[str, Any]) -> "sim.Rules":
     settings = parsing.assignments(given.pop("settings"), form)
     with redirect_stdout(sys.stderr):  # a file of cards may print as it is loaded
         rules = sim.rules(given["rules"], cards=given.pop("cards"))
+    if "name" in settings and "name" not in rules:  # as in a rule file, it is the variant's title
+        rules = rules.named(
+            " ".join(settings.pop("name").encode(errors="replace").decode().split())
+        )
     given["rules"] = rules = rules.replace(**settings)
     return rules
 

@@ -22,7 +22,7 @@ from sim.version import __version__
 
 
 def new_manifest(
-    verb: str, request: Mapping[str, Any], command: str | None, out: Path | None
+    verb: str, request: Mapping[str, Any], command: str | None, reproduce: str, out: Path | None
 ) -> dict[str, Any]:
     """Return the manifest of a job that has not yet played anything."""
     rules = request["rules"]
@@ -32,6 +32,7 @@ def new_manifest(
         "engine_hash": ENGINE_HASH,
         "verb": verb,
         "command": command or f"sim.{verb}(...)",
+        "reproduce": reproduce,
         "complete": False,
         "seed": request["seed"],
         "rules": dict(rules),

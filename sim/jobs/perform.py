@@ -76,10 +76,12 @@ def perform(
     request: dict[str, Any],
     options: Options,
     variants: Sequence[Rules] = (),
+    reproduce: str = "",
 ) -> Result:
     """Run `work(session, **request)` for a request that has been checked, and return the result.
 
-    If the job plays other rules than the request's own, `variants` lists them.
+    If the job plays other rules than the request's own, `variants` lists them. If it makes a
+    page, `reproduce` is the line that makes that page again.
     """
     if strays := set(options) - set(Options.__annotations__):
         raise TypeError(f"{verb}() got an unexpected keyword argument {strays.pop()!r}")
@@ -91,7 +93,7 @@ def perform(
     for strategy in () if is_resumed else strategies_in(request):
         if notice := strategy.idle_notice(*variants or [request["rules"]]):
             notices.warning(notice)
-    describe_job = partial(new_manifest, verb, request, options.get("command"))
+    describe_job = partial(new_manifest, verb, request, options.get("command"), reproduce)
     with ExitStack() as stack:
         stack.enter_context(interrupts.listening())
         if folder and _manifest_for(folder, describe_job, is_resumed)["complete"]:

@@ -168,7 +168,17 @@ def load(folder: str | os.PathLike[str]) -> Result:
         tables[name] = _read_table(found, file, types, sha256)
     if upgrade := getattr(verb_module(manifest), "upgrade", None):
         upgrade(tables, manifest["facts"])
+    if "reproduce" not in manifest:
+        manifest["reproduce"] = manifest["facts"].get("reproduce") or _repeatable(manifest)
     return Result(tables, manifest, found.path)
+
+
+def _repeatable(manifest: Mapping[str, Any]) -> str:
+    """Return the typed command, which is all that earlier releases kept, fit to be run again."""
+    command = re.sub(r""" --out[ =](?:'[^']*'|"[^"]*"|\S)+""", "", str(manifest.get("command")))
+    if command.startswith("onirim ") and not re.search(" --seed[ =]", command):
+        return f"{command} --seed {manifest['seed']}"
+    return command
 
 
 def _read_table(

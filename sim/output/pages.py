@@ -106,7 +106,7 @@ def render(
     )
     encoded = {name: base64.b64encode(png).decode() for name, png in images.items()}
     context |= {"facts": manifest["facts"], "version": manifest["engine_version"]}
-    context |= {"command": manifest["command"]}
+    context |= {"reproduce": manifest["reproduce"]}
     if name := manifest["request"]["rules"].get("name"):
         title = f"{name}: {title}"
     return environment.get_template(template).render(

@@ -348,7 +348,7 @@ def test_names_stay_text_and_the_page_needs_no_network():
     page = Page(html)
     assert html == result.html()
     assert all(name in page.text for name in NAMES)
-    assert "sim.report(*strategies" in page.text
+    assert f"sim.report(sim.strategy('basic').named({NAMES[0]!r}), " in page.text
     assert "Standing of these rules: printed" in page.text
     assert not page.tags & {"b", "script", "iframe"}
     assert not re.search(r"https?:|url\(|@import", html)

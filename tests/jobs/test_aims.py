@@ -1,10 +1,15 @@
 """`sweep` with several aims, and the pages of `sweep` and `compare`."""
 
+import re
 from pathlib import Path
+from types import SimpleNamespace
 
+import pandas as pd
 import pytest
 
 import sim
+from sim.experiments.sweep import aims as aiming
+from sim.experiments.sweep.job import upgrade
 from tests.support.command import onirim, refusal
 
 GRID = "nightmares=4..14 hand_size=4..6 keys=2..4"
@@ -29,6 +34,48 @@ def test_with_no_match_the_closest_is_named_with_the_aim_that_it_fails():
     assert result.to_json()["matches"] == []
     assert "The closest is nightmares=9, where expert's win rate is" in str(result)
     assert "basic's win rate is" not in str(result)
+
+
+def test_the_closest_has_the_least_total_miss():
+    axes = {"nightmares": "4..16"}
+    wanted = {"basic": 0.6, "first-fit": 0.6, "random": 0.6}
+    whole = sim.sweep(axes, strategies=list(wanted), games=3000, seed=1).sweep
+    misses = (whole.win_rate - whole.strategy.map(wanted)).abs().sub(0.025).clip(lower=0)
+    by_rules = misses.groupby(whole.nightmares)
+    assert by_rules.sum().idxmin() != by_rules.max().idxmin()
+    found = sim.sweep(axes, target=wanted, games=3000, seed=1).to_json()
+    assert found["closest"] == {"nightmares": by_rules.sum().idxmin()}
+
+
+def test_with_no_match_the_page_says_so_and_gives_each_cell_one_interval():
+    result = sim.sweep({"nightmares": "8..11"}, target="basic=90%..", games=200, seed=1)
+    page = result.html()
+    assert "<p>No rule set meets every aim. The closest is nightmares=8" in page
+    assert ".toml" not in page
+    finalists, cells = (
+        sorted(re.findall("<small>(.*?)</small>", table)) for table in page.split("<table>")[1:]
+    )
+    assert finalists == cells != []
+
+
+def test_a_page_says_when_the_target_is_out_of_reach():
+    result = sim.sweep({"nightmares": "12,13"}, strategies="basic", target="90%", games=50)
+    assert "Every cell of basic is below the target" in result.html()
+
+
+def test_no_aim_runs_past_a_possible_rate():
+    result = sim.sweep({"nightmares": "0..3"}, target="basic=100%", games=200, seed=1)
+    assert "at least 97.5%" in str(result)
+    assert "win rate: at least 97.5%" in result.html()
+    assert result.plot("aims").axes[0].get_ylim()[1] < 1.002
+    stored = {"aims": result.aims.assign(high=1.025)}
+    upgrade(stored, {})
+    pd.testing.assert_frame_equal(stored["aims"], result.aims)
+
+
+def test_rounding_hides_neither_an_aim_nor_a_miss():
+    row = SimpleNamespace(figure="win_rate", low=0.75, high=0.9995, value=0.7498)
+    assert (aiming.wanted(row), aiming.missed(row)) == ("75.0% to 99.95%", "74.98%")
 
 
 def test_a_search_skips_impossible_rules_and_takes_one_figure_as_a_range():
@@ -70,4 +117,4 @@ def test_a_page_names_the_variant_and_says_how_to_set_it_up(verb):
     ):
         assert step in page
     assert "<i>" not in page
-    assert "http" not in page
+    assert "http" not in re.sub('base64,[^"]*', "", page)  # an image may spell it by chance

@@ -37,7 +37,7 @@ INTERACTIONS: Columns = {
 
 def varied(bases: list[Strategy], vary: Vary) -> tuple[list[Strategy], dict[str, list[str]]]:
     """Return a contender for every combination of levels, and each factor's levels."""
-    options = {name: _levels(bases, name, given) for name, given in _read(vary).items()}
+    options = {name: _levels(bases, name, given) for name, given in read(vary).items()}
     if (count := len(bases) * size(options)) > MAX_CONTENDERS:
         raise InputError(f"that makes {count:,} contenders; the limit is {MAX_CONTENDERS}")
     if not options:
@@ -83,7 +83,7 @@ def _own(bases: list[Strategy], slot: str) -> str:
     return bases[0].policies[slot].policy.name if len(bases) == 1 else "own"
 
 
-def _read(vary: Vary) -> dict[str, Any]:
+def read(vary: Vary) -> dict[str, list[Any] | None]:
     """Return each slot or parameter to vary, with the values given for it or None."""
     if isinstance(vary, Mapping):
         items = list(vary.items())
@@ -93,15 +93,18 @@ def _read(vary: Vary) -> dict[str, Any]:
     found = {parsing.key(name): values for name, values in items}
     if len(found) < len(items):
         raise InputError("one slot or parameter is varied twice; give all its values in one --vary")
+    for name, given in found.items():
+        if given is not None:
+            found[name] = parsing.listed(given, name, MAX_CONTENDERS, -parsing.MAX_GAMES)
+            if not found[name]:
+                raise InputError(f"--vary {name}= has no values; list some, or leave out the =")
     return found
 
 
-def _levels(bases: list[Strategy], name: str, given: Any) -> list[Any]:
+def _levels(bases: list[Strategy], name: str, given: list[Any] | None) -> list[Any]:
     """Return the values to try: those given, or a slot's policies, or steps across a range."""
     if given is not None:
-        if not (levels := parsing.listed(given, name, MAX_CONTENDERS, -parsing.MAX_GAMES)):
-            raise InputError(f"--vary {name}= has no values; list some, or leave out the =")
-        return levels
+        return given
     if name in SLOTS:
         own = _own(bases, name)
         others = list(catalogue.library(name)) or USUAL_RIVALS

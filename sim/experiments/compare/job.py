@@ -12,7 +12,7 @@ from sim.experiments.compare.page import page as page
 from sim.experiments.compare.summary import summary as summary
 from sim.experiments.verdicts import DEFAULT_MARGIN, PairwiseTest
 from sim.game.rules import Rules
-from sim.jobs import inputs
+from sim.jobs import inputs, reproducing
 from sim.jobs.inputs import Number, RulesLike
 from sim.jobs.perform import Findings, Options, perform
 from sim.jobs.result import PlotMakers, Result, out, run_objects
@@ -67,7 +67,7 @@ def compare(
         **inputs.length(games, precision, default),
         "seed": inputs.seed(seed),
         "rules": inputs.rules(rules, cards),
-        "margin": parsing.fraction(
+        "margin": inputs.tolerance(
             DEFAULT_MARGIN if margin is None else margin, "the margin", SMALLEST_MARGIN
         ),
         "until_decided": until_decided,
@@ -76,13 +76,26 @@ def compare(
         "baseline": None,
     }
     bases = inputs.strategies(strategies or [baseline or DEFAULT_BASE])
+    vary = grid.read(vary)
     request["strategies"], request["factors"] = grid.varied(bases, vary)
     if baseline is not None:
         found = grid.with_baseline(request["strategies"], request["factors"], baseline)
         request["strategies"], request["baseline"] = found
     if len(request["strategies"]) < 2:
         raise InputError("compare needs two contenders: name another strategy, or add --vary SLOT")
-    return perform("compare", work, request, options)
+    again = reproducing.line(
+        "compare",
+        inputs.flattened(strategies),
+        request["rules"],
+        vary=vary,
+        baseline=baseline,
+        explain=explain,
+        until_decided=until_decided,
+        margin=None if margin is None else parsing.percentage(request["margin"]),
+        per_game=per_game,
+        **reproducing.length(request),
+    )
+    return perform("compare", work, request, options, reproduce=again)
 
 
 def work(

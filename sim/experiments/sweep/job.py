@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from itertools import product
 from typing import Any, Unpack
 
@@ -17,7 +18,7 @@ from sim.experiments.sweep.search import Variant
 from sim.experiments.sweep.summary import summary as summary
 from sim.experiments.train.adapting import Adapter
 from sim.game.rules import Rules, read_setting, setting_name, setting_text
-from sim.jobs import inputs
+from sim.jobs import inputs, reproducing
 from sim.jobs.inputs import Number, RulesLike
 from sim.jobs.perform import Findings, Options, perform
 from sim.jobs.result import PlotMakers, Result, out, run_objects
@@ -67,7 +68,7 @@ def sweep(
         sweep({"rules": ["base", "towers", "house.toml"]})
 
     The tables are sweep and those of `run` except convergence; a `target` win rate adds target.
-    With aims, such as `["learned=75%..85%", "turns=..20"]`, it searches for the rules that meet
+    With aims, such as `["learned=75%..85%", "turns=..35"]`, it searches for the rules that meet
     them all: the tables hold the finalists, with aims, and `facts["matches"]` lists the matches.
     `retune` first adapts each strategy's network and parameters to each cell, for some
     `generations`, and adds retuned, retuned_pairs and retrained. An adapted player that proves
@@ -81,11 +82,13 @@ def sweep(
         aims, players = aiming.read(targets, players)
     if aims and (retune or precision is not None):
         raise InputError("a search for several aims takes neither --retune nor --precision")
+    sources = _rule_sources(settings)
+    rule_sets = _read_rule_sets(sources, its_rules)
     request: dict[str, Any] = {
         **inputs.length(games, precision, FINALISTS_GAMES if aims else SWEEP_GAMES),
         "seed": inputs.seed(seed),
         "rules": its_rules,
-        "axes": _read_axes(settings, rule_sets := _read_rule_sets(settings, its_rules), its_rules),
+        "axes": _read_axes(settings, rule_sets, its_rules),
         "rule_sets": rule_sets,
         "target": parsing.fraction(targets[0], "the target") if targets and not aims else None,
         "aims": aims,
@@ -109,24 +112,41 @@ def sweep(
         raise InputError(
             "no strategy here has a network or a parameter to search, so there is nothing to retune"
         )
-    return perform("sweep", work, request, options, [variant for _, variant in variants])
+    again = reproducing.line(
+        "sweep",
+        [request["axes"] | {RULES: sources} if sources else request["axes"]],
+        its_rules,
+        strategies=inputs.flattened([strategies]) if strategies else [],
+        target=targets,
+        retune=retune,
+        generations=request["generations"] or None,
+        per_game=per_game,
+        **reproducing.length(request),
+    )
+    return perform("sweep", work, request, options, [variant for _, variant in variants], again)
 
 
-def _read_rule_sets(settings: Mapping[str, Any], own: Rules) -> dict[str, Rules]:
-    """Return the values of the factor `rules`, by the names that tables give them."""
-    found: dict[str, Rules] = {}
+def _rule_sources(settings: Mapping[str, Any]) -> list[Any]:
+    """Return the values of the factor `rules` as they were given, each as text or a mapping."""
+    sources: list[Any] = []
     for given in (given for name, given in settings.items() if parsing.key(name) == RULES):
         listed = [given] if isinstance(given, Mapping) else parsing.listed(given, RULES, MAX_CELLS)
-        sources = [one if isinstance(one, Mapping) else str(one) for one in listed]
-        rule_sets = [inputs.rules(source, own.cards) for source in sources]
-        names = naming.labels(
-            one if isinstance(one, str) else rules
-            for one, rules in zip(sources, rule_sets, strict=True)
-        )
-        for name, rules in zip(names, rule_sets, strict=True):
-            if name in found:
-                raise InputError(f"rules has two values called {name}; drop or rename one")
-            found[name] = rules
+        sources += [one if isinstance(one, Mapping) else str(one) for one in listed]
+    return sources
+
+
+def _read_rule_sets(sources: list[Any], own: Rules) -> dict[str, Rules]:
+    """Return the rule sets of the factor `rules`, by the names that tables give them."""
+    rule_sets = [inputs.rules(source, own.cards) for source in sources]
+    names = naming.labels(
+        one if isinstance(one, str) else rules
+        for one, rules in zip(sources, rule_sets, strict=True)
+    )
+    found: dict[str, Rules] = {}
+    for name, rules in zip(names, rule_sets, strict=True):
+        if name in found:
+            raise InputError(f"rules has two values called {name}; drop or rename one")
+        found[name] = rules
     return found
 
 
@@ -228,9 +248,19 @@ def work(
         nearest = ranked.groupby("strategy").head(1).index
         to_set_up = list(dict.fromkeys(plan[place][1][1] for place in nearest))
     elif len(to_set_up) > MOST_SET_UPS:
-        to_set_up = list(rule_sets.values())[:MOST_SET_UPS] or [rules] * bool(rules.changes())
+        to_set_up = _starting_points(rules, rule_sets)[:MOST_SET_UPS]
     facts["set_ups"] = [set_up(its, _title(its, len(to_set_up))) for its in to_set_up]
     return Findings(found, facts, files)
+
+
+def _starting_points(rules: Rules, rule_sets: Mapping[str, Rules]) -> list[Rules]:
+    """Return the rules on top of which the single settings are swept."""
+    if not rule_sets:
+        return [rules] if rules.changes() else []
+    with suppress(InputError):  # they may be playable only with the swept settings
+        variants = _variants(rules, {RULES: list(rule_sets)}, rule_sets, skips_impossible=True)
+        return [its for _, its in variants]
+    return []
 
 
 def _title(rules: Rules, among: int) -> str:
@@ -265,6 +295,10 @@ def plots(tables: Tables) -> PlotMakers:
 
 
 def upgrade(tables: Tables, facts: dict[str, Any]) -> None:
-    """Add the empty table that earlier releases left out when they trained no network."""
+    """Add the empty table that earlier releases left out, and open their ends past 0 or 100%."""
+    if "aims" in tables:
+        aims = tables["aims"]
+        aims["low"] = aims.low.mask(aims.low < 0)
+        aims["high"] = aims.high.mask((aims.figure == aiming.WIN_RATE) & (aims.high > 1))
     if "retuned" in tables:
         tables.setdefault("retrained", typed_table(RETRAINED))
