@@ -10,7 +10,7 @@ from sim.compiler import (
     lowest_bit,
     read_word,
 )
-from sim.game import loops, moments, secrets
+from sim.game import deck, loops, moments, secrets
 from sim.game.base import OPEN_DOOR
 from sim.game.box import EXPANSION_CARDS, SLOT_OF, Table
 from sim.game.cards import NO_CARD, bit
@@ -79,9 +79,7 @@ def _ask_tracked(game: LiveGame) -> int:
     if not is_scripted and (game.decisions_left == 0 or 0 < game.pause_turn <= game.table.turn):
         end(game, PAUSED)
     if not is_scripted and game.will_look_ahead:
-        if secrets.has_any(game):
-            moments.hide_secrets(game, game.table)
-        game.is_looking_ahead = True
+        _begin_look_ahead(game)
 
     option = _ask_policy(game) if game.is_shadowed or not is_scripted else NO_ANSWER
     if is_scripted:
@@ -103,6 +101,19 @@ def _ask_tracked(game: LiveGame) -> int:
         log_event(game, ANSWER, option, 0)
         _log_choice(game, option)
     return option
+
+
+@inlined
+def _begin_look_ahead(game: LiveGame) -> None:
+    """Leave only the player's view on the table; or, to sample, cut the fresh deal."""
+    if is_expanded(game) and game.will_sample:
+        if not game.is_sampling:
+            deck.cut_stock(game.stock, game.cut)
+        game.is_sampling = True
+        return
+    if secrets.has_any(game):
+        moments.hide_secrets(game, game.table)
+    game.is_looking_ahead = True
 
 
 @cold
@@ -154,15 +165,21 @@ def _ask_without_secrets(game: LiveGame) -> int:
     if moments.needs_own_view(game.table):
         return _call_policy(game, slot, secrets.copy_view(game, game.shown))
     moments.hide_secrets(game, game.table)  # which is much cheaper than a copy
-    option = _call_policy(game, slot, game.table)
+    option = call(slot.chooser, game.table, slot)
     moments.restore_secrets(game)
-    return option
+    return _checked(game, option)
 
 
 @inlined
 def _call_policy(game: LiveGame, slot: PolicySlot, shown: Table) -> int:
-    """Return the option that a slot's policy takes. An illegal one stops the game."""
-    option = call(slot.chooser, shown, slot) & NO_ANSWER
+    """Return the option that a slot's policy takes."""
+    return _checked(game, call(slot.chooser, shown, slot))
+
+
+@inlined
+def _checked(game: LiveGame, answer: int) -> int:
+    """Return a policy's answer as an option. An illegal one stops the game."""
+    option = answer & NO_ANSWER
     if not game.table._options & bit(option):
         end(game, POLICY_FAILED)
     return option

@@ -65,6 +65,7 @@ PROPHECY_ORDER = BASE.decision(
     "prophecy order",
     "prophecy",
     "which card to put back next, from the top down",
+    completes=True,
     from_seen=True,
     is_follow_up=True,
     phrase="put {} next",
@@ -90,6 +91,7 @@ WHICH_COPY = SHARED_RULES.decision(
     "which_copy",
     "which copy of the card to use",
     "uses the {} copy",
+    completes=True,
     sentences={
         "own": "uses their own copy",
         "stored": "uses the stored copy, which spends the treasure keeper",
@@ -112,6 +114,7 @@ PUT_ON_TOP = SHARED_RULES.decision(
     "put_back",
     "which card to put on top next, from the top down",
     "puts back on top {}",
+    completes=True,
     **_PUTTING_BACK,
 )
 PUT_UNDER = SHARED_RULES.decision(
@@ -120,6 +123,7 @@ PUT_UNDER = SHARED_RULES.decision(
     "put_back",
     "which card to put under the deck next",
     "puts under the deck {}",
+    completes=True,
     **_PUTTING_BACK,
 )
 

@@ -89,6 +89,7 @@ BASE_SLOTS, EXPANSION_SLOTS = SLOTS[:5], SLOTS[5:]
 SLOT_OF = tuple(SLOTS.index(decision.slot or SLOTS[0]) for decision in DECISIONS)
 SEARCHED_BY = tuple(decision.searches for decision in DECISIONS)
 PICKS_FROM_SEEN = sum(one.from_seen << number for number, one in enumerate(DECISIONS))
+COMPLETING = sum(one.completes << number for number, one in enumerate(DECISIONS))
 ASKS_WHAT_SHOWED = sum((not one.slot) << number for number, one in enumerate(DECISIONS))
 
 TABLE_BYTES = Table.size_in_bytes()

@@ -78,6 +78,14 @@ def shuffle_new_stock(game: LiveGame) -> None:
 
 
 @inlined
+def cut_stock(stock: Stock, cards: int) -> None:
+    """Move some cards from the top of the stock to its bottom."""
+    for _ in range(cards):
+        stock.low, stock.high = stock.low - 1, stock.high - 1
+        stock.cards[stock.low & WRAP] = stock.cards[stock.high & WRAP]
+
+
+@inlined
 def _hide(game: LiveGame, card: int) -> None:
     """Give a card a random place in the stock, whose card goes under, as in Fisher-Yates."""
     stock = game.stock

@@ -34,7 +34,7 @@ from sim.game.outcome import (
     count_game,
 )
 from sim.game.rng import branch
-from sim.game.state import AT_SET_UP, LiveGame, Position, State, copy_state, record_start
+from sim.game.state import AT_SET_UP, NO_CHANCE, LiveGame, Position, State, copy_state, record_start
 
 DECK_STREAM, REDEAL_STREAM = 0, -2
 OUTCOME_BYTES = Outcome.size_in_bytes()
@@ -164,6 +164,7 @@ def _reset(driver: Driver) -> None:
         is_recorded | game.will_look_ahead | (game.script_size > 0) | (driver.decisions >= 0)
     )
     game.is_looking_ahead, game.is_watched = False, bool(game.log) | game.is_real
+    game.is_sampling, game.chance_met = False, NO_CHANCE
     if driver.memory_bytes:
         copy_bytes(driver.memory, driver.blank_memory, driver.memory_bytes)
     for number in each(driver.slots_with_rng):

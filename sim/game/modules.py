@@ -104,6 +104,7 @@ class Decision(NamedTuple):
     searches: int = 0  # the cards whose presence in the deck its choices show
     kind: str = ""  # what a person calls it, who sees one action; by default its slot
     is_follow_up: bool = False  # to that person, it is part of the decision before it
+    completes: bool = False  # it only settles the details of a choice that has been made
     phrase: str = ""  # a choice as something to do, where {} is its word
     pass_phrase: str = ""
     pass_meaning: str = ""  # what a prompt says of a pass, where that is more than "no"

@@ -42,6 +42,8 @@ REDEAL_BYTES = 1 + Rng.size_in_bytes() + 1
 
 # Play takes up a state before set-up, before a turn's action, or before its refill.
 AT_SET_UP, AT_ACTION, AT_REFILL = range(3)
+# The unseen cards that a sampled look-ahead may still meet, within a new card's effect.
+NO_CHANCE, LOOKS_ONLY, ANY_CHANCE = range(3)
 
 
 class GameOver(Exception):
@@ -152,6 +154,12 @@ class LiveGame(State):
     will_look_ahead: bool  # at the first unseen card
     is_looking_ahead: bool  # the script has ended, and the table is now just the player's view
 
+    # A look-ahead that samples has dealt afresh at the script's end, and goes on in that deal.
+    will_sample: bool
+    is_sampling: bool
+    chances: Byte
+    chance_met: Byte  # what it would have needed to go on, once it has stopped
+    cut: int  # how many cards go from the top of the fresh deal to its bottom
     slots: Annotated[Rows[PolicySlot], len(SLOTS) + len(BASE_SLOTS)]  # the last are stand-ins
     looping: int  # the set of options that no policy is offered now
     answering: int  # with expansions, the slot that was asked last
@@ -212,10 +220,15 @@ def end_if_won(game: LiveGame) -> None:
 
 
 @inlined
-def stop_before_chance(game: LiveGame, pending: int) -> None:
-    """Stop a look-ahead short of unseen cards, with its table saying what would come next."""
-    if game.is_looking_ahead:
-        game.table.pending = pending
+def stop_before_chance(game: LiveGame, pending: int, needed: int = ANY_CHANCE) -> None:
+    """Stop a look-ahead short of unseen cards, with its table saying what would come next.
+
+    One that samples goes past the first chance of a new card's effect, and then past its looks.
+    """
+    if is_expanded(game) and game.is_sampling and game.table.acting and game.chances >= needed:
+        game.chances = LOOKS_ONLY
+    elif game.is_looking_ahead or (is_expanded(game) and game.is_sampling):
+        game.table.pending, game.chance_met = pending, needed
         end(game, PAUSED)
 
 

@@ -1,8 +1,4 @@
-"""This module chooses with the network, by enumerating a decision's afterstates and rating each.
-
-The driver plays each line of choices on a table that holds only the player's view, so nothing here
-can depend on a hidden card. No decision has code of its own, but for `pruning.py`.
-"""
+"""Choosing with the network: it rates the afterstate of every line, and takes the best."""
 
 import math
 from functools import cache
@@ -10,9 +6,10 @@ from functools import cache
 from sim.compiler import (
     NULL,
     Code,
-    Pointer,
     cold,
-    copy_bytes,
+    compiled,
+    count_bits,
+    each,
     inlined,
     is_expanded,
     is_same,
@@ -20,38 +17,23 @@ from sim.compiler import (
     program,
     temporary,
 )
-from sim.game import lookahead
-from sim.game.base import NO_DECISION, PROPHECY_DISCARD, PROPHECY_ORDER, PUT_ON_TOP
-from sim.game.box import Table, copy_table
+from sim.game.box import COMPLETING, Table
 from sim.game.cards import PASS, bit, is_in
 from sim.game.driver import engine
-from sim.game.state import NO_ANSWER, LiveGame, PolicySlot, choice_at
-from sim.game.zones import LongPile
-from sim.network import model
+from sim.game.new_cards import CHOOSE, MOVE_CARD
+from sim.game.rng import Rng, branch
+from sim.game.state import ANY_CHANCE, LOOKS_ONLY, NO_ANSWER, LiveGame
+from sim.network import lines, model, sampling
 from sim.network.features.base import describe
 from sim.network.features.blocks import Features
-from sim.network.handle import (
-    MAX_DEPTH,
-    TO_CHOOSE,
-    TO_RATE_ALL,
-    Afterstates,
-    Branch,
-    Line,
-    Network,
-    Query,
-)
-from sim.network.pruning import ends_a_line, is_deferred, worth_trying
+from sim.network.handle import TO_CHOOSE, TO_RATE_ALL, Afterstates, Line, Network, Query
+from sim.network.pruning import worth_trying
 
-ORDERING = bit(PROPHECY_DISCARD) | bit(PROPHECY_ORDER) | bit(PUT_ON_TOP)
-BYTES_BEFORE_LIMBO = Table.offset_of("limbo")
-BYTES_BEFORE_LABYRINTH = Table.offset_of("labyrinth") + LongPile.offset_of("items")
-new_features = temporary(Features)
+OF_A_CARD = bit(CHOOSE) | bit(MOVE_CARD)
+WIDEST_IN_A_CARD, WIDEST_BEFORE_IT = 128, 24  # lines of one effect, by where the open decision is
+ROUNDS = 5  # of sampled deals, at most
 
-
-class BranchSlot(PolicySlot):
-    """This is a slot of the game that looks ahead."""
-
-    params: Pointer[Branch]
+new_features, new_rng = temporary(Features), temporary(Rng)
 
 
 @cache
@@ -60,17 +42,13 @@ def network_program(expanded: bool) -> Code:
     return program("the network", _answer, expanded)
 
 
-@cache
-def _branch_follower() -> Code:
-    return program("the network's look-ahead", _follow_in_slot)
-
-
 def new_afterstates(game: LiveGame, expanded: bool) -> Afterstates:
     """Return room for the afterstates of a game's decisions."""
     afterstates = Afterstates.new()
     afterstates.game, afterstates.driver.engine = game, engine(expanded)
-    for slot in afterstates.driver.game.slots:
-        slot.chooser, slot.params = _branch_follower(), afterstates.branch
+    afterstates.branch.game, afterstates.rounds = afterstates.driver.game, ROUNDS
+    for slot in afterstates.driver.game.slots if expanded else ():
+        slot.chooser, slot.params = lines.follower(), afterstates.branch
     return afterstates
 
 
@@ -86,13 +64,18 @@ def _answer(network: Network, query: Query) -> None:
     found.has_rated = False
     options = found.view._options if found.purpose == TO_RATE_ALL else worth_trying(found.view)
     options |= found.favoured
+    is_of_a_card = is_expanded(found) and is_in(found.view.decision, OF_A_CARD)
     if found.purpose == TO_CHOOSE:
-        is_forced = options & (options - 1) == 0
-        found.best = lowest_bit(options) if is_forced else _planned(network, found)
+        found.best = NO_ANSWER if is_of_a_card else _planned(network, found)
+        if options & (options - 1) == 0:
+            found.best = lowest_bit(options)
         if found.best != NO_ANSWER:
             return
-    found.branch.first_options = options
-    _enumerate(network, found)
+    if is_of_a_card:
+        _choose_for_card(network, found, options)
+    else:
+        lines.begin(found.branch, options, 1, WIDEST_BEFORE_IT)
+        _enumerate(network, found, found.purpose != TO_CHOOSE)
 
 
 @inlined
@@ -116,29 +99,25 @@ def _planned(network: Network, found: Afterstates) -> int:
 
 
 @inlined
-def _enumerate(network: Network, found: Afterstates) -> None:
-    """Rate the afterstate of every line, depth first, and keep the best."""
+def _enumerate(network: Network, found: Afterstates, rates_each: bool) -> None:
+    """Rate the afterstate of every line, depth first, and keep the best as the plan."""
     branch, line, features = found.branch, found.branch.line, new_features()
-    line.size = line.deferred = found.rated = found.rival.size = 0
+    found.rated = found.cut_short = found.rival.size = 0
     top_score = top_value = found.plan.value = found.rival_score = -math.inf
     while True:
-        table = _afterstate(found)
+        table = lines.afterstate(found)
         score = line.value = model.log_odds(network, table, branch.passed_over, features)
         top_value = max(score, top_value)
-        if found.purpose != TO_CHOOSE:
-            first = line.answers[0]
-            earlier = found.log_odds[first] if is_in(first, found.rated) else score
-            found.log_odds[first], found.rated = max(score, earlier), found.rated | bit(first)
-        if found.noise:
-            score += found.noise * found.rng.random()
-        if found.favoured and is_in(line.answers[0], found.favoured):
-            score += 3 * model.CERTAIN
-        if found.rival_noise and line.value != found.plan.value:
-            _try_as_rival(found, found.plan if score > top_score else line)
+        if rates_each:
+            _note_rating(found, table)
+        if found.is_perturbed:
+            score += _perturbation(found)
+            if found.rival_noise and line.value != found.plan.value:
+                _try_as_rival(found, found.plan if score > top_score else line)
         # With no branch on the score, the CPU starts on the next line before this one is rated.
-        _copy_line(found.lines[1 * (score > top_score)], line)
+        lines.copy_line(found.lines[1 * (score > top_score)], line)
         top_score = max(score, top_score)
-        if not _turn_to_next(branch):
+        if not lines.turn_to_next(branch):
             break
     found.has_rated, found.best, found.top_value = True, found.plan.answers[0], top_value
     found.planned_by, found.planned_in = network, found.game.starts_recorded
@@ -148,87 +127,96 @@ def _enumerate(network: Network, found: Afterstates) -> None:
 
 
 @inlined
+def _note_rating(found: Afterstates, table: Table) -> None:
+    """Give a line's value to its first option, unless that has a better line."""
+    first, value = found.branch.line.answers[0], found.branch.line.value
+    if is_in(first, found.rated):
+        value = max(value, found.log_odds[first])
+    found.log_odds[first], found.rated = value, found.rated | bit(first)
+    # After a move, the network knows what the game's own draws are worth, but not a card's look.
+    if is_expanded(found) and table.acting:
+        met = found.driver.game.chance_met
+        if met == LOOKS_ONLY or (met == ANY_CHANCE and found.view.decision == CHOOSE):
+            found.cut_short |= bit(first)
+
+
+@compiled
+def _perturbation(found: Afterstates) -> float:
+    """Return what is added to a line's log-odds: to explore, to follow a player, or to err."""
+    line, extra = found.branch.line, 0.0
+    if found.noise:
+        extra += found.noise * found.rng.random()
+    if is_in(line.answers[0], found.favoured):
+        extra += 3 * model.CERTAIN
+    if found.blur:
+        depth = 0
+        while depth + 1 < line.size and line.answers[depth] == PASS:
+            depth += 1
+        extra += _misjudgement(found, depth << 8 | line.answers[depth])
+    return extra
+
+
+@inlined
+def _misjudgement(found: Afterstates, move: int) -> float:
+    """Return Gumbel noise for a move, which is the first answer of a line that is no pass.
+
+    So a turn's plays, discards and other actions are one choice, as they are to a person, and each
+    has one error however many questions lead to it. What only completes a choice has none.
+    """
+    view, rng = found.view, new_rng()
+    if is_in(view.decision, COMPLETING) or (is_expanded(found) and view._moves_all):
+        return 0.0
+    rng._state = branch(found.blur_seed, move)
+    return -found.blur * math.log(-math.log(rng.random() + 2.0**-54))
+
+
+@inlined
 def _try_as_rival(found: Afterstates, beaten: Line) -> None:
-    """Keep a line that is not the best, if with some noise it leads all such lines so far."""
+    """Track the runner-up line, perturbed by noise, which self-play sets against the chosen."""
     score = beaten.value + found.rival_noise * found.rng.random()
     if score > found.rival_score:
         found.rival_score = score
-        _copy_line(found.rival, beaten)
+        lines.copy_line(found.rival, beaten)
+
+
+@cold
+def _enumerate_in_card(network: Network, found: Afterstates, options: int, each_too: bool) -> None:
+    lines.begin(found.branch, options, count_bits(found.view._options), WIDEST_IN_A_CARD)
+    _enumerate(network, found, each_too)
+
+
+@cold
+def _choose_for_card(network: Network, found: Afterstates, options: int) -> None:
+    """Choose within a new card's effect, by sampled deals if unseen cards decide what follows."""
+    _enumerate_in_card(network, found, options, True)
+    if found.noise or found.favoured:  # training has taken the choice out of its hands
+        return
+    view, planned = found.view, found.best
+    for option in each(found.rated):
+        found.tie_breaks[option] = (_identity(view, option) & 0xFFFF) * 1e-12
+    if found.cut_short:
+        sampling.rate_in_deals(network, found, new_features())
+    best, top_score = planned, -math.inf
+    for option in each(found.rated):
+        score = found.log_odds[option] + found.tie_breaks[option]
+        if found.blur:
+            score += _misjudgement(found, _identity(view, option))
+        if score > top_score:
+            best, top_score = option, score
+    if found.purpose == TO_CHOOSE and (best != planned or found.cut_short):
+        _enumerate_in_card(network, found, bit(best), False)  # for the plan
+        found.rival.size = 0
+    found.best = best
+
+
+@inlined
+def _identity(view: Table, option: int) -> int:
+    """Return a number for a card's option. A label's comes from its text, not its place."""
+    return view._code.label_hashes[view._labels[option]] if view.decision == CHOOSE else option
 
 
 @cold
 def _describe_line(found: Afterstates, line: Line, features: Features) -> None:
-    _copy_line(found.branch.line, line)
-    table = _afterstate(found)
+    lines.copy_line(found.branch.line, line)
+    table = lines.afterstate(found)
     describe(table, found.branch.passed_over, features)
-
-
-@inlined
-def _afterstate(found: Afterstates) -> Table:
-    """Follow the branch's line as far as it goes, and return the table there."""
-    view, table = found.view, found.driver.game.table
-    found.branch.depth = found.branch.passed_over = 0
-    if is_expanded(view):
-        if not (is_in(view.decision, ORDERING) and len(view.seen) > 2) or view._rest_go_under:
-            return found.driver.look_ahead(found.position)
-        copy_table(table, view)
-    else:
-        # Copies this short need no call. The network reads nothing from the Labyrinth's cards on.
-        copy_bytes(table, view, BYTES_BEFORE_LIMBO)
-        copy_bytes(table.limbo, view.limbo, BYTES_BEFORE_LABYRINTH - BYTES_BEFORE_LIMBO)
-    # No expansion can act before this line ends, so a bare table will do, which is much faster.
-    while table.decision != NO_DECISION:
-        is_forced = table._options & (table._options - 1) == 0
-        option = lowest_bit(table._options) if is_forced else _follow(table, found.branch)
-        if option == NO_ANSWER:
-            break
-        lookahead.apply(table, choice_at(table, option))
-    return table
-
-
-@inlined
-def _copy_line(target: Line, source: Line) -> None:
-    target.size, target.deferred, target.value = source.size, source.deferred, source.value
-    depth = 0
-    while depth < source.size:
-        target.answers[depth], target.legal[depth] = source.answers[depth], source.legal[depth]
-        depth += 1
-
-
-@inlined
-def _turn_to_next(branch: Branch) -> bool:
-    """Change the last answer that has an untried option, and return False if none has."""
-    line = branch.line
-    while line.size and not branch.untried[line.size - 1]:
-        line.size -= 1
-    if line.size:
-        line.deferred &= bit(line.size) - 1
-        _take_first(branch, line.size - 1, branch.untried[line.size - 1])
-    return line.size > 0
-
-
-@inlined
-def _take_first(branch: Branch, depth: int, options: int) -> None:
-    branch.line.answers[depth], branch.untried[depth] = lowest_bit(options), options & (options - 1)
-
-
-@inlined
-def _follow_in_slot(table: Table, slot: BranchSlot) -> int:
-    return _follow(table, slot.params)
-
-
-@inlined
-def _follow(table: Table, branch: Branch) -> int:
-    """Answer in the look-ahead: follow the line, and lengthen it by the first option."""
-    line, depth = branch.line, branch.depth
-    branch.depth += 1
-    if depth == line.size:
-        if depth == MAX_DEPTH or ends_a_line(table, depth):
-            return NO_ANSWER
-        options = worth_trying(table) if depth else branch.first_options
-        if depth and options != bit(PASS) and is_deferred(table):
-            options, line.deferred = bit(PASS), line.deferred | bit(depth)
-        line.size, line.legal[depth] = depth + 1, table._options
-        _take_first(branch, depth, options)
-    branch.passed_over |= (line.deferred >> depth & 1) << table.decision
-    return line.answers[depth]

@@ -51,6 +51,10 @@ class Branch(Record):
     first_options: int
     passed_over: int  # the set of decisions at which it has assumed a pass
     untried: Sets
+    # These serve new cards.
+    game: BackPointer[LiveGame]  # the one that looks ahead
+    widest: int  # how many lines an effect may have
+    widths: Annotated[Rows[int], MAX_DEPTH + 1]  # about how many it has, before each answer
 
 
 class Afterstates(Record):
@@ -61,12 +65,21 @@ class Afterstates(Record):
     view: BackPointer[Table]
     purpose: int
 
+    is_perturbed: bool
     best: int  # an option
     has_rated: bool  # if not, `best` was forced or planned, and the next three are stale
     top_value: float  # in log-odds; it exceeds the plan's only after exploring
     rated: int  # the set of options that have `log_odds`
     log_odds: Annotated[Rows[float], KINDS]
 
+    # These serve the choices of new cards.
+    cut_short: int  # the set of options that have a line which stops inside the card's effect
+    rounds: int  # the most rounds of deals that those are tried in
+    tie_breaks: Annotated[Rows[float], KINDS]
+    fork: Position
+    # A fallible player's errors, in log-odds.
+    blur: float
+    blur_seed: int
     # These serve training.
     noise: float  # up to this much is added to each afterstate's log-odds
     favoured: int  # a set of options; if there are any, the best line begins with one
@@ -93,6 +106,7 @@ class Afterstates(Record):
     def rate(self, network: "Network", position: Position, view: Table, purpose: int) -> None:
         """Find `best` for a position's open decision; and unless it is TO_CHOOSE, `log_odds`."""
         self.position, self.view, self.purpose = position, view, purpose
+        self.is_perturbed = self.blur + self.noise + self.rival_noise + self.favoured > 0
         query = new_query()
         query.afterstates, query.features = self, NULL
         call(network._program, network, query)

@@ -50,6 +50,7 @@ PLAIN_SHARE = 0.5  # of the house mixture has its modules as printed
 SPELL_NAMES = tuple(map(parsing.dashed, SPELLS))
 SPELL_SHARES = 0.25, 0.6  # of the games lack a spell; the second if the network's own rules do
 INCUBUS_SHARE, HARD_SHARE, CLOSED_SHARE, COUNT_SHARE = 0.15, 0.2, 0.3, 0.1
+OWN_HARD_SHARE = 0.7  # of the house mixture's games that are not plain
 COUNTS = {"crossroads": ["dead_ends"], "premonitions": ["happy_dreams"], "oniverse": ["denizens"]}
 COUNTS["dreamcatchers"] = ["lost_dreams", "failsafe_books"]
 ONE, TWO, SOME, ALL = MODULE_COUNTS = range(4)
@@ -119,7 +120,9 @@ def draws(mixture: str, own: Rules, seed: int) -> Iterator[Rules]:
 
 def _near(own: Rules, dice: random.Random, is_plain: bool) -> dict[str, Any]:
     """Return settings for the modules of a network's own rules, and for its new cards."""
-    changes = own.changes() if is_novel(own) else _switched_on(own.modules, dice, is_plain)
+    changes = own.changes()
+    if not is_novel(own):
+        changes = _switched_on(own.modules, dice, is_plain, OWN_HARD_SHARE)
     for card in () if is_plain else own.cards_in_play.values():
         changes[card.name] = dice.randint(0, _most_copies(own[card.name]))
     if _varies_spells(own) and dice.random() < SPELL_SHARES[lacks_a_spell(own)]:
@@ -136,17 +139,17 @@ def _any_modules(dice: random.Random) -> dict[str, Any]:
 
 
 def _switched_on(
-    modules: Sequence[str], dice: random.Random, is_plain: bool = False
+    modules: Sequence[str], dice: random.Random, is_plain: bool = False, hard: float = HARD_SHARE
 ) -> dict[str, Any]:
     """Return settings for some modules, at times harder or with other counts unless plain."""
     changes: dict[str, Any] = {}
     for module in modules:
-        is_hard = not is_plain and dice.random() < HARD_SHARE
+        is_hard = not is_plain and dice.random() < hard
         changes[module] = LEVELS[1 + is_hard] if SETTINGS[module].words else True
         if module == "incubus":
             changes[module] = dice.choice(INCUBUS_LEVELS[1:])
         if module == "premonitions" and is_hard:
-            changes["premonitions_face_up"] = dice.choice((3, 5, 5, 6))
+            changes["premonitions_face_up"] = dice.choice((3, 5, 5, 6, 6, 6))
         for name in COUNTS.get(module, ()):
             if not is_plain and dice.random() < COUNT_SHARE:
                 changes[name] = dice.choice(RANGES[name])

@@ -147,7 +147,7 @@ def _part_sums(network: Network, part: int, features: Features) -> Lanes:
     return shorts.times_matrix(pooled, integers, first + FEATURES)
 
 
-@cold
+@compiled
 def _with_later_parts(sums: Lanes, network: Network, features: Features) -> Lanes:
     for part in range(1, -(-network._vectors // VECTORS_IN_A_PART)):
         sums = sums + _part_sums(network, part, features)

@@ -40,6 +40,7 @@ def new_playout(network: Network, expanded: bool) -> Playout:
     playout, driver = Playout.new(), new_driver(expanded)
     playout.network, playout.driver = network, driver
     playout.afterstates = new_afterstates(driver.game, expanded)
+    playout.afterstates.rounds = 1  # its own luck outweighs what more would gain
     driver.keep_position(True)
     for slot in driver.game.slots:
         slot.chooser, slot.params = _chooser(), playout

@@ -31,12 +31,10 @@ from sim.game.expansions.coop import DRAFT, SWAP_GIVE
 from sim.game.expansions.dreamcatchers import FREE_CATCHER, USE_FAILSAFE
 from sim.game.expansions.oniverse import TRADE_TAKE, USE_DENIZEN
 from sim.game.expansions.premonitions import HAPPY_DREAM, PURGE
-from sim.game.new_cards import CHOOSE, MOVE_CARD
 from sim.game.state import choice_at, option_for
 
 # A line that comes to one of these ends there, so that cards are placed one at a time.
-ENDS_A_LINE = bit(PROPHECY_ORDER) | bit(PUT_ON_TOP) | bit(PURGE) | bit(DRAFT) | bit(MOVE_CARD)
-DEEPEST_CHOICE = 3  # a designer's card may ask any number of questions
+ENDS_A_LINE = bit(PROPHECY_ORDER) | bit(PUT_ON_TOP) | bit(PURGE) | bit(DRAFT)
 # A line passes at these, and they are weighed only when the game really asks.
 DEFERRED = bit(CAST_SPELL) | bit(SWAP_GIVE) | bit(USE_DENIZEN) | bit(USE_FAILSAFE)
 SHORTLISTED = PICKS_FROM_SEEN | sum(
@@ -45,10 +43,9 @@ SHORTLISTED = PICKS_FROM_SEEN | sum(
 
 
 @inlined
-def ends_a_line(table: Table, depth: int) -> bool:
-    """Return whether a line of so many answers ends at the open decision."""
-    is_too_deep = table.decision == CHOOSE and depth > DEEPEST_CHOICE
-    return is_too_deep or (depth > 0 and is_in(table.decision, ENDS_A_LINE))
+def ends_a_line(table: Table) -> bool:
+    """Return whether a line that comes to the open decision ends there."""
+    return is_in(table.decision, ENDS_A_LINE)
 
 
 @inlined

@@ -183,11 +183,17 @@ class Search(Record):
         return _as_deal(deal)
 
     @inlined
-    def best_choice(self, network: Network) -> int:
-        """Return the choice that leads to the afterstate which the network rates highest."""
+    def best_choice(self, network: Network, noise: float = 0.0) -> int:
+        """Return the choice that leads to the afterstate which the network rates highest.
+
+        With `noise`, each move's log-odds are first misjudged by Gumbel noise of that scale.
+        """
         search = _state_of(self)
-        search.afterstates.rate(network, search.game.position, search.view, TO_CHOOSE)
-        return choice_at(search.view, search.afterstates.best)
+        found = search.afterstates
+        found.blur, found.blur_seed = noise, search.first_rng
+        found.rate(network, search.game.position, search.view, TO_CHOOSE)
+        found.blur = 0.0
+        return choice_at(search.view, found.best)
 
     @compiled
     def rate(self, network: Network) -> Ratings:

@@ -30,8 +30,8 @@ from sim.game.new_cards import (
     SEEN,
     TOP,
 )
-from sim.game.state import LiveGame, log_event, stop_before_chance
-from sim.game.zones import LOOK_DUE
+from sim.game.state import LOOKS_ONLY, LiveGame, log_event, stop_before_chance
+from sim.game.zones import NOTHING, PROPHECY_DUE
 
 OFFER, LOOK_ABOVE, LOOK_BELOW, MOVE, MOVE_ALL = range(5)
 PENALTY, AS_NIGHTMARE, PROPHESY, REPLACE_HAND, SHUFFLE = range(5, 10)  # these end a look
@@ -128,7 +128,8 @@ def _look(game: LiveGame, is_below: bool, count: int) -> int:
     if not is_below and depth > MOST_KNOWN_ON_TOP:
         return TOO_MANY_ON_TOP
     if depth > first:
-        stop_before_chance(game, LOOK_DUE)
+        # Until it has met the card, a network takes a look at the top for a Prophecy.
+        stop_before_chance(game, NOTHING if is_below else PROPHECY_DUE, LOOKS_ONLY)
         log_event(game, LOOK, 0, FROM_BOTTOM if is_below else FROM_TOP)
     for place in range(first, depth):
         card = _show_below(game, place) if is_below else _show_above(game, place)

@@ -3,10 +3,25 @@
 from sim.compiler import Row
 from sim.game import zones
 from sim.game.box import Table
-from sim.game.cards import EVERY_NEW_CARD, NEW_CARDS, NIGHTMARE, bit, is_in
+from sim.game.cards import (
+    EVERY_NEW_CARD,
+    NEW_CARDS,
+    NIGHTMARE,
+    WILD,
+    bit,
+    colour_of,
+    is_in,
+    symbol_of,
+)
 from sim.game.new_cards import MODULE
 from sim.game.zones import NEW_HAND_DUE, NOTHING
-from sim.network.features.base import KNOWN_DEPTH, describe_known_card, describe_module
+from sim.network.features.base import (
+    KIND_OF,
+    KNOWN_DEPTH,
+    describe_known_card,
+    describe_module,
+    own_need,
+)
 from sim.network.features.blocks import WHOLE, Features, block
 
 KINDS = len(NEW_CARDS)
@@ -17,6 +32,10 @@ NEW_HELD = block("new_card_held", KINDS, 3, 4)  # copies held; Nightmares left
 NEW_BELOW = block("new_card_below", KINDS)
 NEW_KNOWN = block("new_card_known", KINDS, KNOWN_DEPTH + 1, 4)  # depth; what will become of it
 NEW_ACTING = block("new_card_acting", KINDS, 4, 9)  # its effects so far; its last choice
+# The lowest cards of the deck, which a new card may fetch.
+LOWEST = 5
+LOWEST_KIND = block("lowest_kind", LOWEST, 9, 2)  # its height; its kind; whether Limbo is empty
+LOWEST_OF_COLOUR = block("lowest_of_colour", 2, 2, 6, 2)  # need; not the lowest; symbol; of the run
 
 
 @MODULE.at(describe_module)
@@ -38,6 +57,14 @@ def _describe_new_cards(table: Table, hand: Row, features: Features) -> None:
     for kind in range(KINDS * (below & EVERY_NEW_CARD != 0)):
         if is_in(NEW_CARDS[kind], below):
             whole.add(NEW_BELOW, (kind,))
+    for height in range(min(len(table.bottom), LOWEST)):
+        card = table.bottom.items[len(table.bottom) - 1 - height]
+        whole.add(LOWEST_KIND, (height, KIND_OF[card], 1 * (table._in_limbo == 0)))
+        colour = colour_of(card)
+        if colour < WILD:
+            is_running = 1 * (table.run > 0 and table.run_colour == colour)
+            values = own_need(table, colour), height, symbol_of(card), is_running
+            features.groups[colour].add(LOWEST_OF_COLOUR, values)
 
 
 @MODULE.at(describe_known_card)

@@ -5,12 +5,26 @@ its values, such as the number of Keys held. So what is learned of a common posi
 a rare one. Only the sum is kept, so play costs no more.
 """
 
+from collections.abc import Callable, Iterable
+from functools import partial
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from sim.compiler import Pointer, Record, Row, Rows, Short, call, compiled, inlined, program, shorts
+from sim.compiler import (
+    Pointer,
+    Record,
+    Row,
+    Rows,
+    Short,
+    call,
+    compiled,
+    each,
+    inlined,
+    program,
+    shorts,
+)
 from sim.compiler.lanes import (
     Lanes,
     Vectors,
@@ -59,24 +73,31 @@ class Span(Record):
 
 
 class Descent(Record):
-    """This holds what one step works on."""
+    """What one step works on, for one vector of the hidden units."""
 
     network: Pointer[Network]
-    gradient: Pointer[Vectors]
-    other_gradient: Pointer[Vectors]
+    gradients: Pointer[Vectors]  # one after another, for each shard
     momentum: Pointer[Vectors]  # for the weights, and then twice for the factors
     squares: Pointer[Vectors]
     shared: Pointer[Vectors]  # two for each factor: its gradient, and then its changes
     factors: Pointer[Rows[Factor]]
     factors_of: Pointer[Rows[Short]]  # AXES for each feature
     blocks: Pointer[Rows[Span]]
-    is_used: Pointer[Row]  # for each feature, whether it has a gradient
+    used_by: Pointer[Row]  # for each feature, the set of shards that have a gradient for it
+    vector: int
     factor_count: int
     vectors: int
     rate: float
 
 
 BLOCKS = len(SHAPES)
+# A batch is cut into the same shards on every machine, and their gradients are added in order. So
+# the number of threads changes nothing.
+SHARDS = 8
+EVERY_SHARD = (1 << SHARDS) - 1
+SHARD_NUMBERS = np.arange(SHARDS, dtype=np.uint8)[:, None]
+
+RunAll = Callable[[Iterable[Callable[[], object]]], None]
 
 
 def _factors() -> tuple[NDArray[Any], ...]:
@@ -97,57 +118,60 @@ def _factors() -> tuple[NDArray[Any], ...]:
 
 
 class Adam:
-    """This moves `weights` in place, against the sum of its two `gradients`, and clears them."""
+    """Moves `weights` in place, against the sum of the shards' `gradients`, and clears those."""
 
     def __init__(self, weights: Weights, network: Network) -> None:
         self._weights, vectors = weights, len(weights.vectors)
-        descent: Any = Descent.new()
-        descent.factors, descent.factors_of, descent.blocks = factors, _, _ = _factors()
+        factors, factors_of, blocks = _factors()
         averaged = vectors + 2 * len(factors) * network._vectors
-        self.gradients = aligned_zeros(vectors), aligned_zeros(vectors)
+        self.gradients = aligned_zeros(SHARDS * vectors).reshape(SHARDS, vectors, -1)
         self.momentum, self.squares = aligned_zeros(averaged), aligned_zeros(averaged)
-        descent.network, descent.vectors, descent.factor_count = network, vectors, len(factors)
-        descent.gradient, descent.other_gradient = self.gradients
-        descent.momentum, descent.squares = self.momentum, self.squares
-        descent.is_used = self.is_used = np.zeros(FEATURES, np.int8)
-        descent.shared = aligned_zeros(2 * len(factors))
-        self._descent, self._descend = descent, program("the optimiser", _descend)
+        self.is_used = np.zeros((SHARDS, FEATURES), np.uint8)
+        self._used_by = np.zeros(FEATURES, np.uint8)
+        self._descents: list[Any] = [Descent.new() for _ in range(network._vectors)]
+        for vector, descent in enumerate(self._descents):
+            descent.network, descent.vector, descent.vectors = network, vector, vectors
+            descent.factors, descent.factors_of, descent.blocks = factors, factors_of, blocks
+            descent.gradients, descent.used_by = self.gradients, self._used_by
+            descent.momentum, descent.squares = self.momentum, self.squares
+            descent.factor_count, descent.shared = len(factors), aligned_zeros(2 * len(factors))
+        self._descend = program("the optimiser", _descend)
 
-    def step(self, rate: float, number: int) -> None:
+    def step(self, rate: float, number: int, run_all: RunAll) -> None:
         """Take the step of a number, counted from 1."""
-        self._descent.rate = rate * (1 - BETA_2**number) ** 0.5 / (1 - BETA_1**number)
-        call(self._descend, self._descent, 0)
+        self._used_by[:] = np.bitwise_or.reduce(self.is_used << SHARD_NUMBERS, axis=0)
+        self.is_used[:] = 0
+        for descent in self._descents:
+            descent.rate = rate * (1 - BETA_2**number) ** 0.5 / (1 - BETA_1**number)
+        run_all(partial(call, self._descend, descent, 0) for descent in self._descents)
         if self._weights.fits_integers:
             self._weights.round_second_layer(self._weights.integers)
 
 
 @compiled
 def _descend(descent: Descent) -> None:
-    network = descent.network
+    network, vector = descent.network, descent.vector
     for number in range(BLOCKS):
         block, is_used = descent.blocks[number], 0
         for feature in range(block.first, block.stop):
-            is_used |= descent.is_used[feature]
-        for vector in range(network._vectors * is_used):
+            is_used |= descent.used_by[feature]
+        if is_used:
             _add_own_changes(descent, vector, block)
             _find_shared_changes(descent, vector, block)
             _add_shared_changes(descent, vector, block)
-        for feature in range(block.first, block.stop):
-            descent.is_used[feature] = 0
-    for place in range(second_layer(network), descent.vectors):
+    for place in range(second_layer(network) + vector, descent.vectors, network._vectors):
         rate = broadcast(SECOND_RATE if place < last_vectors(network) else OUTPUT_RATE)
-        add_to(
-            network._weights, place, rate * _change(descent, place, _take_gradient(descent, place))
-        )
+        change = _change(descent, place, _take_gradient(descent, place, EVERY_SHARD))
+        add_to(network._weights, place, rate * change)
 
 
 @inlined
 def _add_own_changes(descent: Descent, vector: int, block: Span) -> None:
     """Move each feature that has a gradient, and add that to its factors'."""
     for feature in range(block.first, block.stop):
-        if descent.is_used[feature]:
+        if descent.used_by[feature]:
             place = row(descent.network, vector, feature)
-            gradient = _take_gradient(descent, place)
+            gradient = _take_gradient(descent, place, descent.used_by[feature] & EVERY_SHARD)
             change = _change(descent, place, gradient) * broadcast(OWN_RATE)
             add_to(descent.network._weights, place, change)
             for axis in range(AXES):
@@ -155,10 +179,11 @@ def _add_own_changes(descent: Descent, vector: int, block: Span) -> None:
 
 
 @inlined
-def _take_gradient(descent: Descent, place: int) -> Lanes:
-    gradient = load(descent.gradient, place) + load(descent.other_gradient, place)
-    store(descent.gradient, place, broadcast(0.0))
-    store(descent.other_gradient, place, broadcast(0.0))
+def _take_gradient(descent: Descent, place: int, shards: int) -> Lanes:
+    gradient = broadcast(0.0)
+    for shard in each(shards):
+        gradient = gradient + load(descent.gradients, shard * descent.vectors + place)
+        store(descent.gradients, shard * descent.vectors + place, broadcast(0.0))
     return gradient
 
 

@@ -1,6 +1,6 @@
 """This module trains a network by self-play, a step at a time."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from functools import partial
 from itertools import islice
 from typing import Any, cast
@@ -19,14 +19,13 @@ from sim.network import mixtures
 from sim.network.features.blocks import WHOLE
 from sim.network.handle import Network
 from sim.network.training import luck, upkeep
-from sim.network.training.adam import Adam
+from sim.network.training.adam import SHARDS, Adam, RunAll
 from sim.network.training.learning import MISTAKES_EVERY, Learner, learner_program
 from sim.network.training.selfplay import new_actor
 from sim.network.training.weak_player import WeakPlayer
 from sim.network.weights import Weights
 
-# A step's games are split the same way on every machine, so the workers change nothing.
-SHARDS, STEP_GAMES = 2, 64
+STEP_GAMES = 64
 WEAK_PLAYER_EVERY = 4, 8, 16, 32, 64  # these divide a step, and miss the games with mistakes
 MAX_OPENINGS = 19_997  # a prime, so that each opening begins with mistakes in its turn
 FIRST_RATE, LAST_RATE, WARM_UP = 1e-3, 2e-6, 100
@@ -34,12 +33,13 @@ FIRST_RATE, LAST_RATE, WARM_UP = 1e-3, 2e-6, 100
 # short run cannot settle again after large ones.
 ONWARD_RATE, ONWARD_UPDATES = 3.6e-4, 18_000
 EXPLORATION, MISTAKES, RIVAL_SHARE, LEAST_ERROR = 0.01, 0.6, 0.4, 0.04
+REPLAYS = 30.0  # for a unit of a game's doubt
+SAMPLED_ROUNDS = 1  # of deals, at a new card's choice
 NO_LEARNING = 1e30  # as the least error
 PROGRESS_SHARE, PROGRESS_GAMES = 0.1, 150_000  # its reward fades over the shorter of these
 RIVALS_FROM = 500_000  # games; before that, a new network learns more from further games
 UPKEEP_STEPS, UPKEEP_SHARE = 200, 0.7  # no unit is replaced after that share of the steps
 
-RunAll = Callable[[Iterable[Callable[[], object]]], None]
 Arrays = dict[str, NDArray[Any]]
 
 
@@ -86,7 +86,7 @@ class Trainer:
         """Return the learner that plays one shard of each batch."""
         learner: Any = Learner.new()
         learner.network, learner.second_transposed = network, self._transposed
-        learner.gradient, learner.is_used = self._adam.gradients[shard], self._adam.is_used
+        learner.gradient, learner.is_used = self._adam.gradients[shard], self._adam.is_used[shard]
         learner.sums = aligned_zeros((WHOLE + 1) * network._vectors)
         learner.activity, learner.games = (
             self._activity[shard],
@@ -98,6 +98,8 @@ class Trainer:
             learner.episode.exploration, learner.mistakes = EXPLORATION, MISTAKES
         for expanded, its_network in self._networks.items():
             actor = new_actor(its_network, learner.episode, self._seed, expanded)
+            if not self._is_judging:
+                actor.afterstates.rounds = SAMPLED_ROUNDS
             setattr(learner, "expanded_actor" if expanded else "base_actor", actor)
         return cast(Learner, learner)
 
@@ -123,7 +125,7 @@ class Trainer:
             wins += self._play(run_all, done * STEP_GAMES // self._updates)
             if not self._is_judging:
                 rate = first_rate + (LAST_RATE - first_rate) * done / updates
-                self._adam.step(rate * min((done + 1) / WARM_UP, 1), done + 1)
+                self._adam.step(rate * min((done + 1) / WARM_UP, 1), done + 1, run_all)
         self.steps_done += 1
         is_due = self.steps_done % UPKEEP_STEPS == 0 or self.steps_done == self.steps
         if is_due and not self._is_judging:
@@ -140,6 +142,7 @@ class Trainer:
             learner.first_game = played + shard * learner.games
             learner.progress_reward = max(1 - played / fade, 0) * self._is_new
             learner.episode.rival_share = RIVAL_SHARE * has_rivals
+            learner.replays = REPLAYS * has_rivals
         run_all(partial(self._run, learner) for learner in self._learners)
         return sum(learner.wins for learner in self._learners)
 

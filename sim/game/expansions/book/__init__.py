@@ -44,9 +44,17 @@ CAST_SPELL = MODULE.decision(
     words=SPELLS,
     action="cast {}",
 )
-SWAP_GOAL = MODULE.decision(19, "swap goal", "goal", "which Goal to move", "swaps {}", words=_GOALS)
+SWAP_GOAL = MODULE.decision(
+    19, "swap goal", "goal", "which Goal to move", "swaps {}", completes=True, words=_GOALS
+)
 SWAP_GOAL_WITH = MODULE.decision(
-    20, "swap goal with", "goal", "which Goal to swap it with", "  with {}", words=_GOALS
+    20,
+    "swap goal with",
+    "goal",
+    "which Goal to swap it with",
+    "  with {}",
+    completes=True,
+    words=_GOALS,
 )
 # Nobody is asked this, but a replay tells it as a choice.
 GOAL_REOPENED = MODULE.decision(21, "reopen goal", "goal", "", "reopens {}", words=_GOALS)
@@ -57,6 +65,7 @@ PAY_FOR_SPELL = MODULE.decision(
     "payment",
     "which discard to remove for the spell",
     "  removing {} from the discard pile",
+    completes=True,
     also_needs=("oniverse", "premonitions"),
     is_listed=True,
 )

@@ -29,6 +29,7 @@ SWAP_TAKE = MODULE.decision(
     "swap",
     "which shared card to take for it",
     "takes {} from the shared cards",
+    completes=True,
     has_subject=True,
 )
 MODULE.also_asks = WHICH_COPY, CLAIM_DOOR

@@ -66,7 +66,12 @@ USE_DENIZEN = MODULE.decision(
     action="use {}",
 )
 TRADE_GIVE = MODULE.decision(
-    32, "trade: give", "denizen", "which card to trade for a discarded one", "  to trade {}"
+    32,
+    "trade: give",
+    "denizen",
+    "which card to trade for a discarded one",
+    "  to trade {}",
+    completes=True,
 )
 TRADE_TAKE = MODULE.decision(
     33,
@@ -74,6 +79,7 @@ TRADE_TAKE = MODULE.decision(
     "denizen",
     "which discarded card to take",
     "  for {} from the discard pile",
+    completes=True,
     has_subject=True,
 )
 STORE = MODULE.decision(

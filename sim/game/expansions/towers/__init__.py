@@ -58,6 +58,7 @@ TOWER_SIDE = MODULE.decision(
     "tower",
     "at which end of the row to put it",
     "puts it at the {} end of the row",
+    completes=True,
     words=("left", "right"),
     has_subject=True,
 )
