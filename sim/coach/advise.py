@@ -11,7 +11,7 @@ from sim import parsing
 from sim.coach import questions, saved_game
 from sim.coach.replay import saved_files
 from sim.coach.rollouts import Rollouts
-from sim.coach.typed_input import CardsLike, start_of, typed_position
+from sim.coach.typed_input import CardsLike, pile_text, start_of, typed_position
 from sim.errors import InputError
 from sim.game import formatting
 from sim.game.base import PROPHECY_DISCARD
@@ -96,8 +96,9 @@ def advise(
     )
     count = parsing.games(ROLLOUTS if games is None else games)
     adviser = resolve.strategy(strategy)
-    piles = {"hand": hand, "labyrinth": labyrinth, "doors": doors, "discards": discards}
-    piles |= {"limbo": limbo, "drawn": drawn, "seen": seen, "top": top}
+    given = {"hand": hand, "labyrinth": labyrinth, "doors": doors, "discards": discards}
+    given |= {"limbo": limbo, "drawn": drawn, "seen": seen, "top": top}
+    piles = {pile: pile_text(its_cards, pile) for pile, its_cards in given.items()}
     source = None
     if any(piles.values()):
         _refuse_options(game=game, decision=decision, played_by=played_by)

@@ -13,7 +13,7 @@ from sim.coach.game_review import GameReview, review_game
 from sim.coach.prompt import Prompt
 from sim.coach.review import Judge
 from sim.coach.saved_game import SavedGame
-from sim.errors import InputError, Interrupted, RunError, WriteError
+from sim.errors import InputError, Interrupted, RunError, WriteError, quote
 from sim.files import real_path
 from sim.game.new_cards.card import card_options
 from sim.jobs import inputs
@@ -52,6 +52,12 @@ def play(
     It goes to `save`, or else back to `file`, or else to a new file in the working folder. With
     `real`, the player shuffles and draws real cards, and names each as it shows.
     """
+    for name, its_path in {"file": file, "save": save}.items():
+        if not isinstance(its_path, str | os.PathLike | None):
+            raise InputError(f"{name} must be the path of a saved game, not {quote(its_path)}")
+    for name, function in {"show": show, "ask": ask}.items():
+        if not callable(function):
+            raise InputError(f"{name} must be a function that takes a text, not {quote(function)}")
     its_rules = inputs.rules(rules, cards)
     if file is not None:
         saved_game.refuse_other_deal(seed, game, its_rules)

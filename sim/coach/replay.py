@@ -90,8 +90,9 @@ def saved_files(source: Source | None) -> list[Path]:
     if not isinstance(source, list | tuple):
         is_file = isinstance(source, str | os.PathLike) and saved_game.is_saved_game_name(source)
         return [Path(str(source)).expanduser()] if is_file else []
-    for other in (one for one in source if not saved_game.is_saved_game_name(one)):
-        raise InputError(f"{other} is not a saved game; the name of one ends in .json")
+    for one in source:
+        if not (isinstance(one, str | os.PathLike) and saved_game.is_saved_game_name(one)):
+            raise InputError(f"{one} is not a saved game; the name of one ends in .json")
     by_file: dict[Path, Path] = {}
     for path in (Path(one).expanduser() for one in source):
         by_file.setdefault(real_path(path), path)

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import pairwise, takewhile
 
 from sim import parsing
@@ -72,9 +72,22 @@ MAY_HOLD = {
 STILL_IN_DECK = ("seen", "top")
 
 
+def pile_text(given: object, pile: str) -> str:
+    """Return the text of a pile that is given as one text, as a list of names or as None."""
+    if given is None or isinstance(given, str):
+        return given or ""
+    if isinstance(given, Iterable) and not isinstance(given, Mapping):
+        names = list(given)
+        if all(isinstance(one, str) for one in names):
+            return ", ".join(names)
+    raise InputError(
+        f"{pile} must be text or a list of cards' names, not {quote(given)}; {HOW_TO_WRITE_CARDS}"
+    )
+
+
 def read_cards(given: CardsLike, pile: str, bare_colour: int | None = None) -> list[int]:
     """Return the cards in order. A colour alone has the symbol `bare_colour`, if there is one."""
-    text = (given if isinstance(given, str) else ", ".join(given)).strip().lower()
+    text = pile_text(given, pile).strip().lower()
     if len(text) > MAX_CHARACTERS:
         raise InputError(f"{pile} is too long; the limit is {MAX_CHARACTERS:,} characters")
     cards: list[int] = []

@@ -8,7 +8,7 @@ from typing import Any
 from sim import parsing, rule_files
 from sim.cards import loading
 from sim.cards.loading import CardSources as CardSources
-from sim.errors import InputError, notices
+from sim.errors import InputError, notices, quote
 from sim.game.rules import Rules
 from sim.network.weights import Weights, best_for
 from sim.plugins import naming, resolve
@@ -37,8 +37,13 @@ def rules(base: RulesLike = None, /, cards: CardSources = None, **settings: Any)
         found = rule_files.read(os.fspath(base), new)
     elif isinstance(base, Rules):
         found = base.with_cards(new) if new else base
-    else:
+    elif base is None or (isinstance(base, Mapping) and all(isinstance(key, str) for key in base)):
         found = Rules(new, **base or {})
+    else:
+        raise InputError(
+            "rules must be presets such as 'glyphs+towers', a .toml file, a mapping of settings "
+            f"or a Rules, not {quote(base)}"
+        )
     return found.replace(**settings) if settings else found
 
 

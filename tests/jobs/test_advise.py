@@ -282,3 +282,28 @@ def test_a_policy_that_fails_in_a_roll_out_is_explained():
     outcome = onirim(f"advise {HAND} --strategy {mine} -n 50 --seed 1")
     assert outcome.status == 1
     assert "mine.py, line 4" in outcome.err
+
+
+@pytest.mark.parametrize("wrong", [5, [0, 1], Counter(rs=2), b"rs", object()])
+@pytest.mark.parametrize("pile", ["hand", "discards", "top"])
+def test_a_pile_of_the_wrong_type_is_refused_by_name(pile, wrong):
+    with pytest.raises(sim.InputError, match=f"{pile} must be text or a list of cards' names"):
+        advise(**{"hand": "rs rk blm gs brs", pile: wrong})
+
+
+@pytest.mark.parametrize(
+    ("verb", "arguments", "cause"),
+    [
+        ("advise", {"hand": "rs", "rules": ["glyphs"]}, "rules must be presets"),
+        ("advise", {"played_by": [1]}, "1 is not a saved game"),
+        ("Game", {"rules": {1: 2}}, "rules must be presets"),
+        ("replay", {"strategy": [1]}, "1 is not a saved game"),
+        ("play", {"file": 1}, "file must be the path"),
+        ("play", {"save": 1}, "save must be the path"),
+        ("play", {"show": None}, "show must be a function"),
+        ("play", {"ask": ["1", "quit"]}, "ask must be a function"),
+    ],
+)
+def test_other_arguments_of_the_wrong_type_are_refused(verb, arguments, cause):
+    with pytest.raises(sim.InputError, match=cause):
+        getattr(sim, verb)(**arguments)
