@@ -1,25 +1,32 @@
 """This module lists the moves that a prompt offers, rates them, and reads a typed one."""
 
-from collections.abc import Sequence
-from contextlib import suppress
+import re
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from sim import parsing
 from sim.coach.costs import Reviewer
 from sim.coach.game import Game
 from sim.coach.questions import Move, is_at_action, move_text, moves_from
-from sim.coach.typed_input import SHORTEST_START, initials, read_cards
+from sim.coach.short_names import LONGEST_ANSWER, is_start, names_meant, spelt
 from sim.errors import InputError, quote
 from sim.game import lookahead, moves
-from sim.game.base import DISCARD_CARD, PLAY_CARD
-from sim.game.box import Table
-from sim.game.cards import ACCEPT, COLOUR_NAMES, DOOR, PASS, bit, name
+from sim.game.base import CLAIM_DOOR, DISCARD_CARD, OPEN_DOOR, PLAY_CARD
+from sim.game.box import DECISIONS, Table
+from sim.game.cards import ACCEPT, PASS, bit
 from sim.game.expansions.crossroads import ESCAPE
+from sim.game.expansions.glyphs import INCANTATION
+from sim.game.expansions.oniverse import RALLY
+from sim.game.expansions.premonitions import FORFEIT_KEY, PURGE
+from sim.game.expansions.towers import BUILD_TOWER
 from sim.game.new_cards.card_set import words_of
 from sim.policy.view import View
 
-MAX_MOVE_CHARACTERS = 200
-ANSWERS = {ACCEPT: ("yes", "y"), PASS: ("no", "none")}
+YES, NO = ("yes", "y"), ("no", "none")
+OFFERS_OF_A_DOOR = (OPEN_DOOR, CLAIM_DOOR, INCANTATION)
+# What a player would say, where the engine has another verb.
+OTHER_PHRASES = {BUILD_TOWER: "play {}"} | dict.fromkeys((RALLY, PURGE, FORFEIT_KEY), "discard {}")
+FILLERS = ("it", "with", "the")
+NUMBER_MARK = "#"
 
 
 class Entry(NamedTuple):
@@ -100,34 +107,105 @@ def _forced_action(view: View) -> Move:
     return moves_from(View.copy_of(table))[0]
 
 
+def numbers(labels: Sequence[str]) -> list[str]:
+    """Return the number under which each choice is listed. It is marked if a label is like one."""
+    mark = ""
+    while any(re.match(rf"{mark}\d", label) for label in labels):
+        mark += NUMBER_MARK
+    return [f"{mark}{place}" for place in range(1, len(labels) + 1)]
+
+
+def as_listed(text: str, legal: Sequence[Move]) -> list[Move]:
+    """Return the moves whose label a text is, with or without their number."""
+    labels = [move.label for move in legal]
+    if text in labels:  # two labels may differ only in case or punctuation
+        return [legal[labels.index(text)]]
+    typed = spelt(text)
+    found = [move for move in legal if typed and typed == spelt(move.label)]
+    return found or [
+        move
+        for number, move in zip(numbers(labels), legal, strict=True)
+        if typed in (spelt(f"{number} {move.label}"), spelt(f"{number}. {move.label}"))
+    ]
+
+
+def answered(text: str, legal: Sequence[Move]) -> list[Move]:
+    """Return the moves that an answer to a prompt may mean: as listed, by number or by name."""
+    by_number = dict(zip(numbers([move.label for move in legal]), legal, strict=True))
+    if found := as_listed(text, legal):
+        return found
+    if (number := text.removesuffix(".")) in by_number:
+        return [by_number[number]]
+    return _moves_named(text, legal)
+
+
 def read_move(text: str, legal: Sequence[Move]) -> Move:
-    """Return the one move that some text names, in full or by its card. A verb may be short."""
-    words = (typed := parsing.key(text[:MAX_MOVE_CHARACTERS])).split("_")
-    found = [move for move in legal if text == str(move)]
-    found = found or [move for move in legal if typed in map(parsing.key, (str(move), move.label))]
-    for verb, rest in (("", words), (words[0], words[1:])):
-        names = _names(" ".join(word for word in rest if word not in ("it", "with", "the")))
-        fitting = (
-            move for move in legal if str(move).startswith(verb) or move.label.startswith(verb)
-        )
-        found = found or [move for move in fitting if names & _names_of(move)]
-    if not found and len(typed) >= SHORTEST_START and typed not in COLOUR_NAMES:
-        found = [move for move in legal if parsing.key(move.word).startswith(typed)]
+    """Return the one move that some text names, in full or in short."""
+    return only(_moves_named(text, legal), text)
+
+
+def only(found: Sequence[Move], text: str) -> Move:
+    """Return the move that was found for a text, or raise InputError if there is not just one."""
     if len(found) > 1:
         raise InputError(f"that could be {' or '.join(repr(move.label) for move in found)}")
-    if not found or len(text) > MAX_MOVE_CHARACTERS:
+    if not found:
         raise InputError(f"{quote(text)} is not one of the choices")
     return found[0]
 
 
-def _names(text: str) -> set[str]:
-    """Return the text itself, and the full name of the card if it is one in short."""
-    with suppress(InputError):
-        if len(cards := read_cards(text, "", bare_colour=DOOR)) == 1:
-            return {text, name(cards[0])}
-    return {text}
+def _moves_named(text: str, legal: Sequence[Move]) -> list[Move]:
+    """Return the moves that a text may name, by the strictest form that fits any."""
+    if len(text) > LONGEST_ANSWER:
+        return []
+    typed = spelt(text)
+    return (
+        [move for move in legal if text == str(move)]
+        or [move for move in legal if typed and typed in (spelt(str(move)), spelt(move.label))]
+        or [move for move in legal if typed in _yes_or_no(move)]
+        or _by_object(typed, legal)
+        # Only a move without a card: `open gk` must not be taken for `open`, and then a draw.
+        or [move for move in legal if move.choice in (PASS, ACCEPT) and is_start(typed, move.label)]
+    )
 
 
-def _names_of(move: Move) -> set[str]:
-    word = parsing.key(move.word).replace("_", " ")
-    return {word, initials(word), *ANSWERS.get(move.choice, ())} - {""}
+def _yes_or_no(move: Move) -> tuple[str, ...]:
+    """Return the words that make a move, if it takes or declines an offer."""
+    if move.choice == PASS:
+        return NO
+    is_yes = move.view.decision in OFFERS_OF_A_DOOR or (move.choice, move.label) == (ACCEPT, "yes")
+    return YES if is_yes else ()
+
+
+def _by_object(typed: str, legal: Sequence[Move]) -> list[Move]:
+    """Return the moves whose card or word a text names, with or without their verb."""
+    fitting: dict[str, list[Move]] = {}  # by what is left of the text without their verb
+    for move in legal:
+        for rest in dict.fromkeys(_objects(typed, move)):
+            fitting.setdefault(rest, []).append(move)
+    for rest in sorted(fitting, key=len, reverse=True):
+        meant = names_meant(rest, list(dict.fromkeys(move.word for move in fitting[rest])))
+        if meant:
+            return [move for move in fitting[rest] if move.word in meant]
+    return []
+
+
+def _objects(typed: str, move: Move) -> Iterator[str]:
+    """Yield a text, and what is left of it without the words around a move's name.
+
+    The verb may be cut short, and the other words left out: `o rk` for `open it with red key`.
+    """
+    decision = DECISIONS[move.view.decision]
+    phrases = [decision.phrase or f"{decision.name} {{}}", decision.action]
+    phrases.append(OTHER_PHRASES.get(move.view.decision, ""))
+    yield typed
+    if move.choice in (PASS, ACCEPT):
+        return
+    for phrase in filter(None, phrases):
+        before, after = map(spelt, phrase.split("{}"))
+        verb, *others = before.split()
+        first, _, rest = typed.removesuffix(f" {after}").partition(" ")
+        is_spare = verb.startswith(first) or first in FILLERS
+        while is_spare and rest:
+            yield rest
+            first, _, rest = rest.partition(" ")
+            is_spare = first in (*others, *FILLERS)

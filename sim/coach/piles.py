@@ -1,6 +1,9 @@
 """This module shows what the deck and the discard pile hold, as far as the player can know."""
 
+from sim.coach import denizens
+from sim.coach.game import Game
 from sim.compiler import Row
+from sim.game.base import CARD_BELOW, CARD_DRAWN, CARD_ON_TOP
 from sim.game.cards import (
     COLOUR_NAMES,
     COLOURS,
@@ -21,22 +24,39 @@ from sim.output import text
 from sim.policy.view import View
 
 
-def deck_text(view: View, rules: Rules) -> str:
-    """Write the deck's cards by colour and symbol, and what is known of their order."""
+def deck_text(game: Game, known_next: int | None = None) -> str:
+    """Write the deck's cards by colour and symbol, and what is known of their order.
+
+    `known_next` is the card that a real table's player is asked for, if it can be no other.
+    """
+    view, in_box = game.view, denizens.undealt(game)
+    counts = [max(view.deck[card] - in_box[card], 0) for card in range(KINDS)]
     with worded_as(view):
-        lines = [f"The deck holds {text.counted(view.deck_size, 'card')}:", _grid(view.deck, rules)]
-        lines += _others(view.deck, DENIZENS)
-        if denizens := denizens_left(view):
-            kinds = _counts(view.deck, DENIZENS)
-            lines.append(f"  {text.counted(denizens, 'Denizen')}, from among: {kinds}")
+        lines = [f"The deck holds {text.counted(view.deck_size, 'card')}:"]
+        lines += [_grid(counts, game.rules), *_others(counts, DENIZENS)]
+        if left := denizens_left(view):
+            which = ":" if in_box else ", from among:"
+            lines.append(f"  {text.counted(left, 'Denizen')}{which} {_counts(counts, DENIZENS)}")
         if not view.rules.open_hands:
             lines.append("  The partner's hand is counted too, since you cannot see it.")
-        known = {"Being looked at": view.seen, "On top, next card first": view.top}
-        known["At the bottom, upper card first"] = view.bottom
-        order = [
-            f"{where}: {text.cards(map(name, pile))}" for where, pile in known.items() if len(pile)
-        ]
+        top, bottom = _known_ends(view, known_next)
+        known = {"Being looked at": list(view.seen), "On top, next card first": top}
+        known["At the bottom, upper card first"] = bottom
+        order = [f"{where}: {text.cards(map(name, pile))}" for where, pile in known.items() if pile]
     return "\n".join([*lines, *(order or ["Nothing is known of its order."])])
+
+
+def _known_ends(view: View, known_next: int | None) -> tuple[list[int], list[int]]:
+    """Return the known top and bottom, with the card that the engine has lifted to ask for it."""
+    top, bottom = list(view.top), list(view.bottom)
+    if known_next is not None:
+        # The cards that a designer's card has just looked at stay in the pile, nearer its end.
+        depth = view._seen_behind + view._seen_count if view._seen_count else 0
+        if view.decision == CARD_BELOW:
+            bottom.insert(len(bottom) - depth, known_next)
+        elif view.decision in (CARD_DRAWN, CARD_ON_TOP):
+            top.insert(depth, known_next)
+    return top, bottom
 
 
 def discards_text(view: View, rules: Rules) -> str:
@@ -51,7 +71,7 @@ def discards_text(view: View, rules: Rules) -> str:
     return "\n".join(lines)
 
 
-def _grid(counts: Row, rules: Rules) -> str:
+def _grid(counts: Row | list[int], rules: Rules) -> str:
     symbols = [
         one
         for one in range(DOOR + 1)
@@ -65,7 +85,7 @@ def _grid(counts: Row, rules: Rules) -> str:
     return text.columns(rows, "<" + ">" * len(symbols))
 
 
-def _others(counts: Row, apart: int = 0) -> list[str]:
+def _others(counts: Row | list[int], apart: int = 0) -> list[str]:
     """Return the line for the cards that the grid lacks, if there are any."""
     outside = (
         card for card in range(KINDS) if colour_of(card) not in COLOURS or symbol_of(card) > DOOR
@@ -74,7 +94,7 @@ def _others(counts: Row, apart: int = 0) -> list[str]:
     return [f"  {listed}"] if listed else []
 
 
-def _counts(counts: Row, cards: int) -> str:
+def _counts(counts: Row | list[int], cards: int) -> str:
     present = (card for card in range(KINDS) if counts[card] and is_in(card, cards))
     return ", ".join(f"{name(card)} ×{counts[card]}" for card in present)
 

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -10,19 +9,22 @@ from pathlib import Path
 from sim.coach import menu, piles, prompt_text, real_table
 from sim.coach.game import Game
 from sim.coach.menu import Entry
-from sim.coach.questions import is_at_action, moves_from
+from sim.coach.questions import Move, is_at_action
 from sim.coach.review import Judge
 from sim.coach.review_text import MISTAKE_COST, wrapped
 from sim.coach.rollouts import quiet_rollouts
 from sim.coach.saved_game import SavedGame
+from sim.coach.short_names import SEPARATORS, leading, names_meant
 from sim.coach.why import roll_outs_under, why
 from sim.errors import InputError, quote
+from sim.game.box import DECISIONS
 from sim.game.starts import Start
 from sim.plugins import resolve
 from sim.runner.player import Player
 
 LEAVING = ("quit", "q", "exit")
-LONGEST_MOVE, LONGEST_LINE = 20, 200  # in words
+COMMANDS = ("help", "?", "hint", "why", "deck", "discards", "undo", *LEAVING)
+LONGEST_LINE = 200  # in words
 UNDO = re.compile(r"undo(?:\s+(\d{1,4}))?")
 CLOSE_ENOUGH = 0.005  # a move that costs less leaves `why` to the next decision
 
@@ -45,31 +47,52 @@ class Prompt:
         if self.saved.game._is_real and not self.saved.moves:
             self.show(prompt_text.news(None, self.saved.game))
         while not (game := self.saved.game).over:
-            if game.slot:
-                self.show(prompt_text.question(game.view, [one.move for one in menu.entries(game)]))
-            else:
-                self.show(prompt_text.card_question(game))
+            offered = self._show_question(game)
             while self.saved.game is game:
-                if (line := self._read()).lower() in LEAVING:
+                if (line := self._read()) is None:
                     return
-                self._obey(line)
+                # What is on offer comes before a command of the same name.
+                is_answer = any(_begins_with(line, one) for one in offered)
+                command = line.removeprefix(prompt_text.COMMAND_MARK)
+                if is_answer or (not line and not game.slot and len(offered) == 1):
+                    self._take(line)
+                elif command.lower() in LEAVING:
+                    return
+                elif not self._obey(command):
+                    self._take(line)
 
-    def _read(self) -> str:
+    def _show_question(self, game: Game) -> list[str]:
+        """Ask for a choice or a card, and return the full name of each answer."""
+        if game.slot:
+            legal = [entry.move for entry in menu.entries(game)]
+            question, offered = prompt_text.question(game.view, legal), [one.label for one in legal]
+            if not is_at_action(game.view):  # where a card needs no verb
+                offered += [one.word for one in legal if one.word not in offered]
+        else:
+            question = prompt_text.card_question(game)
+            offered = [move.word for move in real_table.possible(game)]
+        notes = [prompt_text.hidden_command(one) for one in offered if one.lower() in COMMANDS]
+        self.show("\n".join([question, *notes]))
+        return offered
+
+    def _read(self) -> str | None:
+        """Return the next line, or None at the end of the input."""
         try:
             return self.ask("> ").lstrip("\ufeff").strip()
         except EOFError:
             self.show("")
-            return "quit"
+            return None
 
-    def _obey(self, line: str) -> None:
-        """Carry out a command, or else the moves and cards of a line."""
+    def _obey(self, line: str) -> bool:
+        """Carry out a command, or return False if a line is none."""
         game, command = self.saved.game, line.lower()
-        is_confirmed = not line and not game.slot and len(game.choices) == 1
-        if command in ("help", "?", "") and not is_confirmed:
+        if command in ("help", "?", ""):
             self.show(prompt_text.help_text(game._is_real))
-        elif command in ("deck", "discards"):
-            describe = piles.deck_text if command == "deck" else piles.discards_text
-            self.show(describe(game.view, game.rules))
+        elif command == "deck":
+            due = [] if game.slot else real_table.possible(game)
+            self.show(piles.deck_text(game, due[0].choice if len(due) == 1 else None))
+        elif command == "discards":
+            self.show(piles.discards_text(game.view, game.rules))
         elif command == "hint":
             self._hint()
         elif command.partition(" ")[0] == "why":
@@ -77,25 +100,30 @@ class Prompt:
         elif undo := UNDO.fullmatch(command):
             self._undo(int(undo[1] or 1))
         else:
-            self._take(line)
+            return False
+        return True
 
     def _take(self, line: str) -> None:
         """Make as much of a line as is legal, and say what is wrong with the rest."""
-        before, size, words = self.saved.game, len(self.saved.moves), line.replace(",", " ").split()
+        before, size = self.saved.game, len(self.saved.moves)
         remarks, refusal = [], ""
         try:
-            if len(words) > LONGEST_LINE:
+            if len(line.replace(",", " ").split()) > LONGEST_LINE:
                 raise InputError(f"that line is too long; the limit is {LONGEST_LINE} words")
-            while not self.saved.game.over and (words or self.saved.game is before):
-                if not self.saved.game.slot:
-                    self._name_piece(words)
-                    continue
-                entry = self._take_move(words) if before._is_real else self._entry_named(line)
-                words *= before._is_real
-                remarks += self._make(entry)
+            while not (game := self.saved.game).over and (line or game is before):
+                if not game.slot:
+                    line = self._name_piece(line)
+                elif game._is_real:
+                    entry, line = self._leading_move(line)
+                    remarks += self._make(entry)
+                    line = real_table.without_forced_cards(line, game, entry.move, self.saved.game)
+                else:
+                    remarks += self._make(self._entry_named(line))
+                    line = ""
         except InputError as error:
-            rest = " The rest of the line is left out." * (len(words) > 1 and before._is_real)
-            refusal = f"Sorry, {error}.{rest * (self.saved.game is not before)}"
+            refusal = f"Sorry, {error}."
+            if self.saved.game is not before and len(line.split()) > 1:
+                refusal += " The rest of the line is left out."
         if self.saved.game is not before:
             self._line_starts.append(size)
             self._save()
@@ -103,48 +131,38 @@ class Prompt:
         for remark in filter(None, [*remarks, refusal]):
             self.show(remark)
 
-    def _name_piece(self, words: list[str]) -> None:
-        """Take the card that some words begin with. One that is known may go unsaid."""
+    def _name_piece(self, line: str) -> str:
+        """Take the card that a line begins with, and return the rest. A known one may go unsaid."""
         game = self.saved.game
-        legal = moves_from(game.view)
-        if found := real_table.leading_piece(words, game.view, game.rules):
-            (piece, *further_copies), size = found
-            legal = [real_table.move_naming(piece, game.view, game.rules)]
-            words[:size] = " ".join(further_copies).split()
-        elif len(legal) > 1:
+        piece, rest = real_table.leading_piece(line, game)
+        legal = [real_table.move_naming(piece, game)] if piece else real_table.possible(game)
+        if len(legal) > 1:
             raise InputError(
-                f"{quote(' '.join(words))} is no card, and one is due; "
+                f"{quote(line)} is no card that fits here, and one is due; "
                 "write it as in rs, blm, 'green key' or n, or type undo, deck or help"
             )
         self.saved.make(Entry(legal[0], (legal[0],)))
+        return rest
 
-    def _take_move(self, words: list[str]) -> Entry:
-        """Take the longest move that some words begin with, at a real table."""
-        game = self.saved.game
-        for size in range(min(len(words), LONGEST_MOVE), 0, -1):
-            with suppress(InputError):
-                entry = self._entry_named(typed := " ".join(words[:size]))
-                # A card alone is most likely one that was drawn too many.
-                piece = real_table.leading_piece(typed.split(), game.view, game.rules)
-                if not (is_at_action(game.view) and piece and piece[1] == size):
-                    del words[:size]
-                    return entry
-        if is_at_action(game.view) and real_table.leading_piece(words, game.view, game.rules):
+    def _leading_move(self, line: str) -> tuple[Entry, str]:
+        """Return the move that a line begins with at a real table, and the rest of the line."""
+        game, listed = self.saved.game, menu.entries(self.saved.game)
+        legal = [entry.move for entry in listed]
+
+        def answered(typed: str) -> list[Move]:
+            return [move for move in menu.answered(typed, legal) if not _lacks_verb(typed, move)]
+
+        found, rest = leading(line, lambda typed: menu.as_listed(typed, legal))
+        if not found:
+            found, rest = leading(real_table.with_copies_spelt_out(line, game), answered)
+        if not found and is_at_action(game.view) and real_table.leading_card(line, game)[0]:
             raise InputError("no card is due now; to play or discard one, begin with p or d")
-        return self._entry_named(" ".join(words))  # which says what is wrong
+        return _only_entry(found or [], line, listed), rest
 
     def _entry_named(self, answer: str) -> Entry:
         """Return the entry of a number, a name or both."""
         listed = menu.entries(self.saved.game)
-        number, *words = re.split(r"[\s.]+", answer.lower())
-        for place, entry in enumerate(listed, 1):
-            if number == str(place) and " ".join(words) in ("", entry.move.label.lower()):
-                return entry
-        try:
-            return menu.named(answer, listed)
-        except InputError as error:
-            advice = f"Type 1 to {len(listed)}, a name, hint, undo, help or quit"
-            raise InputError(f"{error}. {advice}") from None
+        return _only_entry(menu.answered(answer, [entry.move for entry in listed]), answer, listed)
 
     def _make(self, entry: Entry) -> list[str]:
         """Make a move, and return what the coach says of it."""
@@ -224,3 +242,25 @@ class Prompt:
         chances = menu.chances(game, self.judge.reviewer(game.rules))
         pairs = zip(menu.entries(game), chances, strict=True)
         return {entry.move.label: chance for entry, chance in pairs}
+
+
+def _begins_with(line: str, answer: str) -> bool:
+    """Return whether the first words of a line are an answer, in any case."""
+    return line.lower().startswith(answer.lower()) and line[len(answer) :][:1] in ("", *SEPARATORS)
+
+
+def _lacks_verb(typed: str, move: Move) -> bool:
+    """Return whether a text is only an action's card, which is most likely one drawn too many."""
+    has_card = not DECISIONS[move.view.decision].words
+    return has_card and is_at_action(move.view) and bool(names_meant(typed, [move.word]))
+
+
+def _only_entry(found: list[Move], answer: str, listed: list[Entry]) -> Entry:
+    """Return the entry of the one move that was found for an answer, or say what can be typed."""
+    try:
+        move = menu.only(found, answer)
+    except InputError as error:
+        numbers = menu.numbers([entry.move.label for entry in listed])
+        advice = f"Type {numbers[0]} to {numbers[-1]}, a name, hint, undo, help or quit"
+        raise InputError(f"{error}. {advice}") from None
+    return next(entry for entry in listed if entry.move is move)

@@ -4,8 +4,9 @@ from collections.abc import Mapping, Sequence
 from itertools import zip_longest
 from pathlib import Path
 
+from sim.coach import menu, real_table
 from sim.coach.game import Game
-from sim.coach.questions import Move, is_at_action, moves_from
+from sim.coach.questions import Move, is_at_action
 from sim.coach.replay import happenings
 from sim.compiler import each
 from sim.game import formatting
@@ -27,6 +28,7 @@ One line may hold several, as in 'p rs gm', which plays the red Sun and draws th
 COMMANDS_HELP = """\
   hint  ranks the choices    why   says what separates two    undo  takes back a line
   deck  shows what is left   discards  shows that pile        quit  leaves; the game is saved"""
+COMMAND_MARK = "/"
 ONE_COLUMN_UP_TO = 6
 HIDDEN = "a hidden card"
 SHUFFLES = {False: "SHUFFLE the deck now.", True: "SHUFFLE Limbo into the deck now."}
@@ -37,6 +39,11 @@ LOOKS = {"prophecy": "For the Prophecy", "nightmare": "For the reveal", "look": 
 def help_text(is_real: bool) -> str:
     """Say what can be typed."""
     return "\n".join([MOVES_HELP, *[CARDS_HELP] * is_real, COMMANDS_HELP])
+
+
+def hidden_command(word: str) -> str:
+    """Say how to give a command whose name is also an answer to the open question."""
+    return f"Here '{word}' is an answer. For the command, type {COMMAND_MARK}{word.lower()}."
 
 
 def saved_elsewhere(old: Path, new: Path) -> str:
@@ -82,7 +89,8 @@ def _look_under_way(event: Event) -> str:
 
 def card_question(game: Game) -> str:
     """Ask what shows at a real table. If that is known, the player need only confirm it."""
-    view, legal, last = game.view, moves_from(game.view), (game.events or [{"event": ""}])[-1]
+    view, legal = game.view, real_table.possible(game)
+    last = (game.events or [{"event": ""}])[-1]
     wanted = f"type {DECISIONS[view.decision].question}"
     if view.decision == CARD_DRAWN and not view.rules.coop:
         empty = view.rules.hand_size - view.cards_in_hand
@@ -108,7 +116,8 @@ def _as_partner_sees(event: Event, held: set[str]) -> Event:
 def question(view: View, moves: Sequence[Move]) -> str:
     """Write the table at a glance, and the numbered choices."""
     whose = f", player {view.player + 1}" * view.rules.coop
-    labels = [f"{number:>2}  {move.label}" for number, move in enumerate(moves, 1)]
+    numbers = menu.numbers([move.label for move in moves])
+    labels = [f"{number:>2}  {move.label}" for number, move in zip(numbers, moves, strict=True)]
     plays = sum(move.view.decision == PLAY_CARD for move in moves)
     first = plays or (len(moves) if len(moves) <= ONE_COLUMN_UP_TO else -(-len(moves) // 2))
     is_mixed = is_at_action(view) and view.decision > OPEN_DOOR
@@ -124,7 +133,8 @@ def question(view: View, moves: Sequence[Move]) -> str:
 
 def hint(chances: Mapping[str, float]) -> str:
     """List the moves from best to worst, under the numbers that the prompt gave them."""
-    ranked = sorted(enumerate(chances.items(), 1), key=lambda item: -item[1][1])
+    numbered = zip(menu.numbers(list(chances)), chances.items(), strict=True)
+    ranked = sorted(numbered, key=lambda item: -item[1][1])
     best = max(chances.values())
     rows = [
         (number, move, text.percent(chance), f"{(chance - best) * 100:+.1f}" if rank else "best")

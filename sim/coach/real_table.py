@@ -1,82 +1,168 @@
-"""This module reads the cards that a player names at a real table, and says why one cannot be."""
+"""The cards that a player names at a real table, and the reasons why one cannot be there."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 
-from sim import parsing
+from sim.coach import denizens
+from sim.coach.game import Game
 from sim.coach.piles import copies_out
 from sim.coach.questions import Move, moves_from
-from sim.coach.typed_input import SHORTEST_START, initials, read_cards
+from sim.coach.short_names import copies_in, leading, names_meant
 from sim.compiler import each
 from sim.errors import InputError, quote
-from sim.game.box import DECISIONS
-from sim.game.cards import COLOUR_NAMES, DOOR, NAMES, NEW_CARDS, REVEAL, name
+from sim.game.box import BY_NAME, DECISIONS
+from sim.game.cards import COLOUR_NAMES, DOORS, NAMES, NEW_CARDS, REVEAL, name
 from sim.game.expansions.book import GOAL_SHOWN
-from sim.game.expansions.oniverse import DENIZEN_FOUND
+from sim.game.expansions.oniverse import DENIZEN_FOUND, DENIZEN_NAMES
+from sim.game.new_cards import MOVE_CARD
 from sim.game.new_cards.card_set import worded_as
-from sim.game.rules import Rules
 from sim.output import text
 from sim.policy.view import View
 
-LONGEST_NAME = 4  # words, with a count
 NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
+# The questions that ask for one family of cards, where the others take any card.
+FAMILIES = {
+    GOAL_SHOWN: tuple(NAMES[card] for card in each(DOORS)),
+    DENIZEN_FOUND: DENIZEN_NAMES,
+}
 
 
-def leading_piece(words: Sequence[str], view: View, rules: Rules) -> tuple[list[str], int] | None:
-    """Return the full name of what some words begin with, once for each copy, and their number."""
-    with worded_as(view):
-        boxed = [name(card) for card in sorted(NAMES) if card < REVEAL]
-        new = [name(card) for card in NEW_CARDS[: len(rules.cards)] if rules.cards_in_play]
-        known = DECISIONS[view.decision].words or [*new, *boxed]
-    for size in range(min(len(words), LONGEST_NAME), 0, -1):
-        typed = " ".join(words[:size])
-        if found := _named(typed, known, [move.word for move in moves_from(view)], view):
-            return found, size
-    return None
+def possible(game: Game) -> list[Move]:
+    """Return a move for each piece that may be the one to show."""
+    legal = moves_from(game.view)
+    if len(legal) == 1:
+        return legal
+    absent = denizens.ruled_out(game)
+    return [move for move in legal if move.choice not in absent]
 
 
-def _named(typed: str, known: Sequence[str], possible: list[str], view: View) -> list[str]:
-    """Return the copies of the one piece that a text names, in full or in short."""
-    spelt = parsing.key(typed).replace("_", " ")
-    if spelt in known:
-        return [spelt]
-    with suppress(InputError):
-        cards = read_cards(typed, "", DOOR if view.decision == GOAL_SHOWN else None)
-        if len(set(cards)) == 1 and not DECISIONS[view.decision].words:
-            return list(map(name, cards))
-    fitting = [
-        one
-        for one in known
-        if spelt == initials(one) or (len(spelt) >= SHORTEST_START and one.startswith(spelt))
-    ]
-    fitting = fitting if len(fitting) == 1 else [one for one in fitting if one in possible]
-    is_colour_alone = any(colour.startswith(spelt) for colour in COLOUR_NAMES)
-    return fitting if len(fitting) == 1 and not is_colour_alone else []
+def leading_piece(line: str, game: Game) -> tuple[str | None, str]:
+    """Return the full name of the piece that a line begins with, if any, and the line's rest.
+
+    Further copies of that piece stay in the line, by name.
+    """
+    decision = game.view.decision
+    if decision in FAMILIES and leading_card(line, game)[0] not in (None, *FAMILIES[decision]):
+        return None, line  # `red sun` is not the red Goal, and then a sun
+    known = DECISIONS[decision].words or FAMILIES.get(decision) or _every_card(game)
+    return _leading_name(line, known, [move.word for move in possible(game)])
 
 
-def move_naming(piece: str, view: View, rules: Rules) -> Move:
+def leading_card(line: str, game: Game) -> tuple[str | None, str]:
+    """Read a line as `leading_piece` does, but for any card, whatever is being asked."""
+    return _leading_name(line, _every_card(game), [])
+
+
+def _every_card(game: Game) -> list[str]:
+    new = NEW_CARDS[: len(game.rules.cards)] if game.rules.cards_in_play else ()
+    with worded_as(game.view):
+        return [name(card) for card in (*new, *sorted(NAMES)) if card < REVEAL or card in new]
+
+
+def _leading_name(line: str, known: Sequence[str], likely: Sequence[str]) -> tuple[str | None, str]:
+    """Take one name from a line. A short form that fits several means the one that is likely."""
+
+    def copies_named(typed: str) -> list[str]:
+        for copies, short in ((1, typed), *copies_in(typed)):
+            meant = names_meant(short, known)
+            if len(meant) > 1:
+                meant = [one for one in meant if one in likely]
+            if len(meant) == 1:
+                return meant * copies
+        return []
+
+    found, rest = leading(line, copies_named)
+    if not found:
+        return None, line
+    return found[0], ", ".join(filter(None, [*found[1:], rest]))
+
+
+def with_copies_spelt_out(line: str, game: Game) -> str:
+    """Write out a leading `2 gs`, if cards are being picked in a row and so many can be."""
+    view = game.view
+    if not _picks_in_a_row(view):
+        return line
+    offered = {move.word: move.choice for move in moves_from(view)}
+
+    def copies_offered(typed: str) -> list[str]:
+        for copies, short in copies_in(typed):
+            meant = names_meant(short, list(offered))
+            if copies == 1 or len(meant) != 1:
+                continue
+            if not len(view.seen) or copies <= list(view.seen).count(offered[meant[0]]):
+                return meant * copies
+        return []
+
+    found, rest = leading(line, copies_offered)
+    return ", ".join(filter(None, [*(found or ()), rest]))
+
+
+def without_forced_cards(line: str, before: Game, move: Move, now: Game) -> str:
+    """Drop from the start of a line the last cards of an order, which a move has left no choice of.
+
+    The engine places those unasked, so they would otherwise be taken for the next to be drawn.
+    """
+    if not (line and _picks_in_a_row(move.view)) or now.over:
+        return line
+    forced = _cards_picked(now)[len(_cards_picked(before)) :]
+    if forced[:1] == [move.word]:
+        del forced[0]
+    due = [] if now.slot else [one.word for one in possible(now)]
+    for card in forced:
+        typed, rest = _leading_name(line, _every_card(now), [card])
+        # If it must also be the next to show, and the line goes on to other things, it is that.
+        is_next_to_show = due == [card] and rest and leading_piece(rest, now)[0] != card
+        if typed != card or is_next_to_show:
+            break
+        line = rest
+    return line
+
+
+def _picks_in_a_row(view: View) -> bool:
+    """Return whether a decision may be one of several that a person sees as one list of cards."""
+    decision = DECISIONS[view.decision]
+    return decision.from_seen or decision.is_listed or view.decision == MOVE_CARD
+
+
+def _cards_picked(game: Game) -> list[str]:
+    """List the cards that such decisions have picked so far, with or without asking."""
+    cards = []
+    for event in game.events:
+        if event["event"] == "prophecy" and event["discarded"]:
+            cards += [event["discarded"], *event["order"]]
+        elif event["event"] == "move":
+            cards.append(event["card"])
+        elif event["event"] == "choice" and event["choice"] != "pass":
+            decision = BY_NAME[event["decision"]]
+            if decision.from_seen or decision.is_listed:
+                cards.append(event["choice"])
+    return cards
+
+
+def move_naming(piece: str, game: Game) -> Move:
     """Return the move that names a piece, or raise InputError with the reason why it cannot be."""
-    legal = moves_from(view)
+    view, legal = game.view, possible(game)
     for move in legal:
         if move.word == piece:
             return move
-    left = text.listed(move.word for move in legal)
-    if DECISIONS[view.decision].words or view.decision in (GOAL_SHOWN, DENIZEN_FOUND):
+    if DECISIONS[view.decision].words or view.decision in FAMILIES:
+        left = text.listed(move.word for move in legal)
         raise InputError(f"{quote(piece)} is not among those that are left: {left}")
     with worded_as(view):
         card = next(card for card in (*NEW_CARDS, *NAMES) if name(card) == piece)
-        raise InputError(_why_not(card, view, rules))
+        raise InputError(_why_not(card, game, legal))
 
 
-def _why_not(card: int, view: View, rules: Rules) -> str:
+def _why_not(card: int, game: Game, legal: Sequence[Move]) -> str:
     """Say why a card cannot be the one that shows."""
-    out = copies_out(card, view)
-    noun, total = _noun(name(card)), sum(out.values())
-    if not (total or view.deck[card] or rules.deck[card]):
+    out, in_box = copies_out(card, game.view), denizens.undealt(game)[card]
+    noun, total, in_deck = _noun(name(card)), sum(out.values()), game.view.deck[card] - in_box
+    if in_box and game.view.deck[card] == in_box:
+        return f"the deck holds no {noun}: every Denizen that was dealt has shown by now"
+    if in_deck <= 0 and not (total or game.rules.deck[card]):
         return f"this game has no {noun}"
-    if view.deck[card] and len(options := list(each(view._options))) == 1:
-        return f"that card is known to be the {_noun(name(options[0]))}"
-    if view.deck[card]:
+    if in_deck > 0 and len(legal) == 1:
+        return f"that card is known to be the {_noun(legal[0].word)}"
+    if in_deck > 0:
         return f"every {noun} that is left in the deck lies elsewhere, or has been named already"
     count = NUMBERS[total] if total < len(NUMBERS) else total
     which = (

@@ -40,7 +40,6 @@ from sim.policy.view import View
 CardsLike = str | Sequence[str]
 
 MAX_CHARACTERS = 5000  # this is enough to spell out every card of the largest deck
-SHORTEST_START = 3  # letters of a name that may stand for it
 SYMBOLS = {"s": SUN, "m": MOON, "k": KEY, "d": DOOR}
 SEPARATOR = re.compile(r"[\s,;.…]*")
 CARD = re.compile(
@@ -101,13 +100,6 @@ def read_cards(given: CardsLike, pile: str, bare_colour: int | None = None) -> l
         cards += [_card(found, pile, bare_colour)] * int(found["before"] or found["after"] or 1)
         rest = rest[found.end() :]
     return cards
-
-
-def initials(card: str) -> str:
-    """Return the short form of a name of several words, such as `rg`, `blt4` or `hd`."""
-    words = card.split()
-    letters = (word[: 2 if word in ("blue", "brown") else 1] for word in words)
-    return "".join(letters) if len(words) > 1 else ""
 
 
 def _card(found: re.Match[str], pile: str, bare_colour: int | None) -> int:

@@ -118,6 +118,142 @@ def test_a_known_card_may_be_typed_confirmed_or_left_out():
     assert moves(games[0])[-2:] == ["draw green moon", "play red sun"]
 
 
+GLYPH = "rg rs rm gs bls", "d rg"
+PROPHECY = HAND, "d rk"
+
+
+@pytest.mark.parametrize(
+    ("rules", "lines", "order", "forced", "rest"),
+    [
+        ("glyphs", [*GLYPH, "n gs brm bls rk"], "n gs brm bls", "rk", "gm p rs"),
+        ("glyphs", [*GLYPH, "n gs rk rk rk"], "n gs", "rk 2rk", "gm p rs"),
+        ("glyphs", [*GLYPH, "gd rk rk rk gd"], "no gd gd", "rk x3", "gm p rs"),
+        ("glyphs", [*GLYPH, "gd gs gs gs gs"], "yes", "4 green suns", "gm p rs"),
+        ("base", [*PROPHECY, "n gm bls gs brs"], "n gm bls gs", "brs", "gm p rs"),
+        ("base", [*PROPHECY, "n gm bls gs gm"], "n gm bls gs", "gm", "gm p rs"),
+        ("base", [*PROPHECY, "gm n bls gs n"], "gm n bls gs", "n", "n blk"),
+        ("base", [*PROPHECY, "n gm gm gm gm"], "n", "gm gm gm gm", "p rs"),
+        ("premonitions", ["tr tbl tg tbr", HAND, "p rs hd foresee n n n n n gm gs"],
+         "5n no gm", "gs", "gm p rm"),
+        ("promos", [HAND, "p rs confusion"], "rm rk gs", "blk", "gm gm gm gm brs"),
+        ("promos", [HAND, "p rs sphinx r rs n gm bls gs"], "rs n gm bls", "gs", "rs p rm"),
+    ],
+)  # fmt: skip
+def test_the_forced_end_of_an_order_may_be_typed_or_left_out(rules, lines, order, forced, rest):
+    endings = (
+        [order, rest],
+        [f"{order} {forced}", rest],
+        [f"{order} {rest}"],
+        [f"{order} {forced} {rest}"],
+    )
+    games = [typed(*lines, *ending, rules=rules) for ending in endings]
+    assert not [shown for _, shown in games if "Sorry" in shown]
+    assert [moves(played) for played, _ in games] == [moves(games[0][0])] * len(endings)
+
+
+def test_the_like_of_a_forced_card_is_drawn_on_a_new_line_or_after_it():
+    seen = *GLYPH, "n gs brm bls rk"
+    for ending in (["n gs brm bls", "rk"], ["n gs brm bls rk rk"]):
+        assert moves(typed(*seen, *ending, rules="glyphs")[0])[-1] == "draw red key"
+
+
+@pytest.mark.parametrize("order", ["n n gs gs", "2n 2 gs", "n x2, 2 green suns"])
+def test_copies_in_an_order_are_each_placed(order):
+    played, _ = typed(*GLYPH, "n n gs gs rk", order, rules="glyphs")
+    assert moves(played)[-4:] == ["put under: nightmare"] * 2 + ["put under: green sun"] * 2
+
+
+@pytest.mark.parametrize("hand", [HAND, "red sun rm rk gs blk"])
+def test_the_last_goal_may_be_typed_or_left_out(hand):
+    goals = "r bl g br bl g br"
+    games = [typed(line, rules="book")[0] for line in (f"{goals} r {hand}", f"{goals} {hand}")]
+    assert moves(games[0]) == moves(games[1])
+    assert games[0].game.view.cards_in_hand == 5
+
+
+def test_copies_of_any_card_can_be_counted():
+    played, _ = typed("2rg, blg x2 1 dead end", rules="glyphs+crossroads")
+    assert moves(played) == ["draw red glyph"] * 2 + ["draw blue glyph"] * 2 + ["draw dead end"]
+
+
+@pytest.mark.parametrize(
+    ("rules", "lines", "wrong"),
+    [
+        ("base", [HAND, "p rs rd"], "open gk"),
+        ("base", ["rs rm rk rk blk", "p rs rd yes gs n"], "red"),
+        ("crossroads", [HAND], "yes"),
+        ("book", ["r bl g br bl g br r", HAND, "p rs n hand gs gs gm bls brs"], "bls"),
+    ],
+)
+def test_what_names_no_choice_makes_none(rules, lines, wrong):
+    (before, first), (after, then) = (typed(*lines, *more, rules=rules) for more in ([], [wrong]))
+    assert moves(after) == moves(before)
+    assert (first.count("Sorry"), then.count("Sorry")) == (0, 1)
+
+
+def test_the_dreamcatchers_deck_is_a_choice_and_the_command_takes_a_slash():
+    series = "rs rm rs gs bls", "p rs rd gm", "p rm gm", "p rs"
+    played, shown = typed(*series, "/deck", "deck", rules="dreamcatchers")
+    assert "For the command, type /deck." in shown
+    assert shown.count("The deck holds") == 1
+    assert moves(played)[-1] == "door from: deck"
+
+
+@pytest.mark.parametrize(
+    ("rules", "lines", "order"),
+    [
+        ("base", ["rk rm bls blm gs", "d rk gk n brs brm gm", "brs gk n brm"],
+         "On top, next card first: green key, nightmare, brown moon, green moon"),
+        ("base", ["rk rk bls blm gs", "d rk gk n brs brm gm", "brs gk n brm", "gk d rk n"],
+         "Being looked at: nightmare\nOn top, next card first: brown moon, green moon"),
+        ("promos", [HAND, "p rs confusion rm rk gs", "gm gm gm gm brs", "p gm sphinx red blk"],
+         "At the bottom, upper card first: red moon, red key, green sun, blue key"),
+    ],
+)  # fmt: skip
+def test_deck_shows_a_known_card_that_waits_to_be_confirmed(rules, lines, order):
+    _, shown = typed(*lines, "deck", rules=rules)
+    assert "Enter if it is" in shown.rpartition("The deck holds")[0].splitlines()[-1]
+    assert f"{order}\n" in shown.rpartition("The deck holds")[2]
+
+
+def with_denizens(count, *lines):
+    return typed("tr tbl tg tbr", *lines, rules=sim.rules("oniverse+premonitions", denizens=count))
+
+
+SEARCH = HAND, "p rs hd fetch", "cyc cyc mir", "gm gm"
+
+
+@pytest.mark.parametrize(
+    ("count", "lines", "absent", "present"),
+    [
+        (3, [*SEARCH, "p rm"], "architect", "cyclobot"),
+        (3, [*SEARCH, "p rm mir no"], "mirror", "cyclobot"),
+        (3, [*SEARCH, "p rm hd fetch mir"], "mirror", "cyclobot"),
+        (2, ["mir cyc", HAND, "p rs"], "architect", "mirror"),  # both went through Limbo
+    ],
+)
+def test_a_denizen_that_was_not_dealt_is_refused(count, lines, absent, present):
+    played, shown = with_denizens(count, *lines, absent, present)
+    assert shown.count("Sorry") == 1
+    assert absent in shown.partition("Sorry")[2].splitlines()[0].lower()
+    assert moves(played)[:-1] == moves(with_denizens(count, *lines)[0])
+    assert moves(played)[-1].endswith(present)
+
+
+def test_any_denizen_may_show_while_one_is_unseen_and_deck_lists_what_a_search_found():
+    assert "Sorry" not in with_denizens(3, "mir cyc", HAND, "p rs architect")[1]
+    assert "  3 Denizens: cyclobot ×2, mirror ×1\n" in with_denizens(3, *SEARCH, "deck")[1]
+
+
+def test_a_saved_game_that_drew_an_undealt_denizen_still_opens():
+    played, _ = with_denizens(3, *SEARCH, "p rm")
+    stored = json.loads(played.file.read_text("utf-8"))
+    stored["moves"].append("draw architect")
+    played.file.write_text(json.dumps(stored), "utf-8")
+    again, _ = typed("no", "mir", file=played.file)
+    assert moves(again)[-3:] == ["draw architect", "rally: pass", "draw mirror"]
+
+
 def test_it_says_when_to_shuffle():
     _, shown = typed("rs n rm rk gs blk", "p rs gm", "p rm gm", "p rk")
     told = re.findall(r"SHUFFLE (\w+)", shown)
