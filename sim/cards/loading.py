@@ -15,7 +15,7 @@ from sim.cards import promos as promo_dreams
 from sim.cards.running import RunnableFunction
 from sim.cards.source_copy import source_of
 from sim.compiler.plugins.notices import place_of
-from sim.errors import InputError
+from sim.errors import InputError, quote
 from sim.game.box import SETTINGS
 from sim.game.cards import NAMES
 from sim.game.new_cards import PROMOS
@@ -37,8 +37,8 @@ TAKEN |= {"tuned_for_other_rules", "hint", "why", "deck", "discards", "undo", "h
 
 def load(given: CardSources) -> tuple[Card, ...]:
     """Return the cards of some files and functions, in order. This runs the files."""
-    is_one = isinstance(given, str | os.PathLike | Card) or callable(given)
-    listed: Any = [given] if is_one else given or ()
+    is_several = isinstance(given, Iterable) and not isinstance(given, str)
+    listed: Any = given if is_several else [] if given is None else [given]
     found: dict[str, Card] = {}
     for card in (card for source in listed for card in _cards_of(source)):
         first = found.setdefault(card.name, card)
@@ -66,8 +66,10 @@ def _cards_of(source: CardSource) -> list[Card]:
                 "or start from `onirim new FILE.py --card`"
             )
         return cards
+    if not inspect.isfunction(source):
+        raise InputError(f"cards come from a .py file or a function, not from {quote(source)}")
     if not hasattr(source, "card"):
-        raise InputError(f"mark {getattr(source, '__name__', source)} with @dream or @held")
+        raise InputError(f"mark {source.__name__} with @dream or @held")
     if getattr(promo_dreams, source.__name__, None) is source:
         return [promos()[source.__name__]]
     return [_card(source.__name__, source, "", None)]

@@ -16,7 +16,7 @@ from sim.coach.rollouts import quiet_rollouts
 from sim.coach.saved_game import SavedGame
 from sim.coach.short_names import SEPARATORS, leading, names_meant
 from sim.coach.why import roll_outs_under, why
-from sim.errors import InputError, quote
+from sim.errors import InputError, PolicyError, quote
 from sim.game.box import DECISIONS
 from sim.game.starts import Start
 from sim.plugins import resolve
@@ -58,7 +58,7 @@ class Prompt:
                     self._take(line)
                 elif command.lower() in LEAVING:
                     return
-                elif not self._obey(command):
+                elif not self._obey_safely(command):
                     self._take(line)
 
     def _show_question(self, game: Game) -> list[str]:
@@ -82,6 +82,14 @@ class Prompt:
         except EOFError:
             self.show("")
             return None
+
+    def _obey_safely(self, line: str) -> bool:
+        """Obey a command. A card that fails in an imagined game does not end the real one."""
+        try:
+            return self._obey(line)
+        except PolicyError as error:
+            self.show(f"Sorry, there is no advice here: {error}")
+            return True
 
     def _obey(self, line: str) -> bool:
         """Carry out a command, or return False if a line is none."""

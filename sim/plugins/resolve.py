@@ -10,7 +10,7 @@ from typing import Any
 
 from sim import parsing
 from sim.compiler.plugins.notices import place_of
-from sim.errors import InputError, unknown
+from sim.errors import InputError, quote, unknown
 from sim.game.box import SLOTS
 from sim.game.rules import Rules
 from sim.network import weights
@@ -70,8 +70,10 @@ def strategy(base: StrategyLike = DEFAULT_BASE, /, **overrides: Any) -> Strategy
                 f"as in sim.strategy('expert', discard={slots[0]})"
             )
         found = strategy(DEFAULT_BASE, **dict.fromkeys(slots, base))
-    else:
+    elif isinstance(base, str | os.PathLike):
         found = _from_text(os.fspath(base), TYPED)
+    else:
+        raise InputError(f"a strategy is a name, a file or a function, not {quote(base)}")
     return _override(found, overrides, TYPED) if overrides else found
 
 

@@ -112,3 +112,17 @@ def test_a_person_may_go_round_a_loop():
         game.step("echo")
         game.step("echo")
     assert list(game.view.hand) == hand
+
+
+def test_a_card_that_fails_in_advice_does_not_end_the_prompt():
+    cards = one_dream("if effect.view.turn > 8:", "    raise ValueError('late')")
+    shown, answers = [], iter(["why", "1", "quit"])
+    sim.play(seed=1, cards=cards, save="g.json", show=shown.append, ask=lambda _: next(answers))
+    assert any("no advice" in text and "ValueError: late" in text for text in shown)
+    assert next(answers, None) is None
+
+
+@pytest.mark.parametrize("wrong", [{"strategy": 3}, {"played_by": 3}, {"cards": 3}, {"cards": [3]}])
+def test_an_argument_of_the_wrong_type_is_bad_input(wrong):
+    with pytest.raises(sim.InputError, match=r"not (from )?3"):
+        sim.advise(seed=1, turn=2, **wrong)
