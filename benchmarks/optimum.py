@@ -30,7 +30,7 @@ def main(training, games):
         optimum, seconds = Solver(rules).win_rate(), time.perf_counter() - began
         options = {"rules": rules, "progress": False}
         network = sim.train(games=training, units=64, test_games=1000, seed=1, **options).strategy
-        search = sim.strategy("master").with_weights(*network.networks)
+        search = sim.strategy("master").with_networks(network.networks)
         rows = text.rows_of(sim.compare(network, search, games=games, seed=2026, **options).summary)
         rates = " | ".join(f"{text.rate(row)} ({text.interval(row)})" for row in rows)
         cards = rules.locations + rules["nightmares"] + rules.doors_to_win

@@ -37,6 +37,7 @@ from sim.policy import (
     symbol,
 )
 from sim.policy.expansions import LOST_DREAM
+from strategies.card_choices import new_card as new_card
 
 BASE = "first-fit"  # for the expansions' own choices
 KNOWS_EXPANSIONS = True

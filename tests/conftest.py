@@ -19,7 +19,7 @@ def _in_an_empty_folder(tmp_path, monkeypatch):
 @pytest.fixture(autouse=True, scope="session")
 def _adapting_briefly():
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("sim.experiments.train.adapting.GAMES", (256, 128, 64))
+        patch.setattr("sim.runner.adapting.GAMES", (256, 128, 64))
         yield
 
 

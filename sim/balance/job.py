@@ -8,12 +8,10 @@ from sim.balance.levels import MASTER, best_player
 from sim.balance.optional_tables import OPTIONAL_TABLES as OPTIONAL_TABLES
 from sim.balance.plan import ReportPlan, obstacle, slowness
 from sim.balance.sections import HEADLINES, ON_THE_GAME, ON_THE_SUBJECT
-from sim.balance.sections import cards as cards_section
 from sim.balance.sections.decisions import GRID_SLOTS
 from sim.balance.stored import upgrade as upgrade
 from sim.balance.study import FEWEST_GAMES, ReportSpec, Topic
 from sim.errors import InputError
-from sim.experiments.train.adapting import Adapter
 from sim.game.modules import PROVISIONAL, STANDINGS
 from sim.game.rules import Rules, standing
 from sim.jobs import inputs, reproducing
@@ -94,11 +92,7 @@ def work(
     ladder = inputs.numbered([*usual, *(strategy for strategy in asked if strategy not in usual)])
     # A guest that bears a rung's name has just been numbered.
     subject = asked[0] if asked[0] in usual else ladder[len(usual)]
-    adapter = Adapter(session, rules, [rules, *cards_section.variants(rules)])
-    ladder = list(map(adapter.adapt, ladder))
-    by_name = {strategy.name: strategy for strategy in ladder}
-    rungs = [by_name[rung.name] if rung in usual else rung for rung in rungs]
-    spec = ReportSpec(by_name[subject.name], rules, ladder, rungs, policies, quick)
+    spec = ReportSpec(subject, rules, ladder, rungs, policies, quick)
     plan = ReportPlan(spec, seed, games)
     session.plan_by_time(list(plan.stages.values()))
     totals = {kind: session.play(stage, kind.note) for kind, stage in plan.stages.items()}
@@ -109,7 +103,7 @@ def work(
         "games_played": plan.games,
         "set_ups": [set_up(rules)] if rules.changes() else [],
     }
-    return Findings(tables, facts, adapter.files)
+    return Findings(tables, facts)
 
 
 def _sections(tables: Tables, topics: Iterable[Topic]) -> list[Section]:

@@ -168,6 +168,7 @@ def identity(strategy: Strategy, rules: Rules) -> tuple[object, ...]:
             bound.policy.function,
             frozenset(bound.values(rules).items()),
             (weights := bound.weights(rules)) and weights.digest,
+            bound.networks.must_adapt(rules),
             bound.roll_out and identity(bound.roll_out, rules),
         )
         for slot, bound in strategy.in_play(rules).items()

@@ -23,10 +23,10 @@ from sim.jobs.inputs import Number, RulesLike
 from sim.jobs.tables import records
 from sim.output import positions, text
 from sim.plugins import resolve
-from sim.runner.executor import Threads, worker_count
 from sim.runner.player import Player
 from sim.runner.progress import Progress
 from sim.runner.recording import RecordedDecision, RecordedGame, record
+from sim.runner.threads import Threads, worker_count
 
 ROLLOUTS = 2000
 
@@ -113,7 +113,7 @@ def advise(
         view, start = picked.view, recorded.start_at(picked, player)
         source = {"game": recorded.number, "played_by": name}
 
-    with closing(Threads(its_workers, False)) as threads, closing(Progress(progress)) as bar:
+    with closing(Threads(its_workers)) as threads, closing(Progress(progress)) as bar:
         # The roll-outs have their own seed, so that none repeats the replayed game's deal.
         rollouts = Rollouts(player, private_seed(its_seed, 0), count, threads, bar)
         moves, choices = rollouts.ranked(start, view)

@@ -232,7 +232,7 @@ class Prompt:
     @cached_property
     def _player(self) -> Player:
         """Return who plays the roll-outs: `learned`, with the judge's network."""
-        learned = resolve.strategy("learned").with_weights(*self.judge.strategy.networks)
+        learned = resolve.strategy("learned").with_networks(self.judge.strategy.networks)
         return Player(learned, self.saved.game.rules)
 
     def _count_hint(self, advice: str) -> None:

@@ -10,7 +10,7 @@ import pandas as pd
 
 from sim import parsing
 from sim.coach import saved_game
-from sim.errors import InputError
+from sim.errors import InputError, notices
 from sim.files import real_path
 from sim.game.box import BY_NAME, EVENT_KINDS
 from sim.game.modules import Decision, Event, EventKind
@@ -107,7 +107,10 @@ def _seeded(
     if seed is None or (isinstance(strategy, Sequence) and not isinstance(strategy, str)):
         raise InputError("give the --seed of a strategy's run, or name a saved game's .json file")
     its_seed, games = parsing.seed(seed), game_numbers(game)
-    return Player(resolve.strategy(strategy), inputs.rules(rules), interpret), its_seed, games
+    player = Player(resolve.strategy(strategy), inputs.rules(rules), interpret)
+    if player.strategy.borrows(player.rules):
+        notices.warning(f"Note: {text.borrowing([player.strategy.name])}")
+    return player, its_seed, games
 
 
 def story(events: Iterable[Event]) -> str:

@@ -102,7 +102,9 @@ class Judge:
         """Return a reviewer, and warn if the network was trained for other rules."""
         self.strategy.check_fit(rules)
         weights = inputs.weights_of(self.strategy, rules)
-        if elsewhere := weights.trained_elsewhere(rules):
+        if not self.strategy.networks.is_adaptable and (
+            elsewhere := weights.trained_elsewhere(rules)
+        ):
             notices.warning(
                 f"Note: {self.strategy.name} was trained for other rules ({elsewhere}), so its "
                 "chances are rough; `onirim train` makes a network for --judge."

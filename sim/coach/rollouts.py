@@ -20,9 +20,9 @@ from sim.game.starts import Start
 from sim.game.state import choice_at
 from sim.policy.view import View
 from sim.runner import interrupts
-from sim.runner.executor import Threads, worker_count
 from sim.runner.player import Played, Player
 from sim.runner.progress import Progress
+from sim.runner.threads import Threads, worker_count
 from sim.runner.totals import Totals
 from sim.stats import intervals, paired
 
@@ -103,7 +103,7 @@ class Rollouts:
 @contextmanager
 def quiet_rollouts(player: Player, seed: int, games: int) -> Iterator[Rollouts]:
     """Give roll-outs on every core, with no progress bar, whose deals are not those of a seed."""
-    with closing(Threads(worker_count(None), False)) as threads:
+    with closing(Threads(worker_count(None))) as threads:
         yield Rollouts(player, private_seed(seed, 0), games, threads, Progress(shown=False))
 
 

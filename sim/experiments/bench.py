@@ -16,9 +16,10 @@ from sim.output.text import rows_of
 from sim.plugins import catalogue, resolve
 from sim.plugins.strategy import Strategy
 from sim.runner.chunk import Cell, Stage
-from sim.runner.executor import Threads, worker_count
+from sim.runner.executor import Local
 from sim.runner.progress import Progress
 from sim.runner.session import Session
+from sim.runner.threads import worker_count
 from sim.runner.wiring import Interpret
 
 SEED = 0
@@ -65,7 +66,7 @@ def _able_to_play(rules: Rules) -> Iterator[Strategy]:
 def _speed(cell: Cell, workers: int, interpret: Interpret, seconds: float) -> float:
     """Return the games a second, playing ever more games until a run is long enough to time."""
     games = 1
-    with closing(Threads(workers, interpret)) as executor:
+    with closing(Local(workers, interpret)) as executor:
         while True:
             session = Session(executor, Progress(shown=False))
             session.play(Stage([cell], SEED, games))

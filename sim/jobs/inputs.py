@@ -10,9 +10,10 @@ from sim.cards import loading
 from sim.cards.loading import CardSources as CardSources
 from sim.errors import InputError, notices, quote
 from sim.game.rules import Rules
-from sim.network.weights import Weights, best_for
+from sim.network.weights import Weights
 from sim.plugins import naming, resolve
 from sim.plugins.strategy import Strategy
+from sim.runner.adapting import Workshop, network_for
 from sim.runner.chunk import Cell, Stage
 from sim.stats import intervals
 
@@ -104,9 +105,9 @@ def game_numbers(games: GamesLike) -> list[int]:
     return parsing.game_numbers(str(games), MAX_REPLAYS)
 
 
-def weights_of(strategy: Strategy, rules: Rules) -> Weights:
+def weights_of(strategy: Strategy, rules: Rules, workshop: Workshop | None = None) -> Weights:
     """Return the network with which a strategy plays some rules, or refuse if it has none."""
-    return best_for(resolve.networks_of(strategy), rules)
+    return network_for(resolve.networks_of(strategy), rules, workshop)
 
 
 def strategies(given: Iterable[Any]) -> list[Strategy]:

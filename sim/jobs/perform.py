@@ -27,6 +27,7 @@ from sim.jobs.manifest import (
     strategies_in,
 )
 from sim.jobs.result import GAMES_TYPES, Result, load, verb_module
+from sim.output import text
 from sim.output.csv_files import checksum, csv_bytes, describe, read_csv
 from sim.output.folder import (
     CARD_FILES,
@@ -41,9 +42,10 @@ from sim.plugins.strategy import Strategy
 from sim.runner import interrupts
 from sim.runner.checkpoints import SAVE_SECONDS, Checkpoints
 from sim.runner.chunk import Stage
-from sim.runner.executor import Executor, Threads, worker_count
+from sim.runner.executor import Executor, Local
 from sim.runner.progress import Progress
 from sim.runner.session import Session
+from sim.runner.threads import worker_count
 from sim.runner.totals import Totals
 
 
@@ -171,7 +173,7 @@ def _executor(options: Options) -> Executor:
     interpret = options.get("interpret", False)
     workers = worker_count(options.get("workers"))
     if options.get("scheduler") is None:
-        return Threads(workers, interpret)
+        return Local(workers, interpret)
     try:
         from sim.cluster.executor import Cluster
     except ImportError as error:
@@ -250,11 +252,13 @@ def _finish(
         "games_per_second": round(session.games_played / max(session.seconds_playing, 1e-9), 1),
     }
     manifest = manifest | {"facts": findings.facts, "timings": timings, "complete": True}
+    if session.borrowers:
+        manifest["card_choices"] = text.borrowing(list(session.borrowers))
     if findings.strategy:
         manifest["made"] = findings.strategy.describe(rules)
     result = Result(findings.tables, manifest, folder.path if folder else None, findings.strategy)
     if folder:
-        _store(result, findings.files, folder)
+        _store(result, findings.files | session.workshop.files, folder)
         if checkpoints.publish_rows():
             with (folder.path / GAMES).open("rb") as file:
                 manifest[GAMES_CHECKSUM] = checksum(file)

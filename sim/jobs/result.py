@@ -16,6 +16,7 @@ import pandas as pd
 from sim.errors import InputError, notices, unknown
 from sim.jobs import VERBS
 from sim.jobs.tables import NOTE, SUMMARY, Columns, Tables, records, typed_table
+from sim.output import text
 from sim.output.csv_files import TEXT, checksum, read_csv
 from sim.output.folder import ALTERED, GAMES, GAMES_CHECKSUM, MANIFEST, PARTIAL_SUMMARY, Folder
 
@@ -67,7 +68,8 @@ class Result:
     def __repr__(self) -> str:
         if not self.complete:
             return _partial_notice(self.out)
-        return str(verb_module(self.manifest).summary(self.tables, self.facts))
+        summary = verb_module(self.manifest).summary(self.tables, self.facts)
+        return text.paragraphs(summary, self.manifest.get("card_choices", ""))
 
     @property
     def plots(self) -> list[str]:

@@ -36,6 +36,7 @@ RANGES = {
         for name in names
     },
 }
+NUMBERS = [name for name, setting in SETTINGS.items() if setting.limits]
 # How often each kind of house rule is drawn.
 HOUSE_RULES = {"nightmares": 8, "hand_size": 4, "series_length": 4, "doors_per_colour": 4}
 HOUSE_RULES |= {"suns": 2, "moons": 2, "keys": 2, "each colour": 2, "penalties": 2}
@@ -46,6 +47,7 @@ HOUSE_RULES |= {
     "any_key_opens_door": 1,
 }
 HOUSE_SHARE = {SOLO: 0.4, BOX: 0.25, HOUSE: 0.25}
+UNUSUAL_HOUSE_SHARE = 0.7  # where a setting is beyond those ranges, others often differ too
 PLAIN_SHARE = 0.5  # of the house mixture has its modules as printed
 SPELL_NAMES = tuple(map(parsing.dashed, SPELLS))
 SPELL_SHARES = 0.25, 0.6  # of the games lack a spell; the second if the network's own rules do
@@ -60,15 +62,66 @@ MODULE_COUNT_SHARES = (0.58, 0.2, 0.1, 0.12)
 def covers(mixture: str, own: Rules, rules: Rules) -> bool:
     """Return whether the mixture of a network with its `own` rules holds a rule set."""
     is_usual = all(
-        rules[name] in RANGES.get(name, [setting.default])
-        or (is_novel(own) and rules[name] == own[name])
-        for name, setting in SETTINGS.items()
-        if setting.limits
+        rules[name] in (_band(name, own[name]) if mixture == HOUSE else _usual(name))
+        for name in NUMBERS
     )
     if mixture != HOUSE:
         return is_usual and mixture == nearest(rules) and not is_novel(rules)
     has_copies = all(rules[one.name] <= _most_copies(own.get(one.name, 0)) for one in rules.cards)
     return is_usual and has_copies and knows(mixture, own, rules)
+
+
+def _usual(name: str) -> range:
+    return RANGES.get(name, range(SETTINGS[name].default, SETTINGS[name].default + 1))
+
+
+def _band(name: str, value: int) -> range:
+    """Return the values that one network is trained for together, of which this is one.
+
+    The bands lie end to end, and each is as wide as that of the usual values.
+    """
+    usual, (lowest, highest) = _usual(name), SETTINGS[name].limits or (value, value)
+    first = usual.start + (value - usual.start) // len(usual) * len(usual)
+    return range(max(first, lowest), min(first + len(usual), highest + 1))
+
+
+def _unusual(rules: Rules) -> list[str]:
+    return [name for name in NUMBERS if rules[name] not in _usual(name)]
+
+
+def centre(rules: Rules) -> Rules:
+    """Return the rules whose house mixture covers these, and is shared by all that are like them.
+
+    They have the same modules and new cards, any missing spell, and the middle of the band of each
+    setting that is unusual. So a sweep or a report needs few networks, and a rule set has the same
+    one in every job.
+    """
+    changes: dict[str, Any] = {}
+    for module in rules.without_cards().modules:
+        changes[module] = SETTINGS[module].words[1] if SETTINGS[module].words else True
+    for card in rules.cards if rules.cards_in_play else ():
+        changes[card.name] = card.copies or 1
+        while rules[card.name] > _most_copies(changes[card.name]):
+            changes[card.name] *= 2
+    for name in _unusual(rules):
+        band = _band(name, rules[name])
+        changes[name] = band[len(band) // 2]
+    if lacks_a_spell(rules) and not rules.cards_in_play:
+        changes["without"] = SPELL_NAMES[:1]
+    try:
+        return Rules(rules.cards if rules.cards_in_play else (), **changes)
+    except InputError:  # only with its other house rules is there a game
+        return rules
+
+
+def novelties(rules: Rules) -> list[str]:
+    """Name what no shipped network has met in some rules."""
+    bands = ((name, _band(name, rules[name])) for name in _unusual(rules))
+    return [
+        *(card.word for card in rules.cards_in_play.values()),
+        *(f"{name} of {band[0]}" + f" to {band[-1]}" * (len(band) > 1) for name, band in bands),
+        *["a missing spell"] * lacks_a_spell(rules),
+    ]
 
 
 def lacks_a_spell(rules: Rules) -> bool:
@@ -103,30 +156,37 @@ def nearest(rules: Rules) -> str:
 
 def draws(mixture: str, own: Rules, seed: int) -> Iterator[Rules]:
     """Yield an endless series of the rule sets that the mixture covers."""
-    dice = random.Random(seed)
+    dice, unusual = random.Random(seed), _unusual(own) if mixture == HOUSE else []
+    house_share = UNUSUAL_HOUSE_SHARE if unusual else HOUSE_SHARE[mixture]
     while True:
         changes = _any_modules(dice) if mixture == BOX else {}
         if mixture == HOUSE:
             changes = _near(own, dice, dice.random() < PLAIN_SHARE)
         if mixture == SOLO and dice.random() < INCUBUS_SHARE:
             changes["incubus"] = dice.choice(INCUBUS_LEVELS[1:])
-        if dice.random() < HOUSE_SHARE[mixture]:
+        if dice.random() < house_share:
             count = dice.choice((1, 1, 1, 1, 2, 2, 3, 5, 10))
             for kind in dice.choices(list(HOUSE_RULES), list(HOUSE_RULES.values()), k=count):
                 changes |= _house_rule(kind, dice)
+        changes |= {name: dice.choice(_band(name, own[name])) for name in unusual}
         with suppress(InputError):  # some changes do not go together
             yield Rules(own.cards if mixture == HOUSE else (), **changes)
 
 
 def _near(own: Rules, dice: random.Random, is_plain: bool) -> dict[str, Any]:
     """Return settings for the modules of a network's own rules, and for its new cards."""
-    changes = own.changes()
-    if not is_novel(own):
-        changes = _switched_on(own.modules, dice, is_plain, OWN_HARD_SHARE)
-    for card in () if is_plain else own.cards_in_play.values():
-        changes[card.name] = dice.randint(0, _most_copies(own[card.name]))
+    changes = _switched_on(own.without_cards().modules, dice, is_plain, OWN_HARD_SHARE)
+    if is_novel(own) or _unusual(own):
+        changes = own.changes() | ({} if is_plain else changes)
+    if own.cards_in_play and not is_plain:
+        # A card is mostly balanced against the Nightmares, and a close game teaches most.
+        changes["nightmares"] = own["nightmares"] + dice.randint(-2, 5)
+        for card in own.cards_in_play.values():
+            changes[card.name] = dice.randint(0, _most_copies(own[card.name]))
     if _varies_spells(own) and dice.random() < SPELL_SHARES[lacks_a_spell(own)]:
         changes["without"] = dice.sample(SPELL_NAMES, dice.choice((1, 1, 1, 1, 2)))
+    elif _varies_spells(own) and not own.cards_in_play:
+        changes.pop("without", None)
     return changes
 
 

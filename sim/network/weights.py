@@ -5,7 +5,6 @@ import json
 import zipfile
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import chain
 from pathlib import Path
 from typing import Any, cast
 
@@ -200,26 +199,6 @@ def untrained(rules: Rules, units: int, seed: int) -> Weights:
     weights.second_layer[:] = random.normal(0, units**-0.5 / 2, (units, LANES))
     weights.arrays["output_layer"][OUTPUT] = random.normal(0, LANES**-0.5, LANES)
     return weights
-
-
-def best_for(networks: tuple[Weights, ...], rules: Rules) -> Weights:
-    """Return the first network trained for some rules, or else the nearest, or else the first."""
-    for weights in networks:
-        if not weights.trained_elsewhere(rules):
-            return weights
-    if mixtures.is_novel(rules):
-        cards = rules.cards_in_play.items()
-        knowing = (one for one in networks if one.knows(rules))
-        knowing_some = (
-            one
-            for one in networks
-            if one.rules.cards_in_play
-            and one.rules.cards_in_play.items() <= cards
-            and one.rules.modules == rules.modules
-        )
-        plain = rules.without_cards().replace(without=())
-        return next(chain(knowing, knowing_some), None) or best_for(networks, plain)
-    return next((one for one in networks if one.mixture == mixtures.nearest(rules)), networks[0])
 
 
 def load(path: Path) -> Weights:

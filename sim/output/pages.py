@@ -106,7 +106,7 @@ def render(
     )
     encoded = {name: base64.b64encode(png).decode() for name, png in images.items()}
     context |= {"facts": manifest["facts"], "version": manifest["engine_version"]}
-    context |= {"reproduce": manifest["reproduce"]}
+    context |= {"reproduce": manifest["reproduce"], "card_choices": manifest.get("card_choices")}
     if name := manifest["request"]["rules"].get("name"):
         title = f"{name}: {title}"
     return environment.get_template(template).render(

@@ -168,6 +168,11 @@ def _settings(rules: str) -> list[str]:
     return [part for part in rules.split(", ") if "=" in part]
 
 
+def borrowing(names: Sequence[str]) -> str:
+    """Say who makes the new cards' choices for strategies that have no policy for them."""
+    return f"For {listed(names)}, the network of learned makes any choice that a new card asks for."
+
+
 def tuning_notes(summary: pd.DataFrame) -> str:
     """Say which strategies played under rules that they were not tuned for."""
     elsewhere = summary[summary.tuned_for_other_rules != ""]

@@ -72,6 +72,11 @@ class Policy:
         return bool(self.function.__globals__.get("KNOWS_EXPANSIONS"))
 
     @property
+    def is_lent(self) -> bool:
+        """Return whether it is the one that a built-in borrows for a new card's choices."""
+        return self.home == "package" and bool(self.function.__globals__.get("IS_LENT"))
+
+    @property
     def memory_key(self) -> object:
         """Return a key that policies with one memory share, however often their file was loaded."""
         if self.memory is None or self.home == "function":

@@ -14,7 +14,7 @@ from sim.errors import InputError, quote, unknown
 from sim.game.box import SLOTS
 from sim.game.rules import Rules
 from sim.network import weights
-from sim.network.weights import Weights
+from sim.network.shelf import Networks
 from sim.plugins import catalogue
 from sim.plugins.definition import Policy, define
 from sim.plugins.plugin import Plugin, from_file
@@ -157,27 +157,24 @@ def _policies_of(plugin: Plugin, context: Context) -> dict[str, BoundPolicy]:
     if not (named := getattr(plugin.module, "WEIGHTS", None)):
         return policies
     file = Path(str(plugin.module.__file__))
-    load = _load_once if plugin.policies[0][1].home == "package" else weights.load
-    networks = _networks(named, replace(context, folder=file.parent), load)
-    return dict(Strategy(file.name, policies).with_weights(*networks).policies)
+    is_installed = plugin.policies[0][1].home == "package"
+    networks = _networks(named, replace(context, folder=file.parent), is_installed)
+    return dict(Strategy(file.name, policies).with_networks(networks).policies)
 
 
-_load_once = cache(weights.load)
-
-
-def _networks(
-    named: object, context: Context, load: Callable[[Path], Weights] = weights.load
-) -> tuple[Weights, ...]:
+def _networks(named: object, context: Context, is_installed: bool = False) -> Networks:
     """Return the networks of a file of weights, of several files, or of an installed strategy."""
     if isinstance(named, list | tuple):
-        return tuple(one for part in named for one in _networks(part, context, load))
+        parts = [_networks(part, context, is_installed) for part in named]
+        sources = tuple(source for part in parts for source in part.sources)
+        return Networks(sources, any(part.is_adaptable for part in parts))
     path = context.path(str(named))
     if path.is_file() or parsing.dashed(str(named)) not in catalogue.strategy_names():
-        return (load(path),)
+        return Networks((path if is_installed else weights.load(path),), is_installed)
     return networks_of(_from_source(str(named), context))
 
 
-def networks_of(holder: Strategy) -> tuple[Weights, ...]:
+def networks_of(holder: Strategy) -> Networks:
     """Return a strategy's networks. Raise InputError if it has none."""
     if not holder.networks:
         raise InputError(f"{holder.name} holds no network; try learned, or a result of `train`")
@@ -186,11 +183,18 @@ def networks_of(holder: Strategy) -> tuple[Weights, ...]:
 
 def _bound(policy: Policy, context: Context) -> BoundPolicy:
     """Return a policy, with the strategy that its file names to roll out with."""
+    if policy.is_lent:
+        return BoundPolicy(policy, networks=_lent_networks(policy.function.__globals__["WEIGHTS"]))
     named = policy.function.__globals__.get("ROLL_OUT") if "search" in policy.extras else None
     try:
         return BoundPolicy(policy, roll_out=None if named is None else _named(named, context))
     except InputError as error:
         raise InputError(f"{policy.place}: ROLL_OUT: {error}") from None
+
+
+@cache
+def _lent_networks(strategy_name: str) -> Networks:
+    return Networks(networks_of(strategy(strategy_name)).sources)
 
 
 def _named(value: object, context: Context) -> Strategy:
@@ -201,7 +205,7 @@ def _named(value: object, context: Context) -> Strategy:
 def _with_value(base: Strategy, name: str, value: Any, context: Context) -> Strategy:
     """Set a parameter, or else the weights or the strategy that rolls out."""
     if parsing.key(name) == WEIGHTS:
-        return base.with_weights(*_networks(value, context))
+        return base.with_networks(_networks(value, context))
     if parsing.key(name) == ROLL_OUT and base.takes("search"):
         return base.with_roll_out(_named(value, context))
     return base.with_value(name, value)

@@ -12,7 +12,8 @@ from sim.compiler.plugins.notices import place_of
 from sim.errors import InputError, unknown
 from sim.game.box import BASE_SLOTS, PRESETS, SLOTS, where_asked
 from sim.game.rules import Rules, slots_in_play
-from sim.network.weights import Weights, best_for
+from sim.network.shelf import Networks
+from sim.network.weights import Weights
 from sim.plugins.definition import Policy, describe_failure
 from sim.plugins.identity import Identity
 from sim.policy.declarations import Parameter, Parameters, Value
@@ -29,12 +30,14 @@ class BoundPolicy:
     policy: Policy
     overrides: Mapping[str, Value] = field(default_factory=dict)
     tuned_for: Rules | None = None
-    networks: tuple[Weights, ...] = ()  # for a policy that takes a `network`; the rules pick one
+    networks: Networks = field(
+        default_factory=Networks
+    )  # for a policy that takes a `network`; the rules pick one
     roll_out: "Strategy | None" = None  # for one that takes a `search`
 
     def weights(self, rules: Rules) -> Weights | None:
-        """Return the network that it plays with under some rules."""
-        return best_for(self.networks, rules) if self.networks else None
+        """Return its nearest network to some rules, which `sim.runner.adapting` may train on."""
+        return self.networks.nearest(rules) if self.networks else None
 
     def values(self, rules: Rules) -> dict[str, Value]:
         """Return each parameter's override, or else its mean tuning, or else its default."""
@@ -72,6 +75,8 @@ class BoundPolicy:
 
     def tuned_elsewhere(self, rules: Rules) -> list[str]:
         """Return the rules that it was tuned or trained for, unless these are among them."""
+        if self.networks.is_adaptable or self.policy.is_lent:
+            return []
         if weights := self.weights(rules):
             return list(filter(None, [weights.trained_elsewhere(rules)]))
         if self.tuned_for is None:
@@ -175,14 +180,20 @@ class Strategy:
         return self.with_policies(changed)
 
     @property
-    def networks(self) -> tuple[Weights, ...]:
-        """Return the networks of its first policy that has any."""
-        return next((bound.networks for bound in self.policies.values() if bound.networks), ())
+    def own_policies(self) -> dict[str, BoundPolicy]:
+        """Return its policies but for a borrowed one."""
+        return {slot: one for slot, one in self.policies.items() if not one.policy.is_lent}
 
-    def with_weights(self, *networks: Weights) -> "Strategy":
+    @property
+    def networks(self) -> Networks:
+        """Return the networks of the first of its own policies that has any."""
+        held = (bound.networks for bound in self.own_policies.values() if bound.networks)
+        return next(held, Networks())
+
+    def with_networks(self, networks: Networks) -> "Strategy":
         """Give networks to every policy that takes one, and to a roll-out that shared the old."""
         sharing = {
-            id(one): one.with_weights(*networks)
+            id(one): one.with_networks(networks)
             for one in self.roll_outs()
             if one.networks and one.networks == self.networks
         }
@@ -190,7 +201,7 @@ class Strategy:
             slot: replace(
                 bound, networks=networks, roll_out=sharing.get(id(bound.roll_out), bound.roll_out)
             )
-            for slot, bound in self.policies.items()
+            for slot, bound in self.own_policies.items()
             if "network" in bound.policy.extras
         }
         if not changed:
@@ -201,14 +212,18 @@ class Strategy:
         """Give every policy that searches another strategy to roll out with."""
         changed = {
             slot: replace(bound, roll_out=roll_out)
-            for slot, bound in self.policies.items()
+            for slot, bound in self.own_policies.items()
             if "search" in bound.policy.extras
         }
         return self.with_policies(changed)
 
     def takes(self, *extras: str) -> bool:
-        """Return whether some policy takes one of these arguments."""
-        return any(set(extras) & set(bound.policy.extras) for bound in self.policies.values())
+        """Return whether one of its own policies takes one of these arguments."""
+        return any(set(extras) & set(bound.policy.extras) for bound in self.own_policies.values())
+
+    def borrows(self, rules: Rules) -> bool:
+        """Return whether the choices of some rules' new cards are left to the network."""
+        return any(bound.policy.is_lent for bound in self.in_play(rules).values())
 
     def roll_outs(self) -> list["Strategy"]:
         """Return the different strategies that its policies roll out with."""
@@ -264,7 +279,7 @@ class Strategy:
                 (bound.policy.function.__name__, sorted(bound.overrides.items()))
                 for bound in policies
             ],
-            [weights.digest for bound in policies for weights in bound.networks],
+            [bound.networks.digests for bound in self.own_policies.values()],
             *(roll_out.fingerprint() for roll_out in self.roll_outs()),
         )
 
@@ -276,6 +291,7 @@ class Strategy:
                 "parameters": bound.values(rules),
                 "source_hash": bound.policy.source_hash,
                 "weights_hash": weights.digest if (weights := bound.weights(rules)) else None,
+                **({"is_adapted": True} if bound.networks.must_adapt(rules) else {}),
                 **({"roll_out": bound.roll_out.describe(rules)} if bound.roll_out else {}),
             }
             for slot, bound in self.in_play(rules).items()

@@ -23,6 +23,7 @@ from sim.game.rules import Rules
 from sim.game.starts import Start, opening, play_afresh
 from sim.plugins.definition import describe_failure
 from sim.plugins.strategy import Strategy
+from sim.runner.adapting import ready
 from sim.runner.commands import replay_command
 from sim.runner.wiring import Interpret, Wiring
 
@@ -47,7 +48,7 @@ class Player:
     def __init__(self, strategy: Strategy, rules: Rules, interpret: Interpret = False) -> None:
         self.strategy, self.rules, self._interpret = strategy, rules, interpret
         strategy.check_fit(rules)
-        self.wiring = Wiring(strategy, rules, interpret)
+        self.wiring = Wiring(ready(strategy, rules), rules, interpret)
         self.opening = opening(rules, interprets_cards=bool(interpret))
         self._fallback: Player | None = None  # for the games that compiled code gives up
         self._fallback_lock = threading.Lock()

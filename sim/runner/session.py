@@ -5,15 +5,20 @@ import time
 from collections import deque
 from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
+from typing import Any
 
 from sim.errors import InputError, WriteError
+from sim.network.training.trainer import Trainer
 from sim.runner import interrupts
+from sim.runner.adapting import Workshop, ready
 from sim.runner.checkpoints import Arrays, Checkpoints
-from sim.runner.chunk import Chunk, Stage
-from sim.runner.executor import ChunkFuture, Executor, Threads, worker_count
+from sim.runner.chunk import Cell, Chunk, Stage
+from sim.runner.executor import ChunkFuture, Executor, Local
 from sim.runner.progress import Progress
+from sim.runner.threads import Threads, worker_count
 from sim.runner.totals import Totals
+from sim.runner.training import Training, train_to_end
 
 POLL_SECONDS = 0.1
 TIMED_FROM, TIMED_SHARE = 1000, 200  # in a job of so many games, one in so many is a trial
@@ -58,12 +63,18 @@ class Session:
         self.checkpoints = checkpoints or Checkpoints()
         self.games_played = 0  # by this process, over all cells
         self.seconds_playing = 0.0
+        self.borrowers: dict[str, None] = {}  # those that left new cards' choices to the network
         self._on_partial = on_partial
         self._stages = 0
+        workers = executor.threads.workers if isinstance(executor, Local) else None
+        self.workshop = Workshop(workers, progress.is_shown, self.checkpoints)
 
     def play(self, stage: Stage, note: str = "") -> Totals:
         """Return the totals of the job's next stage, taken up from its checkpoint if it has one."""
         name, self._stages = f"stage-{self._stages:05}", self._stages + 1
+        borrowing = (one.strategy.name for one in stage.cells if one.strategy.borrows(one.rules))
+        self.borrowers |= dict.fromkeys(name.partition(":")[0] for name in borrowing)
+        stage = self._ready(stage)
         state = last_saved = self._restore(name, stage)
         if stage.per_game:
             self.checkpoints.open_rows(state.row_bytes if state else 0)
@@ -84,8 +95,24 @@ class Session:
         assert state is not None
         return state.totals
 
+    def _ready(self, stage: Stage) -> Stage:
+        """Return a stage whose players have their networks, adapted now if need be."""
+        cells = [
+            Cell(ready(one.strategy, one.rules, self.workshop), one.rules) for one in stage.cells
+        ]
+        return replace(stage, cells=cells)
+
+    def train(self, trainer: Trainer, history: dict[str, Any], name: str = "training") -> Training:
+        """Train to the end, as a stage of the job."""
+        with self.local_threads() as threads:
+            run = train_to_end(trainer, history, threads, self.progress, self.checkpoints, name)
+        self.games_played += run.games
+        self.seconds_playing += run.seconds
+        return run
+
     def plan_by_time(self, stages: Sequence[Stage]) -> None:
         """Time a few games of each stage, so that the progress bar can count time."""
+        stages = list(map(self._ready, stages))
         if not self.progress.is_shown or max(stage.games for stage in stages) < TIMED_FROM:
             self.progress.plan(sum(stage.games * len(stage.cells) for stage in stages))
             return
@@ -110,10 +137,10 @@ class Session:
     @contextmanager
     def local_threads(self) -> Iterator[Threads]:
         """Give this machine's threads, for work that is not cut into chunks."""
-        if isinstance(self.executor, Threads):
-            yield self.executor
+        if isinstance(self.executor, Local):
+            yield self.executor.threads
             return
-        with closing(Threads(worker_count(None), self.executor.interpret)) as threads:
+        with closing(Threads(worker_count(None))) as threads:
             yield threads
 
     def _restore(self, name: str, stage: Stage) -> StageState | None:

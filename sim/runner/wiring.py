@@ -34,8 +34,8 @@ class Wiring:
     def __init__(
         self, strategy: Strategy, rules: Rules, interpret: Interpret, depth: int = 0
     ) -> None:
-        self._rules, self._depth, self._has_network = rules, depth, strategy.takes("network")
-        in_play = strategy.in_play(rules)
+        self._rules, self._depth, in_play = rules, depth, strategy.in_play(rules)
+        self._has_network = any(bound.networks for bound in in_play.values())
         self.policies = {SLOT_NUMBERS[slot]: bound for slot, bound in in_play.items()}
         self._roll_outs = {
             id(one): Wiring(one, rules, interpret, depth + 1) for one in strategy.roll_outs()

@@ -7,6 +7,7 @@
 # choices.py                      how choices are compared, and the expansions' own policies
 
 from sim.policy import BASE_SLOTS, PASS, PLAY_CARD, View, bit, count, first, picks, policy
+from strategies.card_choices import new_card
 from strategies.expert.choices import (
     best_of,
     catcher,
@@ -15,7 +16,6 @@ from strategies.expert.choices import (
     goal,
     happy_dream,
     incubus,
-    new_card,
     payment,
     premonition,
     put_back,

@@ -267,15 +267,3 @@ def incubus(view: View, choice: int, params: TermWeights) -> float:
         return NEVER
     worth = params.charge_worth + params.charge_hit * nightmare_share(view)
     return worth + best_value(view.at_penalty(), params) - best_action(view, params)
-
-
-def new_card(view: View, choice: int, params: TermWeights) -> float:
-    """Takes a card's first choice; brings welcome cards near, and sends the others away."""
-    if view.decision == x.CHOOSE or choice == PASS:
-        return 0.0
-    if view.moving_to == x.DISCARDS and (symbol(choice) == DOOR or choice == x.LOST_DREAM):
-        return NEVER
-    welcome = SURELY * (can_open(view, choice) - (choice == NIGHTMARE) * 1.0)
-    welcome += worth_in_hand(view, choice, params)
-    is_gain = view.moving_to in (x.HAND, x.TOP) or view.moving_from == x.DISCARDS
-    return welcome if is_gain and view.moving_from != x.HAND else -welcome

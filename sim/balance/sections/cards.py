@@ -44,11 +44,6 @@ def _pieces(rules: Rules) -> dict[str, tuple[Piece, dict[str, Any]]]:
     return found
 
 
-def variants(rules: Rules) -> list[Rules]:
-    """Return some rules without each of their cards in turn."""
-    return [rules.replace(**change) for _, change in _pieces(rules).values()]
-
-
 def _own(spec: ReportSpec) -> list[Rules]:
     return [spec.rules]
 

@@ -28,6 +28,7 @@ from sim.game.rules import Rules, standing
 from sim.jobs.tables import Row, Tables
 from sim.network.handle import chance
 from sim.network.mixtures import BOX
+from sim.network.shelf import only
 from sim.output import pages, panels, text
 from sim.output.charts import Chart
 from sim.output.pages import Column, Exhibit, TableCell, Verdict
@@ -147,7 +148,7 @@ def _pair_trials(spec: ReportSpec) -> Trials:
     changes = ({name: PRESETS[name].changes[name] for name in names} for names in sets)
     player = spec.rung(LEARNED)
     # A better network for one expansion alone would make its pairs look like interactions.
-    player = player.with_weights(*(one for one in player.networks if one.mixture == BOX))
+    player = player.with_networks(only(next(one for one in player.networks if one.mixture == BOX)))
     return {names: Trial(player, Rules(**its)) for names, its in zip(sets, changes, strict=True)}
 
 

@@ -16,7 +16,6 @@ from sim.experiments.sweep.page import page as page
 from sim.experiments.sweep.retuning import RETRAINED, Retuning, can_adapt
 from sim.experiments.sweep.search import Variant
 from sim.experiments.sweep.summary import summary as summary
-from sim.experiments.train.adapting import Adapter
 from sim.game.rules import Rules, read_setting, setting_name, setting_text
 from sim.jobs import inputs, reproducing
 from sim.jobs.inputs import Number, RulesLike
@@ -206,8 +205,6 @@ def work(
         _variants(rules, axes, rule_sets, bool(aims)),
         [aiming.Aim(*one) for one in aims],
     )
-    adapter = Adapter(session, rules, [variant for _, variant in variants])
-    strategies = list(map(adapter.adapt, strategies))
     facts: dict[str, Any] = {"rules": str(rules)}
     if aims:
         facts |= {
@@ -231,7 +228,7 @@ def work(
         found = retuning.tables()
     stage = inputs.stage(cells, **length)
     found |= standard_tables(measured := measured_cells(stage, session.play(stage)))
-    cell_rows, files = found["summary"], adapter.files | retuning.files
+    cell_rows, files = found["summary"], retuning.files
     figures = ["games", "wins", "win_rate", "ci_low", "ci_high", "mean_doors", "mean_turns"]
     settings = pd.DataFrame([changes for _, (changes, _) in plan])
     table = pd.concat([cell_rows.strategy, settings, cell_rows[[*figures, NOTE]]], axis=1)

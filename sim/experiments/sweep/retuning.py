@@ -7,14 +7,14 @@ import pandas as pd
 
 from sim import parsing
 from sim.experiments import verdicts
-from sim.experiments.train.checkpointed import train_to_end
 from sim.experiments.tune.search import ParameterSearch
 from sim.game.rng import private_seed
 from sim.game.rules import Rules
 from sim.jobs.tables import Columns, Row, Tables, typed_table
+from sim.network.shelf import only
 from sim.network.training.trainer import STEP_GAMES, Trainer
-from sim.network.weights import best_for
 from sim.plugins.strategy import Strategy
+from sim.runner.adapting import network_for
 from sim.runner.chunk import Cell
 from sim.runner.commands import rule_options, typed
 from sim.runner.session import Session
@@ -86,17 +86,17 @@ class Retuning:
 
     def _trained(self, cell: Cell, number: int) -> Strategy:
         """Return the player with its network trained further, as `train --start` would do it."""
-        start, games = best_for(cell.strategy.networks, cell.rules), self._training_games
+        start = network_for(cell.strategy.networks, cell.rules, self.session.workshop)
+        games = self._training_games
         words = ["train", "-n", str(games), "--start", typed(cell.strategy)]
         command = parsing.command(*words, "--seed", str(self.seed), *rule_options(cell.rules))
-        history = {"command": command, "seed": self.seed, "games": games}
+        history: dict[str, object] = {"command": command, "seed": self.seed, "games": games}
         trainer = Trainer(
             start.copy(rules=cell.rules, mixture=None), private_seed(self.seed, 0), games
         )
-        weights, _ = train_to_end(
-            self.session, trainer, history | {"started_from": start.history}, f"training-{number}"
-        )
-        return replace(cell.strategy.with_weights(weights), spec=None)
+        history["started_from"] = start.history
+        weights = self.session.train(trainer, history, f"training-{number}").weights
+        return replace(cell.strategy.with_networks(only(weights)), spec=None)
 
     def _record(self, player: Strategy, rules: Rules, number: int) -> None:
         cell, values = {"strategy": player.name, "rules": str(rules)}, player.values(rules)
@@ -104,7 +104,7 @@ class Retuning:
             self._values.append(cell | {"name": name, "value": float(values[name])})
         if player.networks:
             file = f"weights-{number}.npz"
-            self.files[file] = best_for(player.networks, rules).to_bytes()
+            self.files[file] = network_for(player.networks, rules, self.session.workshop).to_bytes()
             self._networks.append(cell | {"weights": file})
 
     def tables(self) -> Tables:

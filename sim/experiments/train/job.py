@@ -11,7 +11,6 @@ from sim import parsing, toml_files
 from sim.compiler.lanes import LANES
 from sim.errors import InputError, unknown
 from sim.experiments import verdicts
-from sim.experiments.train.checkpointed import WEIGHTS_FILE, train_to_end
 from sim.experiments.train.summary import plots as plots
 from sim.experiments.train.summary import summary as summary
 from sim.experiments.train.summary import upgrade as upgrade
@@ -25,6 +24,7 @@ from sim.jobs.result import Result, run_objects
 from sim.jobs.tables import records
 from sim.network import mixtures
 from sim.network import weights as stored
+from sim.network.shelf import only
 from sim.network.training import upkeep
 from sim.network.training.learning import BINS
 from sim.network.training.trainer import STEP_GAMES, WEAK_PLAYER_EVERY, Trainer
@@ -36,6 +36,7 @@ from sim.runner import interrupts
 from sim.runner.chunk import Cell
 from sim.runner.commands import rule_options, typed
 from sim.runner.session import Session
+from sim.runner.training import WEIGHTS_FILE
 from sim.runner.wiring import Wiring
 from sim.stats import intervals
 
@@ -88,7 +89,7 @@ def train(
     if request["units"] % LANES:
         raise InputError(f"units must be a multiple of {LANES}, not {units}")
     if request["start"]:
-        own = inputs.weights_of(request["start"], request["rules"]).units
+        own = resolve.networks_of(request["start"]).nearest(request["rules"]).units
         if units is None:
             request["units"] = own
         elif request["units"] < own:
@@ -117,7 +118,11 @@ def work(
     """Train a network, test it against its start, and keep it unless it is clearly weaker."""
     games += -games % STEP_GAMES  # training goes in whole steps
     session.progress.plan(games + 2 * test_games)
-    first = inputs.weights_of(start, rules) if start else untrained(rules, units, seed)
+    first = (
+        inputs.weights_of(start, rules, session.workshop)
+        if start
+        else untrained(rules, units, seed)
+    )
     origin = ["--start", typed(start)] if start else []
     origin += ["--units", str(units)] if units > first.units or not start else []
     origin += ["--mix", mix] if mix else []
@@ -133,7 +138,7 @@ def work(
     trainer = Trainer(onward, private_seed(seed, 0), games, is_new=is_new)
     if expert_every:
         trainer.seat(_Expert(), expert_every)
-    trained, wins = train_to_end(session, trainer, history)
+    trained, wins, *_ = session.train(trainer, history)
 
     cells, pairs = verdicts.against_start(
         session, _player(trained, "trained"), Cell(_player(first, "start"), rules), seed, test_games
@@ -167,7 +172,7 @@ class _Expert:
 
 def _player(weights: Weights, name: str) -> Strategy:
     """Return `learned` with other weights, under another name."""
-    return replace(resolve.strategy("learned").with_weights(weights), name=name, spec=None)
+    return replace(resolve.strategy("learned").with_networks(only(weights)), name=name, spec=None)
 
 
 def _learning_curve(wins: NDArray[np.int64], trainer: Trainer) -> pd.DataFrame:

@@ -59,6 +59,7 @@ class CardSet:
             self.is_compiled &= bool(compiled)
             for text in sorted(filter(is_label, function.texts() if compiled else ())):
                 self.add_label(text)
+        self.compiles = self.is_compiled  # which stays so, even if a card later gives up
         code.number = len(_sets)
         _sets.append(self)
 

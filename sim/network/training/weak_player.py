@@ -20,5 +20,7 @@ class WeakPlayer(Record):
     def choose(self, view: Table) -> int:
         """Return a set of the one option that it takes, or an empty set if it has no answer."""
         slot = self.driver.game.slots[SLOT_OF[view.decision]]
+        if slot.search:  # it would ask the network itself
+            return 0
         view._scratch = self.driver.scratch
         return bit(call(slot.chooser, view, slot) & NO_ANSWER) & view._options
