@@ -21,10 +21,12 @@ class Playout(Record):
     driver: Pointer[Driver]
     afterstates: Pointer[Afterstates]
     fork: Position
+    last_turn: int  # it stops once it has rated a later one
 
     @inlined
-    def win_chance(self) -> float:
-        """Return the chance of winning in the turn after the fork's, or the game's result."""
+    def win_chance(self, turns: int = 1) -> float:
+        """Return the chance of winning so many turns after the fork's, or the game's result."""
+        self.last_turn = self.fork.start.table.turn + turns - 1
         ending = self.driver.resume(self.fork, NO_LIMIT)
         return chance(self.afterstates.top_value) if ending < WON else 1.0 * (ending == WON)
 
@@ -54,9 +56,9 @@ def _chooser() -> Code:
 
 @inlined
 def _choose(view: Table, slot: PlayoutSlot) -> int:
-    """Make the best choice, but stop the game once a later turn than the fork's has been rated."""
+    """Make the best choice, but stop the game once a turn after the last has been rated."""
     playout = slot.params
     found = playout.afterstates
     found.rate(playout.network, found.game.position, view, TO_CHOOSE)
-    is_later = view.turn > playout.fork.start.table.turn
+    is_later = view.turn > playout.last_turn
     return NO_ANSWER if found.has_rated and is_later else found.best

@@ -1,7 +1,7 @@
 """This module works out how a network's weights should move, from the games that it plays.
 
 Each chosen afterstate moves towards the later estimates, by TD(λ). Its lead over a rival moves
-towards the lead that is left a turn later.
+towards the lead that is left once both are played on.
 """
 
 import math
@@ -147,7 +147,7 @@ def _learn_from_rivals(learner: Learner) -> None:
     for number in range(episode.rival_count):
         rival = episode.rivals[number]
         step, later, is_sound = episode.steps[rival.step], rival.step + 1, True
-        while later < episode.size and episode.steps[later].turn == step.turn:
+        while later < episode.size and episode.steps[later].turn < step.turn + rival.turns:
             is_sound &= episode.steps[later].estimate == episode.steps[later].best
             later += 1
         excess = step.estimate - rival.estimate - (episode.steps[later].best - rival.outcome)

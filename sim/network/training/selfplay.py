@@ -1,7 +1,7 @@
 """This module plays a training game, and keeps what there is to learn from it.
 
-At some decisions a rival to the chosen line is played too, up to the next turn and with the same
-deck. Luck then nearly cancels between the two, so their difference shows which was better.
+At some decisions a rival to the chosen line is played too, with the same deck, for a turn or until
+the known cards are drawn. Luck then nearly cancels, so their difference shows which was better.
 
 Most games are never in doubt, and teach little. So each keeps one of its positions, the likelier
 the more is at stake there, from which it can be played again in fresh deals.
@@ -47,6 +47,7 @@ EXPLORATION_STREAM = -3
 REACH = 2.0  # in log-odds: exploring takes any afterstate about this near the best
 # A rival that will meet other cards than the chosen line, as a reveal does, has more luck left in.
 UNLIKE_WEIGHT = 0.25
+ORDER_RIVALS = 3  # times as many, where seen cards are put in order: the network errs most there
 LAST_CARDS = 8  # a choice matters more as the deck shrinks, until about so many are left
 
 
@@ -74,9 +75,10 @@ class Rival(Record):
     """This is an afterstate that might have been chosen in place of a step."""
 
     step: int
+    turns: int  # that it was played on for
     weight: float
     estimate: float
-    outcome: float  # the chance of winning, once it has been played on to the next turn
+    outcome: float  # the chance of winning, once it has been played on
     features: Features
 
 
@@ -180,7 +182,8 @@ def _choose(view: Table, slot: ActorSlot) -> int:
     found.noise = REACH * (episode.rng.random() < share)
     found.favoured = episode.weak_player.choose(view) if episode.weak_player else 0
     latest = episode.steps[episode.size - 1].estimate if episode.size else 0.0
-    has_rival = episode.rng.random() < episode.rival_share * 2 * math.sqrt(latest * (1 - latest))
+    share = episode.rival_share * (ORDER_RIVALS if len(view.seen) else 1)
+    has_rival = episode.rng.random() < share * 2 * math.sqrt(latest * (1 - latest))
     found.rival_noise = REACH * (1.001 - episode.rng.random()) ** 2 * has_rival
     found.rate(actor.network, found.game.position, view, TO_CHOOSE)
     if found.has_rated and episode.size < MAX_STEPS:
@@ -237,7 +240,9 @@ def _play_rival(actor: Actor, chosen_chance: tuple[int, int, int, int]) -> None:
     copy_position(actor.playout.fork, found.position)
     for depth in range(min(line.size, lowest_bit(line.deferred | bit(MAX_DEPTH)))):
         actor.playout.fork.add_answer(line.answers[depth])
-    rival.outcome = actor.playout.win_chance()
+    # What an order of known cards is worth shows only as they are drawn.
+    rival.turns = max(len(found.view.top) + len(found.view.seen), 1)
+    rival.outcome = actor.playout.win_chance(rival.turns)
     episode.rival_count += 1
 
 
