@@ -1,9 +1,10 @@
 PYTHON ?= python3
+NEWEST_PYTHON ?= 3.14
 VENV ?= .venv
 BIN = $(VENV)/bin
 PYTEST = pytest -q -n auto --maxprocesses 4
 
-.PHONY: demo check test test-lowest results networks
+.PHONY: demo check test test-lowest test-newest results networks
 
 demo: $(VENV)/.installed
 	$(BIN)/onirim run expert --games 1M
@@ -29,6 +30,14 @@ test-lowest: | $(BIN)/python
 	$(BIN)/uv pip install --quiet --python $(VENV)-lowest --resolution lowest-direct --editable '.[test]'
 	$(VENV)-lowest/bin/python -m tests.warm_up
 	$(VENV)-lowest/bin/$(PYTEST)
+
+# The tests again, on the newest Python, which uv finds or fetches. NEWEST_PYTHON may also be a path.
+test-newest: | $(BIN)/python
+	$(BIN)/python -m pip install --quiet uv
+	$(BIN)/uv venv --quiet --clear --python $(NEWEST_PYTHON) $(VENV)-newest
+	$(BIN)/uv pip install --quiet --python $(VENV)-newest --editable '.[test]'
+	$(VENV)-newest/bin/python -m tests.warm_up
+	$(VENV)-newest/bin/$(PYTEST)
 
 # The published report stays in place until the new one is finished.
 results: $(VENV)/.installed
