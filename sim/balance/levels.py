@@ -91,7 +91,7 @@ def ranked(rows: pd.DataFrame, name: Name) -> dict[str, list[Any]]:
     """Return the groups that have a difference, by mean size. An unclear effect counts as 0."""
 
     def mean_size(group: Rows) -> float:
-        return float(sum(abs(row.difference) for row in group if row.is_clear) / len(group))
+        return math.fsum(abs(row.difference) for row in group if row.is_clear) / len(group)
 
     groups = grouped(rows.dropna(subset="difference"), name)
     return dict(sorted(groups.items(), key=lambda item: -mean_size(item[1])))

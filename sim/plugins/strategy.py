@@ -1,9 +1,11 @@
 """This module defines a strategy: a policy for every slot, with values for their parameters."""
 
+import operator
 import statistics
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from functools import reduce
 from typing import Any, TypeVar
 
 from sim import parsing
@@ -41,7 +43,8 @@ class BoundPolicy:
         tunings, values = list(self._tunings(rules).values()), {}
         for name, declared in self.policy.parameters.items():
             tuned = [tuning[name] for tuning in tunings if name in tuning]
-            values[name] = declared.kind(sum(tuned) / len(tuned)) if tuned else declared.default
+            total = reduce(operator.add, tuned, 0.0)  # `sum` rounds otherwise from Python 3.12
+            values[name] = declared.kind(total / len(tuned)) if tuned else declared.default
         return values | dict(self.overrides)
 
     def params(self, rules: Rules) -> Parameters:

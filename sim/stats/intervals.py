@@ -24,7 +24,7 @@ def t_score(alpha: float, freedom: int) -> float:
     z = z_score(alpha)
     terms = [(z**3 + z) / 4, (5 * z**5 + 16 * z**3 + 3 * z) / 96]
     terms.append((3 * z**7 + 19 * z**5 + 17 * z**3 - 15 * z) / 384)
-    return z + sum(term / freedom**power for power, term in enumerate(terms, 1))
+    return z + math.fsum(term / freedom**power for power, term in enumerate(terms, 1))
 
 
 class Estimate(NamedTuple):

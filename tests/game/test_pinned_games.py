@@ -14,6 +14,8 @@ PINNED = {
     ("random", "incubus-true-dreamwalker"): (0, 801, 52420, 52476523),
     ("first-fit", "all"): (0, 1634, 87616, 87305205),
     ("first-fit", "all+coop"): (0, 1503, 86306, 85937140),
+    ("expert", "all"): (136, 18872, 118653, 118768824),  # its parameters are means of tunings
+    ("expert", "all+coop"): (97, 18852, 113778, 113857259),
 }
 
 
