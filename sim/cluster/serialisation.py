@@ -1,18 +1,20 @@
 """This module packs a stage's strategies for workers that cannot see the user's files."""
 
+import inspect
 import io
 import marshal
 import pickle
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from types import CodeType, ModuleType
+from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
 import cloudpickle  # type: ignore[import-untyped]
 
 from sim.compiler.origins import is_users_file
 from sim.errors import InputError
+from sim.plugins.definition import annotations_of
 from sim.plugins.strategy import Strategy
 from sim.runner.chunk import Cell
 from sim.runner.player import Player
@@ -25,7 +27,17 @@ class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
     def reducer_override(self, value: Any) -> Any:
         if isinstance(value, CodeType):  # cloudpickle drops the file's name, which errors need
             return marshal.loads, (marshal.dumps(value),)
+        if isinstance(value, FunctionType):
+            _settle_annotations(value)
         return super().reducer_override(value)
+
+
+def _settle_annotations(function: FunctionType) -> None:
+    """Put text for any annotation that is not defined, which cloudpickle on 3.14 would evaluate."""
+    try:
+        inspect.get_annotations(function)
+    except Exception:  # an annotation is any expression
+        function.__annotations__ = annotations_of(function)
 
 
 def pack(cells: Sequence[Cell], interpret: Interpret) -> bytes:

@@ -2,10 +2,11 @@
 
 import inspect
 import re
+import sys
 import traceback
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any, ForwardRef, Literal
 
 from sim import policy
 from sim.compiler import Record
@@ -20,6 +21,15 @@ from sim.policy.declarations import (
     check_declarations,
     settle_annotations,
 )
+
+if sys.version_info >= (3, 14):  # it evaluates annotations when asked, and any of them may fail
+    from annotationlib import Format
+
+    SIGNATURE_OPTIONS = {"annotation_format": Format.STRING}
+    ANNOTATION_OPTIONS = {"format": Format.FORWARDREF}
+else:
+    SIGNATURE_OPTIONS: dict[str, Any] = {}
+    ANNOTATION_OPTIONS: dict[str, Any] = {}
 
 EXTRAS = ("params", "memory", "rng", "network", "search")
 NOT_IN_THE_API = re.compile(r"cannot import name '(\w+)' from 'sim.policy'")
@@ -83,7 +93,7 @@ def define(
             f"a policy must be a plain function such as `def discard(view, card): ...`, "
             f"not a {type(function).__name__}"
         )
-    arguments = list(inspect.signature(function).parameters.values())
+    arguments = arguments_of(function)
     leading = ("view",) if hasattr(function, "picks") else ("view", "choice")
     extras = tuple(argument.name for argument in arguments[len(leading) :])
     if (
@@ -104,9 +114,24 @@ def define(
     return Policy(name, function, extras, params, memory, source_hash, home)
 
 
+def arguments_of(function: Callable[..., Any]) -> list[inspect.Parameter]:
+    """Return a function's arguments without their annotations, which need not be defined."""
+    arguments = inspect.signature(function, **SIGNATURE_OPTIONS).parameters.values()
+    return [argument.replace(annotation=argument.empty) for argument in arguments]
+
+
+def annotations_of(function: Callable[..., Any]) -> dict[str, Any]:
+    """Return a function's annotations, with text for each one that is not defined."""
+    hints = inspect.get_annotations(function, **ANNOTATION_OPTIONS)
+    return {
+        name: hint.__forward_arg__ if isinstance(hint, ForwardRef) else hint
+        for name, hint in hints.items()
+    }
+
+
 def _declared_class(function: Any, argument: str, base: type) -> Any:
     """Return the checked subclass of `base` with which an argument is annotated."""
-    found = function.__annotations__.get(argument)
+    found = annotations_of(function).get(argument)
     if isinstance(found, str):  # as `from __future__ import annotations` leaves it
         first, *rest = found.strip("'\"").split(".")
         found = function.__globals__.get(first)
@@ -121,7 +146,9 @@ def _declared_class(function: Any, argument: str, base: type) -> Any:
         settle_annotations(found, function.__globals__)
         check_declarations(found)
     except (TypeError, NameError, ValueError) as error:
-        raise InputError(f"{place_of(function)}: in {found.__name__}, {error}") from None
+        raise InputError(
+            f"{place_of(function)}: in {found.__name__}, {_with_suggestion(error)}"
+        ) from None
     except Exception as error:  # from the user's own `tunings`
         raise InputError(describe_failure(error, place_of(function))) from None
     return found

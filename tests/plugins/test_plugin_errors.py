@@ -1,11 +1,14 @@
 import re
+import sys
 from pathlib import Path
 
 import pytest
 
 import sim
+from sim.cluster.serialisation import pack, unpack
+from sim.runner.chunk import Cell
 from tests.support.command import onirim, refusal
-from tests.support.plugins import games, plugin, write
+from tests.support.plugins import games, player, plugin, write
 
 pytestmark = pytest.mark.slow
 
@@ -85,6 +88,47 @@ def test_a_bad_request_is_refused(command, complaint):
     before = Path(plugin(WITH_A_PARAMETER)).read_text()
     assert complaint in refusal(command)
     assert [path.read_text() for path in Path().iterdir()] == [before]
+
+
+@pytest.mark.parametrize("top", ["pass", "from __future__ import annotations"])
+@pytest.mark.parametrize(
+    ("text", "complaint"),
+    [
+        ("def discard(view, card, params: Parms): return 0", "annotate `params`|'Parms'"),
+        ("def discard(view, card, memory: notes.Mine): return 0", "annotate `memory`|'notes'"),
+        ("def discard(view: View): return 0", r"it takes \(view\)|'View'"),
+        (
+            "class Notes(Memory): row: numbers(4)\ndef discard(v, c, memory: Notes): return 0",
+            "'numbers' is not defined; import it from sim.policy",
+        ),
+    ],
+)
+def test_a_forgotten_import_in_an_annotation_gets_one_message(top, text, complaint):
+    write("mine.py", f"{top}\nfrom sim.policy import Memory\n{text}")
+    assert re.match(rf"Error: mine.py, line [34]: .*({complaint})", refusal("run mine.py"))
+
+
+@pytest.mark.parametrize("view", ["View", "api.View", "sim.Missing", "View | None"])
+def test_an_annotation_that_is_only_for_a_type_checker_is_not_evaluated(view):
+    top = "" if sys.version_info >= (3, 14) else "from __future__ import annotations"
+    write(
+        "mine.py",
+        f"""
+        {top}
+        from typing import TYPE_CHECKING
+        import sim
+        from sim.policy import Parameters, parameter
+        if TYPE_CHECKING:
+            from sim import policy as api
+            from sim.policy import View
+        class Params(Parameters):
+            moon: float = parameter(2, 0, 10)
+        def discard(view: {view}, card: int, params: Params) -> float: return params.moon
+        """,
+    )
+    assert player("mine.py:moon=3").is_compiled
+    (sent,) = unpack(pack([Cell(sim.strategy("mine.py"), sim.Rules())], False))
+    assert sent.is_compiled
 
 
 def test_a_mistake_in_tabulate_is_placed():
