@@ -87,16 +87,25 @@ class RunnableFunction:
     def in_python(self, effect: Record) -> None:
         """Run it as plain Python, counting the lines of its own file and its helpers."""
         lines_left, files, earlier = MOST_LINES, tuple(self.sources), sys.gettrace()
+        last_step = None
 
         def count(frame: FrameType, event: str, argument: object) -> Any:
-            nonlocal lines_left
+            nonlocal lines_left, last_step
+            if event == "opcode":
+                is_repeated, last_step = frame.f_lasti == last_step, frame.f_lasti
+                if not is_repeated:
+                    return count
             if (lines_left := lines_left - 1) < 0:
                 raise EndlessLoop(f"it has run {MOST_LINES:,} lines, so it may never end")
             return count
 
         def enter(frame: FrameType, event: str, argument: object) -> Any:
             is_own = frame.f_globals is self.function.__globals__
-            return count if is_own or frame.f_code.co_filename.endswith(files) else None
+            if not (is_own or frame.f_code.co_filename.endswith(files)):
+                return None
+            # Python 3.11 reports no line for a jump to itself, as in `while True: pass`.
+            frame.f_trace_opcodes = sys.version_info < (3, 12)
+            return count
 
         sys.settrace(enter)
         try:

@@ -120,6 +120,7 @@ def test_the_promos_add_fourteen_provisional_dreams():
     [
         (["effect.prophecy()", "1 // (effect.view.turn < 5)"], 7, "ZeroDivisionError"),
         (["while True:", "    pass"], "[67]", "may never end"),
+        (["while True: pass"], 6, "may never end"),
         (["while True:", "    effect.shuffle()"], 7, "1,000 effects"),
         (["effect.move(TOP, HAND)"], 6, "look first"),
         (["effect.choose('a', 'a')"], 6, "different labels"),
