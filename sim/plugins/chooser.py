@@ -106,16 +106,16 @@ def compiled_chooser(policy: Policy, expanded: bool) -> Code | None:
     frozen = (_snapshot.__wrapped__ if policy.home == "function" else _snapshot)(policy)
     key = digest(frozen.digest, policy.picks, expanded)
     if key not in _choosers:
-        code, reason = None, obstacle(frozen)
-        try:
-            code = None if reason else _compile(policy, frozen, expanded)
+        reason = obstacle(frozen)
+        try:  # even past an obstacle, since other causes show only now
+            code = _compile(policy, frozen, expanded)
         except InputError:
             raise
         except Exception as error:  # numba's refusals come in many classes
             reason = explain(error, policy.function)
         if reason:
             notices.warning(f"{reason}\n  So {policy.name} runs {AS_PLAIN_PYTHON}")
-        _choosers[key] = code
+        _choosers[key] = None if reason else code
     return _choosers[key]
 
 

@@ -31,6 +31,9 @@ class Rank(IntEnum):
 class Pair(NamedTuple):
     weight: float
     count: int
+WEIGHTS, ROWS = (1.0, 3, 8), ((1, 2), (0.5, 3), (2, 0.25))
+PAIRS, LARGE = (Pair(1, 2), Pair(0.5, 3)), (0.5, 2**53, 2**53 + 1)
+def item(row, place): return row[place]
 def both(x, y): return x + y
 def is_positive(place): return FLOATS[place] > 0
 """
@@ -42,6 +45,7 @@ ORDINARY = {"a": (1, 2, 7), "b": (1, 2), "x": (2.5, 0.1), "y": (2.5, 0.1)}
 class Notes(Memory):
     count: int
     row: numbers(2)
+    parts: numbers(10, float)
 
 
 class Trial(Record):
@@ -128,6 +132,32 @@ SAME = [
     "def add():\n    nonlocal a\n    a += 1\nadd()\nadd()\nreturn a % 11",
     "assert a > 0, f'not {a}'\nreturn float('inf')",
 ]
+COMPREHENSIONS = [
+    "max([n * x for n in range(3)]) + len([n for n in (x, y) if n > 1])",
+    "row = [a * 2 for a in range(3)]\nreturn row[2] + a % 11",
+    "for n in range(min(a, 3) - 5):\n    b = n\nreturn len([n for n in range(2)]) + b % 11",
+    "total = 0\nfor _ in range(2):\n    total += len([n for n in range(total + 1)])\nreturn total",
+    "rows = [[n * m for n in range(3)] for m in range(3)]\nreturn rows[b][2]",
+    "len([n + m for n, m in zip((1, 2), (3, 4)) for _ in range(n)])",
+    "def inner(m):\n    return max([n for n in range(m)]) + len([n for n in (x, y)])\n"
+    "return inner(3)",
+    "def inner(n: int) -> int:\n    return n + 1\nreturn inner(b % 11)",
+]
+MIXED_TUPLES = [
+    *("WEIGHTS[b] * x", "(1.0, 3, 8)[b] // 2", "(a % 11, x, 2)[b]", "item(WEIGHTS, b)"),
+    *("max(WEIGHTS) + min(WEIGHTS) + sum(WEIGHTS) + sorted(WEIGHTS)[b]", "list(WEIGHTS)[b]"),
+    *("ROWS[b][0] + ROWS[b][a % 2]", "PAIRS[b - 1].weight + (PAIRS[b - 1].count & 1)"),
+    *("len(range(WEIGHTS[1])) + WEIGHTS[b]", "Pair(x, 3)[b - 1]", "WEIGHTS[1:][b - 1] & 1"),
+    *("b in WEIGHTS", "max([weight * x for weight in WEIGHTS])"),
+    "for place, weight in enumerate(WEIGHTS):\n    x += place * weight\nreturn x",
+    "for weight, (low, high) in zip(WEIGHTS, ROWS):\n    x += weight * low - high\nreturn x",
+]
+# From Python 3.12, `sum` corrects the rounding of floats.
+SUMS = [
+    *("sum((x, 0.1, y, 0.3, 1e9 + 0.5, -1e9 - 0.5))", "sum([x * n / 7 for n in range(10)])"),
+    *("sum([y * n for n in (10.0, 0.1, 0.7, 30.0)])", "sum(FLOATS[1:]) + sum(np.full(10, 0.1))"),
+    "for n in range(10):\n    notes.parts[n] = x\nreturn sum(notes.parts)",
+]
 
 
 # These are integers in Python and floats in compiled code, which must not round them.
@@ -136,7 +166,9 @@ MIXED = [
     *("(a if b else x) * (2**52 + 1) % 2", "(a if b else x) ** 19 % 2", "(max(b, x) - 2**53) % 2"),
     *("both(2**53 if a else x, b) % 2", "([2**53, x][0] + b) % 2", "(2**62 if a else x) // 3 % 2"),
     "(np.array([2**53 if a else x])[0] + b) % 2",
-    *["sum([a if b else x, 1]) % 2"] * (sys.version_info < (3, 12)),
+    *("sum([a if b else x, 1]) % 2", "(LARGE[:2][b] + a) % 2", "LARGE[b] % 2 if a else 0"),
+    *("sum((a, 0.1, x, b, 0.7, y))", "sum([a if b else 1.0 * a, 0.1, 0.2, x, b, 0.3])"),
+    "row = [0.1, x]\nother = row\nother.append(a)\nrow.append(0.7)\nreturn sum(row)",
 ]
 WITH_NAN = [
     *("sorted([x, y, 1.0])[0]", "row = [y, x, 1.0]\nrow.sort(reverse=True)\nreturn row[1]"),
@@ -157,7 +189,7 @@ def answers(function, run, cases):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("body", SAME + MIXED + WITH_NAN)
+@pytest.mark.parametrize("body", SAME + COMPREHENSIONS + MIXED_TUPLES + SUMS + MIXED + WITH_NAN)
 def test_compiled_code_gives_pythons_result_or_gives_up(body):
     function = define(body)
     run = compiled(function)
@@ -181,7 +213,7 @@ def test_compiled_code_gives_pythons_result_or_gives_up(body):
         ("(FLOATS * x)[0]", "on arrays"),
         ("FLOATS[WHOLE[0]][0]", "on arrays"),
         ("BYTES[0] * a", "numpy's int8"),
-        ("(BYTES[0] if a else 1) * 100", "mixes int8 with int64"),
+        ("(BYTES[0] if a else 1) * 100 + a + b", "mixes int8 with int64"),
         ("both(SINGLES[0], x)", "numpy's float32"),
         ("int(UNSIGNED[0])", "all of 64 bits"),
         ("a & 0xFFFFFFFFFFFFFFFF", "all of 64 bits"),
@@ -205,13 +237,27 @@ def test_compiled_code_gives_pythons_result_or_gives_up(body):
         ("row = np.full(2, a if b else x)\nrow[0] = 0.5\nreturn row[0]", "give it dtype=float"),
         ("np.empty(2)[0]", "empty"),
         ("math.copysign(1, (0 if a else x) * -1)", "copysign"),
-        *[("sum((x, y, x))", "corrects its rounding")] * (sys.version_info >= (3, 12)),
+        ("len(range(WEIGHTS[b]))", "range of float"),
+        *[("sum((x, FLOATS[a], x))", "corrects its rounding")] * (sys.version_info >= (3, 12)),
     ],
 )
 def test_what_would_differ_whatever_the_values_is_refused(body, reason):
     with pytest.raises(Unsupported) as caught:
         compiled(define(body))
     assert reason in str(caught.value)
+
+
+@pytest.mark.parametrize("body", ["max((a > b, x))", "(a > b, x)[b]"])
+def test_a_truth_value_in_a_tuple_is_not_taken_for_a_float(body):
+    with pytest.raises(Unsupported):
+        compiled(define(body))
+
+
+@pytest.mark.skipif(sys.version_info < (3, 12), reason="no comprehension saves its variable")
+def test_dropping_a_comprehensions_saves_keeps_the_read_of_an_unset_variable():
+    body = "if a:\n    n = 5\nrow = [m for m in range(2)]\nunused = n if b else 0\nreturn len(row)"
+    run = compiled(define(body))
+    assert (run((1, 1, 0.0, 0.0)), run((0, 1, 0.0, 0.0))) == (2, None)
 
 
 SIGNS = "+ - * + - * / // % & | ^ >> < <= == != and or"
@@ -291,7 +337,7 @@ def test_common_code_compiles_and_never_gives_up(body):
 def test_an_inner_function_that_may_read_a_variable_unset_does_not_compile():
     inner = "def inner(n):\n    m = 0\n    if n:\n        m = 1\n    return m\nreturn inner(a)"
     assert compiled(define(inner))((0, 0, 0.0, 0.0)) == 0
-    with pytest.raises(NumbaError):
+    with pytest.raises(Unsupported):
         compiled(define(inner.replace("m = 0", "pass")))
 
 

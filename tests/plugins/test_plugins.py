@@ -1,7 +1,10 @@
+import math
+import operator
 import os
 import re
 import sys
 import typing
+from functools import reduce
 from pathlib import Path
 
 import pytest
@@ -204,6 +207,9 @@ def test_closures_keep_their_own_values():
         ("def ways(n): import math", "ways(card)", 3, "imports inside a function"),
         ("import math\ndef ways(n): return math.comb(n, 2)", "ways(card)", 4, "math.comb"),
         ("def depth(n): return n and depth(n - 1)", "depth(3)", 3, "recursive"),
+        ("LAST = 0", "global LAST; LAST = card", 6, "it changes a global"),
+        ("from contextlib import suppress", "with suppress(): mark += 0", 6, "with"),
+        ("", "row = {card: 1}\n    row[card] += 1", 6, "it uses a dict"),
         ("import pandas", "card < 0 and pandas.concat([])", 6, "cannot use pandas"),
     ],
 )
@@ -212,10 +218,75 @@ def test_what_cannot_compile_runs_as_python_with_a_notice(top, body, line, reaso
     plugin(f"{top or 'pass'}\ndef discard(view, card):\n{steps}")
     outcome = onirim("replay mine.py --seed 1 --json")
     assert outcome.events[-1]["event"] == "end"
-    (notice,) = re.findall(r"(.*) cannot be compiled: (.*)\n.*plain Python", outcome.err)
+    (notice,) = re.findall(r"(.*) cannot be compiled: (.*)", outcome.err)
+    assert f"{notice[1]}\n  So mine.py runs as plain Python" in outcome.err
     assert notice[0] == f"mine.py, line {line}"
     assert reason in notice[1]
     assert games("mine.py") == throwing(SUN)
+
+
+MANY_CAUSES = """
+    import math
+    RANKS = {SUN: 1}
+    def spread(card):
+        return math.hypot(card, 1)  # hypot
+    def ways(card):
+        flag = ~(card > 3)  # write `not`
+        return math.comb(card, 2)  # math.comb
+    def remember(card):
+        global LAST
+        LAST = card  # changes a global
+    def discard(view, card):
+        score = RANKS.get(card, 0)  # RANKS is a dict
+        score += any(other == card for other in view.top)  # generator expression
+        score += round(spread(card), 2)  # round of float, int
+        if isinstance(card, int):  # asks for a type
+            print(card)  # uses print
+        remember(card)
+        best, row = None, []
+        for other in each(view.held):
+            if best is None or best + 1 > 2:
+                best = ways(other)
+        row.append(ways(card))
+        score += row[0]
+        score += card in view.top  # no compiled form
+        return score
+"""
+
+
+@pytest.mark.slow
+def test_one_notice_tells_every_cause_and_none_that_only_follows_from_another(caplog):
+    lines = enumerate(Path(plugin(MANY_CAUSES)).read_text().splitlines(), 1)
+    expected = [(number, line.partition("# ")[2]) for number, line in lines if "# " in line]
+    assert not player("mine.py").is_compiled
+    (notice,) = (text for text in caplog.messages if "plain Python" in text)
+    told = re.findall(r"mine.py, line (\d+) cannot be compiled: (.*)", notice)
+    assert [int(line) for line, _ in told] == [line for line, _ in expected]
+    for (_, reason), (_, words) in zip(told, expected, strict=True):
+        assert words in reason
+
+
+@pytest.mark.slow
+def test_a_comprehension_a_mixed_tuple_and_a_sum_of_floats_compile(caplog):
+    plugin("""
+        WORTH = (1.0, 3, 8)
+        def discard(view, card):
+            alike = [0.1 * card for card in each(view.held) if symbol(card) != KEY]
+            return sum(alike) * colour(card) % 1 - WORTH[symbol(card)]
+    """)
+    assert compiled_games("mine.py") == games("mine.py", interpret=True)
+    assert "plain Python" not in caplog.text
+
+
+@pytest.mark.parametrize("rules", ["all", "all+coop", "book+glyphs+towers"])
+def test_mean_tunings_do_not_depend_on_how_python_sums(rules, monkeypatch):
+    def values(add):
+        its_rules, expert = sim.rules(rules), sim.strategy("expert")
+        with monkeypatch.context() as patch:
+            patch.setattr("sim.plugins.strategy.sum", add, raising=False)
+            return [bound.values(its_rules) for bound in expert.in_play(its_rules).values()]
+
+    assert values(math.fsum) == values(lambda items: reduce(operator.add, items))
 
 
 def test_interpret_shows_prints_and_leaves_installed_policies_compiled():

@@ -16,9 +16,9 @@ from numba.core import cgutils, imputils, lowering, typed_passes, types
 from numba.core.compiler_machinery import register_pass
 
 from sim.compiler.lowering import WORD
-from sim.compiler.plugins import operations
+from sim.compiler.plugins import operations, sums
 from sim.compiler.plugins.operations import ARITHMETIC, POWERS, Operation, is_math, leaves, plain
-from sim.compiler.plugins.subset import COMPARING, EXACT_TYPES, check_subset
+from sim.compiler.plugins.subset import COMPARING, EXACT_TYPES, Unsupported, refusals
 from sim.compiler.primitives import lowest_bit
 
 DOUBLE = ir.DoubleType()
@@ -33,6 +33,7 @@ TOO_LARGE = "an integer here needs more than 64 bits"
 INEXACT = "an integer here is too large to be mixed exactly with fractions"
 NEGATIVE_POWER = "an integer to a negative power is a fraction; write 2.0 ** n for 2 ** n"
 NOT_FINITE = "a number here is NaN or infinite"
+UNSURE_SUM = "how this sum rounds depends on which items are integers; write a loop"
 MOST_BLOCKS, TOO_LONG = 100_000, "a loop here runs for very long"
 
 sources: dict[str, CodeType] = {}  # by compiled name, since cached code outlives a file's place
@@ -71,9 +72,11 @@ class GuardedLower(lowering.Lower):
 
     def init(self) -> None:
         super().init()
-        steps = operations.read_operations(self.func_ir, self.fndesc.typemap)
+        statements = (one for block in self.func_ir.blocks.values() for one in block.body)
+        self._steps = steps = operations.read_operations(statements, self.fndesc.typemap)
         self._possible_ints = operations.possible_ints(steps)
-        check_subset(steps, self._possible_ints, self.func_ir.func_id.func, self.fndesc)
+        if causes := refusals(steps, self._possible_ints, self.func_ir.func_id.func, self.fndesc):
+            raise Unsupported(causes, self.fndesc.restype)
         self._is_checked = self.flags.boundscheck  # a file may turn the common checks off
         self._unguarded_cast, self.context.cast = self.context.cast, self._cast
 
@@ -91,6 +94,9 @@ class GuardedLower(lowering.Lower):
     def lower_expr(self, kind: Any, expr: Any) -> Any:
         """Emit an expression, with the guards that its operands' types call for."""
         one = operations.read_operation(expr, self.fndesc.typemap)
+        if sums.is_corrected(one):
+            super().lower_expr(kind, expr)  # for its guard against large items
+            return self.context.cast(self.builder, self._corrected_sum(one), types.float64, kind)
         if not (callable(one.function) and set(one.kinds) <= set(EXACT_TYPES)):
             if one.function in COMPARING and types.float64 in leaves(types.Tuple(one.kinds)):
                 for name in one.operands:
@@ -112,6 +118,17 @@ class GuardedLower(lowering.Lower):
         if is_arithmetic and self._is_checked and self._possible_ints.issuperset(one.operands):
             self._guard_rounding(one, result)
         return result
+
+    def _corrected_sum(self, one: Operation) -> Any:
+        """Emit `sum` as Python 3.12 and later round it, and give up if that is in doubt."""
+        builder, (name,), kind = self.builder, one.operands, operations.uniform(one.kinds[0])
+        doubtful = self._possible_ints - sums.lists_of_floats(self._steps, self._possible_ints)
+        call = types.UniTuple(types.float64, 2)(kind, types.boolean)
+        values = [*self._load(one, kind), cgutils.bool_t(name in doubtful)]
+        bounds = self.context.compile_internal(builder, sums.corrected_sum, call, values)
+        least, most = cgutils.unpack_tuple(builder, bounds)
+        self._give_up_if(builder.fcmp_ordered("!=", least, most), UNSURE_SUM)
+        return least
 
     def _guard_rounding(self, one: Operation, result: Any) -> None:
         """Give up on a large result of two floats that in Python may both be integers."""
@@ -191,6 +208,11 @@ class GuardedLower(lowering.Lower):
 
     def _cast(self, builder: Any, value: Any, source: Any, target: Any) -> Any:
         """Convert a value as numba does, but give up on an integer that a float would round."""
+        are_tuples = isinstance(source, types.BaseTuple) and isinstance(target, types.BaseTuple)
+        if are_tuples and source != target:  # numba converts no named tuple
+            items = zip(cgutils.unpack_tuple(builder, value), source, target, strict=True)
+            converted = [self._cast(builder, *item) for item in items]
+            return self.context.make_tuple(builder, target, converted)
         result = self._unguarded_cast(builder, value, source, target)
         is_to_float = types.unliteral(source) == types.int64 and target == types.float64
         if is_to_float and self._is_checked and builder is self.builder and value.type == WORD:

@@ -1,11 +1,12 @@
 """This module says, in the user's terms, why a function cannot be compiled."""
 
 import dis
+import inspect
 import linecache
 import random
 import re
 import traceback
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from types import FunctionType, ModuleType
 from typing import Any
@@ -14,14 +15,17 @@ from numba.extending import is_jitted
 
 from sim.compiler.origins import is_ours, is_toolchain, is_users_file
 from sim.compiler.plugins.guards import take_reason
+from sim.compiler.plugins.pipeline import GENERATOR
 from sim.compiler.plugins.snapshot import Snapshot, code_objects, scope_of
-from sim.compiler.plugins.subset import ON_ARRAYS, Unsupported
+from sim.compiler.plugins.subset import ON_ARRAYS, USES_TRY, Cause, Unsupported
+
+Place = tuple[str, int]  # a file and a line
 
 AS_PLAIN_PYTHON = "as plain Python: the same games, but far more slowly."
 LONG_TUPLE = "it builds a tuple of over 30 items, or with *; define it at the top of the file"
 INSTRUCTIONS = {
     # numba takes a bare `except`, but lets a bad index slip past it.
-    "PUSH_EXC_INFO": "it uses `try` or `with`",
+    "PUSH_EXC_INFO": USES_TRY,
     "STORE_GLOBAL": "it changes a global; keep notes in `memory`",
     "IMPORT_NAME": "it imports inside a function; import at the top of the file",
     "DELETE_FAST": "it uses `del` on a variable",  # numba ignores that
@@ -33,7 +37,6 @@ DEBUGGING = ("print", "breakpoint", "input", "pdb")
 PLACE = re.compile(r'File "(.+?)", line (\d+)|(?:Raised from|During: .* at) (.+) \((\d+)\)')
 # For the first of these that numba's report holds, the reason in the user's terms.
 REASONS = {
-    r"The use of yield in a closure": "it uses a generator expression; write a `for` loop",
     r"FORMAT_WITH_SPEC|format spec in f-strings": "it uses f-strings with a format",
     r"list_to_tuple": LONG_TUPLE,
     r"Untyped global name '(\w+)'": r"compiled code cannot use \1",
@@ -56,19 +59,41 @@ def place_of(function: Any) -> str:
 
 
 def obstacle(frozen: Snapshot) -> str | None:
-    """Return what rules out compiling a function, as far as can be seen without trying."""
-    # What is wrong inside a library is reported where the user calls it.
-    libraries = {
+    """Return all that rules out compiling a function, as far as can be seen without trying."""
+    return _sentences(_obstacles(frozen)) or None
+
+
+def _obstacles(frozen: Snapshot) -> list[tuple[Place, str]]:
+    """Return the place and the reason for each obstacle in a function and its helpers."""
+    libraries = _unfit_libraries(frozen)
+    found = [
+        ((function.__code__.co_filename, line), reason)
+        for function in frozen.functions
+        for line, reason in _obstacles_in(function, libraries)
+    ]
+    # Without Python's limit on depth, a slip would crash the process.
+    found += [(_start_of(one), "it is recursive; write a loop") for one in frozen.recursive]
+    # A library that is reached through a tuple, say, has no line of the user's to stand for it.
+    unfit = _files_of(libraries, frozen)
+    return [(place, reason) for place, reason in found if place[0] not in unfit] or found[:1]
+
+
+def _unfit_libraries(frozen: Snapshot) -> set[str]:
+    """Return the libraries that hold an obstacle, which is reported where the user calls them."""
+    return {
         _package(function)
         for function in frozen.functions
         if not is_users_file(function.__code__.co_filename) and any(_obstacles_in(function, set()))
     } - {_package(frozen.functions[0])}
-    for function in frozen.functions:
-        for line, reason in _obstacles_in(function, libraries):
-            return _sentence(f"{function.__code__.co_filename}, line {line}", reason)
-    if frozen.recursive:  # without Python's limit on depth, a slip would crash the process
-        return _sentence(place_of(frozen.recursive[0]), "it is recursive; write a loop")
-    return None
+
+
+def _files_of(libraries: set[str], frozen: Snapshot) -> set[str]:
+    """Return the files of these libraries that a function reaches."""
+    return {one.__code__.co_filename for one in frozen.functions if _package(one) in libraries}
+
+
+def _start_of(function: Any) -> Place:
+    return function.__code__.co_filename, function.__code__.co_firstlineno
 
 
 def _package(value: FunctionType | ModuleType) -> str:
@@ -83,6 +108,8 @@ def _obstacles_in(function: FunctionType, libraries: set[str]) -> Iterator[tuple
     _, *inner = codes = list(code_objects(function.__code__))
     inner_parameters = {name for code in inner for name in code.co_varnames[: code.co_argcount]}
     for code in codes:
+        if code in inner and code.co_flags & inspect.CO_GENERATOR:
+            yield code.co_firstlineno, GENERATOR
         # numba binds both of these kinds of argument to the wrong parameters.
         if code.co_kwonlyargcount:
             yield code.co_firstlineno, "it has a keyword-only parameter; take out the *"
@@ -126,27 +153,57 @@ def _unusable(variable: str, scope: dict[str, object], libraries: set[str]) -> s
 
 
 def explain(error: Exception, function: Callable[..., Any]) -> str:
-    """Return the user's line and the reason why compiling a function raised an error."""
-    if isinstance(error, Unsupported):
-        where = place_of(function) if is_ours(error.file) else f"{error.file}, line {error.line}"
-        return _sentence(where, str(error))
-    report = re.sub(r"\x1b\[[\d;]*m", "", f"{error}\n")
-    mentions = [[part for part in found if part] for found in PLACE.findall(report)]
+    """Return every cause that keeps a function from compiling, given the error that it raised."""
+    frozen = Snapshot(function)
+    found = _obstacles(frozen)
+    # The compiler stumbles over each obstacle again, and words it less well.
+    known_places = {place for place, _ in found}
+    known_reasons = {f"compiled code cannot use {one.__name__}" for one in frozen.recursive}
+    known_reasons |= {USES_TRY} & {reason for _, reason in found}
+    unfit = _files_of(_unfit_libraries(frozen), frozen)
+
+    for cause in error.causes if isinstance(error, Unsupported) else [Cause(error)]:
+        mentions = [] if isinstance(cause.reason, str) else _places_in(cause.reason)
+        places = [
+            (file, line)
+            for file, line in (*mentions, *cause.places)
+            if _is_plugins(file) and file not in unfit
+        ]
+        place = places[0] if places else _start_of(function)
+        if isinstance(cause.reason, str):
+            reason = cause.reason
+        elif places:
+            reason = _in_words(cause.reason, place)
+        else:  # so it failed in our code that calls the function
+            reason = "it must return a number"
+        if place not in known_places and reason not in known_reasons:
+            found.append((place, reason))
+    return _sentences(found)
+
+
+def _report(error: Exception) -> str:
+    """Return the text of one of numba's errors, without its colours."""
+    return re.sub(r"\x1b\[[\d;]*m", "", f"{error}\n")
+
+
+def _places_in(error: Exception) -> list[Place]:
+    """Return the places that one of numba's errors points to, the innermost first."""
+    mentions = [[part for part in found if part] for found in PLACE.findall(_report(error))]
     # Some reports name no line, but the step of numba's that raised them knows it.
     for frame, _ in reversed(list(traceback.walk_tb(error.__traceback__))):
         loc = getattr(frame.f_locals.get("self"), "loc", None)
         if isinstance(getattr(loc, "filename", None), str):
             mentions.append([loc.filename, loc.line])  # type: ignore[union-attr]
-    places = [(file, line) for file, line in mentions if int(line or 0) and _is_plugins(file)]
-    if not places:  # so it failed in our code that calls the function
-        return _sentence(place_of(function), "it must return a number")
+    return [(file, int(line)) for file, line in mentions if int(line or 0)]
 
-    file, line = places[0]
+
+def _in_words(error: Exception, place: Place) -> str:
+    """Return the reason for one of numba's errors in the user's terms."""
     for pattern, words in REASONS.items():
-        if match := re.search(pattern, report):
-            return _sentence(f"{file}, line {line}", match.expand(words))
-    text = linecache.getline(file, int(line)).strip()
-    return _sentence(f"{file}, line {line}", f"no compiled form of {f'`{text}`' if text else 'it'}")
+        if match := re.search(pattern, _report(error)):
+            return match.expand(words)
+    text = linecache.getline(*place).strip()
+    return f"no compiled form of {f'`{text}`' if text else 'it'}"
 
 
 def _is_plugins(file: str) -> bool:
@@ -167,5 +224,9 @@ def why_it_gave_up(function: Callable[..., Any], name: str) -> str:
     )
 
 
-def _sentence(where: str, reason: str) -> str:
-    return f"{where} cannot be compiled: {reason}."
+def _sentences(causes: Iterable[tuple[Place, str]]) -> str:
+    """Return a line for each distinct cause, in the order of the files and their lines."""
+    return "\n".join(
+        f"{file}, line {line} cannot be compiled: {reason}."
+        for (file, line), reason in sorted(set(causes))
+    )

@@ -1,10 +1,12 @@
 """This module reads numba's typed IR as operations, and infers what its types leave out."""
 
 import operator
+from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 from numba.core import ir, types
+from numba.core.unsafe import eh
 
 from sim.compiler.functions import generators
 from sim.compiler.primitives import lowest_bit
@@ -14,6 +16,18 @@ ARITHMETIC = {operator.add, operator.sub, operator.mul, operator.floordiv, opera
 POWERS = {operator.pow, pow}
 LOGICAL = {operator.and_, operator.or_, operator.xor}
 COMPARISONS = {operator.eq, operator.ne, operator.lt, operator.le, operator.gt, operator.ge}
+WALKING = {
+    "getiter",
+    operator.getitem,
+    operator.contains,
+    enumerate,
+    zip,
+    list,
+    sorted,
+    sum,
+    min,
+    max,
+}
 
 
 class Operation(NamedTuple):
@@ -27,9 +41,16 @@ class Operation(NamedTuple):
     source: Any  # the expression, or the statement if it assigns nothing
 
 
-def read_operations(function_ir: Any, typemap: Any) -> list[Operation]:
-    """Return the operations of a whole function."""
-    statements = (statement for block in function_ir.blocks.values() for statement in block.body)
+def names_read(statement: Any) -> list[str]:
+    """Return the variables that a statement reads."""
+    read = statement.value if isinstance(statement, ir.Assign) else statement
+    if isinstance(read, ir.Var):
+        return [read.name]
+    return [variable.name for variable in read.list_vars()] if isinstance(read, ir.Inst) else []
+
+
+def read_operations(statements: Iterable[Any], typemap: Any) -> list[Operation]:
+    """Return the operations that some statements perform."""
     return [
         read_operation(one.value, typemap, one.target.name)
         if isinstance(one, ir.Assign)
@@ -75,6 +96,8 @@ def _called(callee: Any) -> Any:
     function = callee.dispatcher.py_func if isinstance(callee, types.Dispatcher) else key
     if hasattr(function, "is_root"):  # a snapshot made it, so it is checked in its turn
         return "helper"
+    if getattr(key, "__module__", None) == eh.__name__:
+        return "try"
     if key in generators:
         return key if key is lowest_bit else getattr(key, "stands_for", "engine")
     if isinstance(callee, types.BoundFunction):
@@ -84,6 +107,44 @@ def _called(callee: Any) -> Any:
     if isinstance(callee, types.NamedTupleClass | types.ExceptionClass):
         return "build_tuple"
     return key or str(getattr(callee, "instance_type", "an inner function that is passed around"))
+
+
+def as_walked(callee: Any, arguments: Sequence[Any]) -> Sequence[Any]:
+    """Return the types in which a call takes its arguments: a tuple that it walks is uniform."""
+    if not any(isinstance(kind, types.BaseTuple) for kind in arguments):
+        return arguments
+    function = _called(callee) if isinstance(callee, types.Type) else callee
+    if function not in WALKING or isinstance(arguments[-1], types.SliceType):
+        return arguments
+    if function is zip:
+        return tuple(map(uniform, arguments))
+    if function in (min, max) and len(arguments) > 1:
+        return arguments
+    return uniform(arguments[0]), *arguments[1:]
+
+
+def uniform(kind: Any) -> Any:
+    """Return a mixed tuple's type with one type for all its items, if floats can give it one."""
+    if isinstance(kind, types.Tuple | types.NamedTuple) and (item := _common(kind.types)):
+        return types.UniTuple(item, len(kind))
+    return kind
+
+
+def _common(kinds: Sequence[Any]) -> Any:
+    """Return the type of some values once integers are floats where others are, or None."""
+    distinct = {types.unliteral(kind) for kind in kinds}
+    if len(distinct) == 1:
+        return distinct.pop()
+    if distinct == {types.int64, types.float64}:
+        return types.float64
+    if not all(isinstance(kind, types.BaseTuple) for kind in distinct):
+        return None
+    shapes = {(len(kind), getattr(kind, "instance_class", None)) for kind in distinct}
+    if len(shapes) != 1:
+        return None
+    _, named_class = shapes.pop()
+    items = [_common(column) for column in zip(*distinct, strict=True)]
+    return None if None in items else types.BaseTuple.from_types(items, named_class)
 
 
 def plain(kind: Any) -> Any:

@@ -1,18 +1,28 @@
 """This module holds the compiler for users' functions: numba's, with some passes added."""
 
+import inspect
 from collections.abc import Iterable
 from typing import Any
 
 from numba.core import analysis, config, inline_closurecall, ir, ir_utils, types
 from numba.core.compiler_machinery import FunctionPass, register_pass
-from numba.core.typed_passes import NativeLowering, NopythonRewrites
-from numba.core.untyped_passes import InlineClosureLikes
+from numba.core.typed_passes import NativeLowering, NopythonRewrites, NopythonTypeInference
+from numba.core.untyped_passes import (
+    InlineClosureLikes,
+    LiteralPropagationSubPipelinePass,
+    WithLifting,
+)
 
 from sim.compiler.fragments import FragmentCompiler, remove_pass
 from sim.compiler.functions import compiled, inlined, primitive
+from sim.compiler.plugins.comprehensions import drop_needless_saves, without_handlers
 from sim.compiler.plugins.guards import EXACT_LIMIT, GuardedLowering
+from sim.compiler.plugins.inference import StrictTypeInference
 from sim.compiler.plugins.operations import plain
-from sim.compiler.plugins.subset import Unsupported
+from sim.compiler.plugins.subset import Cause, Unsupported
+
+GENERATOR = "it uses a generator expression; write a `for` loop"
+ASKS_FOR_TYPE = "it asks for a type, and compiled code mixes int with float"
 
 
 class StrictCompiler(FragmentCompiler):
@@ -20,10 +30,14 @@ class StrictCompiler(FragmentCompiler):
 
     def define_pipelines(self) -> Any:
         (pipeline,) = super().define_pipelines()
+        pipeline.add_pass_after(RefuseGenerators, WithLifting)
         pipeline.add_pass_after(Rewrite, InlineClosureLikes)
+        pipeline.add_pass_after(StrictTypeInference, NopythonTypeInference)
         pipeline.add_pass_after(GuardedLowering, NativeLowering)
+        remove_pass(pipeline, NopythonTypeInference)
         remove_pass(pipeline, NativeLowering)
         remove_pass(pipeline, NopythonRewrites)  # they would hide what is done to arrays
+        remove_pass(pipeline, LiteralPropagationSubPipelinePass)  # it serves only `isinstance`
         return [pipeline]
 
     def compile_extra(self, function: Any) -> Any:
@@ -35,7 +49,7 @@ class StrictCompiler(FragmentCompiler):
         saved = config.BOUNDSCHECK, inline_closurecall.enable_inline_arraycall
         config.BOUNDSCHECK, inline_closurecall.enable_inline_arraycall = saved[0] or None, False
         try:
-            return super().compile_extra(function)
+            return super().compile_extra(without_handlers(function))
         finally:
             config.BOUNDSCHECK, inline_closurecall.enable_inline_arraycall = saved
 
@@ -78,6 +92,7 @@ vars(_require_set)["stands_for"] = bool  # to `subset`, it only tests its argume
 
 def _rewrite(function_ir: Any) -> None:
     """Call the exact forms of built-ins, and raise on reading a variable that is not set yet."""
+    drop_needless_saves(function_ir, _read_before_set(function_ir.blocks))
     entry = function_ir.blocks[min(function_ir.blocks)]
     doubtful = sorted(_read_before_set(function_ir.blocks))
     flags = {name: entry.scope.redefine(f"$is_set_{name}", entry.loc) for name in doubtful}
@@ -118,9 +133,14 @@ def _exact_form(function_ir: Any, call: Any) -> Any:
         one.value if isinstance(one, ir.Const | ir.Global | ir.FreeVar) else None for one in sources
     )
     if any(function is one for one in (isinstance, type, hasattr)):  # typing would fold these
-        raise Unsupported("it asks for a type, and compiled code mixes int with float", call)
+        return _refusal(ASKS_FOR_TYPE)
     is_replaced = any(function is one for one in EXACT_FORMS)
     return EXACT_FORMS[function] if is_replaced and not isinstance(first, str) else None
+
+
+def _refusal(reason: str) -> Unsupported:
+    """Return a value that has no type, so that inference reports this reason with all others."""
+    return Unsupported([Cause(reason)])
 
 
 def _read_before_set(blocks: dict[int, Any]) -> set[str]:
@@ -133,6 +153,26 @@ def _read_before_set(blocks: dict[int, Any]) -> set[str]:
             for later in block.terminator.get_targets():
                 live[label] = live[label] | (live[later] - uses.defmap[label])
     return {name for name in live[min(blocks)] if not name.startswith("$")}  # not numba's own
+
+
+@register_pass(mutates_CFG=False, analysis_only=False)
+class RefuseGenerators(FunctionPass):
+    """The removal of generator expressions, at the first of which numba would stop."""
+
+    _name = "refuse_generators"
+
+    def __init__(self) -> None:  # numba declares it abstract
+        super().__init__()
+
+    def run_pass(self, state: Any) -> bool:
+        for block in state.func_ir.blocks.values():
+            for statement in block.find_insts(ir.Assign):
+                made = statement.value
+                is_function = isinstance(made, ir.Expr) and made.op == "make_function"
+                if is_function and made.code.co_flags & inspect.CO_GENERATOR:
+                    statement.value = ir.Global("generator", _refusal(GENERATOR), made.loc)
+        state.func_ir._definitions = ir_utils.build_definitions(state.func_ir.blocks)
+        return True
 
 
 @register_pass(mutates_CFG=False, analysis_only=False)

@@ -4,8 +4,7 @@ import itertools
 import math
 import operator
 import re
-import sys
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numba.core import types
@@ -18,7 +17,9 @@ from sim.compiler.plugins.operations import (
     POWERS,
     Operation,
     leaves,
+    uniform,
 )
+from sim.compiler.plugins.sums import is_corrected
 from sim.compiler.primitives import lowest_bit
 from sim.compiler.types import RecordType, SequenceType
 
@@ -93,32 +94,63 @@ PATTERNS = {
 }
 MAX_TUPLE = 1000
 ON_ARRAYS = "only indexing, len, max, min and their like compile on arrays; write a loop"
+CORRECTED = "this sum of fractions corrects its rounding; write a loop"
 FRACTION = "a place for whole numbers cannot hold a fraction, nor one for truth values a number"
+USES_TRY = "it uses `try` or `with`"
 ADVICE = {
+    "try": USES_TRY,
     operator.invert: "~ makes -1 or -2 of a truth value; write `not`",
     "build_map": "it uses a dict; use a tuple",
+    "undef": "a comprehension's variable is also read outside it; give it a name of its own",
 }
 
 
+class Cause(NamedTuple):
+    """One thing that keeps a function from compiling."""
+
+    reason: str | Exception  # in words, or as numba raised it
+    places: tuple[tuple[str, int], ...] = ()  # its file and line, then those of the calls to it
+
+    def reached_from(self, source: Any) -> "Cause":
+        """Return it with one more place: that of a statement or an expression."""
+        return Cause(self.reason, (*self.places, (source.loc.filename, source.loc.line)))
+
+
 class Unsupported(Exception):
-    """This error refuses code that is outside the subset. It passes through numba unwrapped."""
+    """A refusal to compile a function, with every cause. It passes through numba unwrapped.
 
-    def __init__(self, reason: str, at: Any) -> None:
-        super().__init__(reason)
-        self.file, self.line = at.loc.filename, at.loc.line
+    `result` is the type that the function would return, if that is known.
+    """
+
+    def __init__(self, causes: list[Cause], result: Any = None) -> None:
+        super().__init__("\n".join(str(cause.reason) for cause in causes))
+        self.causes, self.result = causes, result
 
 
-def check_subset(steps: list[Operation], possible_ints: set[str], twin: Any, typed: Any) -> None:
-    """Raise Unsupported at the first operation that might compile to another result."""
+def refusals(steps: list[Operation], possible_ints: set[str], twin: Any, typed: Any) -> list[Cause]:
+    """Return a cause for each operation that might compile to another result."""
+    causes = []
+    blamed: set[str] = set()  # refused values, such as a dict, whose every use would be refused too
     for one in steps:
-        place = one.kinds[0] if one.function in STORES else one.result  # where its value goes
-        if one.function is setattr:
-            place = typed.calltypes[one.source].args[1]
-        reason = _unlisted(one) or _mistyped(one, typed.typemap) or _converted(one, place)
-        if not reason and twin.uses_numpy:
-            reason = _seen_by_numpy(one, place, possible_ints, twin.is_root)
-        if reason:
-            raise Unsupported(reason, one.source)
+        if blamed.isdisjoint(one.operands):
+            reason = _refusal(one, possible_ints, twin, typed)
+            if not reason:
+                continue
+            causes.append(Cause(reason).reached_from(one.source))
+        if one.result not in EXACT_TYPES:
+            blamed.add(one.target)
+    return causes
+
+
+def _refusal(one: Operation, possible_ints: set[str], twin: Any, typed: Any) -> str | None:
+    """Return the reason to refuse an operation, if there is one."""
+    place = one.kinds[0] if one.function in STORES else one.result  # where its value goes
+    if one.function is setattr:
+        place = typed.calltypes[one.source].args[1]
+    reason = _unlisted(one) or _mistyped(one, typed.typemap) or _converted(one, place)
+    if not reason and twin.uses_numpy:
+        return _seen_by_numpy(one, place, possible_ints, twin.is_root)
+    return reason
 
 
 def _category(kind: Any) -> str:
@@ -174,16 +206,15 @@ def _mistyped(one: Operation, typemap: Any) -> str | None:
         if not {*map(_category, held)} <= {"bool", "int", "float", "enum"}:
             return "only int64 and float64 numbers can be compared or summed exactly"
         is_spent = _category(kinds[0]) == "iterator" and types.float64 in held  # by a guard
-        is_ragged = function in (min, max, sorted) and isinstance(kinds[0], types.Tuple)
+        is_ragged = function in (min, max, sorted) and isinstance(uniform(kinds[0]), types.Tuple)
         if (
             is_spent
             or is_ragged
             or (function not in {*EXTREMES, np.sum} and getattr(kinds[0], "ndim", 1) > 1)
         ):
             return "only a list or a row of one kind of value can be compared; write a loop"
-    is_compensated = function is np.sum or (function is sum and sys.version_info >= (3, 12))
-    if is_compensated and types.float64 in held:
-        return "this sum of fractions corrects its rounding; write a loop"
+    if function is np.sum and types.float64 in held:
+        return CORRECTED
     return None
 
 
@@ -215,9 +246,12 @@ def _seen_by_numpy(one: Operation, place: Any, integers: set[str], is_root: bool
     """Return the reason to refuse an operation in which numpy would notice a value's class.
 
     An array that is made of integers rounds the fractions that are put into it. numpy's truth
-    values add up to their `or`, and any truth value is a mask to an array.
+    values add up to their `or`, and any truth value is a mask to an array. `sum` corrects its
+    rounding for Python's floats, and not for numpy's.
     """
     function, kinds = one.function, one.kinds
+    if is_corrected(one) and not isinstance(kinds[0], SequenceType):
+        return CORRECTED
     for name, kind in zip(one.operands, kinds, strict=True):
         is_doubtful = name in integers and isinstance(kind, types.Array)
         if is_doubtful and kind.dtype == types.float64 and function not in READS:
