@@ -76,16 +76,18 @@ class RunnableFunction:
         """Return its machine code; or None, with a notice, if it does not compile."""
         frozen, label = self.snapshot(), f"the card {self.name}"
         reason = obstacle(frozen)
-        if not reason and LOOKAHEADS & frozen.names:
-            reason = f"{place_of(self.function)} cannot be compiled: it looks ahead."
-        try:
-            if not reason:
-                names = {"run": _run, "card": frozen.twin()}
-                return entry_point(label, "return run(card, first)", names, [Effect], True)
+        try:  # even past an obstacle, since other causes show only now
+            names = {"run": _run, "card": frozen.twin()}
+            code = entry_point(label, "return run(card, first)", names, [Effect], True)
         except InputError:
             raise
         except Exception as error:  # numba's refusals come in many classes
             reason = explain(error, self.function)
+        if LOOKAHEADS & frozen.names:
+            looking = f"{place_of(self.function)} cannot be compiled: it looks ahead."
+            reason = f"{reason}\n{looking}" if reason else looking
+        if not reason:
+            return code
         notices.warning(f"{reason}\n  So {label} runs {AS_PLAIN_PYTHON}")
         return None
 
@@ -105,16 +107,25 @@ class RunnableFunction:
     def _run_counting_lines(self, effect: Record) -> None:
         """Run it, and stop it after too many lines of its own file and its helpers."""
         lines_left, files, earlier = MOST_LINES, tuple(self.sources), sys.gettrace()
+        last_step = None
 
         def count(frame: FrameType, event: str, argument: object) -> Any:
-            nonlocal lines_left
+            nonlocal lines_left, last_step
+            if event == "opcode":
+                is_repeated, last_step = frame.f_lasti == last_step, frame.f_lasti
+                if not is_repeated:
+                    return count
             if (lines_left := lines_left - 1) < 0:
                 raise EndlessLoop(f"it has run {MOST_LINES:,} lines, so it may never end")
             return count
 
         def enter(frame: FrameType, event: str, argument: object) -> Any:
             is_own = frame.f_globals is self.function.__globals__
-            return count if is_own or frame.f_code.co_filename.endswith(files) else None
+            if not (is_own or frame.f_code.co_filename.endswith(files)):
+                return None
+            # Python 3.11 reports no line for a jump to itself, as in `while True: pass`.
+            frame.f_trace_opcodes = sys.version_info < (3, 12)
+            return count
 
         sys.settrace(enter)
         try:

@@ -1,5 +1,6 @@
 """A user's code pickled whole, so that it runs the same later, elsewhere, and without its files."""
 
+import inspect
 import io
 import marshal
 import pickle
@@ -7,13 +8,14 @@ import sys
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from functools import lru_cache
-from types import CodeType, ModuleType
+from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
 import cloudpickle  # type: ignore[import-untyped]
 
 from sim.compiler.origins import is_users_file
 from sim.errors import InputError
+from sim.plugins.definition import annotations_of
 from sim.plugins.identity import Identity
 from sim.plugins.plugin import import_lock
 
@@ -59,12 +61,22 @@ class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
             return ModuleType, (value.__name__,), dict(self.members[value])
         if hasattr(type(value), "cache_info"):  # pickle would look for it by name
             return _cached, (value.__wrapped__,)
+        if isinstance(value, FunctionType):
+            _settle_annotations(value)
         recipe = super().reducer_override(value)
         if isinstance(value, type) and recipe is not NotImplemented and len(recipe) > 2:
             # With its tracking id, unpickling here would overwrite the methods of the user's class.
             make, (*arguments, _, extra), *rest = recipe
             return make, (*arguments, None, extra), *rest
         return recipe
+
+
+def _settle_annotations(function: FunctionType) -> None:
+    """Put text for any annotation that is not defined, which cloudpickle on 3.14 would evaluate."""
+    try:
+        inspect.get_annotations(function)
+    except Exception:  # an annotation is any expression
+        function.__annotations__ = annotations_of(function)
 
 
 def _cached(function: Any) -> Any:

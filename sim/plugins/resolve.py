@@ -156,6 +156,8 @@ def _policies_of(plugin: Plugin, context: Context) -> dict[str, BoundPolicy]:
     policies = {slot: bind(policy) for slot, policy in plugin.by_slot().items()}
     if not (named := getattr(plugin.module, "WEIGHTS", None)):
         return policies
+    if isinstance(named, list | tuple) and not all(isinstance(one, str | Path) for one in named):
+        raise InputError(f"{plugin.place_of('WEIGHTS')}: WEIGHTS names networks; rename this table")
     file = Path(str(plugin.module.__file__))
     load = _load_once if plugin.policies[0][1].home == "package" else weights.load
     networks = _networks(named, replace(context, folder=file.parent), load)

@@ -6,6 +6,7 @@ import linecache
 import os
 import pickle
 import shutil
+import sys
 from pathlib import Path
 
 import pytest
@@ -208,3 +209,9 @@ def test_a_designers_card_never_takes_the_place_of_a_promo():
             sim.rules(rules, cards=cards)
     Path("own.toml").write_text(onirim(f"rules --cards {cards}").out)
     assert sim.rules("own.toml", cards=cards)["sphinx"] == 6
+
+
+def test_an_annotation_that_is_only_for_type_checkers_is_no_obstacle():
+    text = "from __future__ import annotations\n" if sys.version_info < (3, 14) else ""
+    text += MOTH.format(depth=2).replace("(effect)", "(effect: Unknown) -> Missing")
+    assert digest_of(written(text)) == digest_of(written(MOTH.format(depth=2)))
