@@ -21,6 +21,7 @@ from sim.game.cards import NAMES
 from sim.game.new_cards import PROMOS
 from sim.game.new_cards.card import Card
 from sim.game.rules import SHORTHANDS
+from sim.plugins.definition import arguments_of
 from sim.plugins.freezing import Frozen
 from sim.plugins.opened_files import on_reading
 from sim.plugins.plugin import run_file
@@ -113,7 +114,7 @@ def _card(typed: str, function: Any, file: str, sources: Mapping[str, bytes] | N
     if name in TAKEN or not name[0].isalpha():
         raise InputError(f"{where}: a card cannot be called {typed}; choose another name")
     is_plain = not (inspect.isgeneratorfunction(function) or inspect.iscoroutinefunction(function))
-    if not is_plain or len(inspect.signature(function).parameters) != 1:
+    if not is_plain or len(arguments_of(function)) != 1:
         raise InputError(f"{where}: write a card as a plain `def {typed}(effect):`")
     try:
         frozen = Frozen(function)
