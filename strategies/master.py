@@ -1,8 +1,11 @@
 """Tries the network's closest choices on the cards that may come next: the strongest, and slow.
 
 Each close choice is made in the same deals, at least one for every kind of next card. `learned`
-plays on until that card is in play, and the network rates what it comes to.
+plays on until that card is in play, and the network rates what it comes to. A choice that trails
+clearly after the first few deals is dropped.
 """
+
+import math
 
 import numpy as np
 from numpy.typing import NDArray
@@ -27,13 +30,15 @@ from sim.policy import (
     policy,
 )
 
-WEIGHTS = ROLL_OUT = "learned"
+WEIGHTS, ROLL_OUT = "learned", "learned:foresight=false"
 KNOWS_EXPANSIONS = True
 # The network's error, in log-odds times cards left: it errs most near the end, and in a Prophecy.
 ERROR, ERROR_WHILE_LOOKING, ERROR_IN_DISCARDS = 4.5, 7.0, 2.2
 LEAST_STAKE = 0.012  # at an effort of 1; with less chance of winning at stake, it does not search
 WIDENING = 14  # for a unit at stake, how many errors further behind the best a choice is tried
 DEALS, MOST_DEALS = 800, 10_000  # the first for a unit of effort and of stake
+FIRST_SHARE, HOPE = 0.25, 1.0  # of the deals; the standard errors by which a choice may then trail
+UNPLAYED = -1.0
 BELIEF = 0.8  # the weight of a search that is free of luck, against the network's own rating
 
 
@@ -111,29 +116,38 @@ def last_turn(view: View) -> int:
     return view.turn + 1 + len(view.top) + len(view.seen)
 
 
-def chances_after(
-    choice: int, cards: NDArray[np.int64], view: View, network: Network, search: Search
-) -> NDArray[np.float64]:
-    """Return the chance of winning each deal after a choice, once it has been played on."""
-    start, trial, chances = search.sample_with(cards[0]), search.sample(), np.zeros(len(cards))
+def play_deals(
+    choice: int,
+    cards: NDArray[np.int64],
+    share: float,
+    chances: NDArray[np.float64],
+    view: View,
+    network: Network,
+    search: Search,
+) -> None:
+    """Fill in the chance of winning after a choice, for a share of each next card's deals."""
+    start, trial = search.sample_with(cards[0]), search.sample()
     has_known_cards = len(view.top) + len(view.seen) > 0
     is_made = has_known_cards and play_known_cards(start, trial, view, cards[0], choice)
-    settled = -1  # a next card that leaves nothing more to chance
-    for number in range(len(cards)):
-        card = cards[number]
-        if card == settled:
-            chances[number] = chances[number - 1]
-            continue
-        trial.copy_from(start)
-        trial.resample_with(card, number)
-        if not is_made:
-            trial.step(choice)
-        trial.play_until(last_turn(view))
-        chances[number] = trial.win_chance(network)
-        is_only_card = trial.view.unseen(card) < view.unseen(card) and is_location(card)
-        if is_only_card and unseen_cards(trial.view) == unseen_cards(view) - 1:
-            settled = card
-    return chances
+    first = 0
+    while first < len(cards):
+        card, stop = cards[first], first
+        while stop < len(cards) and cards[stop] == card:
+            stop += 1
+        for number in range(first, min(first + 1 + math.ceil(share * (stop - first)), stop)):
+            if chances[number] != UNPLAYED:
+                continue
+            trial.copy_from(start)
+            trial.resample_with(card, number)
+            if not is_made:
+                trial.step(choice)
+            trial.play_until(last_turn(view))
+            chances[number] = trial.win_chance(network)
+            is_only_card = trial.view.unseen(card) < view.unseen(card) and is_location(card)
+            if is_only_card and unseen_cards(trial.view) == unseen_cards(view) - 1:
+                for later in range(number + 1, stop):  # nothing more is left to chance
+                    chances[later] = chances[number]
+        first = stop
 
 
 def mean_gain(
@@ -143,14 +157,22 @@ def mean_gain(
     mean = variance = total = squares = 0.0
     tries = unseen = 0
     for number in range(len(cards)):
-        gain = float(chances[number] - usual[number])
-        total, squares, tries = total + gain, squares + gain * gain, tries + 1
+        if chances[number] != UNPLAYED and usual[number] != UNPLAYED:
+            gain = float(chances[number] - usual[number])
+            total, squares, tries = total + gain, squares + gain * gain, tries + 1
         if number + 1 == len(cards) or cards[number + 1] != cards[number]:
             copies = max(view.unseen(cards[number]), 1)
             mean += copies * total / tries
             variance += copies**2 * (squares - total * total / tries) / tries / max(tries - 1, 1)
             total, squares, tries, unseen = 0.0, 0.0, 0, unseen + copies
-    return mean / unseen, variance / unseen**2
+    return mean / unseen, max(variance, 0.0) / unseen**2
+
+
+def believed(found: float, variance: float, rated: float, stake: float) -> float:
+    """Blend the gain that a search found with the network's. A lucky search counts for little."""
+    prior = (stake / 2) ** 2
+    weight = BELIEF * prior / (prior + variance)
+    return weight * found + (1 - weight) * rated
 
 
 @picks
@@ -158,22 +180,29 @@ def mean_gain(
 def look_ahead(view: View, params: Effort, network: Network, search: Search) -> int:
     """Takes the choice that does best on the cards that may come next."""
     ratings = search.rate(network)
-    best, chance = ratings.best, ratings.win_chance(ratings.best)
+    favourite, chance = ratings.best, ratings.win_chance(ratings.best)
     error = likely_error(view)
     stake = chance * (1 - chance) * error * (2 if has_modules(view) else 1)
     reach = error * params.effort**0.5 * (1 + WIDENING * stake)
-    rivals = close_choices(ratings, reach) & ~bit(best)
+    rivals = close_choices(ratings, reach) & ~bit(favourite)
     if rivals == 0 or stake * params.effort < LEAST_STAKE:
-        return best
+        return search.foreseen_choice(network) if rivals and len(view.seen) else favourite
     turns = last_turn(view) - view.turn  # that each deal takes
     cards = next_cards(view, min(DEALS * params.effort * stake / turns**0.5, MOST_DEALS))
-    usual, prior = chances_after(best, cards, view, network, search), (stake / 2) ** 2
-    top_gain = 0.0
+    usual, usual_share = np.full(len(cards), UNPLAYED), 0.0
+    best, top_gain = favourite, 0.0
     for choice in each(rivals):
-        chances = chances_after(choice, cards, view, network, search)
-        found, variance = mean_gain(view, cards, chances, usual)
-        weight = BELIEF * prior / (prior + variance)  # a lucky search counts for little
-        gain = weight * found + (1 - weight) * (ratings.win_chance(choice) - chance)
+        chances, rated = np.full(len(cards), UNPLAYED), ratings.win_chance(choice) - chance
+        gain = 0.0
+        for share in (FIRST_SHARE, 1.0):
+            if share > usual_share:
+                play_deals(favourite, cards, share, usual, view, network, search)
+                usual_share = share
+            play_deals(choice, cards, share, chances, view, network, search)
+            found, variance = mean_gain(view, cards, chances, usual)
+            gain = believed(found, variance, rated, stake)
+            if gain + HOPE * math.sqrt(variance) <= top_gain:
+                break
         if gain > top_gain:
             best, top_gain = choice, gain
     return best

@@ -1,4 +1,4 @@
-"""A play-out has the network play on from a position, and rate its choices in the next turn.
+"""A play-out has the network play on from a position for a little, and rate what that comes to.
 
 That gives a better estimate than the network's own for a line that it would not have chosen.
 """
@@ -13,26 +13,41 @@ from sim.game.state import NO_ANSWER, PolicySlot, Position
 from sim.network.afterstates import new_afterstates
 from sim.network.handle import TO_CHOOSE, Afterstates, Network, chance
 
+NO_VALUE = -1.0
+ANY_CARDS = -1  # as the unseen ones, for a play-out that does not stop for them
+
 
 class Playout(Record):
-    """Copy a position into `fork` and add some answers, and then ask for `win_chance`."""
+    """Copy a position into `fork` and add some answers, and then ask for one of its chances."""
 
     network: Pointer[Network]
     driver: Pointer[Driver]
     afterstates: Pointer[Afterstates]
     fork: Position
-    last_turn: int  # it stops once it has rated a later one
+    unseen: int  # it stops once the deck has another number of unseen cards
+    latest: float  # the chance at its latest rated decision, in a later turn than the fork's
 
     @inlined
-    def win_chance(self, turns: int = 1) -> float:
-        """Return the chance of winning so many turns after the fork's, or the game's result."""
-        self.last_turn = self.fork.start.table.turn + turns - 1
+    def win_chance(self) -> float:
+        """Return the chance of winning in the turn after the fork's, or the game's result."""
+        self.unseen = ANY_CARDS
         ending = self.driver.resume(self.fork, NO_LIMIT)
-        return chance(self.afterstates.top_value) if ending < WON else 1.0 * (ending == WON)
+        return self.latest if ending < WON else 1.0 * (ending == WON)
+
+    @inlined
+    def chance_after_known_cards(self, view: Table) -> float:
+        """Play on while only the cards that a view knows are drawn, and return the chance then.
+
+        No luck is in that. It is NO_VALUE if an unseen card shows before the turn is over.
+        """
+        self.unseen, self.latest = unseen_cards(view), NO_VALUE
+        ending = self.driver.resume(self.fork, NO_LIMIT)
+        is_settled = ending >= WON and unseen_cards(self.driver.game.table) == self.unseen
+        return 1.0 * (ending == WON) if is_settled else self.latest
 
 
 class PlayoutSlot(PolicySlot):
-    """This is a slot of a play-out's game."""
+    """A slot of a play-out's game."""
 
     params: BackPointer[Playout]
 
@@ -45,20 +60,31 @@ def new_playout(network: Network, expanded: bool) -> Playout:
     playout.afterstates.rounds = 1  # its own luck outweighs what more would gain
     driver.keep_position(True)
     for slot in driver.game.slots:
-        slot.chooser, slot.params = _chooser(), playout
+        slot.chooser, slot.params = _chooser(expanded), playout
     return playout
 
 
+@inlined
+def unseen_cards(view: Table) -> int:
+    """Count the cards of the deck whose place is not known."""
+    return view.deck_size - len(view.top) - len(view.seen) - len(view.bottom)
+
+
 @cache
-def _chooser() -> Code:
-    return program("the play-outs", _choose, True)
+def _chooser(expanded: bool) -> Code:
+    return program("the play-outs", _choose, expanded)
 
 
 @inlined
 def _choose(view: Table, slot: PlayoutSlot) -> int:
-    """Make the best choice, but stop the game once a turn after the last has been rated."""
+    """Make the best choice, or stop the game if the play-out has gone far enough."""
     playout = slot.params
     found = playout.afterstates
+    if playout.unseen not in (ANY_CARDS, unseen_cards(view)):
+        return NO_ANSWER
     found.rate(playout.network, found.game.position, view, TO_CHOOSE)
-    is_later = view.turn > playout.last_turn
-    return NO_ANSWER if found.has_rated and is_later else found.best
+    if found.has_rated and view.turn > playout.fork.start.table.turn:
+        playout.latest = chance(found.top_value)
+        if playout.unseen == ANY_CARDS or not len(view.top):
+            return NO_ANSWER
+    return found.best

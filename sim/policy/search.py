@@ -9,9 +9,11 @@ from typing import Annotated
 
 from sim.compiler import (
     BackPointer,
+    Code,
     Pointer,
     Record,
     Rows,
+    call,
     compiled,
     each,
     facade,
@@ -24,7 +26,9 @@ from sim.game.driver import NO_LIMIT, Driver
 from sim.game.outcome import PAUSED, POLICY_FAILED, WON
 from sim.game.rng import Rng, branch
 from sim.game.state import LiveGame, Position, choice_at, copy_position, option_for
+from sim.network.foresight import is_among_seen_cards
 from sim.network.handle import TO_CHOOSE, TO_RATE, Afterstates, Network, chance
+from sim.network.playout import Playout
 from sim.policy.view import View
 
 MAX_DEALS = 4096
@@ -65,6 +69,8 @@ class SearchState(Record):
     driver: Pointer[Driver]  # with the policies that roll out, if any
     deals: Pointer[Rows[DealState]]
     afterstates: Pointer[Afterstates]
+    playout: Pointer[Playout]
+    foresight: Pointer[Code]
     can_roll_out: bool
     used: int
     first_rng: int  # the generator's state as the policy was called
@@ -195,6 +201,18 @@ class Search(Record):
         found.blur = 0.0
         return choice_at(search.view, found.best)
 
+    @inlined
+    def foreseen_choice(self, network: Network) -> int:
+        """Return `best_choice`; but among seen cards, play the close choices through them first."""
+        search = _state_of(self)
+        found, view = search.afterstates, search.view
+        if not is_among_seen_cards(view):
+            return self.best_choice(network)
+        found.rate(network, search.game.position, view, TO_RATE)
+        search.playout.network = network
+        call(search.foresight, found, search.playout)
+        return choice_at(search.view, found.best)
+
     @compiled
     def rate(self, network: Network) -> Ratings:
         """Return what the network makes of each choice that `best_choice` would weigh."""
@@ -210,6 +228,7 @@ class Search(Record):
         return ratings
 
 
+vars(Search.best_choice)["stands_for"] = "engine with a fraction"  # to the plug-ins' compiler
 _behind, _as_deal = facade(Deal, DealState)
 _state_of, _ = facade(Search, SearchState)
 

@@ -11,6 +11,8 @@ from sim.game.driver import Driver, new_driver
 from sim.game.rules import Rules
 from sim.game.state import PolicySlot
 from sim.network.afterstates import new_afterstates
+from sim.network.foresight import foresight_program
+from sim.network.playout import new_playout
 from sim.plugins.chooser import compiled_chooser, python_chooser
 from sim.plugins.definition import Policy
 from sim.plugins.strategy import STAND_INS, BoundPolicy, Strategy
@@ -118,6 +120,8 @@ class Wiring:
         search.can_roll_out = wiring is not None
         if self._has_network:
             search.afterstates = new_afterstates(driver.game, self._rules.is_expanded)
+            search.playout = new_playout(NULL, self._rules.is_expanded)
+            search.foresight = foresight_program(self._rules.is_expanded)
         return search
 
     def _room(self, size: int) -> Any:

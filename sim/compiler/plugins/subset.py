@@ -57,6 +57,7 @@ ON_TRUTHS = {"helper", "build_tuple", int, float, bool, operator.not_, *COMPARIS
 ALLOWED: list[tuple[set[Any], str]] = [
     ({"constant", "argument", "helper", "build_tuple", "getattr", "null", "PopBlock"}, ".*"),
     ({*MOVES, "iternext", "pair_first", "pair_second", operator.is_, operator.is_not}, ".*"),
+    ({"engine with a fraction"}, f"record record( {NUMBER})?"),
     ({"engine", lowest_bit}, "((bool|int|record|row|text) ?)*"),
     ({*ARITHMETIC, *POWERS, *COMPARISONS, operator.truediv, math.pow}, f"{NUMBER} {NUMBER}"),
     ({*LOGICAL, operator.lshift, operator.rshift, divmod, math.gcd}, f"{WHOLE} {WHOLE}"),

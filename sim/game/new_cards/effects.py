@@ -226,7 +226,9 @@ def _move_all(game: LiveGame, request: EffectRequest) -> int:
     while True:
         if _has_full_top(game.table):
             return TOO_MANY_ON_TOP
-        card = _pick(game, request, request.among, target not in (TOP, BOTTOM, HAND))
+        # The order under the deck is not worth a question in each of a look-ahead's deals.
+        is_any_order = game.is_sampling if target == BOTTOM else target not in (TOP, HAND)
+        card = _pick(game, request, request.among, is_any_order)
         if card == NO_CARD:
             break
         _take(game, card, source)

@@ -26,6 +26,7 @@ from sim.game.cards import (
     MOON,
     NEW_HAND,
     NIGHTMARE,
+    NO_CARD,
     REVEAL,
     SUN,
     WILD,
@@ -36,23 +37,20 @@ from sim.game.cards import (
     is_in,
     symbol_of,
 )
+from sim.game.expansions.crossroads import DEAD_END
+from sim.game.expansions.dreamcatchers import LOST_DREAM
 from sim.game.expansions.oniverse import DENIZENS
-from sim.game.expansions.premonitions import PURGE
-from sim.game.zones import ACTION_DUE, NEW_HAND_DUE, PROPHECY_DUE, REVEAL_DUE, Counts
+from sim.game.expansions.premonitions import HAPPY_DREAM, PURGE
+from sim.game.zones import ACTION_DUE, NEW_HAND_DUE, PROPHECY_DUE, REVEAL_DUE, Counts, Settings
 from sim.network.features.blocks import WHOLE, Features, Group, block
-from sim.network.features.counting import (
-    KIND_COUNT,
-    KIND_OF,
-    RUN_STATES,
-    own_need,
-    run_state,
-    symbols_held,
-)
-from sim.network.features.timeline import describe_timeline
 
 KNOWN_DEPTH, LAST_CARDS = 5, 16
 ORDERING, PURGING, DRAFTING, MOMENTS = range(ACTION_DUE + 1, ACTION_DUE + 5)
 COUNT_BITS = 4
+RUN_STATES = 6  # 1 to 3 cards missing from a colour's run; or no run, and a series of 2 to 4
+_KINDS = [bit(NIGHTMARE), DOORS, KEYS, bit(LOST_DREAM), bit(HAPPY_DREAM), DENIZENS, bit(DEAD_END)]
+_KINDS += [bit(NO_CARD), -1]
+KIND_OF = tuple([is_in(card, kind) for kind in _KINDS].index(True) for card in range(KINDS))
 USUAL_HAND, USUAL_SERIES, USUAL_PROPHECY, USUAL_REVEAL = (
     SETTINGS[name].default
     for name in ("hand_size", "series_length", "prophecy_size", "reveal_size")
@@ -78,7 +76,7 @@ NIGHTMARES_LEFT = block("nightmares_left", 26, 4)  # and Keys held
 PACE = block("pace", 15, 26)  # Doors missing; cards left
 KEYS_LEFT = block("keys_left", 24)
 MOMENT = block("moment", MOMENTS, 7, 3)  # empty places; Limbo empty, with Doors, with Nightmares
-KNOWN_KIND = block("known_kind", KNOWN_DEPTH + 1, KIND_COUNT, 4)  # and what will become of it
+KNOWN_KIND = block("known_kind", KNOWN_DEPTH + 1, len(_KINDS), 4)  # and what will become of it
 # For a placed Nightmare: the turns until it comes; Keys by then; those before it; cards after it.
 NIGHTMARE_DUE = block("nightmare_due", KNOWN_DEPTH, 3, 3, 4)
 NIGHTMARES_KNOWN = block("nightmares_known", 3, 12, 3, 5)  # cards left; Keys; Doors missing
@@ -156,6 +154,32 @@ def _held_cards_left(table: Table) -> int:
         if table.rules.new_cards:
             cards -= zones.count_of(table.deck, EVERY_NEW_CARD & ~table._new_held)
     return cards
+
+
+@inlined
+def need(rules: Settings, own: int, partners: int) -> int:
+    """Count the Doors of a colour that a player can still gain, given those that each holds."""
+    return rules.doors_per_colour - own - max(partners, 1) * rules.coop
+
+
+@inlined
+def own_need(table: Table, colour: int) -> int:
+    """Count the Doors of a colour that the active player can still gain."""
+    return need(table.rules, table.doors[colour], table.partner.doors[colour])
+
+
+@inlined
+def run_state(rules: Settings, run: int, run_colour: int, colour: int) -> int:
+    """Return how far a colour is from a series."""
+    is_running = (run > 0) & ((run_colour == colour) | (run_colour == WILD))
+    without_run = 1 + min(max(rules.series_length, 2), 4)
+    return min(rules.series_length - run, 3) - 1 if is_running else without_run
+
+
+@inlined
+def symbols_held(suns: int, moons: int, keys: int) -> int:
+    """Return the set of symbols of which there are any."""
+    return (suns > 0) << SUN | (moons > 0) << MOON | (keys > 0) << KEY
 
 
 @inlined
@@ -244,8 +268,6 @@ def _describe_known(table: Table, hand: Row, features: Features) -> None:
                 key = card_of(colour, KEY)
                 group.add(COMING_DOOR, (needed, depth, 2 if hand[key] else 1 * is_in(key, known)))
             coming += (symbol_of(card) <= KEY) << COUNT_BITS * (4 * colour + (card & 3))
-    if placed and not fate:
-        describe_timeline(table, hand, features)
     if is_in(NIGHTMARE, known):
         _describe_nightmares(table, hand, placed, features.groups[WHOLE])
     for colour in range(len(COLOURS) * (fate != REVEAL_DUE)):

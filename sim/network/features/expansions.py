@@ -45,13 +45,16 @@ from sim.game.expansions.towers import LEFT, RIGHT, TOWERS
 from sim.game.zones import HARD
 from sim.network.features.base import (
     KNOWN_DEPTH,
+    RUN_STATES,
     denizens_left,
     describe_known_card,
     describe_module,
+    need,
+    own_need,
+    run_state,
+    symbols_held,
 )
 from sim.network.features.blocks import WHOLE, Features, block
-from sim.network.features.counting import RUN_STATES, need, own_need, run_state, symbols_held
-from sim.network.features.timeline import keeps_order
 
 FOUR = len(COLOURS)
 
@@ -344,14 +347,6 @@ def _describe_catchers(table: Table, hand: Row, features: Features) -> None:
         whole.add(LIMBO, (limbo[LOST_DREAM], doors, limbo[NIGHTMARE], empty))
     whole.add(CATCHERS, (left, empty, 1 * (table._in_limbo != 0), table.failsafe_books))
     whole.add(DREAMS_MISSING, (missing, table.limbo[LOST_DREAM], without_dreams))
-
-
-@dreamcatchers.MODULE.at(keeps_order)
-def _has_empty_catcher(table: Table) -> bool:
-    for number in range(table.catchers_left):
-        if not table.catchers[number].size:
-            return True
-    return False
 
 
 INCUBUS = block("incubus", 3, 2)  # its level; ready

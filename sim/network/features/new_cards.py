@@ -15,9 +15,14 @@ from sim.game.cards import (
 )
 from sim.game.new_cards import MODULE
 from sim.game.zones import NEW_HAND_DUE, NOTHING
-from sim.network.features.base import KNOWN_DEPTH, describe_known_card, describe_module
+from sim.network.features.base import (
+    KIND_OF,
+    KNOWN_DEPTH,
+    describe_known_card,
+    describe_module,
+    own_need,
+)
 from sim.network.features.blocks import WHOLE, Features, block
-from sim.network.features.counting import KIND_COUNT, KIND_OF, own_need
 
 KINDS = len(NEW_CARDS)
 
@@ -30,7 +35,7 @@ NEW_ACTING = block("new_card_acting", KINDS, 4, 9)  # its effects so far; its la
 # The lowest cards of the deck, which a new card may fetch.
 LOWEST = 5
 LOWEST_KIND = block(
-    "lowest_kind", LOWEST, KIND_COUNT, 2
+    "lowest_kind", LOWEST, max(KIND_OF) + 1, 2
 )  # its height; its kind; whether Limbo is empty
 LOWEST_OF_COLOUR = block("lowest_of_colour", 2, 2, 6, 2)  # need; not the lowest; symbol; of the run
 

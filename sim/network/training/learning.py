@@ -1,7 +1,7 @@
 """This module works out how a network's weights should move, from the games that it plays.
 
 Each chosen afterstate moves towards the later estimates, by TD(λ). Its lead over a rival moves
-towards the lead that is left once both are played on.
+towards the lead that is left a turn later.
 """
 
 import math
@@ -38,7 +38,6 @@ from sim.network.training.weak_player import WeakPlayer
 TRACE_DECAY = 0.75  # λ, for each time that cards are drawn
 RIVAL_WEIGHT = 10.0
 MISTAKES_EVERY = 4  # one game in so many begins with mistakes, to teach where people get to
-MOST_REPLAYS = 8  # of one game
 BINS = 10
 FORECAST_STEPS = 48  # each game gives one forecast, from one of its first so many decisions
 
@@ -71,7 +70,6 @@ class Learner(Record):
     first_game: int
     games: int
     mistakes: float  # the greatest share of them in a game that begins so
-    replays: float  # for a unit of a game's doubt
     least_error: float  # a smaller one is learned from only at times, but then as if this large
     progress_reward: float  # the share of the reward that is for progress, not for the win
     wins: int  # in the games that the network plays as well as it can
@@ -95,28 +93,18 @@ def _play_and_learn(learner: Learner) -> None:
         if learner.weak_players and number % learner.weak_player_every == 1:
             episode.weak_player = learner.weak_players[number % learner.opening_count]
         game = selfplay.play(actor, opening, number, learner.mistakes * has_mistakes)
-        won = game.outcome.ending == WON
+        won, share = game.outcome.ending == WON, learner.progress_reward
         learner.wins += won and not (has_mistakes or bool(episode.weak_player))
-        _learn_from_game(learner, game.table, won)
+        end = episode.steps[episode.size]
+        end.estimate = end.best = share * _progress(game.table) + (1 - share) * won
+        _learn_from_rivals(learner)
+        _learn_from_steps(learner)
         if number % FORECAST_STEPS < episode.size:
             estimate = episode.steps[number % FORECAST_STEPS].estimate
             forecasts = learner.calibration[min(int(estimate * BINS), BINS - 1)]
             forecasts.games += 1
             forecasts.wins += won
             forecasts.expected_wins += estimate
-        for _ in range(
-            min(int(learner.replays * episode.doubt + episode.rng.random()), MOST_REPLAYS)
-        ):
-            game = selfplay.play_again(actor)
-            _learn_from_game(learner, game.table, game.outcome.ending == WON)
-
-
-@compiled
-def _learn_from_game(learner: Learner, last_table: Table, won: bool) -> None:
-    end, share = learner.episode.steps[learner.episode.size], learner.progress_reward
-    end.estimate = end.best = share * _progress(last_table) + (1 - share) * won
-    _learn_from_rivals(learner)
-    _learn_from_steps(learner)
 
 
 @inlined
@@ -147,7 +135,7 @@ def _learn_from_rivals(learner: Learner) -> None:
     for number in range(episode.rival_count):
         rival = episode.rivals[number]
         step, later, is_sound = episode.steps[rival.step], rival.step + 1, True
-        while later < episode.size and episode.steps[later].turn < step.turn + rival.turns:
+        while later < episode.size and episode.steps[later].turn == step.turn:
             is_sound &= episode.steps[later].estimate == episode.steps[later].best
             later += 1
         excess = step.estimate - rival.estimate - (episode.steps[later].best - rival.outcome)

@@ -1,10 +1,7 @@
 """This module plays a training game, and keeps what there is to learn from it.
 
-At some decisions a rival to the chosen line is played too, with the same deck, for a turn or until
-the known cards are drawn. Luck then nearly cancels, so their difference shows which was better.
-
-Most games are never in doubt, and teach little. So each keeps one of its positions, the likelier
-the more is at stake there, from which it can be played again in fresh deals.
+At some decisions a rival to the chosen line is played too, up to the next turn and with the same
+deck. Luck then nearly cancels between the two, so their difference shows which was better.
 """
 
 import math
@@ -12,7 +9,6 @@ from functools import cache
 from typing import Annotated
 
 from sim.compiler import (
-    NULL,
     BackPointer,
     Code,
     Pile,
@@ -29,11 +25,11 @@ from sim.compiler import (
 )
 from sim.game import zones
 from sim.game.box import Table
-from sim.game.cards import KINDS, NO_CARD, bit, is_in
+from sim.game.cards import KINDS, bit, is_in
 from sim.game.driver import NO_LIMIT, Driver, new_driver
 from sim.game.expansions.oniverse import ARCHITECT, DENIZENS
 from sim.game.rng import Rng, branch
-from sim.game.state import RING, LiveGame, PolicySlot, Position, State, copy_position
+from sim.game.state import RING, LiveGame, PolicySlot, State, copy_position
 from sim.game.zones import Counts
 from sim.network.afterstates import new_afterstates
 from sim.network.features.base import denizens_left
@@ -47,8 +43,6 @@ EXPLORATION_STREAM = -3
 REACH = 2.0  # in log-odds: exploring takes any afterstate about this near the best
 # A rival that will meet other cards than the chosen line, as a reveal does, has more luck left in.
 UNLIKE_WEIGHT = 0.25
-ORDER_RIVALS = 3  # times as many, where seen cards are put in order: the network errs most there
-LAST_CARDS = 8  # a choice matters more as the deck shrinks, until about so many are left
 
 
 class Drawn(Pile):
@@ -75,10 +69,9 @@ class Rival(Record):
     """This is an afterstate that might have been chosen in place of a step."""
 
     step: int
-    turns: int  # that it was played on for
     weight: float
     estimate: float
-    outcome: float  # the chance of winning, once it has been played on
+    outcome: float  # the chance of winning, once it has been played on to the next turn
     features: Features
 
 
@@ -91,9 +84,6 @@ class Episode(Record):
     weak_player: BackPointer[WeakPlayer]  # if set, it makes every choice
     rival_share: float  # of the choices at an even chance; fewer others get a rival
     rng: Rng
-    is_replay: bool
-    doubt: float  # the sum of what was at stake at its decisions
-    crux: Position  # one of those decisions
     size: int
     steps: Annotated[Rows[Step], MAX_STEPS + 1]
     rival_count: int
@@ -142,34 +132,10 @@ def play(actor: Actor, opening: State, number: int, mistakes: float) -> LiveGame
     episode.early_exploration = episode.exploration + mistakes * episode.rng.random()
     episode.early_until = episode.rng.below(opening.table.deck_size)
     actor.afterstates.rng._state = episode.rng._word()
-    episode.is_replay, episode.doubt = False, 0.0
-    driver.start, driver.game.script_size = opening, 0
+    driver.start = opening
     driver.play(number, number + 1, NO_LIMIT)
     _note_draws(episode, driver.game)
     return driver.game
-
-
-@inlined
-def play_again(actor: Actor) -> LiveGame:
-    """Play on from the last game's crux, as well as the network can, and return the end."""
-    episode, driver = actor.episode, actor.driver
-    episode.size = episode.rival_count = 0
-    episode.is_replay, episode.weak_player = True, NULL
-    episode.early_exploration = episode.exploration
-    episode.crux.add_redeal(episode.rng._word(), NO_CARD)
-    driver.resume(episode.crux, NO_LIMIT)
-    _note_draws(episode, driver.game)
-    return driver.game
-
-
-@inlined
-def _weigh_as_crux(episode: Episode, found: Afterstates) -> None:
-    """Keep each of a game's decisions with a chance in proportion to its stake."""
-    estimate = chance(found.top_value)
-    stake = estimate * (1 - estimate) / (found.view.deck_size + LAST_CARDS)
-    episode.doubt += stake
-    if episode.rng.random() * episode.doubt < stake:
-        copy_position(episode.crux, found.position)
 
 
 @inlined
@@ -182,14 +148,11 @@ def _choose(view: Table, slot: ActorSlot) -> int:
     found.noise = REACH * (episode.rng.random() < share)
     found.favoured = episode.weak_player.choose(view) if episode.weak_player else 0
     latest = episode.steps[episode.size - 1].estimate if episode.size else 0.0
-    share = episode.rival_share * (ORDER_RIVALS if len(view.seen) else 1)
-    has_rival = episode.rng.random() < share * 2 * math.sqrt(latest * (1 - latest))
+    has_rival = episode.rng.random() < episode.rival_share * 2 * math.sqrt(latest * (1 - latest))
     found.rival_noise = REACH * (1.001 - episode.rng.random()) ** 2 * has_rival
     found.rate(actor.network, found.game.position, view, TO_CHOOSE)
     if found.has_rated and episode.size < MAX_STEPS:
         _note_draws(episode, found.game)
-        if not episode.is_replay:
-            _weigh_as_crux(episode, found)
         table = found.describe(actor.network, found.plan, step.features)
         _fill_in(step, found, table)
         if found.rival.size:
@@ -240,9 +203,7 @@ def _play_rival(actor: Actor, chosen_chance: tuple[int, int, int, int]) -> None:
     copy_position(actor.playout.fork, found.position)
     for depth in range(min(line.size, lowest_bit(line.deferred | bit(MAX_DEPTH)))):
         actor.playout.fork.add_answer(line.answers[depth])
-    # What an order of known cards is worth shows only as they are drawn.
-    rival.turns = max(len(found.view.top) + len(found.view.seen), 1)
-    rival.outcome = actor.playout.win_chance(rival.turns)
+    rival.outcome = actor.playout.win_chance()
     episode.rival_count += 1
 
 

@@ -33,7 +33,6 @@ FIRST_RATE, LAST_RATE, WARM_UP = 1e-3, 2e-6, 100
 # short run cannot settle again after large ones.
 ONWARD_RATE, ONWARD_UPDATES = 3.6e-4, 18_000
 EXPLORATION, MISTAKES, RIVAL_SHARE, LEAST_ERROR = 0.01, 0.6, 0.4, 0.04
-REPLAYS = 30.0  # for a unit of a game's doubt
 SAMPLED_ROUNDS = 1  # of deals, at a new card's choice
 NO_LEARNING = 1e30  # as the least error
 PROGRESS_SHARE, PROGRESS_GAMES = 0.1, 150_000  # its reward fades over the shorter of these
@@ -142,7 +141,6 @@ class Trainer:
             learner.first_game = played + shard * learner.games
             learner.progress_reward = max(1 - played / fade, 0) * self._is_new
             learner.episode.rival_share = RIVAL_SHARE * has_rivals
-            learner.replays = REPLAYS * has_rivals
         run_all(partial(self._run, learner) for learner in self._learners)
         return sum(learner.wins for learner in self._learners)
 

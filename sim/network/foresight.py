@@ -1,0 +1,57 @@
+"""Putting seen cards in order by playing through them.
+
+The network errs most there, since an order is worth what can be played as the cards come. But that
+takes no luck to find out. So in a game that is in doubt, each close choice is played on until the
+known cards are drawn, and is rated there.
+"""
+
+from functools import cache
+
+from sim.compiler import Code, count_bits, each, inlined, is_expanded, program
+from sim.game.box import Table
+from sim.game.cards import NO_CARD, bit
+from sim.game.new_cards import MOVE_CARD, SEEN
+from sim.game.state import copy_position
+from sim.network.handle import Afterstates, chance
+from sim.network.playout import NO_VALUE, Playout
+
+BELIEF = 0.8  # the weight of the play-out, against the network's first rating
+# In a base game, and in any other, where the network errs more.
+LEAST_DOUBT = 0.06, 0.03  # the chance of winning times that of losing
+REACH = 0.2, 0.3  # how far behind the best a choice is tried, in log-odds
+
+
+@cache
+def foresight_program(expanded: bool) -> Code:
+    """Return the code that puts a better choice in the `best` of some rated afterstates."""
+    return program("the look through known cards", _improve, expanded)
+
+
+@inlined
+def is_among_seen_cards(view: Table) -> bool:
+    """Return whether the open decision is about cards that the player is looking at."""
+    is_card_s = is_expanded(view) and view.decision == MOVE_CARD and view.moving_from == SEEN
+    return len(view.seen) > 0 or (is_card_s and not view._looks_below)
+
+
+@inlined
+def _improve(found: Afterstates, playout: Playout) -> None:
+    kind, top_value = 1 * is_expanded(found), found.log_odds[found.best]
+    if chance(top_value) * chance(-top_value) < LEAST_DOUBT[kind]:
+        return
+    close = 0
+    for option in each(found.rated):
+        if found.log_odds[option] >= top_value - REACH[kind]:
+            close |= bit(option)
+    if count_bits(close) < 2:
+        return
+    best_chance = NO_VALUE
+    for option in each(close):
+        copy_position(playout.fork, found.position)
+        # No unseen card is rated, but a partner's closed hand must not be the true one.
+        playout.fork.add_redeal(found.view.deck_size, NO_CARD)
+        playout.fork.add_answer(option)
+        own, later = chance(found.log_odds[option]), playout.chance_after_known_cards(found.view)
+        blended = own if later == NO_VALUE else BELIEF * later + (1 - BELIEF) * own
+        if blended > best_chance:
+            found.best, best_chance = option, blended
