@@ -1,6 +1,6 @@
 """This prints how strong the best players are, on a seed that no tuning or training used.
 
-python benchmarks/strength.py presets | house-rules | effort | luck | adapting
+python benchmarks/strength.py presets | house-rules | effort | skill | noise | luck | adapting
 """
 
 import random
@@ -14,6 +14,7 @@ from sim.game.rules import SHORTHANDS
 from sim.network.mixtures import RANGES
 from sim.network.training.trainer import Trainer
 from sim.output import text
+from sim.policy import BASE_SLOTS, picks
 
 SEEDED = {"seed": 2026, "progress": False}
 REVIEWED = [(name, "base") for name in ("basic", "tabletop", "expert")]
@@ -106,6 +107,37 @@ def effort(efforts, games):
         result = sim.compare(*players, games=games, workers=1, **SEEDED)
         speed = result.manifest["timings"]["games_per_second"] / len(players)
         show(f"{one:g}", rate(text.rows_of(result.summary)[0]), gain(result), f"{speed:.0f}")
+
+
+@main.command()
+@click.option("--games", default=20_000)
+def skill(games):
+    """Print the share of base games that `fallible` wins at each skill."""
+    show("`skill`", "Wins")
+    for tenths in range(1, 10):
+        result = sim.run(f"fallible:skill={tenths / 10}", games=games, **SEEDED)
+        show(tenths / 10, rate(text.rows_of(result.summary)[0]))
+
+
+@main.command()
+@click.argument("noises", nargs=-1, type=float, required=True)
+@click.option("--games", default=40_000)
+def noise(noises, games):
+    """Print the share of base games that each noise wins, for the table in `fallible`."""
+    for scale in noises:
+        player = sim.strategy(
+            "learned", **dict.fromkeys(BASE_SLOTS, noisy(scale)), weights="learned"
+        )
+        result = sim.run(player, games=games, seed=0, progress=False)
+        print(f"{result.summary.win_rate[0]:.3f}: {scale},", flush=True)
+
+
+def noisy(scale):
+    @picks
+    def choose(view, network, search):
+        return search.best_choice(network, scale)
+
+    return choose
 
 
 @main.command()

@@ -9,7 +9,7 @@ from nbclient import NotebookClient
 pytestmark = pytest.mark.slow
 
 NOTEBOOKS = sorted((Path(__file__).parents[1] / "notebooks").glob("*.ipynb"))
-ADAPT_BRIEFLY = "import sim.experiments.train.adapting as adapting; adapting.GAMES = (128,)"
+ADAPT_BRIEFLY = "import sim.runner.adapting as adapting; adapting.GAMES = (128,)"
 
 
 def test_there_are_as_many_as_the_manual_says():

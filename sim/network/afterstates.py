@@ -30,8 +30,8 @@ from sim.network.handle import TO_CHOOSE, TO_RATE_ALL, Afterstates, Line, Networ
 from sim.network.pruning import worth_trying
 
 OF_A_CARD = bit(CHOOSE) | bit(MOVE_CARD)
-WIDEST_IN_A_CARD, WIDEST_BEFORE_IT = 128, 24  # lines of one effect, by where the open decision is
-ROUNDS = 5  # of sampled deals, at most
+WIDEST_IN_A_CARD, WIDEST_BEFORE_IT = 32, 16  # lines of one effect, by where the open decision is
+ROUNDS = 3  # of sampled deals, at most
 
 new_features, new_rng = temporary(Features), temporary(Rng)
 

@@ -141,8 +141,12 @@ def _within_width(table: Table, branch: Branch, depth: int, options: int) -> int
     width = branch.widths[depth]
     wider = width * count_bits(options) if depth and table.acting else width
     if depth and table.decision == MOVE_CARD:
+        # Of an order, the last cards matter most, so it is tried only from where all of it fits.
+        all_orders = wider
+        for fewer in range(2, count_bits(options) if table._moves_all else 0):
+            all_orders = min(all_orders * fewer, WIDEST_CHOICE)
         is_under = table._moves_all and table.moving_to == BOTTOM  # that order matters least
-        if is_under or wider > branch.widest or branch.game.chances == ANY_CHANCE:
+        if is_under or all_orders > branch.widest or branch.game.chances == ANY_CHANCE:
             options, wider = bit(usual_move(table)), width
     branch.widths[depth + 1] = wider
     return 0 if table.decision == CHOOSE and wider > WIDEST_CHOICE else options

@@ -36,6 +36,8 @@ RANGES = {
         for name in names
     },
 }
+# All colours share their weights, so what is learned of one colour's count holds for the others.
+ANY_COLOURS_SUNS = range(4, 13)
 NUMBERS = [name for name, setting in SETTINGS.items() if setting.limits]
 # How often each kind of house rule is drawn.
 HOUSE_RULES = {"nightmares": 8, "hand_size": 4, "series_length": 4, "doors_per_colour": 4}
@@ -72,6 +74,8 @@ def covers(mixture: str, own: Rules, rules: Rules) -> bool:
 
 
 def _usual(name: str) -> range:
+    if name in SHORTHANDS["suns"]:
+        return ANY_COLOURS_SUNS
     return RANGES.get(name, range(SETTINGS[name].default, SETTINGS[name].default + 1))
 
 

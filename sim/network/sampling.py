@@ -18,10 +18,11 @@ from sim.network import lines, model
 from sim.network.features.blocks import Features
 from sim.network.handle import Afterstates, Network, chance
 
-CUTS = 12  # deals in a round
+CUTS, FEW_CUTS = 12, 4  # deals in a round; the second in a game that is nearly decided
+LEAST_DOUBT = 0.03  # the chance of winning times that of losing, in any other
 WIDEST = 12  # lines in a deal, over all the choices
 # Another round is played for a choice while the gain to be hoped from it exceeds this chance.
-LEAST_HOPE = 0.0002
+LEAST_HOPE = 0.002
 
 
 class Samples(Record):
@@ -45,16 +46,18 @@ def rate_in_deals(network: Network, found: Afterstates, features: Features) -> N
     for option in each(alive):
         samples.wins[option] = samples.losses[option] = 0.0
         samples.squares[option] = samples.sums[option] = 0.0
+    doubt = chance(found.top_value) * chance(-found.top_value)
+    cuts = CUTS if doubt > LEAST_DOUBT else FEW_CUTS
     copy_position(found.fork, position)
     found.position = found.fork
     for number in range(found.rounds):
         # The seed holds only what the player knows.
         seed = branch(branch(view.turn << 8 | view.deck_size, view._effects), number)
         found.fork.add_redeal(seed, NO_CARD)
-        for cut in range(CUTS):
-            game.cut = cut * (view.deck_size - len(view.top) - len(view.bottom)) // CUTS
+        for cut in range(cuts):
+            game.cut = cut * (view.deck_size - len(view.top) - len(view.bottom)) // cuts
             _play_deal(network, found, features, samples, alive)
-        alive = _still_hopeful(found, samples, alive, (number + 1) * CUTS)
+        alive = _still_hopeful(found, samples, alive, (number + 1) * cuts)
         if count_bits(alive) == 1:
             break
     found.position, game.cut = position, 0

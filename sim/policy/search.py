@@ -8,6 +8,7 @@ import math
 from typing import Annotated
 
 from sim.compiler import (
+    NULL,
     BackPointer,
     Code,
     Pointer,
@@ -238,6 +239,9 @@ def restart(its_search: Search, first_rng: int, view: View) -> None:
     """Free a policy's deals before it is called, and seed the next from what the player knows."""
     search = _state_of(its_search)
     search.view, search.used = view, 0
+    found = search.afterstates  # which a thread's drivers share
+    if found and not (found.game and is_same(found.game, search.game)):
+        found.game, found.planned_by = search.game, NULL
     moment = search.game.position.decisions << TURN_BITS | view.turn
     search.rng._state = search.first_rng = branch(first_rng, moment)
 

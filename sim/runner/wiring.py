@@ -12,7 +12,8 @@ from sim.game.rules import Rules
 from sim.game.state import PolicySlot
 from sim.network.afterstates import new_afterstates
 from sim.network.foresight import foresight_program
-from sim.network.playout import new_playout
+from sim.network.handle import Afterstates
+from sim.network.playout import Playout, new_playout
 from sim.plugins.chooser import compiled_chooser, python_chooser
 from sim.plugins.definition import Policy
 from sim.plugins.strategy import STAND_INS, BoundPolicy, Strategy
@@ -43,6 +44,7 @@ class Wiring:
             id(one): Wiring(one, rules, interpret, depth + 1) for one in strategy.roll_outs()
         }
         self._template, self._blank_memory = new_driver(rules.is_expanded), b""
+        self._rating = threading.local()
         self._memory_offsets: dict[object, int] = {}
         self._shared: dict[object, Record] = {}  # parameters and networks
         choosers = _compile(in_play, _in_python(in_play, interpret, depth), rules.is_expanded)
@@ -119,10 +121,18 @@ class Wiring:
         search.game, search.deals = driver.game, self._room(DEALS_BYTES)
         search.can_roll_out = wiring is not None
         if self._has_network:
-            search.afterstates = new_afterstates(driver.game, self._rules.is_expanded)
-            search.playout = new_playout(NULL, self._rules.is_expanded)
+            search.afterstates, search.playout = self._room_to_rate()
             search.foresight = foresight_program(self._rules.is_expanded)
         return search
+
+    def _room_to_rate(self) -> tuple[Afterstates, Playout]:
+        """Return this thread's room for the network, which takes longer to make than a game."""
+        if not hasattr(self._rating, "room"):
+            expanded = self._rules.is_expanded
+            self._rating.room = new_afterstates(NULL, expanded), new_playout(NULL, expanded)
+        afterstates, playout = self._rating.room
+        afterstates.game = NULL  # so that the next game to use it drops the last one's plan
+        return afterstates, playout
 
     def _room(self, size: int) -> Any:
         """Return this thread's memory of a size, at this depth, which is paged in as it is used."""

@@ -11,7 +11,7 @@ import pytest
 
 import sim
 from sim.cards import dream
-from sim.experiments.train import adapting
+from sim.runner import adapting
 from tests.cards.samples import HEADER, TWO, one_dream, written
 from tests.support.command import csvs, onirim, refusal
 
@@ -151,7 +151,7 @@ def test_a_network_is_adapted_once_and_the_cache_changes_no_result(monkeypatch, 
         caplog.clear()
         options = {"strategies": ["learned", "basic"], "games": 100, "seed": 1, "out": out}
         result = sim.sweep({"riddle": "0..3"}, cards=written(), **options)
-        return result, caplog.text.count("Adapting learned")
+        return result, caplog.text.count("Adapting the network")
 
     (first, trained), (_, again) = sweep("first"), sweep("second")
     assert (trained, again, csvs("first")) == (1, 0, csvs("second"))

@@ -225,7 +225,7 @@ def test_a_plug_in_travels_with_its_helper_and_weights(dask, caplog):
     (player,) = serialisation.unpack(
         serialisation.pack([Cell(strategy, sim.Rules())], interpret=True)
     )
-    assert player.strategy.policies["discard"].networks[0].vectors.ctypes.data % 64 == 0
+    assert player.strategy.policies["discard"].networks.sources[0].vectors.ctypes.data % 64 == 0
 
 
 def test_cards_travel_with_their_code(dask, caplog):

@@ -41,7 +41,7 @@ def test_each_action_is_judged_once_whether_it_plays_or_discards(strategy):
 
 
 def test_the_best_chance_is_the_networks_and_a_pass_is_worth_its_best_discard():
-    weights = sim.strategy("learned").networks[0]
+    weights = sim.strategy("learned").networks.nearest(sim.rules())
     network = weights.network(False)
     first = record(player("random", sim.Rules()), 1, 0).decisions[0].view
     assert first.decision == PLAY_CARD

@@ -232,7 +232,8 @@ def test_bad_input(command, cause):
 def test_learned_says_when_the_rules_are_beyond_its_training(rules):
     learned = sim.strategy("learned")
     assert not learned.tuned_elsewhere(sim.rules(rules))
-    assert "usual house rules" in learned.tuned_elsewhere(sim.rules(rules, nightmares=21))
+    assert not learned.networks.must_adapt(sim.rules(rules))
+    assert learned.networks.must_adapt(sim.rules(rules, nightmares=21))
 
 
 def test_the_shipped_weights_are_small_and_say_what_made_them():
