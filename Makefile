@@ -50,47 +50,9 @@ results: $(VENV)/.installed
 	rm -r results/next
 	$(BIN)/python scripts/readme_table.py
 
-# Every shipped network is remade, which takes some hours. If it is stopped, the same command goes on
-# from the last checkpoint. Some start from those of release 1.1.0, which git has.
-TRAINING = results/networks
-RELEASE = 868e7d3
-SHIPPED = solo base promos coop towers premonitions dreamcatchers book all box
-house = --mix house --rules $(1)
-# A stage of training has a name, the stage that it starts from, and its options.
-stage = $(eval OPTIONS_$(1) = $(2:%=--start learned:weights=%/weights.npz) $(3)) \
-	$(eval $(TRAINING)/$(1)/weights.npz: $(2:%=$(TRAINING)/%/weights.npz))
-
-networks: $(SHIPPED:%=$(TRAINING)/%/weights.npz)
-	for name in $(SHIPPED); do cp $(TRAINING)/$$name/weights.npz strategies/learned/$$name.npz; done
-
-$(call stage,solo,,-n 4M --mix solo --seed 1)
-$(call stage,base,solo,-n 1500k --seed 3)
-$(call stage,promos-1,solo,-n 500k $(call house,promos) --seed 5)
-$(call stage,promos,promos-1,-n 768k $(call house,promos) --expert-every 16 --seed 8)
-$(call stage,coop-1,1.1.0/coop,-n 576k $(call house,coop) --seed 6)
-$(call stage,coop,coop-1,-n 960k $(call house,coop) --units 256 --expert-every 16 --seed 8)
-$(call stage,towers-1,1.1.0/towers,-n 576k $(call house,towers) --seed 6)
-$(call stage,towers,towers-1,-n 1280k $(call house,towers) --units 256 --expert-every 16 --seed 8)
-$(call stage,premonitions,1.1.0/premonitions,-n 576k $(call house,premonitions) --expert-every 16 --seed 8)
-$(call stage,dreamcatchers-1,1.1.0/dreamcatchers,-n 192k $(call house,dreamcatchers) --seed 8)
-$(call stage,dreamcatchers,dreamcatchers-1,-n 768k $(call house,dreamcatchers) --expert-every 16 --seed 9)
-$(call stage,book-1,1.1.0/box,-n 192k $(call house,book) --seed 6)
-$(call stage,book,book-1,-n 448k $(call house,book) --expert-every 16 --seed 8)
-$(call stage,all-1,,-n 1600k --mix box --seed 2)
-$(call stage,all-2,all-1,-n 352k $(call house,all) --seed 4)
-$(call stage,all,all-2,-n 192k $(call house,all) --expert-every 4 --seed 8)
-$(call stage,box-1,1.1.0/box,-n 640k --mix box --expert-every 4 --seed 8)
-$(call stage,box,box-1,-n 832k --mix box --units 256 --expert-every 8 --seed 9)
-
-$(TRAINING)/1.1.0/%/weights.npz:
-	mkdir -p $(@D)
-	git show $(RELEASE):strategies/learned/$*.npz > $@.part
-	mv $@.part $@
-
-$(TRAINING)/%/weights.npz: | $(VENV)/.installed
-	mkdir -p $(TRAINING)
-	cd $(TRAINING) && $(abspath $(BIN))/onirim \
-		$(if $(wildcard $(@D)/manifest.json),resume $*,train $(OPTIONS_$*) --out $*)
+# The shipped networks are trained on, which takes some hours. NETWORKS takes the script's options.
+networks: $(VENV)/.installed
+	$(BIN)/python scripts/networks.py $(NETWORKS)
 
 $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)

@@ -26,7 +26,6 @@ def table() -> str:
     rows = report.difficulty_by_skill.query("strategy == 'learned'")
     rows = rows[rows.preset.isin(["coop", *EXPANSIONS, "all"])]
     margin = 50 * (rows.win_rate_high - rows.win_rate_low).max()
-    (whole,) = report.difficulty.query("preset == 'all'").itertuples()
     return "\n".join(
         [
             "| Strategy | Wins | 95% interval | Games | How it plays |\n|---|--:|--:|--:|---|",
@@ -35,8 +34,6 @@ def table() -> str:
             f"games (95% intervals within ±{margin:.1f} points):\n",
             f"| {' | '.join(rows.preset)} |\n|{'--:|' * len(rows)}",
             f"| {' | '.join(map(share, text.rows_of(rows)))} |",
-            f"\nWith all seven expansions at once, `{whole.strategy}` wins {share(whole)} "
-            f"({whole.win_rate_low:.1%} to {whole.win_rate_high:.1%}) of {whole.games:,} games.",
         ]
     )
 

@@ -22,7 +22,8 @@ WEIGHTS = "learned"
 KNOWS_EXPANSIONS = True
 
 # The noise, in log-odds, that wins each share of base games: `benchmarks/strength.py noise`.
-NOISE = {0.1: 0.45, 0.4: 0.27, 0.7: 0.16, 0.9: 0.06}
+NOISE = {0.055: 0.46, 0.104: 0.39, 0.178: 0.33, 0.287: 0.28, 0.4: 0.24, 0.542: 0.2}
+NOISE |= {0.687: 0.16, 0.807: 0.12, 0.871: 0.09, 0.917: 0.06}
 
 
 class Skill(Parameters):

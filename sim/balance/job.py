@@ -4,7 +4,6 @@ import textwrap
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any, Unpack
 
-from sim.balance.levels import MASTER, best_player
 from sim.balance.optional_tables import OPTIONAL_TABLES as OPTIONAL_TABLES
 from sim.balance.plan import ReportPlan, obstacle, slowness
 from sim.balance.sections import HEADLINES, ON_THE_GAME, ON_THE_SUBJECT
@@ -29,7 +28,7 @@ from sim.plugins.strategy import Strategy
 from sim.runner.chunk import Cell
 from sim.runner.session import Session
 
-RUNGS = ("random", "first-fit", "basic", "tabletop", "expert", "learned", "master")
+RUNGS = ("random", "first-fit", "basic", "tabletop", "expert", "learned")
 GAMES, QUICK_GAMES = 80_000, 5000
 GRID_POLICIES, QUICK_GRID_POLICIES = 7, 4  # Each slot tries so many beside the subject's own.
 MOST_HEADLINES = 7
@@ -88,10 +87,9 @@ def work(
     """Play every study's trials, and gather their tables."""
     by_content = {(rung.name, rung.fingerprint()): rung for rung in rungs}
     asked = [by_content.get((one.name, one.fingerprint()), one) for one in strategies]
-    usual = [rung for rung in rungs if rung.name != MASTER or best_player(rules) == MASTER]
-    ladder = inputs.numbered([*usual, *(strategy for strategy in asked if strategy not in usual)])
+    ladder = inputs.numbered([*rungs, *(strategy for strategy in asked if strategy not in rungs)])
     # A guest that bears a rung's name has just been numbered.
-    subject = asked[0] if asked[0] in usual else ladder[len(usual)]
+    subject = asked[0] if asked[0] in rungs else ladder[len(rungs)]
     spec = ReportSpec(subject, rules, ladder, rungs, policies, quick)
     plan = ReportPlan(spec, seed, games)
     session.plan_by_time(list(plan.stages.values()))

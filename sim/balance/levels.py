@@ -11,24 +11,20 @@ import pandas as pd
 
 from sim.balance.study import FEWEST_GAMES
 from sim.balance.wording import evidence, share, size
-from sim.game.box import PRESETS
 from sim.game.rules import Rules
 from sim.jobs.tables import Tables
 from sim.output import charts, pages, text
 from sim.output.pages import Column, Draw, Exhibit, TableCell, Verdict
 from sim.output.text import rows_of
 
-BEGINNER, PRACTISED, LEARNED, MASTER = "basic", "tabletop", "learned", "master"
-LEVELS = {BEGINNER: "beginner", PRACTISED: "practised", LEARNED: "near-best", MASTER: "near-best"}
+BEGINNER, PRACTISED, LEARNED = "basic", "tabletop", "learned"
+LEVELS = {BEGINNER: "beginner", PRACTISED: "practised", LEARNED: "near-best"}
 DOTS = {
     BEGINNER: (charts.ORANGE, "s"),
     PRACTISED: (charts.PINK, "D"),
     LEARNED: (charts.BLUE, "o"),
-    MASTER: (charts.BLUE, "^"),
 }
-# `master` wins about five points more than `learned` under these, or more. See docs/method.md.
-SEARCH_PAYS = "coop", "towers-hard", "dreamcatchers-hard", "premonitions-harder", "promos"
-QUOTED_FIRST = (PRACTISED, LEARNED, MASTER, BEGINNER)
+QUOTED_FIRST = (PRACTISED, LEARNED, BEGINNER)
 BY_SKILL = "_by_skill"  # This ends the name of a table that holds every level.
 EVERY_LEVEL = "at every level"
 UNLIKE = 3  # Two effects that go the same way disagree if one is this many times the other.
@@ -37,16 +33,9 @@ Rows = Sequence[Any]
 Name = Callable[[Any], str]  # It names the change that a row measures.
 
 
-def best_player(rules: Rules) -> str:
-    """Return the near-best strategy, which is `master` where `learned` is too far behind it."""
-    changes = rules.changes().items()
-    is_hard = any(PRESETS[name].changes.items() <= changes for name in SEARCH_PAYS)
-    return MASTER if is_hard or len(rules.without_cards().modules) > 1 else LEARNED
-
-
 def levels_under(rules: Rules) -> list[str]:
     """Return the levels' strategies, weakest first. The practised one knows only the base game."""
-    return [BEGINNER, *[PRACTISED] * (not rules.is_expanded), best_player(rules)]
+    return [BEGINNER, *[PRACTISED] * (not rules.is_expanded), LEARNED]
 
 
 def level(row: Any) -> str:

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from sim.balance.levels import BY_SKILL, LEARNED, MASTER, best_player, levels_under
+from sim.balance.levels import BY_SKILL, LEARNED, levels_under
 from sim.balance.sections import STUDIES
 from sim.balance.study import (
     BEST_PLAY,
@@ -38,7 +38,6 @@ from sim.runner.wiring import Wiring
 # A player gets this many times fewer games with no module, with one, and with several.
 WITHOUT_NETWORK, WITH_NETWORK = (1, 6, 15), (8, 20, 150)
 WITH_ROLL_OUTS = (50, 20, 3)  # on top of those
-WITH_MASTER = 40  # for a ladder on which it is the near-best player
 
 
 def slowness(player: Strategy, rules: Rules) -> int:
@@ -78,9 +77,7 @@ class ReportPlan:
         self._cells: dict[StageKind, list[Cell]] = {kind: [] for kind in shared}
         self._omitted: list[tuple[str, str, str]] = []
         self._studies: list[PlannedStudy] = []
-        # A search in each of so many cells would take hours, so the network plays them alone.
-        names = [*levels_under(spec.rules)[:-1], LEARNED]
-        levels = [(spec.rung(name), BY_SKILL) for name in names]
+        levels = [(spec.rung(name), BY_SKILL) for name in levels_under(spec.rules)]
         for player, suffix in [(spec.subject, ""), *levels]:
             for study in STUDIES:
                 if study.at_each_level or not suffix:
@@ -95,12 +92,9 @@ class ReportPlan:
     def _sized(self, kind: StageKind) -> StageKind:
         """Give fewer games to the network's stage, and to a ladder where a player rolls out."""
         spec = self._spec
-        guests = [one for one in spec.ladder if one.name != best_player(spec.rules)]
-        searching = [one for one in guests if one.roll_outs()]
+        searching = [one for one in spec.ladder if one.roll_outs()]
         if slowest := {BEST_PLAY: [spec.rung(LEARNED)], LADDER: searching}.get(kind):
             return kind._replace(slowness=max(slowness(one, spec.rules) for one in slowest))
-        if kind == LADDER and best_player(spec.rules) == MASTER:
-            return kind._replace(slowness=WITH_MASTER)
         return kind
 
     def _add(self, study: Study, player: Strategy, suffix: str) -> None:

@@ -64,8 +64,6 @@ def reference(name, row, rows, rules):
         return "basic", row.rules
     if name in ("slots", "policy_grid", "give_away"):
         return first.strategy, first.rules
-    if name == "difficulty" and row.strategy == "master":
-        return "learned", "base"
     if name in ("variant", "difficulty"):
         return row.strategy, "base"
     if name in ("nightmare_count", "nightmare_cost"):
@@ -186,8 +184,7 @@ def shown_changes(header, rows):
             if cell == ["–"]:
                 continue
             if "%" in cell[0] and re.match("[-+]", cell[-1]):
-                is_masters = heading == "Near-best (master)"  # its level has the column before too
-                yield cell[0], cell[1], [one[at - is_masters][0] for one in rows]
+                yield cell[0], cell[1], [one[at][0] for one in rows]
             elif heading.startswith("Points") and at > 1:
                 beside = [one[at - 1][0] for one in rows]
                 yield row[at - 1][0], cell[0], row[1][:1] if header[1] == ["Base game"] else beside

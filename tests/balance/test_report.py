@@ -162,16 +162,8 @@ def test_one_network_plays_a_pair_and_its_halves(basic):
 
 def test_the_difficulty_ladder_equals_runs_made_alone(basic):
     assert set(basic.difficulty.preset) == set(PRESETS)
-    assert basic.difficulty.groupby("strategy").win_rate.is_monotonic_decreasing.all()
-    searched = sorted(basic.difficulty.query("strategy == 'master'").preset)
-    assert searched == [
-        "all",
-        "coop",
-        "dreamcatchers-hard",
-        "premonitions-harder",
-        "promos",
-        "towers-hard",
-    ]
+    assert basic.difficulty.win_rate.is_monotonic_decreasing
+    assert set(basic.difficulty.strategy) == {"learned"}
     found = row(basic.difficulty, preset="book-hard")
     won, base = alone("learned", 40, book="hard").won.mean(), alone("learned").won.mean()
     assert (found.win_rate, found.difference) == pytest.approx((won, won - base))
@@ -209,7 +201,7 @@ def test_a_report_on_every_expansion(monkeypatch):
     result = report(games=20, quick=True, rules="all")
     assert not {"difficulty", "expansion_pairs"} & set(result.tables)
     assert set(result.sensitivity_by_skill.strategy) == {"basic", "learned"}
-    assert "Near-best (master)" in result.html()
+    assert "Near-best (learned)" in result.html()
     assert {"tower", "spell", "catcher"} < set(result.slots.slot)
     subject = row(result.summary, strategy="expert")
     assert result.near_misses.games.sum() == subject.games - subject.wins
@@ -284,7 +276,7 @@ def test_the_headlines_lead_the_page_the_terminal_and_the_json(basic):
 def test_learned_as_the_subject_appears_once(monkeypatch):
     monkeypatch.setattr(job, "QUICK_GRID_POLICIES", 0)
     result = report("learned", games=5, quick=True)
-    assert list(result.summary.strategy) == [one for one in job.RUNGS if one != "master"]
+    assert list(result.summary.strategy) == list(job.RUNGS)
     assert set(result.sensitivity.strategy) == {"learned"}
 
 

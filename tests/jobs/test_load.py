@@ -157,3 +157,11 @@ def test_a_damaged_folder_is_explained(file, change, message):
     with pytest.raises(sim.InputError, match=message):
         sim.load("copy").games  # noqa: B018
     assert file == "games.csv" or onirim("resume copy").status == 2
+
+
+@pytest.mark.slow
+def test_a_report_in_which_master_played_opens_with_its_rows():
+    result = sim.load(FIXTURES / "report-with-master")
+    (whole,) = result.difficulty.query("preset == 'all'").itertuples()
+    assert (whole.strategy, whole.win_rate) == ("master", 0.972)
+    assert "<th>master</th>" in result.html().replace(' class="number"', "")

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from functools import partial
 from itertools import combinations
 from typing import Any
 
@@ -10,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from sim.balance import levels, study, wording
-from sim.balance.levels import BEGINNER, LEARNED, MASTER, best_player
+from sim.balance.levels import BEGINNER, LEARNED
 from sim.balance.study import (
     FEWEST_GAMES,
     CellSample,
@@ -46,45 +45,34 @@ def covers_the_box(spec: ReportSpec) -> bool:
     return not (spec.quick or (spec.rules.changes() and not spec.rules.without_cards().modules))
 
 
-def _preset_trials(spec: ReportSpec, best: str) -> Trials:
-    """Play each level of skill in the base game, and under the presets that have a best player.
-
-    `learned` plays under every preset, so that any two can be compared at equal skill.
-    """
+def _preset_trials(spec: ReportSpec) -> Trials:
+    """Play each level of skill under every preset."""
     presets = {name: Rules(**one.changes) for name, one in PRESETS.items() if covers_the_box(spec)}
     return {
         (level, name): Trial(spec.rung(level), rules)
         for name, rules in presets.items()
         for level in levels.levels_under(rules)
-        if name == BASE or best_player(rules) == best
-    } | {
-        (LEARNED, name): Trial(spec.rung(LEARNED), rules)
-        for name, rules in presets.items()
-        if best == LEARNED
     }
 
 
-def _preset_tables(spec: ReportSpec, played: Played, best: str) -> Tables:
+def _preset_tables(spec: ReportSpec, played: Played) -> Tables:
     """Set each preset against the base game, and find what skill is worth there, easiest first."""
-    names = [name for level, name in played if level == best]
-    names.sort(key=lambda name: -played[best, name].win_rate.value)
-    presets = [name for name in names if best_player(played[best, name].cell.rules) == best]
+    names = [name for level, name in played if level == LEARNED]
+    names.sort(key=lambda name: -played[LEARNED, name].win_rate.value)
 
     def row(level: str, name: str, against: tuple[str, str]) -> Row:
         cell = played[level, name]
         return study.effect(cell, played[against], preset=name, standing=standing(cell.cell.rules))
 
     rows = study.table(
-        row(level, name, (LEARNED if level == best else level, BASE))
+        row(level, name, (level, BASE))
         for name in names
-        for level in (
-            levels.levels_under(played[best, name].cell.rules) if name in presets else [best]
-        )
+        for level in levels.levels_under(played[LEARNED, name].cell.rules)
     )
     return {
-        "difficulty": rows[(rows.strategy == best) & rows.preset.isin(presets)],
+        "difficulty": rows[rows.strategy == LEARNED],
         "difficulty_by_skill": rows,
-        "skill_by_rules": study.table(row(best, name, (BEGINNER, name)) for name in presets),
+        "skill_by_rules": study.table(row(LEARNED, name, (BEGINNER, name)) for name in names),
     }
 
 
@@ -98,8 +86,7 @@ def _preset_name(row: Any) -> str:
 
 def _presets(best: pd.DataFrame, rows: pd.DataFrame) -> Exhibit:
     """Show each preset's win rate at each level. The verdict is on the best player's rows."""
-    by_strength = pd.concat([rows[rows.strategy == LEARNED], best]).drop_duplicates("preset")
-    rates = by_strength.set_index("preset").win_rate
+    rates = best.set_index("preset").win_rate
     rows = rows.sort_values("preset", key=lambda names: -names.map(rates), kind="stable")
     alone = best[best.preset.isin(EXPANSIONS)].sort_values("win_rate", kind="stable")
     hardest, *others = rows_of(alone)
@@ -115,8 +102,7 @@ def _presets(best: pd.DataFrame, rows: pd.DataFrame) -> Exhibit:
         f"Rules marked provisional are {STANDINGS[PROVISIONAL]}, so their figures may describe "
         "another game than the printed one. The beginner has no plan for an expansion's own "
         "choices, and the practised player's card covers only the base game. Changes are from the "
-        "same level in the base game, where the near-best player is learned. The rows are in the "
-        "order of its win rates; where master wins far more, that is shown too. "
+        "same level in the base game. The rows are in the order of the near-best win rates. "
         + levels.disagreement(rows[rows.preset.isin(EXPANSIONS)], _preset_name)
     )
     draw = levels.dot_plot(rows, levels.grouped(rows, _preset_name), "win_rate")
@@ -260,21 +246,10 @@ def _exhibits(tables: Tables) -> Iterator[Exhibit]:
             yield _interactions(pairs)
 
 
-PRESET_STAGES = {
-    LEARNED: study.StageKind("difficulty ladder", 1 / 15, slowness=1),
-    MASTER: study.StageKind("difficulty ladder, with search", 1 / 320, slowness=1),
-}
+PRESET_STAGE = study.StageKind("difficulty ladder", 1 / 15, slowness=1)
 PAIR_STAGE = study.StageKind("pairs of expansions", 1 / 30, slowness=1)
 STUDIES = [
-    *(
-        Study(
-            stage.note,
-            partial(_preset_trials, best=best),
-            partial(_preset_tables, best=best),
-            stage,
-        )
-        for best, stage in PRESET_STAGES.items()
-    ),
+    Study("difficulty ladder", _preset_trials, _preset_tables, PRESET_STAGE),
     Study("pairs of expansions", _pair_trials, _pair_tables, PAIR_STAGE),
 ]
 TOPIC = Topic("How hard are the expansions?", STUDIES, _exhibits)

@@ -42,7 +42,7 @@ def _tables(spec: ReportSpec, played: Played) -> Tables:
         for (name, side), base in played.items()
         if side == "base" and (name, "variant") in played
     ]
-    ends = levels.best_player(spec.rules), BEGINNER
+    ends = levels.LEARNED, BEGINNER
     cells = [played[level, side] for side in ("variant", "base") for level in ends]
     best, beginner, base_best, base_beginner = cells
     skill = (
@@ -101,7 +101,8 @@ def _direction(group: list[Any]) -> Verdict:
 def _skill(tables: Tables) -> Exhibit:
     """Say whether skill matters more or less than in the base game."""
     (row,) = rows_of(tables["variant_skill"])
-    beginner, *_, best = levels.of_levels(tables["variant"])
+    by_name = {one.strategy: one for one in rows_of(tables["variant"])}
+    beginner, best = by_name[BEGINNER], by_name[row.strategy]
     lead, base_lead = (
         text.rounded(getattr(best, column)) - text.rounded(getattr(beginner, column))
         for column in ("win_rate", "base_win_rate")
