@@ -45,13 +45,31 @@ def _improve(found: Afterstates, playout: Playout) -> None:
             close |= bit(option)
     if count_bits(close) < 2:
         return
-    best_chance = NO_VALUE
+    favourite, answers, best_chance = found.best, found.position.answers, NO_VALUE
+    # The last choice's play-out went on with this one's favourite, which need not be played again.
+    is_sequel = (
+        len(found.view.seen) > 0
+        and found.foreseen_in == found.game.starts_recorded
+        and found.foreseen_answers == len(answers)
+        and found.foreseen_option == answers.items[len(answers) - 1]
+    )
+    earlier = found.foreseen_chance
     for option in each(close):
-        copy_position(playout.fork, found.position)
-        # No unseen card is rated, but a partner's closed hand must not be the true one.
-        playout.fork.add_redeal(found.view.deck_size, NO_CARD)
-        playout.fork.add_answer(option)
-        own, later = chance(found.log_odds[option]), playout.chance_after_known_cards(found.view)
+        later = (
+            earlier if is_sequel and option == favourite else _play_through(found, playout, option)
+        )
+        own = chance(found.log_odds[option])
         blended = own if later == NO_VALUE else BELIEF * later + (1 - BELIEF) * own
         if blended > best_chance:
-            found.best, best_chance = option, blended
+            found.best, best_chance, found.foreseen_chance = option, blended, later
+    found.foreseen_in, found.foreseen_option = found.game.starts_recorded, found.best
+    found.foreseen_answers = len(answers) + 1
+
+
+@inlined
+def _play_through(found: Afterstates, playout: Playout, option: int) -> float:
+    copy_position(playout.fork, found.position)
+    # No unseen card is rated, but a partner's closed hand must not be the true one.
+    playout.fork.add_redeal(found.view.turn, NO_CARD)
+    playout.fork.add_answer(option)
+    return playout.chance_after_known_cards(found.view)

@@ -93,6 +93,11 @@ class Afterstates(Record):
     planned_in: int  # the game's `starts_recorded`
     answers_before: int
 
+    # So is the latest choice that was played through the known cards, with what that gave.
+    foreseen_in: int
+    foreseen_answers: int  # up to and including it
+    foreseen_option: int
+    foreseen_chance: float
     branch: Branch
     driver: Driver
 

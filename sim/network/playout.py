@@ -24,7 +24,7 @@ class Playout(Record):
     driver: Pointer[Driver]
     afterstates: Pointer[Afterstates]
     fork: Position
-    unseen: int  # it stops once the deck has another number of unseen cards
+    unseen: int  # in the stock, if it is to stop once that changes
     latest: float  # the chance at its latest rated decision, in a later turn than the fork's
 
     @inlined
@@ -38,12 +38,19 @@ class Playout(Record):
     def chance_after_known_cards(self, view: Table) -> float:
         """Play on while only the cards that a view knows are drawn, and return the chance then.
 
-        No luck is in that. It is NO_VALUE if an unseen card shows before the turn is over.
+        The fork must have been dealt afresh. The chance is NO_VALUE if an unseen card shows, or
+        the deck is shuffled, before the turn is over.
         """
-        self.unseen, self.latest = unseen_cards(view), NO_VALUE
+        self.unseen = view.deck_size - len(view.top) - len(view.seen) - len(view.bottom)
+        self.latest = NO_VALUE
         ending = self.driver.resume(self.fork, NO_LIMIT)
-        is_settled = ending >= WON and unseen_cards(self.driver.game.table) == self.unseen
-        return 1.0 * (ending == WON) if is_settled else self.latest
+        return 1.0 * (ending == WON) if ending >= WON and not self.has_met_luck() else self.latest
+
+    @inlined
+    def has_met_luck(self) -> bool:
+        """Return whether the stock has been drawn from or shuffled into, since its fresh deal."""
+        stock = self.driver.game.stock
+        return stock.low != 0 or stock.high != self.unseen
 
 
 class PlayoutSlot(PolicySlot):
@@ -64,12 +71,6 @@ def new_playout(network: Network, expanded: bool) -> Playout:
     return playout
 
 
-@inlined
-def unseen_cards(view: Table) -> int:
-    """Count the cards of the deck whose place is not known."""
-    return view.deck_size - len(view.top) - len(view.seen) - len(view.bottom)
-
-
 @cache
 def _chooser(expanded: bool) -> Code:
     return program("the play-outs", _choose, expanded)
@@ -80,7 +81,7 @@ def _choose(view: Table, slot: PlayoutSlot) -> int:
     """Make the best choice, or stop the game if the play-out has gone far enough."""
     playout = slot.params
     found = playout.afterstates
-    if playout.unseen not in (ANY_CARDS, unseen_cards(view)):
+    if playout.unseen != ANY_CARDS and playout.has_met_luck():
         return NO_ANSWER
     found.rate(playout.network, found.game.position, view, TO_CHOOSE)
     if found.has_rated and view.turn > playout.fork.start.table.turn:

@@ -241,7 +241,7 @@ def restart(its_search: Search, first_rng: int, view: View) -> None:
     search.view, search.used = view, 0
     found = search.afterstates  # which a thread's drivers share
     if found and not (found.game and is_same(found.game, search.game)):
-        found.game, found.planned_by = search.game, NULL
+        found.game, found.planned_by, found.foreseen_in = search.game, NULL, 0
     moment = search.game.position.decisions << TURN_BITS | view.turn
     search.rng._state = search.first_rng = branch(first_rng, moment)
 
