@@ -15,6 +15,7 @@ from sim.cards import promos as promo_dreams
 from sim.cards.running import RunnableFunction
 from sim.cards.source_copy import source_of
 from sim.compiler.plugins.notices import place_of
+from sim.compiler.plugins.snapshot import scope_of
 from sim.errors import InputError, quote
 from sim.game.box import SETTINGS
 from sim.game.cards import NAMES
@@ -119,8 +120,9 @@ def _card(typed: str, function: Any, file: str, sources: Mapping[str, bytes] | N
     try:
         frozen = Frozen(function)
     except Exception as error:  # each object has its own way to refuse
+        culprit = _uncopied(function)
         raise InputError(
-            f"{where}: {typed} uses something that cannot be copied ({error}); take it out"
+            f"{where}: {typed} uses {culprit}, which cannot be copied: {error}"
         ) from None
     kind, copies = function.card
     if sources is None:
@@ -128,3 +130,13 @@ def _card(typed: str, function: Any, file: str, sources: Mapping[str, bytes] | N
     about = " ".join((inspect.getdoc(function) or "").split())
     runnable = RunnableFunction(name, frozen, sources)
     return Card(name, kind, frozen.digest, copies, about, file, runnable)
+
+
+def _uncopied(function: Any) -> str:
+    """Return the name of a variable that a function reads, and that cannot be pickled."""
+    for name, value in scope_of(function).items():
+        try:
+            Frozen(value)
+        except Exception:
+            return name
+    return "a default value"

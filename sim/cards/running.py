@@ -1,17 +1,20 @@
 """This module runs a card's function, compiled or as plain Python, and stops one that loops."""
 
+import dis
+import importlib.util
 import random
 import sys
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from types import FrameType
+from types import FrameType, FunctionType
 from typing import Any, cast
 
 import numpy as np
 
 from sim.cards.effect import Effect, as_effect
 from sim.compiler import Code, Record, entry_point, inlined
+from sim.compiler.origins import is_users_file
 from sim.compiler.plugins.notices import (
     AS_PLAIN_PYTHON,
     explain,
@@ -19,7 +22,7 @@ from sim.compiler.plugins.notices import (
     place_of,
     why_it_gave_up,
 )
-from sim.compiler.plugins.snapshot import Snapshot, scope_of
+from sim.compiler.plugins.snapshot import Snapshot, code_objects, scope_of
 from sim.errors import InputError, notices
 from sim.game.new_cards.card_set import FAILED
 from sim.game.new_cards.effects import EffectRequest
@@ -57,7 +60,12 @@ class RunnableFunction:
 
     def __post_init__(self) -> None:
         for function in self.frozen.reach.functions:
-            if any(map(_is_random, scope_of(function).values())):
+            if imported := _own_import(function):
+                raise InputError(
+                    f"{place_of(function)}: import {imported} at the top of the file, so that it "
+                    "is frozen with the card"
+                )
+            if _uses_randomness(function):
                 raise InputError(
                     f"{place_of(function)}: a card cannot use random numbers, {SAME_EACH_TIME}; "
                     "take its luck from the deck"
@@ -146,7 +154,27 @@ def _refuse_file(path: Path) -> None:
     raise InputError(f"a card cannot read {path.name} as it acts; read it at the top of the file")
 
 
+def _own_import(function: FunctionType) -> str | None:
+    """Return a module that a function imports as it runs, unless all are libraries."""
+    steps = (
+        step for code in code_objects(function.__code__) for step in dis.get_instructions(code)
+    )
+    for package in (one.argval.partition(".")[0] for one in steps if one.opname == "IMPORT_NAME"):
+        found = importlib.util.find_spec(package) if package else None
+        if not found or (found.has_location and is_users_file(str(found.origin))):
+            return str(package or "its neighbour")
+    return None
+
+
+def _uses_randomness(function: FunctionType) -> bool:
+    values = scope_of(function).values()
+    names = {name for code in code_objects(function.__code__) for name in code.co_names}
+    has_numpy = any(value is np for value in values)
+    return any(map(_is_random, values)) or (has_numpy and "random" in names)
+
+
 def _is_random(value: object) -> bool:
     """Return whether a value is a generator of random numbers, or one of its methods."""
     generators = random.Random, np.random.Generator, np.random.RandomState
-    return value is random or isinstance(getattr(value, "__self__", value), generators)
+    is_module = value is random or value is np.random
+    return is_module or isinstance(getattr(value, "__self__", value), generators)

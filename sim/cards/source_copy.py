@@ -2,6 +2,7 @@
 
 import ast
 import sys
+from contextlib import suppress
 from types import FunctionType, ModuleType
 from typing import Any
 
@@ -18,12 +19,15 @@ BUILT_INS = vars(sys.modules["builtins"])
 def source_of(card: FunctionType, name: str, kind: Kind, copies: int) -> bytes:
     """Return a file that defines the same card, with the helpers and values that it reads now."""
     file = _File()
-    definition = file.definition(card, name)
-    if definition is None:  # it was typed at a prompt
-        file.bind(f"_{name}", card, as_source=False)
-        definition = f"def {name}(effect):\n    _{name}(effect)"
+    definition = file.definition(card, name) if card.__code__.co_argcount == 1 else None
+    if definition is None:  # it was typed at a prompt, or a decorator has wrapped it
+        definition = f"def {name}(effect):\n    {file.expression(card)}(effect)"
     mark = f"@_cards.{kind.name.lower()}(copies={copies})"
     parts = ["import sim.cards as _cards", *file.statements, f"{mark}\n{definition}"]
+    if file.unspoken:  # in one pickle, so that an object and its class stay together
+        identity = Identity(*file.unspoken)
+        content = pickled(file.unspoken, identity.packages, identity.modules)
+        parts.insert(1, f"import pickle as _pickle\n_values = _pickle.loads({content!r})")
     return ("\n\n".join(parts) + "\n").encode()
 
 
@@ -32,6 +36,7 @@ class _File:
 
     def __init__(self) -> None:
         self.statements: list[str] = []
+        self.unspoken: list[object] = []  # the values that have no literal
         self._values: dict[str, object] = {}
 
     def definition(self, function: FunctionType, name: str) -> str | None:
@@ -50,16 +55,24 @@ class _File:
                 self.bind(variable, value)
         copy = bare(node)
         assert isinstance(copy, ast.FunctionDef)
-        copy.name, defaults = name, map(_expression, function.__defaults__ or ())
+        copy.name, defaults = name, map(self.expression, function.__defaults__ or ())
         copy.args.defaults = [ast.parse(text, mode="eval").body for text in defaults]
         return ast.unparse(copy)
 
-    def bind(self, name: str, value: Any, as_source: bool = True) -> None:
+    def bind(self, name: str, value: Any) -> None:
         """Add the statement that gives a name its value."""
         statement = _import(name, value)
-        if statement is None and as_source and isinstance(value, FunctionType):
+        if statement is None and isinstance(value, FunctionType):
             statement = self.definition(value, name)
-        self.statements.append(statement or f"{name} = {_expression(value)}")
+        self.statements.append(statement or f"{name} = {self.expression(value)}")
+
+    def expression(self, value: object) -> str:
+        """Return a value as a literal, or else as its place in the pickle."""
+        with suppress(ValueError, SyntaxError):
+            if Identity(ast.literal_eval(repr(value))).digest == Identity(value).digest:
+                return repr(value)
+        self.unspoken.append(value)
+        return f"_values[{len(self.unspoken) - 1}]"
 
 
 def _import(name: str, value: Any) -> str | None:
@@ -77,16 +90,3 @@ def _import(name: str, value: Any) -> str | None:
     if getattr(module, own_name, None) is not value:
         return None
     return f"from {module.__name__} import {own_name} as {name}"
-
-
-def _expression(value: object) -> str:
-    """Return a value as a literal, or else as a pickle."""
-    try:
-        is_literal = Identity(ast.literal_eval(repr(value))).digest == Identity(value).digest
-    except (ValueError, SyntaxError):
-        is_literal = False
-    if is_literal:
-        return repr(value)
-    identity = Identity(value)
-    content = pickled(value, identity.packages, identity.modules)
-    return f"__import__('pickle').loads({content!r})"

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from contextlib import nullcontext
 from functools import lru_cache
 from numbers import Integral, Real
 from typing import Any
@@ -31,6 +32,7 @@ from sim.game.new_cards.card_set import worded_as
 from sim.game.state import NO_ANSWER, PolicySlot, choice_at, option_for
 from sim.network.handle import Network
 from sim.plugins.definition import Policy
+from sim.plugins.opened_files import on_reading
 from sim.policy.search import RollOutFailed, Search, restart
 from sim.policy.view import View, forget_lookaheads, unchecked
 
@@ -159,7 +161,8 @@ def python_chooser(policy: Policy, failures: list[BaseException]) -> Code:
                     memory_of(slot, view) if name == "memory" else getattr(slot, name)
                     for name in policy.extras
                 )
-            with worded_as(view):
+            # A card may read no file as it acts, but the policy that it asks may.
+            with worded_as(view), on_reading(None) if view.rules.new_cards else nullcontext():
                 return (pick if policy.picks else choose)(view, slot, extras_by_player[view.player])
         except RollOutFailed:
             return NO_ANSWER

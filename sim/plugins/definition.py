@@ -84,7 +84,7 @@ class Policy:
     @property
     def is_lent(self) -> bool:
         """Return whether it is the one that a built-in borrows for a new card's choices."""
-        return self.home == "package" and bool(self.function.__globals__.get("IS_LENT"))
+        return bool(self.function.__globals__.get("IS_LENT"))
 
     @property
     def memory_key(self) -> object:

@@ -5,6 +5,7 @@ import io
 import marshal
 import pickle
 import sys
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from functools import lru_cache
@@ -12,15 +13,29 @@ from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
 import cloudpickle  # type: ignore[import-untyped]
+import numpy as np
 
 from sim.compiler.origins import is_users_file
 from sim.errors import InputError
 from sim.plugins.definition import annotations_of
-from sim.plugins.identity import Identity
+from sim.plugins.identity import CopiedModule, Identity
 from sim.plugins.plugin import import_lock
 
 Members = Mapping[ModuleType, Mapping[str, Any]]
 PYTHON = f"{sys.version_info.major}.{sys.version_info.minor}"
+
+
+class _Values(Identity):
+    """What running some code could change. Its source may be gone by now, and cannot change."""
+
+    def _describe_code(self, code: CodeType) -> object:
+        return id(code)
+
+    def _describe_object(self, value: Any) -> object:
+        if type(value) is defaultdict and value.default_factory:  # merely reading it adds keys
+            blank = value.default_factory()
+            value = {key: one for key, one in value.items() if not np.array_equal(one, blank)}
+        return super()._describe_object(value)
 
 
 class Frozen:
@@ -39,14 +54,11 @@ class Frozen:
         if python != PYTHON:
             raise InputError(f"this code was pickled by Python {python}, and runs only there")
         self.function = pickle.loads(self._content)
-        self.reach = self._survey()
-
-    def _survey(self) -> Identity:
-        return Identity(self.function, of_code=id)  # its source may be gone by now
+        self.reach = _Values(self.function)
 
     def has_changed(self) -> bool:
         """Return whether running the function has altered any value that it reaches."""
-        return self._survey().digest != self.reach.digest
+        return _Values(self.function).digest != self.reach.digest
 
 
 class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
@@ -58,7 +70,9 @@ class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
         if isinstance(value, CodeType):  # cloudpickle drops the file's name, which errors need
             return marshal.loads, (marshal.dumps(value),)
         if isinstance(value, ModuleType) and value in self.members:
-            return ModuleType, (value.__name__,), dict(self.members[value])
+            return CopiedModule, (value.__name__,), dict(self.members[value])
+        if isinstance(value, np.lib.npyio.NpzFile):  # which reads its file only when asked
+            return dict, (dict(value),)
         if hasattr(type(value), "cache_info"):  # pickle would look for it by name
             return _cached, (value.__wrapped__,)
         if isinstance(value, FunctionType):

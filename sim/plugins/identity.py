@@ -5,16 +5,16 @@ not count. Data does, however it was made: a table that was read from a file cou
 A library counts by name.
 """
 
-import copyreg
 import dis
 import hashlib
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from enum import Enum
 from functools import lru_cache
 from types import BuiltinFunctionType, CodeType, FunctionType, MethodType, ModuleType
 from typing import Any
 
+import cloudpickle  # type: ignore[import-untyped]
 import numpy as np
 
 from sim.compiler.digests import digest
@@ -27,6 +27,10 @@ ACCESSORS = (staticmethod, classmethod)
 ASSIGNMENTS = {"STORE_GLOBAL", "DELETE_GLOBAL", "STORE_DEREF", "STORE_ATTR"}
 
 
+class CopiedModule(ModuleType):
+    """A frozen copy of some members of a user's module."""
+
+
 class Identity:
     """What some functions and classes reach, as it is now.
 
@@ -34,14 +38,14 @@ class Identity:
     been read, so the modules are taken last, until they lead to nothing new.
     """
 
-    def __init__(self, *roots: object, of_code: Callable[[CodeType], object] = body_digest) -> None:
+    def __init__(self, *roots: object) -> None:
         self.functions: list[FunctionType] = []  # the user's own
         self.modules: dict[ModuleType, dict[str, Any]] = {}  # likewise, with the named members
         self.size = 0  # how many values it holds
         self.can_change = False  # whether running the code could alter any of them
+        self.is_whole = True  # whether every value could be described
         self._names: set[str] = set()
         self._visited: dict[int, tuple[int, object]] = {}
-        self._of_code = of_code
         # The roots' own packages count as the user's, wherever they are installed.
         homes = (_package(root.__module__) for root in roots if isinstance(root, FunctionType))
         self.packages = frozenset(homes) - {"sim"}
@@ -61,6 +65,8 @@ class Identity:
         self.size += 1
         if type(value) is int:
             return hex(value)  # repr limits an int's digits
+        if type(value) is str:
+            self._names.add(value)  # for `getattr`
         if type(value) in PLAIN:
             return value
         if type(value) is tuple:
@@ -111,7 +117,7 @@ class Identity:
     def _describe_module(self, module: ModuleType) -> object:
         # A package without `__init__.py` has only a folder.
         file = vars(module).get("__file__") or next(iter(vars(module).get("__path__", ())), None)
-        if not self._is_own(module.__name__, file):
+        if not (isinstance(module, CopiedModule) or self._is_own(module.__name__, file)):
             return ["library", module.__name__]
         self.can_change = True
         self.modules.setdefault(module, {})
@@ -131,7 +137,10 @@ class Identity:
         keywords = function.__kwdefaults__ or {}
         read = [(name, scope[name]) for name in sorted(scope)]
         values = (*read, function.__defaults__, *keywords.items(), *sorted(noted.items()))
-        return ["function", self._of_code(code), self._describe(values)]
+        return ["function", self._describe_code(code), self._describe(values)]
+
+    def _describe_code(self, code: CodeType) -> object:
+        return body_digest(code)
 
     def _describe_class(self, kind: type) -> object:
         """Describe a class by what its author wrote in it, since Python's own additions vary."""
@@ -158,7 +167,7 @@ class Identity:
         """Describe any other value by what pickle would make it from."""
         if type(value) is list:
             return [self._describe(item) for item in value]
-        if type(value) is dict:
+        if type(value) in (dict, np.lib.npyio.NpzFile):
             return ["dict", [self._describe(item) for item in value.items()]]
         if isinstance(value, set | frozenset):  # their order differs from process to process
             return ["set", [self._describe(item) for item in sorted(value, key=repr)]]
@@ -175,9 +184,10 @@ class Identity:
         if hasattr(type(value), "py_func") or "py_func" in getattr(value, "__dict__", ()):
             return ["jitted", self._describe(value.py_func)]
         try:
-            reduce = copyreg.dispatch_table.get(type(value))
+            reduce = cloudpickle.Pickler.dispatch_table.get(type(value))
             recipe = reduce(value) if reduce else value.__reduce_ex__(2)
-        except Exception:  # an open file or a lock, which holds nothing that a game depends on
+        except Exception:  # such as a lock, or a connection to a database
+            self.is_whole = False
             return ["opaque", type(value).__name__]
         if isinstance(recipe, str):
             return ["library", recipe]

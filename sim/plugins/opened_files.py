@@ -17,7 +17,7 @@ _listener = ContextVar[Callable[[Path], object] | None]("listener", default=None
 
 
 @contextmanager
-def on_reading(listener: Callable[[Path], object]) -> Iterator[None]:
+def on_reading(listener: Callable[[Path], object] | None) -> Iterator[None]:
     """Call a function with each file of the user's that is opened to be read, but for code."""
     _listen()
     token = _listener.set(listener)

@@ -16,7 +16,7 @@ from types import ModuleType
 from typing import Any
 
 from sim import parsing
-from sim.compiler.digests import source_digest
+from sim.compiler.digests import digest, source_digest
 from sim.compiler.plugins.notices import place_of
 from sim.errors import InputError, notices
 from sim.game.box import BASE_SLOTS, EXPANSION_SLOTS, SLOTS
@@ -96,7 +96,10 @@ def from_module(module: ModuleType, name: str | None, files: list[Path] | None =
 
 def _with_one_identity(policies: list[tuple[str, Policy]]) -> list[tuple[str, Policy]]:
     """Give a file's policies the identity of them all, since they may share values and memory."""
-    shared = Identity(*(part for _, policy in policies for part in policy.parts)).digest
+    identity = Identity(*(part for _, policy in policies for part in policy.parts))
+    # Where a value cannot be described, the text that made it has to stand for it.
+    texts = [] if identity.is_whole else [policy.source_hash for _, policy in policies]
+    shared = digest(identity.digest, texts)
     renewed = {policy: replace(policy, source_hash=shared) for _, policy in policies}
     return [(slot, renewed[policy]) for slot, policy in policies]
 

@@ -10,6 +10,7 @@ from sim.cards import dream
 from sim.policy import KEYS, MOONS, SUNS, bit, of_colour
 from sim.policy import expansions as x
 from tests.cards.samples import HEADER, written
+from tests.support import ROOT
 from tests.support.command import onirim
 
 SLOW = pytest.mark.slow
@@ -134,3 +135,8 @@ def new_card(view, search, network):
 def test_the_invented_cards_keep_their_contract():
     cards = shutil.copy(Path(__file__).with_name("invented.py"), "cards.py")
     assert sim.check("learned", cards=cards, games=20, seed=1).passed.all()
+
+
+def test_a_copy_of_a_built_in_borrows_the_network_too():
+    copy = shutil.copy(ROOT / "strategies" / "basic.py", "mine.py")
+    assert (won(copy, "promos", 20) == won("basic", "promos", 20)).all()

@@ -7,6 +7,7 @@ import os
 import pickle
 import shutil
 import sys
+import types
 from pathlib import Path
 
 import pytest
@@ -41,6 +42,15 @@ DEPTHS = {
     "object": ("import types\nBOX = types.SimpleNamespace(depth=int(TEXT))", "BOX.depth"),
     "enum": ("import enum\nclass Deep(enum.Enum):\n    MOTH = int(TEXT)", "Deep.MOTH.value"),
     "cached": ("import functools\n@functools.cache\ndef depth(): return int(TEXT)", "depth()"),
+    "member": (
+        "import enum\nclass Mood(enum.Enum):\n    KIND, CRUEL = 1, 4\nMOOD = Mood(int(TEXT))",
+        "4 if MOOD is Mood.CRUEL else 1",
+    ),
+    "proxy": ("import types\nTABLE = types.MappingProxyType({'n': int(TEXT)})", "TABLE['n']"),
+    "defaults": (
+        "import collections\nTABLE = collections.defaultdict(int, n=int(TEXT))",
+        "TABLE['n'] + TABLE[effect.view.turn]",
+    ),
     "helper": ("import settings", "settings.DEPTH"),
 }
 
@@ -215,3 +225,46 @@ def test_an_annotation_that_is_only_for_type_checkers_is_no_obstacle():
     text = "from __future__ import annotations\n" if sys.version_info < (3, 14) else ""
     text += MOTH.format(depth=2).replace("(effect)", "(effect: Unknown) -> Missing")
     assert digest_of(written(text)) == digest_of(written(MOTH.format(depth=2)))
+
+
+def test_a_helper_is_read_by_any_name_whatever_has_been_imported_since(monkeypatch):
+    moth_file("helper", 2)
+    card = MOTH.format(depth="getattr(settings, NAMES[0])")
+    rules = sim.rules(cards=written(f"import settings\nNAMES = ['DEPTH']\n{card}"))
+    monkeypatch.setitem(sys.modules, "settings", types.ModuleType("settings"))
+    assert wins(rules) == wins(sim.rules(cards=written(MOTH.format(depth=2))))
+
+
+def test_a_wrapped_function_has_a_copy_that_plays():
+    wrapping = """
+import functools
+def twice(card):
+    @functools.wraps(card)
+    def wrapped(*arguments):
+        card(*arguments), card(*arguments)
+    return wrapped
+"""
+    card = MOTH.format(depth=1).replace("def moth", "@twice\ndef moth")
+    rules = sim.rules(cards=run_cell(wrapping + card, {"__name__": "nb"})["moth"])
+    assert wins(rules, out="out") == wins(sim.rules(cards="out/card-files/moth.py"))
+
+
+@pytest.mark.parametrize(
+    ("top", "line", "cause"),
+    [
+        ("import numpy as np", "np.random.random()", "random numbers"),
+        ("", "from settings import DEPTH", "import settings at the top"),
+        ("import threading\nLOCK = threading.Lock()", "LOCK.locked()", "uses LOCK"),
+    ],
+)
+def test_what_cannot_be_frozen_is_refused_by_name(top, line, cause):
+    Path("settings.py").write_text("DEPTH = 1")
+    assert cause in refusal(f"run --cards {written(Path(one_dream(line)).read_text() + top)}")
+
+
+def test_a_policy_may_read_a_file_while_a_card_acts():
+    Path("label.txt").write_text("1")
+    policy = "@picks\ndef new_card(view):\n    return int(open('label.txt').read())\n"
+    options = {"seed": 1, "cards": one_dream("effect.choose('a', 'b')"), "interpret": True}
+    events = sim.replay(written(HEADER + policy, "mine.py"), **options)
+    assert set(events.query("event == 'choose'").choice) == {"b"}
