@@ -4,6 +4,8 @@ import signal
 
 import pytest
 
+from tests.support import BRIEFLY
+
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 # Run in the background, the tests would inherit SIGINT as ignored, and so would their commands.
 signal.signal(signal.SIGINT, signal.default_int_handler)
@@ -19,7 +21,7 @@ def _in_an_empty_folder(tmp_path, monkeypatch):
 @pytest.fixture(autouse=True, scope="session")
 def _adapting_briefly():
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("sim.runner.adapting.GAMES", (256, 128, 64))
+        patch.setattr("sim.runner.adapting.GAMES", BRIEFLY)
         yield
 
 

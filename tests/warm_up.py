@@ -3,7 +3,9 @@
 from concurrent.futures import ProcessPoolExecutor
 
 import sim
+from sim.runner import adapting
 from sim.runner.player import Player
+from tests.support import BRIEFLY
 
 
 def base_game():
@@ -14,6 +16,7 @@ def base_game():
 
 
 def whole_box():
+    adapting.GAMES = BRIEFLY
     for rules in ("all+coop+promos", "incubus"):
         for name in sim.strategies().query("slot == ''").name:
             Player(sim.strategy(name), sim.rules(rules))

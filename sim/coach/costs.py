@@ -36,6 +36,7 @@ from sim.game.rng import branch
 from sim.game.rules import Rules
 from sim.game.state import Position, choice_at, copy_position, option_for
 from sim.network.afterstates import new_afterstates
+from sim.network.foresight import foresight_program, is_among_seen_cards
 from sim.network.handle import TO_RATE_ALL, Afterstates, Network, chance
 from sim.network.model import DOOMED_CHANCE
 from sim.network.playout import Playout, new_playout
@@ -65,6 +66,7 @@ class Rating(Record):
     network: Pointer[Network]
     afterstates: Pointer[Afterstates]
     playout: Pointer[Playout]
+    foresight: Pointer[Code]
     script: Pointer[Row]
     script_size: int
     script_place: int
@@ -87,6 +89,8 @@ def _program() -> Code:
 def _rate_options(rating: Rating, row: RatedDecision, position: Position, first_move: int) -> None:
     found = rating.afterstates
     found.rate(rating.network, position, position.view, TO_RATE_ALL)
+    if is_among_seen_cards(position.view):  # as `learned` does, so that its move is the best
+        call(rating.foresight, found, rating.playout)
     usual, best = worth_trying(position.view), 0.0
     for option in each(found.rated & usual):
         best = max(best, chance(found.log_odds[option]))
@@ -190,6 +194,7 @@ class Reviewer:
         expanded = rules.is_expanded
         rating.network = network = weights.network(expanded)
         rating.driver.engine, rating.playout = engine(expanded), new_playout(network, expanded)
+        rating.foresight = foresight_program(expanded)
         rating.afterstates = new_afterstates(rating.driver.game, expanded)
 
     def rate(self, game: RecordedGame) -> tuple[NDArray[Any], bool | None]:

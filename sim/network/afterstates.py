@@ -134,7 +134,7 @@ def _note_rating(found: Afterstates, table: Table) -> None:
         value = max(value, found.log_odds[first])
     found.log_odds[first], found.rated = value, found.rated | bit(first)
     # After a move, the network knows what the game's own draws are worth, but not a card's look.
-    if is_expanded(found) and table.acting:
+    if is_expanded(found) and table.acting and not found.branch.has_chosen_again:
         met = found.driver.game.chance_met
         if met == LOOKS_ONLY or (met == ANY_CHANCE and found.view.decision == CHOOSE):
             found.cut_short |= bit(first)

@@ -5,15 +5,17 @@ takes no luck to find out. So in a game that is in doubt, each close choice is p
 known cards are drawn, and is rated there.
 """
 
+import math
 from functools import cache
 
-from sim.compiler import Code, count_bits, each, inlined, is_expanded, program
+from sim.compiler import Code, count_bits, each, inlined, is_expanded, lowest_bit, program
 from sim.game.box import Table
-from sim.game.cards import NO_CARD, bit
+from sim.game.cards import NO_CARD, bit, is_in
 from sim.game.new_cards import MOVE_CARD, SEEN
 from sim.game.state import copy_position
 from sim.network.handle import Afterstates, chance
 from sim.network.playout import NO_VALUE, Playout
+from sim.network.pruning import worth_trying
 
 BELIEF = 0.8  # the weight of the play-out, against the network's first rating
 # In a base game, and in any other, where the network errs more.
@@ -23,7 +25,7 @@ REACH = 0.2, 0.3  # how far behind the best a choice is tried, in log-odds
 
 @cache
 def foresight_program(expanded: bool) -> Code:
-    """Return the code that puts a better choice in the `best` of some rated afterstates."""
+    """Return the code that improves the `log_odds` and the `best` of some rated afterstates."""
     return program("the look through known cards", _improve, expanded)
 
 
@@ -36,16 +38,17 @@ def is_among_seen_cards(view: Table) -> bool:
 
 @inlined
 def _improve(found: Afterstates, playout: Playout) -> None:
-    kind, top_value = 1 * is_expanded(found), found.log_odds[found.best]
+    kind, favourite = 1 * is_expanded(found), _favourite(found)
+    top_value = found.log_odds[favourite]
     if chance(top_value) * chance(-top_value) < LEAST_DOUBT[kind]:
         return
     close = 0
-    for option in each(found.rated):
+    for option in each(found.rated & worth_trying(found.view)):
         if found.log_odds[option] >= top_value - REACH[kind]:
             close |= bit(option)
     if count_bits(close) < 2:
         return
-    favourite, answers, best_chance = found.best, found.position.answers, NO_VALUE
+    answers, best_chance = found.position.answers, NO_VALUE
     # The last choice's play-out went on with this one's favourite, which need not be played again.
     is_sequel = (
         len(found.view.seen) > 0
@@ -60,10 +63,24 @@ def _improve(found: Afterstates, playout: Playout) -> None:
         )
         own = chance(found.log_odds[option])
         blended = own if later == NO_VALUE else BELIEF * later + (1 - BELIEF) * own
+        found.log_odds[option] = math.log(blended / (1 - blended))
         if blended > best_chance:
             found.best, best_chance, found.foreseen_chance = option, blended, later
+    for option in each(found.rated & ~close):  # which were too far behind to be tried
+        found.log_odds[option] = min(found.log_odds[option], found.log_odds[found.best] - 1e-6)
     found.foreseen_in, found.foreseen_option = found.game.starts_recorded, found.best
     found.foreseen_answers = len(answers) + 1
+
+
+@inlined
+def _favourite(found: Afterstates) -> int:
+    """Return the best option among those worth trying, since a review rates the others too."""
+    options = found.rated & worth_trying(found.view)
+    best = found.best if is_in(found.best, options) else lowest_bit(options)
+    for option in each(options):
+        if found.log_odds[option] > found.log_odds[best]:
+            best = option
+    return best
 
 
 @inlined

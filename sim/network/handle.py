@@ -53,6 +53,7 @@ class Branch(Record):
     untried: Sets
     # These serve new cards.
     game: BackPointer[LiveGame]  # the one that looks ahead
+    has_chosen_again: bool  # within the effect, so that no deal could be sampled past there
     widest: int  # how many lines an effect may have
     widths: Annotated[Rows[int], MAX_DEPTH + 1]  # about how many it has, before each answer
 

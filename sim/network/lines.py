@@ -30,7 +30,7 @@ from sim.network.pruning import ends_a_line, is_deferred, worth_trying
 ORDERING = bit(PROPHECY_DISCARD) | bit(PROPHECY_ORDER) | bit(PUT_ON_TOP)
 BYTES_BEFORE_LIMBO = Table.offset_of("limbo")
 BYTES_BEFORE_LABYRINTH = Table.offset_of("labyrinth") + LongPile.offset_of("items")
-WIDEST_CHOICE = 256  # lines; a designer's card may ask any number of questions
+CHOICE_ALLOWANCE = 4  # a line ends at a card's question that would make it so many times too wide
 
 
 class BranchSlot(PolicySlot):
@@ -61,6 +61,7 @@ def afterstate(found: Afterstates) -> Table:
     view, table = found.view, found.driver.game.table
     found.branch.depth = found.branch.passed_over = 0
     if is_expanded(view):
+        found.branch.has_chosen_again = False
         is_ordering = is_in(view.decision, ORDERING) and len(view.seen) > 2
         if not is_ordering or view._rest_go_under:
             return found.driver.look_ahead(found.position)
@@ -132,6 +133,7 @@ def _follow(table: Table, branch: Branch) -> int:
     if is_expanded(table) and table.acting and branch.widths[depth + 1] > branch.widths[depth]:
         # To take the best of several lines that meet later cards would be to foresee those.
         branch.game.chances = NO_CHANCE
+        branch.has_chosen_again |= table.decision != MOVE_CARD
     return line.answers[depth]
 
 
@@ -144,9 +146,9 @@ def _within_width(table: Table, branch: Branch, depth: int, options: int) -> int
         # Of an order, the last cards matter most, so it is tried only from where all of it fits.
         all_orders = wider
         for fewer in range(2, count_bits(options) if table._moves_all else 0):
-            all_orders = min(all_orders * fewer, WIDEST_CHOICE)
+            all_orders = min(all_orders * fewer, branch.widest + 1)
         is_under = table._moves_all and table.moving_to == BOTTOM  # that order matters least
         if is_under or all_orders > branch.widest or branch.game.chances == ANY_CHANCE:
             options, wider = bit(usual_move(table)), width
     branch.widths[depth + 1] = wider
-    return 0 if table.decision == CHOOSE and wider > WIDEST_CHOICE else options
+    return 0 if table.decision == CHOOSE and wider > CHOICE_ALLOWANCE * branch.widest else options

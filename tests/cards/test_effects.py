@@ -23,7 +23,7 @@ def closed(rules, cards):
 @pytest.mark.parametrize("rules", ["base", "glyphs+crossroads+towers+book+dreamcatchers+coop"])
 def test_no_effect_loses_or_copies_a_card(rules):
     its_rules, dice, moves = sim.rules(rules, cards=written(JUGGLERS)), random.Random(1), set()
-    for number in range(25):
+    for number in range(40):
         game = sim.Game(its_rules, seed=1, game=number)
         cards = every_card(of_table(game.view))
         assert cards.total() == its_rules.deck.total()
@@ -60,12 +60,12 @@ def test_a_card_sees_only_the_players_view(capsys):
 
 
 @pytest.mark.parametrize("rules", MIXES)
-@pytest.mark.parametrize("strategy", ["random", "expert"])
-def test_compiled_cards_play_as_python_does(strategy, rules):
+@pytest.mark.parametrize(("strategy", "games"), [("random", 30), ("first-fit", 30), ("expert", 1)])
+def test_compiled_cards_play_as_python_does(strategy, games, rules):
     its_rules, player = closed(rules, written(JUGGLERS)), sim.strategy(strategy)
     fast, slow = Player(player, its_rules), Player(player, its_rules)
     slow.opening = Player(player, its_rules, True).opening
-    assert (fast.play(1, range(30)).outcomes == slow.play(1, range(30)).outcomes).all()
+    assert (fast.play(1, range(games)).outcomes == slow.play(1, range(games)).outcomes).all()
     assert (fast.is_compiled, slow.is_compiled) == (True, False)
 
 

@@ -66,7 +66,8 @@ def test_a_stored_report_still_makes_its_page():
 
 
 def test_stored_weights_of_the_second_format_still_play():
-    found = sim.run(f"learned:weights={FIXTURES / 'weights-2.npz'}", games=200, seed=1, rules=TINY)
+    player = sim.strategy("learned", weights=FIXTURES / "weights-2.npz", foresight=False)
+    found = sim.run(player, games=200, seed=1, rules=TINY)
     assert found.summary.wins[0] == 129
 
 
@@ -164,4 +165,4 @@ def test_a_report_in_which_master_played_opens_with_its_rows():
     result = sim.load(FIXTURES / "report-with-master")
     (whole,) = result.difficulty.query("preset == 'all'").itertuples()
     assert (whole.strategy, whole.win_rate) == ("master", 0.972)
-    assert "<th>master</th>" in result.html().replace(' class="number"', "")
+    assert '<th scope="col">master</th>' in result.html()

@@ -13,6 +13,7 @@ from sim.compiler import each
 from sim.game.base import PLAY_CARD
 from sim.game.cards import PASS, counted_cards
 from sim.runner.recording import record
+from tests.support import ROOT
 from tests.support.command import onirim, refusal
 from tests.support.scenario import player
 
@@ -94,8 +95,11 @@ def test_the_story_marks_and_lists_them_and_its_command_finds_the_worst():
     assert (position["turn"], position["decision"]) == (worst.turn, worst.kind)
 
 
-def test_other_rules_get_a_note():
-    assert "trained for other rules" in onirim("replay --review --seed 1 --set nightmares=22").err
+def test_a_judge_that_is_not_adapted_to_the_rules_gets_a_note():
+    line = "replay --review --seed 1 --set nightmares=22"
+    own = f"learned:weights={ROOT / 'strategies/learned/solo.npz'}"
+    assert "trained for other rules" in onirim(f"{line} --judge {own}").err
+    assert "trained for other rules" not in onirim(line).err
     assert "trained for other rules" not in onirim("replay --review --seed 1").err
 
 

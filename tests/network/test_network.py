@@ -88,7 +88,7 @@ def test_the_gradient_matches_finite_differences():
 def test_the_luck_of_a_draw_averages_zero_whatever_the_model(rules):
     weights = sim.strategy("learned").policies["play"].weights(sim.rules(rules))
     trainer = Trainer(weights, 1, 400 * STEP_GAMES, sim.rules(rules))
-    trainer._learners.pop()
+    del trainer._learners[1:]
     (learner,), totals = trainer._learners, []
     learner.games, learner.luck.rate = 1, 0
     trainer._luck[0][:] = np.random.default_rng(1).normal(0, 1, LANES)

@@ -4,3 +4,4 @@ from pathlib import Path
 
 ROOT = Path(__file__).parents[2]
 FIXTURES = ROOT / "tests" / "fixtures"
+BRIEFLY = (256, 128, 64)  # the games for which the tests adapt a network

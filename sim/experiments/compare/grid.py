@@ -106,9 +106,10 @@ def _levels(bases: list[Strategy], name: str, given: list[Any] | None) -> list[A
     if given is not None:
         return given
     if name in SLOTS:
-        own = _own(bases, name)
+        own = {base.policies[name].policy.function for base in bases}
         others = list(catalogue.library(name)) or USUAL_RIVALS
-        return [None, *(other for other in others if other != own)]
+        functions = {other: resolve.bound_policy(name, other).policy.function for other in others}
+        return [None, *(other for other in others if {functions[other]} != own)]
     declared = {parsing.key(key): value for key, value in bases[0].parameters().items()}
     parameter = declared.get(name) or declared.get(name.rpartition(".")[2])
     if parameter is None:
