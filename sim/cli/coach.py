@@ -1,9 +1,12 @@
 """This module holds the commands about single games: `advise`, `replay` and `play`."""
 
+import io
 import json
 import os
 import re
+import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
 
 import click
@@ -26,7 +29,11 @@ piles = options.together(
     *(
         click.option(f"--{pile}", metavar="CARDS", multiple=True, help=about)
         for pile, about in PILES.items()
-    )
+    ),
+    click.option(
+        "--run", metavar="N", help="Cards towards the next series [as --labyrinth shows]."
+    ),
+    click.option("--deck", metavar="N", help="The deck's size, to check that no card is left out."),
 )
 
 TERMINAL_COLOURS = {"red": "red", "blue": "bright_blue", "green": "green", "brown": "yellow"}
@@ -38,8 +45,6 @@ CARD_NAME = re.compile(
 @click.command()
 @click.argument("file", required=False)
 @piles
-@click.option("--run", metavar="N", help="Cards towards the next series [as --labyrinth shows].")
-@click.option("--deck", metavar="N", help="The deck's size, to check that no card is left out.")
 @click.option("--game", metavar="I", help="Pick the position from this game of --seed [0].")
 @click.option("--turn", metavar="T", help="Its turn, as `replay` counts them.")
 @click.option(
@@ -122,6 +127,8 @@ def replay(
 @click.option(
     "--real", is_flag=True, help="Shuffle and draw real cards, and type each as it shows."
 )
+@piles
+@click.option("--turn", metavar="T", help="The turn in which you join [one after --labyrinth's].")
 @options.seed
 @click.option("--game", metavar="I", default="0", help="Which deal of that seed [0].")
 @options.rules
@@ -132,11 +139,13 @@ def replay(
 def play(as_json: bool, **given: Any) -> None:
     """Play a game yourself, or go on with a saved one, and have it reviewed.
 
-    At the prompt, type a choice's number or name, hint, why, deck, discards, undo or quit.
+    At the prompt, type a choice's number or name, hint, why, deck, discards, history, undo, redo,
+    fix or quit. With --real, the piles join a game under way; write them as for `advise`.
 
     \b
       onirim play --coach
       onirim play --real
+      onirim play --real --hand 'rs rk blm gs brs' --labyrinth 'rs rm' --discards gs
       onirim play --rules towers --save towers.json
       onirim play towers.json
     """
@@ -147,12 +156,16 @@ def play(as_json: bool, **given: Any) -> None:
     def show(text: str) -> None:
         click.echo(text if is_plain else CARD_NAME.sub(_in_colour, text), err=as_json)
 
+    if answers.isatty():
+        _enable_line_editing()
+
     def ask(prompt: str) -> str:
+        if answers.isatty():
+            return input(prompt)
         click.echo(prompt, nl=False, err=as_json)
         if not (line := str(answers.readline())):
             raise EOFError
-        if not answers.isatty():  # nothing has echoed it
-            click.echo(line.strip(), err=as_json)
+        click.echo(line.strip(), err=as_json)  # since no terminal has echoed it
         return line
 
     played = options.quietly(as_json, lambda: sim.play(show=show, ask=ask, **given))
@@ -165,6 +178,14 @@ def play(as_json: bool, **given: Any) -> None:
             "won": game.won,
         }
         click.echo(json.dumps(found | {"review": review}, allow_nan=False))
+
+
+def _enable_line_editing() -> None:
+    """Give `input` arrow keys and a history. Windows has no readline, but its console has both."""
+    with suppress(ImportError):
+        import readline  # noqa: F401
+    if isinstance(sys.stdin, io.TextIOWrapper):
+        sys.stdin.reconfigure(errors="replace")
 
 
 def _in_colour(card: re.Match[str]) -> str:

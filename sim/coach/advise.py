@@ -11,7 +11,8 @@ from sim import parsing
 from sim.coach import questions, saved_game
 from sim.coach.replay import saved_files
 from sim.coach.rollouts import Rollouts
-from sim.coach.typed_input import CardsLike, pile_text, start_of, typed_position
+from sim.coach.stepping import SteppedGame
+from sim.coach.typed_input import CardsLike, is_typed, typed_start
 from sim.errors import InputError
 from sim.game import formatting
 from sim.game.base import PROPHECY_DISCARD
@@ -44,6 +45,7 @@ class Advice:
     order: list[str] | None  # in a Prophecy: what to put back after the best discard, top first
     position: dict[str, Any]
     facts: dict[str, Any]
+    is_typed: bool = False
 
     @property
     def best(self) -> str:
@@ -51,7 +53,7 @@ class Advice:
         return str(self.choices.choice.iloc[0])
 
     def __repr__(self) -> str:
-        return _summary(self.choices, self.order, self.position, self.facts)
+        return _summary(self.choices, self.order, self.position, self.facts, self.is_typed)
 
     def to_json(self) -> dict[str, Any]:
         """Return what `--json` prints."""
@@ -60,7 +62,7 @@ class Advice:
 
 
 def advise(
-    hand: CardsLike = "",
+    hand: CardsLike | SteppedGame = "",
     *,
     labyrinth: CardsLike = "",
     doors: CardsLike = "",
@@ -87,7 +89,8 @@ def advise(
 
     Type the position, in which every card not listed is in the deck; or pick it with `seed`,
     `game`, `turn` and `decision` from a game `played_by` some strategy, by default the same one.
-    `played_by` may also be the file of a saved game.
+    `played_by` may also be the file of a saved game. A `sim.Game` in place of `hand` gives its
+    open decision.
     """
     its_rules, its_seed, its_workers = (
         inputs.rules(rules, cards),
@@ -98,13 +101,25 @@ def advise(
     adviser = resolve.strategy(strategy)
     given = {"hand": hand, "labyrinth": labyrinth, "doors": doors, "discards": discards}
     given |= {"limbo": limbo, "drawn": drawn, "seen": seen, "top": top}
-    piles = {pile: pile_text(its_cards, pile) for pile, its_cards in given.items()}
-    source = None
-    if any(piles.values()):
+    counts = {"run": run, "deck": deck, "turn": turn}
+    source = typed = None
+    if isinstance(hand, SteppedGame):
+        others = game, decision, played_by, rules, cards
+        if is_typed(given | counts | {"hand": ""}) or any(one is not None for one in others):
+            raise InputError(
+                "a Game has its own position and rules; "
+                "give only strategy, games, seed, workers or progress with it"
+            )
+        hand._check_has_choice()
+        recorded, its_rules = hand._recorded, hand.rules
+        player, its_seed = Player(adviser, its_rules), hand.seed if seed is None else its_seed
+        picked = RecordedDecision(hand._position, None, len(recorded.script))
+        view, start = picked.view, recorded.start_at(picked, player)
+    elif is_typed(given):
         _refuse_options(game=game, decision=decision, played_by=played_by)
-        _check_typable(its_rules)
-        view = typed_position(its_rules, piles, run, deck, turn)
-        player, start = Player(adviser, its_rules), start_of(view)
+        typed = typed_start(its_rules, given | counts, is_real=False)
+        assert typed
+        player, view, start = Player(adviser, its_rules), typed.view, typed.start
     else:
         _refuse_options(run=run, deck=deck)
         recorded, name = _game_to_pick_from(played_by or adviser, seed, game, turn, its_rules)
@@ -128,7 +143,7 @@ def advise(
     }
     asked = DECISIONS[view.decision]
     position = formatting.whole_position(view) | {"decision": asked.kind, "asked": asked.name}
-    return Advice(choices, order, position, facts)
+    return Advice(choices, order, position, facts, is_typed=typed is not None)
 
 
 def _refuse_options(**given: object) -> None:
@@ -137,15 +152,6 @@ def _refuse_options(**given: object) -> None:
         if value is not None:
             option = f"--{parsing.dashed(name)}"
             raise InputError(f"a position is typed or picked from a game, not both; drop {option}")
-
-
-def _check_typable(rules: Rules) -> None:
-    if rules.is_expanded:
-        raise InputError(
-            f"a typed position covers only the solo base game and its house variants, not {rules}; "
-            "there, pick one from a game with --seed, --game and --turn, or play the game with "
-            "`onirim play --real` and ask for a hint"
-        )
 
 
 def _game_to_pick_from(
@@ -175,7 +181,7 @@ def _picked(
     """Return the decision at that point of a game, or with no turn the one that is still open."""
     events = game.playback.events
     if turn is None:
-        if events[-1]["event"] == "end" or decision is not None:
+        if any(event["event"] == "end" for event in events) or decision is not None:
             raise InputError(f"give a --turn of {name}, as `replay` counts them")
         if not game.decisions[-1].is_choice:
             raise InputError(f"{name} waits for a card; go on with it, or give a --turn")
@@ -191,6 +197,7 @@ def _summary(
     order: list[str] | None,
     position: Mapping[str, Any],
     facts: Mapping[str, Any],
+    has_unlisted_cards: bool,
 ) -> str:
     """Write the position, its choices from best to worst, and the advice."""
     source, heading = facts["replayed"], "Your position"
@@ -205,7 +212,7 @@ def _summary(
     tuning = pd.DataFrame([{name: facts[name] for name in ("strategy", "tuned_for_other_rules")}])
     return text.paragraphs(
         f"{heading}: {BY_NAME[position['asked']].question}?\n{positions.position(position)}",
-        "" if source else UNLISTED_CARDS_NOTE,
+        UNLISTED_CARDS_NOTE if has_unlisted_cards else "",
         f"{method}\n{_ranking(choices)}",
         _verdict(choices, order),
         text.tuning_notes(tuning),

@@ -7,7 +7,7 @@ once as many different copies have shown as were dealt, as after a search, the r
 from collections import Counter
 from functools import lru_cache
 
-from sim.coach.game import Game
+from sim.coach.stepping import SteppedGame
 from sim.compiler import each
 from sim.game.cards import is_in
 from sim.game.expansions.oniverse import COPIES_OF_EACH, DENIZEN_FOUND, DENIZENS
@@ -16,12 +16,12 @@ from sim.policy.view import View
 from sim.runner.recording import RecordedGame
 
 
-def undealt(game: Game) -> Counter[int]:
+def undealt(game: SteppedGame) -> Counter[int]:
     """Count the Denizens that are known to have stayed in the box."""
     return _known(game._recorded)[0]
 
 
-def ruled_out(game: Game) -> set[int]:
+def ruled_out(game: SteppedGame) -> set[int]:
     """Return the Denizens that cannot be the next to show from an unknown place in the deck."""
     in_box, found = _known(game._recorded)
     if not in_box:

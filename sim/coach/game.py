@@ -1,59 +1,27 @@
-"""This module holds `sim.Game`, which lets a program step through one game."""
+"""`sim.Game`, which a program opens from a seed, a typed position or a saved game's file."""
 
 import os
-from dataclasses import replace
-from functools import lru_cache
-from numbers import Integral
-from typing import Any, Self
+from pathlib import Path
+from typing import Self, Unpack
 
 from sim import parsing
-from sim.compiler import each
+from sim.coach import saved_game
+from sim.coach.stepping import SteppedGame
+from sim.coach.typed_input import GivenPosition, typed_start
 from sim.errors import InputError, quote
-from sim.game import formatting
-from sim.game.box import DECISIONS
-from sim.game.cards import NO_CARD, NewWords
-from sim.game.modules import Event
-from sim.game.new_cards.card_set import worded_as, words_of
-from sim.game.outcome import ENDINGS, PAUSED, WON
-from sim.game.rng import branch
-from sim.game.rules import Rules
-from sim.game.starts import Start, opening, position_after, redeal_script
-from sim.game.state import Position, choice_at
 from sim.jobs import inputs
-from sim.output.positions import game_so_far
-from sim.plugins import catalogue, resolve
-from sim.policy.view import View
-from sim.runner.player import Player
 from sim.runner.recording import RecordedGame
 
-RESAMPLE_STREAM = -1
 
-
-class Choice(int):
-    """This class is a choice's number that prints as its name."""
-
-    word: str
-    option: int  # of equal cards seen, this tells which
-
-    def __repr__(self) -> str:
-        return self.word
-
-
-@lru_cache(maxsize=4096)
-def _choice(decision: int, number: int, option: int, words: NewWords) -> Choice:
-    """Return a named choice, which is shared among all the games that offer it."""
-    choice = Choice(number)
-    with worded_as(words):
-        choice.word, choice.option = DECISIONS[decision].word(number), option
-    return choice
-
-
-class Game:
-    """This class is one game of a seed, stopped at a decision. A forced move is not a decision.
+class Game(SteppedGame):
+    """One game, stopped at a decision. A forced move is not a decision.
 
     game = sim.Game("towers", seed=1)
     while not game.over:
         game.step(game.suggest("expert"))
+
+    With `hand`, `labyrinth` and the other piles of `sim.advise`, it begins in that position, and
+    the seed shuffles the cards that are not listed.
     """
 
     def __init__(
@@ -63,150 +31,17 @@ class Game:
         seed: inputs.Number | None = None,
         game: inputs.Number = 0,
         cards: inputs.CardSources = None,
+        **position: Unpack[GivenPosition],
     ) -> None:
         number = parsing.whole(game, "the game", 0, parsing.MAX_GAMES)
-        self._take_up(RecordedGame(inputs.rules(rules, cards), inputs.seed(seed), number, b""))
+        its_rules = inputs.rules(rules, cards)
+        typed = typed_start(its_rules, position, is_real=False)
+        self._take_up(RecordedGame(its_rules, inputs.seed(seed), number, b"", typed=typed))
 
     @classmethod
-    def _at_real_table(cls, rules: Rules) -> Self:
-        """Return a game in which each card that shows is one more choice to make."""
-        game = object.__new__(cls)
-        game._take_up(RecordedGame(rules, 0, 0, b"", is_real=True))
-        return game
-
-    def _take_up(self, recorded: RecordedGame) -> None:
-        self.rules, self.seed, self.game = recorded.rules, recorded.seed, recorded.number
-        self._history, self._is_real = recorded.script, recorded.is_real
-        self._players: dict[object, tuple[object, Player]] = {}
-        self._move_to(self._start().reach(self.seed, self.game))
-
-    def __getstate__(self) -> tuple[Any, ...]:
-        cards = self.rules.cards  # which carry their frozen code
-        return self.rules.changes(), cards, self.seed, self.game, self._history, self._is_real
-
-    def __setstate__(self, state: tuple[Any, ...]) -> None:
-        changes, cards, seed, number, script, is_real = state
-        self._take_up(RecordedGame(inputs.rules(changes, cards), seed, number, script, "", is_real))
-
-    @property
-    def view(self) -> View:
-        """Return the view that a policy would be given."""
-        return View.copy_of(self._position.view)
-
-    @property
-    def slot(self) -> str | None:
-        """Return the slot of the open decision, or None once the game is over."""
-        return None if self.over else DECISIONS[self._position.view.decision].slot
-
-    @property
-    def choices(self) -> list[int]:
-        """Return the legal choices, in card order."""
-        return [self._choices[number] for number in sorted(self._choices)]
-
-    @property
-    def over(self) -> bool:
-        """Return whether the game has ended."""
-        return self._position.ending != PAUSED
-
-    @property
-    def won(self) -> bool:
-        """Return whether the game has ended in a win."""
-        return self._position.ending == WON
-
-    @property
-    def events(self) -> list[Event]:
-        """Return the events of the game's replay so far."""
-        return self._recorded.playback.events
-
-    @property
-    def _recorded(self) -> RecordedGame:
-        return RecordedGame(self.rules, self.seed, self.game, self._history, "", self._is_real)
-
-    def step(self, choice: int | str) -> None:
-        """Make a choice, given as one of `choices` or by name, and run on to the next decision."""
-        option, table = self._legal(choice).option, self._position.view
-        if isinstance(choice, Choice) and table._options >> choice.option & 1:
-            option = choice.option if choice_at(table, choice.option) == choice else option
-        self._history += bytes([option])
-        self._move_to(position_after(self._position, option))
-
-    def suggest(self, strategy: resolve.StrategyLike = "expert") -> int:
-        """Return the choice that a strategy would make, having seen the game so far."""
-        self._check_not_over()
-        player, table = self._player(strategy), self._position.view
-        start = Start.at(self._position)
-        if player.strategy.takes("memory", "rng"):
-            start = replace(self._start(), is_shadowed=True)
-        option = player.suggest(self.seed, self.game, start)
-        return _choice(table.decision, choice_at(table, option), option, words_of(table))
-
-    def copy(self) -> Self:
-        """Return an independent copy, with the same hidden cards."""
-        twin = object.__new__(type(self))
-        vars(twin).update(vars(self))  # a position is never changed, so both may hold it
-        return twin
-
-    __copy__ = copy
-
-    def __deepcopy__(self, memo: object) -> Self:
-        return self.copy()
-
-    def resample(self, seed: inputs.Number | None = None) -> Self:
-        """Return a determinization: a copy in which all unseen cards are dealt again at random."""
-        twin, its_seed = self.copy(), branch(inputs.seed(seed), RESAMPLE_STREAM)
-        if not self.over:
-            twin._history += redeal_script(its_seed)
-            twin._position = Position.copy_of(self._position)
-            twin._position.add_redeal(its_seed, NO_CARD)
-        return twin
-
-    def __repr__(self) -> str:
-        heading = f"Game {self.game} of seed {self.seed} ({self.rules})"
-        ending = ENDINGS[self._position.ending] if self.over else None
-        return game_so_far(
-            heading, formatting.whole_position(self.view), ending, map(repr, self.choices)
-        )
-
-    def _start(self) -> Start:
-        """Return the opening, with the answers and new deals that lead to this position."""
-        return opening(self.rules, self._is_real).then(self._history)
-
-    def _move_to(self, position: Position) -> None:
-        """Go to a position. If its options are all the same card, make that forced move too."""
-        self._position, table, words = position, position.view, words_of(position.view)
-        self._choices: dict[int, Choice] = {}
-        for option in each(table._options):
-            number = choice_at(table, option)
-            self._choices.setdefault(number, _choice(table.decision, number, option, words))
-        if len(self._choices) == 1 and self.slot:
-            self.step(*self._choices)
-
-    def _legal(self, given: object) -> Choice:
-        """Return the legal choice that a number or a name stands for, or raise InputError."""
-        self._check_not_over()
-        if isinstance(given, int | Integral) and int(given) in self._choices:
-            return self._choices[int(given)]
-        for choice in self._choices.values():
-            if isinstance(given, str) and parsing.key(given) == parsing.key(choice.word):
-                return choice
-        legal = ", ".join(f"{choice:d} ({choice!r})" for choice in self.choices)
-        raise InputError(f"{quote(given)} is not a legal choice here; choose from: {legal}")
-
-    def _check_not_over(self) -> None:
-        if self.over:
-            raise InputError("the game is over, so there is nothing to choose")
-
-    def _player(self, strategy: resolve.StrategyLike) -> Player:
-        """Return a strategy's player. Its file is read only once for a game and its copies."""
-        if isinstance(strategy, str) and strategy in catalogue.strategy_names():
-            return _installed_player(strategy, self.rules)
-        key = strategy if isinstance(strategy, str | os.PathLike) else id(strategy)
-        if key not in self._players:  # the strategy is kept, so that its id stays its own
-            self._players[key] = strategy, Player(resolve.strategy(strategy), self.rules)
-        return self._players[key][1]
-
-
-@lru_cache(maxsize=32)
-def _installed_player(name: str, rules: Rules) -> Player:
-    """Return an installed strategy's player, which games with the same rules share."""
-    return Player(resolve.strategy(name), rules)
+    def load(cls, file: str | os.PathLike[str], *, cards: inputs.CardSources = None) -> Self:
+        """Return a saved game, where it stands. Its file is only read, however the game goes on."""
+        if not isinstance(file, str | os.PathLike):
+            raise InputError(f"file must be the path of a saved game, not {quote(file)}")
+        saved = saved_game.load(Path(file).expanduser(), inputs.rules(None, cards).cards)
+        return cls._of(saved.recorded)

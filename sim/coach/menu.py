@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from sim.coach.costs import Reviewer
-from sim.coach.game import Game
 from sim.coach.questions import Move, is_at_action, move_text, moves_from
 from sim.coach.short_names import LONGEST_ANSWER, is_start, names_meant, spelt
+from sim.coach.stepping import SteppedGame
 from sim.errors import InputError, quote
 from sim.game import lookahead, moves
 from sim.game.base import CLAIM_DOOR, DISCARD_CARD, OPEN_DOOR, PLAY_CARD
@@ -46,7 +46,7 @@ def declines_action(move: Move) -> bool:
     return move.choice == PASS and is_at_action(move.view)
 
 
-def after(game: Game, move: Move) -> Game:
+def after(game: SteppedGame, move: Move) -> SteppedGame:
     """Return a copy of a game in which a legal move has been made."""
     game = game.copy()
     is_discard = (game.view.decision, move.view.decision) == (PLAY_CARD, DISCARD_CARD)
@@ -57,7 +57,7 @@ def after(game: Game, move: Move) -> Game:
     return game
 
 
-def entries(game: Game) -> list[Entry]:
+def entries(game: SteppedGame) -> list[Entry]:
     """List every move that is open, with the plays and discards first."""
     legal = moves_from(game.view)
     own = [Entry(move, (move,)) for move in legal if not declines_action(move)]
@@ -74,7 +74,7 @@ def named(text: str, listed: list[Entry]) -> Entry:
     return next(entry for entry in listed if entry.move is move)
 
 
-def chances(game: Game, reviewer: Reviewer) -> list[float]:
+def chances(game: SteppedGame, reviewer: Reviewer) -> list[float]:
     """Return the chance of winning after each of `entries`."""
     rated, legal = reviewer.rate_open(game._recorded), moves_from(game.view)
     by_text = {
@@ -92,7 +92,7 @@ def chances(game: Game, reviewer: Reviewer) -> list[float]:
     return own
 
 
-def _after_passing(game: Game, passing: Move) -> Game | None:
+def _after_passing(game: SteppedGame, passing: Move) -> SteppedGame | None:
     """Return the game at the turn's next offer; or None, if the one action left is forced."""
     later = after(game, passing)
     is_open = not later.over and later.view.turn == game.view.turn and is_at_action(later.view)

@@ -1,6 +1,6 @@
 """What a saved game of format 1 or 2 means today."""
 
-from sim.coach.game import Game
+from sim.coach.stepping import SteppedGame
 from sim.compiler.digests import digest
 from sim.errors import notices
 from sim.game.base import OWN, WHICH_COPY
@@ -30,7 +30,7 @@ def is_same_card(stored: Card, given: Card) -> bool:
     )
 
 
-def moves_for(game: Game, text: object) -> list[object]:
+def moves_for(game: SteppedGame, text: object) -> list[object]:
     """Return the moves that stand for one of the file's, where new cards now ask other questions.
 
     A card's move no longer asks whether to take a stored copy, and its search offers to free a

@@ -1,7 +1,7 @@
 """This module shows what the deck and the discard pile hold, as far as the player can know."""
 
 from sim.coach import denizens
-from sim.coach.game import Game
+from sim.coach.stepping import SteppedGame
 from sim.compiler import Row
 from sim.game.base import CARD_BELOW, CARD_DRAWN, CARD_ON_TOP
 from sim.game.cards import (
@@ -24,7 +24,7 @@ from sim.output import text
 from sim.policy.view import View
 
 
-def deck_text(game: Game, known_next: int | None = None) -> str:
+def deck_text(game: SteppedGame, known_next: int | None = None) -> str:
     """Write the deck's cards by colour and symbol, and what is known of their order.
 
     `known_next` is the card that a real table's player is asked for, if it can be no other.

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
+from typing import Unpack
 
 from sim import files, parsing
 from sim.coach import prompt_text, saved_game
@@ -13,6 +14,7 @@ from sim.coach.game_review import GameReview, review_game
 from sim.coach.prompt import Prompt
 from sim.coach.review import Judge
 from sim.coach.saved_game import SavedGame
+from sim.coach.typed_input import GivenPosition, is_typed, typed_start
 from sim.errors import InputError, Interrupted, RunError, WriteError, quote
 from sim.files import real_path
 from sim.game.new_cards.card import card_options
@@ -46,11 +48,13 @@ def play(
     judge: resolve.StrategyLike = "learned",
     show: Callable[[str], object] = print,
     ask: Callable[[str], str] = input,
+    **position: Unpack[GivenPosition],
 ) -> PlayedGame:
     """Play a new game, or go on with the one in `file`. It is saved after each move.
 
     It goes to `save`, or else back to `file`, or else to a new file in the working folder. With
-    `real`, the player shuffles and draws real cards, and names each as it shows.
+    `real`, the player shuffles and draws real cards, and names each as it shows. Such a game may be
+    joined under way, with `hand`, `labyrinth` and the other piles of `sim.advise`.
     """
     for name, its_path in {"file": file, "save": save}.items():
         if not isinstance(its_path, str | os.PathLike | None):
@@ -59,6 +63,11 @@ def play(
         if not callable(function):
             raise InputError(f"{name} must be a function that takes a text, not {quote(function)}")
     its_rules = inputs.rules(rules, cards)
+    if is_typed(position):
+        if file is not None:
+            raise InputError("a saved game has its own position; drop --hand and the other piles")
+        if not real:
+            raise InputError("--hand and the other piles join a game at a real table; add --real")
     if file is not None:
         saved_game.refuse_other_deal(seed, game, its_rules)
         saved = saved_game.load(file := Path(file).expanduser(), its_rules.cards)
@@ -67,7 +76,9 @@ def play(
     elif not real:
         saved = SavedGame([Game(its_rules, seed=seed, game=game)])
     elif seed is None and game in (0, "0"):
-        saved = SavedGame([Game._at_real_table(its_rules)])
+        saved = SavedGame(
+            [Game._at_real_table(its_rules, typed_start(its_rules, position, is_real=True))]
+        )
     else:
         raise InputError("with --real you shuffle the cards yourself; drop --seed and --game")
     its_judge = Judge(judge)
@@ -83,7 +94,7 @@ def play(
         raise RunError(f"{error}. {_how_to_go_on(saved, prompt.path, is_whole=False)}") from None
     review = review_game(its_judge, saved, prompt.path) if saved.game.over else None
     show(f"\n{review}" if review else _how_to_go_on(saved, prompt.path))
-    return PlayedGame(saved.game, prompt.path, review)
+    return PlayedGame(Game._of(saved.recorded), prompt.path, review)
 
 
 def _file_to_save_to(saved: SavedGame, file: Path | None, save: PathLike | None) -> Path:
@@ -115,9 +126,11 @@ def _welcome(saved: SavedGame, path: Path) -> str:
     """Say which game this is, where it is kept, and what can be typed."""
     game = saved.recorded
     deal = "A game at a real table" if game.is_real else f"Game {game.number} of seed {game.seed}"
+    if game.typed:
+        deal += f", joined in turn {game.typed.view.turn}"
     return (
         f"{deal}, {text.rules_phrase(str(game.rules))}. It is saved in {path} after each move.\n"
-        f"{prompt_text.help_text(game.is_real)}"
+        f"{prompt_text.help_text(saved.game)}"
     )
 
 

@@ -2,30 +2,41 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from sim.coach import menu, piles, prompt_text, real_table
-from sim.coach.game import Game
+from sim.coach import answers, menu, piles, prompt_text, real_table, slips
 from sim.coach.menu import Entry
-from sim.coach.questions import Move, is_at_action
+from sim.coach.questions import is_at_action
 from sim.coach.review import Judge
 from sim.coach.review_text import MISTAKE_COST, wrapped
 from sim.coach.rollouts import quiet_rollouts
 from sim.coach.saved_game import SavedGame
-from sim.coach.short_names import SEPARATORS, leading, names_meant
+from sim.coach.short_names import SEPARATORS
+from sim.coach.stepping import SteppedGame
 from sim.coach.why import roll_outs_under, why
-from sim.errors import InputError, PolicyError, quote
-from sim.game.box import DECISIONS
+from sim.errors import InputError, PolicyError
 from sim.game.starts import Start
 from sim.plugins import resolve
 from sim.runner.player import Player
 
 LEAVING = ("quit", "q", "exit")
-COMMANDS = ("help", "?", "hint", "why", "deck", "discards", "undo", *LEAVING)
-LONGEST_LINE = 200  # in words
+COMMANDS = (
+    "help",
+    "?",
+    "hint",
+    "why",
+    "deck",
+    "discards",
+    "history",
+    "undo",
+    "redo",
+    "fix",
+    *LEAVING,
+)
 UNDO = re.compile(r"undo(?:\s+(\d{1,4}))?")
+REDO = re.compile(r"redo(?:\s+([1-9]\d{0,3}))?")
 CLOSE_ENOUGH = 0.005  # a move that costs less leaves `why` to the next decision
 
 
@@ -39,8 +50,9 @@ class Prompt:
     is_coached: bool
     show: Callable[[str], object]
     ask: Callable[[str], str]
-    _line_starts: list[int] = field(default_factory=list)  # the number of moves before each line
-    _last_choice: tuple[Game, Entry] | None = None  # until the player asks about the next one
+    _last_choice: tuple[SteppedGame, Entry] | None = (
+        None  # until the player asks about the next one
+    )
 
     def run(self) -> None:
         """Show the table, take one answer and tell what has happened, again and again."""
@@ -61,7 +73,7 @@ class Prompt:
                 elif not self._obey_safely(command):
                     self._take(line)
 
-    def _show_question(self, game: Game) -> list[str]:
+    def _show_question(self, game: SteppedGame) -> list[str]:
         """Ask for a choice or a card, and return the full name of each answer."""
         if game.slot:
             legal = [entry.move for entry in menu.entries(game)]
@@ -87,6 +99,9 @@ class Prompt:
         """Obey a command. A card that fails in an imagined game does not end the real one."""
         try:
             return self._obey(line)
+        except InputError as error:
+            self.show(f"Sorry, {error}.")
+            return True
         except PolicyError as error:
             self.show(f"Sorry, there is no advice here: {error}")
             return True
@@ -95,7 +110,7 @@ class Prompt:
         """Carry out a command, or return False if a line is none."""
         game, command = self.saved.game, line.lower()
         if command in ("help", "?", ""):
-            self.show(prompt_text.help_text(game._is_real))
+            self.show(prompt_text.help_text(game))
         elif command == "deck":
             due = [] if game.slot else real_table.possible(game)
             self.show(piles.deck_text(game, due[0].choice if len(due) == 1 else None))
@@ -106,94 +121,52 @@ class Prompt:
         elif command.partition(" ")[0] == "why":
             self._why(line[len("why") :].strip())
         elif undo := UNDO.fullmatch(command):
-            self._undo(int(undo[1] or 1))
+            self._report_change(slips.undo(self.saved, int(undo[1] or 1)))
+        elif redo := REDO.fullmatch(command):
+            self._report_change(slips.redo(self.saved, int(redo[1]) if redo[1] else None))
+        elif command.partition(" ")[0] == "fix":
+            self._report_change(slips.fix(self.saved, line[len("fix") :].strip()))
+        elif command == "history":
+            self.show(slips.history(self.saved))
         else:
             return False
         return True
 
     def _take(self, line: str) -> None:
         """Make as much of a line as is legal, and say what is wrong with the rest."""
-        before, size = self.saved.game, len(self.saved.moves)
-        remarks, refusal = [], ""
-        try:
-            if len(line.replace(",", " ").split()) > LONGEST_LINE:
-                raise InputError(f"that line is too long; the limit is {LONGEST_LINE} words")
-            while not (game := self.saved.game).over and (line or game is before):
-                if not game.slot:
-                    line = self._name_piece(line)
-                elif game._is_real:
-                    entry, line = self._leading_move(line)
-                    remarks += self._make(entry)
-                    line = real_table.without_forced_cards(line, game, entry.move, self.saved.game)
-                else:
-                    remarks += self._make(self._entry_named(line))
-                    line = ""
-        except InputError as error:
-            refusal = f"Sorry, {error}."
-            if self.saved.game is not before and len(line.split()) > 1:
-                refusal += " The rest of the line is left out."
+        before = self.saved.game
+        taken = answers.take(self.saved, line)
+        remarks = [self._coaching(game, entry) for game, entry in taken.choices if self.is_coached]
+        if taken.choices:
+            self._last_choice = taken.choices[-1]
         if self.saved.game is not before:
-            self._line_starts.append(size)
+            self.saved.undone.clear()  # the game has gone another way
             self._save()
             remarks.append(prompt_text.news(before, self.saved.game))
-        for remark in filter(None, [*remarks, refusal]):
+        if taken.refusal:
+            remarks.append(f"Sorry, {taken.refusal}.")
+            if self.saved.game is not before and len(taken.rest.split()) > 1:
+                remarks[-1] += " The rest of the line is left out."
+            if isinstance(taken.refusal, answers.NotHeldError):
+                remarks.append(slips.hand_text(self.saved))
+            elif isinstance(taken.refusal, real_table.AbsentCardError):
+                remarks.append(slips.HOW_TO_MEND)
+        for remark in filter(None, remarks):
             self.show(remark)
 
-    def _name_piece(self, line: str) -> str:
-        """Take the card that a line begins with, and return the rest. A known one may go unsaid."""
-        game = self.saved.game
-        piece, rest = real_table.leading_piece(line, game)
-        legal = [real_table.move_naming(piece, game)] if piece else real_table.possible(game)
-        if len(legal) > 1:
-            raise InputError(
-                f"{quote(line)} is no card that fits here, and one is due; "
-                "write it as in rs, blm, 'green key' or n, or type undo, deck or help"
-            )
-        self.saved.make(Entry(legal[0], (legal[0],)))
-        return rest
-
-    def _leading_move(self, line: str) -> tuple[Entry, str]:
-        """Return the move that a line begins with at a real table, and the rest of the line."""
-        game, listed = self.saved.game, menu.entries(self.saved.game)
-        legal = [entry.move for entry in listed]
-
-        def answered(typed: str) -> list[Move]:
-            return [move for move in menu.answered(typed, legal) if not _lacks_verb(typed, move)]
-
-        found, rest = leading(line, lambda typed: menu.as_listed(typed, legal))
-        if not found:
-            found, rest = leading(real_table.with_copies_spelt_out(line, game), answered)
-        if not found and is_at_action(game.view) and real_table.leading_card(line, game)[0]:
-            raise InputError("no card is due now; to play or discard one, begin with p or d")
-        return _only_entry(found or [], line, listed), rest
-
-    def _entry_named(self, answer: str) -> Entry:
-        """Return the entry of a number, a name or both."""
-        listed = menu.entries(self.saved.game)
-        return _only_entry(menu.answered(answer, [entry.move for entry in listed]), answer, listed)
-
-    def _make(self, entry: Entry) -> list[str]:
-        """Make a move, and return what the coach says of it."""
-        game, made = self.saved.game, entry.move.label
-        chances = self._chances(game) if self.is_coached else {}
-        self.saved.make(entry)
-        self._last_choice = game, entry
-        if not chances or max(chances.values()) - chances[made] < MISTAKE_COST:
-            return []
+    def _coaching(self, game: SteppedGame, entry: Entry) -> str:
+        """Return what the coach says of a move that was made in a game, if anything."""
+        chances, made = self._chances(game), entry.move.label
+        if max(chances.values()) - chances[made] < MISTAKE_COST:
+            return ""
         self.saved.help["coached"] += 1
-        return [prompt_text.coaching(made, chances, self.saved.game.over)]
+        return prompt_text.coaching(made, chances, self.saved.game.over)
 
-    def _undo(self, lines: int) -> None:
-        """Take back some lines. Those of an earlier sitting go a move or a card at a time."""
-        taken: list[str] = []
-        for _ in range(lines):
-            size = self._line_starts.pop() if self._line_starts else len(self.saved.moves) - 1
-            while len(self.saved.moves) > max(size, 0):
-                taken.insert(0, self.saved.undo())
-        if taken:
-            self._last_choice = None
-            self._save()
-        self.show(f"Took back: {', '.join(taken)}." if taken else "There is no move to take back.")
+    def _report_change(self, report: str) -> None:
+        """Save a game whose lines have changed, and say how they did."""
+        self._last_choice = None
+        self._save()
+        self.show(report)
 
     def _hint(self) -> None:
         if self.saved.game.slot:
@@ -206,11 +179,7 @@ class Prompt:
         """Set the best move against one that is named, a costly last one, or the second best."""
         game, rival = self.saved.game, ""
         if named and game.slot:
-            try:
-                rival = self._entry_named(named).move.label
-            except InputError as error:
-                self.show(f"Sorry, {error}.")
-                return
+            rival = answers.entry_named(named, game).move.label
         elif self._last_choice:
             earlier, made = self._last_choice[0], self._last_choice[1].move.label
             chances = self._chances(earlier)
@@ -245,7 +214,7 @@ class Prompt:
         if self.path != before:
             self.show(prompt_text.saved_elsewhere(before, self.path))
 
-    def _chances(self, game: Game) -> dict[str, float]:
+    def _chances(self, game: SteppedGame) -> dict[str, float]:
         """Return the chance of winning after each move, in the order of the prompt."""
         chances = menu.chances(game, self.judge.reviewer(game.rules))
         pairs = zip(menu.entries(game), chances, strict=True)
@@ -255,20 +224,3 @@ class Prompt:
 def _begins_with(line: str, answer: str) -> bool:
     """Return whether the first words of a line are an answer, in any case."""
     return line.lower().startswith(answer.lower()) and line[len(answer) :][:1] in ("", *SEPARATORS)
-
-
-def _lacks_verb(typed: str, move: Move) -> bool:
-    """Return whether a text is only an action's card, which is most likely one drawn too many."""
-    has_card = not DECISIONS[move.view.decision].words
-    return has_card and is_at_action(move.view) and bool(names_meant(typed, [move.word]))
-
-
-def _only_entry(found: list[Move], answer: str, listed: list[Entry]) -> Entry:
-    """Return the entry of the one move that was found for an answer, or say what can be typed."""
-    try:
-        move = menu.only(found, answer)
-    except InputError as error:
-        numbers = menu.numbers([entry.move.label for entry in listed])
-        advice = f"Type {numbers[0]} to {numbers[-1]}, a name, hint, undo, help or quit"
-        raise InputError(f"{error}. {advice}") from None
-    return next(entry for entry in listed if entry.move is move)

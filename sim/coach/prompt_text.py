@@ -5,9 +5,9 @@ from itertools import zip_longest
 from pathlib import Path
 
 from sim.coach import menu, real_table
-from sim.coach.game import Game
 from sim.coach.questions import Move, is_at_action
 from sim.coach.replay import happenings
+from sim.coach.stepping import SteppedGame
 from sim.compiler import each
 from sim.game import formatting
 from sim.game.base import CARD_DRAWN, OPEN_DOOR, PLAY_CARD
@@ -26,8 +26,13 @@ CARDS_HELP = """\
 Type each card as it shows: n is a Nightmare, and other names may be cut to their initials.
 One line may hold several, as in 'p rs gm', which plays the red Sun and draws the green Moon."""
 COMMANDS_HELP = """\
-  hint  ranks the choices    why   says what separates two    undo  takes back a line
-  deck  shows what is left   discards  shows that pile        quit  leaves; the game is saved"""
+  hint  ranks the choices    why   says what separates two    history  numbers your lines
+  deck  shows what is left   discards  shows that pile        quit  leaves; the game is saved
+  undo  takes back a line    redo  puts it back"""
+FIX_HELP = "               fix 4 p rs gm  replaces line 4"
+JOINED_HELP = """\
+Every card that you did not list counts as in the deck, so check its size.
+To mend a pile that you joined with, type it again, as in 'fix discards gs n'."""
 COMMAND_MARK = "/"
 ONE_COLUMN_UP_TO = 6
 HIDDEN = "a hidden card"
@@ -36,9 +41,12 @@ SHUFFLES = {False: "SHUFFLE the deck now.", True: "SHUFFLE Limbo into the deck n
 LOOKS = {"prophecy": "For the Prophecy", "nightmare": "For the reveal", "look": "For the look"}
 
 
-def help_text(is_real: bool) -> str:
+def help_text(game: SteppedGame) -> str:
     """Say what can be typed."""
-    return "\n".join([MOVES_HELP, *[CARDS_HELP] * is_real, COMMANDS_HELP])
+    if not game._is_real:
+        return f"{MOVES_HELP}\n{COMMANDS_HELP}"
+    at_table = f"{MOVES_HELP}\n{CARDS_HELP}\n{COMMANDS_HELP}{FIX_HELP}"
+    return f"{at_table}\n{JOINED_HELP}" if game._typed else at_table
 
 
 def hidden_command(word: str) -> str:
@@ -51,7 +59,7 @@ def saved_elsewhere(old: Path, new: Path) -> str:
     return f"{old} has been changed elsewhere, and is left as it is. This game goes on in {new}."
 
 
-def news(before: Game | None, now: Game) -> str:
+def news(before: SteppedGame | None, now: SteppedGame) -> str:
     """Tell what has happened since an earlier stage of a game, or since it began."""
     events = _complete_events(now)[len(_complete_events(before)) if before else 0 :]
     view, lines, first = now.view, [], 0
@@ -70,7 +78,7 @@ def news(before: Game | None, now: Game) -> str:
     return "\n".join(["", "What happened:", *lines]) if lines else ""
 
 
-def _complete_events(game: Game) -> list[Event]:
+def _complete_events(game: SteppedGame) -> list[Event]:
     """Return a game's events, but for a last one whose cards are still being named or placed."""
     events = game.events
     if game.over or not events:
@@ -87,7 +95,7 @@ def _look_under_way(event: Event) -> str:
     return "" if is_other_penalty else LOOKS.get(event["event"], "")
 
 
-def card_question(game: Game) -> str:
+def card_question(game: SteppedGame) -> str:
     """Ask what shows at a real table. If that is known, the player need only confirm it."""
     view, legal = game.view, real_table.possible(game)
     last = (game.events or [{"event": ""}])[-1]

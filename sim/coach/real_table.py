@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 from sim.coach import denizens
-from sim.coach.game import Game
 from sim.coach.piles import copies_out
 from sim.coach.questions import Move, moves_from
 from sim.coach.short_names import copies_in, leading, names_meant
+from sim.coach.stepping import SteppedGame
 from sim.compiler import each
 from sim.errors import InputError, quote
 from sim.game.box import BY_NAME, DECISIONS
@@ -26,7 +26,11 @@ FAMILIES = {
 }
 
 
-def possible(game: Game) -> list[Move]:
+class AbsentCardError(InputError):
+    """A card is named that cannot show, by what has been typed so far."""
+
+
+def possible(game: SteppedGame) -> list[Move]:
     """Return a move for each piece that may be the one to show."""
     legal = moves_from(game.view)
     if len(legal) == 1:
@@ -35,7 +39,7 @@ def possible(game: Game) -> list[Move]:
     return [move for move in legal if move.choice not in absent]
 
 
-def leading_piece(line: str, game: Game) -> tuple[str | None, str]:
+def leading_piece(line: str, game: SteppedGame) -> tuple[str | None, str]:
     """Return the full name of the piece that a line begins with, if any, and the line's rest.
 
     Further copies of that piece stay in the line, by name.
@@ -47,12 +51,12 @@ def leading_piece(line: str, game: Game) -> tuple[str | None, str]:
     return _leading_name(line, known, [move.word for move in possible(game)])
 
 
-def leading_card(line: str, game: Game) -> tuple[str | None, str]:
+def leading_card(line: str, game: SteppedGame) -> tuple[str | None, str]:
     """Read a line as `leading_piece` does, but for any card, whatever is being asked."""
     return _leading_name(line, _every_card(game), [])
 
 
-def _every_card(game: Game) -> list[str]:
+def _every_card(game: SteppedGame) -> list[str]:
     new = NEW_CARDS[: len(game.rules.cards)] if game.rules.cards_in_play else ()
     with worded_as(game.view):
         return [name(card) for card in (*new, *sorted(NAMES)) if card < REVEAL or card in new]
@@ -76,7 +80,7 @@ def _leading_name(line: str, known: Sequence[str], likely: Sequence[str]) -> tup
     return found[0], ", ".join(filter(None, [*found[1:], rest]))
 
 
-def with_copies_spelt_out(line: str, game: Game) -> str:
+def with_copies_spelt_out(line: str, game: SteppedGame) -> str:
     """Write out a leading `2 gs`, if cards are being picked in a row and so many can be."""
     view = game.view
     if not _picks_in_a_row(view):
@@ -96,7 +100,7 @@ def with_copies_spelt_out(line: str, game: Game) -> str:
     return ", ".join(filter(None, [*(found or ()), rest]))
 
 
-def without_forced_cards(line: str, before: Game, move: Move, now: Game) -> str:
+def without_forced_cards(line: str, before: SteppedGame, move: Move, now: SteppedGame) -> str:
     """Drop from the start of a line the last cards of an order, which a move has left no choice of.
 
     The engine places those unasked, so they would otherwise be taken for the next to be drawn.
@@ -123,7 +127,7 @@ def _picks_in_a_row(view: View) -> bool:
     return decision.from_seen or decision.is_listed or view.decision == MOVE_CARD
 
 
-def _cards_picked(game: Game) -> list[str]:
+def _cards_picked(game: SteppedGame) -> list[str]:
     """List the cards that such decisions have picked so far, with or without asking."""
     cards = []
     for event in game.events:
@@ -138,7 +142,7 @@ def _cards_picked(game: Game) -> list[str]:
     return cards
 
 
-def move_naming(piece: str, game: Game) -> Move:
+def move_naming(piece: str, game: SteppedGame) -> Move:
     """Return the move that names a piece, or raise InputError with the reason why it cannot be."""
     view, legal = game.view, possible(game)
     for move in legal:
@@ -149,19 +153,19 @@ def move_naming(piece: str, game: Game) -> Move:
         raise InputError(f"{quote(piece)} is not among those that are left: {left}")
     with worded_as(view):
         card = next(card for card in (*NEW_CARDS, *NAMES) if name(card) == piece)
-        raise InputError(_why_not(card, game, legal))
+        raise AbsentCardError(_why_not(card, game, legal))
 
 
-def _why_not(card: int, game: Game, legal: Sequence[Move]) -> str:
+def _why_not(card: int, game: SteppedGame, legal: Sequence[Move]) -> str:
     """Say why a card cannot be the one that shows."""
     out, in_box = copies_out(card, game.view), denizens.undealt(game)[card]
-    noun, total, in_deck = _noun(name(card)), sum(out.values()), game.view.deck[card] - in_box
+    noun, total, in_deck = noun_for(name(card)), sum(out.values()), game.view.deck[card] - in_box
     if in_box and game.view.deck[card] == in_box:
         return f"the deck holds no {noun}: every Denizen that was dealt has shown by now"
     if in_deck <= 0 and not (total or game.rules.deck[card]):
         return f"this game has no {noun}"
     if in_deck > 0 and len(legal) == 1:
-        return f"that card is known to be the {_noun(legal[0].word)}"
+        return f"that card is known to be the {noun_for(legal[0].word)}"
     if in_deck > 0:
         return f"every {noun} that is left in the deck lies elsewhere, or has been named already"
     count = NUMBERS[total] if total < len(NUMBERS) else total
@@ -175,6 +179,6 @@ def _why_not(card: int, game: Game, legal: Sequence[Move]) -> str:
     return f"{which} out ({', '.join(f'{copies} {where}' for where, copies in out.items())})"
 
 
-def _noun(card: str) -> str:
+def noun_for(card: str) -> str:
     """Write a card's name as the rulebook does, with a capital on all but its colour."""
     return " ".join(word if word in COLOUR_NAMES else word.title() for word in card.split())

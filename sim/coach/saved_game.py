@@ -8,14 +8,15 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from itertools import count
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import filelock
 
 from sim import files, parsing
 from sim.coach import menu, old_saves
-from sim.coach.game import Game
 from sim.coach.questions import is_at_action, moves_from
+from sim.coach.stepping import SteppedGame
+from sim.coach.typed_input import typed_start
 from sim.errors import InputError, quote, unknown
 from sim.game.new_cards.card import Card
 from sim.game.rules import Rules
@@ -25,22 +26,37 @@ from sim.runner.recording import RecordedGame
 FORMAT_VERSION = 3
 SUFFIX = ".json"
 MAX_BYTES = 1_000_000
-KEYS = ("format_version", "rules", "real", "seed", "game", "help", "moves")
+KEYS = ("format_version", "rules", "real", "position", "seed", "game", "help", "moves")
+KEYS_OF_LINES = ("lines", "undone", "set_aside")
 # "coached" counts the moves after which the coach spoke.
 KINDS_OF_HELP = ("hints", "undos", "coached")
+
+
+PASSING = ": pass"  # ends the words of a move that declines an expansion's offer
+
+
+class TypedLine(NamedTuple):
+    """What a person typed at one prompt, and the moves that it made."""
+
+    typed: str  # empty for Enter, or if the file does not tell
+    moves: tuple[str, ...]
 
 
 @dataclass
 class SavedGame:
     """This holds a game with its moves in words, and the help that was used."""
 
-    history: list[Game]  # the opening, and the game after each move
+    history: list[SteppedGame]  # the opening, and the game after each move
     moves: list[str] = field(default_factory=list)
     help: Counter[str] = field(default_factory=Counter)
     on_disk: bytes = b""  # what its file held when it was last read or written
+    lines: list[TypedLine] = field(default_factory=list)  # which share out `moves`
+    # Lines that are out of the game: a batch for each `undo` or `fix`, with the latest first.
+    undone: list[list[TypedLine]] = field(default_factory=list)
+    set_aside: list[list[TypedLine]] = field(default_factory=list)
 
     @property
-    def game(self) -> Game:
+    def game(self) -> SteppedGame:
         """Return the game as it stands now."""
         return self.history[-1]
 
@@ -55,27 +71,67 @@ class SavedGame:
             self.history.append(menu.after(self.game, step))
             self.moves.append(str(step))
 
+    def end_line(self, typed: str) -> None:
+        """Make one line of the moves since the last line, if there are any."""
+        if moves := self.moves[self.moves_before(len(self.lines)) :]:
+            self.lines.append(TypedLine(" ".join(typed.split()), tuple(moves)))
+
+    def moves_before(self, place: int) -> int:
+        """Return how many moves the first so many lines made."""
+        return sum(len(line.moves) for line in self.lines[:place])
+
+    def rewound(self, place: int) -> "SavedGame":
+        """Return a draft: the game as it stood after its first so many lines."""
+        size = self.moves_before(place)
+        return SavedGame(self.history[: size + 1], self.moves[:size], lines=self.lines[:place])
+
+    def adopt(self, draft: "SavedGame") -> None:
+        """Take over the moves and lines of a draft."""
+        self.history, self.moves, self.lines = draft.history, draft.moves, draft.lines
+
     def undo(self) -> str:
         """Take back the last move or card, with the passes that led to it, and say what it was."""
         text = self.moves.pop()
         self.history.pop()
-        while self.moves and self._has_just_passed():
+        while self.moves and self._is_pass_to_action(len(self.moves)):
             self.moves.pop()
             self.history.pop()
         self.help["undos"] += bool(self.game.slot)  # to correct a card is no help
         made = (one for one in menu.entries(self.game) if str(one.steps[-1]) == text)
         return next((one.move.label for one in made), text)
 
-    def _has_just_passed(self) -> bool:
-        before, now = self.history[-2].view, self.game.view
-        return before.turn == now.turn and is_at_action(now) and self.moves[-1].endswith(": pass")
+    def _is_pass_to_action(self, number: int) -> bool:
+        """Return whether a move, counted from 1, only led on to another of its turn's actions."""
+        if not self.moves[number - 1].endswith(PASSING):
+            return False
+        before, after = self.history[number - 1].view, self.history[number].view
+        return before.turn == after.turn and is_at_action(after)
+
+    def take_lines(self, stored: Sequence[TypedLine]) -> None:
+        """Share out the moves among a file's lines as far as those agree, and then one by one."""
+        first = 0
+        for line in stored:
+            if tuple(self.moves[first : first + len(line.moves)]) != line.moves:
+                break
+            self.lines.append(line)
+            first += len(line.moves)
+        for number in range(first + 1, len(self.moves) + 1):
+            if number == len(self.moves) or not self._is_pass_to_action(number):
+                self.lines.append(TypedLine("", tuple(self.moves[first:number])))
+                first = number
 
     def to_bytes(self) -> bytes:
         """Return the content of its file."""
         game, used = self.game, {name: self.help[name] for name in KINDS_OF_HELP}
-        deal = {"real": True} if game._is_real else {"seed": game.seed, "game": game.game}
-        table = {"format_version": FORMAT_VERSION, "rules": game.rules.to_json(), **deal}
-        return (json.dumps(table | {"help": used, "moves": self.moves}, indent=1) + "\n").encode()
+        table: dict[str, Any] = {"format_version": FORMAT_VERSION, "rules": game.rules.to_json()}
+        table |= {"real": True} if game._is_real else {"seed": game.seed, "game": game.game}
+        if game._typed:
+            table["position"] = dict(game._typed.given)
+        table |= {"help": used, "moves": self.moves, "lines": [one._asdict() for one in self.lines]}
+        for key, batches in {"undone": self.undone, "set_aside": self.set_aside}.items():
+            if batches:
+                table[key] = [[line._asdict() for line in batch] for batch in batches]
+        return (json.dumps(table, indent=1) + "\n").encode()
 
     def save(self, path: Path) -> Path:
         """Write its file; or a new one beside it, if someone else has changed it. Return which."""
@@ -143,8 +199,8 @@ def _from_table(table: Any, cards: Sequence[Card]) -> SavedGame:
             f"it has format_version {version}, but this onirim-sim reads up to {FORMAT_VERSION}; "
             "upgrade onirim-sim"
         )
-    for key in sorted(set(table) - set(KEYS)):
-        raise unknown("key", key, KEYS)
+    for key in sorted(set(table) - {*KEYS, *KEYS_OF_LINES}):
+        raise unknown("key", key, KEYS + KEYS_OF_LINES)
     changes, used = (_field(table, name, dict, "an object") for name in ("rules", "help"))
     stored = Rules.from_json(changes)
     rules = stored.with_code(cards)
@@ -154,12 +210,7 @@ def _from_table(table: Any, cards: Sequence[Card]) -> SavedGame:
                 f"the card {old.name} has changed since this game was saved, so it would be "
                 "another game; pass the card as it was then"
             )
-    if is_real:
-        saved = SavedGame([Game._at_real_table(rules)])
-    else:
-        saved = SavedGame(
-            [Game(rules, seed=parsing.seed(table["seed"]), game=table.get("game", 0))]
-        )
+    saved = SavedGame([_opening(table, rules, is_real)])
     for name, times in used.items():
         if name not in KINDS_OF_HELP:
             raise unknown("kind of help", name, KINDS_OF_HELP)
@@ -167,7 +218,42 @@ def _from_table(table: Any, cards: Sequence[Card]) -> SavedGame:
     for number, text in enumerate(_field(table, "moves", list, "a list"), 1):
         for its_text in old_saves.moves_for(saved.game, text) if version < 3 else [text]:
             saved.make(_legal_move(saved, number, its_text))
+    saved.take_lines(_lines(table.get("lines", []), "lines"))
+    saved.undone, saved.set_aside = (
+        [_lines(batch, key) for batch in _field(table, key, list, "a list") if batch]
+        for key in ("undone", "set_aside")
+    )
     return saved
+
+
+def _opening(table: dict[str, Any], rules: Rules, is_real: bool) -> SteppedGame:
+    """Return a file's game before its first move."""
+    position = _field(table, "position", dict, "an object")
+    if is_real:
+        try:
+            return SteppedGame._at_real_table(rules, typed_start(rules, position, is_real=True))
+        except InputError as error:
+            raise InputError(f"in its position, {error}") from None
+    if position:
+        raise InputError("only a game at a real table has a position; drop that, or the seed")
+    number = parsing.whole(table.get("game", 0), "the game", 0, parsing.MAX_GAMES)
+    return SteppedGame._of(RecordedGame(rules, parsing.seed(table["seed"]), number, b""))
+
+
+def _lines(stored: Any, key: str) -> list[TypedLine]:
+    if not isinstance(stored, list) or not all(map(_is_line, stored)):
+        example = json.dumps({"typed": "p rs", "moves": ["play red sun"]})
+        raise InputError(f"{key} must list lines such as {example}; mend it, or leave it out")
+    return [TypedLine(one.get("typed") or "", tuple(one["moves"])) for one in stored]
+
+
+def _is_line(stored: Any) -> bool:
+    if not (isinstance(stored, dict) and set(stored) <= set(TypedLine._fields)):
+        return False
+    typed, moves = stored.get("typed") or "", stored.get("moves")
+    if not (isinstance(moves, list) and moves):
+        return False
+    return all(isinstance(text, str) for text in (typed, *moves))
 
 
 def _field(table: dict[str, Any], name: str, kind: type, noun: str) -> Any:

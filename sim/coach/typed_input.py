@@ -3,12 +3,13 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import pairwise, takewhile
+from itertools import groupby, pairwise, takewhile
+from typing import TypedDict
 
 from sim import parsing
 from sim.coach.questions import moves_from
 from sim.compiler import lowest_bit
-from sim.errors import InputError, notices, quote
+from sim.errors import InputError, notices, quote, unknown
 from sim.game import moves, starts, zones
 from sim.game.base import DISCARD_CARD, OPEN_DOOR, PAY_NIGHTMARE, PLAY_CARD, PROPHECY_DISCARD
 from sim.game.box import Table
@@ -35,7 +36,9 @@ from sim.game.rules import Rules
 from sim.game.starts import Start
 from sim.game.state import AT_ACTION, AT_REFILL
 from sim.game.zones import MAX_CARDS
+from sim.jobs.inputs import Number
 from sim.policy.view import View
+from sim.runner.recording import TypedStart
 
 CardsLike = str | Sequence[str]
 
@@ -69,6 +72,24 @@ MAY_HOLD = {
     "drawn": NO_LOCATIONS,
 }
 STILL_IN_DECK = ("seen", "top")
+PILES = ("hand", "labyrinth", "doors", "discards", "limbo", "drawn", "seen", "top")
+COUNTS = ("run", "deck", "turn")
+
+
+class GivenPosition(TypedDict, total=False):
+    """The keywords with which `sim.advise` takes a typed position."""
+
+    hand: CardsLike
+    labyrinth: CardsLike
+    doors: CardsLike
+    discards: CardsLike
+    limbo: CardsLike
+    drawn: CardsLike
+    seen: CardsLike
+    top: CardsLike
+    run: Number | None
+    deck: Number | None
+    turn: Number | None
 
 
 def pile_text(given: object, pile: str) -> str:
@@ -122,14 +143,51 @@ def _card(found: re.Match[str], pile: str, bare_colour: int | None) -> int:
     return card_of(matches.index(True), symbol)
 
 
-def typed_position(
-    rules: Rules, typed: Mapping[str, CardsLike], run: object, deck: object, turn: object
-) -> View:
-    """Return the view of a typed position. Every card that it does not place is in the deck."""
+def is_typed(given: Mapping[str, object]) -> bool:
+    """Return whether any part of a position is given."""
+    for key in given:
+        if key not in (*PILES, *COUNTS):
+            raise unknown("part of a position", key, (*PILES, *COUNTS))
+    has_cards = any(pile_text(given.get(pile), pile) for pile in PILES)
+    return has_cards or any(given.get(count) is not None for count in COUNTS)
+
+
+def typed_start(rules: Rules, given: Mapping[str, object], is_real: bool) -> TypedStart | None:
+    """Return the beginning of a game in a typed position, or None if no part of one is given."""
+    if not is_typed(given):
+        return None
+    if rules.is_expanded:
+        raise InputError(
+            f"a typed position covers only the solo base game and its house variants, not {rules}; "
+            "there, pick one from a game with `onirim advise --seed S --game I --turn T`, or type "
+            "the game from its set-up with `onirim play --real` and ask for a hint"
+        )
     piles = {
-        pile: read_cards(text, f"--{pile}", DOOR if pile == "doors" else None)
-        for pile, text in typed.items()
+        pile: read_cards(
+            pile_text(given.get(pile), pile), f"--{pile}", DOOR if pile == "doors" else None
+        )
+        for pile in PILES
     }
+    view = _view_of(rules, piles, *(given.get(count) for count in COUNTS))
+    in_full: list[tuple[str, str | int]] = [
+        (pile, _written(cards)) for pile, cards in piles.items() if cards
+    ]
+    in_full += [(one, getattr(view, one)) for one in ("run", "turn") if given.get(one) is not None]
+    start = start_of(view)
+    if is_real:  # where the engine asks even for a card that it knows
+        start.state.is_real = True
+        start = start.then(bytes(piles["drawn"] + piles["seen"]))
+    return TypedStart(tuple(in_full), view, start)
+
+
+def _written(cards: list[int]) -> str:
+    """Write a pile in order, as `read_cards` reads it."""
+    runs = ((name(card), len(list(copies))) for card, copies in groupby(cards))
+    return ", ".join(card if copies == 1 else f"{card} x{copies}" for card, copies in runs)
+
+
+def _view_of(rules: Rules, piles: Piles, run: object, deck: object, turn: object) -> View:
+    """Return the view of a typed position. Every card that it does not place is in the deck."""
     _check_cards(piles, rules)
     _check_phase(piles, rules)
     _check_known_cards(piles, rules)
