@@ -25,7 +25,7 @@ class NotHeldError(InputError):
 
 
 @dataclass
-class Taken:
+class LineResult:
     """What came of a line."""
 
     rest: str  # that was not made
@@ -33,9 +33,9 @@ class Taken:
     choices: list[tuple[SteppedGame, Entry]] = field(default_factory=list)  # with the game before
 
 
-def take(saved: SavedGame, line: str) -> Taken:
+def take(saved: SavedGame, line: str) -> LineResult:
     """Make as much of a line as is legal, and add that part to the game's lines."""
-    before, taken = saved.game, Taken(line)
+    before, taken = saved.game, LineResult(line)
     try:
         if len(line.replace(",", " ").split()) > LONGEST_LINE:
             raise InputError(f"that line is too long; the limit is {LONGEST_LINE} words")

@@ -260,7 +260,7 @@ def test_a_file_as_an_editor_saves_it(encoding):
     [
         (lambda game: game["moves"].insert(2, "play red door"), "move 3 ('play red door') is not"),
         (lambda game: game["moves"].append("play red sun"), "comes after the end"),
-        (lambda game: game.update(format_version=3), "upgrade onirim-sim"),
+        (lambda game: game.update(format_version=4), "upgrade onirim-sim"),
         (lambda game: game.update(moves="all"), "moves must be a list"),
         (lambda game: game.update(rules={"nightmare": 3}), "did you mean 'nightmares'"),
         (lambda game: game.pop("seed"), "no saved game"),
