@@ -23,7 +23,7 @@ from sim.game.new_cards import PROMOS
 from sim.game.new_cards.card import Card
 from sim.game.rules import SHORTHANDS
 from sim.plugins.definition import arguments_of
-from sim.plugins.freezing import Frozen
+from sim.plugins.freezing import FrozenFunction
 from sim.plugins.opened_files import on_reading
 from sim.plugins.plugin import run_file
 
@@ -118,7 +118,7 @@ def _card(typed: str, function: Any, file: str, sources: Mapping[str, bytes] | N
     if not is_plain or len(arguments_of(function)) != 1:
         raise InputError(f"{where}: write a card as a plain `def {typed}(effect):`")
     try:
-        frozen = Frozen(function)
+        frozen = FrozenFunction(function)
     except Exception as error:  # each object has its own way to refuse
         culprit = _uncopied(function)
         raise InputError(
@@ -136,7 +136,7 @@ def _uncopied(function: Any) -> str:
     """Return the name of a variable that a function reads, and that cannot be pickled."""
     for name, value in scope_of(function).items():
         try:
-            Frozen(value)
+            FrozenFunction(value)
         except Exception:
             return name
     return "a default value"

@@ -28,7 +28,7 @@ from sim.game.new_cards.card_set import FAILED
 from sim.game.new_cards.effects import EffectRequest
 from sim.plugins.chooser import LOOKAHEADS
 from sim.plugins.definition import describe_failure
-from sim.plugins.freezing import Frozen
+from sim.plugins.freezing import FrozenFunction
 from sim.plugins.opened_files import on_reading
 
 MOST_LINES = 1_000_000  # for one call as plain Python
@@ -54,7 +54,7 @@ class RunnableFunction:
     """A card's function as it was when it was loaded, with the files that it comes from."""
 
     name: str
-    frozen: Frozen
+    frozen: FrozenFunction
     sources: Mapping[str, bytes]
     _calls: int = field(default=0, init=False)
 

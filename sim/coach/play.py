@@ -82,7 +82,7 @@ def play(
     else:
         raise InputError("with --real you shuffle the cards yourself; drop --seed and --game")
     its_judge = Judge(judge)
-    its_judge.reviewer(saved.game.rules)  # which refuses a judge that does not fit
+    its_judge.check_fit(saved.game.rules)
     path = _file_to_save_to(saved, file, save)
     show(_welcome(saved, path))
     prompt = Prompt(saved, path, its_judge, coach, show, ask)

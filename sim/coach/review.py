@@ -84,6 +84,11 @@ class Judge:
         self.strategy = resolve.strategy(strategy)
         self.reviewer = cache(self._new_reviewer)
 
+    def check_fit(self, rules: Rules) -> None:
+        """Refuse a judge who cannot play some rules, without waiting for a network to adapt."""
+        self.strategy.check_fit(rules)
+        resolve.networks_of(self.strategy)
+
     def rate(self, game: RecordedGame) -> RatedGame:
         """Rate every legal move of each of a game's decisions."""
         return RatedGame(game, *self.reviewer(game.rules).rate(game))
@@ -100,7 +105,7 @@ class Judge:
 
     def _new_reviewer(self, rules: Rules) -> Reviewer:
         """Return a reviewer, and warn if the network was trained for other rules."""
-        self.strategy.check_fit(rules)
+        self.check_fit(rules)
         weights = inputs.weights_of(self.strategy, rules)
         if not self.strategy.networks.is_adaptable and (
             elsewhere := weights.trained_elsewhere(rules)

@@ -151,6 +151,7 @@ class LiveGame(State):
     # Where the game pauses after that.
     decisions_left: int  # for the policies to make; negative for no limit
     pause_turn: int  # at the first decision from this turn on, unless it is 0
+    give_up_turn: int  # at a new card's first effect from this turn on, unless it is 0
     will_look_ahead: bool  # at the first unseen card
     is_looking_ahead: bool  # the script has ended, and the table is now just the player's view
 

@@ -31,7 +31,8 @@ from sim.network.model import (
     vector_count,
 )
 
-FORMAT_VERSION = 3
+FORMAT_VERSION = 4
+BLOCKS_SINCE, BY_UNIT_SINCE = 3, 4  # the versions that brought each
 MIXTURE_RULES = {mixtures.SOLO: "the solo game", mixtures.BOX: "the expansions"}
 MAX_UNITS = 1024
 MAX_FILE_BYTES = 80_000_000
@@ -176,14 +177,22 @@ def _rounded(weights: Lanes, scale: int) -> Shorts:
 
 
 def _packed(array: Lanes) -> NDArray[Any]:
-    """Return the two digits of each number if they give it exactly, or else the array itself."""
-    upper, lower = np.divmod(_rounded(array, round(1 / STEP)).astype(int) + 128, 256)
-    digits = np.array([upper, lower - 128]).astype(np.int8)
-    return digits if (_unpacked(digits) == array).all() else array
+    """Return the two digits of each number if they give it exactly, or else the array itself.
+
+    The digits go unit by unit, since one unit's weights are alike and so compress better.
+    """
+    by_unit = np.moveaxis(_rounded(array, round(1 / STEP)), -1, 0)
+    upper, lower = np.divmod(by_unit.astype(int) + 128, 256)
+    digits = np.array([upper, lower - 128], np.int8, order="C")
+    return digits if (_unpacked(digits, FORMAT_VERSION) == array).all() else array
 
 
-def _unpacked(stored: NDArray[Any]) -> NDArray[Any]:
-    return np.tensordot(PLACES, stored, 1) if stored.dtype == np.int8 else stored
+def _unpacked(stored: NDArray[Any], version: int) -> NDArray[Any]:
+    if stored.dtype != np.int8:
+        return stored
+    if version >= BY_UNIT_SINCE:
+        stored = np.moveaxis(stored, 1, -1)
+    return np.tensordot(PLACES, stored, 1)
 
 
 def untrained(rules: Rules, units: int, seed: int) -> Weights:
@@ -222,7 +231,7 @@ def _from_arrays(about: dict[str, Any], arrays: dict[str, NDArray[Any]]) -> Weig
     units, rules = int(about.pop("units")), Rules.from_json(about.pop("rules"))
     if units not in range(LANES, MAX_UNITS + 1, LANES):
         raise ValueError(f"it has {units} units, not a multiple of {LANES} up to {MAX_UNITS}")
-    if version < FORMAT_VERSION:
+    if version < BLOCKS_SINCE:
         arrays = old_weights.converted(
             arrays["vectors"], about.pop("feature_set", None), units, rules
         )
@@ -233,7 +242,7 @@ def _from_arrays(about: dict[str, Any], arrays: dict[str, NDArray[Any]]) -> Weig
             f"it has the block {quote(name)}, which is unknown here; upgrade onirim-sim"
         )
     for name, place in places.items():
-        stored = _unpacked(arrays.get(name, place if name in SHAPES else np.empty(0)))
+        stored = _unpacked(arrays.get(name, place if name in SHAPES else np.empty(0)), version)
         if (
             stored.shape != place.shape
             or stored.dtype.kind not in "fiu"

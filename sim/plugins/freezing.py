@@ -38,7 +38,7 @@ class _Values(Identity):
         return super()._describe_object(value)
 
 
-class Frozen:
+class FrozenFunction:
     """A private copy of a function and of all that it reaches, which later edits do not touch."""
 
     def __init__(self, function: Any) -> None:

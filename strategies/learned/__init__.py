@@ -18,7 +18,7 @@ WEIGHTS = tuple(f"{name}.npz" for name in NAMES.split())
 KNOWS_EXPANSIONS = True
 
 
-class Care(Parameters):
+class Foresight(Parameters):
     """Whether it does more than rate each choice."""
 
     foresight: bool = parameter(
@@ -28,7 +28,7 @@ class Care(Parameters):
 
 @picks
 @policy(*BASE_SLOTS, *EXPANSION_SLOTS)
-def best_chance(view: View, params: Care, network: Network, search: Search) -> int:
+def best_chance(view: View, params: Foresight, network: Network, search: Search) -> int:
     """Takes the choice that leaves the best chance of winning."""
     if params.foresight:
         return search.foreseen_choice(network)

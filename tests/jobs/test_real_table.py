@@ -337,8 +337,8 @@ def saved_with_habit(number, habit):
     ],
 )
 def test_a_planted_habit_comes_first(habit, words):
-    times = sum(saved_with_habit(number, habit) for number in range(12))
-    files = " ".join(f"{number}.json" for number in range(12))
+    times = sum(saved_with_habit(number, habit) for number in range(20))
+    files = " ".join(f"{number}.json" for number in range(20))
     *summaries, totals = (
         one
         for one in onirim(f"replay {files} --review --json").events

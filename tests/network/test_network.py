@@ -246,8 +246,8 @@ def test_the_shipped_weights_are_small_and_say_what_made_them():
 @pytest.mark.slow
 def test_training_learns_an_expansion():
     rules = sim.rules("towers", **EASY)
-    result = sim.train(games=8000, units=32, test_games=300, seed=1, rules=rules, progress=False)
-    assert result.pairs.ci_low[0] > 0.2
+    result = sim.train(games=24000, units=32, test_games=300, seed=1, rules=rules, progress=False)
+    assert result.pairs.ci_low[0] > 0.8
 
 
 @pytest.mark.slow
@@ -345,7 +345,8 @@ def test_weights_beyond_16_bits_rate_positions_rightly(first, lift, second, last
 
 def test_an_overconfident_network_still_takes_its_wins():
     rewritten(lambda old: {"output_layer": old["output_layer"] * [[1], [4096], [4096]]})
-    assert games("learned:weights=other.npz") == games("learned")
+    # Foresight goes by how doubtful a game is, which this changes.
+    assert games("learned:weights=other.npz,foresight=false") == games("learned:foresight=false")
 
 
 @pytest.mark.slow
@@ -360,13 +361,14 @@ def test_a_network_that_lacks_a_block_plays_and_training_adds_the_block(monkeypa
 
 # Games won of the first 2,000 of seed 1, by the release that could last write each file.
 RELEASED_WINS = {FIXTURES / "weights-1.npz": 1875, FIXTURES / "weights-2.npz": 1200}
-RELEASED_WINS[FIXTURES / "weights-3.npz"] = 1641
+RELEASED_WINS |= {FIXTURES / "weights-3.npz": 1641, FIXTURES / "weights-4.npz": 1641}
 
 
-@pytest.mark.parametrize("file", RELEASED_WINS, ids=["format 1", "format 2", "format 3"])
+@pytest.mark.parametrize("file", RELEASED_WINS, ids=lambda file: file.stem)
 def test_released_weights_play_as_strongly_as_they_did(file):
     rules = stored.load(file).rules
-    wins = sim.run(f"learned:weights={file}", games=2000, seed=1, rules=rules).summary.wins[0]
+    as_then = f"learned:weights={file},foresight=false"
+    wins = sim.run(as_then, games=2000, seed=1, rules=rules).summary.wins[0]
     assert wins == pytest.approx(RELEASED_WINS[file], abs=20)
 
 

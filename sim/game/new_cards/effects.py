@@ -30,7 +30,8 @@ from sim.game.new_cards import (
     SEEN,
     TOP,
 )
-from sim.game.state import LOOKS_ONLY, LiveGame, log_event, stop_before_chance
+from sim.game.outcome import OUT_IN_REFILL
+from sim.game.state import LOOKS_ONLY, LiveGame, end, log_event, stop_before_chance
 from sim.game.zones import NOTHING, PROPHECY_DUE
 
 OFFER, LOOK_ABOVE, LOOK_BELOW, MOVE, MOVE_ALL = range(5)
@@ -69,6 +70,8 @@ def carry_out(request: EffectRequest) -> None:
 @compiled
 def _effect(game: LiveGame, request: EffectRequest) -> int:
     table, kind = game.table, request.kind
+    if 0 < game.give_up_turn <= table.turn:
+        end(game, OUT_IN_REFILL)
     table._effects, table._steps = table._effects + 1, min(table._steps + 1, 100)
     if kind == OFFER:
         return _offer(game, request)

@@ -39,6 +39,9 @@ from sim.network.playout import Playout, new_playout
 from sim.network.training.weak_player import WeakPlayer
 
 MAX_STEPS = 1024
+# A house rule of a mixture may force a loop that the designer's own rules do not, as a small hand
+# full of cards that must take each other back does. Such a game counts as lost.
+GIVE_UP_TURN = 250
 EXPLORATION_STREAM = -3
 REACH = 2.0  # in log-odds: exploring takes any afterstate about this near the best
 # A rival that will meet other cards than the chosen line, as a reveal does, has more luck left in.
@@ -118,6 +121,7 @@ def new_actor(network: Network, episode: Episode, seed: int, expanded: bool) -> 
     actor.afterstates = new_afterstates(driver.game, expanded)
     actor.playout = new_playout(network, expanded)
     driver.keep_position(True)
+    driver.game.give_up_turn = GIVE_UP_TURN
     for slot in driver.game.slots:
         slot.chooser, slot.params = _chooser(), actor
     return actor
