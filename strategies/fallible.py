@@ -22,8 +22,8 @@ WEIGHTS = "learned"
 KNOWS_EXPANSIONS = True
 
 # The noise, in log-odds, that wins each share of base games: `benchmarks/strength.py noise`.
-NOISE = {0.055: 0.46, 0.104: 0.39, 0.178: 0.33, 0.287: 0.28, 0.4: 0.24, 0.542: 0.2}
-NOISE |= {0.687: 0.16, 0.807: 0.12, 0.871: 0.09, 0.917: 0.06}
+NOISE = {0.061: 0.46, 0.115: 0.39, 0.194: 0.33, 0.3: 0.28, 0.42: 0.24, 0.562: 0.2}
+NOISE |= {0.699: 0.16, 0.814: 0.12, 0.877: 0.09, 0.918: 0.06}
 
 
 class Skill(Parameters):

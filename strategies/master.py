@@ -45,7 +45,7 @@ BELIEF = 0.8  # the weight of a search that is free of luck, against the network
 class Effort(Parameters):
     """This parameter says how hard `master` thinks."""
 
-    effort: float = parameter(2, 0, 100, "More tries more choices, in more deals", tunable=False)
+    effort: float = parameter(1.5, 0, 100, "More tries more choices and deals", tunable=False)
 
 
 def close_choices(ratings: Ratings, reach: float) -> int:
