@@ -54,7 +54,7 @@ def _ask_with_expansions(game: LiveGame, decision: int, options: int) -> int:
     if game.is_tracked:
         return _ask_tracked(game)
     game.answering = SLOT_OF[decision]
-    if game.slots[game.answering].stand_in or secrets.has_any(game):
+    if game.slots[game.answering].stand_in or game.table.acting or secrets.has_any(game):
         return _ask_policy(game)
     return _call_policy(game, game.slots[game.answering], game.table)
 
@@ -156,8 +156,11 @@ def _ask_policy(game: LiveGame) -> int:
 def _ask_without_secrets(game: LiveGame) -> int:
     """Return the answer of the slot's policy or its stand-in, which is shown no secrets."""
     game.answering = SLOT_OF[game.table.decision]
-    stand_in = game.slots[game.answering].stand_in
-    if is_expanded(game) and stand_in and _cards_in_view(game.table) & EXPANSION_CARDS:
+    own = game.slots[game.answering]
+    stand_in, in_effects = own.stand_in, own.in_effects
+    if is_expanded(game) and in_effects and game.table.acting:
+        game.answering = in_effects
+    elif is_expanded(game) and stand_in and _cards_in_view(game.table) & EXPANSION_CARDS:
         game.answering = stand_in
     slot = game.slots[game.answering]
     if not secrets.has_any(game):

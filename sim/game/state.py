@@ -124,6 +124,7 @@ class PolicySlot(Record):
     network: Pointer[Record]
     search: Pointer[Record]
     stand_in: int  # the slot that answers for this one when expansion cards are in view, or 0
+    in_effects: int  # the slot that answers for this one while a new card acts, or 0
     first_rng: int  # the generator's state as the game began
     rng: Rng
 

@@ -55,6 +55,9 @@ class Wiring:
             self._give_extras(slot, bound)
             is_random = not {"rng", "search"}.isdisjoint(bound.policy.extras)
             self._template.slots_with_rng |= is_random << SLOT_NUMBERS[name]
+        if strategy.borrows(rules):  # so that a Prophecy is as good as its steps, spelled out
+            prophecy = self._template.game.slots[SLOT_NUMBERS["prophecy"]]
+            prophecy.in_effects = SLOT_NUMBERS["new_card"]
         self._in_python = [n for n in self.policies if not self._template.game.slots[n].chooser]
 
     @property

@@ -97,14 +97,16 @@ def test_the_output_says_who_made_the_choices():
 
 
 @SLOW
-@pytest.mark.parametrize("strategy", ["tabletop", "learned"])
-def test_two_spellings_of_a_card_are_worth_about_the_same(strategy):
+@pytest.mark.parametrize(
+    ("strategy", "games", "gap"), [("basic", 20_000, 0.015), ("learned", 3000, 0.035)]
+)
+def test_two_spellings_of_a_card_are_worth_about_the_same(strategy, games, gap):
     rules = sim.rules(cards=written(HEADER + TWINS), nightmares=13)
     prophet, scout = (
-        won(strategy, rules.replace(**{out: 0}), 3000) for out in ("scout", "prophet")
+        won(strategy, rules.replace(**{out: 0}), games) for out in ("scout", "prophet")
     )
-    assert prophet.mean() > won(strategy, sim.rules(nightmares=13), 3000).mean() + 0.05
-    assert scout.mean() == pytest.approx(prophet.mean(), abs=0.045)  # with 2.5 points of luck
+    assert prophet.mean() > won(strategy, sim.rules(nightmares=13), games).mean() + 0.05
+    assert scout.mean() == pytest.approx(prophet.mean(), abs=gap)
 
 
 @SLOW
