@@ -49,6 +49,9 @@ class Policy:
     memory: type[Memory] | None
     source_hash: str  # the identity of a user's code; for an installed one, a hash of its files
     home: Home
+    # Whether it is the one that a built-in borrows for a new card's choices. It is a field because
+    # a function reaches a cluster's workers without the globals that it does not read.
+    is_lent: bool = False
 
     @property
     def about(self) -> str:
@@ -80,11 +83,6 @@ class Policy:
     def knows_expansions(self) -> bool:
         """Return whether it needs no stand-in while an expansion's card is in view."""
         return bool(self.function.__globals__.get("KNOWS_EXPANSIONS"))
-
-    @property
-    def is_lent(self) -> bool:
-        """Return whether it is the one that a built-in borrows for a new card's choices."""
-        return bool(self.function.__globals__.get("IS_LENT"))
 
     @property
     def memory_key(self) -> object:
@@ -122,7 +120,8 @@ def define(
         )
     params = _declared_class(function, "params", Parameters) if "params" in extras else None
     memory = _declared_class(function, "memory", Memory) if "memory" in extras else None
-    found = Policy(name, function, extras, params, memory, source_hash or "", home)
+    is_lent = bool(function.__globals__.get("IS_LENT"))
+    found = Policy(name, function, extras, params, memory, source_hash or "", home, is_lent)
     return found if source_hash else replace(found, source_hash=Identity(*found.parts).digest)
 
 

@@ -304,9 +304,9 @@ def test_why_measures_what_separates_two_choices():
     assert "after 'discard brown sun'" in " ".join(typed(*start, "hint", "why d brs")[1].split())
 
 
-def saved_with_habit(number, habit):
+def saved_with_habit(number, habit, rules="base"):
     """Save a game of `learned`, except where the habit names another move."""
-    saved, times = SavedGame([sim.Game(seed=3, game=number)]), 0
+    saved, times = SavedGame([sim.Game(rules, seed=3, game=number)]), 0
     while not (game := saved.game).over:
         legal = moves_from(game.view)
         own = game.suggest("learned")
@@ -337,8 +337,9 @@ def saved_with_habit(number, habit):
     ],
 )
 def test_a_planted_habit_comes_first(habit, words):
-    times = sum(saved_with_habit(number, habit) for number in range(20))
-    files = " ".join(f"{number}.json" for number in range(20))
+    hard = {"nightmares": 13}  # so that a game is in doubt, and a habit costs something
+    times = sum(saved_with_habit(number, habit, hard) for number in range(12))
+    files = " ".join(f"{number}.json" for number in range(12))
     *summaries, totals = (
         one
         for one in onirim(f"replay {files} --review --json").events

@@ -124,7 +124,8 @@ def test_a_changed_file_is_refused_until_it_is_restored(file, monkeypatch):
     line = "run learned:weights=weights.npz,discard=mine.py -n 500"
     interrupted(monkeypatch, line)
     before, left = Path(file).read_bytes(), everything_in(Path("broken"))
-    Path(file).write_bytes(weights[1] if file == "weights.npz" else before + b"\nMARK = 2")
+    edited = before.replace(b"==", b"!=").replace(b"MARK = 1", b"MARK = 2")
+    Path(file).write_bytes(weights[1] if file == "weights.npz" else edited)
     assert "has changed since the job began" in refusal("resume broken")
     assert everything_in(Path("broken")) == left
     Path(file).write_bytes(before)

@@ -162,7 +162,7 @@ def test_the_stored_command_makes_the_same_network_on_any_workers():
 
 def test_training_on_from_learned_leaves_learned_alone():
     before = games("learned", count=3)
-    result = sim.train(start="learned", games=640, test_games=1, rules=EASY, progress=False)
+    result = sim.train(start="learned", games=640, test_games=1, rules=EASY, seed=1)
     (trained,), shipped = result.strategy.networks, stored.load(SOLO)
     later, earlier = (one.arrays["output_layer"] for one in (trained, shipped))
     assert 0 < np.abs(later - earlier).max() < 0.01  # the first layer's units are sorted anew
@@ -301,7 +301,7 @@ DAMAGE = {
     "not numbers": (lambda: rewritten(lambda old: {"run": old["run"] * np.nan}), "damaged"),
     "no units": (lambda: rewritten(units=0), "it has 0 units"),
     "too large": (
-        lambda: rewritten(lambda old: {"run": old["run"][0] + np.float64(1e300)}),
+        lambda: rewritten(lambda old: {"output_layer": old["output_layer"] + np.float64(1e300)}),
         "the limit",
     ),
     "a newer block": (lambda: rewritten(lambda old: {"novelty": old["run"]}), "'novelty'"),

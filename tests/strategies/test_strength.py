@@ -60,8 +60,8 @@ def test_each_strategy_beats_the_one_below_it_on_the_same_games(weaker, stronger
 
 @SLOW
 def test_master_beats_learned_on_the_same_games():
-    """In the base game the gap is too small for a quick test, so this plays co-op."""
-    options = {"rules": "coop", "games": 1000, "seed": SEED}
+    """In the base game the gap is too small for a quick test, so this plays a hard preset."""
+    options = {"rules": "premonitions-harder", "games": 600, "seed": SEED}
     assert sim.compare("master:effort=1", "learned", **options).pairs.ci_low[0] > 0
 
 
