@@ -29,7 +29,7 @@ from sim.runner.progress import Progress
 from sim.runner.threads import Threads, worker_count
 from sim.runner.training import train_to_end
 
-GAMES = (64_000, 32_000, 6_400)  # with no module of the box, with one, and with several
+GAMES = (128_000, 32_000, 6_400)  # with no module of the box, with one, and with several
 IN_PYTHON = 50  # times fewer, for cards that do not compile
 SEED = 0
 
