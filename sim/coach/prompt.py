@@ -50,9 +50,7 @@ class Prompt:
     is_coached: bool
     show: Callable[[str], object]
     ask: Callable[[str], str]
-    _last_choice: tuple[SteppedGame, Entry] | None = (
-        None  # until the player asks about the next one
-    )
+    _last_choice: tuple[SteppedGame, Entry] | None = None  # until the player asks about the next
 
     def run(self) -> None:
         """Show the table, take one answer and tell what has happened, again and again."""

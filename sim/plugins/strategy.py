@@ -32,9 +32,8 @@ class BoundPolicy:
     policy: Policy
     overrides: Mapping[str, Value] = field(default_factory=dict)
     tuned_for: Rules | None = None
-    networks: Networks = field(
-        default_factory=Networks
-    )  # for a policy that takes a `network`; the rules pick one
+    # For a policy that takes a `network`; the rules pick one.
+    networks: Networks = field(default_factory=Networks)
     roll_out: "Strategy | None" = None  # for one that takes a `search`
 
     def weights(self, rules: Rules) -> Weights | None:

@@ -6,8 +6,7 @@ the same whether or not the cache has it.
 """
 
 import threading
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing
 from dataclasses import dataclass, field, replace
 from functools import cache
 
@@ -105,15 +104,8 @@ def _train(start: Weights, rules: Rules, games: int, key: str, workshop: Worksho
     notices.warning(f"Adapting the network to {novelty} (later runs start at once)...")
     history = {"command": "adapted", "seed": SEED, "games": games, "started_from": start.history}
     trainer = Trainer(start.copy(rules=rules, mixture=mixtures.HOUSE), private_seed(SEED, 0), games)
-    with _tools(workshop) as (threads, progress):
-        run = train_to_end(trainer, history, threads, progress, workshop.checkpoints, key)
-    return run.weights
-
-
-@contextmanager
-def _tools(workshop: Workshop) -> Iterator[tuple[Threads, Progress]]:
     with (
         closing(Threads(worker_count(workshop.workers))) as threads,
         closing(Progress(workshop.shows_progress)) as progress,
     ):
-        yield threads, progress
+        return train_to_end(trainer, history, threads, progress, workshop.checkpoints, key).weights
