@@ -1,6 +1,6 @@
 """This prints how strong the best players are, on a seed that no tuning or training used.
 
-python benchmarks/strength.py presets | house-rules | effort | skill | noise | luck | adapting
+python benchmarks/strength.py presets | house-rules | effort | skill | noise | adapting
 """
 
 import random
@@ -17,8 +17,6 @@ from sim.output import text
 from sim.policy import BASE_SLOTS, picks
 
 SEEDED = {"seed": 2026, "progress": False}
-REVIEWED = [(name, "base") for name in ("basic", "tabletop", "expert")]
-REVIEWED += [("expert", name) for name in ("coop", *EXPANSIONS)]
 HOUSE_RULES = ("nightmares", "hand_size", "series_length", "doors_per_colour", *SHORTHANDS)
 
 
@@ -138,21 +136,6 @@ def noisy(scale):
         return search.best_choice(network, scale)
 
     return choose
-
-
-@main.command()
-@click.argument("names", nargs=-1)
-@click.option("--games", default=2000)
-def luck(names, games):
-    """Print the mean luck and the mean cost of mistakes in the reviews of weaker players."""
-    show("Player", "Rules", "Wins", "Costs, points", "Luck, points")
-    for name, rules in [row for row in REVIEWED if row[1] in names or not names]:
-        decisions = sim.review(name, rules=rules, game=range(games), seed=SEEDED["seed"])
-        by_game = decisions.groupby("game")
-        won, costs = by_game.won.first().astype(float), by_game.cost.sum()
-        lucks = 100 * (won - by_game.best_chance.first() + costs)
-        mean = f"{lucks.mean():+z.1f} ± {1.96 * lucks.sem():.1f}"
-        show(f"`{name}`", f"`{rules}`", f"{won.mean():.1%}", f"{100 * costs.mean():.1f}", mean)
 
 
 @main.command()

@@ -25,5 +25,19 @@ def _adapting_briefly():
         yield
 
 
+@pytest.fixture(autouse=True)
+def _evaluating_briefly(request, monkeypatch):
+    """Give hints and reviews a small part of their effort, unless a test asks for `full_effort`."""
+    if "full_effort" not in request.fixturenames:
+        monkeypatch.setattr("sim.coach.evaluator.BASE_LINES", 200_000)
+        monkeypatch.setattr("sim.coach.evaluator.EXPANDED_LINES", 50_000)
+        monkeypatch.setattr("sim.coach.checking.MOST_CHECKED", 8)
+
+
+@pytest.fixture
+def full_effort():
+    pass
+
+
 def pytest_addoption(parser):
     parser.addoption("--pin", action="store_true", help="Rewrite tests/pinned_tables.json.")

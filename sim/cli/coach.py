@@ -52,7 +52,7 @@ CARD_NAME = re.compile(
 )
 @click.option("--played-by", metavar="STRATEGY", help="Who played that game [--strategy].")
 @click.option("--strategy", metavar="STRATEGY", default="learned", help="Who plays on [learned].")
-@options.games("Roll-outs for each choice [2000]")
+@options.games("Plain roll-outs for each choice [as a hint; 2000 for another strategy]")
 @options.together(options.seed, options.rules, options.workers, options.as_json)
 def advise(file: str | None, as_json: bool, **given: Any) -> None:
     """Rank the choices of a position by their chance of winning.

@@ -9,27 +9,35 @@ import pandas as pd
 
 from sim import parsing
 from sim.coach import questions, saved_game
+from sim.coach.evaluation import Evaluation
+from sim.coach.evaluator import Evaluator
+from sim.coach.questions import Move, is_forced, is_pass, moves_from, script_for
 from sim.coach.replay import saved_files
-from sim.coach.rollouts import Rollouts
 from sim.coach.stepping import SteppedGame
 from sim.coach.typed_input import CardsLike, is_typed, typed_start
+from sim.compiler import lowest_bit
 from sim.errors import InputError
 from sim.game import formatting
-from sim.game.base import PROPHECY_DISCARD
+from sim.game.base import PROPHECY_DISCARD, PROPHECY_ORDER
 from sim.game.box import BY_NAME, DECISIONS
-from sim.game.rng import private_seed
+from sim.game.cards import name as card_name
+from sim.game.new_cards.card_set import worded_as
 from sim.game.rules import Rules
+from sim.game.starts import Start
+from sim.game.state import choice_at
 from sim.jobs import inputs
 from sim.jobs.inputs import Number, RulesLike
 from sim.jobs.tables import records
 from sim.output import positions, text
 from sim.plugins import resolve
+from sim.policy.view import View
 from sim.runner.player import Player
 from sim.runner.progress import Progress
 from sim.runner.recording import RecordedDecision, RecordedGame, record
 from sim.runner.threads import Threads, worker_count
 
-ROLLOUTS = 2000
+ROLLOUTS = 2000  # of each move, for a strategy that is not `learned`
+ORDER_EFFORT = 0.3  # for each further place of a Prophecy
 
 UNLISTED_CARDS_NOTE = (
     "Every card that you did not list counts as in the deck. Earlier Labyrinth cards may go in\n"
@@ -49,7 +57,7 @@ class Advice:
 
     @property
     def best(self) -> str:
-        """Return the choice that won most often, in words."""
+        """Return the choice with the best chance, in words."""
         return str(self.choices.choice.iloc[0])
 
     def __repr__(self) -> str:
@@ -94,10 +102,10 @@ def advise(
     """
     its_rules, its_seed, its_workers = (
         inputs.rules(rules, cards),
-        inputs.seed(seed),
+        inputs.seed(0 if seed is None else seed),  # so that a position always gets one answer
         worker_count(workers),
     )
-    count = parsing.games(ROLLOUTS if games is None else games)
+    count = None if games is None else parsing.games(games)
     adviser = resolve.strategy(strategy)
     given = {"hand": hand, "labyrinth": labyrinth, "doors": doors, "discards": discards}
     given |= {"limbo": limbo, "drawn": drawn, "seen": seen, "top": top}
@@ -129,21 +137,72 @@ def advise(
         source = {"game": recorded.number, "played_by": name}
 
     with closing(Threads(its_workers)) as threads, closing(Progress(progress)) as bar:
-        # The roll-outs have their own seed, so that none repeats the replayed game's deal.
-        rollouts = Rollouts(player, private_seed(its_seed, 0), count, threads, bar)
-        moves, choices = rollouts.ranked(start, view)
-        order = rollouts.order_after(start, moves[0]) if view.decision == PROPHECY_DISCARD else None
+        evaluator = Evaluator(player, its_seed, threads, bar)
+        if count is None and not (evaluator.knows_network and len(moves_from(view)) > 1):
+            count = ROLLOUTS
+        found = evaluator.evaluate(start, _own_first(evaluator, start, view, count), games=count)
+        order = None
+        if view.decision == PROPHECY_DISCARD:
+            order = _order_after(evaluator, start, found.moves[found.best], count)
     facts = {
         "strategy": adviser.name,
         "rules": str(its_rules),
         "tuned_for_other_rules": adviser.tuned_elsewhere(its_rules),
         "seed": its_seed,
-        "games": count,
+        "games": max(map(len, found.won)),
+        "with_network": count is None,
         "replayed": source,
     }
     asked = DECISIONS[view.decision]
     position = formatting.whole_position(view) | {"decision": asked.kind, "asked": asked.name}
-    return Advice(choices, order, position, facts, is_typed=typed is not None)
+    return Advice(_choices(found), order, position, facts, is_typed=typed is not None)
+
+
+def _own_first(evaluator: Evaluator, start: Start, view: View, games: int | None) -> list[Move]:
+    """List the moves so that of equals the strategy's own leads. With a network none are equal."""
+    own = "" if games is None else _own_move(evaluator, start, view)
+    return sorted(moves_from(view), key=lambda move: str(move) != own)
+
+
+def _own_move(evaluator: Evaluator, start: Start, view: View) -> str:
+    """Return what the strategy would do."""
+    option = lowest_bit(view._options) if is_forced(view) else evaluator.suggest(start)
+    if is_pass(view, choice := choice_at(view, option)):
+        return _own_move(evaluator, start.then(script_for(view, choice)), view.after(choice))
+    return str(Move(view, choice))
+
+
+def _order_after(evaluator: Evaluator, start: Start, discard: Move, games: int | None) -> list[str]:
+    """Return the rest of a Prophecy, top first.
+
+    Orders differ by less than roll-outs alone can usually tell. So with those, each place goes to
+    the strategy's own choice unless another is clearly better.
+    """
+    start, view = start.then(discard.script), discard.view.after(discard.choice)
+    while view.decision == PROPHECY_ORDER:
+        moves, place = _own_first(evaluator, start, view, games), 0
+        if len(moves) > 1:
+            found = evaluator.evaluate(start, moves, games=games, effort=ORDER_EFFORT)
+            if games is None or found.is_clearly_worse(0):
+                place = found.best
+        start, view = start.then(moves[place].script), view.after(moves[place].choice)
+    with worded_as(view):
+        return [card_name(card) for card in view.top]
+
+
+def _choices(found: Evaluation) -> pd.DataFrame:
+    """Return a row for each move, the best first."""
+    return pd.DataFrame(
+        {
+            "choice": str(found.moves[move]),
+            "games": len(found.won[move]),
+            "wins": int(found.won[move].sum()),
+            **found.chance(move).columns("win_rate"),
+            **found.gap(move, found.best).side_columns("difference"),
+            "clearly_worse": found.is_clearly_worse(move),
+        }
+        for move in found.ranked
+    )
 
 
 def _refuse_options(**given: object) -> None:
@@ -205,9 +264,13 @@ def _summary(
         heading = (
             f"Turn {position['turn']} of game {source['game']}, played by {source['played_by']}"
         )
+    played = f"played on {text.counted(facts['games'], 'time')} after each choice"
+    if facts["with_network"]:
+        played = (
+            f"rated each choice, and played on {text.counted(choices.games.sum(), 'time')} in all"
+        )
     method = (
-        f"{facts['strategy']} played on {text.counted(facts['games'], 'time')} after each choice, "
-        f"{text.rules_phrase(facts['rules'])}, seed {facts['seed']}:"
+        f"{facts['strategy']} {played}, {text.rules_phrase(facts['rules'])}, seed {facts['seed']}:"
     )
     tuning = pd.DataFrame([{name: facts[name] for name in ("strategy", "tuned_for_other_rules")}])
     return text.paragraphs(
@@ -224,8 +287,10 @@ def _ranking(choices: pd.DataFrame) -> str:
     gaps = choices.assign(ci_low=choices.difference_low, ci_high=choices.difference_high)
     rows = [("Choice", "Wins", "95% interval", "Against the best", "95% interval")]
     for rank, (row, gap) in enumerate(zip(text.rows_of(choices), text.rows_of(gaps), strict=True)):
-        behind = (text.points(gap), text.points_interval(gap)) if rank else ("", "")
-        rows.append((row.choice, text.rate(row), text.interval(row), *behind))
+        is_behind = rank and gap.ci_low < gap.ci_high
+        behind = (text.points(gap), text.points_interval(gap)) if is_behind else ("", "")
+        wins = (text.rate(row), text.interval(row)) if row.ci_high else ("0%", "for certain")
+        rows.append((row.choice, *wins, *behind))
     return text.columns(rows, "<>>>>")
 
 
@@ -235,8 +300,8 @@ def _verdict(choices: pd.DataFrame, order: list[str] | None) -> str:
     then = f", then put back {', '.join(order)} (top first)" if order else ""
     if not others:
         return f"The only choice: {best.choice}{then}."
-    if not best.wins:
+    if not choices.wins.any():
         return f"No choice won a single game, so try: {best.choice}{then}."
     close = ", ".join(row.choice for row in others if not row.clearly_worse)
-    doubt = f"\nToo close to rule out, among this many choices: {close}. A larger -n may tell."
+    doubt = f"\nToo close to rule out, among this many choices: {close}. A large -n may tell."
     return f"Best: {best.choice}{then}.{doubt if close else ''}"

@@ -1,17 +1,28 @@
-"""This module works out a network's chance of winning after every legal move of a game.
+"""What each decision of a game has cost, by the network's trials alone. It is quick and compiled.
 
-The network underrates a move that it would not make, since the move came second partly through the
-network's own errors. So such a move is measured again, by play-outs on the next cards.
+The network rates every legal move. If the move that was made is not its favourite, the two then
+meet in trials, since the favourite came first partly through the network's own errors.
 """
 
+import math
 from functools import cache
 from typing import Annotated, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from sim.coach.endgame import mark_lost_moves
 from sim.coach.questions import DISCARDING
+from sim.coach.ratings import (
+    HOPELESS,
+    ILLEGAL,
+    LEAST_CHANCE,
+    TURNS,
+    MoveRatings,
+    Rater,
+    begin_trials,
+    rate_moves,
+    try_move,
+)
 from sim.compiler import (
     Code,
     Pointer,
@@ -20,202 +31,170 @@ from sim.compiler import (
     Rows,
     call,
     compiled,
-    each,
     inlined,
+    is_expanded,
     lowest_bit,
     program,
 )
-from sim.game import moments, moves
+from sim.game import moves
 from sim.game.base import PLAY_CARD
 from sim.game.box import ASKS_WHAT_SHOWED, Table, copy_table
-from sim.game.cards import KINDS, NO_CARD, PASS, is_in
-from sim.game.driver import Driver, engine
+from sim.game.cards import KINDS, PASS, is_in
 from sim.game.new_cards.card_set import guarded
 from sim.game.outcome import PAUSED, WON
-from sim.game.rng import branch
-from sim.game.rules import Rules
 from sim.game.state import Position, choice_at, copy_position, option_for
-from sim.network.afterstates import new_afterstates
-from sim.network.foresight import foresight_program, is_among_seen_cards
-from sim.network.handle import TO_RATE_ALL, Afterstates, Network, chance
 from sim.network.model import DOOMED_CHANCE
-from sim.network.playout import Playout, new_playout
-from sim.network.pruning import worth_trying
-from sim.network.weights import Weights
-from sim.policy.view import as_view
+from sim.network.trials import stake
 from sim.runner.recording import RecordedGame
 
-NO_MOVE, ILLEGAL = -1, -1.0
-LEAST_MEASURED = 0.002  # a smaller cost would drown in the noise of the play-outs
-ALMOST = 1 - 1e-9  # so that a move with lucky play-outs never ties with the best
-FEWEST_DEALS, DEALS_IN_DOUBT = 32, 400
+NO_MOVE = -1
+# Deals for a unit of doubt, which is the chance of winning times that of losing: in the base game,
+# and in any other, where the network errs more.
+DEALS_IN_DOUBT = 400, 700
+ERROR_LEFT = 0.5  # the share of the stake by which trials may err, however many deals they have
+LEAST_ERROR = 0.002
+GAP_ERROR = 0.5  # of a gap between two first ratings, as a share of it
 
 
 class RatedDecision(Record):
-    """This is one decision as a person counts them, who plays or discards in one go."""
+    """One decision as a person counts them, who plays or discards in one go."""
 
-    place: int  # in the game's script, of the move's last answer
-    move: int
+    first: int  # the place in the game's script of the move's first answer
+    place: int  # and of its last
+    move: int  # a choice, or DISCARDING plus a card
     chances: Annotated[Rows[float], DISCARDING + KINDS]  # by move
+    error: float  # the standard error of the move's cost
+    roll_outs: int  # of the move, if the evaluator has checked this row
     view: Table
 
 
-class Rating(Record):
-    """This holds the work on one game."""
+class GameRating(Record):
+    """The work on one game."""
 
-    network: Pointer[Network]
-    afterstates: Pointer[Afterstates]
-    playout: Pointer[Playout]
-    foresight: Pointer[Code]
+    ratings: Pointer[MoveRatings]
     script: Pointer[Row]
     script_size: int
     script_place: int
     rows: Pointer[Rows[RatedDecision]]
+    turns: int  # of a trial
     position: Position
-    before: Position  # the decision that is being rated
-    passed: Position
-    driver: Driver
 
 
 RATED = RatedDecision.dtype()
 
 
+def rate_game(rater: Rater, game: RecordedGame) -> tuple[NDArray[Any], bool | None]:
+    """Return a RATED row for each decision, an open one included, and whether the game was won."""
+    rating: Any = GameRating.new()
+    rating.ratings, rating.script, rating.script_size = rater.room(), game.script, len(game.script)
+    rating.rows = rows = np.zeros(len(game.script) + 1, RATED)
+    rating.turns = TURNS if len(game.rules.modules) < 2 else 1  # or a review would take seconds
+    position = game.opening.reach(game.seed, game.number)
+
+    def work() -> int:
+        rating.position, rating.script_place = position, 0
+        return call(_program(game.rules.is_expanded), rating, 0)
+
+    rows = rows[: guarded(position.view, work, lambda: f"game {game.number}, ")]
+    return rows, None if rating.position.ending == PAUSED else rating.position.ending == WON
+
+
 @cache
-def _program() -> Code:
-    return program("the reviewer", _rate_game, expanded=True)
-
-
-@compiled
-def _rate_options(rating: Rating, row: RatedDecision, position: Position, first_move: int) -> None:
-    found = rating.afterstates
-    found.rate(rating.network, position, position.view, TO_RATE_ALL)
-    if is_among_seen_cards(position.view):  # as `learned` does, so that its move is the best
-        call(rating.foresight, found, rating.playout)
-    usual, best = worth_trying(position.view), 0.0
-    for option in each(found.rated & usual):
-        best = max(best, chance(found.log_odds[option]))
-    for option in each(found.rated):
-        move, value = first_move + choice_at(position.view, option), chance(found.log_odds[option])
-        # The network never makes a pruned move, so a high rating of one is only a guess.
-        value = value if is_in(option, usual) else min(value, best * ALMOST)
-        row.chances[move] = max(row.chances[move], value)
-
-
-@compiled
-def _rate_discards(rating: Rating, row: RatedDecision) -> None:
-    """Put each discard in the place of the pass."""
-    cards = moves.usable(rating.position.view)
-    row.chances[DISCARDING + lowest_bit(cards)], row.chances[PASS] = row.chances[PASS], ILLEGAL
-    if cards & (cards - 1):
-        row.chances[DISCARDING + lowest_bit(cards)] = ILLEGAL
-        copy_position(rating.passed, rating.position)
-        rating.driver.step(rating.passed, PASS)
-        _rate_options(rating, row, rating.passed, DISCARDING)
-
-
-@compiled
-def _measure_again(rating: Rating, row: RatedDecision, move: int) -> None:
-    """Replace a costly move's chance by the mean of its play-outs, up to the best move's."""
-    best, estimate = ILLEGAL, row.chances[move]
-    for other in row.chances:
-        best = max(best, other)
-    if estimate < DOOMED_CHANCE or best - estimate < LEAST_MEASURED:
-        return
-    deals, view = FEWEST_DEALS + DEALS_IN_DOUBT * estimate * (1 - estimate), as_view(row.view)
-    unseen = total = 0.0
-    for card in range(KINDS * (not moments.has_secrets(row.view))):  # else the counts are unsure
-        if view.unseen(card):
-            share = view.unseen(card) / view.deck_size
-            total += view.unseen(card) * _mean_chance(rating, move, card, deals * share)
-            unseen += view.unseen(card)
-    mean = total / unseen if unseen else _mean_chance(rating, move, NO_CARD, 2 * deals)
-    row.chances[move] = min(mean, best * ALMOST)
-
-
-@compiled
-def _mean_chance(rating: Rating, move: int, next_card: int, deals: float) -> float:
-    """Return the mean of a move's play-outs, in deals that have a given card next."""
-    fork, view, total = rating.playout.fork, rating.before.view, 0.0
-    cards, count = moves.usable(view), max(round(deals), 1)
-    for deal in range(count):
-        copy_position(fork, rating.before)
-        fork.add_redeal(branch(branch(view.turn, next_card), deal), next_card)
-        fork.add_answer(PASS if move >= DISCARDING else option_for(view, move))
-        if move >= DISCARDING and cards & (cards - 1):
-            fork.add_answer(move - DISCARDING)
-        total += rating.playout.win_chance()
-    return total / count
-
-
-@compiled
-def _take_answer(rating: Rating) -> int:
-    """Follow the script's next answer, and return its choice."""
-    if rating.script_place == rating.script_size:
-        return NO_MOVE
-    option = rating.script[rating.script_place]
-    choice = choice_at(rating.position.view, option)
-    rating.driver.step(rating.position, option)
-    rating.script_place += 1
-    return choice
+def _program(expanded: bool) -> Code:
+    return program("the reviewer", _rate_safely, expanded)
 
 
 @inlined
-def _rate_game(rating: Rating) -> int:
+def _rate_safely(rating: GameRating) -> int:
+    try:
+        return _rate_decisions(rating)
+    except Exception:  # a card has failed, and left its note for `guarded`
+        return 0
+
+
+@compiled
+def _rate_decisions(rating: GameRating) -> int:
     """Fill a row for each decision, and return how many there are."""
-    position, rows, move = rating.position, 0, 0
-    while position.ending == PAUSED and move != NO_MOVE:
-        row, decision = rating.rows[rows], position.view.decision
-        if is_in(decision, ASKS_WHAT_SHOWED):
-            move = _take_answer(rating)
+    position, ratings, rows, made = rating.position, rating.ratings, 0, 0
+    while position.ending == PAUSED and made != NO_MOVE:
+        row = rating.rows[rows]
+        if is_in(position.view.decision, ASKS_WHAT_SHOWED):
+            made = _take_answer(rating)
             continue
         copy_table(row.view, position.view)
-        copy_position(rating.before, position)
-        for place in range(DISCARDING + KINDS):
-            row.chances[place] = ILLEGAL
-        _rate_options(rating, row, position, 0)
-        if decision == PLAY_CARD:
-            _rate_discards(rating, row)
-        move, cards = _take_answer(rating), moves.usable(row.view)
-        if decision == PLAY_CARD and move == PASS:
-            move = DISCARDING + (_take_answer(rating) if cards & (cards - 1) else lowest_bit(cards))
-        row.move, row.place = move, rating.script_place - 1
-        for other in range(DISCARDING + KINDS):
-            if move in (other, NO_MOVE):  # a hint shows every move
-                _measure_again(rating, row, other)
+        copy_position(ratings.trials.position, position)
+        cards = moves.usable(row.view)
+        ratings.passes = 1 if row.view.decision == PLAY_CARD and cards & (cards - 1) else 0
+        rate_moves(ratings)
+        row.first, made = rating.script_place, _take_answer(rating)
+        if made == PASS and ratings.passes:
+            made = KINDS + _take_answer(rating)
+        row.move, row.place = NO_MOVE, rating.script_place - 1
+        if made != NO_MOVE:
+            row.move, row.error = _as_choice(row.view, made), _try_made(ratings, made, rating.turns)
+        _store_chances(ratings, row)
         rows += 1
     return rows
 
 
-class Reviewer:
-    """A reviewer rates games of one rule set, on one thread."""
+@compiled
+def _take_answer(rating: GameRating) -> int:
+    """Follow the script's next answer, and return the first option that makes the same choice."""
+    if rating.script_place == rating.script_size:
+        return NO_MOVE
+    option, view = rating.script[rating.script_place], rating.position.view
+    first = option_for(view, choice_at(view, option))
+    rating.ratings.driver.step(rating.position, option)
+    rating.script_place += 1
+    return first
 
-    def __init__(self, weights: Weights, rules: Rules) -> None:
-        rating = self._rating = Rating.new()
-        expanded = rules.is_expanded
-        rating.network = network = weights.network(expanded)
-        rating.driver.engine, rating.playout = engine(expanded), new_playout(network, expanded)
-        rating.foresight = foresight_program(expanded)
-        rating.afterstates = new_afterstates(rating.driver.game, expanded)
 
-    def rate(self, game: RecordedGame) -> tuple[NDArray[Any], bool | None]:
-        """Return a RATED row for each decision, an open one included, and whether it was won."""
-        return self._rate(game, 0)
+@inlined
+def _try_made(ratings: MoveRatings, made: int, turns: int) -> float:
+    """Give the favourite and the made move their chances in trials, and return the gap's error.
 
-    def rate_open(self, game: RecordedGame) -> NDArray[np.float64]:
-        """Return the chance after each move of an unfinished game's open decision."""
-        return np.asarray(self._rate(game, len(game.script))[0]["chances"][0])
+    A move that is rated nearly as high is not worth trying. The other moves keep their odds against
+    the favourite.
+    """
+    trials, chances = ratings.trials, ratings.chances
+    rated = chances[ratings.favourite]
+    at_stake = stake(trials.position.view, rated)
+    error = max(ERROR_LEFT * at_stake, LEAST_ERROR)
+    if rated - chances[made] < max(error / 2, LEAST_ERROR) or chances[made] < DOOMED_CHANCE:
+        return error
+    begin_trials(ratings, DEALS_IN_DOUBT[1 * is_expanded(ratings)] * rated * (1 - rated), turns)
+    try_move(ratings, made, -HOPELESS - 2 * at_stake)
+    level = max(trials.favourites_chance(), LEAST_CHANCE)
+    for move in range((ratings.passes + 1) * KINDS):
+        if chances[move] >= DOOMED_CHANCE:
+            wins, losses = (
+                chances[move] * level * (1 - rated),
+                (1 - chances[move]) * (1 - level) * rated,
+            )
+            chances[move] = wins / (wins + losses) if wins + losses > 0 else level
+    # A few deals may tell less than the first ratings do, whose error grows with their gap.
+    rated_gain = trials.rival.rated - rated
+    spread = (at_stake - GAP_ERROR * rated_gain) ** 2
+    belief = spread / (spread + trials.variance)
+    gain = belief * trials.found + (1 - belief) * rated_gain
+    chances[ratings.favourite], chances[made] = level, min(max(level + gain, LEAST_CHANCE), 1.0)
+    error = ERROR_LEFT * stake(trials.position.view, max(min(level, 0.5), chances[made]))
+    return math.sqrt(error * error + belief * trials.variance)
 
-    def _rate(self, game: RecordedGame, first: int) -> tuple[NDArray[Any], bool | None]:
-        """Rate the decisions that follow the first so many answers."""
-        rating: Any = self._rating
-        rating.rows = rows = np.zeros(len(game.script) - first + 1, RATED)
-        position = game.opening.then(game.script[:first]).reach(game.seed, game.number)
-        rating.script, rating.script_size = game.script, len(game.script)
 
-        def work() -> int:
-            rating.position, rating.script_place = position, first
-            return call(_program(), rating, 0)
+@inlined
+def _store_chances(ratings: MoveRatings, row: RatedDecision) -> None:
+    for move in range(DISCARDING + KINDS):
+        row.chances[move] = ILLEGAL
+    for move in range((ratings.passes + 1) * KINDS):
+        is_copy = move < KINDS and option_for(row.view, choice_at(row.view, move)) != move
+        if ratings.chances[move] != ILLEGAL and not is_copy:
+            row.chances[_as_choice(row.view, move)] = ratings.chances[move]
 
-        rows = rows[: guarded(position.view, work, lambda: f"game {game.number}, ")]
-        mark_lost_moves(rows)
-        return rows, None if rating.position.ending == PAUSED else rating.position.ending == WON
+
+@inlined
+def _as_choice(view: Table, move: int) -> int:
+    """Return the number that a row has for a move. A pass may force the only discard."""
+    if move == PASS and view.decision == PLAY_CARD:
+        return DISCARDING + lowest_bit(moves.usable(view))
+    return choice_at(view, move) if move < KINDS else move

@@ -5,16 +5,18 @@ the end of a solo game, a search also tries every order of playing the cards. A 
 know when a game is lost, so its chances are corrected here.
 """
 
-from functools import lru_cache
+from collections.abc import Sequence
+from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from sim.coach.questions import DISCARDING, is_at_action
-from sim.compiler import Row, each
+from sim.coach.questions import DISCARDING, Move, is_at_action
+from sim.compiler import each
 from sim.game.box import HELD
 from sim.game.cards import (
+    COLOUR_NAMES,
     COLOURS,
     DOORS,
     GLYPHS,
@@ -45,13 +47,14 @@ from sim.game.expansions.oniverse import (
     TREASURE_KEEPER,
 )
 from sim.game.expansions.towers import TOWERS
-from sim.game.zones import PROPHECY_DUE, REVEAL_DUE
+from sim.game.zones import MAX_CARDS, PROPHECY_DUE, REVEAL_DUE
 from sim.network.model import DOOMED_CHANCE
+from sim.output.text import counted, listed
 from sim.policy.view import View
 
-Cards = tuple[int, ...]  # in card order
-
 SEARCHED_TURNS = 15  # with more turns left, the count is seldom wrong
+SAFE_CHANCE = 0.9  # a review spends no time on a proof against a move that is rated higher
+NOUNS = {KEY: "Key", MOON: "Moon", SUN: "Sun"}
 # Each of these Denizens can bring about at most one Door that the player's cards could not.
 HELPFUL_DENIZENS = (ARCHITECT, CYCLOBOT, HAMMER_BIRD, CHROMATIC_CHAOS, TREASURE_KEEPER)
 
@@ -61,7 +64,7 @@ class Prospects(NamedTuple):
 
     needed: tuple[int, ...]  # Doors, by colour
     runs: tuple[int, ...]  # cards already laid towards a series, by colour
-    cards: Cards  # in hand or still to come
+    cards: bytes  # the copies of each card that are in hand or still to come
     actions: int
     denizens: int  # only the helpful ones count
     series_length: int
@@ -77,19 +80,15 @@ def is_lost(view: View) -> bool:
         return False
     if _is_vital_card_gone(view) or view.rules.new_cards:  # which may do anything else
         return _is_vital_card_gone(view)
-    prospects = _prospects(view)
-    if _lacks_a_tower(view, prospects) or _falls_short(prospects):
+    left = prospects(view)
+    if _lacks_a_tower(view, left) or _falls_short(left):
         return True
-    in_play = prospects.cards + ((view.labyrinth[-1],) if view.run else ())
-    has_wild_cards = any(is_in(card, GLYPHS | CROSSROADS) for card in in_play)
-    if (
-        view.rules.coop
-        or prospects.denizens
-        or has_wild_cards
-        or prospects.actions > SEARCHED_TURNS
-    ):
+    has_wild_cards = _count(left.cards, GLYPHS | CROSSROADS) or (
+        view.run and is_in(view.labyrinth[-1], GLYPHS | CROSSROADS)
+    )
+    if view.rules.coop or left.denizens or has_wild_cards or left.actions > SEARCHED_TURNS:
         return False
-    return not _can_win(prospects, view.last_symbol)
+    return not _can_win(left, view.last_symbol)
 
 
 @lru_cache(maxsize=1 << 16)
@@ -99,22 +98,22 @@ def _can_win(left: Prospects, last_symbol: int) -> bool:
         return True
     if left.actions <= 0 or _falls_short(left):
         return False
-    playable = {c for c in left.cards if is_in(c, LOCATIONS) and symbol_of(c) != last_symbol}
+    playable = [c for c in _members(LOCATIONS) if left.cards[c] and symbol_of(c) != last_symbol]
     useful_first = sorted(playable, key=lambda card: -left.runs[colour_of(card)])
     return any(_can_win(_after_playing(left, card), symbol_of(card)) for card in useful_first)
 
 
 def _after_playing(left: Prospects, card: int) -> Prospects:
-    needed, runs, cards = list(left.needed), [0] * len(COLOURS), list(left.cards)
-    cards.remove(card)
+    needed, runs, cards = list(left.needed), [0] * len(COLOURS), bytearray(left.cards)
+    cards[card] -= 1
     runs[colour_of(card)] = (left.runs[colour_of(card)] + 1) % left.series_length
     needed[colour_of(card)] -= needed[colour_of(card)] > 0 and not runs[colour_of(card)]
-    return Prospects(tuple(needed), tuple(runs), tuple(cards), left.actions - 1, *left[4:])
+    return Prospects(tuple(needed), tuple(runs), bytes(cards), left.actions - 1, *left[4:])
 
 
 def _is_vital_card_gone(view: View) -> bool:
-    vital = each(DOORS | bit(LOST_DREAM))
-    return any(view.discards[card] or view.removed[card] for card in vital)
+    vital = DOORS | bit(LOST_DREAM)
+    return bool(_count(bytes(view.discards), vital) or _count(bytes(view.removed), vital))
 
 
 def _helpful_denizens(view: View) -> int:
@@ -125,14 +124,14 @@ def _helpful_denizens(view: View) -> int:
     rallied = sum(side.denizens[card - ARCHITECT] for side in sides for card in HELPFUL_DENIZENS)
     unused = view._unused_denizens()
     away = _cards_away(view)
-    left = sum(is_in(card, DENIZENS) for card in away) - unused
-    return rallied + min(sum(card in HELPFUL_DENIZENS for card in away), left)
+    left = _count(away, DENIZENS) - unused
+    return rallied + min(sum(away[card] for card in HELPFUL_DENIZENS), left)
 
 
-def _cards_away(view: View) -> list[int]:
-    """List the cards in the deck, in Limbo and on the catchers."""
+def _cards_away(view: View) -> bytes:
+    """Count each card's copies in the deck, in Limbo and on the catchers."""
     caught = (view.catchers[number].cards for number in range(view.catchers_left))
-    return [card for counts in (view.deck, view.limbo, *caught) for card in _listed(counts)]
+    return _together(view.deck, view.limbo, *caught)
 
 
 def _needed(view: View) -> tuple[int, ...]:
@@ -145,28 +144,31 @@ def _missing_towers(view: View) -> int:
     return sum(bit(colour) for colour in COLOURS if view.rules.towers and colour not in standing)
 
 
-def _lacks_a_tower(view: View, prospects: Prospects) -> bool:
-    left = {colour_of(card) for card in prospects.cards if is_in(card, TOWERS)}
-    return not left.issuperset(each(_missing_towers(view)))
+def _lacks_a_tower(view: View, left: Prospects) -> bool:
+    colours = {colour_of(card) for card in _members(TOWERS) if left.cards[card]}
+    return not colours.issuperset(each(_missing_towers(view)))
 
 
-def _prospects(view: View) -> Prospects:
+def prospects(view: View) -> Prospects:
+    """Count what a win still takes, and what is left for it."""
     rules = view.rules
-    to_come = [card for card in _cards_away(view) if is_in(card, HELD)]
-    stored = [*view.side.stored, *view.partner.side.stored]
-    cards = sorted([*_listed(view.hand), *_listed(view.partner.hand), *stored, *to_come])
+    away, stored = _cards_away(view), [*view.side.stored, *view.partner.side.stored]
+    cards = bytearray(_together(view.hand, view.partner.hand, away))
+    for card in stored:
+        cards[card] += 1
+    to_come = _count(away, HELD)
     runs = [0] * (NO_COLOUR + 1)
     for side in (view, view.partner):
         # A Crossroad that ends a run may begin one of any colour.
         runs[side.run_colour] += side.run
         runs[WILD] += side.run > 1 and colour_of(side.labyrinth[-1]) == WILD
     # Every action but the last is followed by a refill.
-    actions = len(to_come) + len(stored) + view.cards_in_hand - rules.hand_size + 1
+    actions = to_come + len(stored) + view.cards_in_hand - rules.hand_size + 1
     return Prospects(
         _needed(view),
         tuple(runs[colour] + runs[WILD] for colour in COLOURS),
-        tuple(cards),
-        actions - _least_loss(view, len(to_come)) - _missing_towers(view).bit_count(),
+        bytes(cards),
+        actions - _least_loss(view, to_come) - _missing_towers(view).bit_count(),
         _helpful_denizens(view),
         rules.series_length,
         rules.any_key_opens_door,
@@ -180,6 +182,7 @@ def _least_loss(view: View, locations: int) -> int:
     return int(view.pending == PROPHECY_DUE and not view.deck[NIGHTMARE] and locations > 0)
 
 
+@lru_cache(maxsize=1 << 16)
 def _falls_short(left: Prospects) -> bool:
     """Return whether the cards or the actions are too few for the Doors needed.
 
@@ -187,12 +190,12 @@ def _falls_short(left: Prospects) -> bool:
     """
     cards, length, own_keys = left.cards, left.series_length, not left.any_key_opens_door
     any_colour = GLYPHS | CROSSROADS | (0 if own_keys else KEYS)
-    spare = left.denizens + sum(is_in(card, any_colour) for card in cards)
-    openers = left.denizens + sum(is_in(card, any_colour & (KEYS | GLYPHS)) for card in cards)
+    spare = left.denizens + _count(cards, any_colour)
+    openers = left.denizens + _count(cards, any_colour & (KEYS | GLYPHS))
     series = laid = 0
     for colour, needed, run in zip(COLOURS, left.needed, left.runs, strict=True):
         if needed:
-            suns, moons, keys = (cards.count(card_of(colour, one)) for one in (SUN, MOON, KEY))
+            suns, moons, keys = cards[card_of(colour, SUN) : card_of(colour, KEY) + 1]
             keys *= own_keys
             spare -= max(needed - _most_doors(suns, moons, keys, run, length), 0)
             series += max(needed - keys, 0)
@@ -213,8 +216,57 @@ def _most_doors(suns: int, moons: int, keys: int, run: int, length: int) -> int:
     )
 
 
-def _listed(counts: Row) -> Cards:
-    return tuple(card for card, copies in enumerate(counts) if copies for _ in range(copies))
+@cache
+def _members(cards: int) -> tuple[int, ...]:
+    return tuple(each(cards))
+
+
+def _count(counts: bytes, cards: int) -> int:
+    return sum(map(counts.__getitem__, _members(cards)))
+
+
+def _together(*rows: Any) -> bytes:
+    """Add up rows of counts. As big numbers they add at once, since no count outgrows its byte."""
+    return sum(int.from_bytes(row) for row in rows).to_bytes(KINDS)
+
+
+def lost_moves(moves: Sequence[Move]) -> frozenset[int]:
+    """Return the places of the moves of one position after which the game cannot be won."""
+    view = moves[0].view
+    if view.rules._has_modules:  # where `View.after` cannot follow every move
+        return frozenset(range(len(moves)) if is_at_action(view) and is_lost(view) else ())
+    return frozenset(
+        place for place, move in enumerate(moves) if is_lost(move.view.after(move.choice))
+    )
+
+
+def proof_text(move: Move) -> str:
+    """Return a clause that says why a lost move cannot win, if a count shows it."""
+    try:
+        view = move.view.after(move.choice)
+    except ValueError:
+        view = move.view
+    if _is_vital_card_gone(view):
+        return ", since a card that a win needs is gone for good"
+    left = prospects(view)
+    for colour in COLOURS:
+        alone = tuple(needed * (one == colour) for one, needed in enumerate(left.needed))
+        if _falls_short(left._replace(needed=alone, actions=MAX_CARDS)):
+            return f": {stock_text(left, colour)}"
+    if view.rules._has_modules and not is_lost(view):
+        return ""
+    turns, doors = counted(max(left.actions, 0), "more turn"), counted(sum(left.needed), "Door")
+    return f": the deck lasts {turns} at most, and {doors} cannot be gained in that time"
+
+
+def stock_text(left: Prospects, colour: int) -> str:
+    """Say what a colour needs and what it has left, as in "green needs 1 Door, and has ..."."""
+    copies = {noun: left.cards[card_of(colour, one)] for one, noun in NOUNS.items()}
+    stock = listed(
+        counted(count, noun) if count else f"no {noun}" for noun, count in copies.items()
+    )
+    needs = counted(left.needed[colour], "Door")
+    return f"{COLOUR_NAMES[colour]} needs {needs}, and has {stock} left"
 
 
 def mark_lost_moves(rows: NDArray[Any]) -> None:
@@ -224,7 +276,8 @@ def mark_lost_moves(rows: NDArray[Any]) -> None:
     for place in reversed(range(len(rows))):
         view, legal = View.copy_of(rows["view"][place].tobytes()), chances[place] >= 0
         if not view.rules._has_modules:
-            lost = [move for move in np.flatnonzero(legal).tolist() if is_lost(_after(view, move))]
+            in_doubt = np.flatnonzero(legal & (chances[place] < SAFE_CHANCE)).tolist()
+            lost = [move for move in in_doubt if is_lost(_after(view, move))]
         elif is_at_action(view):
             lost = np.flatnonzero(legal).tolist() if is_lost(view) else []
         else:

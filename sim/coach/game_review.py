@@ -1,11 +1,8 @@
-"""This module reviews a person's saved game: its errors, its luck, and where it was lost.
+"""The review of a person's saved game: its errors, its luck, and where it was lost."""
 
-The errors that the network finds most costly are checked by roll-outs to the end of the game.
-"""
-
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import count
 from pathlib import Path
 from typing import Any
@@ -13,38 +10,35 @@ from typing import Any
 import pandas as pd
 
 from sim import files
-from sim.coach import habits
+from sim.coach import habits, menu
 from sim.coach.costs import NO_MOVE
-from sim.coach.questions import Move, moves_from
-from sim.coach.review import LEAST_COST, MOST_MARKED, Judge, marked_events, where_lost
-from sim.coach.review_text import BLUNDER_COST, COSTLIEST, GRADES, summary
-from sim.coach.rollouts import Rollouts, quiet_rollouts
+from sim.coach.evaluator import Evaluator
+from sim.coach.questions import move_number, moves_from
+from sim.coach.review import Judge, RatedGame, are_errors, marked_events, where_lost
+from sim.coach.review_text import COSTLIEST, GRADES, summary
 from sim.coach.saved_game import KINDS_OF_HELP, SavedGame
 from sim.coach.why import why
 from sim.errors import InputError, WriteError, notices
 from sim.game import formatting
-from sim.game.base import DISCARD_CARD, PLAY_CARD
-from sim.game.cards import PASS
 from sim.game.modules import Event
+from sim.game.starts import Start
 from sim.jobs.tables import records
-from sim.runner.player import Player
-from sim.runner.recording import RecordedDecision, RecordedGame, record
-from sim.stats import paired
+from sim.runner.recording import record
+from sim.stats.intervals import Z95
 
-CHECK_COLUMNS = ["roll_outs", "cost_low", "cost_high"]
-ROLL_OUTS = 1000
 ERROR_FIELDS = ["turn", "decision", "step", "kind", "choice", "win_chance", "best", "best_chance"]
-ERROR_FIELDS += ["cost", "grade", "situation", "hand", "drawn", "seen", *CHECK_COLUMNS, "why"]
+ERROR_FIELDS += ["cost", "grade", "situation", "hand", "drawn", "seen", "position"]
+ERROR_FIELDS += ["roll_outs", "cost_low", "cost_high", "why"]
 
 
 @dataclass(frozen=True, repr=False)
 class GameReview:
     """This class holds the review of one saved game. Printing it shows the summary."""
 
-    decisions: pd.DataFrame  # these are as in `sim.review`, except where roll-outs were played
+    decisions: pd.DataFrame  # as in `sim.review`
     events: list[Event]  # a `review` event follows each of the costliest decisions
     facts: dict[str, Any]  # these are ready to be written as JSON
-    slips: list[dict[str, Any]]  # every decision that cost anything, for `habits`
+    options: pd.DataFrame  # every move that was open to the player, for `habits`
 
     def __repr__(self) -> str:
         return summary(self.facts)
@@ -53,21 +47,16 @@ class GameReview:
 def review_game(judge: Judge, saved: SavedGame, path: Path) -> GameReview:
     """Review a saved game, and write its plot beside the game's file."""
     game = saved.recorded
-    player = Player(judge.strategy, game.rules)
-    table = judge.table(game)
+    rated = judge.rate(replace(game, file=str(path)))
+    table = rated.table()
     if table.empty and not saved.game.slot:
         raise InputError(f"{path} has no decision to review yet")
-    with quiet_rollouts(player, game.seed, ROLL_OUTS) as rollouts:
-        checked = _graded_errors(game, table, rollouts)
-        errors, by_network = checked[checked.grade != ""], table.copy()
-        worst = errors.head(COSTLIEST).iterrows()
-        reasons = {place: _why(game, int(str(place)), row, rollouts) for place, row in worst}
-    errors = errors.assign(why=pd.Series(reasons, dtype=object))
-    figures = ["win_chance", "best_chance", "cost"]
-    table.loc[checked.index, figures] = checked[figures].astype(float)
-    table["cost"] = table.cost.clip(lower=0)  # roll-outs may favour the move that was made
-    ranks = pd.Series(range(1, len(errors) + 1), errors.index, "Int64")
-    table["cost_rank"] = ranks.head(MOST_MARKED)
+    with judge.evaluator(game.rules, game.seed) as evaluator:
+        errors, now = _errors(rated, table, evaluator), _chance_now(saved, rated, evaluator)
+    start, skill = float([*table.best_chance, now][0]), -float(table.cost.sum())
+    lost_now = (
+        {"turn": saved.game.view.turn, "choice": None} if saved.game.slot and not now else None
+    )
     facts = {
         "file": str(path),
         "rules": str(game.rules),
@@ -82,35 +71,60 @@ def review_game(judge: Judge, saved: SavedGame, path: Path) -> GameReview:
         "errors": records(errors[ERROR_FIELDS]),
         "grades": {name: int((errors.grade == name).sum()) for name in GRADES},
         "cost_by_kind": table.groupby("kind").cost.sum().nlargest(len(table)).to_dict(),
-        **_luck_and_skill(judge, saved, table),
-        "lost": _where_lost(judge, saved, by_network),
+        "start": start,
+        "luck": now - start - skill,
+        "skill": skill,
+        "result": now,
+        "lost": where_lost(table) or lost_now,
         "same_deal": None
         if game.is_real
-        else record(player, game.seed, game.number).playback.events[-1],
+        else record(judge.player(game.rules), game.seed, game.number).playback.events[-1],
     }
-    facts["plot"] = _store_plot(facts, by_network, errors, path)
-    return GameReview(table, marked_events(game, table), facts, list(_slips(game, table, path)))
+    facts["plot"] = _store_plot(facts, table, errors, path)
+    return GameReview(table, marked_events(game, table), facts, habits.options(rated))
 
 
-def _where_lost(judge: Judge, saved: SavedGame, table: pd.DataFrame) -> dict[str, Any] | None:
-    """Return where a game was lost, counting the decision that is still open too."""
-    game = saved.game
-    is_lost_now = bool(game.slot) and not judge.reviewer(game.rules).rate_open(saved.recorded).max()
-    now = {"turn": game.view.turn, "choice": None} if is_lost_now else None
-    return where_lost(table) or now
+def _chance_now(saved: SavedGame, rated: RatedGame, evaluator: Evaluator) -> float:
+    """Return a game's result; or, if it is unfinished, its chance as a hint would give it."""
+    if rated.won is not None:
+        return float(rated.won)
+    last = rated.rows[-1]
+    if last["move"] != NO_MOVE:  # it waits for a card
+        return float(last["chances"][last["move"]])
+    if not last["chances"].max():
+        return 0.0
+    start = Start.at(saved.game._position)
+    return float(evaluator.evaluate(start, menu.whole_moves(saved.game)).chances.max())
 
 
-def _luck_and_skill(judge: Judge, saved: SavedGame, table: pd.DataFrame) -> dict[str, float]:
-    """Split the change from the first chance of winning to the result into luck and skill.
-
-    An unfinished game's result is its present chance.
-    """
-    _, rows, won = judge.rate(saved.recorded)
-    best = [*rows["chances"].max(axis=1), *([] if won is None else [float(won)])]
-    if won is None and rows["move"][-1] != NO_MOVE:  # it waits for a card
-        best.append(rows["chances"][-1][rows["move"][-1]])
-    start, result, skill = float(best[0]), float(best[-1]), -float(table.cost.sum())
-    return {"start": start, "luck": result - start - skill, "skill": skill, "result": result}
+def _errors(rated: RatedGame, table: pd.DataFrame, evaluator: Evaluator) -> pd.DataFrame:
+    """Return a game's errors, the costliest first, with the reasons for the first few."""
+    numbered = table.assign(row=range(len(table)))
+    errors = numbered[are_errors(table.cost, table.win_chance, table.cost_error)]
+    errors, added = errors.sort_values("cost", ascending=False, kind="stable"), []
+    for rank, (place, cost, error) in enumerate(
+        zip(errors.row, errors.cost, errors.cost_error, strict=True)
+    ):
+        row = rated.rows[place]
+        decision = rated.game.decisions[row["first"]]
+        moves = moves_from(decision.view)
+        numbers = [move_number(decision.view, move) for move in moves]
+        made, best = numbers.index(row["move"]), numbers.index(row["chances"].argmax())
+        told = None
+        if rank < COSTLIEST and place in rated.checked:
+            told = why(evaluator, Start.at(decision.position), rated.checked[place], best, made)
+        added.append(
+            {
+                "grade": next(name for name, least in GRADES.items() if cost >= least),
+                "situation": habits.names(moves[made])["by_both"],
+                "position": formatting.one_line(decision.view),
+                "cost_low": cost - Z95 * error,
+                "cost_high": cost + Z95 * error,
+                "why": told,
+            }
+        )
+    columns = [name for name in ERROR_FIELDS if name not in errors]
+    return pd.concat([errors, pd.DataFrame(added, errors.index, columns)], axis=1)
 
 
 def _store_plot(
@@ -151,9 +165,6 @@ def totals(reviews: Sequence[GameReview]) -> dict[str, Any]:
     games = pd.DataFrame([review.facts for review in reviews])
     finished = games[games.end.notna()]
     errors = pd.DataFrame([row for rows in games.errors for row in rows], columns=ERROR_FIELDS)
-    slips = pd.DataFrame(
-        [one for review in reviews for one in review.slips], columns=habits.SLIP_FIELDS
-    )
     dealt = finished.same_deal.dropna()
     by_kind = pd.DataFrame(list(finished.cost_by_kind)).sum() / len(finished)
     averaged = ("start", "luck", "skill", "result")
@@ -168,61 +179,5 @@ def totals(reviews: Sequence[GameReview]) -> dict[str, Any]:
         **{name: float(finished[name].mean()) if len(finished) else None for name in averaged},
         "grades": {name: int((errors.grade == name).sum()) for name in GRADES},
         "cost_by_kind": by_kind.sort_values(ascending=False).to_dict(),
-        "habits": habits.costliest(slips),
+        "habits": habits.costliest(pd.concat([one.options for one in reviews])),
     }
-
-
-def _graded_errors(game: RecordedGame, table: pd.DataFrame, rollouts: Rollouts) -> pd.DataFrame:
-    """Return a game's errors, the costliest first. Roll-outs replace the figures of blunders."""
-    rows = []
-    for place, row in zip(table.index, table.to_dict("records"), strict=True):
-        if row["cost"] < LEAST_COST:
-            continue
-        decision, moves = _best_and_made(game, place, row)
-        row |= {"roll_outs": 0, "situation": habits.names(moves[1], moves[0])["by_both"]}
-        if row["cost"] >= BLUNDER_COST:
-            start = game.start_at(decision, rollouts.player).redealt()
-            played = rollouts.play([start.then(move.script) for move in moves])
-            row["best_chance"], row["win_chance"] = played.wins / played.games
-            gap = paired.difference(paired.Pair.of(played, 0, 1))
-            row |= gap.side_columns("cost") | {"roll_outs": played.games}
-        is_doubtful = row["roll_outs"] and row["cost_low"] <= 0
-        grade = next((name for name, least in GRADES.items() if row["cost"] >= least), "")
-        rows.append(row | {"place": place, "grade": "" if is_doubtful else grade})
-    columns = ["place", *table.columns, "grade", "situation", *CHECK_COLUMNS]
-    errors = pd.DataFrame(rows, columns=columns).astype({"cost": float}).set_index("place")
-    return errors.sort_values("cost", ascending=False, kind="stable")
-
-
-def _decision_at(game: RecordedGame, place: int) -> RecordedDecision:
-    """Return the decision at a place in the script, or for a discard the pass before it."""
-    asked = [one.view.decision for one in game.decisions[max(place - 1, 0) : place + 1]]
-    is_second = asked == [PLAY_CARD, DISCARD_CARD] and game.script[place - 1] == PASS
-    is_same_turn = game.decisions[place - 1].view.turn == game.decisions[place].view.turn
-    return game.decisions[place - (is_second and is_same_turn)]
-
-
-def _best_and_made(game: RecordedGame, place: int, row: Any) -> tuple[RecordedDecision, list[Move]]:
-    """Return the decision of a row of the review, with its best move and the one that was made."""
-    decision = _decision_at(game, place)
-    by_text = {str(move): move for move in moves_from(decision.view)}
-    return decision, [by_text[row["best"]], by_text[row["choice"]]]
-
-
-def _why(game: RecordedGame, place: int, row: Any, rollouts: Rollouts) -> str:
-    decision, moves = _best_and_made(game, place, row)
-    start = game.start_at(decision, rollouts.player)
-    return why(rollouts, start, decision.view, [(str(move), move.script) for move in moves])
-
-
-def _slips(game: RecordedGame, table: pd.DataFrame, path: Path) -> Iterator[dict[str, Any]]:
-    """Yield each decision that cost anything, with what its habit would be called."""
-    costly = table[table.cost >= habits.LEAST_COST]
-    for place, row in zip(costly.index, costly.to_dict("records"), strict=True):
-        decision, (best, made) = _best_and_made(game, place, row)
-        where = {"file": str(path), "position": formatting.one_line(decision.view)}
-        yield (
-            habits.names(made, best)
-            | where
-            | {one: row[one] for one in ("cost", "turn", "choice", "best")}
-        )

@@ -1,11 +1,10 @@
-"""This module lists the moves that a prompt offers, rates them, and reads a typed one."""
+"""This module lists the moves that a prompt offers, and reads a typed one."""
 
 import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from sim.coach.costs import Reviewer
-from sim.coach.questions import Move, is_at_action, move_text, moves_from
+from sim.coach.questions import Move, is_at_action, moves_from
 from sim.coach.short_names import LONGEST_ANSWER, is_start, names_meant, spelt
 from sim.coach.stepping import SteppedGame
 from sim.errors import InputError, quote
@@ -18,7 +17,6 @@ from sim.game.expansions.glyphs import INCANTATION
 from sim.game.expansions.oniverse import RALLY
 from sim.game.expansions.premonitions import FORFEIT_KEY, PURGE
 from sim.game.expansions.towers import BUILD_TOWER
-from sim.game.new_cards.card_set import words_of
 from sim.policy.view import View
 
 YES, NO = ("yes", "y"), ("no", "none")
@@ -74,22 +72,9 @@ def named(text: str, listed: list[Entry]) -> Entry:
     return next(entry for entry in listed if entry.move is move)
 
 
-def chances(game: SteppedGame, reviewer: Reviewer) -> list[float]:
-    """Return the chance of winning after each of `entries`."""
-    rated, legal = reviewer.rate_open(game._recorded), moves_from(game.view)
-    by_text = {
-        move_text(game.view.decision, number, words_of(game.view)): float(chance)
-        for number, chance in enumerate(rated)
-        if chance >= 0
-    }
-    own = [by_text[str(move)] for move in legal if not declines_action(move)]
-    for passing in filter(declines_action, legal):
-        later = _after_passing(game, passing)
-        rest = chances(later, reviewer) if later else [by_text[str(passing)]]
-        # The network rates a spell against a pass, so the spell keeps that lead over the rest.
-        lead = max(rest) - by_text[str(passing)]
-        return rest + [chance and min(max(chance + lead, 0.0), 1.0) for chance in own]
-    return own
+def whole_moves(game: SteppedGame) -> list[Move]:
+    """Return the moves of `entries`, each with all the answers that make it."""
+    return [entry.move._replace(script=entry.script) for entry in entries(game)]
 
 
 def _after_passing(game: SteppedGame, passing: Move) -> SteppedGame | None:

@@ -2,24 +2,21 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from sim.coach import answers, menu, piles, prompt_text, real_table, slips
+from sim.coach.evaluation import Evaluation
 from sim.coach.menu import Entry
 from sim.coach.questions import is_at_action
 from sim.coach.review import Judge
 from sim.coach.review_text import MISTAKE_COST, wrapped
-from sim.coach.rollouts import quiet_rollouts
 from sim.coach.saved_game import SavedGame
 from sim.coach.short_names import SEPARATORS
 from sim.coach.stepping import SteppedGame
-from sim.coach.why import roll_outs_under, why
+from sim.coach.why import why
 from sim.errors import InputError, PolicyError
 from sim.game.starts import Start
-from sim.plugins import resolve
-from sim.runner.player import Player
 
 LEAVING = ("quit", "q", "exit")
 COMMANDS = (
@@ -37,7 +34,6 @@ COMMANDS = (
 )
 UNDO = re.compile(r"undo(?:\s+(\d{1,4}))?")
 REDO = re.compile(r"redo(?:\s+([1-9]\d{0,3}))?")
-CLOSE_ENOUGH = 0.005  # a move that costs less leaves `why` to the next decision
 
 
 @dataclass
@@ -51,6 +47,7 @@ class Prompt:
     show: Callable[[str], object]
     ask: Callable[[str], str]
     _last_choice: tuple[SteppedGame, Entry] | None = None  # until the player asks about the next
+    _evaluated: dict[bytes, Evaluation] = field(default_factory=dict)  # by the game's answers
 
     def run(self) -> None:
         """Show the table, take one answer and tell what has happened, again and again."""
@@ -154,53 +151,46 @@ class Prompt:
 
     def _coaching(self, game: SteppedGame, entry: Entry) -> str:
         """Return what the coach says of a move that was made in a game, if anything."""
-        chances, made = self._chances(game), entry.move.label
-        if max(chances.values()) - chances[made] < MISTAKE_COST:
+        made = _place(entry, game)
+        found = self._evaluation(game, lambda so_far: so_far.is_within(made, MISTAKE_COST))
+        if found.cost(made).value < MISTAKE_COST or not found.is_clearly_worse(made):
             return ""
         self.saved.help["coached"] += 1
-        return prompt_text.coaching(made, chances, self.saved.game.over)
+        return prompt_text.coaching(found, made, self.saved.game.over)
 
     def _report_change(self, report: str) -> None:
         """Save a game whose lines have changed, and say how they did."""
         self._last_choice = None
+        self._evaluated.clear()  # a joined game may now begin elsewhere
         self._save()
         self.show(report)
 
     def _hint(self) -> None:
         if self.saved.game.slot:
             self._last_choice = None
-            self._count_hint(prompt_text.hint(self._chances(self.saved.game)))
+            self._count_hint(prompt_text.hint(self._evaluation(self.saved.game)))
         else:
             self.show("There is nothing to choose until you have typed the card.")
 
     def _why(self, named: str) -> None:
         """Set the best move against one that is named, a costly last one, or the second best."""
-        game, rival = self.saved.game, ""
+        game, rival = self.saved.game, None
         if named and game.slot:
-            rival = answers.entry_named(named, game).move.label
+            rival = _place(answers.entry_named(named, game), game)
         elif self._last_choice:
-            earlier, made = self._last_choice[0], self._last_choice[1].move.label
-            chances = self._chances(earlier)
-            if max(chances.values()) - chances[made] >= CLOSE_ENOUGH or not game.slot:
+            earlier, entry = self._last_choice
+            made = _place(entry, earlier)
+            if not game.slot or self._evaluation(earlier).is_clearly_worse(made):
                 game, rival = earlier, made
-        entries = {entry.move.label: entry for entry in menu.entries(game)} if game.slot else {}
-        if len(entries) < 2:
+        if not game.slot or len(menu.entries(game)) < 2:
             self.show("There are no two choices to set side by side here.")
             return
-        chances = self._chances(game)
-        best, second, *_ = sorted(chances, key=chances.__getitem__, reverse=True)
-        pair = [
-            (label, entries[label].script)
-            for label in (best, second if rival in ("", best) else rival)
-        ]
-        with quiet_rollouts(self._player, game.seed, roll_outs_under(game.rules)) as rollouts:
-            self._count_hint(wrapped(why(rollouts, Start.at(game._position), game.view, pair), ""))
-
-    @cached_property
-    def _player(self) -> Player:
-        """Return who plays the roll-outs: `learned`, with the judge's network."""
-        learned = resolve.strategy("learned").with_networks(self.judge.strategy.networks)
-        return Player(learned, self.saved.game.rules)
+        found = self._evaluation(game)
+        best, second, *_ = found.ranked
+        with self.judge.evaluator(game.rules, game.seed) as evaluator:
+            worse = second if rival is None or rival == best else rival
+            told = why(evaluator, Start.at(game._position), found, best, worse)
+        self._count_hint(wrapped(told, ""))
 
     def _count_hint(self, advice: str) -> None:
         self.saved.help["hints"] += 1
@@ -212,11 +202,23 @@ class Prompt:
         if self.path != before:
             self.show(prompt_text.saved_elsewhere(before, self.path))
 
-    def _chances(self, game: SteppedGame) -> dict[str, float]:
-        """Return the chance of winning after each move, in the order of the prompt."""
-        chances = menu.chances(game, self.judge.reviewer(game.rules))
-        pairs = zip(menu.entries(game), chances, strict=True)
-        return {entry.move.label: chance for entry, chance in pairs}
+    def _evaluation(
+        self, game: SteppedGame, is_settled: Callable[[Evaluation], bool] = lambda _: False
+    ) -> Evaluation:
+        """Evaluate a game's moves, in the order of the prompt. A whole evaluation is kept."""
+        if found := self._evaluated.get(game._history):
+            return found
+        with self.judge.evaluator(game.rules, game.seed) as evaluator:
+            start, moves = Start.at(game._position), menu.whole_moves(game)
+            found = evaluator.evaluate(start, moves, is_settled=is_settled)
+        if not is_settled(found):
+            self._evaluated = {**dict(list(self._evaluated.items())[-1:]), game._history: found}
+        return found
+
+
+def _place(entry: Entry, game: SteppedGame) -> int:
+    """Return where the prompt lists a move."""
+    return [one.move.label for one in menu.entries(game)].index(entry.move.label)
 
 
 def _begins_with(line: str, answer: str) -> bool:

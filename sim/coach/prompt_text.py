@@ -1,10 +1,11 @@
 """This module writes what the prompt of `play` says."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from itertools import zip_longest
 from pathlib import Path
 
 from sim.coach import menu, real_table
+from sim.coach.evaluation import Evaluation, points_text
 from sim.coach.questions import Move, is_at_action
 from sim.coach.replay import happenings
 from sim.coach.stepping import SteppedGame
@@ -139,23 +140,29 @@ def question(view: View, moves: Sequence[Move]) -> str:
     )
 
 
-def hint(chances: Mapping[str, float]) -> str:
+def hint(found: Evaluation) -> str:
     """List the moves from best to worst, under the numbers that the prompt gave them."""
-    numbered = zip(menu.numbers(list(chances)), chances.items(), strict=True)
-    ranked = sorted(numbered, key=lambda item: -item[1][1])
-    best = max(chances.values())
-    rows = [
-        (number, move, text.percent(chance), f"{(chance - best) * 100:+.1f}" if rank else "best")
-        for rank, (number, (move, chance)) in enumerate(ranked)
-    ]
-    table = text.columns([("", "Choice", "Wins", "Points"), *rows], "><>>")
-    return table if best else f"{table}\nNo choice can win this game any more."
+    numbers = menu.numbers([move.label for move in found.moves])
+    rows = [("", "Choice", "Wins", "Points", "")]
+    for move in found.ranked:
+        behind = points_text(found.gap(move, found.best), "+")
+        remark = "" if found.is_clearly_worse(move) else "as good, perhaps"
+        if move == found.best:
+            behind, remark = "best", ""
+        if move in found.lost:
+            remark = "loses for certain"
+        wins = points_text(found.chance(move), unit="%")
+        rows.append((numbers[move], found.moves[move].label, wins, behind, remark))
+    table = text.columns(rows, "><>><")
+    return f"{table}\nNo choice can win this game any more." if found.best in found.lost else table
 
 
-def coaching(made: str, chances: Mapping[str, float], is_over: bool) -> str:
+def coaching(found: Evaluation, made: int, is_over: bool) -> str:
     """Say what a costly move lost, and which was better."""
-    best = max(chances, key=chances.__getitem__)
+    points = found.cost(made).value * 100
+    harm = "loses for certain, and cost" if made in found.lost else "cost"
     return (
-        f"Coach: '{made}' cost about {(chances[best] - chances[made]) * 100:.0f} points; "
-        f"'{best}' was better.{' Type why, or undo to take it back.' * (not is_over)}"
+        f"Coach: '{found.moves[made].label}' {harm} about {points:.0f} points; "
+        f"'{found.moves[found.best].label}' was better."
+        + ("" if is_over else " Type why, or undo to take it back.")
     )

@@ -65,6 +65,11 @@ def move_text(decision: int, move: int, words: NewWords) -> str:
         return DECISIONS[DISCARD_CARD if move >= DISCARDING else decision].describe(move % KINDS)
 
 
+def move_number(view: View, move: Move) -> int:
+    """Return the number of one of the moves that `moves_from` finds in a view."""
+    return move.choice + (DISCARDING if move.view.decision != view.decision else 0)
+
+
 def asks_what_showed(view: View) -> bool:
     """Return whether a real table's player is to name a card, and has nothing to choose."""
     return view.decision >= 0 and not DECISIONS[view.decision].slot

@@ -68,7 +68,7 @@ def _reviewed_games(strategy: str, judge: str, as_json: bool, which: Selection) 
     advise = ["advise", "--played-by", strategy, *rule_options(which["rules"])]
     advise += [] if judge == "learned" else ["--strategy", judge]
     for game in games:
-        table = its_judge.table(game)
+        table = its_judge.rate(game).table()
         events = review.marked_events(game, table)
         yield _game(events, f"of seed {which['seed']}, played by {strategy}", as_json)
         if not as_json:

@@ -2,7 +2,8 @@
 
 import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import cache, lru_cache
+from contextlib import AbstractContextManager, closing
+from functools import cache, lru_cache, partial
 from itertools import islice
 from typing import Any, NamedTuple
 
@@ -10,8 +11,13 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from sim.coach.costs import NO_MOVE, RATED, Reviewer
+from sim.coach.checking import LEAST_COST, check
+from sim.coach.costs import NO_MOVE, RATED, rate_game
+from sim.coach.endgame import mark_lost_moves
+from sim.coach.evaluation import CLEAR, Evaluation
+from sim.coach.evaluator import Evaluator, on_every_core
 from sim.coach.questions import address, decision_numbers, move_text
+from sim.coach.ratings import Rater
 from sim.coach.replay import Source, recorded_games
 from sim.errors import notices
 from sim.game.base import OPEN_DOOR
@@ -37,13 +43,16 @@ from sim.jobs.tables import records
 from sim.output.text import columns, percent
 from sim.plugins import resolve
 from sim.policy.view import View
+from sim.runner.player import Player
 from sim.runner.recording import RecordedGame
+from sim.runner.threads import Threads, worker_count
 
 EVENT_FIELDS = ["game", "turn", "decision", "kind", "choice", "win_chance"]
 EVENT_FIELDS += ["best", "best_chance", "cost", "cost_rank", "step"]
 
 MOST_MARKED = 5  # a game has at most this many marked decisions
-LEAST_COST = 0.01  # the network cannot tell a smaller cost from its own error
+# A move that trails by fewer standard errors is not known to be worse, and costs nothing.
+TIED = 1.0
 BLOCK_GAMES = 100
 RUN_COLOURS = np.array([*COLOUR_NAMES, "wild", ""])
 LAST_SYMBOLS = np.array([*SYMBOL_NAMES, "", ""])
@@ -61,50 +70,71 @@ def review(
 ) -> pd.DataFrame:
     """Return a row for each decision of a strategy's games, or of saved games' files.
 
-    It has the position, the chance of winning after every legal choice as the network of `judge`
-    estimates it, the choice made, its cost and the outcome. A game's costliest choices have a
-    `cost_rank`, from 1.
+    It has the position, the chance of winning after every legal choice with the network of `judge`,
+    the choice made, its cost and the outcome. A game's costliest clear errors have a `cost_rank`,
+    from 1. A saved game is checked by roll-outs, which takes some seconds.
     """
     games = recorded_games(strategy, seed, game, inputs.rules(rules, cards), interpret)
     return pd.concat(list(Judge(judge).tables(games)) or [_table([])], ignore_index=True)
 
 
 class RatedGame(NamedTuple):
-    """This class holds a game with what `Reviewer.rate` returns for it."""
+    """A game, with a RATED row for each decision."""
 
     game: RecordedGame
     rows: NDArray[Any]
     won: bool | None
+    checked: dict[int, Evaluation]  # by row
+
+    def table(self) -> pd.DataFrame:
+        """Return the table of its decisions, indexed by their places in its script."""
+        return _table([self])
 
 
 class Judge:
-    """A judge is a strategy whose network rates decisions, under any rules that it can play."""
+    """A judge is `learned` with some strategy's network, under any rules that it can play."""
 
     def __init__(self, strategy: resolve.StrategyLike) -> None:
         self.strategy = resolve.strategy(strategy)
-        self.reviewer = cache(self._new_reviewer)
+        self.player, self._rater = cache(self._new_player), cache(self._new_rater)
 
     def check_fit(self, rules: Rules) -> None:
         """Refuse a judge who cannot play some rules, without waiting for a network to adapt."""
         self.strategy.check_fit(rules)
         resolve.networks_of(self.strategy)
 
-    def rate(self, game: RecordedGame) -> RatedGame:
-        """Rate every legal move of each of a game's decisions."""
-        return RatedGame(game, *self.reviewer(game.rules).rate(game))
+    def evaluator(self, rules: Rules, seed: int) -> AbstractContextManager[Evaluator]:
+        """Give the evaluator for the positions of a seed's games."""
+        return on_every_core(self.player(rules), seed)
 
-    def table(self, game: RecordedGame) -> pd.DataFrame:
-        """Return the table of one game's decisions, indexed by their places in its script."""
-        return _table([self.rate(game)])
+    def rate(self, game: RecordedGame) -> RatedGame:
+        """Rate every legal move of each decision. A game from a file gets roll-outs as well."""
+        return self._finish(game, *rate_game(self._rater(game.rules), game))
+
+    def _finish(self, game: RecordedGame, rows: NDArray[Any], won: bool | None) -> RatedGame:
+        mark_lost_moves(rows)
+        checked = {}
+        if game.file:
+            with self.evaluator(game.rules, game.seed) as evaluator:
+                checked = check(evaluator, game, rows)
+        _tie_unclear(rows)
+        return RatedGame(game, rows, won, checked)
 
     def tables(self, games: Iterable[RecordedGame]) -> Iterator[pd.DataFrame]:
         """Yield the table of many games in pieces, so that any number of them fits in memory."""
-        rated = map(self.rate, games)
-        while block := list(islice(rated, BLOCK_GAMES)):
-            yield _table(block)
+        games = iter(games)
+        with closing(Threads(worker_count(None))) as threads:
+            while block := list(islice(games, BLOCK_GAMES)):
+                tasks = [partial(rate_game, self._rater(game.rules), game) for game in block]
+                results = [threads.submit(task).result for task in tasks]
+                pairs = zip(block, results, strict=True)
+                yield _table([self._finish(game, *result()) for game, result in pairs])
 
-    def _new_reviewer(self, rules: Rules) -> Reviewer:
-        """Return a reviewer, and warn if the network was trained for other rules."""
+    def _new_rater(self, rules: Rules) -> Rater:
+        return Rater(self.player(rules).strategy, rules)
+
+    def _new_player(self, rules: Rules) -> Player:
+        """Return who plays on, and warn if the network was trained for other rules."""
         self.check_fit(rules)
         weights = inputs.weights_of(self.strategy, rules)
         if not self.strategy.networks.is_adaptable and (
@@ -114,7 +144,20 @@ class Judge:
                 f"Note: {self.strategy.name} was trained for other rules ({elsewhere}), so its "
                 "chances are rough; `onirim train` makes a network for --judge."
             )
-        return Reviewer(weights, rules)
+        return Player(resolve.strategy("learned").with_networks(self.strategy.networks), rules)
+
+
+def _tie_unclear(rows: NDArray[Any]) -> None:
+    """Give a move the best one's chance if its loss is within the error, and it is not proved lost.
+
+    A cost cannot be negative. So if every small loss were charged, the sum would hold all the
+    errors of one sign and none of the other, nor any gain of a player who outdoes the judge.
+    """
+    places = np.flatnonzero(rows["move"] != NO_MOVE)
+    chances, moves = rows["chances"], rows["move"][places]
+    own, top = chances[places, moves], chances[places].max(axis=1, initial=0)
+    is_tied = (own > 0) & (top - own < TIED * rows["error"][places])
+    chances[places, moves] = np.where(is_tied, top, own)
 
 
 def marked_events(game: RecordedGame, table: pd.DataFrame) -> list[Event]:
@@ -140,7 +183,7 @@ def _event_follows(decision: int, choice: int) -> bool:
 def _table(rated: Sequence[RatedGame]) -> pd.DataFrame:
     """Return a row for each decision made. The index is its place in its game's script."""
     made = [
-        rows[:-1] if len(rows) and rows["move"][-1] == NO_MOVE else rows for _, rows, _ in rated
+        rows[:-1] if len(rows) and rows["move"][-1] == NO_MOVE else rows for _, rows, *_ in rated
     ]
     rows = np.frombuffer(b"".join(one.tobytes() for one in made), RATED)
     which = np.repeat(np.arange(len(rated)), list(map(len, made)))
@@ -157,7 +200,8 @@ def _table(rated: Sequence[RatedGame]) -> pd.DataFrame:
         -1, 2
     )
     cost = pd.Series(top - own)
-    rank = cost[cost >= LEAST_COST].groupby(which[cost >= LEAST_COST]).rank("first", False)
+    is_error = are_errors(cost, own, rows["error"])
+    rank = cost[is_error].groupby(which[is_error]).rank("first", False)
     table = {
         "game": np.array([one.game.number for one in rated], int)[which],
         "turn": view["turn"].astype(int),
@@ -174,8 +218,15 @@ def _table(rated: Sequence[RatedGame]) -> pd.DataFrame:
         "values": _values(decisions, chances, words),
         "won": pd.array([one.won for one in rated], "boolean")[which],
         "file": np.array([one.game.file for one in rated], str)[which],
+        "cost_error": np.where(cost > 0, rows["error"], 0.0),
+        "roll_outs": rows["roll_outs"],
     }
     return pd.DataFrame(table).set_axis(rows["place"])
+
+
+def are_errors(costs: Any, win_chances: Any, errors: Any) -> Any:
+    """Return which costs are large and clear enough to be errors. A certain loss is clear."""
+    return (costs >= LEAST_COST) & ((costs > CLEAR * errors) | (win_chances == 0))
 
 
 def where_lost(table: pd.DataFrame) -> dict[str, Any] | None:
@@ -249,7 +300,7 @@ def costliest_text(events: Iterable[Event], judge: str, advise_command: str) -> 
         (one for one in events if one["event"] == "review"), key=lambda one: one["cost_rank"]
     )
     if not marks:
-        return f"No decision cost a point or more, as {judge} judges."
+        return f"No decision cost a clear point or more, as {judge} judges."
     rows = [
         (
             one["cost_rank"],

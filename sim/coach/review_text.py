@@ -5,9 +5,10 @@ from collections.abc import Mapping
 from typing import Any
 
 from sim import parsing
+from sim.coach.checking import LEAST_COST
 from sim.coach.questions import address
 from sim.coach.replay import ending
-from sim.coach.review import LEAST_COST, lost_game_text
+from sim.coach.review import lost_game_text
 from sim.game.new_cards.card import card_options
 from sim.output import text
 from sim.output.text import counted, percent
@@ -54,24 +55,26 @@ def _costliest(facts: Facts) -> str:
         return "No decision clearly cost a point or more."
     lines = ["The costliest decisions (a point is 1% of a win):"]
     for rank, error in enumerate(facts["errors"][:COSTLIEST], 1):
-        shown = (f"{name} {error[name]}" for name in ("hand", "drawn", "seen") if error[name])
+        verdict = (
+            f"Turn {error['turn']}, {error['grade']}: '{error['choice']}' cost "
+            f"{_whole_points(error['cost'])}. Better: '{error['best']}'."
+        )
         lines += [
-            f"  {rank}. Turn {error['turn']}, {error['grade']}: '{error['choice']}' cost "
-            f"{error['cost'] * 100:.1f} points. Better: '{error['best']}'.",
-            wrapped(f"With {'; '.join(shown) or 'an empty hand'}.", " " * 5),
+            f"  {rank}. {wrapped(verdict, ' ' * 5).lstrip()}",
+            wrapped(f"With {error['position']}.", " " * 5),
         ]
-        lines.append(wrapped(error["why"], " " * 5))
-        if error["roll_outs"]:
-            span = f"{error['cost_low'] * 100:.1f} to {error['cost_high'] * 100:.1f}"
-            lines.append(
-                f"     Confirmed by {error['roll_outs']:,} roll-outs (95% interval {span})."
-            )
+        if error["why"]:
+            lines.append(wrapped(error["why"], " " * 5))
     first = facts["errors"][0]
     where = "--turn", str(first["turn"]), "--decision", address(first["decision"], first["step"])
     command = parsing.command(
         "advise", parsing.argument(facts["file"]), *where, *card_options(facts["card_files"])
     )
     return "\n".join([*lines, f"  See the first: {command}"])
+
+
+def _whole_points(cost: float) -> str:
+    return f"about {counted(round(cost * 100), 'point')}"
 
 
 def wrapped(line: str, indent: str) -> str:
@@ -135,14 +138,17 @@ def totals_text(facts: Facts) -> str:
 def _habit(rank: int, habit: Facts) -> list[str]:
     """Return the lines on one habit: its figures, and its costliest example."""
     example = habit["example"]
-    figures = f"{counted(habit['count'], 'time')}, {habit['cost'] * 100:.1f} points in all"
+    figures = (
+        f"{counted(habit['count'], 'costly time')} in {counted(habit['chances'], 'chance')}, "
+        f"{habit['cost'] * 100:.0f} points in all"
+    )
     instead = f" Most often the better move {habit['better']}." * (
         habit["better"] not in habit["situation"]
     )
     case = (
         f"For example, in turn {example['turn']} of {example['file']} ({example['position']}), "
-        f"'{example['choice']}' cost {example['cost'] * 100:.1f} points. "
+        f"'{example['choice']}' cost {_whole_points(example['cost'])}. "
         f"Better: '{example['best']}'."
     )
-    first = wrapped(f"{habit['situation']}: {figures}.{instead}", " " * 5)
+    first = wrapped(f"{habit['situation']}: {figures}.{instead} {habit['when']}", " " * 5)
     return [f"  {rank}. {first.lstrip()}", wrapped(case, " " * 5)]

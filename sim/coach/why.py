@@ -1,116 +1,167 @@
-"""This module says what separates two choices, by playing on from each with the same deals."""
+"""Explaining why one move is better than another.
 
-from collections.abc import Callable, Iterator, Sequence
+`contrasts` offers what a player can see. Roll-outs of both moves then say which of that matters:
+they split the gap by how the games were lost, and a reason is told only if its topic has a fair
+share. A figure that the move itself brings about, such as the penalty that it pays, is never told.
+"""
+
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from sim.coach.rollouts import Rollouts
-from sim.game.cards import COLOUR_NAMES
-from sim.game.outcome import (
-    BY_KEY,
-    CATCHERS_LOST,
-    GOAL_UNMET,
-    LAST_DOOR_TURN,
-    PAID_DOOR,
-    PAID_HAND,
-)
-from sim.game.rules import Rules
+from sim.coach import endgame
+from sim.coach.contrasts import DECK, NIGHTMARES, PACE, Contrast, Topic, contrasts
+from sim.coach.evaluation import Evaluation, is_clear, points_text
+from sim.coach.evaluator import Evaluator, Outcomes
+from sim.coach.questions import Move
+from sim.game.base import PAY_NIGHTMARE
+from sim.game.cards import COLOUR_NAMES, COLOURS, KEYS, is_in
+from sim.game.outcome import CATCHERS_LOST, GOAL_UNMET, LAST_DOOR_TURN, PAID_KEY, WON
 from sim.game.starts import Start
-from sim.output import text
-from sim.policy.view import View
-from sim.runner.player import OUTCOME
+from sim.output.text import capital, counted, percent
 
-Outcomes = NDArray[Any]
-
-ROLL_OUTS = (2000, 1000, 400)  # for each choice: with no module, with one, and with several
+EFFORT = 0.5
 SOON = 3  # turns
-CLEAR = 3.0  # standard errors, which allows for the dozen figures that are tried
-MOST_TOLD = 2
+CLEAR = 2.5  # standard errors, which allows for the several figures that are tried
+LEAST_SHARE, FAIR_SHARE = 0.15, 0.35  # of the gap: to let a contrast stand, and to be told itself
+SECOND_REASON = 0.6  # the share of the first reason's score that a second one needs
+ENDINGS = {
+    CATCHERS_LOST: "the last dreamcatcher is lost",
+    GOAL_UNMET: "all the Doors are gained but another goal is missed",
+}
 
 
-class Figure(NamedTuple):
-    """This is something that can be measured in each roll-out. One of a topic is told at most."""
+class Consequence(NamedTuple):
+    """Something that the roll-outs of two moves differ in, to the worse one's harm."""
 
-    topic: str
-    sentence: str  # with {} for the first choice's value
-    of: Callable[[Outcomes], NDArray[Any]]
-
-
-def roll_outs_under(rules: Rules) -> int:
-    """Return how many roll-outs of each choice there is time for at a prompt."""
-    return ROLL_OUTS[min(len(rules.modules), len(ROLL_OUTS) - 1)]
+    topic: Topic
+    explained: float  # the chance of winning that it accounts for
+    is_clear: bool
+    sentence: str  # about the worse move
 
 
-def why(rollouts: Rollouts, start: Start, view: View, choices: Sequence[tuple[str, bytes]]) -> str:
-    """Return a sentence on two choices of a position, each given by its name and its answers."""
-    first, second = rollouts.outcomes([start.redealt().then(script) for _, script in choices])
-    before = np.frombuffer(start.state.outcome.to_bytes(), OUTCOME)[0]
-    scored = []
-    for figure in _figures(view, before):
-        ours, theirs = figure.of(first), figure.of(second)
-        gaps = ours.astype(float) - theirs
-        error = max(gaps.std(), 1 / len(gaps) ** 0.5) / len(gaps) ** 0.5
-        scored.append((abs(gaps.mean()) / error, figure, _shown(ours), _shown(theirs)))
-    told: dict[str, str] = {}
-    (name, _), (other, _) = choices
-    for score, figure, ours_shown, theirs_shown in sorted(scored, key=lambda one: -one[0]):
-        if score >= CLEAR and ours_shown != theirs_shown and len(told) < MOST_TOLD:
-            rival = f"against {theirs_shown}" + f" after '{other}'" * (not told)
-            told.setdefault(figure.topic, f"{figure.sentence.format(ours_shown)}, {rival}")
-    played = f"In {text.counted(len(first), 'roll-out')} of each"
-    if not told:
-        return f"{played}, nothing that is measured clearly separates '{name}' from '{other}'."
-    return f"{played}, after '{name}' {'; and '.join(told.values())}."
+def why(evaluator: Evaluator, start: Start, found: Evaluation, better: int, worse: int) -> str:
+    """Return a few sentences on why one of an evaluation's moves is ahead of another."""
+    good, bad, gap = found.moves[better], found.moves[worse], found.gap(better, worse)
+    if better in found.lost:
+        return f"No choice can win this game any more{endgame.proof_text(good)}."
+    if worse in found.lost:
+        rest = f"'{good.label}' still wins {points_text(found.chance(better), unit='%')}."
+        return f"'{bad.label}' loses for certain{endgame.proof_text(bad)}. {rest}"
+    if not is_clear(gap):
+        ahead = f"the first is ahead by {points_text(gap)} points"
+        return f"'{good.label}' and '{bad.label}' are too close to call: {ahead}."
+
+    ours, theirs = evaluator.outcomes(start, [good, bad], EFFORT)
+    effects = {one.topic: one for one in _consequences(good, bad, ours, theirs)}
+    shares = {topic: one.explained / gap.value for topic, one in effects.items()}
+    # Turns and cards that are wasted harm every colour a little.
+    shares[DECK] = 1.2 - max(shares[colour] for colour in COLOURS)
+    shares[PACE] = max(shares[PACE], shares[DECK])
+    told = _telling(contrasts(good, bad), shares, _is_clear_gain(_won(ours), _won(theirs)))
+    fair = [
+        one for one in effects.values() if one.is_clear and one.explained >= FAIR_SHARE * gap.value
+    ]
+    if told:
+        fair = [one for one in fair if one.topic in [reason.topic for reason in told]]
+    sentences = [reason.sentence for reason in told]
+    if fair:
+        effect = max(fair, key=lambda one: one.explained)
+        sentences.append(f"In roll-outs after '{bad.label}', {effect.sentence}.")
+    if not _won(theirs).any():
+        sentences.append(f"'{bad.label}' won none of {counted(len(theirs), 'roll-out')}.")
+    if not sentences:
+        sentences.append("No one thing that can be counted accounts for the gap.")
+    sentences.append(f"In all, '{good.label}' is ahead by {points_text(gap)} points.")
+    return " ".join(map(capital, sentences))
 
 
-def _shown(values: NDArray[Any]) -> str:
-    return text.percent(values.mean(), 0) if values.dtype == bool else f"{values.mean():.1f}"
+def _telling(found: list[Contrast], shares: dict[Topic, float], can_judge: bool) -> list[Contrast]:
+    """Return the one or two contrasts that count most. Roll-outs with no clear gap judge none."""
+    if can_judge:
+        found = [
+            one._replace(weight=one.weight * (0.25 + min(shares[one.topic], 1.0)))
+            for one in found
+            if shares.get(one.topic, 0.0) >= LEAST_SHARE
+        ]
+    if not found:
+        return []
+    first, *rest = sorted(found, key=lambda one: -one.weight)
+    # A second colour's count would only be more of the same.
+    alike = COLOURS if first.topic in COLOURS else (first.topic,)
+    others = [one for one in rest if one.topic not in alike and one.sentence != first.sentence]
+    return [first, *(one for one in others[:1] if one.weight >= SECOND_REASON * first.weight)]
 
 
-def _figures(view: View, before: Any) -> Iterator[Figure]:
-    """Yield what to measure. `before` is the outcome so far, as this turn began."""
-
-    def since(field: str) -> Callable[[Outcomes], NDArray[Any]]:
-        return lambda games: games[field] - before[field]
-
-    if view.turn + SOON <= LAST_DOOR_TURN:
-        soon = (1 << SOON) - 1 << max(view.turn, 1)
-        yield Figure(
-            "soon",
-            "a Door comes within three turns in {} of games",
-            lambda games: games["door_turns"] & soon != 0,
+def _consequences(good: Move, bad: Move, ours: Outcomes, theirs: Outcomes) -> Iterator[Consequence]:
+    """Yield how much of the gap each topic accounts for."""
+    view = good.view
+    # A lost game is put down to the colours whose Doors it lacks, in equal shares for each Door.
+    missing = [
+        (view.rules.doors_per_colour - one["doors_by_colour"]).clip(0) for one in (ours, theirs)
+    ]
+    blame = [one / np.maximum(one.sum(axis=1, keepdims=True), 1) for one in missing]
+    for colour, hue in enumerate(COLOUR_NAMES):
+        ours_short, theirs_short = (one[:, colour] > 0 for one in missing)
+        yield Consequence(
+            colour,
+            float((blame[1][:, colour] - blame[0][:, colour]).mean()),
+            _is_clear_gain(theirs_short, ours_short),
+            f"{hue} ends a Door short in {_shares(theirs_short, ours_short)}",
         )
-    for colour, word in enumerate(COLOUR_NAMES):
-        yield Figure(
-            "colour",
-            f"{word} runs out before its last Door in {{}} of games",
-            lambda games, colour=colour: (
-                games["doors_by_colour"][:, colour] < view.rules.doors_per_colour
-            ),  # type: ignore[misc]
+    for ending, words in ENDINGS.items():
+        ours_end, theirs_end = (one["ending"] == ending for one in (ours, theirs))
+        yield Consequence(
+            words,
+            float(theirs_end.mean() - ours_end.mean()),
+            _is_clear_gain(theirs_end, ours_end),
+            f"{words} in {_shares(theirs_end, ours_end)}",
         )
-    paid = since("paid")
-    yield Figure(
-        "doors",
-        "a Nightmare takes a Door in {} of games",
-        lambda games: paid(games)[:, PAID_DOOR] > 0,
+
+    soon = ((1 << SOON) - 1) << min(view.turn + 1, LAST_DOOR_TURN - SOON)
+    ours_soon, theirs_soon = (one["door_turns"] & soon != 0 for one in (ours, theirs))
+    yield Consequence(
+        PACE,
+        _explained(ours_soon, theirs_soon, ours, theirs),
+        _is_clear_gain(ours_soon, theirs_soon),
+        f"a Door comes in the next three turns in only {_shares(theirs_soon, ours_soon)}",
     )
-    yield Figure("hands", "Nightmares take {} whole hands", lambda games: paid(games)[:, PAID_HAND])
-    yield Figure(
-        "keys", "Nightmares take {} Keys", lambda games: since("keys_taken")(games).sum(axis=1)
+    ours_dear, theirs_dear = _dear_penalties(good, ours), _dear_penalties(bad, theirs)
+    more = theirs_dear.mean() - ours_dear.mean()
+    yield Consequence(
+        NIGHTMARES,
+        _explained(-ours_dear, -theirs_dear, ours, theirs),
+        more >= 0.1 and _is_clear_gain(theirs_dear, ours_dear),
+        f"{more:.1f} more of the later Nightmares cost a hand, a Door or a reveal, on average",
     )
-    yield Figure(
-        "keys", "Keys open {} Doors", lambda games: since("doors_by_source")(games)[:, BY_KEY]
-    )
-    yield Figure("keys", "{} Prophecies are made", since("prophecies"))
-    yield Figure(
-        "end",
-        "the last dreamcatcher is lost in {} of games",
-        lambda games: games["ending"] == CATCHERS_LOST,
-    )
-    yield Figure(
-        "end",
-        "only a goal besides the Doors is missed in {} of games",
-        lambda games: games["ending"] == GOAL_UNMET,
-    )
+
+
+def _dear_penalties(move: Move, outcomes: Outcomes) -> NDArray[np.int64]:
+    """Count each game's penalties that were no Key, apart from the one that a move pays."""
+    is_dear = move.view.decision == PAY_NIGHTMARE and not is_in(move.choice, KEYS)
+    paid = outcomes["paid"].astype(np.int64)
+    return np.asarray(paid.sum(axis=1) - paid[:, PAID_KEY] - is_dear)
+
+
+def _explained(ours: NDArray[Any], theirs: NDArray[Any], *outcomes: Outcomes) -> float:
+    """Return the better move's lead in a figure, times what a unit of it is worth within a move."""
+    figures = np.concatenate([one - one.mean() for one in (ours, theirs)])
+    won = np.concatenate([_won(one) for one in outcomes])
+    worth = (figures * won).sum() / max((figures * figures).sum(), 1.0)
+    return float(max(ours.mean() - theirs.mean(), 0.0) * worth)
+
+
+def _won(outcomes: Outcomes) -> NDArray[np.bool_]:
+    return np.asarray(outcomes["ending"] == WON)
+
+
+def _is_clear_gain(more: NDArray[Any], less: NDArray[Any]) -> bool:
+    gaps = more.astype(float) - less
+    return bool(gaps.mean() > CLEAR * np.sqrt((gaps.var() + 1 / len(gaps)) / len(gaps)))
+
+
+def _shares(one: NDArray[np.bool_], other: NDArray[np.bool_]) -> str:
+    places = 0 if abs(one.mean() - other.mean()) >= 0.02 else 1
+    return f"{percent(one.mean(), places)} of games, against {percent(other.mean(), places)}"

@@ -15,6 +15,7 @@ from sim.compiler import (
     compiled,
     each,
     inlined,
+    is_expanded,
     places_holding,
 )
 from sim.game.cards import DOOR, KEY, KINDS, NO_CARD, PER_COLOUR, WILD, bit, card_of
@@ -207,3 +208,27 @@ def keys_in(counts: Row) -> int:
     for colour in range(WILD + 1):
         keys += counts[card_of(colour, KEY)]
     return keys
+
+
+@inlined
+def unseen_count(table: BaseTable) -> int:
+    """Count the cards of the deck whose place is not known."""
+    known = len(table.top) + len(table.seen) + (len(table.bottom) if is_expanded(table) else 0)
+    return table.deck_size - known
+
+
+@inlined
+def unseen_copies(table: BaseTable, card: int) -> int:
+    """Count the copies of a card in the deck whose place is not known."""
+    known = _copies(table.top, card) + _copies(table.seen, card)
+    if is_expanded(table):
+        known += _copies(table.bottom, card)
+    return max(table.deck[card] - known, 0)
+
+
+@inlined
+def _copies(pile: Pile, card: int) -> int:
+    copies = 0
+    for other in pile:
+        copies += other == card
+    return copies

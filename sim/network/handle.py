@@ -99,6 +99,7 @@ class Afterstates(Record):
     foreseen_answers: int  # up to and including it
     foreseen_option: int
     foreseen_chance: float
+    lines_rated: int  # ever, which measures work alike on every machine
     branch: Branch
     driver: Driver
 

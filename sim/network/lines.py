@@ -60,6 +60,7 @@ def afterstate(found: Afterstates) -> Table:
     """Follow the branch's line as far as it goes, and return the table there."""
     view, table = found.view, found.driver.game.table
     found.branch.depth = found.branch.passed_over = 0
+    found.lines_rated += 1
     if is_expanded(view):
         found.branch.has_chosen_again = False
         is_ordering = is_in(view.decision, ORDERING) and len(view.seen) > 2

@@ -1,11 +1,12 @@
 """A play-out has the network play on from a position for a little, and rate what that comes to.
 
-That gives a better estimate than the network's own for a line that it would not have chosen.
+Foresight uses one to go through the known cards, and self-play to try a rival line for a turn.
 """
 
 from functools import cache
 
 from sim.compiler import BackPointer, Code, Pointer, Record, inlined, program
+from sim.game import zones
 from sim.game.box import Table
 from sim.game.driver import NO_LIMIT, Driver, new_driver
 from sim.game.outcome import WON
@@ -41,7 +42,7 @@ class Playout(Record):
         The fork must have been dealt afresh. The chance is NO_VALUE if an unseen card shows, or
         the deck is shuffled, before the turn is over.
         """
-        self.unseen = view.deck_size - len(view.top) - len(view.seen) - len(view.bottom)
+        self.unseen = zones.unseen_count(view)
         self.latest = NO_VALUE
         ending = self.driver.resume(self.fork, NO_LIMIT)
         return 1.0 * (ending == WON) if ending >= WON and not self.has_met_luck() else self.latest

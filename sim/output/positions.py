@@ -60,20 +60,34 @@ def game_so_far(
 
 
 def parting(row: Mapping[str, Any]) -> str:
-    """Write a row of `sim.diverge`, which is the first position where two players differ."""
+    """Write a row of `sim.diverge`: where two players first differ, and where that cost most."""
     game = row["a"] if "roll_outs" in row else f"Game {row['game']}"
     if row["decision"] is None:
         return f"{game}: the two make the same choices throughout."
     results = {True: "(and wins)", False: "(and loses)", None: ""}
     choices = [(row[side], row[f"{side}_choice"], results[row[f"{side}_won"]]) for side in "ab"]
     heading = f"{game}: they part in turn {row['turn']}, at the {row['decision']} decision."
-    told = f"{heading}\n{position(row)}\n\n{columns(choices, '<<<')}"
-    if "roll_outs" not in row:
-        return told
+    parts = [f"{heading}\n{position(row)}", columns(choices, "<<<")]
+    if "roll_outs" in row:
+        parts.append(_wins_after(row, row["b"]))
+    if worst := row["costliest"]:
+        heading = (
+            f"The difference that cost {row['a']} most is in turn {worst['turn']}, "
+            f"at the {worst['decision']} decision."
+        )
+        parts += [f"{heading}\n{position(worst)}", _wins_after(worst, row["b"])]
+    elif "roll_outs" in row:
+        parts.append(f"No difference clearly cost {row['a']} anything.")
+    return "\n\n".join(parts)
+
+
+def _wins_after(facts: Mapping[str, Any], player: str) -> str:
     rates = (
-        f"{percent(row[f'{side}_wins'])} ({percent(row[f'{side}_wins_low'])} to "
-        f"{percent(row[f'{side}_wins_high'])}) after {whose} choice"
-        for side, whose in (("b", "its own"), ("a", "the saved"))
+        (
+            percent(facts[f"{side}_wins"]),
+            f"({percent(facts[f'{side}_wins_low'])} to {percent(facts[f'{side}_wins_high'])})",
+            f"after {whose} choice, '{facts[f'{side}_choice']}'",
+        )
+        for side, whose in (("b", "its own"), ("a", "the other"))
     )
-    deals = counted(row["roll_outs"], "fresh deal")
-    return f"{told}\n\nPlaying on from there in {deals}, {row['b']} wins\n  " + "\n  ".join(rates)
+    return f"Playing on from there in fresh deals, {player} wins\n{columns(rates, '><<')}"

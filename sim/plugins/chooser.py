@@ -31,9 +31,10 @@ from sim.game.cards import NAMES, PASS, is_in
 from sim.game.new_cards.card_set import worded_as
 from sim.game.state import NO_ANSWER, PolicySlot, choice_at, option_for
 from sim.network.handle import Network
+from sim.network.trials import RollOutFailed
 from sim.plugins.definition import Policy
 from sim.plugins.opened_files import on_reading
-from sim.policy.search import RollOutFailed, Search, restart
+from sim.policy.search import Search, restart
 from sim.policy.view import View, forget_lookaheads, unchecked
 
 Score = Callable[..., float]

@@ -23,21 +23,19 @@ from sim.compiler import (
 )
 from sim.game.box import Table, copy_table
 from sim.game.cards import KINDS, NO_CARD, PASS, bit, is_in
-from sim.game.driver import NO_LIMIT, Driver
+from sim.game.driver import Driver
 from sim.game.outcome import PAUSED, POLICY_FAILED, WON
 from sim.game.rng import Rng, branch
 from sim.game.state import LiveGame, Position, choice_at, copy_position, option_for
+from sim.network import trials
 from sim.network.foresight import is_among_seen_cards
 from sim.network.handle import TO_CHOOSE, TO_RATE, Afterstates, Network, chance
 from sim.network.playout import Playout
+from sim.network.trials import RollOutFailed, Trials
 from sim.policy.view import View
 
 MAX_DEALS = 4096
 TURN_BITS = 16
-
-
-class RollOutFailed(Exception):
-    """A policy failed in a roll-out. That failure is the one to report."""
 
 
 class Ratings(Record):
@@ -72,6 +70,7 @@ class SearchState(Record):
     afterstates: Pointer[Afterstates]
     playout: Pointer[Playout]
     foresight: Pointer[Code]
+    trials: Pointer[Trials]
     can_roll_out: bool
     used: int
     first_rng: int  # the generator's state as the policy was called
@@ -105,13 +104,14 @@ class Deal(Record):
             raise ValueError("deal.step() needs one of deal.view.choices")
         position = _behind(self).position
         position.add_answer(option_for(position.view, choice))
-        _advance(_behind(self), 0)
+        _driver(_behind(self)).advance(position, 0)
+        _lend_scratch(_behind(self))
 
     @compiled
     def roll_out(self) -> bool:
         """Return whether the ROLL_OUT strategy wins from here. The deal stays as it is."""
         deal = _behind(self)
-        _check_roll_out(deal)
+        _check_roll_out(deal.search)
         if self.over:
             return self.won
         ending = _driver(deal).roll_out(deal.position)
@@ -123,23 +123,17 @@ class Deal(Record):
     def play_until(self, turn: int) -> None:
         """Have the ROLL_OUT strategy play on, to the first decision from a turn on, or the end."""
         deal = _behind(self)
-        _check_roll_out(deal)
+        _check_roll_out(deal.search)
         if self.over or self.view.turn >= turn:
             return
-        deal.search.driver.game.pause_turn = turn
-        _advance(deal, NO_LIMIT)
-        deal.search.driver.game.pause_turn = 0
-        if deal.position.ending == POLICY_FAILED:
-            raise RollOutFailed
+        trials.play_until(_driver(deal), deal.position, turn)
+        _lend_scratch(deal)
 
     @compiled
     def win_chance(self, network: Network) -> float:
         """Return the network's estimate for the best choice, from the view alone; or 1 or 0."""
-        if self.over:
-            return 1.0 * self.won
-        found, position = _behind(self).search.afterstates, _behind(self).position
-        found.rate(network, position, position.view, TO_RATE)
-        return chance(found.log_odds[found.best])
+        deal = _behind(self)
+        return trials.chance_at(deal.position, network, deal.search.afterstates)
 
     @compiled
     def resample(self) -> None:
@@ -183,9 +177,7 @@ class Search(Record):
         """Return a new deal in which this card is the deck's first unseen one, if it can be."""
         search = _state_of(self)
         deal = _new_deal(search)
-        copy_position(deal.position, search.game.position)
-        copy_table(deal.position.view, search.view)
-        deal.position.ending = PAUSED
+        _copy_open_position(deal.position, search)
         _redeal(deal, search.rng._word(), card)
         return _as_deal(deal)
 
@@ -215,6 +207,21 @@ class Search(Record):
         return choice_at(search.view, found.best)
 
     @compiled
+    def tried_choice(self, network: Network, effort: float) -> int:
+        """Return the choice that does best when the close ones are tried on the next cards."""
+        search = _state_of(self)
+        _check_roll_out(search)
+        found, view, room = search.afterstates, search.view, search.trials
+        found.rate(network, search.game.position, view, TO_RATE)
+        rivals = trials.rivals_worth_trying(found, effort)
+        if not rivals:
+            return self.foreseen_choice(network) if len(view.seen) else choice_at(view, found.best)
+        room.network, room.driver, room.afterstates = network, search.driver, found
+        room.seed = search.first_rng
+        _copy_open_position(room.position, search)
+        return choice_at(view, trials.best_in_trials(room, rivals, effort))
+
+    @compiled
     def rate(self, network: Network) -> Ratings:
         """Return what the network makes of each choice that `best_choice` would weigh."""
         search = _state_of(self)
@@ -229,7 +236,8 @@ class Search(Record):
         return ratings
 
 
-vars(Search.best_choice)["stands_for"] = "engine with a fraction"  # to the plug-ins' compiler
+for _method in (Search.best_choice, Search.tried_choice):
+    vars(_method)["stands_for"] = "engine with a fraction"  # to the plug-ins' compiler
 _behind, _as_deal = facade(Deal, DealState)
 _state_of, _ = facade(Search, SearchState)
 
@@ -247,6 +255,13 @@ def restart(its_search: Search, first_rng: int, view: View) -> None:
 
 
 @inlined
+def _copy_open_position(target: Position, search: SearchState) -> None:
+    copy_position(target, search.game.position)
+    copy_table(target.view, search.view)
+    target.ending = PAUSED
+
+
+@inlined
 def _redeal(deal: DealState, seed: int, top: int) -> None:
     deal.seed = seed
     if deal.position.ending == PAUSED:
@@ -254,8 +269,8 @@ def _redeal(deal: DealState, seed: int, top: int) -> None:
 
 
 @inlined
-def _check_roll_out(deal: DealState) -> None:
-    if not deal.search.can_roll_out:
+def _check_roll_out(search: SearchState) -> None:
+    if not search.can_roll_out:
         raise ValueError('name the strategy that rolls out, as in ROLL_OUT = "basic"')
 
 
@@ -278,7 +293,6 @@ def _driver(deal: DealState) -> Driver:
 
 
 @inlined
-def _advance(deal: DealState, decisions: int) -> None:
-    """Move a deal on, and leave its view the searching policy's room for look-aheads."""
-    _driver(deal).advance(deal.position, decisions)
+def _lend_scratch(deal: DealState) -> None:
+    """Give a deal's view, which has moved on, the searching policy's room for look-aheads."""
     deal.position.view._scratch = deal.search.view._scratch

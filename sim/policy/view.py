@@ -6,7 +6,6 @@ The helpers are compiled without bounds checks, so each must guard what a policy
 from typing import Annotated
 
 from sim.compiler import (
-    Pile,
     Record,
     Row,
     Rows,
@@ -125,12 +124,7 @@ class View(Table):
     @inlined
     def unseen(self, card: int) -> int:
         """Count the copies of a card in the deck whose place is not known."""
-        if not 0 <= card < KINDS:
-            return 0
-        known = _copies(self.top, card) + _copies(self.seen, card)
-        if is_expanded(self):
-            known += _copies(self.bottom, card)
-        return max(self.deck[card] - known, 0)
+        return zones.unseen_copies(unchecked(self), card) if 0 <= card < KINDS else 0
 
     @inlined
     def continues_run(self, card: int) -> bool:
@@ -184,14 +178,6 @@ def _locations(counts: Row, colour: int) -> int:
         for symbol in range(SUN, GLYPH + 1):
             total += counts[card_of(colour, symbol)]
     return total
-
-
-@inlined
-def _copies(pile: Pile, card: int) -> int:
-    copies = 0
-    for other in pile:
-        copies += other == card
-    return copies
 
 
 @inlined

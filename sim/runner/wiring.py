@@ -14,6 +14,7 @@ from sim.network.afterstates import new_afterstates
 from sim.network.foresight import foresight_program
 from sim.network.handle import Afterstates
 from sim.network.playout import Playout, new_playout
+from sim.network.trials import Trials
 from sim.plugins.chooser import compiled_chooser, python_chooser
 from sim.plugins.definition import Policy
 from sim.plugins.strategy import STAND_INS, BoundPolicy, Strategy
@@ -64,6 +65,14 @@ class Wiring:
     def is_compiled(self) -> bool:
         """Return whether no policy runs as plain Python."""
         return not self._in_python and all(one.is_compiled for one in self._roll_outs.values())
+
+    def lines_rated(self) -> int:
+        """Count the lines that its networks have rated on this thread, as a measure of work."""
+        own = 0
+        if hasattr(self._rating, "room"):
+            afterstates, playout = self._rating.room
+            own = afterstates.lines_rated + playout.afterstates.lines_rated
+        return own + sum(one.lines_rated() for one in self._roll_outs.values())
 
     def last_asked(self, driver: Driver) -> Policy:
         """Return the policy that a driver asked last."""
@@ -125,6 +134,7 @@ class Wiring:
         search.can_roll_out = wiring is not None
         if self._has_network:
             search.afterstates, search.playout = self._room_to_rate()
+            search.trials = self._room(Trials.size_in_bytes())
             search.foresight = foresight_program(self._rules.is_expanded)
         return search
 

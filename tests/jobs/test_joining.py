@@ -8,7 +8,6 @@ from pathlib import Path
 import pytest
 
 import sim
-from sim.coach import game_review
 from sim.game import formatting
 from tests.jobs.test_real_table import HAND, moves, typed
 from tests.support import FIXTURES
@@ -21,11 +20,6 @@ AT_NIGHTMARE = {"hand": "rk blm gs", "labyrinth": "rs", "run": 2, "limbo": "gd",
 AT_DOOR = {"hand": "rk blm gs brs", "drawn": "rd"}
 IN_PROPHECY = {"hand": "rk blm gs brs", "discards": "rk gk", "seen": "n rd 2rs blk"}
 POSITIONS = [AT_ACTION, AT_NIGHTMARE, AT_DOOR, IN_PROPHECY]
-
-
-@pytest.fixture(autouse=True)
-def few_roll_outs(monkeypatch):
-    monkeypatch.setattr(game_review, "ROLL_OUTS", 60)
 
 
 @pytest.mark.parametrize("position", POSITIONS)

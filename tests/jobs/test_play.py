@@ -11,17 +11,12 @@ from pathlib import Path
 import pytest
 
 import sim
-from sim.coach import game_review, saved_game
-from sim.coach.game_review import BLUNDER_COST
+from sim.coach import saved_game
+from sim.coach.review_text import BLUNDER_COST
 from tests.support import FIXTURES
 from tests.support.command import fresh_process, onirim, refusal
 
 SAVED = FIXTURES / "saved-game-1.json"
-
-
-@pytest.fixture(autouse=True)
-def few_roll_outs(monkeypatch):
-    monkeypatch.setattr(game_review, "ROLL_OUTS", 60)
 
 
 @pytest.fixture
@@ -54,7 +49,7 @@ def test_the_first_choice_each_time_plays_a_whole_game_and_ends_in_a_review(rule
     assert onirim("replay game-1.json --json").events[-1] == review["end"]
 
 
-def test_following_the_hints_is_learneds_game_with_no_error():
+def test_following_the_hints_leaves_no_mistake():
     shown, asked = [], iter(["hint", None] * 500)
 
     def ask(prompt):
@@ -62,8 +57,8 @@ def test_following_the_hints_is_learneds_game_with_no_error():
 
     played = sim.play(seed=1, show=shown.append, ask=ask)
     facts = played.review.facts
-    assert (facts["errors"], facts["skill"]) == ([], 0)
-    assert facts["end"] == facts["same_deal"]
+    assert facts["grades"]["blunder"] == facts["grades"]["mistake"] == 0
+    assert facts["skill"] > -0.05
     assert stored()["help"]["hints"] == len(stored()["moves"])
 
 
@@ -207,13 +202,14 @@ def test_a_stored_game_plays_to_the_same_end():
 
 
 @pytest.mark.slow
-def test_a_blunder_stands_only_if_roll_outs_confirm_it(typing):
+def test_the_worst_blunder_has_roll_outs_and_can_be_advised_on(typing):
     errors = typing("--seed 3 --json", *"1" * 500).json["review"]["errors"]
     blunders = [error for error in errors if error["grade"] == "blunder"]
     assert blunders
     for error in blunders:
         assert error["cost"] >= BLUNDER_COST
-        assert (error["roll_outs"], error["cost_low"] > 0) == (60, True)
+        assert error["cost_low"] > 0
+    assert errors[0]["roll_outs"] > 0
     worst = onirim("replay game-1.json --review").out.split("See the first: onirim ")[1]
     advice = onirim(f"{worst.splitlines()[0]} -n 2 --json").json
     assert {errors[0]["choice"], errors[0]["best"]} <= {row["choice"] for row in advice["choices"]}

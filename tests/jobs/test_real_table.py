@@ -273,7 +273,7 @@ def test_a_real_game_goes_on_from_its_file_and_has_no_hidden_order():
     assert "waits for a card" in refusal(f"advise {first.file}")
     again, shown = typed("n gs gs bls", "hint", file=first.file, real=False)
     assert "For the Prophecy, type the next card from the top (1 so far)" in shown
-    assert re.search(r"discard nightmare +[\d.]+% +best", shown)
+    assert re.search(r"discard nightmare +[\d.]+% ± [\d.]+ +best", shown)
     assert again.game.slot == "prophecy"
     assert "drop --seed" in refusal("play --real --seed 1")
 
@@ -293,15 +293,6 @@ def test_deck_and_discards_show_the_counts_and_the_known_order():
     assert re.search(r"holds 69 cards:\n +Suns +Moons +Keys +Doors\n +red +8 +3 +2 +2\n", shown)
     assert "nightmare ×9\nOn top, next card first: blue sun, green sun, brown sun" in shown
     assert re.search(r"holds 2 cards:\n.*\n +red +0 +0 +1 +0\n(.*\n){3}  nightmare ×1", shown)
-
-
-def test_why_measures_what_separates_two_choices():
-    start = "rs rm rs gs blm", "p rs gm", "p rm brs"
-    _, shown = typed(*start, "p gs", "why", coach=True)
-    soon = "after 'play red sun' a Door comes within three turns in 100% of games, "
-    soon += r"against (\d+)% after 'play green sun'"
-    assert 0 < int(re.search(soon, " ".join(shown.split()))[1]) < 90
-    assert "after 'discard brown sun'" in " ".join(typed(*start, "hint", "why d brs")[1].split())
 
 
 def saved_with_habit(number, habit, rules="base"):
@@ -350,7 +341,9 @@ def test_a_planted_habit_comes_first(habit, words):
     assert times / 3 < first["count"] <= times
     assert first["cost"] > 0.6 * -sum(one["skill"] for one in summaries)
     assert first["example"]["best"] != first["example"]["choice"]
-    assert all("roll-outs of each" in one["errors"][0]["why"] for one in summaries if one["errors"])
+    assert first["chances"] > max(first["count"], times / 2)
+    assert "Another move" in first["when"]
+    assert all(one["errors"][0]["why"] for one in summaries if one["errors"])
 
 
 def test_against_shows_where_a_strategy_parts_from_a_saved_game():
@@ -361,5 +354,14 @@ def test_against_shows_where_a_strategy_parts_from_a_saved_game():
     assert all(row[name] == seeded[name] for name in ("turn", "a_choice", "b_choice", "b_won"))
     played, _ = typed("rs rm rs gs blm", "p rs gm", "p rm brs", "p gs")
     row = onirim(f"replay {played.file} --against learned --json").json
-    assert (row["b_won"], row["roll_outs"]) == (None, 1000)
-    assert row["b_wins"] > 0.8
+    assert (row["b_won"], row["b_wins"] > 0.8) == (None, True)
+
+
+def test_against_also_shows_the_difference_that_cost_most():
+    played, _ = typed("rs rm rs gs blm", "p rm gm", "p rs gk", "d blm n", "reveal")
+    row = onirim(f"replay {played.file} --against learned --json").json
+    worst = row["costliest"]
+    assert row["turn"] < worst["turn"]
+    assert (worst["a_choice"], worst["cost_low"] > 0) == ("pay with reveal", True)
+    assert "cost game-1.json most" in onirim(f"replay {played.file} --against learned").out
+    assert "cost basic most" in onirim("replay basic --against expert --seed 1 --game 3").out

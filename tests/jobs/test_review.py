@@ -41,26 +41,27 @@ def test_each_action_is_judged_once_whether_it_plays_or_discards(strategy):
     assert all(row.choice == made[row.game, row.turn] for row in actions.itertuples())
 
 
-def test_the_best_chance_is_the_networks_and_a_pass_is_worth_its_best_discard():
+def test_an_untried_row_has_the_networks_chance_and_a_pass_is_worth_its_best_discard():
     weights = sim.strategy("learned").networks.nearest(sim.rules())
     network = weights.network(False)
-    first = record(player("random", sim.Rules()), 1, 0).decisions[0].view
+    first = record(player("learned", sim.Rules()), 1, 0).decisions[0].view
     assert first.decision == PLAY_CARD
     passed = first.after(PASS)
     laters = [first.after(card) for card in each(first.choices) if card != PASS]
     laters += [passed.after(card) for card in each(passed.choices)]
     chances = [network.win_chance(later) for later in laters]
-    row = sim.review("random", seed=1).iloc[0]
+    row = sim.review("learned", seed=1).iloc[0]
     assert row.best_chance == pytest.approx(max(chances))
-    assert row.win_chance <= row.best_chance
-    assert row.cost == pytest.approx(row.best_chance - row.win_chance)
+    assert sorted(json.loads(row["values"]).values()) == pytest.approx(sorted(chances), abs=1e-5)
 
 
-def test_the_costliest_few_are_ranked():
+def test_the_costliest_few_of_the_clear_errors_are_ranked():
     table = sim.review("basic", seed=2, game="0..9")
     for _, game in table.groupby("game"):
         marked = game.dropna().sort_values("cost_rank")
-        assert list(marked.cost) == [cost for cost in game.cost.nlargest(5) if cost >= 0.01]
+        clear = game[(game.cost > 2.6 * game.cost_error) | (game.win_chance == 0)]
+        assert list(marked.cost) == [cost for cost in clear.cost.nlargest(5) if cost >= 0.01]
+    assert list(table.cost) == pytest.approx(list(table.best_chance - table.win_chance))
     assert table["cost_rank"].max() == 5  # some game has its full share of marks
 
 
@@ -162,9 +163,9 @@ def test_bad_input(options, cause):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("name", ["basic", "tabletop"])
-def test_a_weak_players_costs_leave_no_luck_on_average(name):
-    by_game = sim.review(name, seed=2027, game=range(400)).groupby("game")
+@pytest.mark.parametrize(("name", "rules"), [("basic", "base"), ("expert", "coop")])
+def test_a_weak_players_costs_leave_no_luck_on_average(name, rules):
+    by_game = sim.review(name, seed=2027, game=range(400), rules=rules).groupby("game")
     luck = by_game.won.first().astype(float) - by_game.best_chance.first() + by_game.cost.sum()
     assert luck.sem() < 0.03
     assert abs(luck.mean()) < 0.01 + 2.5 * luck.sem()

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
@@ -10,13 +9,13 @@ import numpy as np
 
 from sim import parsing
 from sim.coach import questions
-from sim.coach.rollouts import Rollouts
+from sim.coach.evaluator import Evaluator
+from sim.coach.parting import Difference
 from sim.experiments.compare import reasons
 from sim.experiments.compare.reasons import Part
 from sim.game import formatting
 from sim.game.box import SLOTS
 from sim.game.new_cards.card_set import worded_as
-from sim.game.rng import private_seed
 from sim.game.starts import opening
 from sim.game.state import choice_at
 from sim.jobs.tables import Columns, Measured, Row, Tables, measured_cells, typed_table
@@ -24,8 +23,7 @@ from sim.runner import departures
 from sim.runner.chunk import Stage
 from sim.runner.commands import rule_options, typed
 from sim.runner.player import Player
-from sim.runner.progress import Progress
-from sim.runner.recording import RecordedDecision, RecordedGame, record
+from sim.runner.recording import RecordedGame, record
 from sim.runner.session import Session
 from sim.runner.shadow import Shadow
 from sim.runner.totals import Totals
@@ -115,58 +113,48 @@ def _reason_tables(session: Session, cells: Sequence[Measured], baseline: Measur
 
     games = min(max(stage.games // 10, FEWEST_ROLL_OUTS), MOST_ROLL_OUTS)
     with session.local_threads() as threads:
-        seed = private_seed(stage.seed, 0)
-        rollouts = Rollouts(player(baseline), seed, games, threads, Progress(shown=False))
+        judge = player(baseline)
+        # Candidates are screened on other deals than those that measure the chosen one, whose
+        # figure they would flatter.
+        evaluators = (
+            Evaluator(judge, stage.seed ^ 1, threads),
+            Evaluator(judge, stage.seed, threads),
+        )
         rows = [
             reasons.labels(cell, baseline, part)
             | {"situation": part.words}
-            | _example(part, player(cell), stage.seed, rollouts)
+            | _example(part, player(cell), stage.seed, *evaluators, games)
             for cell, part in largest[:MOST_SHOWN]
         ]
     return found | {"examples": typed_table(EXAMPLES, rows)}
 
 
-@dataclass(frozen=True)
-class Candidate:
-    """This class holds a contender's decision, and the option that the baseline takes there."""
-
-    game: RecordedGame
-    decision: RecordedDecision
-    other_option: int
-
-    def gain(self, rollouts: Rollouts) -> Estimate:
-        """Return the gain of the contender's choice over the other, when the baseline plays on."""
-        start = self.game.start_at(self.decision, rollouts.player).redealt()
-        options = self.game.script[self.decision.place], self.other_option
-        totals = rollouts.play([start.then(bytes([option])) for option in options])
-        return paired.difference(paired.Pair.of(totals, 0, 1))
-
-
-def _example(part: Part, player: Player, seed: int, rollouts: Rollouts) -> Row:
+def _example(
+    part: Part, player: Player, seed: int, screening: Evaluator, evaluator: Evaluator, games: int
+) -> Row:
     """Return the clearest of a few of a part's positions, checked by the baseline's roll-outs."""
-    sign = np.sign(part.estimate().value)
-    # Other deals than those that check the choice, whose figure they would flatter.
-    games = -(-rollouts.games // SCREENING_SHARE)
-    screening = replace(rollouts, seed=rollouts.seed ^ 1, games=games)
-    candidates = _candidates(part, player, rollouts.player, seed, sign)
-    best = max(candidates, key=lambda one: sign * one.gain(screening).value)
-    gain, view = best.gain(rollouts), best.decision.view
+    sign, few = np.sign(part.estimate().value), math.ceil(games / SCREENING_SHARE)
+    candidates = _candidates(part, player, evaluator.player, seed, sign)
+    best = max(
+        candidates, key=lambda one: sign * one.evaluate(screening, games=few).gap(0, 1).value
+    )
+    gain, view = best.evaluate(evaluator, games=games).gap(0, 1), best.decision.view
     describe = partial(formatting.choice, view)
     number = questions.decision_address(best.game.decisions, best.decision)
     return (
         {"game": best.game.number, "turn": view.turn, "decision": number}
         | {"position": formatting.one_line(view)}
         | {"a_choice": describe(best.decision.choice)}
-        | {"b_choice": describe(choice_at(view, best.other_option)), "games": rollouts.games}
+        | {"b_choice": describe(choice_at(view, best.option)), "games": games}
         | gain.columns("difference")
         | {"is_confirmed": bool(min(sign * gain.ci_low, sign * gain.ci_high) > 0)}
-        | {"command": _command(player, rollouts.player, best.game, view.turn, number)}
+        | {"command": _command(player, evaluator.player, best.game, view.turn, number)}
     )
 
 
 def _candidates(
     part: Part, player: Player, baseline: Player, seed: int, sign: float
-) -> Iterator[Candidate]:
+) -> Iterator[Difference]:
     """Yield decisions from games that the disagreement decided, in the part's own direction."""
     numbers, shadow = np.unique(part.tallies["examples"][:, int(sign < 0)]), Shadow(baseline, True)
     for number in numbers[numbers != departures.NEVER][: departures.EXAMPLES].tolist():
@@ -174,7 +162,7 @@ def _candidates(
         steps: Any = shadow.follow(seed, number, game.script)
         fits = np.isin(steps["situation"], part.situations) & (steps["effect"] == sign)
         place = int(fits.argmax())
-        yield Candidate(game, game.decisions[place], int(steps["option"][place]))
+        yield Difference(game, game.decisions[place], int(steps["option"][place]))
 
 
 def _command(player: Player, baseline: Player, game: RecordedGame, turn: int, number: str) -> str:
