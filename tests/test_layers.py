@@ -41,6 +41,11 @@ def imports(path):
         elif isinstance(node, ast.ImportFrom):
             assert node.level == 0, f"{path} has a relative import"
             yield from (f"{node.module}.{alias.name}" for alias in node.names)
+        elif isinstance(node, ast.Call) and ast.unparse(node.func).endswith("import_module"):
+            # Of a name that is put together, its constant start says which layer it reaches.
+            first = getattr(node.args[0], "values", node.args)[0]
+            if isinstance(first, ast.Constant) and first.value.rstrip(".") != "sim":
+                yield first.value.rstrip(".")
 
 
 def layer_of(name):
@@ -79,10 +84,12 @@ def test_no_files_import_each_other_in_a_circle_even_inside_functions():
     assert len(list(graphlib.TopologicalSorter(graph).static_order())) > len(SOURCES)
 
 
-def test_the_base_rules_import_no_expansion():
-    for path in (ROOT / "sim" / "game").glob("*.py"):
+def test_only_the_box_and_the_policies_names_import_an_expansion():
+    allowed = {"game/box.py", "game/__init__.py", "policy/expansions.py"}
+    for path in SOURCES:
+        place = path.relative_to(ROOT / "sim").as_posix()
         named = [name for name in imports(path) if name.startswith("sim.game.expansions")]
-        assert path.name == "box.py" or not named, path
+        assert place in allowed or place.startswith("game/expansions/") or not named, path
 
 
 def test_only_the_compiler_handles_addresses():

@@ -14,11 +14,11 @@ from numpy.typing import NDArray
 
 from sim.coach.questions import DISCARDING, Move, is_at_action
 from sim.compiler import each
-from sim.game.box import HELD
+from sim.game import moments
+from sim.game.box import HELD, VITAL
 from sim.game.cards import (
     COLOUR_NAMES,
     COLOURS,
-    DOORS,
     GLYPHS,
     KEY,
     KEYS,
@@ -30,23 +30,12 @@ from sim.game.cards import (
     PASS,
     SUN,
     WILD,
-    bit,
     card_of,
     colour_of,
     is_in,
+    of_colour,
     symbol_of,
 )
-from sim.game.expansions.crossroads import CROSSROADS
-from sim.game.expansions.dreamcatchers import LOST_DREAM
-from sim.game.expansions.oniverse import (
-    ARCHITECT,
-    CHROMATIC_CHAOS,
-    CYCLOBOT,
-    DENIZENS,
-    HAMMER_BIRD,
-    TREASURE_KEEPER,
-)
-from sim.game.expansions.towers import TOWERS
 from sim.game.zones import MAX_CARDS, PROPHECY_DUE, REVEAL_DUE
 from sim.network.model import DOOMED_CHANCE
 from sim.output.text import counted, listed
@@ -55,8 +44,7 @@ from sim.policy.view import View
 SEARCHED_TURNS = 15  # with more turns left, the count is seldom wrong
 SAFE_CHANCE = 0.9  # a review spends no time on a proof against a move that is rated higher
 NOUNS = {KEY: "Key", MOON: "Moon", SUN: "Sun"}
-# Each of these Denizens can bring about at most one Door that the player's cards could not.
-HELPFUL_DENIZENS = (ARCHITECT, CYCLOBOT, HAMMER_BIRD, CHROMATIC_CHAOS, TREASURE_KEEPER)
+WILD_CARDS = GLYPHS | (of_colour(WILD) & LOCATIONS)  # which may serve any colour
 
 
 class Prospects(NamedTuple):
@@ -66,9 +54,10 @@ class Prospects(NamedTuple):
     runs: tuple[int, ...]  # cards already laid towards a series, by colour
     cards: bytes  # the copies of each card that are in hand or still to come
     actions: int
-    denizens: int  # only the helpful ones count
+    free_doors: int  # that a module may bring about, beyond what the cards can
     series_length: int
     any_key_opens_door: bool
+    has_lost_a_goal: bool
 
 
 def is_lost(view: View) -> bool:
@@ -81,12 +70,12 @@ def is_lost(view: View) -> bool:
     if _is_vital_card_gone(view) or view.rules.new_cards:  # which may do anything else
         return _is_vital_card_gone(view)
     left = prospects(view)
-    if _lacks_a_tower(view, left) or _falls_short(left):
+    if left.has_lost_a_goal or _falls_short(left):
         return True
-    has_wild_cards = _count(left.cards, GLYPHS | CROSSROADS) or (
-        view.run and is_in(view.labyrinth[-1], GLYPHS | CROSSROADS)
+    has_wild_cards = _count(left.cards, WILD_CARDS) or (
+        view.run and is_in(view.labyrinth[-1], WILD_CARDS)
     )
-    if view.rules.coop or left.denizens or has_wild_cards or left.actions > SEARCHED_TURNS:
+    if view.rules.coop or left.free_doors or has_wild_cards or left.actions > SEARCHED_TURNS:
         return False
     return not _can_win(left, view.last_symbol)
 
@@ -112,41 +101,19 @@ def _after_playing(left: Prospects, card: int) -> Prospects:
 
 
 def _is_vital_card_gone(view: View) -> bool:
-    vital = DOORS | bit(LOST_DREAM)
-    return bool(_count(bytes(view.discards), vital) or _count(bytes(view.removed), vital))
-
-
-def _helpful_denizens(view: View) -> int:
-    """Count the helpful Denizens that are rallied, or may yet be. A view counts unused ones too."""
-    if not view.rules.oniverse:
-        return 0
-    sides = view.side, view.partner.side
-    rallied = sum(side.denizens[card - ARCHITECT] for side in sides for card in HELPFUL_DENIZENS)
-    unused = view._unused_denizens()
-    away = _cards_away(view)
-    left = _count(away, DENIZENS) - unused
-    return rallied + min(sum(away[card] for card in HELPFUL_DENIZENS), left)
+    return bool(_count(bytes(view.discards), VITAL) or _count(bytes(view.removed), VITAL))
 
 
 def _cards_away(view: View) -> bytes:
-    """Count each card's copies in the deck, in Limbo and on the catchers."""
-    caught = (view.catchers[number].cards for number in range(view.catchers_left))
-    return _together(view.deck, view.limbo, *caught)
+    """Count each card's copies in the deck, in Limbo and on the modules' pieces."""
+    rows = [view.deck, view.limbo]
+    moments.list_cards_aside(view, rows)
+    return _together(*rows)
 
 
 def _needed(view: View) -> tuple[int, ...]:
     total = view.rules.doors_per_colour
     return tuple(total - view.doors[colour] - view.partner.doors[colour] for colour in COLOURS)
-
-
-def _missing_towers(view: View) -> int:
-    standing = {colour_of(tower) for tower in view.towers}
-    return sum(bit(colour) for colour in COLOURS if view.rules.towers and colour not in standing)
-
-
-def _lacks_a_tower(view: View, left: Prospects) -> bool:
-    colours = {colour_of(card) for card in _members(TOWERS) if left.cards[card]}
-    return not colours.issuperset(each(_missing_towers(view)))
 
 
 def prospects(view: View) -> Prospects:
@@ -164,14 +131,16 @@ def prospects(view: View) -> Prospects:
         runs[WILD] += side.run > 1 and colour_of(side.labyrinth[-1]) == WILD
     # Every action but the last is followed by a refill.
     actions = to_come + len(stored) + view.cards_in_hand - rules.hand_size + 1
+    owed = moments.actions_owed(view, bytes(cards))
     return Prospects(
         _needed(view),
         tuple(runs[colour] + runs[WILD] for colour in COLOURS),
         bytes(cards),
-        actions - _least_loss(view, to_come) - _missing_towers(view).bit_count(),
-        _helpful_denizens(view),
+        actions - _least_loss(view, to_come) - owed,
+        moments.doors_by_other_means(view, away),
         rules.series_length,
         rules.any_key_opens_door,
+        owed >= moments.NEVER,
     )
 
 
@@ -189,9 +158,9 @@ def _falls_short(left: Prospects) -> bool:
     A card that can serve any colour is generously taken to be worth a Door.
     """
     cards, length, own_keys = left.cards, left.series_length, not left.any_key_opens_door
-    any_colour = GLYPHS | CROSSROADS | (0 if own_keys else KEYS)
-    spare = left.denizens + _count(cards, any_colour)
-    openers = left.denizens + _count(cards, any_colour & (KEYS | GLYPHS))
+    any_colour = WILD_CARDS | (0 if own_keys else KEYS)
+    spare = left.free_doors + _count(cards, any_colour)
+    openers = left.free_doors + _count(cards, any_colour & (KEYS | GLYPHS))
     series = laid = 0
     for colour, needed, run in zip(COLOURS, left.needed, left.runs, strict=True):
         if needed:
@@ -253,6 +222,8 @@ def proof_text(move: Move) -> str:
         alone = tuple(needed * (one == colour) for one, needed in enumerate(left.needed))
         if _falls_short(left._replace(needed=alone, actions=MAX_CARDS)):
             return f": {stock_text(left, colour)}"
+    if left.has_lost_a_goal:
+        return ", since a goal besides the Doors can no longer be met"
     if view.rules._has_modules and not is_lost(view):
         return ""
     turns, doors = counted(max(left.actions, 0), "more turn"), counted(sum(left.needed), "Door")

@@ -7,22 +7,16 @@ from typing import NamedTuple
 from sim.coach.questions import Move, is_at_action, moves_from
 from sim.coach.short_names import LONGEST_ANSWER, is_start, names_meant, spelt
 from sim.coach.stepping import SteppedGame
+from sim.compiler import lowest_bit
 from sim.errors import InputError, quote
 from sim.game import lookahead, moves
-from sim.game.base import CLAIM_DOOR, DISCARD_CARD, OPEN_DOOR, PLAY_CARD
-from sim.game.box import DECISIONS, Table
+from sim.game.base import DISCARD_CARD, PLAY_CARD
+from sim.game.box import DECISIONS, Table, decisions_that
 from sim.game.cards import ACCEPT, PASS, bit
-from sim.game.expansions.crossroads import ESCAPE
-from sim.game.expansions.glyphs import INCANTATION
-from sim.game.expansions.oniverse import RALLY
-from sim.game.expansions.premonitions import FORFEIT_KEY, PURGE
-from sim.game.expansions.towers import BUILD_TOWER
 from sim.policy.view import View
 
 YES, NO = ("yes", "y"), ("no", "none")
-OFFERS_OF_A_DOOR = (OPEN_DOOR, CLAIM_DOOR, INCANTATION)
-# What a player would say, where the engine has another verb.
-OTHER_PHRASES = {BUILD_TOWER: "play {}"} | dict.fromkeys((RALLY, PURGE, FORFEIT_KEY), "discard {}")
+LAST_RESORT = lowest_bit(decisions_that("is_last_resort"))
 FILLERS = ("it", "with", "the")
 NUMBER_MARK = "#"
 
@@ -88,7 +82,7 @@ def _forced_action(view: View) -> Move:
     """Return the only discard that a hand allows, or else its escape."""
     table = Table.copy_of(view)
     cards = moves.usable(table)
-    lookahead.leave_open(table, *((DISCARD_CARD, cards) if cards else (ESCAPE, bit(ACCEPT))))
+    lookahead.leave_open(table, *((DISCARD_CARD, cards) if cards else (LAST_RESORT, bit(ACCEPT))))
     return moves_from(View.copy_of(table))[0]
 
 
@@ -157,7 +151,10 @@ def _yes_or_no(move: Move) -> tuple[str, ...]:
     """Return the words that make a move, if it takes or declines an offer."""
     if move.choice == PASS:
         return NO
-    is_yes = move.view.decision in OFFERS_OF_A_DOOR or (move.choice, move.label) == (ACCEPT, "yes")
+    is_yes = DECISIONS[move.view.decision].offers_door or (move.choice, move.label) == (
+        ACCEPT,
+        "yes",
+    )
     return YES if is_yes else ()
 
 
@@ -180,8 +177,7 @@ def _objects(typed: str, move: Move) -> Iterator[str]:
     The verb may be cut short, and the other words left out: `o rk` for `open it with red key`.
     """
     decision = DECISIONS[move.view.decision]
-    phrases = [decision.phrase or f"{decision.name} {{}}", decision.action]
-    phrases.append(OTHER_PHRASES.get(move.view.decision, ""))
+    phrases = [decision.phrase or f"{decision.name} {{}}", decision.action, decision.other_phrase]
     yield typed
     if move.choice in (PASS, ACCEPT):
         return

@@ -1,9 +1,11 @@
 """This module shows what the deck and the discard pile hold, as far as the player can know."""
 
-from sim.coach import denizens
+from sim.coach import dealt
 from sim.coach.stepping import SteppedGame
 from sim.compiler import Row
+from sim.game import moments
 from sim.game.base import CARD_BELOW, CARD_DRAWN, CARD_ON_TOP
+from sim.game.box import DEALT
 from sim.game.cards import (
     COLOUR_NAMES,
     COLOURS,
@@ -16,10 +18,8 @@ from sim.game.cards import (
     name,
     symbol_of,
 )
-from sim.game.expansions.oniverse import DENIZENS
 from sim.game.new_cards.card_set import worded_as
 from sim.game.rules import Rules
-from sim.network.features.base import denizens_left
 from sim.output import text
 from sim.policy.view import View
 
@@ -29,14 +29,16 @@ def deck_text(game: SteppedGame, known_next: int | None = None) -> str:
 
     `known_next` is the card that a real table's player is asked for, if it can be no other.
     """
-    view, in_box = game.view, denizens.undealt(game)
+    view, in_box = game.view, dealt.undealt(game)
     counts = [max(view.deck[card] - in_box[card], 0) for card in range(KINDS)]
     with worded_as(view):
         lines = [f"The deck holds {text.counted(view.deck_size, 'card')}:"]
-        lines += [_grid(counts, game.rules), *_others(counts, DENIZENS)]
-        if left := denizens_left(view):
+        lines += [_grid(counts, game.rules), *_others(counts, DEALT.cards)]
+        if left := moments.dealt_cards_left(view):
             which = ":" if in_box else ", from among:"
-            lines.append(f"  {text.counted(left, 'Denizen')}{which} {_counts(counts, DENIZENS)}")
+            lines.append(
+                f"  {text.counted(left, DEALT.noun)}{which} {_counts(counts, DEALT.cards)}"
+            )
         if not view.rules.open_hands:
             lines.append("  The partner's hand is counted too, since you cannot see it.")
         top, bottom = _known_ends(view, known_next)

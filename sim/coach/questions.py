@@ -15,7 +15,6 @@ from sim.game import formatting
 from sim.game.base import DISCARD_CARD, OPEN_DOOR, PLAY_CARD
 from sim.game.box import DECISIONS
 from sim.game.cards import ACCEPT, KINDS, PASS, NewWords
-from sim.game.expansions.book import BEFORE_ACTION, CAST_SPELL
 from sim.game.new_cards.card_set import worded_as
 from sim.game.state import option_for
 from sim.policy.view import View
@@ -77,8 +76,8 @@ def asks_what_showed(view: View) -> bool:
 
 def is_at_action(view: View) -> bool:
     """Return whether a decision opens a turn, so that passing leads on to its other actions."""
-    if view.decision == CAST_SPELL:
-        return view.occasion == BEFORE_ACTION
+    if opens_turn := DECISIONS[view.decision].opens_turn:
+        return opens_turn(view)
     return view.decision in (PLAY_CARD, DISCARD_CARD) or bool(DECISIONS[view.decision].action)
 
 

@@ -2,28 +2,20 @@
 
 from collections.abc import Sequence
 
-from sim.coach import denizens
+from sim.coach import dealt
 from sim.coach.piles import copies_out
 from sim.coach.questions import Move, moves_from
 from sim.coach.short_names import copies_in, leading, names_meant
 from sim.coach.stepping import SteppedGame
-from sim.compiler import each
 from sim.errors import InputError, quote
-from sim.game.box import BY_NAME, DECISIONS
-from sim.game.cards import COLOUR_NAMES, DOORS, NAMES, NEW_CARDS, REVEAL, name
-from sim.game.expansions.book import GOAL_SHOWN
-from sim.game.expansions.oniverse import DENIZEN_FOUND, DENIZEN_NAMES
+from sim.game.box import BY_NAME, DEALT, DECISIONS
+from sim.game.cards import COLOUR_NAMES, NAMES, NEW_CARDS, REVEAL, name
 from sim.game.new_cards import MOVE_CARD
 from sim.game.new_cards.card_set import worded_as
 from sim.output import text
 from sim.policy.view import View
 
 NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
-# The questions that ask for one family of cards, where the others take any card.
-FAMILIES = {
-    GOAL_SHOWN: tuple(NAMES[card] for card in each(DOORS)),
-    DENIZEN_FOUND: DENIZEN_NAMES,
-}
 
 
 class AbsentCardError(InputError):
@@ -35,7 +27,7 @@ def possible(game: SteppedGame) -> list[Move]:
     legal = moves_from(game.view)
     if len(legal) == 1:
         return legal
-    absent = denizens.ruled_out(game)
+    absent = dealt.ruled_out(game)
     return [move for move in legal if move.choice not in absent]
 
 
@@ -44,10 +36,10 @@ def leading_piece(line: str, game: SteppedGame) -> tuple[str | None, str]:
 
     Further copies of that piece stay in the line, by name.
     """
-    decision = game.view.decision
-    if decision in FAMILIES and leading_card(line, game)[0] not in (None, *FAMILIES[decision]):
+    decision = DECISIONS[game.view.decision]
+    if decision.family and leading_card(line, game)[0] not in (None, *decision.family):
         return None, line  # `red sun` is not the red Goal, and then a sun
-    known = DECISIONS[decision].words or FAMILIES.get(decision) or _every_card(game)
+    known = decision.words or decision.family or _every_card(game)
     return _leading_name(line, known, [move.word for move in possible(game)])
 
 
@@ -148,7 +140,7 @@ def move_naming(piece: str, game: SteppedGame) -> Move:
     for move in legal:
         if move.word == piece:
             return move
-    if DECISIONS[view.decision].words or view.decision in FAMILIES:
+    if DECISIONS[view.decision].words or DECISIONS[view.decision].family:
         left = text.listed(move.word for move in legal)
         raise InputError(f"{quote(piece)} is not among those that are left: {left}")
     with worded_as(view):
@@ -158,10 +150,10 @@ def move_naming(piece: str, game: SteppedGame) -> Move:
 
 def _why_not(card: int, game: SteppedGame, legal: Sequence[Move]) -> str:
     """Say why a card cannot be the one that shows."""
-    out, in_box = copies_out(card, game.view), denizens.undealt(game)[card]
+    out, in_box = copies_out(card, game.view), dealt.undealt(game)[card]
     noun, total, in_deck = noun_for(name(card)), sum(out.values()), game.view.deck[card] - in_box
     if in_box and game.view.deck[card] == in_box:
-        return f"the deck holds no {noun}: every Denizen that was dealt has shown by now"
+        return f"the deck holds no {noun}: every {DEALT.noun} that was dealt has shown by now"
     if in_deck <= 0 and not (total or game.rules.deck[card]):
         return f"this game has no {noun}"
     if in_deck > 0 and len(legal) == 1:

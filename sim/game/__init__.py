@@ -5,10 +5,14 @@ Start at `turn.py`. The base rules call the expansions at the points that `momen
 """
 
 from importlib import import_module
+from pkgutil import iter_modules
 
 from sim.game import box
 
-# Importing an expansion's rules is what adds them to the moments.
+# Importing a module's files is what adds its rules to the moments, and its features to the network.
 for _name in box.MODULES:
-    import_module(f"sim.game.expansions.{_name}.rules")
+    for _file in iter_modules(import_module(f"sim.game.expansions.{_name}").__path__):
+        import_module(f"sim.game.expansions.{_name}.{_file.name}")
+import_module("sim.game.features.bottom")
+import_module("sim.game.new_cards.features")
 import_module("sim.game.new_cards.rules")

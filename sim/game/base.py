@@ -14,14 +14,14 @@ BASE.setting("reveal_size", 5, "Cards turned up by the reveal penalty", 1, 20)
 BASE.setting("series_length", 3, "Cards of one colour in a row that gain a Door", 1, 8)
 BASE.setting("doors_per_colour", 2, "Doors of each colour, all needed to win", 1, 6)
 
-BASE.card(NIGHTMARE, "nightmare", Kind.DREAM, "nightmares")
+BASE.card("nightmare", Kind.DREAM, "nightmares", NIGHTMARE)
 for _colour, _hue in enumerate(COLOUR_NAMES):
-    BASE.card(card_of(_colour, DOOR), f"{_hue} door", Kind.DOOR, "doors_per_colour")
+    BASE.card(f"{_hue} door", Kind.DOOR, "doors_per_colour", card_of(_colour, DOOR))
     for _symbol, _copies in ((SUN, 9 - _colour), (MOON, 4), (KEY, 3)):
         _name = f"{_hue} {SYMBOL_NAMES[_symbol]}"
         _setting = f"{_name}s".replace(" ", "_")
         BASE.setting(_setting, _copies, f"{_name.title()}s", 0, 30)
-        BASE.card(card_of(_colour, _symbol), _name, Kind.HELD, _setting)
+        BASE.card(_name, Kind.HELD, _setting, card_of(_colour, _symbol))
 
 BASE.setting("penalties", PENALTIES, "Penalties that may pay for a Nightmare", words=PENALTIES)
 BASE.setting(
@@ -35,7 +35,6 @@ BASE.setting("shuffle_after_failed_search", False, "A series that finds no Door 
 
 NO_DECISION = -1
 PLAY_CARD = BASE.decision(
-    0,
     "play",
     "play",
     "what to play or discard",
@@ -44,7 +43,6 @@ PLAY_CARD = BASE.decision(
     pass_phrase="discard instead of playing",
 )
 DISCARD_CARD = BASE.decision(
-    1,
     "discard",
     "discard",
     "what to discard, since no card can be played",
@@ -53,7 +51,6 @@ DISCARD_CARD = BASE.decision(
     phrase="discard {}",
 )
 PROPHECY_DISCARD = BASE.decision(
-    2,
     "prophecy discard",
     "prophecy",
     "what to discard in the Prophecy",
@@ -61,7 +58,6 @@ PROPHECY_DISCARD = BASE.decision(
     phrase="discard {}",
 )
 PROPHECY_ORDER = BASE.decision(
-    3,
     "prophecy order",
     "prophecy",
     "which card to put back next, from the top down",
@@ -69,24 +65,24 @@ PROPHECY_ORDER = BASE.decision(
     from_seen=True,
     is_follow_up=True,
     phrase="put {} next",
+    ends_a_line=True,
 )
 PAY_NIGHTMARE = BASE.decision(
-    4, "nightmare", "nightmare", "how to pay for the Nightmare", phrase="pay with {}"
+    "nightmare", "nightmare", "how to pay for the Nightmare", phrase="pay with {}"
 )
 OPEN_DOOR = BASE.decision(
-    5,
     "door",
     "door",
     "whether to open the Door",
     phrase="open it with {}",
     pass_phrase="leave it shut",
+    offers_door=True,
 )
 
 # The base rules can ask these too, but only do so for a module that lists them in `also_asks`.
 SHARED_RULES = Module("")
 OWN, SHARED, KEPT, PARTNERS = range(4)  # where a copy of a card lies
 WHICH_COPY = SHARED_RULES.decision(
-    9,
     "which copy",
     "which_copy",
     "which copy of the card to use",
@@ -100,25 +96,24 @@ WHICH_COPY = SHARED_RULES.decision(
     has_subject=True,
 )
 CLAIM_DOOR = SHARED_RULES.decision(
-    10,
     "claim",
     "claim",
     "which Door to claim for the series",
     "claims the {} for the series",
     sentences={"pass": "takes no Door for the series"},
+    offers_door=True,
 )
 _PUTTING_BACK = {"from_seen": True, "is_listed": True, "is_secret": True}
 PUT_ON_TOP = SHARED_RULES.decision(
-    12,
     "put on top",
     "put_back",
     "which card to put on top next, from the top down",
     "puts back on top {}",
+    ends_a_line=True,
     completes=True,
     **_PUTTING_BACK,
 )
 PUT_UNDER = SHARED_RULES.decision(
-    13,
     "put under",
     "put_back",
     "which card to put under the deck next",
@@ -128,6 +123,6 @@ PUT_UNDER = SHARED_RULES.decision(
 )
 
 # At a real table, a person names each card as it shows.
-CARD_DRAWN = SHARED_RULES.decision(44, "card drawn", "", "the card that you draw", phrase="draw {}")
-CARD_ON_TOP = SHARED_RULES.decision(45, "card on top", "", "the next card from the top")
-CARD_BELOW = SHARED_RULES.decision(46, "card below", "", "the next card from the bottom")
+CARD_DRAWN = SHARED_RULES.decision("card drawn", "", "the card that you draw", phrase="draw {}")
+CARD_ON_TOP = SHARED_RULES.decision("card on top", "", "the next card from the top")
+CARD_BELOW = SHARED_RULES.decision("card below", "", "the next card from the bottom")

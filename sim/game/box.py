@@ -1,14 +1,14 @@
 """This module lists the parts of the box, and joins what they declare."""
 
-from collections import Counter
 from collections.abc import Iterable, Mapping
+from operator import itemgetter
 from typing import TypeVar
 
 from sim import parsing
 from sim.compiler import copy_bytes, inlined, is_expanded
 from sim.game import new_cards
 from sim.game.base import BASE, SHARED_RULES
-from sim.game.cards import EVERY_NEW_CARD, bit
+from sim.game.cards import DOORS, EVERY_NEW_CARD, bit
 from sim.game.expansions import (
     book,
     coop,
@@ -51,12 +51,18 @@ _PARTS = BASE, SHARED_RULES, *ADDITIONS.values()
 
 
 def _numbered(declared: Iterable[Mapping[int, Item]]) -> dict[int, Item]:
-    """Join what the modules have declared by number, and refuse a number that is taken twice."""
-    pairs = [pair for some in declared for pair in some.items()]
-    for number, times in Counter(number for number, _ in pairs).items():
-        if times > 1:
-            raise ValueError(f"two modules have taken the number {number}")
-    return dict(sorted(pairs, key=lambda pair: pair[0]))
+    """Join what the modules have declared, in the order of its numbers."""
+    return dict(sorted((pair for some in declared for pair in some.items()), key=itemgetter(0)))
+
+
+def family(name: str) -> int:
+    """Return the set of the cards that the modules have declared as one family."""
+    return sum(part.families.get(name, 0) for part in _PARTS)
+
+
+def decisions_that(trait: str) -> int:
+    """Return the set of the decisions that have a trait."""
+    return sum(bool(getattr(one, trait)) << number for number, one in enumerate(DECISIONS))
 
 
 def _cards(*kinds: Kind) -> int:
@@ -66,6 +72,9 @@ def _cards(*kinds: Kind) -> int:
 
 HELD, STUCK, DREAMS = _cards(Kind.HELD, Kind.STUCK), _cards(Kind.STUCK), _cards(Kind.DREAM)
 EXPANSION_CARDS = _cards(*Kind) - sum(map(bit, BASE.cards)) + EVERY_NEW_CARD
+VITAL = DOORS | sum(part.vital for part in _PARTS)  # a game is lost once one is discarded
+((DEALING, DEALT),) = ((part.name, part.dealt) for part in _PARTS if part.dealt)
+DEALT_CARDS = DEALT.cards
 EVENT_KINDS = _numbered(part.events for part in _PARTS)
 
 # What `without` takes, each with its module.
@@ -81,15 +90,15 @@ ALIASES = {"co-op": "coop", **incubus.ALIASES}  # other things that people type 
 _DECISIONS = _numbered(part.decisions for part in _PARTS)
 DECISIONS = [_DECISIONS[number] for number in range(len(_DECISIONS))]
 BY_NAME = {decision.name: decision for decision in DECISIONS}
-# A slot's place here picks its random stream, so a new decision takes the next free number.
+# A slot's place here picks its random stream.
 SLOTS = tuple(dict.fromkeys(decision.slot for decision in DECISIONS if decision.slot))
 BASE_SLOTS, EXPANSION_SLOTS = SLOTS[:5], SLOTS[5:]
 
 # Compiled code reads these traits of the decisions.
 SLOT_OF = tuple(SLOTS.index(decision.slot or SLOTS[0]) for decision in DECISIONS)
 SEARCHED_BY = tuple(decision.searches for decision in DECISIONS)
-PICKS_FROM_SEEN = sum(one.from_seen << number for number, one in enumerate(DECISIONS))
-COMPLETING = sum(one.completes << number for number, one in enumerate(DECISIONS))
+PICKS_FROM_SEEN = decisions_that("from_seen")
+COMPLETING = decisions_that("completes")
 ASKS_WHAT_SHOWED = sum((not one.slot) << number for number, one in enumerate(DECISIONS))
 
 TABLE_BYTES = Table.size_in_bytes()

@@ -15,7 +15,7 @@ from sim.game.outcome import ENDINGS, SOURCES, WON
 MAX_ENTRIES = 1 << 16
 SILENT, EVENTS, EVENTS_AND_DECK = range(3)
 
-# These are the kinds of entry, with what each holds. The modules number their own from 32.
+# These are the kinds of entry, with what each holds. The modules' own begin at 32.
 (
     DRAW,  # card
     PLAY,  # card

@@ -1,7 +1,6 @@
 """A module is one part of the box: the base game, co-op, an expansion or the Little Incubus.
 
-It declares here what it adds. Its cards, decisions and events take fixed numbers, so that adding
-one changes no other; `box.py` refuses a number that is taken twice.
+It declares here what it adds, by name. `numbering.py` gives out the numbers.
 """
 
 import re
@@ -15,7 +14,8 @@ from sim import parsing
 from sim.compiler import Byte, handles
 from sim.compiler.functions import Function
 from sim.errors import unknown
-from sim.game.cards import NAMES, PASS, name, new_words
+from sim.game import numbering
+from sim.game.cards import NAMES, PASS, bit, name, new_words
 from sim.game.zones import Settings
 
 LEVELS = ("off", "on", "hard")
@@ -111,6 +111,16 @@ class Decision(NamedTuple):
     action: str = ""  # if it opens a turn: a choice as the prompt lists it beside the plays
     is_listed: bool = False  # a replay tells several in a row as one list
     is_secret: bool = False  # a partner whose hand is closed is not told the choice
+    opens_turn: Callable[[Any], bool] | None = None  # given the table, if it does so only at times
+    is_last_resort: bool = False  # it is the action of a hand that can neither play nor discard
+    offers_door: bool = False  # so a prompt takes "yes" for its Door
+    other_phrase: str = ""  # what a player might type, where the engine has another verb
+    family: tuple[str, ...] = ()  # at a real table: the cards that it asks for, if not any
+    # How the network treats it.
+    ends_a_line: bool = False  # a line that comes to it ends there, so cards go one at a time
+    is_deferred: bool = False  # a line passes, and it is weighed only when the game really asks
+    is_shortlisted: bool = False  # `moments.shortlist` says which options are worth trying
+    discards_seen: bool = False  # it may discard any of the cards seen, before they are ordered
 
     def word(self, choice: int) -> str:
         """Return a choice's own name, such as `red sun`, `left` or `pass`."""
@@ -142,6 +152,16 @@ class Piece(NamedTuple):
     uses: tuple[Event, ...]
 
 
+class Dealt(NamedTuple):
+    """Cards of which set-up shuffles only some into the deck, so that nobody knows which."""
+
+    noun: str
+    setting: str  # which counts those that are dealt
+    cards: int  # a set
+    copies: int  # of each, in the box
+    found: int  # the decision at which a real table's player names them, in a search
+
+
 class Module:
     """This collects what one part of the box declares. The base game's has no name."""
 
@@ -151,7 +171,9 @@ class Module:
         self.presets: dict[str, Preset] = {}
         self.cards: dict[int, Kind] = {}
         self.copies: dict[int, int | str] = {}  # in the deck: a number, or the setting that has it
-        self.dealt = ""  # the setting that counts the cards which its set-up adds to the deck
+        self.families: dict[str, int] = {}  # the sets of cards that the network tells apart
+        self.vital = 0  # the set of its cards that lose the game once they are discarded
+        self.dealt: Dealt | None = None
         self.decisions: dict[int, Decision] = {}
         self.also_asks: tuple[int, ...] = ()  # decisions that are declared elsewhere
         self.events: dict[int, EventKind] = {}
@@ -169,27 +191,38 @@ class Module:
         """Declare a name for `--rules`."""
         self.presets[name] = Preset(changes, standing, about)
 
-    def card(self, number: int, name: str, kind: Kind, copies: int | str) -> int:
-        """Declare a card, and return its number."""
-        NAMES[number], self.cards[number], self.copies[number] = name, kind, copies
-        return number
+    def card(
+        self, name: str, kind: Kind, copies: int | str, number: int | None = None, family: str = ""
+    ) -> int:
+        """Declare a card, and return its number. One with a colour and a symbol brings that."""
+        card = numbering.CARDS.take(name) if number is None else number
+        NAMES[card], self.cards[card], self.copies[card] = name, kind, copies
+        if family:
+            self.families[family] = self.families.get(family, 0) | bit(card)
+        return card
+
+    def pending(self, name: str) -> int:
+        """Return the `pending` value for some unseen cards that a look-ahead stops short of."""
+        return numbering.PENDING.take(name)
 
     def piece(self, name: str, family: str, comes_up: Event, *uses: Event) -> None:
         """Declare the next of up to eight pieces. `_NAME_left_out` in the rules is a set."""
         self.pieces.append(Piece(name, family, comes_up, uses))
         Settings.__annotations__[f"_{self.name}_left_out"] = Byte
 
-    def decision(self, number: int, name: str, slot: str, *words: str, **traits: Any) -> int:
+    def decision(self, name: str, slot: str, *words: str, **traits: Any) -> int:
         """Declare a decision, and return its number. `words` are its question and its sentence."""
         question, sentence = (*words, "")[:2]
         traits.setdefault("kind", slot)
         if not slot:
             traits.setdefault("phrase", "turn up {}")
+        number = numbering.DECISIONS.take(name)
         self.decisions[number] = Decision(name, slot, question, sentence, **traits)
         return number
 
-    def event(self, number: int, name: str, sentence: str, fields: Any, listed: str = "") -> int:
+    def event(self, name: str, sentence: str, fields: Any, listed: str = "") -> int:
         """Declare a kind of entry in the log, and return its number."""
+        number = numbering.EVENTS.take(name)
         self.events[number] = EventKind(name, sentence, fields, listed)
         return number
 

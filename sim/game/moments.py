@@ -17,6 +17,7 @@ offer_last_first = hook(Combine.FIRST, "table.rules", last_first=True)
 change, query = hook(Combine.NOTHING, "rules"), hook(Combine.FIRST, "rules")
 union, total = hook(Combine.UNION, "rules"), hook(Combine.SUM, "rules")
 
+NEVER = 1000  # as the actions that a goal takes
 Parts = dict[str, list[str]]  # of a position in words, by title
 
 
@@ -254,6 +255,52 @@ def look_earned(table: Table, card: int) -> int:
 @query
 def look_past(table: Table, decision: int, choice: int) -> bool:
     """Make a choice in one of this module's decisions, as far as `view.after` can."""
+
+
+# What the network needs to know
+
+
+@query
+def shortlist(table: Table) -> int:
+    """Return the options worth trying at one of this module's shortlisted decisions; 0 for all."""
+
+
+@query
+def defers(table: Table) -> bool:
+    """Say whether a line passes at the open decision this time, though it does not always."""
+
+
+@total
+def dealt_cards_left(table: Table) -> int:
+    """Count the deck's cards of those that set-up dealt. A view's counts include the undealt."""
+
+
+@total
+def goal_steps(table: Table) -> int:
+    """Count the steps that a module's goal takes in all, for training to reward progress."""
+
+
+@total
+def goal_steps_done(table: Table) -> int:
+    """Count those of them that have been taken."""
+
+
+# What dooms a game, in plain Python. An answer may be too kind, but never too harsh.
+
+
+@change
+def list_cards_aside(table: Table, rows: list[Row]) -> None:
+    """Add the counts of any cards that lie on a module's pieces, and may return to the deck."""
+
+
+@total
+def doors_by_other_means(table: Table, to_come: bytes) -> int:
+    """Count the Doors that a module may yet bring about, and that the player's cards could not."""
+
+
+@total
+def actions_owed(table: Table, cards: bytes) -> int:
+    """Count the actions that a module's goal still takes, given the cards held or to come."""
 
 
 # Secrets

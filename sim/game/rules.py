@@ -265,7 +265,7 @@ def _check(rules: Rules) -> None:
     if (cards := rules._cards_of(BASE).total()) > MAX_BASE_CARDS:
         raise InputError(f"the deck would have {cards} cards; the limit is {MAX_BASE_CARDS}")
     modules = [ADDITIONS[name] for name in rules.modules]
-    cards = rules.deck.total() + sum(rules[one.dealt] for one in modules if one.dealt)
+    cards = rules.deck.total() + sum(rules[one.dealt.setting] for one in modules if one.dealt)
     if cards > MAX_CARDS:
         raise InputError(
             f"with its expansions and new cards the deck would have {cards} cards; "

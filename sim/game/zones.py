@@ -26,8 +26,8 @@ HARD = 2  # a level, after off and on
 Counts = Annotated[Row, KINDS]  # copies of each card
 ByColour = Annotated[Row, PER_COLOUR]
 
-# What a look-ahead stops short of, because it would turn up unseen cards. The expansions take the
-# numbers up to ACTION_DUE, which follows whatever a player may do before the action.
+# What a look-ahead stops short of, because it would turn up unseen cards. ACTION_DUE follows
+# whatever a player may do before the action. The expansions get theirs from `numbering.py`.
 NOTHING, PROPHECY_DUE, REVEAL_DUE, NEW_HAND_DUE = range(4)
 LOOK_DUE, ACTION_DUE = 5, 14
 

@@ -20,12 +20,12 @@ from sim.compiler import (
 from sim.game.box import COMPLETING, Table
 from sim.game.cards import PASS, bit, is_in
 from sim.game.driver import engine
+from sim.game.features.base import describe
+from sim.game.features.blocks import Features
 from sim.game.new_cards import CHOOSE, MOVE_CARD
 from sim.game.rng import Rng, branch
 from sim.game.state import ANY_CHANCE, LOOKS_ONLY, NO_ANSWER, LiveGame
 from sim.network import lines, model, sampling
-from sim.network.features.base import describe
-from sim.network.features.blocks import Features
 from sim.network.handle import TO_CHOOSE, TO_RATE_ALL, Afterstates, Line, Network, Query
 from sim.network.pruning import worth_trying
 

@@ -6,10 +6,9 @@ the choice that comes before it to be rated fairly.
 
 from sim.compiler import compiled, each, inlined
 from sim.game import moves
-from sim.game.box import STUCK, Table, holdable
+from sim.game.box import STUCK, VITAL, Table, holdable
 from sim.game.cards import DOORS, KEYS, MOONS, NIGHTMARE, PASS, WILD, colour_of, is_in, is_location
 from sim.game.new_cards import BOTTOM, DECK, DISCARDS, GAINED, HAND, TOP
-from sim.game.new_cards.effects import GONE_FOR_GOOD
 
 NEVER = -100
 
@@ -26,7 +25,7 @@ def usual_move(table: Table) -> int:
         score = 0 if option == PASS else _welcome(table, option)
         if is_order or source in (HAND, GAINED) or not is_gain:
             score = -score
-        if target == DISCARDS and is_in(option, GONE_FOR_GOOD):
+        if target == DISCARDS and is_in(option, VITAL):
             score = NEVER
         if score > top_score:
             best, top_score = option, score

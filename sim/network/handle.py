@@ -22,9 +22,9 @@ from sim.compiler.lanes import Vectors
 from sim.game.box import Table
 from sim.game.cards import KINDS
 from sim.game.driver import Driver
+from sim.game.features.blocks import Features
 from sim.game.rng import Rng
 from sim.game.state import LiveGame, Position
-from sim.network.features.blocks import Features
 
 MAX_DEPTH = 60
 # Afterstates are rated for a choice in a game, for each option worth trying, or for every option.

@@ -8,9 +8,7 @@ from typing import Any
 from sim import parsing
 from sim.errors import InputError
 from sim.game.base import PENALTIES
-from sim.game.box import EXPANSIONS, SETTINGS
-from sim.game.expansions.book import SPELLS
-from sim.game.expansions.incubus import INCUBUS_LEVELS
+from sim.game.box import EXPANSIONS, MODULES, SETTINGS
 from sim.game.modules import LEVELS
 from sim.game.rules import SHORTHANDS, Rules
 
@@ -51,7 +49,8 @@ HOUSE_RULES |= {
 HOUSE_SHARE = {SOLO: 0.4, BOX: 0.25, HOUSE: 0.25}
 UNUSUAL_HOUSE_SHARE = 0.7  # where a setting is beyond those ranges, others often differ too
 PLAIN_SHARE = 0.5  # of the house mixture has its modules as printed
-SPELL_NAMES = tuple(map(parsing.dashed, SPELLS))
+_PIECES = (piece for module in MODULES.values() for piece in module.pieces)
+SPELL_NAMES = tuple(parsing.dashed(piece.name) for piece in _PIECES if piece.family == "spell")
 SPELL_SHARES = 0.25, 0.6  # of the games lack a spell; the second if the network's own rules do
 INCUBUS_SHARE, HARD_SHARE, CLOSED_SHARE, COUNT_SHARE = 0.15, 0.2, 0.3, 0.1
 OWN_HARD_SHARE = 0.7  # of the house mixture's games that are not plain
@@ -167,7 +166,7 @@ def draws(mixture: str, own: Rules, seed: int) -> Iterator[Rules]:
         if mixture == HOUSE:
             changes = _near(own, dice, dice.random() < PLAIN_SHARE)
         if mixture == SOLO and dice.random() < INCUBUS_SHARE:
-            changes["incubus"] = dice.choice(INCUBUS_LEVELS[1:])
+            changes["incubus"] = dice.choice(SETTINGS["incubus"].words[1:])
         if dice.random() < house_share:
             count = dice.choice((1, 1, 1, 1, 2, 2, 3, 5, 10))
             for kind in dice.choices(list(HOUSE_RULES), list(HOUSE_RULES.values()), k=count):
@@ -211,7 +210,7 @@ def _switched_on(
         is_hard = not is_plain and dice.random() < hard
         changes[module] = LEVELS[1 + is_hard] if SETTINGS[module].words else True
         if module == "incubus":
-            changes[module] = dice.choice(INCUBUS_LEVELS[1:])
+            changes[module] = dice.choice(SETTINGS["incubus"].words[1:])
         if module == "premonitions" and is_hard:
             changes["premonitions_face_up"] = dice.choice((3, 5, 5, 6, 6, 6))
         for name in COUNTS.get(module, ()):

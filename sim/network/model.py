@@ -27,11 +27,10 @@ from sim.compiler.lanes import (
 )
 from sim.compiler.shorts import WIDTH, Shorts
 from sim.game import zones
-from sim.game.box import Table
+from sim.game.box import VITAL, Table
 from sim.game.cards import COLOURS
-from sim.game.expansions.dreamcatchers import LOST_DREAM
-from sim.network.features.base import describe
-from sim.network.features.blocks import ALWAYS_ACTIVE, WHOLE, Features, Group, feature_count
+from sim.game.features.base import describe
+from sim.game.features.blocks import ALWAYS_ACTIVE, WHOLE, Features, Group, feature_count
 from sim.network.handle import Network
 
 CERTAIN = 100.0  # the log-odds of a game that is decided
@@ -172,12 +171,10 @@ def _second_units_by_integers(network: Network, features: Features) -> Lanes:
 
 @inlined
 def is_doomed(table: Table) -> bool:
-    """Return whether a Door or a Lost Dream has been discarded, so that the game cannot be won."""
-    lost = zones.doors_in(table.discards)
+    """Return whether a card that a win needs has been discarded."""
     if is_expanded(table):
-        lost |= zones.doors_in(table.removed)
-        lost |= table.discards[LOST_DREAM] | table.removed[LOST_DREAM]
-    return lost != 0
+        return (zones.kinds_in(table.discards) | zones.kinds_in(table.removed)) & VITAL != 0
+    return zones.doors_in(table.discards) != 0
 
 
 @compiled

@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 
 from sim.compiler.lanes import LANES
 from sim.game.cards import COLOURS
+from sim.game.features.blocks import SHAPES, split
 from sim.game.rules import SHORTHANDS, Rules
-from sim.network.features.blocks import SHAPES, split
 from sim.network.model import vector_count
 
 Arrays = dict[str, NDArray[Any]]

@@ -12,10 +12,10 @@ from typing import Annotated
 from sim.compiler import Record, Rows, compiled, count_bits, each, inlined, lowest_bit, temporary
 from sim.game import secrets
 from sim.game.cards import KINDS, NO_CARD, bit
+from sim.game.features.blocks import Features
 from sim.game.rng import branch
 from sim.game.state import ANY_CHANCE, NO_CHANCE, copy_position
 from sim.network import lines, model
-from sim.network.features.blocks import Features
 from sim.network.handle import Afterstates, Network, chance
 
 CUTS, FEW_CUTS = 12, 4  # deals in a round; the second in a game that is nearly decided

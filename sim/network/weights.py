@@ -16,10 +16,10 @@ from sim.compiler.digests import digest
 from sim.compiler.lanes import FLOAT_BYTES, LANES, Lanes, Vectors, aligned_copy, aligned_zeros
 from sim.compiler.shorts import LARGEST, SHORTS_BYTES, WIDTH, Shorts
 from sim.errors import InputError, quote
+from sim.game.features.blocks import SHAPES, split
 from sim.game.rules import Rules
 from sim.network import mixtures, old_weights
 from sim.network.afterstates import network_program
-from sim.network.features.blocks import SHAPES, split
 from sim.network.handle import Network
 from sim.network.model import (
     FEATURES,

@@ -8,10 +8,10 @@ from collections.abc import Iterator
 from typing import Any
 
 from sim import parsing
+from sim.compiler import each
 from sim.game.base import BASE
-from sim.game.box import MODULES, PIECES, SETTINGS
+from sim.game.box import DEALING, DEALT, MODULES, PIECES, SETTINGS
 from sim.game.cards import COLOURS, SYMBOL_NAMES, card_of, name
-from sim.game.expansions import oniverse
 from sim.game.modules import Kind
 from sim.game.new_cards.card import Card
 from sim.game.rules import Rules
@@ -19,7 +19,9 @@ from sim.output import text
 
 AS_PRINTED = "Set up the base game as the rulebook says."
 # The settings that count cards of the deck, whose steps come from the deck.
-COUNTS = {one for part in (BASE, *MODULES.values()) for one in (*part.copies.values(), part.dealt)}
+COUNTS = {one for part in (BASE, *MODULES.values()) for one in part.copies.values()} | {
+    DEALT.setting
+}
 PAID_WITH = {"key": "a Key", "door": "a Door", "reveal": "a reveal", "hand": "the hand"}
 ACTS = {
     Kind.DREAM: "It is a Dream, which acts when you draw it and is then discarded.",
@@ -87,10 +89,10 @@ def _changed_copies(rules: Rules, printed: Rules) -> Iterator[str]:
 
 def _denizens_dealt(rules: Rules) -> int:
     """Return how many Denizens join the deck, which is as many as are asked for, if they last."""
-    if not rules["oniverse"]:
+    if not rules[DEALING]:
         return 0
-    kept = [one for one in oniverse.DENIZEN_NAMES if parsing.dashed(one) not in rules["without"]]
-    return int(min(rules["denizens"], oniverse.COPIES_OF_EACH * len(kept)))
+    kept = [one for one in each(DEALT.cards) if parsing.dashed(name(one)) not in rules["without"]]
+    return int(min(rules[DEALT.setting], DEALT.copies * len(kept)))
 
 
 def _door_steps(rules: Rules, printed: Rules) -> Iterator[str]:
@@ -113,12 +115,12 @@ def _rule(rules: Rules, changed: str) -> str:
     return f"{setting.about}: {value}, in place of {setting.default}."
 
 
-def _copies(card: str, wanted: int, in_box: int, each: str = "") -> str:
-    moved = text.counted(abs(wanted - in_box), card) + each
+def _copies(card: str, wanted: int, in_box: int, of_each: str = "") -> str:
+    moved = text.counted(abs(wanted - in_box), card) + of_each
     if wanted < in_box:
-        return f"Take {moved} out of the deck, which leaves {wanted}{each}."
+        return f"Take {moved} out of the deck, which leaves {wanted}{of_each}."
     return (
-        f"Add {moved} to the deck, to make {wanted}{each}. "
+        f"Add {moved} to the deck, to make {wanted}{of_each}. "
         "Spare cards in the same sleeves can stand in."
     )
 

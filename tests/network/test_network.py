@@ -13,10 +13,10 @@ import sim
 import strategies.learned
 from sim.compiler.lanes import LANES
 from sim.game.box import BASE_SLOTS
+from sim.game.features.base import describe
+from sim.game.features.blocks import Features
 from sim.game.outcome import WON
 from sim.network import weights as stored
-from sim.network.features.base import describe
-from sim.network.features.blocks import Features
 from sim.network.model import FEATURES
 from sim.network.training import luck, upkeep
 from sim.network.training import trainer as training

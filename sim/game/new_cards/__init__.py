@@ -27,7 +27,6 @@ PLACES = (
 )
 
 CHOOSE = MODULE.decision(
-    41,
     "choose",
     SLOT,
     "what to do",
@@ -36,7 +35,6 @@ CHOOSE = MODULE.decision(
     phrase="choose {}",
 )
 MOVE_CARD = MODULE.decision(
-    42,
     "move",
     SLOT,
     "which card to move",
@@ -46,18 +44,16 @@ MOVE_CARD = MODULE.decision(
 )
 MODULE.also_asks = (PAY_NIGHTMARE,)
 
-ACTED = MODULE.event(39, "act", "the {card} acts", lambda card, _: {"card": name(card)})
+ACTED = MODULE.event("act", "the {card} acts", lambda card, _: {"card": name(card)})
 HAND_REPLACED = MODULE.event(
-    40, "replace_hand", "discards the whole hand, and draws a fresh one", lambda *_: {}
+    "replace_hand", "discards the whole hand, and draws a fresh one", lambda *_: {}
 )
 CHOSE = MODULE.event(
-    37,
     "choose",
     "chooses '{choice}'",
     lambda _, label: {"choice": dict(enumerate(new_words.get().labels)).get(label, "")},
 )
 MOVED = MODULE.event(
-    38,
     "move",
     "moves {card} from {source} to {target}",
     lambda card, way: (

@@ -8,11 +8,10 @@ from sim.compiler import BackPointer, Record, compiled, inlined, lowest_bit
 from sim.game import deck, effects, moments, moves, secrets, showing, zones
 from sim.game.asking import ask
 from sim.game.base import CARD_BELOW, CARD_ON_TOP
-from sim.game.box import STUCK, Table, holdable
-from sim.game.cards import DOORS, NO_CARD, PASS, bit
+from sim.game.box import STUCK, VITAL, Table, holdable
+from sim.game.cards import NO_CARD, PASS, bit
 from sim.game.events import FROM_BOTTOM, FROM_TOP, LOOK
 from sim.game.events import SEEN as CARD_SEEN
-from sim.game.expansions.dreamcatchers import LOST_DREAM
 from sim.game.new_cards import (
     BOTTOM,
     CHOOSE,
@@ -39,7 +38,6 @@ PENALTY, AS_NIGHTMARE, PROPHESY, REPLACE_HAND, SHUFFLE = range(5, 10)  # these e
 MOST_KNOWN_ON_TOP = 40  # which leaves room for what the expansions put there
 TOO_MANY_ON_TOP = -1
 PLACE_COUNT = len(PLACES)
-GONE_FOR_GOOD = DOORS | bit(LOST_DREAM)  # once discarded, since that has lost the game
 
 
 class EffectRequest(Record):
@@ -279,7 +277,7 @@ def _cards_in(table: Table, place: int) -> int:
     if place == SEEN:
         return cards_seen(table)
     if place == DISCARDS:
-        return zones.kinds_in(table.discards) & ~GONE_FOR_GOOD
+        return zones.kinds_in(table.discards) & ~VITAL  # whose loss has lost the game
     return zones.kinds_in(table.deck) if place == DECK else zones.doors_held(table.doors)
 
 

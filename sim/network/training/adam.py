@@ -35,7 +35,7 @@ from sim.compiler.lanes import (
     square_root,
     store,
 )
-from sim.network.features.blocks import AXES, SHAPES
+from sim.game.features.blocks import AXES, SHAPES
 from sim.network.handle import Network
 from sim.network.model import (
     FEATURES,

@@ -21,13 +21,13 @@ from sim.compiler.lanes import (
     store,
     where_positive,
 )
+from sim.game import moments
 from sim.game.box import Table
 from sim.game.cards import COLOURS
+from sim.game.features.blocks import WHOLE, Features
 from sim.game.outcome import WON
 from sim.game.state import State
 from sim.network import model
-from sim.network.features.blocks import WHOLE, Features
-from sim.network.features.expansions import best_stretch
 from sim.network.handle import Network
 from sim.network.model import OUTPUT, OUTPUT_BIAS, SECOND_BIAS, last_vectors, second_layer
 from sim.network.training import selfplay
@@ -109,10 +109,9 @@ def _play_and_learn(learner: Learner) -> None:
 
 @inlined
 def _progress(end: Table) -> float:
-    """Return the share of the Doors, Towers and Lost Dreams that a win takes."""
-    rules, has_towers = end.rules, end.rules.towers > 0
-    done = end.door_count + best_stretch(end)[0] + rules.lost_dreams - end.dreams_missing
-    return done / (rules.doors_to_win + has_towers * len(COLOURS) + rules.lost_dreams)
+    """Return the share that is done of the Doors and other goals that a win takes."""
+    done = end.door_count + moments.goal_steps_done(end)
+    return done / (end.rules.doors_to_win + moments.goal_steps(end))
 
 
 @inlined

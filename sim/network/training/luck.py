@@ -24,8 +24,8 @@ from sim.compiler.lanes import (
 )
 from sim.game import zones
 from sim.game.cards import COLOURS, PER_COLOUR
+from sim.game.features.blocks import WHOLE
 from sim.game.zones import ACTION_DUE, NEW_HAND_DUE
-from sim.network.features.blocks import WHOLE
 from sim.network.model import FEATURES
 from sim.network.training.selfplay import Step
 

@@ -23,17 +23,15 @@ from sim.compiler import (
     program,
     write_word,
 )
-from sim.game import zones
-from sim.game.box import Table
+from sim.game import moments, zones
+from sim.game.box import DEALT_CARDS, Table
 from sim.game.cards import KINDS, bit, is_in
 from sim.game.driver import NO_LIMIT, Driver, new_driver
-from sim.game.expansions.oniverse import ARCHITECT, DENIZENS
+from sim.game.features.blocks import Features
 from sim.game.rng import Rng, branch
 from sim.game.state import RING, LiveGame, PolicySlot, State, copy_position
 from sim.game.zones import Counts
 from sim.network.afterstates import new_afterstates
-from sim.network.features.base import denizens_left
-from sim.network.features.blocks import Features
 from sim.network.handle import MAX_DEPTH, TO_CHOOSE, Afterstates, Network, chance
 from sim.network.playout import Playout, new_playout
 from sim.network.training.weak_player import WeakPlayer
@@ -175,8 +173,10 @@ def _fill_in(step: Step, found: Afterstates, table: Table) -> None:
     _leave_out(step.unseen, table.seen)
     _leave_out(step.unseen, table.bottom)
     if table.rules.oniverse:
-        known = zones.count_of(table.deck, DENIZENS) - zones.count_of(step.unseen, DENIZENS)
-        write_word(step.unseen, ARCHITECT, max(denizens_left(table) - known, 0))
+        known = zones.count_of(table.deck, DEALT_CARDS) - zones.count_of(step.unseen, DEALT_CARDS)
+        write_word(
+            step.unseen, lowest_bit(DEALT_CARDS), max(moments.dealt_cards_left(table) - known, 0)
+        )
 
 
 @inlined
@@ -193,7 +193,7 @@ def _note_draws(episode: Episode, game: LiveGame) -> None:
         step.drawn.size = min(step.stock_high - game.stock.high, len(step.drawn.items))
         for place in range(len(step.drawn)):
             card = game.stock.cards[step.stock_high - 1 - place & RING - 1]
-            step.drawn.items[place] = ARCHITECT if is_in(card, DENIZENS) else card
+            step.drawn.items[place] = lowest_bit(DEALT_CARDS) if is_in(card, DEALT_CARDS) else card
 
 
 @compiled

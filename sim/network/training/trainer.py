@@ -11,12 +11,12 @@ from numpy.typing import NDArray
 from sim.compiler import call
 from sim.compiler.lanes import LANES, aligned_zeros
 from sim.game.driver import Driver
+from sim.game.features.blocks import WHOLE
 from sim.game.new_cards.card_set import guarded
 from sim.game.rules import Rules
 from sim.game.starts import opening
 from sim.game.state import State
 from sim.network import mixtures
-from sim.network.features.blocks import WHOLE
 from sim.network.handle import Network
 from sim.network.training import luck, upkeep
 from sim.network.training.adam import SHARDS, Adam, RunAll

@@ -2,7 +2,7 @@
 
 from sim.compiler import Byte, inlined, lowest_bit, places_holding, row_sum
 from sim.game.base import CLAIM_DOOR, PUT_ON_TOP, PUT_UNDER
-from sim.game.cards import DOOR, NO_COLOUR, bit, card_of, is_in, name
+from sim.game.cards import COLOUR_NAMES, DOOR, NO_COLOUR, bit, card_of, is_in, name
 from sim.game.modules import CORROBORATED, LEVELS, PRINTED, Module
 from sim.game.outcome import SOURCES
 from sim.game.zones import HARD, BaseTable, ShortPile
@@ -31,11 +31,10 @@ SPELLS = ("paradoxical prophecy", "parallel planning", "powerful punishment")
 COSTS, HARD_COSTS = (5, 7, 10), (6, 9, 12)
 UNPAYABLE = 1000  # the cost of a spell that is left out
 BEFORE_ACTION, BEFORE_REFILL, AT_DOOR, AT_NIGHTMARE = range(4)  # when a spell is on offer
-PARADOX_DUE = 10
+PARADOX_DUE = MODULE.pending("paradox")
 _GOALS = tuple(f"goal {place}" for place in range(1, 33))
 
 CAST_SPELL = MODULE.decision(
-    18,
     "cast",
     "spell",
     "which spell to cast",
@@ -43,24 +42,31 @@ CAST_SPELL = MODULE.decision(
     sentences={SPELLS[PUNISHMENT]: "casts {}, discarding the Nightmare unpaid"},
     words=SPELLS,
     action="cast {}",
+    opens_turn=lambda table: table.occasion == BEFORE_ACTION,
+    is_shortlisted=True,
 )
 SWAP_GOAL = MODULE.decision(
-    19, "swap goal", "goal", "which Goal to move", "swaps {}", completes=True, words=_GOALS
+    "swap goal",
+    "goal",
+    "which Goal to move",
+    "swaps {}",
+    completes=True,
+    words=_GOALS,
+    is_shortlisted=True,
 )
 SWAP_GOAL_WITH = MODULE.decision(
-    20,
     "swap goal with",
     "goal",
     "which Goal to swap it with",
     "  with {}",
+    is_shortlisted=True,
     completes=True,
     words=_GOALS,
 )
 # Nobody is asked this, but a replay tells it as a choice.
-GOAL_REOPENED = MODULE.decision(21, "reopen goal", "goal", "", "reopens {}", words=_GOALS)
+GOAL_REOPENED = MODULE.decision("reopen goal", "goal", "", "reopens {}", words=_GOALS)
 # Only a Cyclobot or a Premonition ever takes a card back from the discard pile.
 PAY_FOR_SPELL = MODULE.decision(
-    22,
     "pay for spell",
     "payment",
     "which discard to remove for the spell",
@@ -68,21 +74,25 @@ PAY_FOR_SPELL = MODULE.decision(
     completes=True,
     also_needs=("oniverse", "premonitions"),
     is_listed=True,
+    is_shortlisted=True,
 )
-GOAL_SHOWN = MODULE.decision(43, "goal shown", "", "the next Goal in the row, from the left")
+GOAL_SHOWN = MODULE.decision(
+    "goal shown",
+    "",
+    "the next Goal in the row, from the left",
+    family=(*(f"{hue} door" for hue in COLOUR_NAMES), "oniverse door"),
+)
 for _name in SPELLS:
     MODULE.piece(_name, "spell", {}, {"decision": "cast", "choice": _name})
 MODULE.also_asks = CLAIM_DOOR, PUT_ON_TOP, PUT_UNDER
 
 GOAL_LAID = MODULE.event(
-    32,
     "goal",
     "lays out the Goals: {card}",
     lambda colour, _: {"card": name(card_of(colour, DOOR))},
     listed="card",
 )
 DOOR_MISSED = MODULE.event(
-    33,
     "door_missed",
     "finds the {card} {how}, out of the Goals' order: to Limbo",
     lambda door, source: {"card": name(door), "by": SOURCES[source]},

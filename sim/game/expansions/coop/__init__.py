@@ -15,16 +15,17 @@ MODULE.preset("coop", PRINTED, "Two players, co-operative", coop=True)
 
 SHARED_CARDS = 2  # of a hand
 
-DRAFT = MODULE.decision(6, "draft", "draft", "which card to draft", "drafts {}", is_listed=True)
+DRAFT = MODULE.decision(
+    "draft", "draft", "which card to draft", "drafts {}", is_listed=True, ends_a_line=True
+)
 SWAP_GIVE = MODULE.decision(
-    7,
     "swap: give",
     "swap",
     "which of your own cards to swap for a shared one",
     "moves {} to the shared cards",
+    is_deferred=True,
 )
 SWAP_TAKE = MODULE.decision(
-    8,
     "swap: take",
     "swap",
     "which shared card to take for it",

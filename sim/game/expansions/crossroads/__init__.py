@@ -14,16 +14,16 @@ MODULE.preset(
 )
 
 CROSSROADS = sum(
-    bit(MODULE.card(card_of(WILD, symbol), f"crossroad {SYMBOL_NAMES[symbol]}", Kind.HELD, copies))
+    bit(MODULE.card(f"crossroad {SYMBOL_NAMES[symbol]}", Kind.HELD, copies, card_of(WILD, symbol)))
     for symbol, copies in ((SUN, 3), (MOON, 2), (KEY, 1))
 )
-DEAD_END = MODULE.card(43, "dead end", Kind.STUCK, "dead_ends")
+DEAD_END = MODULE.card("dead end", Kind.STUCK, "dead_ends", family="dead end")
 
 ESCAPE = MODULE.decision(
-    14,
     "escape",
     "escape",
     "whether to escape, discarding the whole hand as your action",
     "escapes, discarding the whole hand",
     action="escape",
+    is_last_resort=True,
 )

@@ -4,6 +4,7 @@ from typing import Annotated
 
 from sim.compiler import Byte, Record, Rows, Short, inlined
 from sim.game.base import CLAIM_DOOR
+from sim.game.cards import bit
 from sim.game.modules import LEVELS, PROVISIONAL, Kind, Module
 from sim.game.zones import BaseTable, Counts
 
@@ -16,12 +17,12 @@ MODULE.setting("failsafe_books", 2, "Failsafe Books, unless hard", 0, 8)
 MODULE.preset("dreamcatchers", PROVISIONAL, "Also catch four Lost Dreams", dreamcatchers="on")
 MODULE.preset("dreamcatchers-hard", PROVISIONAL, "No Failsafe Books", dreamcatchers="hard")
 
-LOST_DREAM = MODULE.card(41, "lost dream", Kind.DREAM, "lost_dreams")
+LOST_DREAM = MODULE.card("lost dream", Kind.DREAM, "lost_dreams", family="lost dream")
+MODULE.vital = bit(LOST_DREAM)
 CATCHER_COUNT = FROM_DECK = 4
 _PLACES = ("catcher 1", "catcher 2", "catcher 3", "catcher 4", "deck")
 
 DOOR_SOURCE = MODULE.decision(
-    36,
     "door from",
     "catcher",
     "where to take the Door from",
@@ -31,7 +32,6 @@ DOOR_SOURCE = MODULE.decision(
     has_subject=True,
 )
 FREE_CATCHER = MODULE.decision(
-    37,
     "free",
     "catcher",
     "which catcher to free",
@@ -40,21 +40,20 @@ FREE_CATCHER = MODULE.decision(
     words=_PLACES,
 )
 USE_FAILSAFE = MODULE.decision(
-    38,
     "failsafe book",
     "catcher",
     "which catcher to free with a Failsafe Book",
     "spends a Failsafe Book to free {}",
+    is_deferred=True,
     words=_PLACES,
     action="free {} with a Failsafe Book",
 )
 MODULE.also_asks = (CLAIM_DOOR,)
 
 CAUGHT = MODULE.event(
-    35, "catch", "puts Limbo on catcher {catcher}", lambda number, _: {"catcher": number + 1}
+    "catch", "puts Limbo on catcher {catcher}", lambda number, _: {"catcher": number + 1}
 )
 OVERLOAD = MODULE.event(
-    36,
     "overload",
     "overload: loses a catcher; Limbo and all caught cards return to the deck",
     lambda *_: {},

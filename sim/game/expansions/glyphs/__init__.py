@@ -11,17 +11,17 @@ MODULE.setting("glyphs", False, "The Glyphs")
 MODULE.preset("glyphs", PRINTED, "A fourth symbol, Incantations and twelve Doors", glyphs=True)
 
 for _colour in COLOURS:
-    MODULE.card(card_of(_colour, GLYPH), f"{COLOUR_NAMES[_colour]} glyph", Kind.HELD, 2)
+    MODULE.card(f"{COLOUR_NAMES[_colour]} glyph", Kind.HELD, 2, card_of(_colour, GLYPH))
     MODULE.copies[card_of(_colour, DOOR)] = 1
 
-INCANTATION_DUE = 4
+INCANTATION_DUE = MODULE.pending("incantation")
 INCANTATION = MODULE.decision(
-    11,
     "incantation",
     "incantation",
     "which Door to take in the Incantation",
     "picks the {} in the Incantation",
     sentences={"pass": "takes no Door in the Incantation"},
     from_seen=True,
+    offers_door=True,
 )
 MODULE.also_asks = (PUT_UNDER,)

@@ -19,9 +19,8 @@ MODULE.setting("incubus", "off", "The Little Incubus", words=INCUBUS_LEVELS)
 for _level, _about in _LEVELS.items():
     MODULE.preset(ALIASES[_level], PROVISIONAL, _about, incubus=_level)
 
-CHARGE_DUE = 12
+CHARGE_DUE = MODULE.pending("charge")
 CHARGE_INCUBUS = MODULE.decision(
-    39,
     "charge incubus",
     "incubus",
     "whether to charge the Incubus, at the cost of a penalty",
@@ -29,7 +28,6 @@ CHARGE_INCUBUS = MODULE.decision(
     action="charge the Incubus",
 )
 USE_INCUBUS = MODULE.decision(
-    40,
     "use incubus",
     "incubus",
     "whether to have the Incubus discard the Nightmare",

@@ -5,7 +5,7 @@ from typing import Annotated
 from sim.compiler import Record, Row, Rows, count_bits, inlined
 from sim.game.base import CLAIM_DOOR, PUT_ON_TOP, PUT_UNDER, WHICH_COPY
 from sim.game.cards import WILD_DOOR, bit
-from sim.game.modules import PROVISIONAL, Kind, Module
+from sim.game.modules import PROVISIONAL, Dealt, Kind, Module
 from sim.game.zones import BaseTable, SeenCards
 
 __all__ = [
@@ -32,29 +32,29 @@ MODULE.setting("oniverse", False, "The Door to the Oniverse")
 MODULE.setting("denizens", 8, "Denizens dealt into the deck, of the 16", 0, 16)
 MODULE.preset("oniverse", PROVISIONAL, "A ninth Door, and Denizens to rally", oniverse=True)
 
-ONIVERSE_DOOR = MODULE.card(WILD_DOOR, "oniverse door", Kind.DOOR, 1)
-ARCHITECT, CYCLOBOT, SQUIRREL_SPIES, HARPOON_HUNTER = range(44, 48)
-HAMMER_BIRD, CHROMATIC_CHAOS, MIRROR, TREASURE_KEEPER = range(48, 52)
+ONIVERSE_DOOR = MODULE.card("oniverse door", Kind.DOOR, 1, WILD_DOOR)
 DENIZEN_NAMES = (
     *("architect", "cyclobot", "squirrel spies", "harpoon hunter"),
     *("hammer bird", "chromatic chaos", "mirror", "treasure keeper"),
 )
-DENIZENS = sum(bit(MODULE.card(*one, Kind.DREAM, 0)) for one in enumerate(DENIZEN_NAMES, ARCHITECT))
+# Their numbers are consecutive, so that their counts can be read as one word.
+_DENIZENS = [MODULE.card(_name, Kind.DREAM, 0, family="denizen") for _name in DENIZEN_NAMES]
+ARCHITECT, CYCLOBOT, SQUIRREL_SPIES, HARPOON_HUNTER = _DENIZENS[:4]
+HAMMER_BIRD, CHROMATIC_CHAOS, MIRROR, TREASURE_KEEPER = _DENIZENS[4:]
+DENIZENS = sum(map(bit, _DENIZENS))
 KINDS_OF_DENIZEN, COPIES_OF_EACH = len(DENIZEN_NAMES), 2
-MODULE.dealt = "denizens"
-SPYING_DUE, HARPOON_DUE = 8, 9
+SPYING_DUE, HARPOON_DUE = MODULE.pending("spying"), MODULE.pending("harpoon")
 
 RALLY = MODULE.decision(
-    30,
     "rally",
     "rally",
     "which card to discard to rally the Denizen",
     "rallies the Denizen by discarding {}",
     sentences={"pass": "discards the Denizen"},
     pass_meaning="discard the Denizen",
+    other_phrase="discard {}",
 )
 USE_DENIZEN = MODULE.decision(
-    31,
     "use denizen",
     "denizen",
     "which Denizen to use",
@@ -64,9 +64,9 @@ USE_DENIZEN = MODULE.decision(
         "hammer bird": "uses the {}, discarding the Labyrinth's last colour",
     },
     action="use {}",
+    is_deferred=True,
 )
 TRADE_GIVE = MODULE.decision(
-    32,
     "trade: give",
     "denizen",
     "which card to trade for a discarded one",
@@ -74,16 +74,15 @@ TRADE_GIVE = MODULE.decision(
     completes=True,
 )
 TRADE_TAKE = MODULE.decision(
-    33,
     "trade: take",
     "denizen",
     "which discarded card to take",
     "  for {} from the discard pile",
+    is_shortlisted=True,
     completes=True,
     has_subject=True,
 )
 STORE = MODULE.decision(
-    34,
     "store",
     "denizen",
     "which card to store with the Treasure Keeper as your action",
@@ -91,15 +90,18 @@ STORE = MODULE.decision(
     action="store {}",
 )
 USE_MIRROR = MODULE.decision(
-    35,
     "use mirror",
     "denizen",
     "whether to have the Mirror send the Nightmare to Limbo",
     "uses the mirror, so the Nightmare goes to Limbo unpaid",
 )
 DENIZEN_FOUND = MODULE.decision(
-    47, "denizen found", "", "the next Denizen in the deck, apart from any whose place you know"
+    "denizen found",
+    "",
+    "the next Denizen in the deck, apart from any whose place you know",
+    family=DENIZEN_NAMES,
 )
+MODULE.dealt = Dealt("Denizen", "denizens", DENIZENS, COPIES_OF_EACH, DENIZEN_FOUND)
 for _name in DENIZEN_NAMES:
     MODULE.piece(
         _name,

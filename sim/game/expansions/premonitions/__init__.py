@@ -44,7 +44,7 @@ for _level, _count, _word in (("hard", 5, "Five"), ("harder", 6, "Six")):
         premonitions_face_up=_count,
     )
 
-HAPPY_DREAM = MODULE.card(42, "happy dream", Kind.DREAM, "happy_dreams")
+HAPPY_DREAM = MODULE.card("happy dream", Kind.DREAM, "happy_dreams", family="happy dream")
 BANISH, FORESEE, FETCH = range(3)
 _EFFECTS = {
     "banish": "uses the Happy Dream against a Premonition",
@@ -64,10 +64,9 @@ _PENALTIES = {
     "five doors": "two more Premonitions",
 }
 PREMONITIONS = tuple(_PENALTIES)
-FORESIGHT_DUE, TURN_UP_DUE = 11, 13
+FORESIGHT_DUE, TURN_UP_DUE = MODULE.pending("foresight"), MODULE.pending("premonition")
 
 HAPPY_EFFECT = MODULE.decision(
-    23,
     "happy dream",
     "happy_dream",
     "whether to banish a Premonition, foresee seven cards, or fetch one",
@@ -75,7 +74,6 @@ HAPPY_EFFECT = MODULE.decision(
     words=tuple(_EFFECTS),
 )
 BANISH_PREMONITION = MODULE.decision(
-    24,
     "banish",
     "happy_dream",
     "which Premonition to remove",
@@ -83,7 +81,6 @@ BANISH_PREMONITION = MODULE.decision(
     words=PREMONITIONS,
 )
 PURGE = MODULE.decision(
-    25,
     "purge",
     "happy_dream",
     "which of the cards seen to discard",
@@ -91,9 +88,11 @@ PURGE = MODULE.decision(
     from_seen=True,
     is_listed=True,
     pass_meaning="discard no more",
+    other_phrase="discard {}",
+    ends_a_line=True,
+    discards_seen=True,
 )
 FETCH_CARD = MODULE.decision(
-    26,
     "fetch",
     "happy_dream",
     "which card to bring to the top of the deck",
@@ -102,7 +101,6 @@ FETCH_CARD = MODULE.decision(
     is_secret=True,
 )
 NEXT_PREMONITION = MODULE.decision(
-    27,
     "premonition",
     "premonition",
     "which Premonition to suffer first",
@@ -110,19 +108,19 @@ NEXT_PREMONITION = MODULE.decision(
     words=PREMONITIONS,
 )
 FORFEIT_KEY = MODULE.decision(
-    28,
     "forfeit key",
     "premonition",
     "which Key the deck loses",
     "discards {} from the deck",
     searches=KEYS,
+    other_phrase="discard {}",
     is_listed=True,
 )
 FORFEIT_DOOR = MODULE.decision(
-    29, "forfeit door", "premonition", "which Door to send to Limbo", "sends the {} to Limbo"
+    "forfeit door", "premonition", "which Door to send to Limbo", "sends the {} to Limbo"
 )
 PREMONITION_SHOWN = MODULE.decision(
-    48, "premonition shown", "", "the Premonition that you turn up", words=PREMONITIONS
+    "premonition shown", "", "the Premonition that you turn up", words=PREMONITIONS
 )
 for _name in PREMONITIONS:
     _suffered = {"decision": "premonition", "choice": _name}
@@ -130,7 +128,6 @@ for _name in PREMONITIONS:
 MODULE.also_asks = CLAIM_DOOR, PUT_ON_TOP
 
 TURNED_UP = MODULE.event(
-    34,
     "premonition",
     "turns up Premonitions: {premonition}",
     lambda number, _: {"premonition": PREMONITIONS[number]},

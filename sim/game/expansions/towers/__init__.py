@@ -33,10 +33,10 @@ _EDGES = (  # left and right
 )
 _EDGES_OF = {
     MODULE.card(
-        card_of(colour, TOWER + rank),
         f"{COLOUR_NAMES[colour]} tower {LOWEST_NUMBER + rank}",
         Kind.HELD,
         1,
+        card_of(colour, TOWER + rank),
     ): edges
     for colour in COLOURS
     for rank, edges in enumerate(_EDGES[colour])
@@ -49,11 +49,18 @@ LEFT_SUNS, LEFT_MOONS, RIGHT_SUNS, RIGHT_MOONS = (
     for symbol in (_SUN, _MOON)
 )
 
+# A discarded Tower shows as many cards as its number. The first of these is LOOK_DUE.
+LOOKS_DUE = tuple(MODULE.pending(f"look at {LOWEST_NUMBER + rank}") for rank in range(3))
+
 BUILD_TOWER = MODULE.decision(
-    15, "build", "tower", "which Tower to build as your action", "builds {}", action="build {}"
+    "build",
+    "tower",
+    "which Tower to build as your action",
+    "builds {}",
+    action="build {}",
+    other_phrase="play {}",
 )
 TOWER_SIDE = MODULE.decision(
-    16,
     "tower side",
     "tower",
     "at which end of the row to put it",
@@ -63,7 +70,6 @@ TOWER_SIDE = MODULE.decision(
     has_subject=True,
 )
 COLLAPSE = MODULE.decision(
-    17,
     "collapse",
     "collapse",
     "which Tower to lose to the Nightmare",

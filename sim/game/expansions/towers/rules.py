@@ -9,6 +9,7 @@ from sim.game.expansions.towers import (
     BUILD_TOWER,
     COLLAPSE,
     LEFT,
+    LOOKS_DUE,
     LOWEST_NUMBER,
     MODULE,
     RIGHT,
@@ -70,7 +71,7 @@ def _is_unfinished(table: Table) -> bool:
 def _look_out(game: LiveGame, card: int) -> None:
     """Show as many cards as a discarded Tower's number. Each number has its own `pending`."""
     if is_in(card, TOWERS) and game.table.deck_size:
-        effects.look_at_top(game, tower_number(card), LOOK_DUE + tower_number(card) - LOWEST_NUMBER)
+        effects.look_at_top(game, tower_number(card), LOOKS_DUE[tower_number(card) - LOWEST_NUMBER])
         effects.put_on_top(game)
 
 

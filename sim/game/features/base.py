@@ -12,8 +12,8 @@ from sim.compiler import (
     is_expanded,
     temporary,
 )
-from sim.game import zones
-from sim.game.box import DREAMS, SETTINGS, Table, holdable
+from sim.game import moments, zones
+from sim.game.box import DEALT_CARDS, DREAMS, SETTINGS, Table, decisions_that, family, holdable
 from sim.game.cards import (
     COLOURS,
     DOOR,
@@ -37,25 +37,31 @@ from sim.game.cards import (
     is_in,
     symbol_of,
 )
-from sim.game.expansions.crossroads import DEAD_END
-from sim.game.expansions.dreamcatchers import LOST_DREAM
-from sim.game.expansions.oniverse import DENIZENS
-from sim.game.expansions.premonitions import HAPPY_DREAM, PURGE
-from sim.game.zones import ACTION_DUE, NEW_HAND_DUE, PROPHECY_DUE, REVEAL_DUE, Counts, Settings
-from sim.network.features.blocks import WHOLE, Features, Group, block
+from sim.game.features.blocks import WHOLE, Features, Group, block
+from sim.game.numbering import LATER_PENDING
+from sim.game.zones import (
+    ACTION_DUE,
+    NEW_HAND_DUE,
+    NOTHING,
+    PROPHECY_DUE,
+    REVEAL_DUE,
+    Counts,
+    Settings,
+)
 
 KNOWN_DEPTH, LAST_CARDS = 5, 16
 ORDERING, PURGING, DRAFTING, MOMENTS = range(ACTION_DUE + 1, ACTION_DUE + 5)
 COUNT_BITS = 4
 RUN_STATES = 6  # 1 to 3 cards missing from a colour's run; or no run, and a series of 2 to 4
-_KINDS = [bit(NIGHTMARE), DOORS, KEYS, bit(LOST_DREAM), bit(HAPPY_DREAM), DENIZENS, bit(DEAD_END)]
-_KINDS += [bit(NO_CARD), -1]
+_FAMILIES = "lost dream", "happy dream", "denizen", "dead end"  # any later one is among the others
+_KINDS = [bit(NIGHTMARE), DOORS, KEYS, *map(family, _FAMILIES), bit(NO_CARD), -1]
+PURGES = decisions_that("discards_seen")
 KIND_OF = tuple([is_in(card, kind) for kind in _KINDS].index(True) for card in range(KINDS))
 USUAL_HAND, USUAL_SERIES, USUAL_PROPHECY, USUAL_REVEAL = (
     SETTINGS[name].default
     for name in ("hand_size", "series_length", "prophecy_size", "reveal_size")
 )
-OTHER_DREAMS = DREAMS & ~DENIZENS & ~bit(NIGHTMARE)
+OTHER_DREAMS = DREAMS & ~DEALT_CARDS & ~bit(NIGHTMARE)
 EVERY_PENALTY = KEYS | DOORS | bit(REVEAL) | bit(NEW_HAND)
 
 # For each colour, all by the Doors that it still needs.
@@ -76,6 +82,7 @@ NIGHTMARES_LEFT = block("nightmares_left", 26, 4)  # and Keys held
 PACE = block("pace", 15, 26)  # Doors missing; cards left
 KEYS_LEFT = block("keys_left", 24)
 MOMENT = block("moment", MOMENTS, 7, 3)  # empty places; Limbo empty, with Doors, with Nightmares
+LATER_MOMENT = block("later_moment", len(LATER_PENDING), 7)  # by `pending`; empty places
 KNOWN_KIND = block("known_kind", KNOWN_DEPTH + 1, len(_KINDS), 4)  # and what will become of it
 # For a placed Nightmare: the turns until it comes; Keys by then; those before it; cards after it.
 NIGHTMARE_DUE = block("nightmare_due", KNOWN_DEPTH, 3, 3, 4)
@@ -137,20 +144,13 @@ def _with_stored_cards(table: Table, hand: Row) -> Row:
 
 
 @inlined
-def denizens_left(table: Table) -> int:
-    """Count the Denizens in the deck. A view's counts include the unused ones."""
-    unused = table._unused_denizens()
-    return max(zones.count_of(table.deck, DENIZENS) - unused, 0) if table.rules.oniverse else 0
-
-
-@inlined
 def _held_cards_left(table: Table) -> int:
     """Count the cards of the deck that stay in a hand."""
     cards = table.deck_size - table.deck[NIGHTMARE] - table.deck[WILD_DOOR]
     for colour in range(len(COLOURS)):
         cards -= table.deck[card_of(colour, DOOR)]
     if is_expanded(table):
-        cards -= zones.count_of(table.deck, OTHER_DREAMS) + denizens_left(table)
+        cards -= zones.count_of(table.deck, OTHER_DREAMS) + moments.dealt_cards_left(table)
         if table.rules.new_cards:
             cards -= zones.count_of(table.deck, EVERY_NEW_CARD & ~table._new_held)
     return cards
@@ -201,7 +201,9 @@ def _describe_colour(table: Table, hand: Row, colour: int, group: Group) -> None
 @inlined
 def _moment(table: Table) -> int:
     if len(table.seen):
-        return PURGING if table.decision == PURGE else ORDERING
+        return PURGING if is_in(table.decision & KINDS - 1, PURGES) else ORDERING
+    if is_expanded(table) and table.pending > ACTION_DUE:  # which has a block of its own
+        return NOTHING
     return table.pending if table.turn else DRAFTING
 
 
@@ -217,6 +219,8 @@ def _describe_whole(table: Table, hand: Row, group: Group) -> None:
     group.add(PACE, (table.rules.doors_to_win - table.door_count, spare >> 2))
     group.add(KEYS_LEFT, (zones.keys_in(table.deck),))
     group.add(MOMENT, (_moment(table), empty, limbo))
+    if is_expanded(table) and table.pending > ACTION_DUE:
+        group.add(LATER_MOMENT, (table.pending - ACTION_DUE - 1, empty))
     if spare < LAST_CARDS:
         run = table.run * (own_need(table, table.run_colour) > 0)
         group.add(ENDGAME, (table.rules.doors_to_win - table.door_count, spare, nightmares, run))
@@ -250,7 +254,7 @@ def _describe_rules(table: Table, group: Group) -> None:
 @inlined
 def _describe_known(table: Table, hand: Row, features: Features) -> None:
     """Add the cards that are known to lie on top, and those that are seen but not yet placed."""
-    is_looked_at = NEW_HAND_DUE < table.pending < ACTION_DUE or _moment(table) == PURGING
+    is_looked_at = NEW_HAND_DUE < table.pending != ACTION_DUE or _moment(table) == PURGING
     fate = PROPHECY_DUE if is_looked_at else table.pending * (table.pending != ACTION_DUE)
     placed, coming, known = min(len(table.top), KNOWN_DEPTH), 0, 0
     for place in range(placed + len(table.seen)):

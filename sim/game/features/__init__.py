@@ -2,8 +2,5 @@
 
 Features come in named blocks. A file of weights stores each block under its name, and a network
 that lacks one plays as if its weights were 0. So a block can be added at any time, but a released
-block never changes its shape or meaning.
+block never changes its shape or meaning. Each module has its own in its `features.py`.
 """
-
-from sim.network.features import expansions as expansions  # which adds their blocks
-from sim.network.features import new_cards as new_cards

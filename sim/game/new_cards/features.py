@@ -13,16 +13,16 @@ from sim.game.cards import (
     is_in,
     symbol_of,
 )
-from sim.game.new_cards import MODULE
-from sim.game.zones import NEW_HAND_DUE, NOTHING
-from sim.network.features.base import (
+from sim.game.features.base import (
     KIND_OF,
     KNOWN_DEPTH,
     describe_known_card,
     describe_module,
     own_need,
 )
-from sim.network.features.blocks import WHOLE, Features, block
+from sim.game.features.blocks import WHOLE, Features, block
+from sim.game.new_cards import MODULE
+from sim.game.zones import NEW_HAND_DUE, NOTHING
 
 KINDS = len(NEW_CARDS)
 
