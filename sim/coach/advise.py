@@ -300,6 +300,8 @@ def _verdict(choices: pd.DataFrame, order: list[str] | None) -> str:
     then = f", then put back {', '.join(order)} (top first)" if order else ""
     if not others:
         return f"The only choice: {best.choice}{then}."
+    if not best.ci_high:
+        return "No choice can win this game any more."
     if not choices.wins.any():
         return f"No choice won a single game, so try: {best.choice}{then}."
     close = ", ".join(row.choice for row in others if not row.clearly_worse)

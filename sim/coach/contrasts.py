@@ -22,10 +22,12 @@ from sim.game.cards import (
     MOON,
     NIGHTMARE,
     SUN,
+    WILD,
     card_of,
     colour_of,
     is_in,
     name,
+    of_colour,
     symbol_of,
 )
 from sim.game.zones import NEW_HAND_DUE, PROPHECY_DUE, REVEAL_DUE
@@ -152,7 +154,11 @@ def _spare(good: AfterMove) -> str:
             return f" {share} are of finished colours."
         moons = sum(view.hand[card_of(colour, MOON)] for colour in COLOURS if needed[colour])
         held = "just one Moon" if moons else "no Moon"
-        return f" Your hand holds no Key and {held}." if moons < 2 and not view.keys_in_hand else ""
+        return (
+            f" Your hand holds no Key, and {held} that you need."
+            if moons < 2 and not view.keys_in_hand
+            else ""
+        )
     return _finished(good)
 
 
@@ -232,7 +238,8 @@ def _series_in_hand(side: AfterMove) -> list[int]:
 def _follow_up_counts(side: AfterMove) -> tuple[int, int]:
     """Count the cards that go on with a side's run: in the hand, and in the deck."""
     view = side.after
-    cards = [card_of(view.run_colour, one) for one in (SUN, MOON, KEY) if one != view.last_symbol]
+    fitting = (of_colour(view.run_colour) | of_colour(WILD)) & LOCATIONS
+    cards = [card for card in each(fitting) if symbol_of(card) != view.last_symbol]
     return sum(view.hand[card] for card in cards), sum(view.deck[card] for card in cards)
 
 

@@ -19,6 +19,7 @@ from sim.game.box import HELD, VITAL
 from sim.game.cards import (
     COLOUR_NAMES,
     COLOURS,
+    GLYPH,
     GLYPHS,
     KEY,
     KEYS,
@@ -33,6 +34,7 @@ from sim.game.cards import (
     card_of,
     colour_of,
     is_in,
+    name,
     of_colour,
     symbol_of,
 )
@@ -233,6 +235,10 @@ def proof_text(move: Move) -> str:
 def stock_text(left: Prospects, colour: int) -> str:
     """Say what a colour needs and what it has left, as in "green needs 1 Door, and has ..."."""
     copies = {noun: left.cards[card_of(colour, one)] for one, noun in NOUNS.items()}
+    if fourth := left.cards[card_of(colour, GLYPH)]:
+        copies[name(card_of(colour, GLYPH)).partition(" ")[2].title()] = fourth
+    if wild := _count(left.cards, of_colour(WILD) & LOCATIONS):
+        copies["wild card"] = wild
     stock = listed(
         counted(count, noun) if count else f"no {noun}" for noun, count in copies.items()
     )

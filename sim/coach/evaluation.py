@@ -27,14 +27,15 @@ class Evaluation:
     won: Sequence[NDArray[np.bool_]]  # each move's roll-outs, which begin with the same deals
     belief: Belief | None = None  # if the network's trials count too, and not roll-outs alone
     lost: frozenset[int] = frozenset()  # the moves that are proved to lose
+    winning: frozenset[int] = frozenset()  # and those that win at once
 
     @cached_property
     def chances(self) -> NDArray[np.float64]:
         """Return each move's chance of winning."""
         if self.belief is None:
             return np.array([one.mean() for one in self.won])
-        chances = self.belief.means.clip(LEAST_CHANCE, 1.0)
-        chances[list(self.lost)] = 0.0
+        chances = self.belief.means.clip(LEAST_CHANCE, 1 - LEAST_CHANCE)
+        chances[list(self.lost)], chances[list(self.winning)] = 0.0, 1.0
         return chances
 
     @property

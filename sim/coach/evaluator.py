@@ -86,7 +86,7 @@ class Evaluator:
         trials, won, spent = self._first_round(start, moves, lines)
         while True:
             belief = _belief(trials, won, LEVEL_ERROR[self.player.rules.is_expanded])
-            found = Evaluation(moves, list(won), belief, trials.lost)
+            found = Evaluation(moves, list(won), belief, trials.lost, trials.winning)
             per_game = max(spent.roll_outs / sum(map(len, won)), 1.0)
             more = _next_round(found, belief, (lines - spent.total) / per_game)
             if not any(more) or is_settled(found):
@@ -192,9 +192,11 @@ def _belief(trials: Trialled, won: Sequence[NDArray[np.bool_]], level_error: flo
     doubts = np.maximum(doubts, (doubts + seen.means * (1 - seen.means)) / 2)
     own = (OWN_ERROR * trials.stake_in_doubt * doubts) ** 2 + trials.variances
     shared = doubts * (level_error + trials.stake_in_doubt)
-    is_open = np.array([move not in trials.lost for move in range(len(won))])
+    means, is_open = trials.chances.copy(), np.ones(len(won))
+    means[list(trials.lost)], means[list(trials.winning)] = 0.0, 1.0
+    is_open[list(trials.lost | trials.winning)] = 0
     covariance = (np.outer(shared, shared) + np.diag(own)) * np.outer(is_open, is_open)
-    return blending.blended(Belief(trials.chances * is_open, covariance), seen)
+    return blending.blended(Belief(means, covariance), seen)
 
 
 def _chunks(games: range) -> list[range]:
@@ -213,7 +215,7 @@ def _next_round(found: Evaluation, belief: Belief, affordable: float) -> list[ra
     may_be_best = found.chances[leader] - found.chances < CLEAR * gap_errors
     needs = np.maximum(belief.errors() / COARSE, may_be_best * gap_errors / FINE)
     needs[leader] = max(needs[leader], (needs * may_be_best).max())
-    needs[list(found.lost)] = 0
+    needs[list(found.lost | found.winning)] = 0
     needs[played >= MOST_GAMES] = 0
     is_chosen = needs > max(1.0, needs.max() / 2)
     most = min(2 * played[is_chosen].min(initial=MOST_GAMES), MOST_GAMES)

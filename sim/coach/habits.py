@@ -19,6 +19,7 @@ from sim.game.new_cards.card_set import worded_as
 from sim.runner.situations import PLAIN, ROLES, deed, opening, phrase
 
 MOST_HABITS = 3
+LEAST_COST, FEWEST_SLIPS = 0.005, 2  # of a slip, and in a habit
 NARROWER = 0.75  # the share of a habit's cost that a narrower one must hold, to be named instead
 BREADTHS = ["by_both", "by_symbol", "by_role"]
 EXAMPLE_FIELDS = ["cost", "file", "turn", "position", "choice", "best"]
@@ -31,7 +32,7 @@ COUNTS = {
     "doors": "{} Doors",
     "copies": "{} of that card in hand and deck",
 }
-FEWEST_CHANCES = 3  # on each side of such a count
+FEWEST_CHANCES = 5  # on each side of such a count
 CLEAR = (
     2.5  # standard errors between the two sides, which allows for the many splits that are tried
 )
@@ -75,7 +76,7 @@ def options(rated: RatedGame) -> pd.DataFrame:
 def costliest(open_moves: pd.DataFrame) -> list[dict[str, Any]]:
     """Return the habits that cost most in all, each with its costliest slip as an example."""
     open_moves = open_moves.reset_index(drop=True)
-    slips = open_moves[open_moves.is_made & (open_moves.cost > 0)]
+    slips = open_moves[open_moves.is_made & (open_moves.cost >= LEAST_COST)]
     habits: list[dict[str, Any]] = []
     while len(slips) and len(habits) < MOST_HABITS:
         sums = {breadth: slips.groupby(breadth).cost.sum() for breadth in ("by_symbol", "by_role")}
@@ -86,6 +87,9 @@ def costliest(open_moves: pd.DataFrame) -> list[dict[str, Any]]:
         if narrow.max() >= NARROWER * its.cost.sum():
             breadth, situation = "by_both", narrow.idxmax()
             its = its[its.by_both == situation]
+        slips = slips.drop(its.index)
+        if len(its) < FEWEST_SLIPS:
+            continue
         (worst,) = its.nlargest(1, "cost")[EXAMPLE_FIELDS].to_dict("records")
         chances = _chances(open_moves, open_moves[breadth] == situation)
         habits.append(
@@ -99,7 +103,6 @@ def costliest(open_moves: pd.DataFrame) -> list[dict[str, Any]]:
                 "example": worst,
             }
         )
-        slips = slips.drop(its.index)
     return sorted(habits, key=lambda habit: -habit["cost"])
 
 
@@ -111,7 +114,7 @@ def _chances(open_moves: pd.DataFrame, is_habit: "pd.Series[bool]") -> pd.DataFr
 
 def _when_wrong(chances: pd.DataFrame) -> str:
     """Say in which of a habit's chances another move is better, by the count that tells best."""
-    is_wrong, best, split = (chances.cost > 0).to_numpy(), CLEAR, None
+    is_wrong, best, split = (chances.cost >= LEAST_COST).to_numpy(), CLEAR, None
     spread = is_wrong.mean() * (1 - is_wrong.mean())
     for name in COUNTS:
         for least in np.unique(chances[name])[1:]:
@@ -122,10 +125,16 @@ def _when_wrong(chances: pd.DataFrame) -> str:
             lead = is_wrong[is_high].mean() - is_wrong[~is_high].mean()
             score = abs(lead) / np.sqrt(spread * (1 / sizes).sum())
             if score > best:
-                amount = f"{least} or more" if lead > 0 else f"fewer than {least}"
+                amount = (
+                    f"{least} or more"
+                    if lead > 0
+                    else "no"
+                    if least == 1
+                    else f"fewer than {least}"
+                )
                 best, split = score, (COUNTS[name].format(amount), is_high == (lead > 0))
     if is_wrong.all():
-        return "Another move was better at every chance."
+        return "Another move was better at every chance, whether or not it was made."
     if split is None:
         return f"Another move was better at {is_wrong.sum()} of them, and no one count tells which."
     condition, holds = split

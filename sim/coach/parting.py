@@ -8,10 +8,12 @@ import pandas as pd
 from sim import parsing
 from sim.coach.evaluation import Evaluation, is_clear
 from sim.coach.evaluator import Evaluator, on_every_core
-from sim.coach.questions import Move
+from sim.coach.questions import Move, is_forced, is_pass
 from sim.coach.replay import Source, recorded_games, saved_files
+from sim.compiler import lowest_bit
 from sim.errors import InputError
 from sim.game import formatting
+from sim.game.cards import PASS
 from sim.game.outcome import WON
 from sim.game.state import choice_at
 from sim.jobs import inputs
@@ -52,13 +54,18 @@ class Difference(NamedTuple):
             games = max(round(usual * effort), 1)
         return evaluator.evaluate(start, moves, games=games, effort=effort)
 
-    def described(self) -> dict[str, Any]:
-        """Return the position and both choices."""
-        view = self.decision.view
-        return formatting.position(view) | {
-            "a_choice": formatting.choice(view, self.decision.choice),
-            "b_choice": formatting.choice(view, choice_at(view, self.option)),
-        }
+    def described(self, player: Player | None = None) -> dict[str, Any]:
+        """Return the position and both choices. Given the player, its pass names its discard."""
+        view, choices = self.decision.view, {}
+        for side, option in (("a", self.game.script[self.decision.place]), ("b", self.option)):
+            asked, choice = view, choice_at(view, option)
+            if player and side == "b" and is_pass(view, choice):
+                asked, start = view.after(PASS), self.game.start_at(self.decision, player)
+                choice = lowest_bit(asked.choices)
+                if not is_forced(asked):
+                    choice = player.suggest(0, 0, start.then(bytes([PASS])))
+            choices[f"{side}_choice"] = formatting.choice(asked, choice)
+        return formatting.position(view) | choices
 
 
 def diverge(
@@ -146,4 +153,6 @@ def _costliest(differences: list[Difference], evaluator: Evaluator) -> dict[str,
     if not clear:
         return None
     worst, found = max(clear, key=lambda final: final[1].gap(1, 0).value)
-    return worst.described() | _chances(found) | found.gap(1, 0).side_columns("cost")
+    return (
+        worst.described(evaluator.player) | _chances(found) | found.gap(1, 0).side_columns("cost")
+    )

@@ -133,7 +133,10 @@ class Prompt:
         taken = answers.take(self.saved, line)
         remarks = [self._coaching(game, entry) for game, entry in taken.choices if self.is_coached]
         if taken.choices:
-            self._last_choice = taken.choices[-1]
+            faulted = [
+                choice for choice, remark in zip(taken.choices, remarks, strict=False) if remark
+            ]
+            self._last_choice = (faulted or taken.choices)[-1]
         if self.saved.game is not before:
             self.saved.undone.clear()  # the game has gone another way
             self._save()
@@ -156,7 +159,7 @@ class Prompt:
         if found.cost(made).value < MISTAKE_COST or not found.is_clearly_worse(made):
             return ""
         self.saved.help["coached"] += 1
-        return prompt_text.coaching(found, made, self.saved.game.over)
+        return prompt_text.coaching(found, made, self.saved.game.over, self._is_secret(game))
 
     def _report_change(self, report: str) -> None:
         """Save a game whose lines have changed, and say how they did."""
@@ -174,14 +177,20 @@ class Prompt:
 
     def _why(self, named: str) -> None:
         """Set the best move against one that is named, a costly last one, or the second best."""
-        game, rival = self.saved.game, None
-        if named and game.slot:
-            rival = _place(answers.entry_named(named, game), game)
-        elif self._last_choice:
+        now = game = self.saved.game
+        rival = None
+        if self._last_choice and not (now.slot and named):
             earlier, entry = self._last_choice
             made = _place(entry, earlier)
-            if not game.slot or self._evaluation(earlier).is_clearly_worse(made):
+            if not now.slot or self._evaluation(earlier).is_clearly_worse(made):
                 game, rival = earlier, made
+        if now.slot:  # so that another `why` is about the open question
+            self._last_choice = None
+        if self._is_secret(game):
+            self.show("The last move was made with a closed hand; undo it, to ask about it.")
+            return
+        if named and game.slot:
+            rival = _place(answers.entry_named(named, game), game)
         if not game.slot or len(menu.entries(game)) < 2:
             self.show("There are no two choices to set side by side here.")
             return
@@ -190,7 +199,12 @@ class Prompt:
         with self.judge.evaluator(game.rules, game.seed) as evaluator:
             worse = second if rival is None or rival == best else rival
             told = why(evaluator, Start.at(game._position), found, best, worse)
-        self._count_hint(wrapped(told, ""))
+        self._count_hint(wrapped(told if game is now else f"About your last move: {told}", ""))
+
+    def _is_secret(self, earlier: SteppedGame) -> bool:
+        """Return whether a position shows the closed hand of the other player."""
+        now = self.saved.game
+        return not (now.over or now.view.rules.open_hands or now.view.player == earlier.view.player)
 
     def _count_hint(self, advice: str) -> None:
         self.saved.help["hints"] += 1

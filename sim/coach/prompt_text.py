@@ -151,15 +151,19 @@ def hint(found: Evaluation) -> str:
             behind, remark = "best", ""
         if move in found.lost:
             remark = "loses for certain"
+        if move in found.winning:
+            remark = "wins at once"
         wins = points_text(found.chance(move), unit="%")
         rows.append((numbers[move], found.moves[move].label, wins, behind, remark))
     table = text.columns(rows, "><>><")
     return f"{table}\nNo choice can win this game any more." if found.best in found.lost else table
 
 
-def coaching(found: Evaluation, made: int, is_over: bool) -> str:
-    """Say what a costly move lost, and which was better."""
+def coaching(found: Evaluation, made: int, is_over: bool, is_secret: bool) -> str:
+    """Say what a costly move lost, and which was better unless that may name a hidden card."""
     points = found.cost(made).value * 100
+    if is_secret:
+        return f"Coach: that move cost about {points:.0f} points. Type undo to take it back."
     harm = "loses for certain, and cost" if made in found.lost else "cost"
     return (
         f"Coach: '{found.moves[made].label}' {harm} about {points:.0f} points; "

@@ -24,7 +24,7 @@ from sim.jobs import inputs
 from sim.network.afterstates import new_afterstates
 from sim.network.foresight import foresight_program, is_among_seen_cards
 from sim.network.handle import TO_RATE_ALL, Afterstates, Network, chance
-from sim.network.model import DOOMED_CHANCE
+from sim.network.model import CERTAIN, DOOMED_CHANCE, NEARLY_CERTAIN
 from sim.network.playout import Playout, new_playout
 from sim.network.pruning import worth_trying
 from sim.network.trials import Trials, stake
@@ -69,6 +69,7 @@ class Trialled(NamedTuple):
     chances: NDArray[np.float64]
     variances: NDArray[np.float64]
     lost: frozenset[int]  # the places of the moves that are proved to lose
+    winning: frozenset[int]  # and of those that win at once
     stake_in_doubt: float  # the network's likely error, as a share of the doubt
     deals: int
     turns: int  # that each deal took
@@ -116,6 +117,7 @@ class Rater:
             chances,
             np.array([room.variances[move] for move in moves]),
             frozenset(np.flatnonzero(chances < DOOMED_CHANCE).tolist()),
+            frozenset(place for place, move in enumerate(moves) if room.log_odds[move] >= CERTAIN),
             stake(view, 0.5) / 0.25,
             max(room.trials.firsts[KINDS], 1),
             max(room.trials.last_turn - view.turn, 1),
@@ -148,7 +150,10 @@ def rate_moves(ratings: MoveRatings) -> None:
             passing = (passes - 1) * KINDS + PASS
             shift = best - log_odds[passing]
             for move in range(passes * KINDS):
-                log_odds[move] += shift
+                if abs(log_odds[move]) < CERTAIN / 2:  # a win or a doomed game stays so
+                    log_odds[move] = min(
+                        max(log_odds[move] + shift, -NEARLY_CERTAIN), NEARLY_CERTAIN
+                    )
             log_odds[passing] = -math.inf
     ratings.favourite = 0
     for move in range(size):

@@ -18,11 +18,13 @@ from sim.coach.evaluator import Evaluator, Outcomes
 from sim.coach.questions import Move
 from sim.game.base import PAY_NIGHTMARE
 from sim.game.cards import COLOUR_NAMES, COLOURS, KEYS, is_in
+from sim.game.new_cards.card_set import worded_as
 from sim.game.outcome import CATCHERS_LOST, GOAL_UNMET, LAST_DOOR_TURN, PAID_KEY, WON
 from sim.game.starts import Start
 from sim.output.text import capital, counted, percent
 
 EFFORT = 0.5
+LEAST_HOPE = 0.005
 SOON = 3  # turns
 CLEAR = 2.5  # standard errors, which allows for the several figures that are tried
 LEAST_SHARE, FAIR_SHARE = 0.15, 0.35  # of the gap: to let a contrast stand, and to be told itself
@@ -44,12 +46,21 @@ class Consequence(NamedTuple):
 
 def why(evaluator: Evaluator, start: Start, found: Evaluation, better: int, worse: int) -> str:
     """Return a few sentences on why one of an evaluation's moves is ahead of another."""
+    with worded_as(found.moves[better].view):
+        return _why(evaluator, start, found, better, worse)
+
+
+def _why(evaluator: Evaluator, start: Start, found: Evaluation, better: int, worse: int) -> str:
     good, bad, gap = found.moves[better], found.moves[worse], found.gap(better, worse)
     if better in found.lost:
         return f"No choice can win this game any more{endgame.proof_text(good)}."
+    if better in found.winning:
+        return f"'{good.label}' wins at once."
     if worse in found.lost:
-        rest = f"'{good.label}' still wins {points_text(found.chance(better), unit='%')}."
-        return f"'{bad.label}' loses for certain{endgame.proof_text(bad)}. {rest}"
+        rest = f"still wins {points_text(found.chance(better), unit='%')}"
+        if found.chances[better] < LEAST_HOPE:
+            rest = "has almost no chance either"
+        return f"'{bad.label}' loses for certain{endgame.proof_text(bad)}. '{good.label}' {rest}."
     if not is_clear(gap):
         ahead = f"the first is ahead by {points_text(gap)} points"
         return f"'{good.label}' and '{bad.label}' are too close to call: {ahead}."

@@ -61,10 +61,16 @@ def one_line(table: Table) -> str:
     """Describe the main parts of a position, for a cell of a table."""
     cards = {"hand": counted_cards(table.hand), "seen": list(map(name, table.seen))}
     cards["drawn"] = [name(table.drawn)] * (table.drawn != NO_CARD)
+    cards["Limbo"] = counted_cards(table.limbo)
     cards["run"] = list(map(name, table.labyrinth))[len(table.labyrinth) - table.run :]
     cards["Doors"] = [door.removesuffix(" door") for door in counted_doors(table.doors)]
     parts = [f"{title}: {', '.join(names)}" for title, names in cards.items() if names]
-    return "; ".join([*parts, f"deck: {table.deck_size}", f"Nightmares: {table.deck[NIGHTMARE]}"])
+    parts += [f"deck: {table.deck_size}", f"Nightmares: {table.deck[NIGHTMARE]}"]
+    added: moments.Parts = {}
+    moments.describe(table, added)
+    return "; ".join(
+        [*parts, *(f"{title}: {', '.join(one)}" for title, one in added.items() if one)]
+    )
 
 
 def _expansions(table: Table, *describers: Callable[..., None]) -> dict[str, object]:

@@ -5,6 +5,7 @@ import textwrap
 from collections.abc import Iterable, Mapping
 from typing import Any
 
+from sim.game.cards import NO_CARD, name
 from sim.output.text import capital, cards, columns, counted, percent
 
 LABYRINTH_SHOWN, WIDTH = 4, 64
@@ -27,7 +28,7 @@ def position(facts: Mapping[str, Any]) -> str:
         ("Limbo", ", ".join(facts.get("limbo", ()))),
         ("Drawn", facts["drawn"]),
         ("Seen", ", ".join(facts["seen"])),
-        ("Known on top", ", ".join(facts["top"])),
+        ("Known on top", ", ".join(facts["top"]) if set(facts["top"]) - {name(NO_CARD)} else ""),
     ]
     added = facts.get("expansions") or {}
     for title, parts in added.items():

@@ -161,3 +161,25 @@ def test_why_gives_no_reason_where_there_is_no_clear_gap():
     why = typed("why", file=position("late-nightmare")).split("pay with hand")[-1]
     assert "too close to call" in why
     assert "Nightmare" not in why
+
+
+def test_why_is_about_the_move_that_the_coach_faulted_or_that_is_named(full_effort):
+    joined = {"hand": "rm rs rk gs bls", "labyrinth": "gm rs", "discards": "3rm 2rk 4n"}
+    why = told("d rm n rk", "why", coach=True, **joined).split("About your last move:")[1]
+    assert "'discard red moon'" in why
+    assert "'discard blue moon'" in told("p rs", "why d blm", **RUN_OF_TWO).split("About your")[1]
+
+
+def test_neither_the_coach_nor_why_tells_of_a_closed_hand():
+    shown, left = [], iter([*["1"] * 6, *["1", "why"] * 6, "quit"])
+    rules = sim.rules("coop", open_hands=False)
+    sim.play(seed=3, rules=rules, coach=True, show=shown.append, ask=lambda _: next(left))
+    assert any("made with a closed hand" in text for text in shown)
+    assert any(text.startswith("Coach: that move cost") for text in shown)
+
+
+def test_a_move_that_wins_at_once_is_called_that():
+    doors = "red 2blue 2green 2brown"
+    shown = typed("hint", "why", **RUN_OF_TWO, doors=doors.replace("2", "2 "))
+    assert re.search(r"play red sun +100.0% +best +wins at once", shown)
+    assert "'play red sun' wins at once." in shown
