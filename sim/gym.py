@@ -8,8 +8,9 @@ from numpy.typing import NDArray
 
 from sim.coach.game import Game
 from sim.compiler import Pile, Record
-from sim.game.box import BASE_BYTES, TABLE_BYTES, Table
+from sim.game.box import BASE_BYTES, BOX_BYTES, TABLE_BYTES, Table
 from sim.game.cards import KINDS, PASS
+from sim.game.new_cards.card_set import set_of
 from sim.jobs import inputs
 from sim.parsing import MAX_SEED
 
@@ -22,7 +23,7 @@ except ImportError as error:
 
 ACTIONS = PASS + 1
 NONE, MOST = -1, 1000  # the bounds of every number; NONE also fills a pile past its end
-SETS = ("held", "goals_met", "premonitions")
+SETS = ("held", "goals_met", "premonitions", "completed")
 ONLY_IN_LOOK_AHEADS = ("pending", "missed_goal")
 MAX_STEPS = 10_000  # only masked actions can make a game this long
 UNKNOWN_SEED = -1  # Gymnasium's `np_random_seed` once a generator has been assigned
@@ -91,8 +92,9 @@ class OnirimEnv(gymnasium.Env[Observation, int]):
     def _observation(self) -> Observation:
         """Return the view's public fields that these rules use, as arrays by name."""
         end = Table.offset_of("acting") if self.game.rules.is_expanded else BASE_BYTES
-        end = TABLE_BYTES if self.game.rules.cards_in_play else end
         view = self.game.view
+        if self.game.rules.cards_in_play:
+            end = TABLE_BYTES if set_of(view).lasts else BOX_BYTES
         names = [name for name in _public_fields(view) if 0 < Table.offset_of(name) < end]
         return {
             key: np.array(numbers, np.int16)
@@ -123,7 +125,7 @@ def _flattened(name: str, value: Any) -> Iterator[tuple[str, Any]]:
     elif isinstance(value, Pile):
         yield name, [*value, *[NONE] * (len(value.items) - len(value))]
     elif not isinstance(value, Record) and isinstance(value[0], int):
-        yield name, np.frombuffer(bytes(value), np.int8)
+        yield name, np.ctypeslib.as_array(value).clip(NONE, MOST)
     elif not isinstance(value, Record):
         for place, item in enumerate(value):
             yield from _flattened(f"{name}_{place}", item)

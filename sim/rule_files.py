@@ -9,8 +9,7 @@ import tomli_w
 from sim import parsing, toml_files
 from sim.errors import InputError, unknown
 from sim.game.box import ALIASES, PRESETS, SETTINGS
-from sim.game.new_cards import PROMOS
-from sim.game.new_cards.card import Card, how_to_pass, promo_clash
+from sim.game.new_cards.card import SHIPPED, Card, how_to_pass, shipped_clash
 from sim.game.rules import SHORTHANDS, Rules, read_setting, setting_name
 
 MAX_NAME = 100
@@ -61,15 +60,15 @@ def _changes(part: str, cards: Sequence[Card]) -> dict[str, Any]:
         if _is_file(f"{part}.toml"):
             raise InputError(f"unknown rules preset {name!r}; did you mean the file '{part}.toml'?")
         raise unknown("rules preset", name, PRESETS, listed_by="rules")
-    _check_promos(PRESETS[name].changes, cards)
+    _check_shipped(PRESETS[name].changes, cards)
     return dict(PRESETS[name].changes)
 
 
-def _check_promos(changes: Mapping[str, Any], cards: Sequence[Card]) -> None:
-    """Refuse a designer's card that has the name of a promo Dream which these settings ask for."""
+def _check_shipped(changes: Mapping[str, Any], cards: Sequence[Card]) -> None:
+    """Refuse a designer's card that has the name of a shipped one which these settings ask for."""
     for card in cards:
-        if card.name in PROMOS and card.name in changes and not card.is_promo:
-            raise promo_clash(card)
+        if card.name in SHIPPED and card.name in changes and not card.is_shipped:
+            raise shipped_clash(card)
 
 
 def _preset_name(text: str) -> str:
@@ -93,13 +92,13 @@ def _from_file(path: Path, cards: Sequence[Card]) -> dict[str, Any]:
             elif name == "name":
                 changes[name] = _title(value)
             elif name in SETTINGS or "cards" not in table or cards:
-                changes[name] = read_setting(setting_name(name, cards), value)
+                changes[name] = read_setting(setting_name(name, cards), value, cards)
         except InputError as error:
             raise InputError(f"{toml_files.locate(path, *keys)}: {error}") from None
     if not changes and not path.read_bytes().strip():
         raise InputError(f"{path} is empty; `onirim rules base` prints a rule file to start from")
     if "cards" not in table:  # so it was written for the promos
-        _check_promos(changes, cards)
+        _check_shipped(changes, cards)
     return changes
 
 

@@ -137,7 +137,7 @@ def _subtitle(tables: Tables, facts: Mapping[str, Any]) -> str:
 def _standing(rules: Rules) -> str:
     """Write a sentence on how well the report's rules are attested."""
     is_house = any(not rules.settings[name].module for name in rules.changes()) or not all(
-        card.is_promo for card in rules.cards
+        card.is_shipped for card in rules.cards
     )
     whose = "these rules, house changes apart" if is_house else "these rules"
     return f"Standing of {whose}: {standing(rules)} ({STANDINGS[standing(rules)]})."

@@ -5,22 +5,32 @@ import inspect
 import os
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
 from sim import parsing
-from sim.cards import promos as promo_dreams
+from sim.cards import mirrors, promos
+from sim.cards.declarations import MARK, Mark, mark_of
 from sim.cards.running import RunnableFunction
 from sim.cards.source_copy import source_of
+from sim.compiler.digests import digest
 from sim.compiler.plugins.notices import place_of
 from sim.compiler.plugins.snapshot import scope_of
 from sim.errors import InputError, quote
 from sim.game.box import SETTINGS
 from sim.game.cards import NAMES
-from sim.game.new_cards import PROMOS
-from sim.game.new_cards.card import Card
+from sim.game.new_cards import MAX_ARGUMENTS
+from sim.game.new_cards.card import (
+    DREAM,
+    HELD,
+    MAX_VALUE,
+    RULE,
+    SHIPPED,
+    Behaviour,
+    Card,
+    shipped_behaviours,
+)
 from sim.game.rules import SHORTHANDS
 from sim.plugins.definition import arguments_of
 from sim.plugins.freezing import FrozenFunction
@@ -50,11 +60,16 @@ def load(given: CardSources) -> tuple[Card, ...]:
     return tuple(found.values())
 
 
+def _shipped_function(name: str) -> Any:
+    return getattr(promos, name, None) or getattr(mirrors, name, None)
+
+
 @cache
-def promos() -> dict[str, Card]:
-    """Return the promo Dreams by name. Stored files know them by that alone."""
-    cards = (_card(name, getattr(promo_dreams, name), "", {}) for name in PROMOS)
-    return {card.name: replace(card, digest=card.name) for card in cards}
+def _shipped_behaviour(name: str) -> Behaviour:
+    return _card(name, _shipped_function(name), "", {}).behaviour
+
+
+shipped_behaviours.update({name: partial(_shipped_behaviour, name) for name in SHIPPED})
 
 
 def _cards_of(source: CardSource) -> list[Card]:
@@ -64,17 +79,18 @@ def _cards_of(source: CardSource) -> list[Card]:
         cards = list(cards_in(Path(source).expanduser()))
         if not cards:
             raise InputError(
-                f"{source}, line 1: no card here; mark a function with @dream or @held, "
+                f"{source}, line 1: no card here; mark a function with @dream, @held or @when, "
                 "or start from `onirim new FILE.py --card`"
             )
         return cards
     if not inspect.isfunction(source):
         raise InputError(f"cards come from a .py file or a function, not from {quote(source)}")
-    if not hasattr(source, "card"):
-        raise InputError(f"mark {source.__name__} with @dream or @held")
-    if getattr(promo_dreams, source.__name__, None) is source:
-        return [promos()[source.__name__]]
-    return [_card(source.__name__, source, "", None)]
+    if not (mark := mark_of(source)):
+        raise InputError(f"mark {source.__name__} with @dream or @held, or as a rule with @when")
+    owner = mark.owner or source
+    if _shipped_function(owner.__name__) is owner:
+        return [SHIPPED[owner.__name__]]
+    return [_card(owner.__name__, owner, "", None)]
 
 
 def cards_in(path: Path) -> Iterator[Card]:
@@ -89,12 +105,16 @@ def cards_in(path: Path) -> Iterator[Card]:
     sources |= {file.relative_to(folder).as_posix(): file.read_bytes() for file in beside}
     functions: dict[Any, str] = {}
     for name, value in vars(module).items():
-        is_card = inspect.isfunction(value) and hasattr(value, "card")
-        if is_card and Path(value.__code__.co_filename).resolve() in own:
+        is_marked = inspect.isfunction(value) and mark_of(value)
+        if is_marked and Path(value.__code__.co_filename).resolve() in own:
             functions.setdefault(value, name)
     _check_names_differ(path, list(functions.values()))
     for function, name in functions.items():
-        yield _card(name, function, str(path), sources)
+        owner = vars(function)[MARK].owner
+        if not owner:
+            yield _card(name, function, str(path), sources)
+        elif owner not in functions:
+            raise InputError(f"{place_of(function)}: define {owner.__name__} in this file too")
 
 
 def _check_names_differ(path: Path, names: list[str]) -> None:
@@ -110,26 +130,75 @@ def _check_names_differ(path: Path, names: list[str]) -> None:
 
 
 def _card(typed: str, function: Any, file: str, sources: Mapping[str, bytes] | None) -> Card:
-    """Check a card's name and signature, and freeze its code. With no `sources`, write one."""
-    name, where = parsing.key(typed), place_of(function)
+    """Check a card or a rule, and freeze its functions. With no `sources`, write one."""
+    name, mark = parsing.key(typed), vars(function)[MARK]
     if name in TAKEN or not name[0].isalpha():
-        raise InputError(f"{where}: a card cannot be called {typed}; choose another name")
+        raise InputError(
+            f"{place_of(function)}: a card cannot be called {typed}; choose another name"
+        )
+    functions, defaults = {name: function} | mark.triggers, dict[str, int]()
+    parameters = [_parameters(one, its_name, defaults) for its_name, one in functions.items()]
+    frozen = [_frozen(one, its_name) for its_name, one in functions.items()]
+    if sources is None:
+        sources = {f"{name}.py": source_of(functions)}
+    label, moments = (
+        f"the {'rule' if mark.kind == RULE else 'card'} {name}",
+        [vars(one)[MARK].moment for one in functions.values()],
+    )
+    runnable = tuple(
+        RunnableFunction(
+            label, one, moment, its, tuple(isinstance(defaults[p], bool) for p in its), (*sources,)
+        )
+        for one, moment, its in zip(frozen, moments, parameters, strict=True)
+    )
+    about = " ".join(
+        word for one in functions.values() for word in (inspect.getdoc(one) or "").split()
+    )
+    behaviour = Behaviour(runnable, about, sources, mark.changes, mark.is_goal)
+    return Card(
+        name, mark.kind, _identity(mark, frozen, moments), mark.copies, file, defaults, behaviour
+    )
+
+
+def _identity(mark: Mark, frozen: list[FrozenFunction], moments: list[int]) -> str:
+    """Return a hash of all that an owner does. That of a plain card is its one function's."""
+    if mark.kind in (DREAM, HELD) and not (mark.triggers or mark.changes or mark.is_goal):
+        return frozen[0].digest
+    return digest(
+        [one.digest for one in frozen], moments, sorted(mark.changes.items()), mark.is_goal
+    )
+
+
+def _parameters(function: Any, name: str, defaults: dict[str, int]) -> tuple[str, ...]:
+    """Return a function's parameters, and add their defaults to those of its owner."""
+    where, arguments = place_of(function), arguments_of(function)
     is_plain = not (inspect.isgeneratorfunction(function) or inspect.iscoroutinefunction(function))
-    if not is_plain or len(arguments_of(function)) != 1:
-        raise InputError(f"{where}: write a card as a plain `def {typed}(effect):`")
+    by_place = (inspect.Parameter.POSITIONAL_ONLY, inspect.Parameter.POSITIONAL_OR_KEYWORD)
+    if not (is_plain and arguments and all(one.kind in by_place for one in arguments)):
+        raise InputError(f"{where}: write a card as a plain `def {name}(effect):`")
+    if len(arguments) > 1 + MAX_ARGUMENTS:
+        raise InputError(f"{where}: a function can have {MAX_ARGUMENTS} parameters, and no more")
+    for argument in arguments[1:]:
+        key = parsing.key(argument.name)
+        default = defaults.get(key) if argument.default is argument.empty else argument.default
+        if not (isinstance(default, int) and abs(default) <= MAX_VALUE):
+            raise InputError(
+                f"{where}: write a card as a plain `def {name}(effect):`, or give {argument.name} "
+                f"a default: True, False or a whole number up to {MAX_VALUE}"
+            )
+        if defaults.setdefault(key, default) != default:
+            raise InputError(f"{where}: {argument.name} has another default above; keep one")
+    return tuple(parsing.key(argument.name) for argument in arguments[1:])
+
+
+def _frozen(function: Any, name: str) -> FrozenFunction:
     try:
-        frozen = FrozenFunction(function)
+        return FrozenFunction(function)
     except Exception as error:  # each object has its own way to refuse
         culprit = _uncopied(function)
         raise InputError(
-            f"{where}: {typed} uses {culprit}, which cannot be copied: {error}"
+            f"{place_of(function)}: {name} uses {culprit}, which cannot be copied: {error}"
         ) from None
-    kind, copies = function.card
-    if sources is None:
-        sources = {f"{name}.py": source_of(function, name, kind, copies)}
-    about = " ".join((inspect.getdoc(function) or "").split())
-    runnable = RunnableFunction(name, frozen, sources)
-    return Card(name, kind, frozen.digest, copies, about, file, runnable)
 
 
 def _uncopied(function: Any) -> str:

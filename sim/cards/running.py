@@ -4,7 +4,7 @@ import dis
 import importlib.util
 import random
 import sys
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 from types import FrameType, FunctionType
@@ -12,7 +12,7 @@ from typing import Any, cast
 
 import numpy as np
 
-from sim.cards.effect import Effect, as_effect
+from sim.cards.effect import Effect, as_effect, parameter
 from sim.compiler import Code, Record, entry_point, inlined
 from sim.compiler.origins import is_users_file
 from sim.compiler.plugins.notices import (
@@ -25,7 +25,7 @@ from sim.compiler.plugins.notices import (
 from sim.compiler.plugins.snapshot import Snapshot, code_objects, scope_of
 from sim.errors import InputError, notices
 from sim.game.new_cards.card_set import FAILED
-from sim.game.new_cards.effects import EffectRequest
+from sim.game.new_cards.request import EffectRequest
 from sim.plugins.chooser import LOOKAHEADS
 from sim.plugins.definition import describe_failure
 from sim.plugins.freezing import FrozenFunction
@@ -41,9 +41,9 @@ class EndlessLoop(BaseException):
 
 
 @inlined
-def _run(card: Callable[[Effect], object], effect: Effect) -> int:
+def _run(card: Callable[..., object], arguments: tuple[object, ...]) -> int:
     try:
-        card(effect)
+        card(*arguments)
     except Exception:  # the work is done again in Python, which can say what went wrong
         return FAILED
     return 0
@@ -51,11 +51,14 @@ def _run(card: Callable[[Effect], object], effect: Effect) -> int:
 
 @dataclass(eq=False)
 class RunnableFunction:
-    """A card's function as it was when it was loaded, with the files that it comes from."""
+    """A function of a card or a rule, as it was when it was loaded."""
 
-    name: str
+    label: str  # such as "the card riddle"
     frozen: FrozenFunction
-    sources: Mapping[str, bytes]
+    moment: int
+    parameters: tuple[str, ...]
+    is_switch: tuple[bool, ...]  # for each of those, whether it is true or false
+    files: tuple[str, ...]  # the names of those that it comes from
     _calls: int = field(default=0, init=False)
 
     def __post_init__(self) -> None:
@@ -82,11 +85,15 @@ class RunnableFunction:
 
     def compiled(self) -> Code | None:
         """Return its machine code; or None, with a notice, if it does not compile."""
-        frozen, label = self.snapshot(), f"the card {self.name}"
+        frozen, label = self.snapshot(), self.label
         reason = obstacle(frozen)
         try:  # even past an obstacle, since other causes show only now
-            names = {"run": _run, "card": frozen.twin()}
-            code = entry_point(label, "return run(card, first)", names, [Effect], True)
+            names = {"run": _run, "card": frozen.twin(), "parameter": parameter}
+            values = "".join(
+                f"parameter(first, {place}){' != 0' if is_switch else ''}, "
+                for place, is_switch in enumerate(self.is_switch)
+            )
+            code = entry_point(label, f"return run(card, (first, {values}))", names, [Effect], True)
         except InputError:
             raise
         except Exception as error:  # numba's refusals come in many classes
@@ -103,6 +110,10 @@ class RunnableFunction:
         """Return every text that its compiled code may use as a label."""
         return self.snapshot().texts
 
+    def lasts(self) -> bool:
+        """Return whether it may leave a card on the table, a count or a pile."""
+        return not self.snapshot().names.isdisjoint(("stay", "add", "complete", "PILE"))
+
     def in_python(self, effect: Record) -> None:
         """Run it as plain Python, and refuse whatever could make the next call differ."""
         with on_reading(_refuse_file):
@@ -114,7 +125,7 @@ class RunnableFunction:
 
     def _run_counting_lines(self, effect: Record) -> None:
         """Run it, and stop it after too many lines of its own file and its helpers."""
-        lines_left, files, earlier = MOST_LINES, tuple(self.sources), sys.gettrace()
+        lines_left, files, earlier = MOST_LINES, self.files, sys.gettrace()
         last_step = None
 
         def count(frame: FrameType, event: str, argument: object) -> Any:
@@ -135,9 +146,12 @@ class RunnableFunction:
             frame.f_trace_opcodes = sys.version_info < (3, 12)
             return count
 
+        request = cast(EffectRequest, effect)
+        values = zip(request.parameters, self.is_switch, strict=False)
+        arguments = [bool(value) if is_switch else value for value, is_switch in values]
         sys.settrace(enter)
         try:
-            self.function(as_effect(cast(EffectRequest, effect)))
+            self.function(as_effect(request), *arguments)
         finally:
             sys.settrace(earlier)
 
@@ -147,7 +161,7 @@ class RunnableFunction:
 
     def why_it_gave_up(self) -> str:
         """Return the notice for compiled code that has given up where plain Python goes on."""
-        return why_it_gave_up(self.function, f"the card {self.name}")
+        return why_it_gave_up(self.function, self.label)
 
 
 def _refuse_file(path: Path) -> None:

@@ -2,13 +2,18 @@
 
 import ast
 import sys
+from collections.abc import Mapping
 from contextlib import suppress
 from types import FunctionType, ModuleType
 from typing import Any
 
+from sim.cards.declarations import MARK, Mark
 from sim.compiler.origins import is_users_file
 from sim.compiler.plugins.snapshot import LEFT_OUT, scope_of
-from sim.game.modules import Kind
+from sim.game.cards import GLYPH
+from sim.game.new_cards import MOMENTS
+from sim.game.new_cards.card import DREAM, HELD, LOCATION, RULE, WILD_LOCATIONS
+from sim.plugins.definition import arguments_of
 from sim.plugins.freezing import pickled
 from sim.plugins.identity import Identity
 from sim.plugins.syntax import bare, definition_of
@@ -16,19 +21,39 @@ from sim.plugins.syntax import bare, definition_of
 BUILT_INS = vars(sys.modules["builtins"])
 
 
-def source_of(card: FunctionType, name: str, kind: Kind, copies: int) -> bytes:
-    """Return a file that defines the same card, with the helpers and values that it reads now."""
-    file = _File()
-    definition = file.definition(card, name) if card.__code__.co_argcount == 1 else None
-    if definition is None:  # it was typed at a prompt, or a decorator has wrapped it
-        definition = f"def {name}(effect):\n    {file.expression(card)}(effect)"
-    mark = f"@_cards.{kind.name.lower()}(copies={copies})"
-    parts = ["import sim.cards as _cards", *file.statements, f"{mark}\n{definition}"]
+def source_of(functions: Mapping[str, FunctionType]) -> bytes:
+    """Return a file that defines the same card or rule, with the helpers and values that it reads.
+
+    `functions` has its own function and then its triggers, by name.
+    """
+    file, owner, marked = _File(), next(iter(functions)), []
+    for name, function in functions.items():
+        definition = file.definition(function, name)
+        if definition is None:  # it was typed at a prompt, or a decorator has wrapped it
+            arguments = arguments_of(function)
+            names = ", ".join(argument.name for argument in arguments)
+            call = f"{file.expression(function)}({names})"
+            definition = f"def {name}({', '.join(map(str, arguments))}):\n    {call}"
+        marked.append(f"@_cards.{_decorator(vars(function)[MARK], owner)}\n{definition}")
+    parts = ["import sim.cards as _cards", *file.statements, *marked]
     if file.unspoken:  # in one pickle, so that an object and its class stay together
         identity = Identity(*file.unspoken)
         content = pickled(file.unspoken, identity.packages, identity.modules)
         parts.insert(1, f"import pickle as _pickle\n_values = _pickle.loads({content!r})")
     return ("\n\n".join(parts) + "\n").encode()
+
+
+def _decorator(mark: Mark, owner: str) -> str:
+    """Return the call that makes a mark."""
+    goal = ", goal=True" if mark.is_goal else ""
+    if mark.kind in (DREAM, HELD):
+        changes = f", changes={dict(mark.changes)}" if mark.changes else ""
+        return f"{mark.kind}(copies={mark.copies}{changes}{goal})"
+    if mark.kind in ("", RULE):
+        rest = f"{goal}, on={bool(mark.copies)}" if mark.kind else f", of={owner}"
+        return f"when(_cards.{MOMENTS[mark.moment]}{rest})"
+    symbol = {kind: one for one, kind in WILD_LOCATIONS.items() if one != GLYPH}.get(mark.kind)
+    return f"location(copies={mark.copies}, wild={mark.kind != LOCATION}, symbol={symbol})"
 
 
 class _File:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from sim.coach.questions import Move, is_at_action, moves_from
 from sim.coach.short_names import LONGEST_ANSWER, is_start, names_meant, spelt
 from sim.coach.stepping import SteppedGame
-from sim.compiler import lowest_bit
+from sim.compiler import count_bits, lowest_bit
 from sim.errors import InputError, quote
 from sim.game import lookahead, moves
 from sim.game.base import DISCARD_CARD, PLAY_CARD
@@ -55,6 +55,8 @@ def entries(game: SteppedGame) -> list[Entry]:
     own = [Entry(move, (move,)) for move in legal if not declines_action(move)]
     for passing in filter(declines_action, legal):
         later = _after_passing(game, passing)
+        if not later and not _has_one_action(game.view):  # a designer's rule asks something else
+            return [Entry(passing, (passing,)), *own]
         rest = entries(later) if later else [Entry(_forced_action(game.view), ())]
         return [Entry(one.move, (passing, *one.steps)) for one in rest] + own
     return own
@@ -76,6 +78,12 @@ def _after_passing(game: SteppedGame, passing: Move) -> SteppedGame | None:
     later = after(game, passing)
     is_open = not later.over and later.view.turn == game.view.turn and is_at_action(later.view)
     return later if is_open else None
+
+
+def _has_one_action(view: View) -> bool:
+    return (
+        not moves.playable(view) and count_bits(moves.usable(view)) <= 1 and view.cards_in_hand > 0
+    )
 
 
 def _forced_action(view: View) -> Move:
@@ -151,7 +159,7 @@ def _yes_or_no(move: Move) -> tuple[str, ...]:
     """Return the words that make a move, if it takes or declines an offer."""
     if move.choice == PASS:
         return NO
-    is_yes = DECISIONS[move.view.decision].offers_door or (move.choice, move.label) == (
+    is_yes = DECISIONS[move.view.decision].takes_yes or (move.choice, move.label) == (
         ACCEPT,
         "yes",
     )

@@ -5,13 +5,13 @@ from sim.coach.stepping import SteppedGame
 from sim.compiler import Row
 from sim.game import moments
 from sim.game.base import CARD_BELOW, CARD_DRAWN, CARD_ON_TOP
-from sim.game.box import DEALT
+from sim.game.box import DEALING, DEALT
 from sim.game.cards import (
     COLOUR_NAMES,
     COLOURS,
     DOOR,
     KINDS,
-    SYMBOL_NAMES,
+    RED,
     card_of,
     colour_of,
     is_in,
@@ -33,7 +33,10 @@ def deck_text(game: SteppedGame, known_next: int | None = None) -> str:
     counts = [max(view.deck[card] - in_box[card], 0) for card in range(KINDS)]
     with worded_as(view):
         lines = [f"The deck holds {text.counted(view.deck_size, 'card')}:"]
-        lines += [_grid(counts, game.rules), *_others(counts, DEALT.cards)]
+        lines += [
+            _grid(counts, game.rules),
+            *_others(counts, DEALT.cards if game.rules[DEALING] else 0),
+        ]
         if left := moments.dealt_cards_left(view):
             which = ":" if in_box else ", from among:"
             lines.append(
@@ -79,7 +82,9 @@ def _grid(counts: Row | list[int], rules: Rules) -> str:
         for one in range(DOOR + 1)
         if any(rules.deck[card_of(colour, one)] for colour in COLOURS)
     ]
-    rows: list[tuple[object, ...]] = [("", *(f"{SYMBOL_NAMES[one].title()}s" for one in symbols))]
+    rows: list[tuple[object, ...]] = [
+        ("", *(f"{name(card_of(RED, one)).partition(' ')[2].title()}s" for one in symbols))
+    ]
     rows += [
         (COLOUR_NAMES[colour], *(counts[card_of(colour, one)] for one in symbols))
         for colour in COLOURS
@@ -106,6 +111,16 @@ def copies_out(card: int, view: View) -> dict[str, int]:
     sides = (view, view.partner)
     is_door = symbol_of(card) == DOOR
     beside = [*view.side.stored, *view.partner.side.stored, *view.charge, *view.towers]
+    if view.rules.new_cards:
+        owners = (view._code.owners[owner].number for owner in range(len(view.on_table)))
+        beside += [
+            *view.piled,
+            *(
+                one
+                for one, copies in zip(owners, view.on_table, strict=True)
+                for _ in range(copies)
+            ),
+        ]
     rallied = (one.side._rallied_names().count(name(card)) for one in sides)
     places = {
         "in hand": view.hand[card] + view.partner.hand[card],

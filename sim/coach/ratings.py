@@ -32,7 +32,7 @@ from sim.plugins import resolve
 from sim.plugins.strategy import Strategy
 from sim.runner.player import Player
 
-MOST_PASSES = 15
+MOST_PASSES = 63
 MOVES = (MOST_PASSES + 1) * KINDS
 ILLEGAL = -1.0
 SLIGHTLY = 1e-9  # in log-odds
@@ -108,7 +108,7 @@ class Rater:
         """Rate the moves that some answers make, and try each in about so many deals."""
         room: Any = self.room()
         moves = [(len(script) - 1) * KINDS + script[-1] for script in scripts]
-        room.is_wanted[:] = [move in moves for move in range(MOVES)]
+        room.is_wanted[:] = np.isin(np.arange(MOVES), moves).tolist()
         room.passes, room.deals, room.trials.position = max(moves) // KINDS, deals, position
         before, view = self._lines_rated(room), position.view
         guarded(view, lambda: call(_program(self._is_expanded), room, 0))

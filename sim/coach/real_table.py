@@ -9,9 +9,9 @@ from sim.coach.short_names import copies_in, leading, names_meant
 from sim.coach.stepping import SteppedGame
 from sim.errors import InputError, quote
 from sim.game.box import BY_NAME, DEALT, DECISIONS
-from sim.game.cards import COLOUR_NAMES, NAMES, NEW_CARDS, REVEAL, name
+from sim.game.cards import COLOUR_NAMES, KINDS, NAMES, REVEAL, name
 from sim.game.new_cards import MOVE_CARD
-from sim.game.new_cards.card_set import worded_as
+from sim.game.new_cards.card_set import worded_as, words_of
 from sim.output import text
 from sim.policy.view import View
 
@@ -49,9 +49,11 @@ def leading_card(line: str, game: SteppedGame) -> tuple[str | None, str]:
 
 
 def _every_card(game: SteppedGame) -> list[str]:
-    new = NEW_CARDS[: len(game.rules.cards)] if game.rules.cards_in_play else ()
-    with worded_as(game.view):
-        return [name(card) for card in (*new, *sorted(NAMES)) if card < REVEAL or card in new]
+    new = dict(words_of(game.view).names)
+    numbers = dict.fromkeys((*new, *sorted(NAMES)))
+    return [
+        new.get(one) or NAMES[one] for one in numbers if one < (KINDS if one in new else REVEAL)
+    ]
 
 
 def _leading_name(line: str, known: Sequence[str], likely: Sequence[str]) -> tuple[str | None, str]:
@@ -144,7 +146,7 @@ def move_naming(piece: str, game: SteppedGame) -> Move:
         left = text.listed(move.word for move in legal)
         raise InputError(f"{quote(piece)} is not among those that are left: {left}")
     with worded_as(view):
-        card = next(card for card in (*NEW_CARDS, *NAMES) if name(card) == piece)
+        card = next(card for card in (*dict(words_of(view).names), *NAMES) if name(card) == piece)
         raise AbsentCardError(_why_not(card, game, legal))
 
 

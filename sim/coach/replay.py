@@ -28,7 +28,7 @@ Source = resolve.StrategyLike | Sequence[str | os.PathLike[str]]
 COLUMNS = ["game", "event", "turn", "card", "seen", "discarded", "order", "by", "key", "penalty"]
 COLUMNS += ["revealed", "charge", "decision", "choice", "premonition", "catcher"]
 COLUMNS += ["hand", "doors", "deck", "player", "won", "turns", "ending", "shared", "file"]
-COLUMNS += ["source", "target"]
+COLUMNS += ["source", "target", "count"]
 
 LOOKED_AT = {"top": "at the top, next card first", "bottom": "at the bottom, lowest card last"}
 

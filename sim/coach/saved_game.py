@@ -159,7 +159,7 @@ def is_saved_game_name(path: str | os.PathLike[str]) -> bool:
 def refuse_other_deal(seed: object, game: object, rules: inputs.RulesLike) -> None:
     """Refuse the options that would pick another game than the file's."""
     given = inputs.rules(rules)
-    is_changed = given != Rules(card for card in given.cards if not card.is_promo)
+    is_changed = given != Rules(card for card in given.cards if not card.is_shipped)
     if seed is not None or game not in (None, 0, "0") or is_changed:
         raise InputError("a saved game has its own deal and rules; drop --seed, --game and --rules")
 

@@ -15,7 +15,7 @@ from sim.game.box import DECISIONS
 from sim.game.cards import NO_CARD, NewWords
 from sim.game.modules import Event
 from sim.game.new_cards.card_set import worded_as, words_of
-from sim.game.outcome import ENDINGS, PAUSED, WON
+from sim.game.outcome import PAUSED, WON, ending_name
 from sim.game.rng import branch
 from sim.game.rules import Rules
 from sim.game.starts import Start, position_after, redeal_script
@@ -169,7 +169,7 @@ class SteppedGame:
             heading = f"A game at a real table ({self.rules})"
         elif self._typed:
             heading += " from a typed position"
-        ending = ENDINGS[self._position.ending] if self.over else None
+        ending = ending_name(self._position.ending, self.rules.owners) if self.over else None
         return game_so_far(
             heading, formatting.whole_position(self.view), ending, map(repr, self.choices)
         )

@@ -14,8 +14,10 @@ from numpy.typing import NDArray
 
 from sim import parsing
 from sim.cards import loading
+from sim.cards.declarations import mark_of
 from sim.cards.loading import CardSources
 from sim.errors import InputError, PolicyError, notices
+from sim.game.new_cards.card import DREAM, HELD, RULE
 from sim.game.rules import Rules
 from sim.jobs import inputs
 from sim.jobs.inputs import Number, RulesLike
@@ -82,7 +84,7 @@ def subjects(given: Any, cards: CardSources) -> tuple[Any, CardSources]:
     """Return the strategy to check, if any, and the cards. A file of cards is no strategy."""
     is_file = isinstance(given, str | os.PathLike) and Path(given).suffix.lower() == ".py"
     own = list(loading.cards_in(Path(given))) if is_file and Path(given).is_file() else []
-    if own or hasattr(given, "card"):
+    if own or mark_of(given):
         return None, loading.load([*(own or [given]), *loading.load(cards)])
     return given, cards
 
@@ -105,7 +107,13 @@ class Checks:
 
     def cards_act(self, games: int) -> str:
         """Check that each new card has acted in some game, so that the other checks cover it."""
-        idle = {card.word for card in self.rules.cards}
+        # A Location need do nothing, and a rule that is off cannot.
+        tried = (
+            card
+            for card in self.rules.cards
+            if card.kind in (DREAM, HELD) or (card.kind == RULE and self.rules[card.name])
+        )
+        idle = {card.word for card in tried if not card.is_shipped}
         for game in range(games):
             events = play_back(self.player, self.seed, game).events
             idle -= {event["card"] for event in events if event["event"] == "act"}

@@ -76,7 +76,7 @@ OPEN_DOOR = BASE.decision(
     "whether to open the Door",
     phrase="open it with {}",
     pass_phrase="leave it shut",
-    offers_door=True,
+    takes_yes=True,
 )
 
 # The base rules can ask these too, but only do so for a module that lists them in `also_asks`.
@@ -101,7 +101,7 @@ CLAIM_DOOR = SHARED_RULES.decision(
     "which Door to claim for the series",
     "claims the {} for the series",
     sentences={"pass": "takes no Door for the series"},
-    offers_door=True,
+    takes_yes=True,
 )
 _PUTTING_BACK = {"from_seen": True, "is_listed": True, "is_secret": True}
 PUT_ON_TOP = SHARED_RULES.decision(

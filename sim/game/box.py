@@ -8,7 +8,7 @@ from sim import parsing
 from sim.compiler import copy_bytes, inlined, is_expanded
 from sim.game import new_cards
 from sim.game.base import BASE, SHARED_RULES
-from sim.game.cards import DOORS, EVERY_NEW_CARD, bit
+from sim.game.cards import DOORS, LOCATIONS, NEW_CARDS, bit
 from sim.game.expansions import (
     book,
     coop,
@@ -71,7 +71,9 @@ def _cards(*kinds: Kind) -> int:
 
 
 HELD, STUCK, DREAMS = _cards(Kind.HELD, Kind.STUCK), _cards(Kind.STUCK), _cards(Kind.DREAM)
-EXPANSION_CARDS = _cards(*Kind) - sum(map(bit, BASE.cards)) + EVERY_NEW_CARD
+EXPANSION_CARDS = (_cards(*Kind) | LOCATIONS | sum(map(bit, NEW_CARDS))) & ~sum(
+    map(bit, BASE.cards)
+)
 VITAL = DOORS | sum(part.vital for part in _PARTS)  # a game is lost once one is discarded
 ((DEALING, DEALT),) = ((part.name, part.dealt) for part in _PARTS if part.dealt)
 DEALT_CARDS = DEALT.cards
@@ -102,13 +104,19 @@ COMPLETING = decisions_that("completes")
 ASKS_WHAT_SHOWED = sum((not one.slot) << number for number, one in enumerate(DECISIONS))
 
 TABLE_BYTES = Table.size_in_bytes()
+BOX_BYTES = Table.offset_of("on_table")  # the part that a game without new cards uses
 BASE_BYTES = Table.offset_of("subject")  # the part that a base game uses
 
 
 @inlined
 def copy_table(target: Table, source: Table) -> None:
-    """Overwrite one table with another, leaving out what a base game never uses."""
-    copy_bytes(target, source, TABLE_BYTES if is_expanded(source) else BASE_BYTES)
+    """Overwrite one table with another, leaving out what its rules never use."""
+    if not is_expanded(source):
+        copy_bytes(target, source, BASE_BYTES)
+    elif source.rules.new_cards:
+        copy_bytes(target, source, TABLE_BYTES)
+    else:
+        copy_bytes(target, source, BOX_BYTES)
 
 
 @inlined

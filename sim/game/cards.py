@@ -7,6 +7,7 @@ from contextvars import ContextVar
 from typing import NamedTuple
 
 from sim.compiler import Row, inlined
+from sim.game.numbering import SPARE_CARDS
 
 RED, BLUE, GREEN, BROWN, WILD, NO_COLOUR = range(6)
 COLOURS = (RED, BLUE, GREEN, BROWN)
@@ -20,9 +21,12 @@ KINDS = 64  # rows of counts have a place for every choice, so any choice is a s
 
 NIGHTMARE = 40  # the cards from here on have no colour or symbol
 REVEAL, NEW_HAND, ACCEPT = 56, 57, 58
-NEW_CARDS = (52, 53, 54, 55, 59, 60)  # a rule set gives these to its designer's cards, in order
+# A rule set gives these to its designer's cards, in order. The later ones are the Denizens' too.
+NEW_CARDS = (*SPARE_CARDS, *range(44, 50))
 NO_CARD = 61
 PASS = 62
+
+_ONLY_NEW = {WILD * PER_COLOUR + GLYPH, *range(KINDS, 2 * KINDS)}
 
 # Each module adds the names of its cards.
 NAMES = {ACCEPT: "accept", REVEAL: "reveal", NEW_HAND: "hand", NO_CARD: "unknown", PASS: "pass"}
@@ -31,7 +35,7 @@ NAMES = {ACCEPT: "accept", REVEAL: "reveal", NEW_HAND: "hand", NO_CARD: "unknown
 class NewWords(NamedTuple):
     """These are the words for a designer's cards, which differ from one rule set to the next."""
 
-    names: tuple[str, ...] = ()  # in the order of NEW_CARDS
+    names: tuple[tuple[int, str], ...] = ()  # of each card by its number, and of KINDS + each owner
     labels: tuple[str, ...] = ()  # of all that the cards let a player choose
     offered: tuple[str, ...] = ()  # the labels of the open decision
 
@@ -42,9 +46,15 @@ new_words = ContextVar("new_words", default=NO_NEW_WORDS)
 
 def name(card: int) -> str:
     """Return a card or choice in words, such as `red sun` or `pass`. It does not compile."""
-    if card not in NEW_CARDS:
-        return NAMES[card]
-    return dict(zip(NEW_CARDS, new_words.get().names, strict=False)).get(card, "new card")
+    for number, word in new_words.get().names:
+        if number == card:
+            return word
+    return NAMES.get(card, "new card") if card in NEW_CARDS or card in _ONLY_NEW else NAMES[card]
+
+
+def owner_name(owner: int) -> str:
+    """Return the name of one of a designer's cards or rules, given its place among them."""
+    return name(KINDS + owner)
 
 
 def counted_cards(counts: Row) -> list[str]:
@@ -92,7 +102,6 @@ SUNS = sum(bit(card_of(colour, SUN)) for colour in (*COLOURS, WILD))
 MOONS, KEYS, GLYPHS, DOORS = (SUNS << symbol for symbol in (MOON, KEY, GLYPH, DOOR))
 LOCATIONS = SUNS | MOONS | KEYS | GLYPHS
 WILD_KEY, WILD_DOOR = card_of(WILD, KEY), card_of(WILD, DOOR)
-EVERY_NEW_CARD = sum(map(bit, NEW_CARDS))
 YES_OR_NO = bit(ACCEPT) | bit(PASS)
 
 

@@ -18,7 +18,7 @@ from sim.compiler import (
     is_expanded,
     program,
 )
-from sim.game import deck, secrets, turn, zones
+from sim.game import deck, moments, secrets, turn, zones
 from sim.game.base import NO_DECISION
 from sim.game.box import Table
 from sim.game.cards import COLOURS, GLYPH, SUN, card_of
@@ -234,4 +234,4 @@ def _measure_end(game: LiveGame) -> None:
     if zones.doors_in(table.discards) or (is_expanded(game) and zones.doors_in(table.removed)):
         outcome.ending = DOOR_DISCARDED
     elif table.door_count == table.rules.doors_to_win:
-        outcome.ending = GOAL_UNMET
+        outcome.ending = moments.missed_goal(table) or GOAL_UNMET

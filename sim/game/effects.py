@@ -140,6 +140,7 @@ def gain_door(game: LiveGame, door: int, source: int) -> None:
         moments.after_refusing_door(game, door, source)
         return
     log_event(game, DOOR_GAINED, door, source)
+    moments.note_door(table, door)
     game.outcome.doors_by_source[source] += 1
     game.outcome.door_turns |= 1 << min(table.turn, LAST_DOOR_TURN)
     count_door_change(game.tally, table.turn, table.door_count - 1, table.door_count)
@@ -168,6 +169,8 @@ def resolve_nightmare(game: LiveGame) -> None:
 def pay_penalty(game: LiveGame) -> None:
     """Have the player choose a penalty for a Nightmare, and carry it out."""
     table = game.table
+    if moments.other_penalty(game):
+        return
     penalty = ask(game, PAY_NIGHTMARE, moves.penalties(table))
     is_charge = is_expanded(game) and table.drawn == NO_CARD and not table.acting
     log_event(game, NIGHTMARE_PAID, penalty, 1 * is_charge)

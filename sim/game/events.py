@@ -1,5 +1,6 @@
 """A game keeps a log only when someone will read it. This module reads it as a replay's events."""
 
+from collections.abc import Sequence
 from typing import Annotated, Any, NamedTuple, cast
 
 import numpy as np
@@ -10,7 +11,7 @@ from sim.game.base import OPEN_DOOR
 from sim.game.box import DECISIONS, EVENT_KINDS, Table
 from sim.game.cards import NEW_HAND, PASS, REVEAL, SYMBOL_NAMES, name, symbol_of
 from sim.game.modules import Event
-from sim.game.outcome import ENDINGS, SOURCES, WON
+from sim.game.outcome import SOURCES, WON, ending_name
 
 MAX_ENTRIES = 1 << 16
 SILENT, EVENTS, EVENTS_AND_DECK = range(3)
@@ -94,10 +95,10 @@ def entries_of(log: EventLog) -> list[LogEntry]:
     return list(map(LogEntry._make, log.written().tolist()))
 
 
-def end_event(ending: int, table: Table) -> Event:
+def end_event(ending: int, table: Table, owners: Sequence[str]) -> Event:
     """Return the last event of a game."""
     result = {"won": ending == WON, "doors": table.door_count, "turns": table.turn}
-    return {"event": "end", **result, "ending": ENDINGS[ending], "turn": table.turn}
+    return {"event": "end", **result, "ending": ending_name(ending, owners), "turn": table.turn}
 
 
 def read_events(entries: list[LogEntry]) -> list[Event]:

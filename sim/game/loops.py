@@ -6,15 +6,15 @@ One that has led back to the same position is not offered there again while anot
 person's choices, which come as a script, are never narrowed.
 """
 
-from sim.compiler import compiled, inlined, read_word, wrapping_add, wrapping_multiply
+from sim.compiler import compiled, each, inlined, read_word, wrapping_add, wrapping_multiply
 from sim.game.base import DISCARD_CARD
 from sim.game.box import Table
 from sim.game.cards import KINDS, bit, is_in
-from sim.game.new_cards import CHOOSE, MOVE_CARD
+from sim.game.new_cards import CHOOSE, MOVE_CARD, OFFERS
 from sim.game.rng import GOLDEN_GAMMA, high_bits, mix
 from sim.game.state import RECENT_CHOICES, LiveGame
 
-WATCHED = bit(DISCARD_CARD) | bit(CHOOSE) | bit(MOVE_CARD)
+WATCHED = bit(DISCARD_CARD) | bit(CHOOSE) | bit(MOVE_CARD) | OFFERS
 WORD_BYTES, OPTION_BITS, MARK_BITS = 8, 6, 25
 # A card may ask alike questions in a row. Only after so many effects can those be a loop.
 PATIENCE = 24
@@ -32,6 +32,9 @@ def mark_of(table: Table) -> int:
     mark = table.deck_size << 24 | len(table.labyrinth) << 16 | table.door_count << 8 | table.player
     mark = mark << 8 | table.acting
     mark = (mark << 8 | min(table._steps, PATIENCE)) << 8 | table._last_choice
+    mark = _stirred(mark, (table._function << 8 | len(table.piled)) << 32 | table.completed)
+    for owner in each(table._has_state):
+        mark = _stirred(mark, table.counters[owner] << 8 | table.on_table[owner])
     for place in range(0, KINDS, WORD_BYTES):
         mark = _stirred(mark, read_word(table.hand, place))
         mark = _stirred(mark, read_word(table.discards, place))

@@ -113,7 +113,7 @@ class Decision(NamedTuple):
     is_secret: bool = False  # a partner whose hand is closed is not told the choice
     opens_turn: Callable[[Any], bool] | None = None  # given the table, if it does so only at times
     is_last_resort: bool = False  # it is the action of a hand that can neither play nor discard
-    offers_door: bool = False  # so a prompt takes "yes" for its Door
+    takes_yes: bool = False  # at a prompt, for the one thing that it offers
     other_phrase: str = ""  # what a player might type, where the engine has another verb
     family: tuple[str, ...] = ()  # at a real table: the cards that it asks for, if not any
     # How the network treats it.
@@ -130,7 +130,7 @@ class Decision(NamedTuple):
     def describe(self, choice: int) -> str:
         """Return a choice as something to do, such as `play red sun`."""
         if choice == PASS and self.pass_phrase:
-            return self.pass_phrase
+            return self.pass_phrase.format(self.word(0) if self.has_labels else "")
         return (self.phrase or f"{self.name}: {{}}").format(self.word(choice))
 
 

@@ -46,6 +46,16 @@ def deal_hands(game: LiveGame) -> bool:
 
 
 @event
+def after_set_up(game: LiveGame) -> None:
+    """Act once the hands are dealt, and Limbo is shuffled back."""
+
+
+@event
+def start_turn(game: LiveGame) -> None:
+    """Act once, before anything else in a turn."""
+
+
+@event
 def log_turn(game: LiveGame) -> None:
     """Add to what the log says as a turn begins."""
 
@@ -66,6 +76,11 @@ def other_action(game: LiveGame) -> bool:
 
 
 @event
+def after_playing(game: LiveGame, card: int) -> None:
+    """Act on a card that was played, once any series has had its Door."""
+
+
+@event
 def after_discarding(game: LiveGame, card: int) -> None:
     """Act on a card that was discarded as the action, before any Prophecy."""
 
@@ -73,6 +88,11 @@ def after_discarding(game: LiveGame, card: int) -> None:
 @event
 def before_refill(game: LiveGame) -> None:
     """Act between the action and the refill."""
+
+
+@event
+def end_turn(game: LiveGame) -> None:
+    """Act after the refill, while Limbo is still as it is."""
 
 
 @offer
@@ -88,6 +108,11 @@ def after_turn(game: LiveGame) -> None:
 @query
 def blocks_win(table: Table) -> bool:
     """Say whether a goal besides the Doors is still unmet."""
+
+
+@query
+def missed_goal(table: Table) -> int:
+    """Return the ending that names such a goal, if the module has one for it."""
 
 
 # The hand and the Labyrinth
@@ -141,6 +166,11 @@ def barred_plays(table: Table) -> int:
 @change
 def after_laying(table: Table) -> None:
     """Correct the run, now that a card has been laid, before a series is looked for."""
+
+
+@change
+def take_back_last(table: Table) -> None:
+    """Remove the Labyrinth's last card, which the caller puts somewhere, and correct the run."""
 
 
 # Doors
@@ -211,6 +241,11 @@ def after_refusing_door(game: LiveGame, door: int, source: int) -> None:
     """Act on a Door that went to Limbo in place of being gained."""
 
 
+@change
+def note_door(table: Table, door: int) -> None:
+    """Take note of a Door that has just been gained, for `after_door`."""
+
+
 @event
 def after_door(game: LiveGame) -> None:
     """Act once a Door has been gained or refused, if the game goes on."""
@@ -237,6 +272,11 @@ def resolve_dream(game: LiveGame) -> bool:
 @offer
 def avoid_nightmare(game: LiveGame) -> bool:
     """Offer to be rid of the drawn Nightmare with no penalty."""
+
+
+@offer
+def other_penalty(game: LiveGame) -> bool:
+    """Offer a penalty in place of the usual ones."""
 
 
 @offer

@@ -3,6 +3,7 @@
 The sums are all whole numbers, so tallies merge exactly in any order.
 """
 
+from collections.abc import Sequence
 from typing import Annotated
 
 from sim.compiler import Record, Rows, Short, inlined
@@ -11,8 +12,8 @@ from sim.game.cards import COLOURS
 
 PAID_KEY, PAID_DOOR, PAID_REVEAL, PAID_HAND = range(len(PENALTIES))
 
-SOURCES = ("series", "key", "incantation")
-BY_SERIES, BY_KEY, BY_INCANTATION = range(len(SOURCES))
+SOURCES = ("series", "key", "incantation", "effect")
+BY_SERIES, BY_KEY, BY_INCANTATION, BY_EFFECT = range(len(SOURCES))
 
 ENDINGS = (
     "won",
@@ -23,6 +24,9 @@ ENDINGS = (
     "every Door held, but another goal unmet",
 )
 WON, OUT_IN_REFILL, OUT_IN_FRESH_HAND, DOOR_DISCARDED, CATCHERS_LOST, GOAL_UNMET = range(6)
+# Each of a designer's cards and rules has two more: its own way to lose, and its goal unmet.
+MAX_OWNERS = 24
+LOST_TO, GOAL_MISSED, ENDING_COUNT = (len(ENDINGS) + step * MAX_OWNERS for step in range(3))
 POLICY_FAILED, PAUSED = -1, -2  # in place of an ending
 
 EARLY_DRAWS = 10  # a fixed window after set-up, which unlike a whole game has one length
@@ -31,6 +35,13 @@ MAX_DOORS, MAX_HAND = 32, 10
 TURNS_TRACKED, LAST_DOOR_TURN = 128, 62  # later turns count as the last of these
 
 ByPenalty = Annotated[Rows[Short], len(PENALTIES)]
+
+
+def ending_name(ending: int, owners: Sequence[str]) -> str:
+    """Return how a game ended, given the names of a designer's cards and rules."""
+    if ending >= GOAL_MISSED:
+        return f"every Door held, but not the {owners[ending - GOAL_MISSED]}"
+    return owners[ending - LOST_TO] if ending >= LOST_TO else ENDINGS[ending]
 
 
 class Outcome(Record):
@@ -97,7 +108,7 @@ class Penalty(Record):
 class Tally(Record):
     """This holds all that is summed over the games of one strategy under one rule set."""
 
-    endings: Annotated[Rows[int], len(ENDINGS)]
+    endings: Annotated[Rows[int], ENDING_COUNT]
     games_by_doors: Annotated[Rows[int], MAX_DOORS]
     turns: Sum
     nightmares: Sum

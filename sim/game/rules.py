@@ -12,10 +12,30 @@ from sim.errors import InputError, unknown
 from sim.game import new_cards
 from sim.game.base import BASE, PAY_NIGHTMARE
 from sim.game.box import ADDITIONS, MODULES, PIECES, PRESETS, SETTINGS, SLOTS, asked_by
-from sim.game.cards import COLOUR_NAMES, DOOR, DOORS, NEW_CARDS, RED, card_of
+from sim.game.cards import (
+    COLOUR_NAMES,
+    DOOR,
+    DOORS,
+    GLYPH,
+    NEW_CARDS,
+    RED,
+    WILD,
+    card_of,
+    colour_of,
+    symbol_of,
+)
 from sim.game.modules import PROVISIONAL, STANDINGS, Module, Setting
-from sim.game.new_cards import PROMOS
-from sim.game.new_cards.card import Card, missing_code, promo, promo_clash
+from sim.game.new_cards import MAX_PARAMETERS
+from sim.game.new_cards.card import (
+    DREAM,
+    HELD,
+    SHIPPED,
+    Card,
+    card_names,
+    missing_code,
+    shipped_clash,
+)
+from sim.game.outcome import MAX_OWNERS
 from sim.game.zones import MAX_CARDS
 
 ALWAYS_PAYABLE = {"reveal", "hand"}
@@ -27,17 +47,22 @@ SHORTHANDS = {
 }
 
 
+def _settings_with(cards: Iterable[Card]) -> dict[str, Setting]:
+    return SETTINGS | {name: one for card in cards for name, one in card.settings.items()}
+
+
 def setting_name(text: str, cards: Iterable[Card] = ()) -> str:
     """Return the standard name of a setting, a shorthand or a new card, however it was typed."""
-    name, known = parsing.key(text), [*SETTINGS, *SHORTHANDS, *PROMOS, *(one.name for one in cards)]
+    name, known = parsing.key(text), [*_settings_with((*SHIPPED.values(), *cards)), *SHORTHANDS]
     if name not in known:
         raise unknown("setting", name, known, listed_by="rules")
     return name
 
 
-def read_setting(name: str, value: object) -> Any:
+def read_setting(name: str, value: object, cards: Iterable[Card] = ()) -> Any:
     """Check a value for what `setting_name` has named, and return it in its standard form."""
-    return SETTINGS.get(SHORTHANDS.get(name, (name,))[0], Card(name).setting).read(name, value)
+    key = SHORTHANDS.get(name, (name,))[0]
+    return (SETTINGS.get(key) or _settings_with((*SHIPPED.values(), *cards))[key]).read(name, value)
 
 
 class Rules(Mapping[str, Any]):
@@ -51,9 +76,11 @@ class Rules(Mapping[str, Any]):
     def __init__(self, cards: Iterable[Card] = (), /, **changes: object) -> None:
         own = {card.name: card for card in cards}
         read = _read(changes, own.values())
-        # The promos come first, so that they have the numbers that their network knows.
-        promos = {name: own.get(name) or promo(name) for name in PROMOS if name in read | own}
-        self.cards = tuple(({n: one for n, one in promos.items() if one.is_promo} | own).values())
+        # Those that are shipped come first, so that the promos have the numbers of their network.
+        shipped = {name: own.get(name, one) for name, one in SHIPPED.items() if name in read | own}
+        self.cards = tuple(
+            ({n: one for n, one in shipped.items() if one.is_shipped} | own).values()
+        )
         self._values = {name: setting.default for name, setting in self.settings.items()} | read
         _check(self)
 
@@ -76,18 +103,24 @@ class Rules(Mapping[str, Any]):
     def with_code(self, cards: Iterable[Card]) -> "Rules":
         """Return stored rules with the code of their cards, which must be among those given."""
         given = {card.name: card for card in cards}
-        found = [card if card.function else given.get(card.name, card) for card in self.cards]
-        if missing := [card for card in found if not card.function]:
+        found = [card if card.has_code else given.get(card.name, card) for card in self.cards]
+        if missing := [card for card in found if not card.has_code]:
             raise missing_code(missing)
-        return Rules(found, **self._values).named(self.name)
+        return self._with(found)
 
     def with_cards(self, cards: Iterable[Card]) -> "Rules":
         """Return these rules with more cards. One of a known name keeps its number of copies."""
-        new, promos = list(cards), {card.name for card in self.cards if card.is_promo}
+        new, promos = list(cards), {card.name for card in self.cards if card.is_shipped}
         for card in new:
-            if card.name in promos and not card.is_promo:
-                raise promo_clash(card)
-        return Rules((*self.cards, *new), **self._values).named(self.name)
+            if card.name in promos and not card.is_shipped:
+                raise shipped_clash(card)
+        return self._with([*{card.name: card for card in (*self.cards, *new)}.values()])
+
+    def _with(self, cards: list[Card]) -> "Rules":
+        """Return these settings with other cards, which may have lost a parameter."""
+        known = _settings_with(cards)
+        values = {name: value for name, value in self._values.items() if name in known}
+        return Rules(cards, **values).named(self.name)
 
     def without_cards(self) -> "Rules":
         """Return these rules with no new card."""
@@ -113,13 +146,23 @@ class Rules(Mapping[str, Any]):
     @cached_property
     def settings(self) -> Mapping[str, Setting]:
         """Return every setting that these rules have, with those of their new cards."""
-        return SETTINGS | {card.name: card.setting for card in self.cards}
+        return _settings_with(self.cards)
 
     @cached_property
     def cards_in_play(self) -> dict[int, Card]:
-        """Return the new cards of which the deck has a copy, by their numbers."""
-        numbered = zip(NEW_CARDS, self.cards, strict=False)
-        return {number: card for number, card in numbered if self[card.name]}
+        """Return the new cards that the deck has, and the rules that are on, by owner."""
+        return {owner: card for owner, card in enumerate(self.cards) if self[card.name]}
+
+    @property
+    def owners(self) -> list[str]:
+        """Return the names of its new cards and rules."""
+        return [card.word for card in self.cards]
+
+    @cached_property
+    def parameters(self) -> dict[str, int]:
+        """Return the values of the parameters of the new cards and rules that are in play."""
+        cards = self.cards_in_play.values()
+        return {name: self[name] for card in cards for name in card.settings if name != card.name}
 
     @property
     def card_files(self) -> list[str]:
@@ -129,7 +172,7 @@ class Rules(Mapping[str, Any]):
     @cached_property
     def _identity(self) -> tuple[object, ...]:
         cards = ((number, card, self[card.name]) for number, card in self.cards_in_play.items())
-        return *(self[name] for name in SETTINGS), *cards
+        return *(self[name] for name in SETTINGS), *cards, *self.parameters.values()
 
     def __getitem__(self, name: str) -> Any:
         return self._values[name]
@@ -155,7 +198,9 @@ class Rules(Mapping[str, Any]):
     def __repr__(self) -> str:
         changes = [f"{name}={value!r}" for name, value in self.changes().items()]
         own = (
-            repr(card.file) if card.file else card.name for card in self.cards if not card.is_promo
+            repr(card.file) if card.file else card.name
+            for card in self.cards
+            if not card.is_shipped
         )
         if sources := ", ".join(dict.fromkeys(own)):
             return f"rules(cards=[{sources}], {', '.join(changes)})"
@@ -175,7 +220,8 @@ class Rules(Mapping[str, Any]):
     @cached_property
     def deck(self) -> Counter[int]:
         """Return the copies of each card in the deck, but for those that set-up deals at random."""
-        new = Counter({number: self[card.name] for number, card in self.cards_in_play.items()})
+        numbered = zip(self.cards, card_names(self.cards), strict=True)
+        new = Counter({one: self[card.name] for card, numbers in numbered for one in numbers})
         return (
             sum((self._cards_of(ADDITIONS[one]) for one in self.modules), self._cards_of(BASE))
             + new
@@ -219,7 +265,7 @@ def standing(rules: Rules) -> str:
         for preset in PRESETS.values()
         if all(rules.get(name) == value for name, value in preset.changes.items())
     )
-    if any(card.is_promo for card in rules.cards_in_play.values()):
+    if any(card.is_shipped for card in rules.cards_in_play.values()):
         return PROVISIONAL
     return max(in_play, key=list(STANDINGS).index)
 
@@ -239,19 +285,14 @@ def _read(changes: Mapping[str, object], cards: Iterable[Card]) -> dict[str, Any
         name = name if name in SETTINGS else setting_name(text, cards)
         if name in named:
             raise InputError(f"{name} is set twice; keep one")
-        named[name] = read_setting(name, value)
+        named[name] = read_setting(name, value, cards)
     general = {one: value for name, value in named.items() for one in SHORTHANDS.get(name, ())}
     return general | {name: value for name, value in named.items() if name not in SHORTHANDS}
 
 
 def _check(rules: Rules) -> None:
     """Refuse settings that are each allowed, but together make no playable game."""
-    if len(rules.cards) > len(NEW_CARDS):
-        names = ", ".join(card.name for card in rules.cards)
-        raise InputError(
-            f"that makes {len(rules.cards)} kinds of new card ({names}); "
-            f"the limit is {len(NEW_CARDS)}, so pass fewer"
-        )
+    _check_new_cards(rules)
     for piece in rules["without"]:
         if (module := PIECES[piece].name) not in rules.modules:
             raise InputError(
@@ -282,3 +323,44 @@ def _check(rules: Rules) -> None:
         raise InputError(
             f"preferred_penalty is {rules['preferred_penalty']}, which penalties does not allow"
         )
+
+
+def _check_new_cards(rules: Rules) -> None:
+    """Refuse more new cards, rules or parameters than a table has room for, and any that clash."""
+    kinds = [card.name for card in rules.cards if card.kind in (DREAM, HELD)]
+    limits = (
+        (kinds, "kinds of new card", len(NEW_CARDS)),
+        ([card.name for card in rules.cards], "new cards and rules", MAX_OWNERS),
+        ([one for card in rules.cards for one in card.parameters], "parameters", MAX_PARAMETERS),
+    )
+    for names, noun, limit in limits:
+        if len(names) > limit:
+            raise InputError(
+                f"that makes {len(names)} {noun} ({', '.join(names)}); "
+                f"the limit is {limit}, so pass fewer"
+            )
+    for name, times in Counter(one for card in rules.cards for one in card.settings).items():
+        if times > 1 or name in SETTINGS:
+            raise InputError(f"two settings would be called {name}; rename a card or a parameter")
+    modules = rules.modules if rules.cards_in_play else ()
+    taken = {card: name for name in modules for card in ADDITIONS[name].cards}
+    for card, numbers in zip(rules.cards, card_names(rules.cards), strict=True):
+        for number in numbers:
+            rival = taken.get(number) or (
+                symbol_of(number) == GLYPH and taken.get(card_of(RED, GLYPH))
+            )
+            if rival in MODULES and card.kind in (DREAM, HELD):
+                raise InputError(
+                    f"with {rival} there is room for {kinds.index(card.name)} kinds of new card, "
+                    f"not {len(kinds)}; pass fewer"
+                )
+            if rival and rival != card.name:
+                raise InputError(
+                    f"{card.name} cannot join {rival}: there is room for one fourth symbol, and "
+                    "for one wild Location of each symbol"
+                )
+        taken |= dict.fromkeys(numbers, card.name)
+        if numbers and colour_of(min(numbers)) == WILD and rules["series_length"] < 2:
+            raise InputError(
+                f"a series of one {card.word} would have no colour; raise series_length"
+            )

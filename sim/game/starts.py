@@ -14,6 +14,7 @@ from sim.game.box import MODULES, SETTINGS, Table
 from sim.game.cards import DOORS, KEYS, NEW_HAND, NO_CARD, NO_COLOUR, NO_SYMBOL, REVEAL, bit
 from sim.game.driver import Driver, new_driver
 from sim.game.events import EventLog
+from sim.game.new_cards.card import LOCATION, WILD_LOCATIONS
 from sim.game.new_cards.card_set import CardSet, card_set, guarded
 from sim.game.outcome import Tally
 from sim.game.rules import Rules
@@ -102,7 +103,7 @@ def opening(rules: Rules, is_real: bool = False, interprets_cards: bool = False)
 def _opening(rules: Rules, is_real: bool, cards: CardSet | None) -> Start:
     table = new_table(rules)
     if cards:
-        table._code, table._new_held = cards.code, cards.held
+        cards.lay_out(table, rules)
     state = new_state(table)
     state.is_real = is_real
     return Start(state)
@@ -138,6 +139,9 @@ def _write_settings(settings: Settings, rules: Rules) -> None:
                 settings, f"_{name}_left_out", sum(is_out << n for n, is_out in enumerate(left_out))
             )
     settings.new_cards = bool(rules.cards_in_play)
+    kinds = {card.kind for card in rules.cards_in_play.values()}
+    settings._has_new_symbol = LOCATION in kinds
+    settings._has_new_wilds = not kinds.isdisjoint(WILD_LOCATIONS.values())
     settings.doors_per_colour = rules.doors_of_each_colour
     settings.doors_to_win, settings._has_modules = rules.doors_to_win, rules.is_expanded
     settings.penalties = sum(PENALTY_CHOICES[name] for name in rules["penalties"])

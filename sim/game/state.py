@@ -25,7 +25,16 @@ from sim.compiler import (
     is_expanded,
     write_word,
 )
-from sim.game.box import BASE_BYTES, BASE_SLOTS, PICKS_FROM_SEEN, SLOTS, Table, Unseen, copy_table
+from sim.game.box import (
+    BASE_BYTES,
+    BASE_SLOTS,
+    BOX_BYTES,
+    PICKS_FROM_SEEN,
+    SLOTS,
+    Table,
+    Unseen,
+    copy_table,
+)
 from sim.game.cards import KINDS, is_in
 from sim.game.events import EventLog
 from sim.game.outcome import PAUSED, WON, Outcome, Tally
@@ -170,13 +179,19 @@ class LiveGame(State):
 
 
 STATE_BYTES, BASE_STATE_BYTES = State.size_in_bytes(), State.offset_of("table") + BASE_BYTES
+BOX_STATE_BYTES = State.offset_of("table") + BOX_BYTES
 SIZE_BYTES = Answers.offset_of("items")
 
 
 @inlined
 def copy_state(target: State, source: State) -> None:
-    """Overwrite one state with another, leaving out what a base game never uses."""
-    copy_bytes(target, source, STATE_BYTES if is_expanded(source) else BASE_STATE_BYTES)
+    """Overwrite one state with another, leaving out what its rules never use."""
+    if not is_expanded(source):
+        copy_bytes(target, source, BASE_STATE_BYTES)
+    elif source.table.rules.new_cards:
+        copy_bytes(target, source, STATE_BYTES)
+    else:
+        copy_bytes(target, source, BOX_STATE_BYTES)
 
 
 @inlined

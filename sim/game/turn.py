@@ -20,6 +20,7 @@ def set_up(game: LiveGame) -> None:
     if not moments.deal_hands(game):
         effects.take_fresh_hand(game)
     deck.shuffle_limbo_in(game)
+    moments.after_set_up(game)
 
 
 @compiled
@@ -30,6 +31,7 @@ def play_turns(game: LiveGame) -> None:
             _act(game)
         moments.before_refill(game)
         _refill(game)
+        moments.end_turn(game)
         if not moments.clear_limbo(game):
             deck.shuffle_limbo_in(game)
         moments.after_turn(game)
@@ -62,6 +64,7 @@ def _track_turn(game: LiveGame) -> None:
 @expansion
 def _act_otherwise(game: LiveGame) -> bool:
     """Offer what comes before the action, and then the actions that replace a play or a discard."""
+    moments.start_turn(game)
     while True:
         moments.before_action(game)
         if not moments.extra_action(game):
@@ -89,6 +92,7 @@ def _play(game: LiveGame, card: int) -> None:
     _log_spent(game, moves.pay_for_play(game.table, card))
     if moves.extend_labyrinth(game.table, card):
         _claim_door(game)
+    moments.after_playing(game, card)
 
 
 @inlined

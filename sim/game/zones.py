@@ -71,7 +71,9 @@ class Settings(Record):
     any_key_opens_door: bool
     shuffle_after_failed_search: bool
     _has_modules: bool
-    new_cards: bool  # whether a designer's cards are in play
+    new_cards: bool  # whether a designer's cards or rules are in play
+    _has_new_symbol: bool  # and whether a Location of theirs has the Glyphs' numbers
+    _has_new_wilds: bool  # or a Crossroad's
 
     if TYPE_CHECKING:
 

@@ -52,7 +52,7 @@ def new_manifest(
 def is_in_files(manifest: Mapping[str, Any]) -> bool:
     """Return whether another process could load every strategy and card of the job."""
     cards = manifest["request"]["rules"]["$rules"].get("cards", [])
-    has_cards = all(one["file"] or Card.from_json(one).is_promo for one in cards)
+    has_cards = all(one["file"] or Card.from_json(one).is_shipped for one in cards)
     return has_cards and all(strategy["spec"] is not None for strategy in manifest["strategies"])
 
 

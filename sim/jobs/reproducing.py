@@ -28,7 +28,7 @@ def line(verb: str, arguments: Sequence[Any], rules: Rules, **options: Any) -> s
     """
     options = {name: value for name, value in options.items() if _is_given(value)}
     values = [one for given in (*arguments, *options.values()) for one in _leaves(given)]
-    has_card_files = all(card.file or card.is_promo for card in rules.cards)
+    has_card_files = all(card.file or card.is_shipped for card in rules.cards)
     if has_card_files and all(isinstance(one, str | os.PathLike | Number) for one in values):
         return _command(verb, arguments, rules, options)
     if verb == "report":  # its strategies are options in a command, but arguments in a call

@@ -8,7 +8,14 @@ from typing import Any
 import pandas as pd
 
 from sim.game.base import PENALTIES
-from sim.game.outcome import ENDINGS, GOAL_UNMET, OUT_IN_REFILL, PAID_DOOR, Sum, Tally
+from sim.game.outcome import (
+    ENDING_COUNT,
+    OUT_IN_REFILL,
+    PAID_DOOR,
+    Sum,
+    Tally,
+    ending_name,
+)
 from sim.runner.chunk import Cell, Stage
 from sim.runner.departures import NEVER
 from sim.runner.totals import MILESTONES, Totals
@@ -149,11 +156,11 @@ def nightmares(cell: Measured) -> Iterator[Row]:
 
 def losses(cell: Measured) -> Iterator[Row]:
     """Yield a row for each cause of loss, with the games that were lost to it."""
-    for ending in range(OUT_IN_REFILL, GOAL_UNMET + 1):
+    for ending in range(OUT_IN_REFILL, ENDING_COUNT):
         games = cell.tally.endings[ending]
         if games or ending == OUT_IN_REFILL:
             share = intervals.wilson(games, cell.games).columns("share")
-            yield {"cause": ENDINGS[ending], "games": games} | share
+            yield {"cause": ending_name(ending, cell.cell.rules.owners), "games": games} | share
 
 
 def convergence(cell: Measured) -> Iterator[Row]:

@@ -8,7 +8,7 @@ from sim.compiler import compiled, each, inlined
 from sim.game import moves
 from sim.game.box import STUCK, VITAL, Table, holdable
 from sim.game.cards import DOORS, KEYS, MOONS, NIGHTMARE, PASS, WILD, colour_of, is_in, is_location
-from sim.game.new_cards import BOTTOM, DECK, DISCARDS, GAINED, HAND, TOP
+from sim.game.new_cards import BOTTOM, DECK, DISCARDS, GAINED, HAND, PILE, TOP
 
 NEVER = -100
 
@@ -17,7 +17,8 @@ NEVER = -100
 def usual_move(table: Table) -> int:
     """Return the option that brings the most welcome card near, or sends the least welcome away."""
     source, target = table.moving_from, table.moving_to
-    is_gain = target in (HAND, TOP) or (source == DISCARDS and target == DECK)
+    is_gain = target in (HAND, TOP, GAINED) or (source == DISCARDS and target == DECK)
+    is_gain |= source == DECK and target == PILE
     # Of several cards, the last goes on top; and the lowest is the first that a card can fetch.
     is_order = table._moves_all and target in (TOP, BOTTOM)
     best, top_score = PASS, 2 * NEVER
@@ -36,7 +37,8 @@ def usual_move(table: Table) -> int:
 def _welcome(table: Table, card: int) -> int:
     """Say roughly how glad the player is to meet a card. Below 0, they would rather not."""
     if is_in(card, DOORS):
-        return 6 if table.moving_from == GAINED or moves.keys_that_open(table, card) else 0
+        is_moved = GAINED in (table.moving_from, table.moving_to)
+        return 6 if is_moved or moves.keys_that_open(table, card) else 0
     if is_in(card, KEYS):
         return 5
     if not is_in(card, holdable(table) & ~STUCK):

@@ -20,7 +20,7 @@ from sim.game import lookahead
 from sim.game.base import NO_DECISION, PROPHECY_DISCARD, PROPHECY_ORDER, PUT_ON_TOP
 from sim.game.box import Table, copy_table
 from sim.game.cards import PASS, bit, is_in
-from sim.game.new_cards import BOTTOM, CHOOSE, MOVE_CARD
+from sim.game.new_cards import BOTTOM, CHOOSE, MOVE_CARD, OFFERS
 from sim.game.state import ANY_CHANCE, NO_ANSWER, NO_CHANCE, PolicySlot, choice_at
 from sim.game.zones import LongPile
 from sim.network.card_moves import usual_move
@@ -142,7 +142,9 @@ def _follow(table: Table, branch: Branch) -> int:
 def _within_width(table: Table, branch: Branch, depth: int, options: int) -> int:
     """Return the options to try, so that a card's effect has few enough lines; none ends one."""
     width = branch.widths[depth]
-    wider = width * count_bits(options) if depth and table.acting else width
+    # An offer that is declined leads on to the next, so offers add lines and do not multiply them.
+    multiplies = depth > 0 and table.acting > 0 and not is_in(table.decision, OFFERS)
+    wider = width * count_bits(options) if multiplies else width
     if depth and table.decision == MOVE_CARD:
         # Of an order, the last cards matter most, so it is tried only from where all of it fits.
         all_orders = wider

@@ -10,6 +10,7 @@ from sim.errors import InputError
 from sim.game.base import PENALTIES
 from sim.game.box import EXPANSIONS, MODULES, SETTINGS
 from sim.game.modules import LEVELS
+from sim.game.new_cards.card import RULE
 from sim.game.rules import SHORTHANDS, Rules
 
 # The base game and the Incubus; any other modules; the modules of the network's own rules.
@@ -53,6 +54,7 @@ _PIECES = (piece for module in MODULES.values() for piece in module.pieces)
 SPELL_NAMES = tuple(parsing.dashed(piece.name) for piece in _PIECES if piece.family == "spell")
 SPELL_SHARES = 0.25, 0.6  # of the games lack a spell; the second if the network's own rules do
 INCUBUS_SHARE, HARD_SHARE, CLOSED_SHARE, COUNT_SHARE = 0.15, 0.2, 0.3, 0.1
+RULES_OFF = 0.5  # how many of a designer's rules are off, in an average game that is not plain
 OWN_HARD_SHARE = 0.7  # of the house mixture's games that are not plain
 COUNTS = {"crossroads": ["dead_ends"], "premonitions": ["happy_dreams"], "oniverse": ["denizens"]}
 COUNTS["dreamcatchers"] = ["lost_dreams", "failsafe_books"]
@@ -103,6 +105,10 @@ def centre(rules: Rules) -> Rules:
     for module in rules.without_cards().modules:
         changes[module] = SETTINGS[module].words[1] if SETTINGS[module].words else True
     for card in rules.cards if rules.cards_in_play else ():
+        changes |= {name: rules[name] for name in card.settings}  # its parameters as they are
+        if card.kind == RULE:
+            changes[card.name] = bool(card.copies or rules[card.name])
+            continue
         changes[card.name] = card.copies or 1
         while rules[card.name] > _most_copies(changes[card.name]):
             changes[card.name] *= 2
@@ -140,6 +146,7 @@ def is_novel(rules: Rules) -> bool:
 def knows(mixture: str | None, own: Rules, rules: Rules) -> bool:
     """Return whether a network's training had the modules, new cards and spells of a rule set."""
     has_cards = rules.cards_in_play.items() <= own.cards_in_play.items()
+    has_cards &= rules.parameters.items() <= own.parameters.items()
     has_spells = _varies_spells(own) if mixture == HOUSE else rules["without"] == own["without"]
     return rules.modules == own.modules and has_cards and (has_spells or not lacks_a_spell(rules))
 
@@ -185,7 +192,10 @@ def _near(own: Rules, dice: random.Random, is_plain: bool) -> dict[str, Any]:
         # A card is mostly balanced against the Nightmares, and a close game teaches most.
         changes["nightmares"] = own["nightmares"] + dice.randint(-2, 5)
         for card in own.cards_in_play.values():
-            changes[card.name] = dice.randint(0, _most_copies(own[card.name]))
+            if card.kind == RULE:
+                changes[card.name] = dice.random() > RULES_OFF / len(own.cards_in_play)
+            else:
+                changes[card.name] = dice.randint(0, _most_copies(own[card.name]))
     if _varies_spells(own) and dice.random() < SPELL_SHARES[lacks_a_spell(own)]:
         changes["without"] = dice.sample(SPELL_NAMES, dice.choice((1, 1, 1, 1, 2)))
     elif _varies_spells(own) and not own.cards_in_play:

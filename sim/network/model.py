@@ -171,8 +171,10 @@ def _second_units_by_integers(network: Network, features: Features) -> Lanes:
 
 @inlined
 def is_doomed(table: Table) -> bool:
-    """Return whether a card that a win needs has been discarded."""
+    """Return whether a card that a win needs has been discarded, or a rule has lost the game."""
     if is_expanded(table):
+        if table.rules.new_cards and table._has_lost:
+            return True
         return (zones.kinds_in(table.discards) | zones.kinds_in(table.removed)) & VITAL != 0
     return zones.doors_in(table.discards) != 0
 

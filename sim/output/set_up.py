@@ -12,9 +12,8 @@ from sim.compiler import each
 from sim.game.base import BASE
 from sim.game.box import DEALING, DEALT, MODULES, PIECES, SETTINGS
 from sim.game.cards import COLOURS, SYMBOL_NAMES, card_of, name
-from sim.game.modules import Kind
-from sim.game.new_cards.card import Card
-from sim.game.rules import Rules
+from sim.game.new_cards.card import DREAM, HELD, LOCATION, RULE, Card
+from sim.game.rules import Rules, setting_text
 from sim.output import text
 
 AS_PRINTED = "Set up the base game as the rulebook says."
@@ -24,8 +23,11 @@ COUNTS = {one for part in (BASE, *MODULES.values()) for one in part.copies.value
 }
 PAID_WITH = {"key": "a Key", "door": "a Door", "reveal": "a reveal", "hand": "the hand"}
 ACTS = {
-    Kind.DREAM: "It is a Dream, which acts when you draw it and is then discarded.",
-    Kind.HELD: "It stays in your hand unplayed, and acts when you discard it as your action.",
+    DREAM: "It is a Dream, which acts when you draw it and is then discarded unless it stays.",
+    HELD: "It stays in your hand unplayed, and acts when you discard it as your action.",
+    LOCATION: "It is a Location with a new symbol.",
+    "wild location": "It is a Location of any colour, with a new symbol.",
+    **{f"wild {one}": f"It is a {one.title()} of any colour." for one in ("sun", "moon", "key")},
 }
 
 
@@ -67,7 +69,7 @@ def _deck_steps(rules: Rules, printed: Rules) -> list[str]:
         steps.append(
             f"Deal {text.counted(denizens, 'Denizen')} into the deck unseen, in place of {usual}."
         )
-    steps += [_new_card(card, rules[card.name]) for card in rules.cards_in_play.values()]
+    steps += [_new_card(card, rules) for card in rules.cards_in_play.values()]
     if rules.deck != printed.deck or denizens != usual:
         size = text.counted(rules.deck.total() + denizens, "card")
         steps.append(f"Before you draw, the deck has {size}.")
@@ -125,6 +127,18 @@ def _copies(card: str, wanted: int, in_box: int, of_each: str = "") -> str:
     )
 
 
-def _new_card(card: Card, copies: int) -> str:
+def _new_card(card: Card, rules: Rules) -> str:
+    copies, behaviour, title = rules[card.name], card.behaviour, card.word.title()
     count = f"{copies} {'copy' if copies == 1 else 'copies'}"
-    return f"Shuffle in {count} of {card.word.title()}. {ACTS[card.kind]} {card.about}".strip()
+    count += " in each colour" if card.kind == LOCATION else ""
+    parts = [f"Play with the rule {title}."]
+    if card.kind != RULE:
+        parts = [f"Shuffle in {count} of {title}.", ACTS[card.kind]]
+    parts.append(behaviour.about)
+    for changed, step in behaviour.changes.items():
+        parts.append(f"For each on the table: {SETTINGS[changed].about}, {step:+}.")
+    for one in card.parameters:
+        parts.append(f"Its {one.replace('_', ' ')} is {setting_text(rules[f'{card.name}_{one}'])}.")
+    if behaviour.is_goal:
+        parts.append("It must be completed to win.")
+    return " ".join(filter(None, parts))

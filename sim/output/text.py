@@ -13,7 +13,7 @@ import pandas as pd
 
 from sim import parsing
 from sim.game.box import SETTINGS
-from sim.game.new_cards.card import Card, card_options
+from sim.game.new_cards.card import RULE, SHIPPED, Card, card_options
 from sim.game.rules import Rules
 
 UNKNOWN = "–"
@@ -151,7 +151,10 @@ def rules_in(table: pd.DataFrame) -> Rules:
 def rules_labelled(label: str) -> Rules:
     """Return the rules that a table's `rules` column names."""
     changes = {name: value for name, _, value in (one.partition("=") for one in _settings(label))}
-    return Rules([Card(name, digest=name) for name in changes if name not in SETTINGS], **changes)
+    # A label does not say what a designer's settings are. One rule stands for them all.
+    own = {name: changes.pop(name) for name in list(changes) if name not in {*SETTINGS, *SHIPPED}}
+    is_on = any(value not in ("0", "false") for value in own.values())
+    return Rules([Card(name, RULE, copies=is_on) for name in list(own)[:1]], **changes)
 
 
 def play_it(facts: Mapping[str, Any], rules: str) -> str:

@@ -28,8 +28,12 @@ from sim.game.new_cards import DECK as DECK
 from sim.game.new_cards import DISCARDS as DISCARDS
 from sim.game.new_cards import GAINED as GAINED
 from sim.game.new_cards import HAND as HAND
+from sim.game.new_cards import LABYRINTH as LABYRINTH
 from sim.game.new_cards import LIMBO as LIMBO
 from sim.game.new_cards import MOVE_CARD as MOVE_CARD
+from sim.game.new_cards import OFFER as OFFER
+from sim.game.new_cards import OFFER_ACTION as OFFER_ACTION
+from sim.game.new_cards import PILE as PILE
 from sim.game.new_cards import SEEN as SEEN
 from sim.game.new_cards import TOP as TOP
 from sim.game.zones import HARD as HARD

@@ -57,7 +57,7 @@ def network_for(networks: Networks, rules: Rules, workshop: Workshop | None = No
         return networks.nearest(rules)
     centre = mixtures.centre(rules)
     start, games = networks.nearest(centre), _games_for(centre)
-    cards = [(card.name, card.kind.name, card.digest) for card in centre.cards]
+    cards = [(card.name, card.kind, card.digest) for card in centre.cards]
     key = digest(str(centre), cards, start.digest, games, SEED, ENGINE_HASH)
     with _lock:
         if key not in _adapted:

@@ -4,13 +4,15 @@ import json
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from sim.compiler.digests import digest
 from sim.game.base import PENALTIES
-from sim.game.outcome import ENDINGS, SOURCES, WON
+from sim.game.outcome import ENDING_COUNT, SOURCES, WON, ending_name
 from sim.game.rules import Rules
 from sim.output.csv_files import csv_bytes
 from sim.plugins.strategy import Strategy
@@ -98,6 +100,16 @@ def _game_rows(players: Sequence[Player], played: Sequence[Played], games: range
         **{f"paid_{name}": outcomes["paid"][:, kind] for kind, name in enumerate(PENALTIES)},
         "doors_by_key": outcomes["doors_by_source"][:, SOURCES.index("key")],
         "prophecies": outcomes["prophecies"],
-        "ending": pd.Categorical.from_codes(outcomes["ending"], pd.Index(ENDINGS)),
+        "ending": _endings(players, outcomes["ending"]),
     }
     return pd.DataFrame(columns)
+
+
+def _endings(players: Sequence[Player], endings: NDArray[Any]) -> "pd.Categorical[str]":
+    """Name each row's ending. Cells may have other rules, and so other names for one number."""
+    cells = np.arange(len(endings)) % len(players)
+    kinds, rows = np.unique(cells * ENDING_COUNT + endings, return_inverse=True)
+    pairs = (divmod(kind, ENDING_COUNT) for kind in kinds.tolist())
+    words = [ending_name(ending, players[cell].rules.owners) for cell, ending in pairs]
+    names, codes = np.unique(words, return_inverse=True)
+    return pd.Categorical.from_codes(codes[rows], pd.Index(map(str, names)))

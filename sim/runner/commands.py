@@ -26,7 +26,7 @@ def replay_command(
     against: Strategy | None = None,
 ) -> str:
     """Return what to type to see a game again. A strategy in no file needs a Python call."""
-    is_in_files = all(card.file or card.is_promo for card in rules.cards)
+    is_in_files = all(card.file or card.is_shipped for card in rules.cards)
     if strategy.spec is None or (against and against.spec is None) or not is_in_files:
         call = "sim.diverge(winner, loser" if against else "sim.replay(strategy"
         ruled = f", rules=sim.{rules!r}" if rules.changes() else ""

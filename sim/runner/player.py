@@ -11,6 +11,7 @@ from typing import Any, TypeVar, cast
 import numpy as np
 from numpy.typing import NDArray
 
+from sim.cards import loading  # noqa: F401  # which enters the code of the shipped cards
 from sim.compiler.plugins.notices import why_it_gave_up
 from sim.errors import PolicyError, RunError, notices
 from sim.game.box import DECISIONS, Table

@@ -84,7 +84,7 @@ def play_back(player: Player, seed: int, game: int, level: int = EVENTS) -> Play
         played = player.play(seed, range(game, game + 1), log=log)
     except PolicyError as error:
         return Playback.of(entries_of(log), player.opening.state.table, [], {"game": game}, error)
-    ending = end_event(int(played.outcomes[0]["ending"]), played.last_table)
+    ending = end_event(int(played.outcomes[0]["ending"]), played.last_table, player.rules.owners)
     return Playback.of(entries_of(log), played.last_table, [ending], {"game": game})
 
 
@@ -144,7 +144,9 @@ class RecordedGame:
     def playback(self) -> Playback:
         """Return its log and its events."""
         end = self.opening.then(self.script).reach(self.seed, self.number, log := new_log())
-        ending = [] if end.ending == PAUSED else [end_event(end.ending, end.view)]
+        ending = (
+            [] if end.ending == PAUSED else [end_event(end.ending, end.view, self.rules.owners)]
+        )
         entries = entries_of(log)
         return Playback.of(
             self.typed.as_logged(entries) if self.typed else entries,

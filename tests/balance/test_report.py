@@ -161,7 +161,7 @@ def test_one_network_plays_a_pair_and_its_halves(basic):
 
 
 def test_the_difficulty_ladder_equals_runs_made_alone(basic):
-    assert set(basic.difficulty.preset) == set(PRESETS)
+    assert set(basic.difficulty.preset) == set(PRESETS) - {"mirrors", "mirrors-hard"}
     assert basic.difficulty.win_rate.is_monotonic_decreasing
     assert set(basic.difficulty.strategy) == {"learned"}
     found = row(basic.difficulty, preset="book-hard")

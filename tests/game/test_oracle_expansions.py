@@ -24,6 +24,8 @@ NAMED = {name: Rules(**preset.changes) for name, preset in PRESETS.items() if na
     "all+coop-closed": ALL.replace(coop=True, open_hands=False),
     "all+promos": ALL.replace(**PRESETS["promos"].changes),
     "closed-promos": Rules(coop=True, open_hands=False, oniverse=True, **PRESETS["promos"].changes),
+    "all+mirrors": ALL.replace(**PRESETS["mirrors-hard"].changes, nightmares=2),
+    "closed-mirrors": Rules(coop=True, open_hands=False, glyphs=True, **PRESETS["mirrors"].changes),
     "deep-dives": Rules(sphinx=9, diver=20, confusion=9, nightmares=0, suns=2, moons=2),
     "incubus-promos": Rules(incubus="apprentice", **PRESETS["promos"].changes),
 }
@@ -110,7 +112,9 @@ def test_random_combinations(batch):
 def test_the_games_compared_reach_every_rule():
     found = set().union(*map(with_preset, NAMED), *map(with_random_combinations, BATCHES))
     wanted = {
-        "asked": [one.name for one in DECISIONS if one.slot and one.name != "reopen goal"],
+        "asked": [
+            one.name for one in DECISIONS if one.slot and one.name not in ("reopen goal", "offer")
+        ],
         "premonition": PREMONITIONS,
         "cast": SPELLS,
         "denizen": DENIZEN_NAMES,

@@ -8,6 +8,7 @@ from tests.oracle.crossroads import Crossroads
 from tests.oracle.dreamcatchers import Dreamcatchers
 from tests.oracle.glyphs import Glyphs
 from tests.oracle.incubus import Incubus
+from tests.oracle.mirrors import Mirrors
 from tests.oracle.oniverse import Oniverse
 from tests.oracle.premonitions import Premonitions
 from tests.oracle.promos import Promos
@@ -28,4 +29,13 @@ class Dealt(NamedTuple):
 
 def game_class(settings):
     in_play = [one for one in MODULES if settings[one.__name__.lower()] not in (False, "off")]
-    return type("Combination", (*[Promos] * ("sphinx" in settings), *in_play, Stepwise), {})
+    return type(
+        "Combination",
+        (
+            *[Mirrors] * ("sun_mirror" in settings),
+            *[Promos] * ("sphinx" in settings),
+            *in_play,
+            Stepwise,
+        ),
+        {},
+    )

@@ -11,7 +11,7 @@ from sim.game.expansions.book import AT_DOOR, AT_NIGHTMARE, BEFORE_ACTION, BEFOR
 from sim.game.expansions.oniverse import DENIZEN_NAMES
 from sim.game.expansions.premonitions import PREMONITIONS, TURNED_UP
 from sim.game.new_cards.card_set import worded_as
-from sim.game.outcome import ENDINGS
+from sim.game.outcome import ending_name
 from tests.oracle import Dealt, game_class
 from tests.support.scenario import player, shuffled_decks
 from tests.support.snapshots import DOOR_NAMES, NAMES, of_oracle, of_table
@@ -90,6 +90,6 @@ def follow(strategy, rules, seed, index, meddle=None, extension=None):
     assert not follower.decks
     assert of_table(played.last_table, is_view=False) == of_oracle(game, is_view=False)
     outcome = played.outcomes[0]
-    assert ENDINGS[outcome["ending"]] == game.ending
+    assert ending_name(outcome["ending"], rules.owners) == game.ending
     assert (outcome["turns"], outcome["doors"]) == (game.turns, len(game.all_doors()))
     return game, follower.answers

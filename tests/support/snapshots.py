@@ -10,7 +10,7 @@ from sim.game.expansions.oniverse import DENIZEN_NAMES
 from sim.game.expansions.premonitions import PREMONITIONS
 from tests.oracle.cards import kind
 
-NAMES = cards.NAMES | dict(zip(NEW_CARDS, ("sphinx", "diver", "confusion", *"xyz"), strict=True))
+NAMES = cards.NAMES | dict(zip(NEW_CARDS, ("sphinx", "diver", "confusion", *"xyz"), strict=False))
 SYMBOLS = ("sun", "moon", "key", "glyph")
 DOOR_NAMES = [NAMES[card_of(colour, DOOR)] for colour in range(5)]
 NO_SIDE = {"doors": [], "labyrinth": [], "rallied": [], "stored": [], "hand": []}
@@ -68,6 +68,7 @@ def of_table(table, is_view=True):
         "failsafe books": table.failsafe_books,
         "charge": _listed(table.charge),
         "incubus ready": table.incubus_ready,
+        "piled": sorted(_listed(table.piled)) if table.rules.new_cards else [],
     }
     # The table keeps running totals, which must never drift from its piles.
     assert unplaced >= 0
@@ -121,11 +122,12 @@ def of_oracle(game, is_view=True):
         "failsafe books": has.get("failsafe_books", 0),
         "charge": list(has.get("charge", ())),
         "incubus ready": has.get("is_ready", False),
+        "piled": sorted(chain(*has.get("under", {}).values())),
     }
 
 
 def every_card(state):
     """Each card of a snapshot, once."""
-    piles = ("deck", "limbo", "discards", "drawn", "towers", "removed", "charge")
+    piles = ("deck", "limbo", "discards", "drawn", "towers", "removed", "charge", "piled")
     sides = [side[pile] for side in (state, state["partner"]) for pile in NO_SIDE]
     return Counter(chain(*map(state.get, piles), *sides, *state["catchers"]))

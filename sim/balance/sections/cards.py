@@ -12,6 +12,7 @@ from sim.balance.sections.difficulty import covers_the_box
 from sim.balance.study import Played, ReportSpec, StageKind, Study, Topic, Trial, Trials
 from sim.game.box import MODULES, PRESETS
 from sim.game.modules import Event, Piece
+from sim.game.new_cards.card import DREAM, HELD, RULE
 from sim.game.rules import Rules
 from sim.jobs.tables import NOTE, Measured, Row, Tables
 from sim.output import charts, pages, text
@@ -40,7 +41,10 @@ def _pieces(rules: Rules) -> dict[str, tuple[Piece, dict[str, Any]]]:
     for card in rules.cards_in_play.values():
         drawn = {"event": "draw", "card": card.word}
         used = {"event": "act", "card": card.word}
-        found[card.name] = Piece(card.word, NEW_CARD, drawn, (used,)), {card.name: 0}
+        if card.kind not in (DREAM, HELD):  # a rule is always there, and a Location is just played
+            drawn, used = {}, used if card.kind == RULE else {}
+        family = "new rule" if card.kind == RULE else NEW_CARD
+        found[card.name] = Piece(card.word, family, drawn, (used,)), {card.name: 0}
     return found
 
 

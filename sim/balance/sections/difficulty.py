@@ -32,6 +32,7 @@ from sim.output import pages, panels, text
 from sim.output.charts import Chart
 from sim.output.pages import Column, Exhibit, TableCell, Verdict
 from sim.output.text import percent, rows_of
+from sim.plugins import resolve
 from sim.stats import paired
 from sim.stats.intervals import Estimate
 
@@ -46,8 +47,10 @@ def covers_the_box(spec: ReportSpec) -> bool:
 
 
 def _preset_trials(spec: ReportSpec) -> Trials:
-    """Play each level of skill under every preset."""
+    """Play each level of skill under every preset that needs no network to be adapted."""
     presets = {name: Rules(**one.changes) for name, one in PRESETS.items() if covers_the_box(spec)}
+    shipped = resolve.strategy(LEARNED).networks
+    presets = {name: rules for name, rules in presets.items() if not shipped.must_adapt(rules)}
     return {
         (level, name): Trial(spec.rung(level), rules)
         for name, rules in presets.items()

@@ -156,7 +156,9 @@ def _read_axes(settings: Mapping[str, Any], rule_sets: Mapping[str, Rules], own:
         name = RULES if parsing.key(typed) == RULES else setting_name(typed, own.cards)
         values: list[Any] = list(rule_sets)
         if name != RULES:
-            values = [read_setting(name, one) for one in parsing.listed(given, name, MAX_CELLS)]
+            values = [
+                read_setting(name, one, own.cards) for one in parsing.listed(given, name, MAX_CELLS)
+            ]
         if name in axes or not values or len(set(values)) < len(values):
             raise InputError(f"give {name} once, with one or more different values")
         axes[name] = [
@@ -173,7 +175,8 @@ def _variants(
     """Return every combination of the values, with its rules. Single settings are applied last."""
     variants, refusals = [], []
     # A new card's own number of copies gives way to that of a rule set on the axis.
-    usual = {card.name: card.copies for card in rules.cards if not card.is_promo}
+    own = (card for card in rules.cards if not card.is_shipped)
+    usual = {name: setting.default for card in own for name, setting in card.settings.items()}
     given = {name: value for name, value in rules.changes().items() if value != usual.get(name)}
     for values in product(*axes.values()):
         changes = dict(zip(axes, values, strict=True))

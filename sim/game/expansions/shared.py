@@ -1,11 +1,11 @@
-"""These rules belong to two modules at once: choosing a card's copy, and recounting a run."""
+"""These rules belong to several modules at once: choosing a card's copy, and recounting a run."""
 
 from sim.compiler import compiled, handles, inlined, lowest_bit
 from sim.game import moments
 from sim.game.asking import ask
 from sim.game.base import KEPT, OWN, SHARED, WHICH_COPY
 from sim.game.box import Table
-from sim.game.cards import NO_COLOUR, WILD, bit, colour_of, is_in
+from sim.game.cards import NO_COLOUR, NO_SYMBOL, WILD, bit, colour_of, is_in, symbol_of
 from sim.game.expansions.oniverse import TREASURE_KEEPER
 from sim.game.state import LiveGame
 from sim.game.zones import HARD
@@ -62,7 +62,7 @@ def _single_out(table: Table, card: int, source: int) -> None:
         table.held |= bit(card)
 
 
-@handles(moments.after_laying, "crossroads", "oniverse")
+@handles(moments.after_laying, "crossroads", "oniverse", "new_cards")
 @compiled
 def recount_run(table: Table) -> None:
     """Count the run afresh, since a Crossroad or a Hammer Bird can change it.
@@ -95,3 +95,12 @@ def take_last(table: Table) -> int:
     place = len(table.labyrinth) - 1
     table.side._in_series[place // WORD_BITS] &= ~bit(place % WORD_BITS)
     return table.labyrinth.pop(place)
+
+
+@handles(moments.take_back_last, "new_cards")
+@compiled
+def _take_back_last(table: Table) -> None:
+    cards = table.labyrinth
+    take_last(table)
+    table.last_symbol = symbol_of(cards.items[len(cards) - 1]) if len(cards) else NO_SYMBOL
+    recount_run(table)

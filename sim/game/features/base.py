@@ -18,7 +18,6 @@ from sim.game.cards import (
     COLOURS,
     DOOR,
     DOORS,
-    EVERY_NEW_CARD,
     GLYPH,
     KEY,
     KEYS,
@@ -152,7 +151,7 @@ def _held_cards_left(table: Table) -> int:
     if is_expanded(table):
         cards -= zones.count_of(table.deck, OTHER_DREAMS) + moments.dealt_cards_left(table)
         if table.rules.new_cards:
-            cards -= zones.count_of(table.deck, EVERY_NEW_CARD & ~table._new_held)
+            cards -= zones.count_of(table.deck, table._code.cards & ~table._new_held)
     return cards
 
 

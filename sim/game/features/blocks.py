@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from sim.compiler import Record, Rows, Short, inlined
 from sim.game.cards import COLOURS
 
-ALWAYS_ACTIVE, MOST_ACTIVE = 5, 156  # features in a group
+ALWAYS_ACTIVE, MOST_ACTIVE = 5, 330  # features in a group
 WHOLE = len(COLOURS)  # the group after the colours'
 AXES = 4
 

@@ -5,23 +5,34 @@ its thread, and each use of the engine from Python goes through `guarded`, which
 """
 
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from functools import cached_property
 from typing import Any, TypeVar
 
-from sim.compiler import callback, program, text_hash
-from sim.errors import PolicyError, notices
+from sim.compiler import callback, lowest_bit, program, text_hash
+from sim.errors import InputError, PolicyError, notices
 from sim.game.box import Table
-from sim.game.cards import NEW_CARDS, NO_NEW_WORDS, NewWords, bit, new_words
-from sim.game.modules import Kind
-from sim.game.new_cards import CHOOSE, MAX_LABELS, CardCode
-from sim.game.new_cards.card import Card, CardFunction, missing_code
-from sim.game.new_cards.effects import EffectRequest, carry_out
+from sim.game.cards import KINDS, NO_NEW_WORDS, NewWords, bit, is_in, new_words
+from sim.game.new_cards import (
+    AS_A_CARD,
+    CHOOSE,
+    MAX_CHOICES,
+    MAX_FUNCTIONS,
+    MAX_LABELS,
+    OFFERS,
+    PASSIVES,
+    CardCode,
+)
+from sim.game.new_cards.card import DREAM, HELD, Card, CardFunction, card_names, missing_code
+from sim.game.new_cards.effects import carry_out
+from sim.game.new_cards.request import EffectRequest
 
 Value = TypeVar("Value")
 
 LONGEST_LABEL = 80
 FAILED = 1
+MOST_EFFECTS, MOST_WITH_TRIGGERS = 1000, 10_000  # in a game
 
 
 class Trouble(threading.local):
@@ -38,30 +49,74 @@ _by_key: dict[object, "CardSet"] = {}
 
 
 class CardSet:
-    """This holds some cards under their numbers, ready for the engine to call."""
+    """Some cards and rules, in the order of their owners' numbers, ready for the engine to call."""
 
     def __init__(self, cards: tuple[Card, ...], is_interpreted: bool) -> None:
-        self.cards = dict(zip(NEW_CARDS, cards, strict=False))
-        self.held = sum(bit(number) for number, one in self.cards.items() if one.kind is Kind.HELD)
-        self.labels: list[str] = []
-        self.is_compiled = True
-        self._functions: dict[int, CardFunction] = {
-            number: card.function for number, card in self.cards.items() if card.function
-        }
+        self.cards, self.labels, self.is_compiled = cards, list[str](), True
+        self._functions: list[tuple[Card, CardFunction]] = []
         self._in_python = callback(self._run_in_python, EffectRequest, EffectRequest)
         self._on_failure = callback(self._give_up, EffectRequest, EffectRequest)
         code: Any = CardCode.new()
         self.code, code.on_failure = code, self._on_failure
         code.carry_out = program("the effects of new cards", carry_out, True, is_slow=True)
-        for number, function in self._functions.items():
-            compiled = None if is_interpreted else function.compiled()
-            code.entries[number].code = compiled or self._in_python
-            self.is_compiled &= bool(compiled)
-            for text in sorted(filter(is_label, function.texts() if compiled else ())):
-                self.add_label(text)
+        self.held, self.parameters, names = 0, list[str](), dict[int, str]()
+        for owner, (card, its_names) in enumerate(zip(cards, card_names(cards), strict=True)):
+            names |= its_names | {KINDS + owner: card.word}
+            self._enter_owner(owner, card, sum(map(bit, its_names)))
+            for function in card.behaviour.functions:
+                self._enter_function(owner, card, function, list(its_names), is_interpreted)
+        self.names = tuple(names.items())
+        code.most_effects = MOST_WITH_TRIGGERS if any(code.at_moment) else MOST_EFFECTS
         self.compiles = self.is_compiled  # which stays so, even if a card later gives up
         code.number = len(_sets)
         _sets.append(self)
+
+    @cached_property
+    def lasts(self) -> bool:
+        """Return whether any of them may leave something on the table."""
+        return any(function.lasts() for _, function in self._functions)
+
+    def _enter_owner(self, owner: int, card: Card, numbers: int) -> None:
+        entry, behaviour = self.code.owners[owner], card.behaviour
+        entry.lasts_on_table = card.kind in (DREAM, HELD)
+        entry.number = lowest_bit(numbers) if entry.lasts_on_table else KINDS + owner
+        entry.changes[:] = [behaviour.changes.get(name, 0) for name in PASSIVES]
+        self.code.cards |= numbers
+        self.code.goals |= behaviour.is_goal << owner
+        self.held |= 0 if card.kind == DREAM else numbers
+        self.parameters += (f"{card.name}_{name}" for name in card.parameters)
+
+    def _enter_function(
+        self, owner: int, card: Card, function: CardFunction, numbers: list[int], in_python: bool
+    ) -> None:
+        if (place := len(self._functions)) == MAX_FUNCTIONS:
+            raise InputError(f"the cards and rules have over {MAX_FUNCTIONS} functions; pass fewer")
+        self._functions.append((card, function))
+        entry, compiled = self.code.functions[place], None if in_python else function.compiled()
+        entry.code, entry.owner, entry.moment = compiled or self._in_python, owner, function.moment
+        entry.parameter_count = len(function.parameters)
+        for index, name in enumerate(function.parameters):
+            entry.parameters[index] = self.parameters.index(f"{card.name}_{name}")
+        if function.moment == AS_A_CARD:
+            for number in numbers:
+                self.code.of_card[number] = place
+        else:
+            self.code.at_moment[function.moment] |= bit(place)
+        self.is_compiled &= bool(compiled)
+        for text in sorted(filter(is_label, function.texts() if compiled else ())):
+            self.add_label(text)
+
+    def lay_out(self, table: Table, settings: Mapping[str, Any]) -> None:
+        """Give a table before set-up this code, and what a rule set says of each owner."""
+        table._code, table._new_held = self.code, self.held
+        for owner, card in enumerate(self.cards):
+            if settings[card.name]:
+                table._in_play |= bit(owner)
+                table._in_force |= 0 if self.code.owners[owner].lasts_on_table else bit(owner)
+        for place, name in enumerate(self.parameters):
+            table._parameters[place] = settings[name]
+        for place, name in enumerate(PASSIVES):
+            table._usual[place] = settings[name]
 
     def add_label(self, text: str) -> None:
         """Let the cards offer a choice by this name."""
@@ -76,17 +131,17 @@ class CardSet:
     def _run_in_python(self, request: EffectRequest, _: EffectRequest) -> int:
         if _trouble.error or _trouble.notice:  # all that is played now is thrown away
             return FAILED
-        number, turn = request.view.acting, request.view.turn
+        (card, function), turn = self._functions[request.view._function], request.view.turn
         try:
             with worded_as(request.view):
-                self._functions[number].in_python(request)
+                function.in_python(request)
         except KeyboardInterrupt as interrupt:
             _trouble.error = interrupt
         except BaseException as error:
             if not request.is_stopped:
                 _trouble.error = PolicyError(
-                    f"the card {self.cards[number].name} failed in {_trouble.game()}turn {turn}: "
-                    f"{self._functions[number].failure(error)}"
+                    f"the {card.noun} {card.name} failed in {_trouble.game()}turn {turn}: "
+                    f"{function.failure(error)}"
                 )
                 _trouble.error.__cause__ = error
         return FAILED * bool(_trouble.error)
@@ -94,9 +149,9 @@ class CardSet:
     def _give_up(self, request: EffectRequest, _: EffectRequest) -> int:
         """Have a card whose compiled code has failed run as plain Python from now on."""
         if not (_trouble.error or _trouble.notice):
-            self.code.entries[request.view.acting].code = self._in_python
+            self.code.functions[request.view._function].code = self._in_python
             self.is_compiled = False
-            _trouble.notice = self._functions[request.view.acting].why_it_gave_up()
+            _trouble.notice = self._functions[request.view._function][1].why_it_gave_up()
         return 0
 
 
@@ -108,7 +163,7 @@ def is_label(text: object) -> bool:
 
 def card_set(cards: tuple[Card, ...], is_interpreted: bool = False) -> CardSet:
     """Return the set of some cards, compiling them the first time."""
-    if missing := [card for card in cards if not card.function]:
+    if missing := [card for card in cards if not card.has_code]:
         raise missing_code(missing)
     # Equal cards may differ in their text, or in the files and lines that their errors name.
     texts = tuple((card.file, *card.sources.values()) for card in cards)
@@ -129,9 +184,10 @@ def words_of(table: Table) -> NewWords:
     if not table.rules.new_cards:
         return NO_NEW_WORDS
     cards = set_of(table)
-    places = list(table._labels)[: table._options.bit_length() * (table.decision == CHOOSE)]
-    names = tuple(card.word for card in cards.cards.values())
-    return NewWords(names, tuple(cards.labels), tuple(cards.labels[place] for place in places))
+    is_labelled = table.decision == CHOOSE or is_in(table.decision & KINDS - 1, OFFERS)
+    count = (table._options & bit(MAX_CHOICES) - 1).bit_length() if is_labelled else 0
+    offered = tuple(cards.labels[place] for place in list(table._labels)[:count])
+    return NewWords(cards.names, tuple(cards.labels), offered)
 
 
 @contextmanager

@@ -193,7 +193,8 @@ def _note_draws(episode: Episode, game: LiveGame) -> None:
         step.drawn.size = min(step.stock_high - game.stock.high, len(step.drawn.items))
         for place in range(len(step.drawn)):
             card = game.stock.cards[step.stock_high - 1 - place & RING - 1]
-            step.drawn.items[place] = lowest_bit(DEALT_CARDS) if is_in(card, DEALT_CARDS) else card
+            is_dealt = game.table.rules.oniverse and is_in(card, DEALT_CARDS)
+            step.drawn.items[place] = lowest_bit(DEALT_CARDS) if is_dealt else card
 
 
 @compiled

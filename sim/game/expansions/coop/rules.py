@@ -148,7 +148,8 @@ def _change_sides(table: Table) -> None:
     table.last_symbol, partner.last_symbol = partner.last_symbol, table.last_symbol
     table.run_colour, partner.run_colour = partner.run_colour, table.run_colour
     table.run, partner.run = partner.run, table.run
-    if table.rules.crossroads or table.rules.oniverse:  # no other rules read a `Side`
+    rules = table.rules
+    if rules.crossroads or rules.oniverse or rules.new_cards:  # no other rules read a `Side`
         _exchange(table.side, partner.side, spare.side, SIDE_BYTES)
     if max(len(table.labyrinth), len(partner.labyrinth)) <= SHORT_LABYRINTH:
         _exchange(table.labyrinth, partner.labyrinth, spare.labyrinth, SHORT_LABYRINTH_BYTES)

@@ -1,6 +1,6 @@
 """The network's features for the Crossroads and the Dead Ends."""
 
-from sim.compiler import Row
+from sim.compiler import Row, handles
 from sim.game.box import Table
 from sim.game.cards import (
     KEY,
@@ -10,7 +10,7 @@ from sim.game.cards import (
     card_of,
     colour_of,
 )
-from sim.game.expansions.crossroads import DEAD_END, MODULE
+from sim.game.expansions.crossroads import DEAD_END
 from sim.game.features.base import (
     describe_module,
 )
@@ -22,11 +22,11 @@ WILD_RUN = block("wild_run", 3, 4, 2)  # how far back a Crossroad lies in the ru
 DEAD_ENDS = block("dead_ends", 6, 17)  # held; still to come
 
 
-@MODULE.at(describe_module)
+@handles(describe_module, "crossroads", "_has_new_wilds")
 def _describe_crossroads(table: Table, hand: Row, features: Features) -> None:
     whole = features.groups[WHOLE]
     sun, moon, key = card_of(WILD, SUN), card_of(WILD, MOON), card_of(WILD, KEY)
-    is_hard, cards, back = table.rules.crossroads - 1, table.labyrinth, 0
+    is_hard, cards, back = max(table.rules.crossroads - 1, 0), table.labyrinth, 0
     for place in range(1, table.run + 1):
         back += place * (colour_of(cards.items[len(cards) - place]) == WILD)
     whole.add(WILD_HAND, (is_hard, hand[sun], hand[moon], hand[key]))

@@ -22,6 +22,6 @@ INCANTATION = MODULE.decision(
     "picks the {} in the Incantation",
     sentences={"pass": "takes no Door in the Incantation"},
     from_seen=True,
-    offers_door=True,
+    takes_yes=True,
 )
 MODULE.also_asks = (PUT_UNDER,)

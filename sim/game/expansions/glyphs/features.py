@@ -1,13 +1,12 @@
 """The network's features for the Glyphs."""
 
-from sim.compiler import Row
+from sim.compiler import Row, handles
 from sim.game.box import Table
 from sim.game.cards import (
     COLOURS,
     GLYPH,
     card_of,
 )
-from sim.game.expansions.glyphs import MODULE
 from sim.game.features.base import (
     describe_module,
     own_need,
@@ -19,7 +18,7 @@ FOUR = len(COLOURS)
 GLYPHS = block("glyphs", 4, 3, 3, 2)  # need; held; in the deck; whether a Glyph may be played
 
 
-@MODULE.at(describe_module)
+@handles(describe_module, "glyphs", "_has_new_symbol")
 def _describe_glyphs(table: Table, hand: Row, features: Features) -> None:
     may_play = 1 * (table.last_symbol != GLYPH)
     for colour in range(FOUR):
