@@ -32,6 +32,7 @@ RECIPES = {
     "solo": Recipe(None, 4_000_000, "base", "solo", expert_every=None),
     "base": Recipe("solo", 1_500_000, "base", None, expert_every=None),
     "promos": Recipe("solo", 1_800_000, "promos", "house"),
+    "mirrors": Recipe("solo", 300_000, "mirrors-hard", "house", expert_every=None),
     "narrow-box": Recipe(None, 1_600_000, "base", "box"),  # only a parent
     "box": Recipe("narrow-box", 2_400_000, "base", "box", 256),
     "all": Recipe("narrow-box", 600_000, "all", "house"),

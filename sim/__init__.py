@@ -16,6 +16,8 @@ if TYPE_CHECKING:
     from sim.coach.game import Game as Game
     from sim.coach.parting import diverge as diverge
     from sim.coach.play import play as play
+    from sim.coach.record import Recording as Recording
+    from sim.coach.record import record as record
     from sim.coach.replay import replay as replay
     from sim.coach.review import review as review
     from sim.experiments.bench import bench as bench
@@ -41,6 +43,7 @@ if TYPE_CHECKING:
 _HOMES = {
     "Advice": "coach.advise",
     "Game": "coach.game",
+    "Recording": "coach.record",
     "Result": "jobs.result",
     "Rules": "game.rules",
     "Strategy": "plugins.strategy",
@@ -53,6 +56,7 @@ _HOMES = {
     "parameters": "experiments.listings",
     "play": "coach.play",
     "presets": "experiments.listings",
+    "record": "coach.record",
     "replay": "coach.replay",
     "report": "balance.job",
     "resume": "jobs.perform",

@@ -8,8 +8,9 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import BinaryIO
 
-from sim.errors import WriteError
+from sim.errors import InputError, WriteError
 
 DRAFTS = ".*.draft"  # the hidden files that hold content until it is complete
 RETRY_SECONDS = (0.02, 0.08, 0.2)
@@ -85,6 +86,18 @@ def create(path: Path, content: bytes) -> bool:
             path.unlink()
             raise
     return True
+
+
+@contextmanager
+def streamed(path: Path) -> Iterator[BinaryIO]:
+    """Give a new file to write in pieces. It gets its name only once it is complete."""
+    if os.path.lexists(path):
+        raise InputError(f"{path} exists already; choose another name")
+    with writing(path), _draft(path, b"") as draft:
+        with draft.open("wb") as file:
+            yield file
+        path.touch(exist_ok=False)  # another process may have taken the name meanwhile
+        move(draft, path)
 
 
 def move(source: Path, target: Path) -> None:

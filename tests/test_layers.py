@@ -16,6 +16,7 @@ ROOT = Path(__file__).parents[1]
 # Each may import only from itself and from those before it.
 LAYERS = [
     *("version", "errors", "files", "parsing", "toml_files", "compiler", "game", "rule_files"),
+    "arrays",
     *(
         "network",
         "policy",

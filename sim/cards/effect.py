@@ -19,6 +19,7 @@ from sim.game.new_cards import (
     DECK,
     HAND,
     LABYRINTH,
+    LARGEST_COUNT,
     MAX_CHOICES,
     MAX_PILED,
     NIGHTMARE_DRAWN,
@@ -45,7 +46,7 @@ from sim.game.state import GameOver
 from sim.policy.view import View
 
 ANY = (1 << NO_CARD) - 1  # the set of every card
-LONGEST_CHAIN, LARGEST_COUNT = 12, 30_000
+LONGEST_CHAIN = 12
 
 ENDLESS = (
     f"the cards have had {MOST_EFFECTS:,} effects in this game, or {MOST_WITH_TRIGGERS:,} with "

@@ -174,7 +174,8 @@ def _parameters(function: Any, name: str, defaults: dict[str, int]) -> tuple[str
     where, arguments = place_of(function), arguments_of(function)
     is_plain = not (inspect.isgeneratorfunction(function) or inspect.iscoroutinefunction(function))
     by_place = (inspect.Parameter.POSITIONAL_ONLY, inspect.Parameter.POSITIONAL_OR_KEYWORD)
-    if not (is_plain and arguments and all(one.kind in by_place for one in arguments)):
+    is_wrapper = [one.kind for one in arguments] == [inspect.Parameter.VAR_POSITIONAL]
+    if not (is_plain and arguments and (is_wrapper or all(a.kind in by_place for a in arguments))):
         raise InputError(f"{where}: write a card as a plain `def {name}(effect):`")
     if len(arguments) > 1 + MAX_ARGUMENTS:
         raise InputError(f"{where}: a function can have {MAX_ARGUMENTS} parameters, and no more")

@@ -84,6 +84,8 @@ def advise(file: str | None, as_json: bool, **given: Any) -> None:
 @click.option("--review", is_flag=True, help="Mark the decisions that cost the most.")
 @click.option("--csv", "as_csv", is_flag=True, help="Print a table of the reviewed decisions.")
 @click.option("--judge", metavar="STRATEGY", help="Whose network --review asks [learned].")
+@click.option("--record", metavar="FILE.npy", help="Write every decision as arrays, for a model.")
+@click.option("--flat", is_flag=True, help="Record the compact, scaled observation.")
 @options.rules
 @options.interpret
 @click.option("--json", "as_json", is_flag=True, help="Print a line of JSON for each event.")
@@ -93,6 +95,8 @@ def replay(
     review: bool,
     as_csv: bool,
     judge: str | None,
+    record: str | None,
+    flat: bool,
     as_json: bool,
     **which: Any,
 ) -> None:
@@ -102,12 +106,26 @@ def replay(
       onirim replay expert --seed 1 --game 500
       onirim replay expert --against basic --seed 1 --game 500
       onirim replay expert --review --seed 1 --game 0..999 --csv > decisions.csv
+      onirim replay learned --seed 1 --game 0..999 --record decisions.npy
       onirim replay game-1.json game-2.json --review
       onirim replay game-1.json --against learned
     """
     from sim.coach import replay_output
 
     options.read_rules(which)
+    if record:
+        if against or review or as_csv or judge or len(sources) > 1:
+            raise InputError("--record takes one strategy, and no --against, --review or --csv")
+        if which["seed"] is None:
+            raise InputError("give the --seed of the games to record")
+        made = options.quietly(
+            as_json, lambda: sim.record(*sources, flat=flat, out=record, **which)
+        )
+        facts = {"file": record, "decisions": len(made), "places": made.places}
+        click.echo(json.dumps(facts) if as_json else f"{len(made):,} decisions are in {record}.")
+        return
+    if flat:
+        raise InputError("--flat is a form of --record; add --record FILE.npy")
     if against and (review or as_csv):
         raise InputError("--against and --review show different things; keep one")
     if as_csv and as_json:

@@ -100,7 +100,7 @@ def _chance_now(saved: SavedGame, rated: RatedGame, evaluator: Evaluator) -> flo
 def _errors(rated: RatedGame, table: pd.DataFrame, evaluator: Evaluator) -> pd.DataFrame:
     """Return a game's errors, the costliest first, with the reasons for the first few."""
     numbered = table.assign(row=range(len(table)))
-    errors = numbered[are_errors(table.cost, table.win_chance, table.cost_error)]
+    errors = numbered[are_errors(table.cost, table.win_chance, table.cost_error, table.roll_outs)]
     errors, added = errors.sort_values("cost", ascending=False, kind="stable"), []
     for rank, (place, cost, error) in enumerate(
         zip(errors.row, errors.cost, errors.cost_error, strict=True)

@@ -10,6 +10,7 @@ import pandas as pd
 
 from sim import parsing
 from sim.coach import saved_game
+from sim.coach.event_table import event_table, played_events, saved_events
 from sim.errors import InputError, notices
 from sim.files import real_path
 from sim.game.box import BY_NAME, EVENT_KINDS
@@ -21,14 +22,10 @@ from sim.output.text import counted
 from sim.plugins import resolve
 from sim.runner.player import Player
 from sim.runner.recording import Playback, RecordedGame, play_back, scripts
+from sim.runner.threads import worker_count
 
 # Games come from a strategy, or from the files of one or more saved games.
 Source = resolve.StrategyLike | Sequence[str | os.PathLike[str]]
-
-COLUMNS = ["game", "event", "turn", "card", "seen", "discarded", "order", "by", "key", "penalty"]
-COLUMNS += ["revealed", "charge", "decision", "choice", "premonition", "catcher"]
-COLUMNS += ["hand", "doors", "deck", "player", "won", "turns", "ending", "shared", "file"]
-COLUMNS += ["source", "target", "count"]
 
 LOOKED_AT = {"top": "at the top, next card first", "bottom": "at the bottom, lowest card last"}
 
@@ -56,12 +53,12 @@ def replay(
     interpret: bool = False,
 ) -> pd.DataFrame:
     """Return the events of a strategy's games, or of saved games' files. Games count from 0."""
-    events = []
-    for playback in playbacks(strategy, seed, game, inputs.rules(rules, cards), interpret):
-        if playback.failure:
-            raise playback.failure
-        events += playback.events
-    return pd.DataFrame(events, columns=COLUMNS).convert_dtypes()
+    its_rules = inputs.rules(rules, cards)
+    if saved_files(strategy):
+        saved = recorded_games(strategy, seed, game, its_rules, interpret)
+        return event_table(saved_events(one) for one in saved)
+    player, its_seed, games = seeded(strategy, seed, game, its_rules, interpret)
+    return event_table(played_events(player, its_seed, games, worker_count(None)))
 
 
 def playbacks(
@@ -70,7 +67,7 @@ def playbacks(
     """Yield the record of each game asked for, which is played only when it is reached."""
     if saved_files(strategy):
         return (one.playback for one in recorded_games(strategy, seed, game, rules, interpret))
-    player, its_seed, games = _seeded(strategy, seed, game, rules, interpret)
+    player, its_seed, games = seeded(strategy, seed, game, rules, interpret)
     return (play_back(player, its_seed, number) for number in games)
 
 
@@ -82,7 +79,7 @@ def recorded_games(
         saved_game.refuse_other_deal(seed, game, rules)
         loaded = ((saved_game.load(file, inputs.rules(rules).cards), file) for file in files)
         return iter([replace(saved.recorded, file=str(file)) for saved, file in loaded])
-    player, its_seed, games = _seeded(strategy, seed, game, rules, interpret)
+    player, its_seed, games = seeded(strategy, seed, game, rules, interpret)
     played = zip(games, scripts(player, its_seed, games), strict=True)
     return (RecordedGame(player.rules, its_seed, number, script) for number, script in played)
 
@@ -101,7 +98,7 @@ def saved_files(source: Source | None) -> list[Path]:
     return list(by_file.values())
 
 
-def _seeded(
+def seeded(
     strategy: Source, seed: Number | None, game: GamesLike, rules: RulesLike, interpret: bool
 ) -> tuple[Player, int, list[int]]:
     if seed is None or (isinstance(strategy, Sequence) and not isinstance(strategy, str)):

@@ -33,7 +33,8 @@ from sim.game.cards import (
     NewWords,
     name,
 )
-from sim.game.events import ANSWER, read_events
+from sim.game.events import ANSWER
+from sim.game.log_reading import read_events
 from sim.game.modules import Event
 from sim.game.new_cards.card_set import worded_as, words_of
 from sim.game.rules import Rules
@@ -53,9 +54,10 @@ EVENT_FIELDS += ["best", "best_chance", "cost", "cost_rank", "step"]
 MOST_MARKED = 5  # a game has at most this many marked decisions
 # A move that trails by fewer standard errors is not known to be worse, and costs nothing.
 TIED = 1.0
-BLOCK_GAMES = 100
-RUN_COLOURS = np.array([*COLOUR_NAMES, "wild", ""])
-LAST_SYMBOLS = np.array([*SYMBOL_NAMES, "", ""])
+CLEAR_IN_TRIALS = 3.2  # standard errors; without roll-outs, the error is itself an estimate
+BLOCK_GAMES = 40
+RUN_COLOURS = np.array([*COLOUR_NAMES, "wild", ""], object)
+LAST_SYMBOLS = np.array([*SYMBOL_NAMES, "", ""], object)
 
 
 def review(
@@ -75,7 +77,17 @@ def review(
     from 1. A saved game is checked by roll-outs, which takes some seconds.
     """
     games = recorded_games(strategy, seed, game, inputs.rules(rules, cards), interpret)
-    return pd.concat(list(Judge(judge).tables(games)) or [_table([])], ignore_index=True)
+    pieces = [_apart(table) for table in Judge(judge).tables(games)] or [_apart(_table([]))]
+    columns = {  # one at a time, so that no second copy of the whole is ever held
+        name: pd.concat([piece.pop(name) for piece in pieces], ignore_index=True)
+        for name in list(pieces[0])
+    }
+    return pd.DataFrame(columns, copy=False)
+
+
+def _apart(table: pd.DataFrame) -> "dict[str, pd.Series[Any]]":
+    """Return a table's columns, each with memory of its own."""
+    return {name: table[name].reset_index(drop=True).copy() for name in table.columns}
 
 
 class RatedGame(NamedTuple):
@@ -200,7 +212,7 @@ def _table(rated: Sequence[RatedGame]) -> pd.DataFrame:
         -1, 2
     )
     cost = pd.Series(top - own)
-    is_error = are_errors(cost, own, rows["error"])
+    is_error = are_errors(cost, own, rows["error"], rows["roll_outs"])
     rank = cost[is_error].groupby(which[is_error]).rank("first", False)
     table = {
         "game": np.array([one.game.number for one in rated], int)[which],
@@ -217,16 +229,17 @@ def _table(rated: Sequence[RatedGame]) -> pd.DataFrame:
         **_position_columns(view, words),
         "values": _values(decisions, chances, words),
         "won": pd.array([one.won for one in rated], "boolean")[which],
-        "file": np.array([one.game.file for one in rated], str)[which],
+        "file": np.array([one.game.file for one in rated], object)[which],
         "cost_error": np.where(cost > 0, rows["error"], 0.0),
         "roll_outs": rows["roll_outs"],
     }
-    return pd.DataFrame(table).set_axis(rows["place"])
+    return pd.DataFrame(table).set_axis(rows["place"].copy())  # or it keeps all of `rows`
 
 
-def are_errors(costs: Any, win_chances: Any, errors: Any) -> Any:
+def are_errors(costs: Any, win_chances: Any, errors: Any, roll_outs: Any) -> Any:
     """Return which costs are large and clear enough to be errors. A certain loss is clear."""
-    return (costs >= LEAST_COST) & ((costs > CLEAR * errors) | (win_chances == 0))
+    least = np.where(roll_outs > 0, CLEAR, CLEAR_IN_TRIALS) * errors
+    return (costs >= LEAST_COST) & ((costs > least) | (win_chances == 0))
 
 
 def where_lost(table: pd.DataFrame) -> dict[str, Any] | None:

@@ -32,7 +32,9 @@ KEYS_OF_LINES = ("lines", "undone", "set_aside")
 KINDS_OF_HELP = ("hints", "undos", "coached")
 
 
-PASSING = ": pass"  # ends the words of a move that declines an expansion's offer
+def is_passing(move: str) -> bool:
+    """Return whether a move's words decline an offer: an expansion's, or a designer's."""
+    return move.endswith(": pass") or move.startswith("decline '")
 
 
 class TypedLine(NamedTuple):
@@ -102,7 +104,7 @@ class SavedGame:
 
     def _is_pass_to_action(self, number: int) -> bool:
         """Return whether a move, counted from 1, only led on to another of its turn's actions."""
-        if not self.moves[number - 1].endswith(PASSING):
+        if not is_passing(self.moves[number - 1]):
             return False
         before, after = self.history[number - 1].view, self.history[number].view
         return before.turn == after.turn and is_at_action(after)

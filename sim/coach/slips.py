@@ -14,7 +14,7 @@ from sim.coach import answers, menu, prompt_text, real_table
 from sim.coach.menu import Entry
 from sim.coach.questions import moves_from
 from sim.coach.review_text import wrapped
-from sim.coach.saved_game import PASSING, SavedGame, TypedLine
+from sim.coach.saved_game import SavedGame, TypedLine, is_passing
 from sim.coach.stepping import SteppedGame
 from sim.coach.typed_input import PILES, typed_start
 from sim.errors import InputError, quote
@@ -64,7 +64,7 @@ def _rows(number: int, turn: str, line: TypedLine) -> Iterator[tuple[str, str, s
 
 def _told(line: TypedLine) -> str:
     """Return a line's moves in words, without the passes that led to them."""
-    return ", ".join([move for move in line.moves if not move.endswith(PASSING)] or line.moves)
+    return ", ".join([move for move in line.moves if not is_passing(move)] or line.moves)
 
 
 def _is_secret(then: SteppedGame, now: SteppedGame) -> bool:
@@ -287,7 +287,7 @@ def _entry_for(made: str, game: SteppedGame) -> Entry | None:
     for move in moves_from(game.view) if game.slot else real_table.possible(game):
         if str(move) == made:
             return Entry(move, (move,))
-    if made.endswith(PASSING):
+    if is_passing(made):
         return None
     question = DECISIONS[game.view.decision].question
     if not game.slot:

@@ -2,7 +2,7 @@
 
 import os
 from dataclasses import replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from numbers import Integral
 from typing import Any, Self
 
@@ -12,14 +12,15 @@ from sim.compiler import each
 from sim.errors import InputError, quote
 from sim.game import formatting
 from sim.game.box import DECISIONS
-from sim.game.cards import NO_CARD, NewWords
+from sim.game.cards import NO_CARD, PASS, NewWords, is_in
 from sim.game.modules import Event
 from sim.game.new_cards.card_set import worded_as, words_of
 from sim.game.outcome import PAUSED, WON, ending_name
 from sim.game.rng import branch
 from sim.game.rules import Rules
-from sim.game.starts import Start, position_after, redeal_script
-from sim.game.state import Position, choice_at
+from sim.game.starts import Start, redeal_script
+from sim.game.state import NO_ANSWER, Position, choice_at, choices_at, option_for
+from sim.game.stepping import next_choice
 from sim.jobs import inputs
 from sim.output.positions import game_so_far
 from sim.plugins import catalogue, resolve
@@ -69,7 +70,8 @@ class SteppedGame:
         self._history, self._is_real = recorded.script, recorded.is_real
         self._typed = recorded.typed
         self._players: dict[object, tuple[object, Player]] = {}
-        self._move_to(self._start().reach(self.seed, self.game))
+        self._position = self._start().reach(self.seed, self.game)
+        self._take(NO_ANSWER)
 
     def __getstate__(self) -> tuple[Any, ...]:
         cards = self.rules.cards  # which carry their frozen code
@@ -129,8 +131,15 @@ class SteppedGame:
         option, table = self._legal(choice).option, self._position.view
         if isinstance(choice, Choice) and table._options >> choice.option & 1:
             option = choice.option if choice_at(table, choice.option) == choice else option
-        self._history += bytes([option])
-        self._move_to(position_after(self._position, option))
+        self._take(option)
+
+    def _step_if_legal(self, choice: int) -> bool:
+        """Make a choice, unless it is illegal. This is the short way, for an environment."""
+        table = self._position.view
+        is_legal = 0 <= choice <= PASS and is_in(choice, choices_at(table))
+        if is_legal:
+            self._take(option_for(table, choice))
+        return is_legal
 
     def suggest(self, strategy: resolve.StrategyLike = "expert") -> int:
         """Return the choice that a strategy would make, having seen the game so far."""
@@ -178,15 +187,21 @@ class SteppedGame:
         """Return the opening, with the answers and new deals that lead to this position."""
         return self._recorded.opening.then(self._history)
 
-    def _move_to(self, position: Position) -> None:
-        """Go to a position. If its options are all the same card, make that forced move too."""
-        self._position, table, words = position, position.view, words_of(position.view)
-        self._choices: dict[int, Choice] = {}
+    def _take(self, option: int) -> None:
+        """Go on to the choice that follows an option."""
+        self._position, answers = next_choice(self._position, option)
+        self._history += answers
+        vars(self).pop("_choices", None)
+
+    @cached_property
+    def _choices(self) -> dict[int, Choice]:
+        """Return the legal choices by number."""
+        table, found = self._position.view, dict[int, Choice]()
+        words = words_of(table)
         for option in each(table._options):
             number = choice_at(table, option)
-            self._choices.setdefault(number, _choice(table.decision, number, option, words))
-        if len(self._choices) == 1 and self.slot:
-            self.step(*self._choices)
+            found.setdefault(number, _choice(table.decision, number, option, words))
+        return found
 
     def _legal(self, given: object) -> Choice:
         """Return the legal choice that a number or a name stands for, or raise InputError."""

@@ -126,7 +126,7 @@ def check_writable(record: RecordType, storage: Any, value: Any) -> None:
     """Refuse to compile a write to a read-only record, or of a fraction to a whole number."""
     if record.storage.read_only:
         raise errors.TypingError("the view and the parameters are read-only")
-    if isinstance(value, types.Float) and storage is not ctypes.c_double:
+    if isinstance(value, types.Float) and storage not in (ctypes.c_double, ctypes.c_float):
         raise errors.TypingError("a whole-number field cannot hold a fraction")
 
 

@@ -3,6 +3,7 @@
 import ctypes
 import operator
 from collections.abc import Callable, Iterator
+from functools import lru_cache
 from typing import Any
 
 from llvmlite import ir
@@ -182,8 +183,14 @@ def _call(context: Any, builder: Any, call: Any, arguments: Any) -> Any:
 @primitive(lambda code, first, second: types.int64, _call)
 def call(code: Code, first: Record | int, second: Record | int) -> int:
     """Run machine code on two arguments. From Python, this lets other threads run."""
-    words = (one if isinstance(one, int) else address_of(one) for one in (first, second))
-    return int(ENTRY_POINT(address_of(code))(*words))
+    if not isinstance(first, int):
+        first = ctypes.addressof(first)  # type: ignore[arg-type]
+    if not isinstance(second, int):
+        second = ctypes.addressof(second)  # type: ignore[arg-type]
+    return int(_function_at(ctypes.addressof(code))(first, second))  # type: ignore[arg-type]
+
+
+_function_at = lru_cache(maxsize=256)(ENTRY_POINT)
 
 
 def callback(

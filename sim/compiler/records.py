@@ -20,6 +20,7 @@ Item = TypeVar("Item")
 Byte = Annotated[int, ctypes.c_int8]
 Short = Annotated[int, ctypes.c_int16]
 Int = Annotated[int, ctypes.c_int32]
+Float = Annotated[float, ctypes.c_float]
 
 # A pointer reads as the record or row that it points to, and is false while it is NULL. Set from
 # Python, a `Pointer` keeps its target alive. A `BackPointer` leads to what owns its record.
@@ -113,7 +114,7 @@ class Pile(Record):
         return repr(list(self))
 
     def __bytes__(self) -> bytes:
-        return bytes(typing.cast(Any, self.items))[: self.size]
+        return ctypes.string_at(typing.cast(Any, self.items), self.size)
 
     @inlined
     def append(self, item: int) -> None:

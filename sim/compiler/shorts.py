@@ -19,6 +19,7 @@ from sim.compiler.records import address_of
 
 Shorts = NDArray[np.int16]
 WIDTH, SHORT_BYTES = 128, 2
+BLOCK = 32  # the items that `widen` writes
 SHORTS_BYTES = WIDTH * SHORT_BYTES
 LARGEST = np.iinfo(np.int16).max
 SHORT = ir.IntType(16)
@@ -128,3 +129,25 @@ def _store_rounded(context: Any, builder: Any, call: Any, arguments: Any) -> Any
 def store_rounded(array: Vectors, place: int, vector: Lanes) -> None:
     """Write floats as the nearest 16-bit integers, at a place that counts in steps of 32."""
     _at(array, 0, (place + 1) * LANES)[-LANES:] = np.rint(vector)
+
+
+def _widen(context: Any, builder: Any, call: Any, arguments: Any) -> Any:
+    target, place, source, offset, count = arguments
+    narrow, wide = ir.VectorType(ir.IntType(8), BLOCK), ir.VectorType(SHORT, BLOCK)
+    items = builder.load(
+        builder.bitcast(builder.gep(source, [offset]), narrow.as_pointer()), align=1
+    )
+    limit = builder.insert_element(ir.Constant(wide, None), builder.trunc(count, SHORT), INDEX(0))
+    places = ir.Constant(wide, [SHORT(one) for one in range(BLOCK)])
+    is_item = builder.icmp_signed("<", places, shuffle(builder, limit, [0] * BLOCK))
+    filled = builder.select(is_item, builder.sext(items, wide), ir.Constant(wide, -1))
+    first = builder.gep(builder.bitcast(target, SHORT.as_pointer()), [place])
+    builder.store(filled, builder.bitcast(first, wide.as_pointer()), align=SHORT_BYTES)
+    return context.get_dummy_value()
+
+
+@primitive(lambda *_: types.none, _widen)
+def widen(target: Any, place: int, source: Any, offset: int, count: int) -> None:
+    """Fill a block of a row of shorts with the next `count` bytes of another row, and then −1."""
+    for item in range(BLOCK):
+        target[place + item] = source[offset + item] if item < count else -1

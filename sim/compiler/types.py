@@ -13,6 +13,7 @@ SCALAR_TYPES = {
     ctypes.c_int16: types.int16,
     ctypes.c_int32: types.int32,
     ctypes.c_int64: types.int64,
+    ctypes.c_float: types.float32,
     ctypes.c_double: types.float64,
     ctypes.c_bool: types.boolean,
 }

@@ -1,6 +1,21 @@
 """This module declares the base game's cards, settings and decisions."""
 
-from sim.game.cards import COLOUR_NAMES, DOOR, KEY, MOON, NIGHTMARE, SUN, SYMBOL_NAMES, card_of
+from typing import Any
+
+from sim.game.cards import (
+    COLOUR_NAMES,
+    DOOR,
+    DOORS,
+    KEY,
+    LOCATIONS,
+    MOON,
+    NIGHTMARE,
+    SUN,
+    SYMBOL_NAMES,
+    bit,
+    card_of,
+)
+from sim.game.fields import Amount, Copies, Tallied, Which
 from sim.game.modules import PRINTED, Kind, Module
 
 BASE = Module("")
@@ -126,3 +141,48 @@ PUT_UNDER = SHARED_RULES.decision(
 CARD_DRAWN = SHARED_RULES.decision("card drawn", "", "the card that you draw", phrase="draw {}")
 CARD_ON_TOP = SHARED_RULES.decision("card on top", "", "the next card from the top")
 CARD_BELOW = SHARED_RULES.decision("card below", "", "the next card from the bottom")
+
+
+def _deck_size(rules: Any) -> int:
+    return int(rules.deck.total())
+
+
+def _hand_size(rules: Any) -> int:
+    return int(rules["hand_size"])
+
+
+DOORS_BY_COLOUR = Amount(lambda rules: rules.doors_of_each_colour, COLOUR_NAMES)
+LAST_SYMBOL, RUN_COLOUR = Which(words=SYMBOL_NAMES[:DOOR]), Which(words=COLOUR_NAMES)
+RUN = Amount(lambda rules: rules["series_length"] - 1)
+
+_COUNTS = "`{}[card]` is the copies of a card {}"
+HELD = ~DOORS & ~bit(NIGHTMARE)  # and some Dreams, whose counts in a hand stay 0
+BASE.field("hand", _COUNTS.format("hand", "in hand"), Copies(HELD, most=2))
+BASE.field("deck", _COUNTS.format("deck", "in the deck"), Copies())
+BASE.field("limbo", _COUNTS.format("limbo", "in Limbo"), Copies(~LOCATIONS))
+BASE.field("discards", _COUNTS.format("discards", "in the discard pile"), Copies())
+BASE.field("held", "The set of cards in hand")
+BASE.field("cards_in_hand", "How many cards are in hand", Amount(_hand_size))
+BASE.field("deck_size", "How many cards are in the deck", Amount(_deck_size))
+BASE.field("doors", "`doors[colour]` is the Doors held of a colour", DOORS_BY_COLOUR)
+BASE.field("door_count", "The Doors held in all", Amount(lambda rules: rules.doors_to_win))
+BASE.field("labyrinth", "The cards played, oldest first")
+BASE.field("last_symbol", "That of the last card played, or `NO_SYMBOL`", LAST_SYMBOL)
+BASE.field("run_colour", "The colour of the last card played, or `NO_COLOUR`", RUN_COLOUR)
+BASE.field("run", "Cards laid towards the next series; 0 just after one", RUN)
+BASE.field("top", "The known top of the deck, next card first, until a shuffle", Which(first=4))
+BASE.field(
+    "seen",
+    "The cards being looked at that are not yet discarded or put back, topmost first. They count "
+    "as in the deck",
+    Tallied(most=2),
+)
+BASE.field("placed", "How many of those are back already, at the front of `top`", Amount(4))
+BASE.field("drawn", "The Door or Dream being resolved, or `NO_CARD`", Which(~LOCATIONS))
+BASE.field("turn", "Counts from 1", Amount(50))
+BASE.field("decision", "The open question; negative if there is none")
+BASE.field("won", "In a look-ahead, whether the choice wins")
+BASE.field("pending", "In a look-ahead, which unseen cards would come next, or 0")
+BASE.field("rules", "The settings in force")
+SHARED_RULES.field("subject", "The card that the decision is about, if any", Which())
+SHARED_RULES.field("bottom", "The known bottom of the deck, upper card first", Tallied(most=2))

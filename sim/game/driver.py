@@ -22,6 +22,7 @@ from sim.game import deck, moments, secrets, turn, zones
 from sim.game.base import NO_DECISION
 from sim.game.box import Table
 from sim.game.cards import COLOURS, GLYPH, SUN, card_of
+from sim.game.events import END
 from sim.game.outcome import (
     DOOR_DISCARDED,
     GOAL_UNMET,
@@ -34,7 +35,16 @@ from sim.game.outcome import (
     count_game,
 )
 from sim.game.rng import branch
-from sim.game.state import AT_SET_UP, NO_CHANCE, LiveGame, Position, State, copy_state, record_start
+from sim.game.state import (
+    AT_SET_UP,
+    NO_CHANCE,
+    LiveGame,
+    Position,
+    State,
+    copy_state,
+    log_event,
+    record_start,
+)
 
 DECK_STREAM, REDEAL_STREAM = 0, -2
 OUTCOME_BYTES = Outcome.size_in_bytes()
@@ -59,6 +69,7 @@ class Driver(Record):
     memory: Pointer[Row]  # the policies', for both players
     blank_memory: Pointer[Row]
     memory_bytes: int
+    rngs: Pointer[Rows[int]]  # if set, the state in which each slot's random stream goes on
     is_searching: bool  # whether a policy needs the game's position kept, in `position`
     game: LiveGame
     position: Position
@@ -141,6 +152,7 @@ def _play_games(driver: Driver) -> None:
         is_over = game.outcome.ending >= WON
         if is_over:
             _measure_end(game)
+            log_event(game, END, game.outcome.ending, game.table.door_count)
         if game.position:
             _record_stop(game)
         if not is_over:
@@ -171,6 +183,8 @@ def _reset(driver: Driver) -> None:
         # Two branches folded together, so that a policy's stream does not lead back to the deck's.
         slot = game.slots[number]
         slot.rng._state = slot.first_rng = branch(key, 2 * number + 1) ^ branch(key, 2 * number + 2)
+        if driver.rngs:
+            slot.rng._state = driver.rngs[number]
     if not game.is_dealt:
         game.rng._state, game.is_dealt = branch(key, DECK_STREAM), True
         deck.shuffle_new_stock(game)

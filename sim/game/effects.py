@@ -143,7 +143,7 @@ def gain_door(game: LiveGame, door: int, source: int) -> None:
     moments.note_door(table, door)
     game.outcome.doors_by_source[source] += 1
     game.outcome.door_turns |= 1 << min(table.turn, LAST_DOOR_TURN)
-    count_door_change(game.tally, table.turn, table.door_count - 1, table.door_count)
+    _tally_doors(game, table.door_count - 1)
     end_if_won(game)
 
 
@@ -153,7 +153,14 @@ def give_up_door(game: LiveGame, doors: Row, door: int) -> None:
     table = game.table
     moments.before_losing_door(game, door)
     moves.give_up_door(table, doors, door)
-    count_door_change(game.tally, table.turn, table.door_count + 1, table.door_count)
+    _tally_doors(game, table.door_count + 1)
+
+
+@inlined
+def _tally_doors(game: LiveGame, before: int) -> None:
+    """Count a change in the Doors held, unless a script is only leading back to a position."""
+    if game.script_place == game.script_size:
+        count_door_change(game.tally, game.table.turn, before, game.table.door_count)
 
 
 @inlined

@@ -1,17 +1,11 @@
-"""A game keeps a log only when someone will read it. This module reads it as a replay's events."""
+"""The log of a game, which is kept only when someone will read it."""
 
-from collections.abc import Sequence
 from typing import Annotated, Any, NamedTuple, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
 from sim.compiler import Byte, Record, Rows, Short, cold
-from sim.game.base import OPEN_DOOR
-from sim.game.box import DECISIONS, EVENT_KINDS, Table
-from sim.game.cards import NEW_HAND, PASS, REVEAL, SYMBOL_NAMES, name, symbol_of
-from sim.game.modules import Event
-from sim.game.outcome import SOURCES, WON, ending_name
 
 MAX_ENTRIES = 1 << 16
 SILENT, EVENTS, EVENTS_AND_DECK = range(3)
@@ -32,6 +26,7 @@ SILENT, EVENTS, EVENTS_AND_DECK = range(3)
     PLAYER,  # whose turn it is
     ANSWER,  # the option taken, wherever there were several
     SPENT,  # a card that is used up, where no choice of its own names it
+    END,  # the ending, Doors held
     # These add one card to the entry before them.
     SEEN,
     SEEN_DISCARDED,
@@ -40,11 +35,9 @@ SILENT, EVENTS, EVENTS_AND_DECK = range(3)
     IN_HAND,
     IN_SHARED,
     IN_DECK,  # after a shuffle, top first; hidden, and kept for the tests' second engine
-) = range(21)
+) = range(22)
 
 FROM_TOP, FROM_BOTTOM = range(2)
-CARD_EVENTS = {DRAW: "draw", PLAY: "play", DISCARD: "discard", SPENT: "spend"}
-LIST_FIELDS = {SEEN: "seen", PUT_BACK: "order", REVEALED: "revealed"}
 
 
 class LogRecord(Record):
@@ -78,9 +71,10 @@ class EventLog(Record):
             entry.kind, entry.card, entry.detail = kind, card, detail
             self.size += 1
 
-    def written(self) -> NDArray[Any]:
-        """Return the entries so far, as an array that shares their memory."""
-        return np.frombuffer(cast(Any, self.entries), LogRecord.dtype(), self.size)
+    def copied(self) -> NDArray[Any]:
+        """Return the entries so far, copied as words, which is far quicker than by field."""
+        words = np.frombuffer(cast(Any, self.entries), np.int32, self.size)
+        return words.copy().view(LogRecord.dtype())
 
 
 def new_log(level: int = EVENTS) -> EventLog:
@@ -92,72 +86,4 @@ def new_log(level: int = EVENTS) -> EventLog:
 
 def entries_of(log: EventLog) -> list[LogEntry]:
     """Return what has been written to a log."""
-    return list(map(LogEntry._make, log.written().tolist()))
-
-
-def end_event(ending: int, table: Table, owners: Sequence[str]) -> Event:
-    """Return the last event of a game."""
-    result = {"won": ending == WON, "doors": table.door_count, "turns": table.turn}
-    return {"event": "end", **result, "ending": ending_name(ending, owners), "turn": table.turn}
-
-
-def read_events(entries: list[LogEntry]) -> list[Event]:
-    """Return a log's events. Each has its `turn`, and the first of a turn shows the position."""
-    events: list[Event] = []
-    turn = 0
-    for_next: Event = {}
-    for kind, card, detail in entries:
-        if kind == TURN:
-            turn += 1
-            for_next = {"hand": [], "doors": card, "deck": detail}
-        elif kind in (IN_HAND, IN_SHARED):
-            for_next.setdefault("hand" if kind == IN_HAND else "shared", []).append(name(card))
-        elif kind == KEY_SPENT:
-            for_next["key"] = name(card)
-        elif kind == PLAYER:
-            for_next["player"] = card + 1
-        elif kind == SEEN_DISCARDED:
-            events[-1]["discarded"] = name(card)
-        elif kind == SEEN and events[-1].get("source") == "bottom":
-            events[-1]["seen"].insert(0, name(card))  # they show from below, and lists run down
-        elif kind in LIST_FIELDS:
-            events[-1].setdefault(LIST_FIELDS[kind], []).append(name(card))
-        elif event := _event(kind, card, detail):
-            is_charge = kind == NIGHTMARE_PAID and detail
-            events.append(
-                {**event, "turn": turn, **for_next, **({"charge": True} if is_charge else {})}
-            )
-            for_next = {}
-    return events
-
-
-def _event(kind: int, card: int, detail: int) -> Event | None:
-    """Return the event that an entry begins, or None if a replay does not show it."""
-    if kind in CARD_EVENTS:
-        return {"event": CARD_EVENTS[kind], "card": name(card)}
-    if kind in EVENT_KINDS:
-        return {"event": EVENT_KINDS[kind].name, **EVENT_KINDS[kind].fields(card, detail)}
-    if kind == PROPHECY:
-        return {"event": "prophecy", "seen": [], "discarded": None, "order": []}
-    if kind == DOOR_GAINED:
-        return {"event": "door", "card": name(card), "by": SOURCES[detail]}
-    if kind == NIGHTMARE_PAID:
-        return {"event": "nightmare", **_penalty(card)}
-    if kind == LOOK:
-        return {"event": "look", "seen": [], "source": "bottom" if detail == FROM_BOTTOM else "top"}
-    # A choice that has no sentence changes nothing, or is told by another entry.
-    if kind == CHOICE and detail > OPEN_DOOR:
-        decision = DECISIONS[detail]
-        is_told = decision.sentence or decision.sentences
-        if (is_told and card != PASS) or "pass" in decision.sentences:
-            return {"event": "choice", "decision": decision.name, "choice": decision.word(card)}
-    return {"event": "shuffle"} if kind == SHUFFLE else None
-
-
-def _penalty(choice: int) -> Event:
-    """Return the fields of an event that say how a Nightmare was paid for."""
-    if choice == REVEAL:
-        return {"penalty": "reveal", "revealed": []}
-    if choice == NEW_HAND:
-        return {"penalty": "hand"}
-    return {"penalty": SYMBOL_NAMES[symbol_of(choice)], "card": name(choice)}
+    return list(map(LogEntry._make, log.copied().tolist()))

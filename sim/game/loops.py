@@ -4,6 +4,9 @@ A policy makes the same choice whenever it sees the same position, so once round
 The game therefore remembers its latest choices among new cards, each with a mark of the position.
 One that has led back to the same position is not offered there again while another is open. A
 person's choices, which come as a script, are never narrowed.
+
+Marks take time, so they are kept only once a loop is possible. Every turn of the box uses up a
+card, so a loop needs a turn that does not, or else very many effects within one turn.
 """
 
 from sim.compiler import compiled, each, inlined, read_word, wrapping_add, wrapping_multiply
@@ -23,7 +26,8 @@ PATIENCE = 24
 @inlined
 def is_watched(table: Table) -> bool:
     """Return whether the open decision could be part of a loop. An order for cards cannot."""
-    return table.rules.new_cards and is_in(table.decision, WATCHED) and not table._moves_all
+    may_loop = table._has_stalled or table._effects - table._effects_before_turn >= PATIENCE
+    return may_loop and is_in(table.decision, WATCHED) and not table._moves_all
 
 
 @compiled

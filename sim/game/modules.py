@@ -16,6 +16,7 @@ from sim.compiler.functions import Function
 from sim.errors import unknown
 from sim.game import numbering
 from sim.game.cards import NAMES, PASS, bit, name, new_words
+from sim.game.fields import Encoding, Field
 from sim.game.zones import Settings
 
 LEVELS = ("off", "on", "hard")
@@ -177,6 +178,7 @@ class Module:
         self.decisions: dict[int, Decision] = {}
         self.also_asks: tuple[int, ...] = ()  # decisions that are declared elsewhere
         self.events: dict[int, EventKind] = {}
+        self.fields: dict[str, Field] = {}
         self.pieces: list[Piece] = []
         self.checks: list[Callable[[Any], None]] = []
 
@@ -225,6 +227,11 @@ class Module:
         number = numbering.EVENTS.take(name)
         self.events[number] = EventKind(name, sentence, fields, listed)
         return number
+
+    def field(self, name: str, about: str, flat: Encoding | None = None, **parts: Encoding) -> None:
+        """Describe a field of the view. `parts` encode those of its own fields that are named."""
+        rows = {f"{name}_{part}": one for part, one in parts.items()}
+        self.fields[name] = Field(about, {name: flat} if flat is not None else rows)
 
     def check(self, refuse: Function) -> Function:
         """Have a function check each rule set that holds this module. It may raise InputError."""

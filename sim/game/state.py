@@ -35,7 +35,7 @@ from sim.game.box import (
     Unseen,
     copy_table,
 )
-from sim.game.cards import KINDS, is_in
+from sim.game.cards import KINDS, bit, is_in
 from sim.game.events import EventLog
 from sim.game.outcome import PAUSED, WON, Outcome, Tally
 from sim.game.rng import Rng
@@ -43,6 +43,7 @@ from sim.game.rng import Rng
 RING = 256
 RECENT_CHOICES = 24
 NO_ANSWER = 63
+SLOT_COUNT = len(SLOTS) + len(BASE_SLOTS)  # the last are stand-ins
 MAX_ANSWERS = 4000  # bytes; no turn has a third as many decisions
 # In place of an answer, a script may deal afresh all that the player has not seen. After REDEAL
 # come a seed, and the card to put first or NO_CARD. With REDEAL_EACH_GAME the driver has the seed.
@@ -171,7 +172,7 @@ class LiveGame(State):
     chances: Byte
     chance_met: Byte  # what it would have needed to go on, once it has stopped
     cut: int  # how many cards go from the top of the fresh deal to its bottom
-    slots: Annotated[Rows[PolicySlot], len(SLOTS) + len(BASE_SLOTS)]  # the last are stand-ins
+    slots: Annotated[Rows[PolicySlot], SLOT_COUNT]
     looping: int  # the set of options that no policy is offered now
     answering: int  # with expansions, the slot that was asked last
     shown: Table  # what the player is given, when the table's secrets must be hidden on a copy
@@ -255,6 +256,17 @@ def choice_at(table: Table, option: int) -> int:
     if is_in(table.decision, PICKS_FROM_SEEN) and option < len(table.seen):
         return table.seen.items[option] & (KINDS - 1)  # so that policies need no bounds check
     return option
+
+
+@inlined
+def choices_at(table: Table) -> int:
+    """Return the set of choices that the open decision's options stand for."""
+    if not is_in(table.decision & (KINDS - 1), PICKS_FROM_SEEN):
+        return table._options
+    choices = 0
+    for option in each(table._options):
+        choices |= bit(choice_at(table, option))
+    return choices
 
 
 @inlined

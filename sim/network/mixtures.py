@@ -55,6 +55,7 @@ SPELL_NAMES = tuple(parsing.dashed(piece.name) for piece in _PIECES if piece.fam
 SPELL_SHARES = 0.25, 0.6  # of the games lack a spell; the second if the network's own rules do
 INCUBUS_SHARE, HARD_SHARE, CLOSED_SHARE, COUNT_SHARE = 0.15, 0.2, 0.3, 0.1
 RULES_OFF = 0.5  # how many of a designer's rules are off, in an average game that is not plain
+OPTIONAL_RULE_SHARE = 0.5
 OWN_HARD_SHARE = 0.7  # of the house mixture's games that are not plain
 COUNTS = {"crossroads": ["dead_ends"], "premonitions": ["happy_dreams"], "oniverse": ["denizens"]}
 COUNTS["dreamcatchers"] = ["lost_dreams", "failsafe_books"]
@@ -196,6 +197,9 @@ def _near(own: Rules, dice: random.Random, is_plain: bool) -> dict[str, Any]:
                 changes[card.name] = dice.random() > RULES_OFF / len(own.cards_in_play)
             else:
                 changes[card.name] = dice.randint(0, _most_copies(own[card.name]))
+    for card in own.cards_in_play.values():
+        if card.kind == RULE and not card.copies:  # it is off by default, so both ways are usual
+            changes[card.name] = dice.random() < OPTIONAL_RULE_SHARE
     if _varies_spells(own) and dice.random() < SPELL_SHARES[lacks_a_spell(own)]:
         changes["without"] = dice.sample(SPELL_NAMES, dice.choice((1, 1, 1, 1, 2)))
     elif _varies_spells(own) and not own.cards_in_play:

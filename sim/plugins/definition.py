@@ -16,6 +16,7 @@ from sim.compiler.records import layout, shape
 from sim.errors import InputError, closest
 from sim.plugins.identity import Identity
 from sim.policy.declarations import (
+    Batching,
     Memory,
     Parameter,
     Parameters,
@@ -67,12 +68,18 @@ class Policy:
     def parts(self) -> list[object]:
         """Return what its identity is taken from: its function, its parameters and its memory."""
         records = [record for record in (self.params, self.memory) if record]
-        return [self.function, *records, *(shape(layout(record)) for record in records)]
+        shapes = (shape(layout(record)) for record in records)
+        return [self.function, *records, *shapes, *([self.batch.is_flat] if self.batch else [])]
 
     @property
     def picks(self) -> bool:
         """Return whether it returns the choice itself, not a score."""
         return hasattr(self.function, "picks")
+
+    @property
+    def batch(self) -> Batching | None:
+        """Return how it is called, if it is marked `@batched`."""
+        return getattr(self.function, "batch", None)
 
     @property
     def parameters(self) -> dict[str, Parameter]:
@@ -105,18 +112,21 @@ def define(
         )
     arguments = arguments_of(function)
     leading = ("view",) if hasattr(function, "picks") else ("view", "choice")
+    allowed: tuple[str, ...] = EXTRAS
+    if hasattr(function, "batch"):
+        leading, allowed = ("observations", "masks"), ("params",)
     extras = tuple(argument.name for argument in arguments[len(leading) :])
     if (
         len(arguments) < len(leading)
-        or not set(extras) <= set(EXTRAS)
+        or not set(extras) <= set(allowed)
         or {argument.name for argument in arguments[: len(leading)]} & set(EXTRAS)
         or any(argument.kind is not argument.POSITIONAL_OR_KEYWORD for argument in arguments)
     ):
-        is_unmarked = len(arguments) == 1 and len(leading) > 1
+        is_unmarked = len(arguments) == 1 and leading[-1] == "choice"
         hint = "; to return the choice itself, mark it @picks" if is_unmarked else ""
         raise InputError(
             f"{place_of(function)}: {function.__name__} must take ({', '.join(leading)}), then "
-            f"any of {', '.join(EXTRAS)}; it takes ({', '.join(map(str, arguments))}){hint}"
+            f"any of {', '.join(allowed)}; it takes ({', '.join(map(str, arguments))}){hint}"
         )
     params = _declared_class(function, "params", Parameters) if "params" in extras else None
     memory = _declared_class(function, "memory", Memory) if "memory" in extras else None

@@ -153,7 +153,7 @@ base = "expert"  # it fills the slots that are left out below
 CARDS = '''\
 """My cards. `onirim docs cards` lists all that `effect` can see and do."""
 
-from sim.cards import DISCARDS, SEEN, TOP, Effect, dream, held
+from sim.cards import DISCARDS, DOOR_GAINED, SEEN, TOP, Effect, dream, held, when
 from sim.policy import LOCATIONS
 
 
@@ -173,6 +173,12 @@ def lantern(effect: Effect) -> None:
     effect.look_at_top(3)
     effect.move(SEEN, DISCARDS, among=LOCATIONS, optional=True)
     effect.move_all(SEEN, TOP)
+
+
+@when(DOOR_GAINED)
+def glimpse(effect: Effect, cards: int = 2) -> None:
+    """After each Door that you gain, see the top cards."""
+    effect.look_at_top(cards)
 '''
 
 

@@ -53,7 +53,7 @@ from sim.game.rng import Rng
 from sim.game.rules import Rules
 from sim.game.zones import NEW_HAND_DUE, PROPHECY_DUE, REVEAL_DUE
 from sim.network.handle import Network
-from sim.policy.declarations import Memory, Parameters, numbers, parameter, picks, policy
+from sim.policy.declarations import Memory, Parameters, batched, numbers, parameter, picks, policy
 from sim.policy.search import Deal, Ratings, Search
 from sim.policy.view import View
 
@@ -102,6 +102,7 @@ __all__ = [
     "Rules",
     "Search",
     "View",
+    "batched",
     "bit",
     "card_of",
     "colour",

@@ -5,7 +5,7 @@ import sys
 import typing
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
-from typing import Annotated, Any, Self, TypeVar
+from typing import Annotated, Any, NamedTuple, Self, TypeVar, overload
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -19,6 +19,8 @@ from sim.game.rules import Rules
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Value = float | int | bool
+
+LARGEST_BATCH = 1 << 16
 
 
 @dataclass(frozen=True)
@@ -171,6 +173,33 @@ def picks(function: Function) -> Function:
     """Mark a policy that is called once for a decision, with no choice, and returns its pick."""
     function.__dict__["picks"] = True
     return function
+
+
+class Batching(NamedTuple):
+    """How a batched policy is called."""
+
+    size: int
+    is_flat: bool
+
+
+@overload
+def batched(function: Function, /) -> Function: ...
+@overload
+def batched(*, size: int = ..., flat: bool = ...) -> Callable[[Function], Function]: ...
+def batched(function: Any = None, /, *, size: int = 2048, flat: bool = False) -> Any:
+    """Mark a policy that takes the observations and masks of up to `size` games, a row for each.
+
+    It returns a choice for each row. With `flat`, the observations are one array of floats.
+    """
+    if function is not None and not callable(function):
+        raise InputError(f"write the number as in @batched(size={function!r})")
+    batch = Batching(parsing.whole(size, "the size of a batch", 1, LARGEST_BATCH), bool(flat))
+
+    def mark(function: Function) -> Function:
+        function.__dict__["batch"] = batch
+        return function
+
+    return mark(function) if function else mark
 
 
 def check_declarations(record: Any) -> None:

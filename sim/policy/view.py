@@ -12,14 +12,13 @@ from sim.compiler import (
     compiled,
     compiles_as,
     copy_bytes,
-    each,
     facade,
     inlined,
     is_expanded,
 )
 from sim.game import lookahead, moves, zones
 from sim.game.base import PAY_NIGHTMARE, PLAY_CARD, PROPHECY_ORDER
-from sim.game.box import PICKS_FROM_SEEN, TABLE_BYTES, Table
+from sim.game.box import TABLE_BYTES, Table
 from sim.game.cards import (
     COLOURS,
     GLYPH,
@@ -36,7 +35,7 @@ from sim.game.cards import (
     of_colour,
 )
 from sim.game.new_cards.card_set import worded_as
-from sim.game.state import choice_at
+from sim.game.state import choices_at
 
 MAX_LOOKAHEADS = 1000
 # Copying in blocks of a fixed size is much faster, and most Labyrinths end within the first.
@@ -60,12 +59,7 @@ class View(Table):
     @inlined
     def choices(self) -> int:
         """Return the set of legal choices; walk it with `each`."""
-        if not is_in(self.decision & 63, PICKS_FROM_SEEN):
-            return self._options
-        choices = 0
-        for option in each(self._options):
-            choices |= bit(choice_at(unchecked(self), option))
-        return choices
+        return choices_at(unchecked(self))
 
     @property
     @inlined

@@ -5,7 +5,6 @@ import threading
 import traceback
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import partial
 from typing import Any, TypeVar, cast
 
 import numpy as np
@@ -17,7 +16,7 @@ from sim.errors import PolicyError, RunError, notices
 from sim.game.box import DECISIONS, Table
 from sim.game.cards import counted_cards
 from sim.game.driver import NO_LIMIT, Driver
-from sim.game.events import EventLog
+from sim.game.events import EventLog, LogRecord
 from sim.game.new_cards.card_set import guarded, set_of, worded_as
 from sim.game.outcome import POLICY_FAILED, Outcome
 from sim.game.rules import Rules
@@ -25,12 +24,14 @@ from sim.game.starts import Start, opening, play_afresh
 from sim.plugins.definition import describe_failure
 from sim.plugins.strategy import Strategy
 from sim.runner.adapting import ready
+from sim.runner.batches import play_in_batches
 from sim.runner.commands import replay_command
 from sim.runner.wiring import Interpret, Wiring
 
 Value = TypeVar("Value")
 
 OUTCOME = Outcome.dtype()
+NO_LOG = np.empty(0, LogRecord.dtype())
 
 
 @dataclass(frozen=True)
@@ -41,6 +42,7 @@ class Played:
     tally: NDArray[np.int64]
     last_table: Table
     last_answer: int  # of a game that was paused
+    entries: NDArray[Any]  # of their logs, if they kept any
 
 
 class Player:
@@ -80,9 +82,8 @@ class Player:
             driver, outcomes = self._run(seed, part, start, log, decisions)
             if not part or driver.game.outcome.ending != POLICY_FAILED:
                 tally = np.frombuffer(driver.game.tally.to_bytes(), np.int64)
-                parts.append(
-                    Played(outcomes, tally, driver.game.table, driver.position.last_answer)
-                )
+                last = driver.game.table, driver.position.last_answer
+                parts.append(Played(outcomes, tally, *last, log.copied() if log else NO_LOG))
             elif driver.number > part.start:  # its tally holds a piece of the unfinished game
                 left += [range(driver.number, part.stop), range(part.start, driver.number)]
             else:
@@ -91,19 +92,28 @@ class Player:
         if len(parts) == 1:
             return parts[0]
         outcomes = np.concatenate([part.outcomes for part in parts])
-        return replace(parts[-1], outcomes=outcomes, tally=np.sum([one.tally for one in parts], 0))
+        entries = np.concatenate([part.entries for part in parts])
+        tally = np.sum([part.tally for part in parts], 0)
+        return replace(parts[-1], outcomes=outcomes, tally=tally, entries=entries)
 
     def _run(
         self, seed: int, games: range, start: Start | None, log: EventLog | None, decisions: int
     ) -> tuple[Driver, NDArray[Any]]:
         """Play until the games end or a compiled policy gives up. A Python one's failure raises."""
         failures, outcomes = list[BaseException](), np.empty(len(games), OUTCOME)
-        driver = self.wiring.driver(failures)
-        (start or self.opening).load(driver, seed, log)
-        driver.outcomes = cast(Any, outcomes)
-        driver.keep_position(decisions != NO_LIMIT)
-        work = partial(play_afresh, driver, games.start, games.stop, decisions)
-        guarded(driver.start.table, work, lambda: f"game {driver.number} of seed {seed}, ")
+        driver, begin = self.wiring.driver(failures), start or self.opening
+        is_whole = decisions == NO_LIMIT and not (log or begin.is_shadowed)
+
+        def work() -> None:
+            begin.load(driver, seed, log)
+            driver.outcomes = cast(Any, outcomes)
+            driver.keep_position(decisions != NO_LIMIT)
+            if self.wiring.batched and is_whole and len(games) > 1:
+                play_in_batches(driver, games, self.wiring.batched, failures)
+            else:
+                play_afresh(driver, games.start, games.stop, decisions)
+
+        guarded(begin.state.table, work, lambda: f"game {driver.number} of seed {seed}, ")
         if failures:
             raise self.failure(driver, start, failures[0])
         return driver, outcomes

@@ -1,24 +1,32 @@
 """A game is recorded as the answers given in it, from which its positions and events follow."""
 
+from collections import deque
 from collections.abc import Iterable, Iterator
+from contextlib import closing
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
+from itertools import islice
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
 
 from sim.compiler import each
-from sim.errors import PolicyError
+from sim.errors import PolicyError, RunError
 from sim.game.box import DECISIONS, Table
 from sim.game.events import (
     ANSWER,
     DISCARD,
+    END,
     EVENTS,
     IN_HAND,
+    MAX_ENTRIES,
     TURN,
     LogEntry,
-    end_event,
     entries_of,
     new_log,
-    read_events,
 )
+from sim.game.log_reading import read_events
 from sim.game.modules import Event
 from sim.game.new_cards.card_set import worded_as
 from sim.game.outcome import PAUSED
@@ -27,6 +35,9 @@ from sim.game.starts import Start, opening, position_after
 from sim.game.state import Position, choice_at
 from sim.policy.view import View
 from sim.runner.player import Player
+from sim.runner.threads import Threads
+
+LOGGED_GAMES = 64, 24  # as many as usually fit one log: of the base game, and of any other
 
 
 @dataclass(frozen=True)
@@ -64,28 +75,21 @@ class Playback:
 
     @classmethod
     def of(
-        cls,
-        entries: list[LogEntry],
-        table: Table,
-        ending: list[Event],
-        which: Event,
-        failure: PolicyError | None = None,
+        cls, entries: list[LogEntry], table: Table, which: Event, failure: PolicyError | None = None
     ) -> "Playback":
-        """Read a log. `ending` has any last event, and `which` the fields that name the game."""
+        """Read a log. `which` has the fields that name the game."""
         with worded_as(table):
-            events = [which | event for event in (*read_events(entries), *ending)]
-        return cls(entries, events, failure)
+            return cls(entries, [which | event for event in read_events(entries)], failure)
 
 
 def play_back(player: Player, seed: int, game: int, level: int = EVENTS) -> Playback:
     """Play a game with its log open."""
-    log = new_log(level)
+    log, failure = new_log(level), None
     try:
-        played = player.play(seed, range(game, game + 1), log=log)
+        player.play(seed, range(game, game + 1), log=log)
     except PolicyError as error:
-        return Playback.of(entries_of(log), player.opening.state.table, [], {"game": game}, error)
-    ending = end_event(int(played.outcomes[0]["ending"]), played.last_table, player.rules.owners)
-    return Playback.of(entries_of(log), played.last_table, [ending], {"game": game})
+        failure = error
+    return Playback.of(entries_of(log), player.opening.state.table, {"game": game}, failure)
 
 
 @dataclass(frozen=True)
@@ -144,14 +148,10 @@ class RecordedGame:
     def playback(self) -> Playback:
         """Return its log and its events."""
         end = self.opening.then(self.script).reach(self.seed, self.number, log := new_log())
-        ending = (
-            [] if end.ending == PAUSED else [end_event(end.ending, end.view, self.rules.owners)]
-        )
         entries = entries_of(log)
         return Playback.of(
             self.typed.as_logged(entries) if self.typed else entries,
             end.view,
-            ending,
             {"game": self.number, **({"file": self.file} if self.file else {})},
         )
 
@@ -168,13 +168,64 @@ class RecordedGame:
         return Start(first.state, first.script + self.script[: decision.place], is_shadowed=True)
 
 
+class Logged(NamedTuple):
+    """The logs of some games, end to end."""
+
+    games: range
+    entries: NDArray[Any]
+
+    def answers(self) -> tuple[NDArray[np.int8], NDArray[np.int64]]:
+        """Return all the answers that were given, and where each game's end."""
+        is_answer = self.entries["kind"] == ANSWER
+        stops = np.searchsorted(np.flatnonzero(is_answer), self.ends())
+        return self.entries["card"][is_answer], stops
+
+    def ends(self) -> NDArray[np.int64]:
+        """Return the place of each game's last entry."""
+        return np.flatnonzero(self.entries["kind"] == END)
+
+
+def logs(player: Player, seed: int, games: Iterable[int], workers: int = 1) -> Iterator[Logged]:
+    """Yield the logs of some games in order, in pieces that are played just before they are due."""
+    pieces = _consecutive(games, LOGGED_GAMES[player.rules.is_expanded])
+    tasks = (partial(_logged, player, seed, piece) for piece in pieces)
+    if workers == 1 or not player.is_compiled:
+        yield from (task() for task in tasks)
+        return
+    with closing(Threads(workers)) as threads:
+        begun = deque(threads.submit(task) for task in islice(tasks, 2 * workers))
+        while begun:
+            begun.extend(threads.submit(task) for task in islice(tasks, 1))
+            yield begun.popleft().result()
+
+
+def _consecutive(games: Iterable[int], most: int) -> Iterator[range]:
+    """Join game numbers into ranges."""
+    piece = range(0)
+    for game in games:
+        if piece and (game != piece.stop or len(piece) == most):
+            yield piece
+            piece = range(0)
+        piece = range(piece.start if piece else game, game + 1)
+    if piece:
+        yield piece
+
+
+def _logged(player: Player, seed: int, games: range) -> Logged:
+    logged = Logged(games, player.play(seed, games, log=new_log()).entries)
+    if len(logged.ends()) == len(games):
+        return logged
+    if len(games) == 1:
+        raise RunError(f"game {games[0]} of seed {seed} has over {MAX_ENTRIES:,} events to log")
+    halves = games[: len(games) // 2], games[len(games) // 2 :]  # the log was too short for all
+    return Logged(games, np.concatenate([_logged(player, seed, half).entries for half in halves]))
+
+
 def scripts(player: Player, seed: int, games: Iterable[int]) -> Iterator[bytes]:
     """Yield the answers that a player gives in each of some games."""
-    log = new_log()
-    for game in games:
-        player.play(seed, range(game, game + 1), log=log)
-        entries = log.written()
-        yield entries["card"][entries["kind"] == ANSWER].tobytes()
+    for logged in logs(player, seed, games):
+        answers, stops = logged.answers()
+        yield from (part.tobytes() for part in np.split(answers, stops[:-1]))
 
 
 def record(player: Player, seed: int, game: int) -> RecordedGame:

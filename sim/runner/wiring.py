@@ -5,6 +5,7 @@ from typing import Any, Literal, cast
 
 import numpy as np
 
+from sim.arrays.observer import observer
 from sim.compiler import NULL, Code, Record, Row
 from sim.game.box import SLOT_OF, SLOTS
 from sim.game.driver import Driver, new_driver
@@ -20,6 +21,7 @@ from sim.plugins.definition import Policy
 from sim.plugins.strategy import STAND_INS, BoundPolicy, Strategy
 from sim.policy.search import MAX_DEALS, DealState, SearchState
 from sim.policy.view import Scratch
+from sim.runner.batches import BatchedPolicy
 
 SLOT_NUMBERS = {slot: number for number, slot in enumerate((*SLOTS, *STAND_INS.values()))}
 WORD_BYTES = 8
@@ -59,6 +61,7 @@ class Wiring:
         if strategy.borrows(rules):  # so that a Prophecy is as good as its steps, spelled out
             prophecy = self._template.game.slots[SLOT_NUMBERS["prophecy"]]
             prophecy.in_effects = SLOT_NUMBERS["new_card"]
+        self.batched = self._batched()
         self._in_python = [n for n in self.policies if not self._template.game.slots[n].chooser]
 
     @property
@@ -96,6 +99,20 @@ class Wiring:
                 self._shared[weights] = weights.network(self._rules.is_expanded)
             slot.network = self._shared[weights]
 
+    def _batched(self) -> dict[int, BatchedPolicy]:
+        """Return the batched policy of each slot that has one. Slots with the same share it."""
+        found: dict[object, BatchedPolicy] = {}
+        by_slot = {}
+        for number, bound in self.policies.items():
+            if batch := bound.policy.batch:
+                key = bound.policy.function, tuple(bound.overrides.items())
+                if key not in found:
+                    extras = (bound.params(self._rules),) if bound.policy.params else ()
+                    its_observer = observer(self._rules, batch.is_flat)
+                    found[key] = BatchedPolicy(bound.policy, its_observer, extras, batch.size)
+                by_slot[number] = found[key]
+        return by_slot
+
     def driver(self, failures: list[BaseException]) -> Driver:
         """Return a driver for this thread. What its Python policies raise is put in `failures`."""
         driver, searches = Driver.copy_of(self._template), dict[int, SearchState]()
@@ -119,7 +136,9 @@ class Wiring:
                 if id(bound.roll_out) not in searches:
                     searches[id(bound.roll_out)] = self._search(driver, bound, failures)
                 slot.search, driver.is_searching = searches[id(bound.roll_out)], True
-            if number in self._in_python:
+            if number in self.batched:
+                slot.chooser = self.batched[number].chooser(driver, failures)
+            elif number in self._in_python:
                 slot.chooser = python_chooser(policy, failures)
         driver.keep_position(False)
         return driver
@@ -169,7 +188,11 @@ def _compile(
     def owner(policy: Policy) -> str:
         return policy.source_hash if policy.home == "package" else "user"
 
-    policies = {slot: bound.policy for slot, bound in in_play.items() if slot not in in_python}
+    policies = {
+        slot: bound.policy
+        for slot, bound in in_play.items()
+        if slot not in in_python and not bound.policy.batch
+    }
     compiled = {one: compiled_chooser(one, expanded) for one in dict.fromkeys(policies.values())}
     refused = {owner(policy) for policy, code in compiled.items() if not code}
     return {slot: compiled[one] for slot, one in policies.items() if owner(one) not in refused}

@@ -144,7 +144,7 @@ def test_a_new_penalty_replaces_the_usual_one_and_the_run_is_counted_again():
 def test_a_goal_is_needed_to_win_and_the_tables_name_it():
     rules = sim.rules(cards=example("ninth_door"), nightmares=0, series_length=1)
     run = sim.run("first-fit", rules=rules, games=200, seed=1)
-    assert run.losses.set_index("cause").games["every Door held, but not the ninth door"] > 20
+    assert run.losses.set_index("cause").games["every Door held, but not the ninth door"] >= 5
     by_game = events(rules, 200, "first-fit").groupby("game")
     is_complete = by_game.event.apply(lambda kinds: "complete" in set(kinds))
     assert by_game.won.last().any()

@@ -124,7 +124,7 @@ def test_the_starter_passes_its_check_and_a_card_with_state_does_not():
         ("@dream(2)\ndef odd(effect): pass", "copies=2"),
         ("@held(copies=61)\ndef odd(effect): pass", "from 0 to 60"),
         ("import random\n@dream\ndef odd(effect): random.random()", "random numbers"),
-        ("".join(f"@dream\ndef c{n}(effect): pass\n" for n in range(7)), "the limit is 6"),
+        ("".join(f"@dream\ndef c{n}(effect): pass\n" for n in range(13)), "the limit is 12"),
         ("".join(f"@dream(copies=60)\ndef c{n}(effect): pass\n" for n in range(3)), "limit is 250"),
     ],
 )

@@ -21,12 +21,14 @@ from sim.game.outcome import PAUSED
 from sim.game.starts import Start, opening, position_after, redeal_script
 from sim.game.state import Position
 from sim.runner.recording import record
+from tests.support import EXAMPLE_CARDS
 from tests.support.scenario import cards, numbers, player, position
 from tests.support.snapshots import every_card, of_table
 from tests.support.watching import start_from, watched
 
 CLOSED = sim.rules("all+coop", open_hands=False)
 RULE_SETS = [*map(sim.rules, PRESETS), sim.rules("all+coop"), CLOSED]
+RULE_SETS.append(sim.rules(cards=EXAMPLE_CARDS / "cave_in.py"))
 
 
 def as_bytes(view):

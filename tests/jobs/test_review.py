@@ -59,7 +59,7 @@ def test_the_costliest_few_of_the_clear_errors_are_ranked():
     table = sim.review("basic", seed=2, game="0..9")
     for _, game in table.groupby("game"):
         marked = game.dropna().sort_values("cost_rank")
-        clear = game[(game.cost > 2.6 * game.cost_error) | (game.win_chance == 0)]
+        clear = game[(game.cost > 3.2 * game.cost_error) | (game.win_chance == 0)]
         assert list(marked.cost) == [cost for cost in clear.cost.nlargest(5) if cost >= 0.01]
     assert list(table.cost) == pytest.approx(list(table.best_chance - table.win_chance))
     assert table["cost_rank"].max() == 5  # some game has its full share of marks

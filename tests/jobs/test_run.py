@@ -13,7 +13,7 @@ import pandas as pd
 import pytest
 
 import sim
-from tests.support import FIXTURES
+from tests.support import EXAMPLE_CARDS, FIXTURES
 from tests.support.command import csvs, fresh_process, onirim, refusal
 
 RUN_FIELDS = {"strategy", "seed", "games", "wins", "win_rate", "ci_low", "ci_high", "mean_doors"}
@@ -195,6 +195,7 @@ def test_replay_tables_have_a_column_for_every_field():
     events = onirim("replay random --rules all+coop --seed 1 --game 0..20 --json").events
     events += onirim("replay random --rules incubus-apprentice --seed 1 --game 0..20 --json").events
     events += onirim("replay random --rules promos --seed 1 --game 0..20 --json").events
+    events += onirim(f"replay random --cards {EXAMPLE_CARDS / 'pawn.py'} --seed 1 --json").events
     events.append(sim.replay(FIXTURES / "saved-game-1.json").iloc[0].dropna().to_dict())
     assert {field for event in events for field in event} == set(sim.replay("basic", seed=1))
     parted, same = (sim.diverge("basic", other, seed=1) for other in ("random", "basic"))

@@ -12,6 +12,7 @@ from sim.coach.prompt import Prompt
 from sim.coach.saved_game import SavedGame
 from sim.game.box import DECISIONS, PRESETS
 from tests.cards.samples import HEADER, written
+from tests.support import EXAMPLE_CARDS
 
 LETTERS = {"red": "r", "blue": "bl", "green": "g", "brown": "br", "moon": "m", "key": "k"}
 VERBS = {"play": "p", "discard": "d", "build": "p", "store": "s", "use": "u", "cast": "c"}
@@ -20,6 +21,7 @@ CARD = re.compile(
     r"(?:(?P<verb>play|discard|build|store|use|cast|pay with|open it with|put(?=.* next)) )?"
     r"(?P<name>[a-z]+(?: [a-z]+)*?(?: \d+)?)(?: next)?"
 )
+
 LABELS = (
     ("0", "1", "2"),
     ("2 cards", "1 card", "#1", "#2", "3."),
@@ -189,6 +191,7 @@ def test_at_every_kind_of_decision():
         sim.rules("premonitions-harder", series_length=1, nightmares=4),
         sim.rules("oniverse+premonitions", happy_dreams=12, denizens=16),
         sim.rules("incubus-apprentice"),
+        sim.rules("mirrors", cards=EXAMPLE_CARDS / "cave_in.py"),
     ):
         play_and_check(rules, False, 12, tried)
         asked = play_and_check(rules, True, 2, tried)

@@ -8,6 +8,7 @@ from contextlib import suppress
 import sim
 from sim.game.box import EXPANSIONS, PIECES, SETTINGS
 from sim.game.cards import name
+from sim.game.new_cards.card import card_names
 from sim.output.set_up import set_up
 from tests.support.plugins import write
 
@@ -53,8 +54,9 @@ def followed(steps):
 
 def simulated(rules):
     deck = Counter()
+    new_names = {card: word for names in card_names(rules.cards) for card, word in names.items()}
     for card, copies in rules.deck.items():
-        word = rules.cards_in_play[card].word if card in rules.cards_in_play else name(card)
+        word = new_names.get(card) or name(card)
         deck[next((one for one in ("tower", "crossroad") if one in word), word)] += copies
     if rules["oniverse"]:
         left_out = sum(PIECES[one].name == "oniverse" for one in rules["without"])

@@ -121,7 +121,7 @@ def test_a_house_rule_does_not_change_a_modules_network(module):
 
 
 def test_with_no_effort_master_is_learned():
-    assert games("master:effort=0") == games("learned:foresight=false") != games("master:effort=1")
+    assert games("master:effort=0") == games("learned") != games("master:effort=1")
 
 
 def test_a_combination_takes_each_modules_own_weights_and_the_mean_of_the_shared():

@@ -14,7 +14,8 @@ from sim.errors import InputError
 from sim.game import base, events, moves, starts, zones
 from sim.game.base import PENALTIES
 from sim.game.cards import COLOURS, DOOR, NAMES, NO_CARD, PASS, card_of, name
-from sim.game.events import entries_of, new_log, read_events
+from sim.game.events import entries_of, new_log
+from sim.game.log_reading import read_events
 from sim.game.outcome import ENDINGS
 from sim.game.rules import SHORTHANDS, Rules
 from sim.game.state import choice_at

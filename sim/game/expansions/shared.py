@@ -63,6 +63,13 @@ def _single_out(table: Table, card: int, source: int) -> None:
 
 
 @handles(moments.after_laying, "crossroads", "oniverse", "new_cards")
+def _after_laying(table: Table) -> None:
+    """Correct the run if it may hold a wild card, and mark the cards of a series as used."""
+    rules = table.rules
+    if rules.crossroads or rules._has_new_wilds or table.run == rules.series_length:
+        recount_run(table)
+
+
 @compiled
 def recount_run(table: Table) -> None:
     """Count the run afresh, since a Crossroad or a Hammer Bird can change it.

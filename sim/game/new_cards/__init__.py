@@ -6,11 +6,12 @@ an owner, `rules.py` calls its functions, `effects.py` carries out what they ask
 `card_set.py` holds the code of a rule set's owners. This file has their decisions, words and table.
 """
 
-from typing import Annotated
+from typing import Annotated, Any
 
 from sim.compiler import BackPointer, Byte, Code, Pile, Record, Row, Rows, Short
 from sim.game.base import PAY_NIGHTMARE
 from sim.game.cards import KINDS, name, new_words, owner_name
+from sim.game.fields import Amount, Tallied, Which
 from sim.game.modules import PROVISIONAL, Event, Module
 from sim.game.outcome import MAX_OWNERS
 from sim.game.zones import BaseTable
@@ -32,7 +33,7 @@ MODULE.preset(
 )
 MODULE.preset("mirrors-hard", PROVISIONAL, "The Rainbow Mirror too", **dict.fromkeys(MIRRORS, True))
 
-MAX_CHOICES, MAX_LABELS, MAX_PILED = 10, 1000, 46
+MAX_CHOICES, MAX_LABELS, MAX_PILED, LARGEST_COUNT = 10, 1000, 46, 30_000
 MAX_FUNCTIONS, MAX_PARAMETERS, MAX_ARGUMENTS = 60, 32, 8  # the last are a function's parameters
 HAND, SEEN, TOP, BOTTOM, DECK, DISCARDS, LIMBO, GAINED, PILE, LABYRINTH = range(10)
 PLACES = (
@@ -124,6 +125,32 @@ CHOSE = MODULE.event(
 MOVED = MODULE.event("move", "moves {card} from {source} to {target}", _of_move)
 
 
+def _owners(rules: Any) -> dict[int, str]:
+    return {owner: card.word for owner, card in rules.cards_in_play.items()}
+
+
+def _acting(rules: Any) -> dict[int, str]:
+    """Name each value of `acting`: a card's number, or KINDS plus a rule's place."""
+    first_numbers = {word: number for number, word in sorted(new_words.get().names, reverse=True)}
+    return dict(sorted((number, word) for word, number in first_numbers.items()))
+
+
+MODULE.field("acting", "The new card or rule whose effect is under way", Which(words=_acting))
+MODULE.field(
+    "moving_from",
+    "The [place](cards.md#effects) that a `MOVE_CARD` takes from",
+    Which(words=PLACES),
+)
+MODULE.field("moving_to", "And the one where the card goes", Which(words=PLACES))
+MODULE.field(
+    "on_table", "For each card or rule, in the order given: its copies there", Amount(2, _owners)
+)
+MODULE.field("counters", "The counter of each", Amount(10, _owners))
+MODULE.field("completed", "The set of those that are complete", Amount(1, _owners))
+MODULE.field("piled", "The cards in their piles", Tallied(most=2))
+MODULE.field("piled_under", "Whose pile each of those is in", Tallied(words=_owners, most=4))
+
+
 class FunctionEntry(Record):
     """One function of an owner."""
 
@@ -176,6 +203,9 @@ class CardTable(BaseTable):
     _looks_below: bool
     _moves_all: bool  # the open move is one of several, and so only sets their order
     _effects: Short  # of all cards in this game
+    _effects_before_turn: Short
+    _cards_before_turn: Short  # in the hand and the deck
+    _has_stalled: bool  # whether any turn has failed to lessen those
     # The cards seen stay in the known top or bottom, behind those that were moved there since.
     _seen_count: Short
     _seen_behind: Short

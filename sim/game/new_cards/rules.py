@@ -61,6 +61,9 @@ def _after_set_up(game: LiveGame) -> None:
 
 @MODULE.at(moments.start_turn)
 def _start_turn(game: LiveGame) -> None:
+    table, cards = game.table, game.table.cards_in_hand + game.table.deck_size
+    table._has_stalled |= 0 < table._cards_before_turn <= cards
+    table._cards_before_turn, table._effects_before_turn = cards, table._effects
     _fire(game, TURN_BEGINS, NO_CARD)
 
 
@@ -111,6 +114,11 @@ def _end_turn(game: LiveGame) -> None:
 @inlined
 def _fire(game: LiveGame, moment: int, card: int) -> bool:
     """Run a moment's triggers, and return whether one has replaced what usually follows."""
+    return game.table._code.at_moment[moment] != 0 and _run_triggers(game, moment, card)
+
+
+@compiled
+def _run_triggers(game: LiveGame, moment: int, card: int) -> bool:
     table = game.table
     for function in each(table._code.at_moment[moment]):
         is_live = moment == SET_UP or is_in(table._code.functions[function].owner, table._in_force)

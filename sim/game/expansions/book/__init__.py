@@ -3,6 +3,7 @@
 from sim.compiler import Byte, inlined, lowest_bit, places_holding, row_sum
 from sim.game.base import CLAIM_DOOR, PUT_ON_TOP, PUT_UNDER
 from sim.game.cards import COLOUR_NAMES, DOOR, NO_COLOUR, bit, card_of, is_in, name
+from sim.game.fields import Amount, Which
 from sim.game.modules import CORROBORATED, LEVELS, PRINTED, Module
 from sim.game.outcome import SOURCES
 from sim.game.zones import HARD, BaseTable, ShortPile
@@ -97,6 +98,21 @@ DOOR_MISSED = MODULE.event(
     "finds the {card} {how}, out of the Goals' order: to Limbo",
     lambda door, source: {"card": name(door), "by": SOURCES[source]},
 )
+
+
+_GOAL_COLOURS = (*COLOUR_NAMES, "wild")
+MODULE.field(
+    "goals", "The Goals' colours, the met ones first", Which(words=_GOAL_COLOURS, first=13)
+)
+MODULE.field("goals_met", "The set of places in `goals` that are met", Amount(items=_GOALS[:13]))
+MODULE.field("first_goal", "The place that was picked in `SWAP_GOAL`", Amount(12))
+MODULE.field(
+    "occasion",
+    "When a spell is offered: `BEFORE_ACTION`, `BEFORE_REFILL`, `AT_DOOR` or `AT_NIGHTMARE`",
+    Which(words=("before the action", "before the refill", "at a Door", "at a Nightmare")),
+)
+MODULE.field("removed", "`removed[card]` is the copies that have paid for spells")
+MODULE.field("missed_goal", "In a look-ahead, whether a Door went to Limbo for being out of turn")
 
 
 class BookTable(BaseTable):

@@ -1,8 +1,17 @@
 """In co-op, two players take turns. The table always shows the active player's side."""
 
 from sim.compiler import Byte, Record, inlined
-from sim.game.base import CLAIM_DOOR, WHICH_COPY
+from sim.game.base import (
+    CLAIM_DOOR,
+    DOORS_BY_COLOUR,
+    HELD,
+    LAST_SYMBOL,
+    RUN,
+    RUN_COLOUR,
+    WHICH_COPY,
+)
 from sim.game.expansions.oniverse import Side
+from sim.game.fields import Amount, Copies
 from sim.game.modules import PRINTED, Module
 from sim.game.zones import BaseTable, ByColour, Counts, LongPile
 
@@ -34,6 +43,20 @@ SWAP_TAKE = MODULE.decision(
     has_subject=True,
 )
 MODULE.also_asks = WHICH_COPY, CLAIM_DOOR
+
+
+MODULE.field("player", "0 or 1. `hand`, `doors` and `labyrinth` are this player's", Amount())
+MODULE.field("shared", "`shared[card]` is the part of `hand` that both hold", Copies(HELD, most=2))
+MODULE.field("shared_count", "How many cards that is")
+MODULE.field(
+    "partner",
+    "Their personal `hand`, `doors`, `labyrinth`, `last_symbol`, `run_colour`, `run` and `side`",
+    hand=Copies(HELD, most=2),
+    doors=DOORS_BY_COLOUR,
+    last_symbol=LAST_SYMBOL,
+    run_colour=RUN_COLOUR,
+    run=RUN,
+)
 
 
 class Partner(Record):

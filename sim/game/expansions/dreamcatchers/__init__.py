@@ -4,7 +4,8 @@ from typing import Annotated
 
 from sim.compiler import Byte, Record, Rows, Short, inlined
 from sim.game.base import CLAIM_DOOR
-from sim.game.cards import bit
+from sim.game.cards import LOCATIONS, bit
+from sim.game.fields import Amount, Copies
 from sim.game.modules import LEVELS, PROVISIONAL, Kind, Module
 from sim.game.zones import BaseTable, Counts
 
@@ -58,6 +59,15 @@ OVERLOAD = MODULE.event(
     "overload: loses a catcher; Limbo and all caught cards return to the deck",
     lambda *_: {},
 )
+
+
+MODULE.field(
+    "catchers",
+    "`catchers[n]` has the `size` of a catcher's load, and `cards[card]`",
+    **{f"{number}_cards": Copies(~LOCATIONS) for number in range(CATCHER_COUNT)},
+)
+MODULE.field("catchers_left", "How many are still in play", Amount(CATCHER_COUNT))
+MODULE.field("failsafe_books", "The Books that are left", Amount(2))
 
 
 class Catcher(Record):

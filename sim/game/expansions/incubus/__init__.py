@@ -1,6 +1,7 @@
 """The Little Incubus cancels a Nightmare once, or again after each charge."""
 
 from sim.game.base import PAY_NIGHTMARE
+from sim.game.fields import Amount
 from sim.game.modules import PROVISIONAL, Module
 from sim.game.zones import BaseTable, SeenCards
 
@@ -34,6 +35,10 @@ USE_INCUBUS = MODULE.decision(
     "has the Incubus discard the Nightmare unpaid",
 )
 MODULE.also_asks = (PAY_NIGHTMARE,)
+
+
+MODULE.field("incubus_ready", "Whether it can cancel a Nightmare", Amount())
+MODULE.field("charge", "The cards that it has stored")
 
 
 class IncubusTable(BaseTable):

@@ -4,7 +4,8 @@ from typing import Annotated
 
 from sim.compiler import Record, Row, Rows, count_bits, inlined
 from sim.game.base import CLAIM_DOOR, PUT_ON_TOP, PUT_UNDER, WHICH_COPY
-from sim.game.cards import WILD_DOOR, bit
+from sim.game.cards import LOCATIONS, WILD_DOOR, bit
+from sim.game.fields import Amount, Tallied
 from sim.game.modules import PROVISIONAL, Dealt, Kind, Module
 from sim.game.zones import BaseTable, SeenCards
 
@@ -112,6 +113,14 @@ for _name in DENIZEN_NAMES:
         {"decision": "use denizen", "choice": _name},
     )
 MODULE.also_asks = WHICH_COPY, CLAIM_DOOR, PUT_ON_TOP, PUT_UNDER
+
+
+MODULE.field(
+    "side",
+    "`denizens` counts those rallied, and `stored` is the cards with Treasure Keepers",
+    denizens=Amount(items=DENIZEN_NAMES),
+    stored=Tallied(LOCATIONS),
+)
 
 
 class UnusedDenizens(Record):

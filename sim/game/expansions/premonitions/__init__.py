@@ -5,6 +5,7 @@ from typing import Annotated
 from sim.compiler import Byte, Record, Row, Short, compiled
 from sim.game.base import CLAIM_DOOR, PUT_ON_TOP
 from sim.game.cards import COLOURS, KEYS, NO_CARD, bit
+from sim.game.fields import Amount
 from sim.game.modules import PROVISIONAL, Kind, Module
 from sim.game.zones import BaseTable
 
@@ -133,6 +134,10 @@ TURNED_UP = MODULE.event(
     lambda number, _: {"premonition": PREMONITIONS[number]},
     listed="premonition",
 )
+
+
+MODULE.field("premonitions", "The set of those that are face up", Amount(items=PREMONITIONS))
+MODULE.field("premonitions_hidden", "The size of the reserve", Amount(4))
 
 
 class Reserve(Record):

@@ -3,6 +3,7 @@
 from sim.compiler import compiled, inlined
 from sim.game.base import PUT_ON_TOP
 from sim.game.cards import COLOUR_NAMES, COLOURS, PER_COLOUR, TOWER, bit, card_of, colour_of
+from sim.game.fields import Which
 from sim.game.modules import CORROBORATED, LEVELS, Kind, Module
 from sim.game.zones import BaseTable, ShortPile
 
@@ -78,6 +79,9 @@ COLLAPSE = MODULE.decision(
     pass_meaning="keep the Towers, and send the Nightmare to Limbo",
 )
 MODULE.also_asks = (PUT_ON_TOP,)
+
+
+MODULE.field("towers", "The row, left to right", Which(TOWERS, first=4, last=True))
 
 
 @inlined

@@ -1,0 +1,1 @@
+"""Views as arrays, for learning agents and data: observations, masks, and many games at once."""
