@@ -1,9 +1,10 @@
 """This prints how strong the best players are, on a seed that no tuning or training used.
 
-python benchmarks/strength.py presets | house-rules | effort | skill | noise | adapting
+python benchmarks/strength.py presets | cards | house-rules | effort | skill | noise | adapting
 """
 
 import random
+from pathlib import Path
 
 import click
 
@@ -62,6 +63,17 @@ def presets(names, games, searched):
         errors = forecast_error(sim.rules(name), games // share // 2)
         search = sim.compare("master", "learned", rules=name, games=searched // share, **SEEDED)
         show(f"`{name}`", *map(rate, text.rows_of(both.summary)), *errors, gain(search))
+
+
+@main.command()
+@click.argument("files", nargs=-1, required=True, type=Path)
+@click.option("--games", default=2000)
+def cards(files, games):
+    """Print what `master` adds to the adapted `learned` under each file of cards."""
+    show("Cards", "`learned`", "`master`, points")
+    for file in files:
+        result = sim.compare("master", "learned", cards=file, games=games, **SEEDED)
+        show(f"`{file.name}`", rate(text.rows_of(result.summary)[1]), gain(result))
 
 
 def drawn_rules(dice):

@@ -13,7 +13,7 @@ from sim.policy import (
 )
 
 # The first that was trained for the rules plays.
-NAMES = "base solo promos coop towers premonitions dreamcatchers book all box"
+NAMES = "base solo promos mirrors coop towers premonitions dreamcatchers book all box"
 WEIGHTS = tuple(f"{name}.npz" for name in NAMES.split())
 KNOWS_EXPANSIONS = True
 
