@@ -44,7 +44,9 @@ def main(rounds: int) -> None:
         print(f"{rules:<16}{engine:>18.2f}{network:>16.2f}", flush=True)
     for names in MIXES:
         mix = sim.rules(cards=[EXAMPLES / f"{name}.py" for name in names.split()])
-        engine = statistics.median(turns_a_second(mix) / turns_a_second("base") for _ in range(rounds))
+        engine = statistics.median(
+            turns_a_second(mix) / turns_a_second("base") for _ in range(rounds)
+        )
         print(f"{'':<16}{engine:>18.2f}  with {names}", flush=True)
 
 

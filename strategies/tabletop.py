@@ -5,11 +5,7 @@ those above it have left, unless it would leave none. The first in card order is
 """
 
 from sim.policy import (
-    BLUE,
-    BROWN,
-    COLOURS,
     DOORS,
-    GREEN,
     KEY,
     KEYS,
     LOCATIONS,
@@ -18,29 +14,25 @@ from sim.policy import (
     NEW_HAND,
     NIGHTMARE,
     PASS,
-    RED,
     REVEAL,
-    SUN,
     SUNS,
     Parameters,
     View,
     bit,
-    card_of,
     colour,
     each,
     first,
-    is_in,
     of_colour,
     parameter,
     picks,
 )
+from strategies.library import narrowing as by
+from strategies.library.judging import openable
+from strategies.library.narrowing import SUNS_AND_MOONS, at_least, fewest, most, prefer
 
 BASE = "basic"  # for the expansions' cards and choices
 TUNED_FOR: dict[str, int] = {}
 DISCARDING = 32  # in a set of moves, a play is its card, and a discard lies this much higher
-SUNS_AND_MOONS = SUNS | MOONS
-
-ByColour = tuple[int, int, int, int]
 
 
 class TableCard(Parameters):
@@ -51,45 +43,65 @@ class TableCard(Parameters):
 
 def action(view: View, moves: int, card: TableCard) -> int:
     """Return the play or discard that the card picks from a set of them."""
-    hand, needed, needs, spares = view.held, view.needed, doors_needed(view), spare_cards(view)
-    run, has_spare = view.continuing & needed, at_least(spares, 1)
+    hand, needed, needs = view.held, view.needed, by.doors_needed(view)
+    run, has_spare = view.continuing & needed, at_least(by.spares(view), 1)
     is_run_of_two = run != 0 and view.run + 1 == view.rules.series_length
-    is_early = view.nightmares_left >= 4
+    leading = leading_to_a_series(view, hand) & needed
 
-    moves = rule(1, card, moves, run * (is_early and leading_to_a_series(view, hand) & run != 0))
-    moves = rule(2, card, moves, (run & ~at_least(needs, 2)) * is_run_of_two)
+    if leading & run and view.deck_size >= 5:
+        moves = rule(1, card, moves, run & at_least(by.slack(view), 0))
+    if is_run_of_two:
+        moves = rule(2, card, moves, run & ~at_least(needs, 2))
     moves = rule(3, card, moves, leading_to_a_series(view, hand & ~KEYS) & needed)
     moves = rule(4, card, moves, run & SUNS_AND_MOONS)
-    starters = most(moves & SUNS, needs) or moves & MOONS & has_spare
-    moves = rule(5, card, moves, starters * (run == 0))
+    if not run:
+        moves = rule(5, card, moves, most(moves & SUNS & needed, by.held(view, MOON)))
+    if not can_be_continued(view, run):
+        moves = rule(5, card, moves, SUNS_AND_MOONS & has_spare)
+    if not by.is_rich_in_keys(view):
+        moves = rule(6, card, moves, discarding(KEYS & ~needed))
     moves = rule(6, card, moves, discarding(SUNS_AND_MOONS & ~needed))
-    lone_suns = discards(moves) & SUNS & ~((hand & MOONS) >> MOON)
-    moves = rule(7, card, moves, discarding(fewest(lone_suns, in_deck(view, MOON))))
-    moves = rule(8, card, moves, discarding(hand) * is_run_of_two)
-    moves = rule(9, card, moves, most(moves & SUNS_AND_MOONS & not_the_last(view), in_hand(view)))
-    cheap = discards(moves) & SUNS_AND_MOONS & has_spare or discards(moves)
-    return first(rule(10, card, moves, discarding(most(fewest(cheap, needs), spares))))
+    if not leading:
+        suns = discards(moves) & SUNS & at_least(by.extra_suns(view), 1)
+        moves = rule(7, card, moves, discarding(fewest(suns, by.to_come(view, MOON))))
+    if is_run_of_two:
+        moves = rule(8, card, moves, discarding(hand))
+    playable = moves & SUNS_AND_MOONS & by.not_the_last(view)
+    moves = rule(9, card, moves, most(playable, by.in_hand(view)))
+    return first(rule(10, card, moves, discarding(cheapest(view, discards(moves)))))
+
+
+def cheapest(view: View, cards: int) -> int:
+    """Return those of some cards that rule 10 would discard."""
+    needs = by.doors_needed(view)
+    cards = prefer(cards, fewest(cards & SUNS_AND_MOONS & at_least(by.spares(view), 1), needs))
+    moonless = at_least(by.in_hand(view), 2) & ~at_least(by.held(view, MOON), 1)
+    cards = prefer(cards, fewest(cards & moonless, needs))
+    return most(cards, by.in_deck(view))
 
 
 def penalty(view: View, choices: int, card: TableCard) -> int:
     """Return the penalty that the card picks from a set of them."""
-    needed, spares, keys_left = view.needed, spare_cards(view), in_deck(view, KEY)
-    well_off = at_least(spares, 2) & at_least(in_deck(view, SUN), 2)
+    needed, spares, slack = view.needed, by.spares(view), by.slack(view)
+    keys_to_come, is_rich_in_keys = by.to_come(view, KEY), by.is_rich_in_keys(view)
+    doors = choices & DOORS & at_least(keys_to_come, 1)
     moons = 0
     for moon in each(view.held & MOONS & needed):
         moons += view.hand[moon]
-    is_good_hand = moons >= 2 and leading_to_a_series(view, view.held & ~KEYS) & needed != 0
-    is_late = view.nightmares_left <= 1
-    is_one_short = view.door_count + 1 == view.rules.doors_to_win
 
     choices = rule(11, card, choices, KEYS & ~needed)
-    choices = rule(12, card, choices, KEYS & ~at_least(doors_needed(view), 2) & well_off)
-    choices = rule(13, card, choices, (DOORS & ~needed & at_least(keys_left, 1)) * is_late)
-    choices = rule(14, card, choices, most(choices & KEYS & not_the_last(view), spares))
-    choices = rule(15, card, choices, most(choices & DOORS, spares) * is_good_hand)
-    choices = rule(16, card, choices, bit(NEW_HAND) * (view.keys_in_hand == 0))
-    doors = (choices & DOORS & at_least(keys_left, 2)) * (not is_one_short)
-    return first(rule(17, card, choices, doors or bit(REVEAL)))
+    well_off = at_least(spares, 2) & at_least(slack, 4)
+    choices = rule(12, card, choices, most(choices & KEYS & well_off, by.held(view, KEY)))
+    if view.nightmares_left <= 1 and is_rich_in_keys:
+        choices = rule(13, card, choices, doors & ~needed)
+    keys = choices & KEYS & by.not_the_last(view) & at_least(spares, 1)
+    choices = rule(14, card, choices, fewest(keys, by.doors_needed(view)))
+    if moons >= 2 and leading_to_a_series(view, view.held & ~KEYS) & needed:
+        choices = rule(15, card, choices, most(choices & doors, slack))
+    if view.keys_in_hand == 0:
+        choices = rule(16, card, choices, bit(NEW_HAND))
+    doors = choices & doors & at_least(keys_to_come, 2) if is_rich_in_keys else 0
+    return first(rule(17, card, choices, most(doors, by.in_deck(view)) or bit(REVEAL)))
 
 
 @picks
@@ -101,15 +113,15 @@ def door(view: View, params: TableCard) -> int:
 @picks
 def prophecy(view: View, params: TableCard) -> int:
     """Discards a Nightmare or the least useful card, and draws the most useful first."""
-    cards, needed, run = view.choices, view.needed, view.continuing & view.needed
+    cards = view.choices
     if not view.ordering:
-        for wanted in (bit(NIGHTMARE), SUNS_AND_MOONS & ~needed, SUNS, MOONS):
+        cheap = fewest(cards & SUNS_AND_MOONS, by.doors_needed(view))
+        for wanted in (bit(NIGHTMARE), cheap, SUNS):
             cards = rule(19, params, cards, wanted)
-        return topmost(view, cards & ~DOORS or cards)
-    opened = (view.held & KEYS) << first(DOORS) - first(KEYS)
-    for wanted in (opened, run & LOCATIONS, KEYS, MOONS & needed, SUNS & needed, LOCATIONS, DOORS):
+        return by.topmost(view, prefer(cards, ~DOORS))
+    for wanted in (openable(view), view.continuing & view.needed & LOCATIONS, LOCATIONS, DOORS):
         cards = rule(20, params, cards, wanted)
-    return topmost(view, cards)
+    return by.topmost(view, cards)
 
 
 @picks
@@ -121,7 +133,7 @@ def play(view: View, params: TableCard) -> int:
 
 @picks
 def discard(view: View, params: TableCard) -> int:
-    """Throws finished colours first, then Suns whose Moon it lacks."""
+    """Throws finished colours first, then Suns that lack a Moon."""
     return action(view, discarding(view.choices), params) - DISCARDING
 
 
@@ -133,7 +145,7 @@ def nightmare(view: View, params: TableCard) -> int:
 
 def rule(number: int, card: TableCard, choices: int, wanted: int) -> int:
     """Return the wanted choices, or all of them if none is wanted or the rule is left out."""
-    return choices & wanted * (number != card.without) or choices
+    return choices if number == card.without else prefer(choices, wanted)
 
 
 def discarding(cards: int) -> int:
@@ -146,68 +158,12 @@ def discards(moves: int) -> int:
     return moves >> DISCARDING
 
 
-def topmost(view: View, cards: int) -> int:
-    """Return the highest-lying of some cards that are seen in a Prophecy."""
-    for card in view.seen:
-        if is_in(card, cards):
-            return card
-    return first(cards)
-
-
-def doors_needed(view: View) -> ByColour:
-    """Return how many Doors each colour still needs."""
-    return view.doors_needed(0), view.doors_needed(1), view.doors_needed(2), view.doors_needed(3)
-
-
-def in_hand(view: View) -> ByColour:
-    """Return how many cards of each colour are held."""
-    return view.in_hand(0), view.in_hand(1), view.in_hand(2), view.in_hand(3)
-
-
-def in_deck(view: View, symbol: int) -> ByColour:
-    """Return how many cards of a symbol the deck has, in each colour."""
-    red, blue = view.deck[card_of(RED, symbol)], view.deck[card_of(BLUE, symbol)]
-    return red, blue, view.deck[card_of(GREEN, symbol)], view.deck[card_of(BROWN, symbol)]
-
-
-def spares_of(view: View, colour: int) -> int:
-    """Return a colour's Moons and Keys in the hand and the deck, less the Doors that it needs."""
-    moons, keys = view.live(card_of(colour, MOON)), view.live(card_of(colour, KEY))
-    return moons + keys - view.doors_needed(colour)
-
-
-def spare_cards(view: View) -> ByColour:
-    """Return each colour's spares."""
-    return spares_of(view, 0), spares_of(view, 1), spares_of(view, 2), spares_of(view, 3)
-
-
-def at_least(counts: ByColour, least: int) -> int:
-    """Return the cards of the colours whose count reaches a number."""
-    cards = 0
-    for each_colour in range(len(COLOURS)):
-        cards |= of_colour(each_colour) * (counts[each_colour] >= least)
-    return cards
-
-
-def most(cards: int, counts: ByColour) -> int:
-    """Return those of some cards whose colour has the highest count among them."""
-    highest = -99
-    for each_colour in range(len(COLOURS)):
-        highest = max(highest, counts[each_colour] if cards & of_colour(each_colour) else highest)
-    return cards & at_least(counts, highest)
-
-
-def fewest(cards: int, counts: ByColour) -> int:
-    """Return those of some cards whose colour has the lowest count among them."""
-    return most(cards, (-counts[0], -counts[1], -counts[2], -counts[3]))
-
-
-def not_the_last(view: View) -> int:
-    """Return the cards in hand of which the hand or the deck has another copy."""
-    cards = 0
-    for card in each(view.held):
-        cards |= (view.live(card) > 1) << card
-    return cards
+def can_be_continued(view: View, run: int) -> bool:
+    """Return whether the deck has a card that could be played next in the run."""
+    for card in each(run & LOCATIONS & ~(SUNS << view.last_symbol)):
+        if view.deck[card]:
+            return True
+    return False
 
 
 def leading_to_a_series(view: View, cards: int) -> int:

@@ -5,12 +5,13 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import Any, Unpack
 
 from sim.balance.optional_tables import OPTIONAL_TABLES as OPTIONAL_TABLES
-from sim.balance.plan import ReportPlan, obstacle, slowness
+from sim.balance.plan import ReportPlan, obstacle
 from sim.balance.sections import HEADLINES, ON_THE_GAME, ON_THE_SUBJECT
-from sim.balance.sections.decisions import GRID_SLOTS
+from sim.balance.sections.policies import SLOTS
 from sim.balance.stored import upgrade as upgrade
-from sim.balance.study import FEWEST_GAMES, ReportSpec, Topic
+from sim.balance.study import FEWEST_GAMES, ReportSpec, Topic, slowness
 from sim.errors import InputError
+from sim.experiments import skill
 from sim.game.modules import PROVISIONAL, STANDINGS
 from sim.game.rules import Rules, standing
 from sim.jobs import inputs, reproducing
@@ -20,7 +21,8 @@ from sim.jobs.result import Result, out, run_objects
 from sim.jobs.tables import Tables, records
 from sim.output import pages, text
 from sim.output.charts import Chart
-from sim.output.pages import Exhibit, Section
+from sim.output.exhibits import Exhibit
+from sim.output.pages import Section
 from sim.output.set_up import set_up
 from sim.plugins import catalogue, resolve
 from sim.plugins.resolve import StrategyLike
@@ -29,8 +31,8 @@ from sim.runner.chunk import Cell
 from sim.runner.session import Session
 
 RUNGS = ("random", "first-fit", "basic", "tabletop", "expert", "learned")
+STAND_INS = skill.ANY_BEGINNER, skill.ANY_PRACTISED  # These are rungs only beyond the base cards.
 GAMES, QUICK_GAMES = 80_000, 5000
-GRID_POLICIES, QUICK_GRID_POLICIES = 7, 4  # Each slot tries so many beside the subject's own.
 MOST_HEADLINES = 7
 NO_FINDINGS = "These games support no finding. Play more of them."
 TERMINAL_COLUMNS = 96
@@ -55,8 +57,7 @@ def report(
     for strategy in asked:
         if reason := obstacle(Cell(strategy, its_rules)):
             raise InputError(reason)
-    rungs = [resolve.strategy(name) for name in RUNGS]
-    most = QUICK_GRID_POLICIES if quick else GRID_POLICIES
+    rungs = [resolve.strategy(name) for name in (*RUNGS, *STAND_INS)]
     usual = -(-(QUICK_GAMES if quick else GAMES) // slowness(asked[0], its_rules))
     request = {
         "games": inputs.length(games, None, usual)["games"],
@@ -64,7 +65,7 @@ def report(
         "rules": its_rules,
         "strategies": asked,
         "rungs": rungs,
-        "policies": {slot: list(catalogue.library(slot))[:most] for slot in GRID_SLOTS},
+        "policies": {slot: list(catalogue.library(slot)) for slot in SLOTS},
         "quick": quick,
     }
     given = inputs.flattened(strategies) or [resolve.DEFAULT_BASE]
@@ -87,9 +88,10 @@ def work(
     """Play every study's trials, and gather their tables."""
     by_content = {(rung.name, rung.fingerprint()): rung for rung in rungs}
     asked = [by_content.get((one.name, one.fingerprint()), one) for one in strategies]
-    ladder = inputs.numbered([*rungs, *(strategy for strategy in asked if strategy not in rungs)])
+    own = rungs if rules.is_expanded else rungs[: len(RUNGS)]
+    ladder = inputs.numbered([*own, *(strategy for strategy in asked if strategy not in own)])
     # A guest that bears a rung's name has just been numbered.
-    subject = asked[0] if asked[0] in rungs else ladder[len(rungs)]
+    subject = asked[0] if asked[0] in own else ladder[len(own)]
     spec = ReportSpec(subject, rules, ladder, rungs, policies, quick)
     plan = ReportPlan(spec, seed, games)
     session.plan_by_time(list(plan.stages.values()))
@@ -153,7 +155,13 @@ def summary(tables: Tables, facts: dict[str, Any]) -> str:
     """Write the headlines for the terminal, with what was left out."""
     rules = text.rules_in(tables["summary"])
     headlines = "\n".join(
-        textwrap.fill(one, TERMINAL_COLUMNS, initial_indent="  - ", subsequent_indent="    ")
+        textwrap.fill(
+            one,
+            TERMINAL_COLUMNS,
+            initial_indent="  - ",
+            subsequent_indent="    ",
+            break_on_hyphens=False,
+        )
         for one in _headlines(tables)
     )
     return text.paragraphs(

@@ -11,20 +11,18 @@ import pandas as pd
 
 from sim.balance.study import FEWEST_GAMES
 from sim.balance.wording import evidence, share, size
-from sim.game.rules import Rules
+from sim.experiments import skill
 from sim.jobs.tables import Tables
-from sim.output import charts, pages, text
-from sim.output.pages import Column, Draw, Exhibit, TableCell, Verdict
+from sim.output import charts, exhibits, text
+from sim.output.exhibits import Column, Draw, Exhibit, TableCell, Verdict
 from sim.output.text import rows_of
 
-BEGINNER, PRACTISED, LEARNED = "basic", "tabletop", "learned"
-LEVELS = {BEGINNER: "beginner", PRACTISED: "practised", LEARNED: "near-best"}
 DOTS = {
-    BEGINNER: (charts.ORANGE, "s"),
-    PRACTISED: (charts.PINK, "D"),
-    LEARNED: (charts.BLUE, "o"),
+    "beginner": (charts.ORANGE, "s"),
+    "practised": (charts.PINK, "D"),
+    "near-best": (charts.BLUE, "o"),
 }
-QUOTED_FIRST = (PRACTISED, LEARNED, BEGINNER)
+QUOTED_FIRST = ("practised", "near-best", "beginner", "")
 BY_SKILL = "_by_skill"  # This ends the name of a table that holds every level.
 EVERY_LEVEL = "at every level"
 UNLIKE = 3  # Two effects that go the same way disagree if one is this many times the other.
@@ -33,39 +31,39 @@ Rows = Sequence[Any]
 Name = Callable[[Any], str]  # It names the change that a row measures.
 
 
-def levels_under(rules: Rules) -> list[str]:
-    """Return the levels' strategies, weakest first. The practised one knows only the base game."""
-    return [BEGINNER, *[PRACTISED] * (not rules.is_expanded), LEARNED]
-
-
 def level(row: Any) -> str:
     """Return the level of skill that a row's player stands for under its rules, if any."""
-    is_level = row.strategy in levels_under(text.rules_labelled(row.rules))
-    return LEVELS[row.strategy] if is_level else ""
+    knows_only_base = row.strategy in (skill.BEGINNER, skill.PRACTISED)
+    if knows_only_base and text.rules_labelled(row.rules).is_expanded:
+        return ""
+    return skill.LEVELS.get(row.strategy, "")
 
 
 def of_levels(rows: pd.DataFrame) -> list[Any]:
     """Return the rows of the levels of skill, weakest first, from a table of the whole ladder."""
     by_name = {row.strategy: row for row in rows_of(rows)}
-    return [by_name[name] for name in levels_under(text.rules_in(rows)) if name in by_name]
+    names = skill.players(text.rules_in(rows).is_expanded)
+    return [by_name[name] for name in names if name in by_name]
 
 
 def players(rows: pd.DataFrame) -> list[Any]:
     """Return the first row of each of a table's strategies, with the levels first and in order."""
     firsts = rows_of(rows.drop_duplicates("strategy"))
-    return sorted(firsts, key=lambda row: [*LEVELS, row.strategy].index(row.strategy))
+    return sorted(firsts, key=lambda row: [*skill.LEVELS, row.strategy].index(row.strategy))
 
 
 def who(row: Any) -> str:
     """Name a row's player within a sentence."""
     if not level(row):
         return str(row.strategy)
-    return f"a {level(row)}" if row.strategy == BEGINNER else f"a {level(row)} player"
+    return f"a {level(row)}" if level(row) == "beginner" else f"a {level(row)} player"
 
 
 def heading(row: Any) -> str:
     """Name a row's player in a table or a legend."""
-    return f"{level(row).capitalize()} ({row.strategy})" if level(row) else str(row.strategy)
+    if not level(row):
+        return str(row.strategy)
+    return f"{level(row).capitalize()} ({row.strategy.replace(':skill=', ' ')})"
 
 
 def grouped(rows: pd.DataFrame, name: Name) -> dict[str, list[Any]]:
@@ -88,7 +86,7 @@ def ranked(rows: pd.DataFrame, name: Name) -> dict[str, list[Any]]:
 
 def quoted(group: Rows) -> Any:
     """Return the row whose figure a claim gives, which is the practised player's if possible."""
-    return min(group, key=lambda row: [*QUOTED_FIRST, row.strategy].index(row.strategy))
+    return min(group, key=lambda row: QUOTED_FIRST.index(level(row)))
 
 
 def cost(row: Any) -> str:
@@ -182,8 +180,8 @@ def side_by_side(
         def cell(first: Any) -> TableCell:
             row = next((one for one in groups[name(first)] if one.strategy == strategy), None)
             if row is None:
-                return pages.EMPTY
-            change, detail = pages.points(row), pages.rate()(row).interval
+                return exhibits.EMPTY
+            change, detail = exhibits.points(row), exhibits.rate()(row).interval
             if change.interval:
                 detail = f"{str(change.value).rstrip(text.DAGGER)} ({change.interval})"
             return TableCell(share(row), detail, row.is_clear)
@@ -192,14 +190,14 @@ def side_by_side(
 
     firsts = [groups[change][0] for change in sorted(groups, key=lambda one: ranks.get(one, -1))]
     by_player = {heading(row): column(row.strategy) for row in players(rows)}
-    return pd.DataFrame(firsts), {title: pages.label(name), **by_player}
+    return pd.DataFrame(firsts), {title: exhibits.label(name), **by_player}
 
 
 def series(rows: pd.DataFrame) -> dict[str, charts.Series]:
     """Return how each of a table's players is drawn."""
     grey = charts.GREY, "o"
     return {
-        row.strategy: charts.Series(heading(row), *DOTS.get(row.strategy, grey))
+        row.strategy: charts.Series(heading(row), *DOTS.get(level(row), grey))
         for row in players(rows)
     }
 

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from sim.balance.levels import BY_SKILL, LEARNED, levels_under
+from sim.balance.levels import BY_SKILL
 from sim.balance.sections import STUDIES
 from sim.balance.study import (
     BEST_PLAY,
@@ -26,25 +26,17 @@ from sim.balance.study import (
     Study,
     Trial,
     judge,
+    slowness,
 )
 from sim.errors import InputError
+from sim.experiments import skill
+from sim.experiments.skill import NEAR_BEST
 from sim.game.rules import Rules
 from sim.jobs.tables import Measured, Tables, measured_cells
 from sim.plugins.strategy import Strategy
 from sim.runner.chunk import Cell, Stage
 from sim.runner.totals import Totals
 from sim.runner.wiring import Wiring
-
-# A player gets this many times fewer games with no module, with one, and with several.
-WITHOUT_NETWORK, WITH_NETWORK = (1, 6, 15), (8, 20, 150)
-WITH_ROLL_OUTS = (50, 20, 3)  # on top of those
-
-
-def slowness(player: Strategy, rules: Rules) -> int:
-    """Return how many times fewer games than the default a player gets under some rules."""
-    size = min(max(len(rules.without_cards().modules), rules.is_expanded), 2)
-    factors = WITH_NETWORK if player.networks else WITHOUT_NETWORK
-    return factors[size] * (WITH_ROLL_OUTS[size] if player.roll_outs() else 1)
 
 
 def obstacle(cell: Cell) -> str:
@@ -77,7 +69,7 @@ class ReportPlan:
         self._cells: dict[StageKind, list[Cell]] = {kind: [] for kind in shared}
         self._omitted: list[tuple[str, str, str]] = []
         self._studies: list[PlannedStudy] = []
-        levels = [(spec.rung(name), BY_SKILL) for name in levels_under(spec.rules)]
+        levels = [(spec.rung(name), BY_SKILL) for name in skill.players(spec.rules.is_expanded)]
         for player, suffix in [(spec.subject, ""), *levels]:
             for study in STUDIES:
                 if study.at_each_level or not suffix:
@@ -93,7 +85,7 @@ class ReportPlan:
         """Give fewer games to the network's stage, and to a ladder where a player rolls out."""
         spec = self._spec
         searching = [one for one in spec.ladder if one.roll_outs()]
-        if slowest := {BEST_PLAY: [spec.rung(LEARNED)], LADDER: searching}.get(kind):
+        if slowest := {BEST_PLAY: [spec.rung(NEAR_BEST)], LADDER: searching}.get(kind):
             return kind._replace(slowness=max(slowness(one, spec.rules) for one in slowest))
         return kind
 

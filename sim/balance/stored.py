@@ -26,6 +26,8 @@ def upgrade(tables: Tables, facts: dict[str, Any]) -> None:
         for name, rows in tables.items():
             if {"win_rate", "difference"} <= set(rows) and name not in OF_GROUPS:
                 rows.insert(list(rows).index("games") + 1, "shared_games", rows.games)
+    if "skill_curve" not in tables:  # Up to 1.2, basic stood for a beginner under any rules.
+        facts["old_beginner"] = True
     if f"sensitivity{BY_SKILL}" not in tables:  # In 1.0, one player stood for every level.
         facts["caveat"] += (
             " A slot that is played at random may throw Doors away. Only one player's changes "

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from sim.game.outcome import Wins
 from sim.game.rules import Rules
 from sim.jobs.tables import Measured, Row, Tables, with_note_last
-from sim.output.pages import Exhibit
+from sim.output.exhibits import Exhibit
 from sim.plugins.strategy import Strategy
 from sim.runner.chunk import Cell
 from sim.stats import intervals, paired
@@ -28,12 +28,29 @@ class StageKind(NamedTuple):
     """This class names a stage that studies share, so that a cell that several need plays once.
 
     The stage plays `share` of the report's games. If its players are not the subject, `slowness`
-    is theirs, as `sim.balance.plan.slowness` gives it.
+    is theirs, as `slowness` gives it.
     """
 
     note: str
     share: float
     slowness: int | None = None
+
+
+# A player gets this many times fewer games with no module, with one, and with several.
+WITHOUT_NETWORK, WITH_NETWORK = (1, 6, 15), (8, 20, 150)
+WITH_ROLL_OUTS = (50, 20, 3)  # on top of those
+
+
+def size_of(rules: Rules) -> int:
+    """Return 0 for rules with no module, 1 for one or for new cards, and 2 for several."""
+    return min(max(len(rules.without_cards().modules), rules.is_expanded), 2)
+
+
+def slowness(player: Strategy, rules: Rules) -> int:
+    """Return how many times fewer games than the default a player gets under some rules."""
+    size = size_of(rules)
+    factors = WITH_NETWORK if player.networks else WITHOUT_NETWORK
+    return factors[size] * (WITH_ROLL_OUTS[size] if player.roll_outs() else 1)
 
 
 LADDER = StageKind("skill ladder", 1)
@@ -47,7 +64,7 @@ class ReportSpec:
     """This class holds what a report was asked for.
 
     `ladder` is the `built_in` strategies that play, weakest first, followed by the user's own.
-    `policies` names the library policies to try in each slot of the policy grid.
+    `policies` names the library policies to try as the discard and the prophecy policy.
     """
 
     subject: Strategy

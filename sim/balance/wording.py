@@ -7,11 +7,11 @@ import pandas as pd
 
 from sim.balance.study import FEWEST_GAMES
 from sim.jobs.tables import Tables
-from sim.output import charts, pages, text
-from sim.output.pages import Exhibit, Verdict
+from sim.output import charts, exhibits, text
+from sim.output.exhibits import Exhibit, Verdict
 from sim.output.text import rows_of
 
-EFFECT_COLUMNS = {"Games": pages.games, "Win rate": pages.rate(), "Points": pages.points}
+EFFECT_COLUMNS = {"Games": exhibits.games, "Win rate": exhibits.rate(), "Points": exhibits.points}
 
 
 def subject_rows(tables: Tables, name: str) -> pd.DataFrame:
@@ -32,7 +32,7 @@ def is_largest(row: Any, rows: pd.DataFrame) -> bool:
 
 def share(row: Any, column: str = "win_rate") -> str:
     """Write one of a row's rates as its table does, as in "38.5%"."""
-    return str(pages.rate(column)(row).value)
+    return str(exhibits.rate(column)(row).value)
 
 
 def size(row: Any, column: str = "win_rate") -> str:
@@ -49,7 +49,7 @@ def evidence(row: Any) -> str:
 
 def rate_evidence(row: Any, column: str = "win_rate") -> str:
     """Write the interval of one of a row's rates."""
-    return f"95% interval {pages.rate(column)(row).interval}"
+    return f"95% interval {exhibits.rate(column)(row).interval}"
 
 
 def gap_evidence(row: Any, column: str = "win_rate") -> str:
@@ -86,4 +86,6 @@ def groups_exhibit(
         names = [group(row) for row in rows_of(drawn)]
         return charts.share_bars(title, heading, charts.WIN_RATE, names, drawn, "win_rate")
 
-    return Exhibit(name, verdict, about, rows, {heading: pages.label(group)} | EFFECT_COLUMNS, draw)
+    return Exhibit(
+        name, verdict, about, rows, {heading: exhibits.label(group)} | EFFECT_COLUMNS, draw
+    )

@@ -76,19 +76,23 @@ class GameRating(Record):
     script_size: int
     script_place: int
     rows: Pointer[Rows[RatedDecision]]
-    turns: int  # of a trial
+    turns: int  # of a trial; with 0, the first ratings stand
     position: Position
 
 
 RATED = RatedDecision.dtype()
 
 
-def rate_game(rater: Rater, game: RecordedGame) -> tuple[NDArray[Any], bool | None]:
+def rate_game(
+    rater: Rater, game: RecordedGame, has_trials: bool = True
+) -> tuple[NDArray[Any], bool | None]:
     """Return a RATED row for each decision, an open one included, and whether the game was won."""
     rating: Any = GameRating.new()
     rating.ratings, rating.script, rating.script_size = rater.room(), game.script, len(game.script)
     rating.rows = rows = np.zeros(len(game.script) + 1, RATED)
     rating.turns = TURNS if len(game.rules.modules) < 2 else 1  # or a review would take seconds
+    if not has_trials:
+        rating.turns = 0
     position = game.opening.reach(game.seed, game.number)
 
     def work() -> int:
@@ -160,7 +164,8 @@ def _try_made(ratings: MoveRatings, made: int, turns: int) -> float:
     rated = chances[ratings.favourite]
     at_stake = stake(trials.position.view, rated)
     error = max(ERROR_LEFT * at_stake, LEAST_ERROR)
-    if rated - chances[made] < max(error / 2, LEAST_ERROR) or chances[made] < DOOMED_CHANCE:
+    is_close = rated - chances[made] < max(error / 2, LEAST_ERROR)
+    if is_close or chances[made] < DOOMED_CHANCE or not turns:
         return error
     begin_trials(ratings, DEALS_IN_DOUBT[1 * is_expanded(ratings)] * rated * (1 - rated), turns)
     try_move(ratings, made, -HOPELESS - 2 * at_stake)

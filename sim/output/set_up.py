@@ -33,7 +33,7 @@ ACTS = {
 
 def set_up(rules: Rules, title: str = "") -> dict[str, Any]:
     """Return a rule set's title and the steps that set it up, as a manifest keeps them."""
-    parts = {part: rules[part] for part in rules.modules if part in MODULES}
+    parts = _parts(rules)
     printed = Rules(**parts)
     in_play = (
         one for one in rules.without_cards().changes() if SETTINGS[one].module in ("", *parts)
@@ -48,6 +48,16 @@ def set_up(rules: Rules, title: str = "") -> dict[str, Any]:
         "title": title or rules.name or text.capital(text.rules_phrase(str(rules))),
         "steps": [first, *steps],
     }
+
+
+def extra_cards(rules: Rules) -> int:
+    """Return how many more copies of the box's cards some rules need than one box holds."""
+    return (rules.without_cards().deck - Rules(**_parts(rules)).deck).total()
+
+
+def _parts(rules: Rules) -> dict[str, Any]:
+    """Return the parts of the box that are in play, each with its level."""
+    return {part: rules[part] for part in rules.modules if part in MODULES}
 
 
 def _part(part: str, level: object) -> str:

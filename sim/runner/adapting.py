@@ -31,6 +31,9 @@ from sim.runner.training import train_to_end
 GAMES = (128_000, 32_000, 6_400)  # with no module of the box, with one, and with several
 IN_PYTHON = 50  # times fewer, for cards that do not compile
 SEED = 0
+# A new goal or way to lose calls for other plans, which polishing steps do not reach in so few
+# games. Mild cards lose nothing by larger ones.
+BOLDNESS_WITH_CARDS = 8
 
 _lock = threading.RLock()
 _adapted: dict[str, Weights] = {}
@@ -103,7 +106,9 @@ def _train(start: Weights, rules: Rules, games: int, key: str, workshop: Worksho
     novelty = text.listed(mixtures.novelties(rules))
     notices.warning(f"Adapting the network to {novelty} (later runs start at once)...")
     history = {"command": "adapted", "seed": SEED, "games": games, "started_from": start.history}
-    trainer = Trainer(start.copy(rules=rules, mixture=mixtures.HOUSE), private_seed(SEED, 0), games)
+    boldness = BOLDNESS_WITH_CARDS if rules.cards_in_play else 1
+    adapted = start.copy(rules=rules, mixture=mixtures.HOUSE)
+    trainer = Trainer(adapted, private_seed(SEED, 0), games, boldness=boldness)
     with (
         closing(Threads(worker_count(workshop.workers))) as threads,
         closing(Progress(workshop.shows_progress)) as progress,

@@ -7,8 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sim.game.box import DECISIONS, SLOT_OF, SLOTS
+from sim.game.events import CHOICE
 from sim.runner.player import Player
-from sim.runner.recording import scripts
+from sim.runner.recording import logs, scripts
 from sim.runner.shadow import Shadow
 
 Counts = NDArray[np.int64]
@@ -48,13 +49,28 @@ def count(
     return uses, tallies
 
 
-def _uses(steps: NDArray[Any]) -> list[Counts]:
-    """Count the uses of each slot. A Prophecy is one, however many cards are placed."""
-    slots = SLOT[steps["decision"]]
-    is_new = ~IS_FOLLOW_UP[steps["decision"]] | (np.diff(slots, prepend=-1) != 0)
+def uses_per_game(player: Player, seed: int, games: range) -> dict[str, float]:
+    """Return how often in a game a player uses each slot."""
+    counts = np.zeros(len(SLOTS), np.int64)
+    for _, entries in logs(player, seed, games):
+        decisions = entries["detail"][entries["kind"] == CHOICE]
+        counts += np.bincount(SLOT[decisions][_begins_use(decisions)], minlength=len(SLOTS))
+    return dict(zip(SLOTS, (counts / len(games)).tolist(), strict=True))
+
+
+def _begins_use(decisions: NDArray[Any]) -> NDArray[np.bool_]:
+    """Return which decisions begin a use of their slot. A whole Prophecy is one use."""
+    slots = SLOT[decisions]
+    is_new: NDArray[np.bool_] = ~IS_FOLLOW_UP[decisions] | (np.diff(slots, prepend=-1) != 0)
     is_new |= slots == SLOTS.index("discard")  # which follows up another slot's pass
+    return is_new
+
+
+def _uses(steps: NDArray[Any]) -> list[Counts]:
+    """Count the uses of each slot, and those of them that depart from the baseline."""
+    is_new = _begins_use(steps["decision"])
     departing = np.unique((np.cumsum(is_new) - 1)[steps["differs"].astype(bool)])
-    used = slots[is_new]
+    used = SLOT[steps["decision"]][is_new]
     return [np.bincount(some, minlength=len(SLOTS)) for some in (used, used[departing])]
 
 

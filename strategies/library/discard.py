@@ -2,17 +2,24 @@
 
 from sim.policy import (
     KEY,
+    KEYS,
     MOON,
     SUN,
     Parameters,
     View,
+    bit,
     card_of,
     colour,
+    each,
+    first,
     parameter,
+    picks,
     policy,
     symbol,
 )
+from strategies.library import narrowing as by
 from strategies.library.judging import ALWAYS, NEVER, is_needed, nightmare_share, worth
+from strategies.library.narrowing import SUNS_AND_MOONS, at_least, fewest, most, prefer
 
 
 @policy("discard")
@@ -74,3 +81,34 @@ def spend_keys(view: View, card: int, params: Spending) -> float:
     """Throws a spare Key for its Prophecy whenever Nightmares are thick in the deck."""
     is_time = view.keys_in_hand > params.keys_kept and nightmare_share(view) >= params.least_danger
     return ALWAYS * (is_time and symbol(card) == KEY) - worth(view, card)
+
+
+@picks
+@policy("discard")
+def least_missed(view: View) -> int:
+    """Throws finished colours, then Suns that lack Moons, then what a Key can make up for.
+
+    Each sentence narrows the cards that those before it have left, unless it would leave none.
+
+    1. Unless only one Door is missing, throw a Sun or Moon of a finished colour.
+    2. Throw a finished colour's Key, unless the Keys left outnumber the Nightmares by two.
+    3. Throw the colour whose Suns in your hand most outnumber its Moons there.
+    4. Throw a Sun or Moon without its partner, if it is not the last and the deck has its Key.
+    5. Throw a Sun or Moon of a colour with a Key left, the one that needs the fewest Doors.
+    6. Throw a card that you hold twice, of the colour with the most spares.
+    """
+    cards, finished, extra_suns = view.choices, ~view.needed, by.extra_suns(view)
+    if view.door_count + 1 < view.rules.doors_to_win:
+        cards = prefer(cards, SUNS_AND_MOONS & finished)
+    if not by.is_rich_in_keys(view):
+        cards = prefer(cards, KEYS & finished)
+    cards = prefer(cards, most(cards & at_least(extra_suns, 1), extra_suns))
+    loners = SUNS_AND_MOONS & ~by.paired(view) & by.not_the_last(view)
+    cards = prefer(cards, loners & at_least(by.to_come(view, KEY), 1))
+    insured = cards & SUNS_AND_MOONS & at_least(by.left(view, KEY), 1)
+    cards = prefer(cards, fewest(insured, by.doors_needed(view)))
+    twice = 0
+    for card in each(cards):
+        if view.hand[card] > 1:
+            twice |= bit(card)
+    return first(prefer(cards, most(twice, by.spares(view))))

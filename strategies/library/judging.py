@@ -8,6 +8,7 @@ from sim.policy import (
     NIGHTMARE,
     SUN,
     View,
+    bit,
     card_of,
     colour,
     symbol,
@@ -68,6 +69,18 @@ def can_open(view: View, door: int) -> bool:
         if view.hand[card_of(each_colour, KEY)] and opens(view, card_of(each_colour, KEY), door):
             return True
     return False
+
+
+def openable(view: View) -> int:
+    """Return the Doors of a Prophecy that a Key opens, which is held or has been put back."""
+    doors = 0
+    for door in view.seen:
+        is_opened = can_open(view, door)
+        for place in range(view.placed):
+            is_opened |= opens(view, view.top[place], door)
+        if is_opened:
+            doors |= bit(door)
+    return doors
 
 
 def nightmare_share(view: View) -> float:

@@ -1,7 +1,25 @@
 """These policies choose a Prophecy's discard, and then each next card to put back."""
 
-from sim.policy import DOOR, KEY, NIGHTMARE, View, colour, each, policy, symbol
-from strategies.library.judging import ALWAYS, NEVER, can_open, is_needed, opens, worth
+from sim.policy import (
+    DOOR,
+    DOORS,
+    KEY,
+    LOCATIONS,
+    NIGHTMARE,
+    SUNS,
+    View,
+    bit,
+    colour,
+    each,
+    is_location,
+    of_colour,
+    picks,
+    policy,
+    symbol,
+)
+from strategies.library import narrowing as by
+from strategies.library.judging import ALWAYS, NEVER, can_open, is_needed, openable, opens, worth
+from strategies.library.narrowing import SUNS_AND_MOONS, ByColour, fewest, most, prefer
 
 SOON, LATE = 100, -100
 
@@ -88,3 +106,53 @@ def face_nightmare(view: View, card: int) -> float:
         useful += view.hand[held] * (is_needed(view, held) or symbol(held) == KEY)
     is_poor = view.keys_in_hand == 0 and 2 * useful <= view.rules.hand_size
     return ALWAYS if is_poor else LATE
+
+
+@picks
+@policy("prophecy")
+def longest_suit(view: View) -> int:
+    """Thins out the colour that it has least of, and draws first the one that it has most of.
+
+    A colour's length is its cards in the run, the hand and the Prophecy. Each sentence narrows the
+    cards that those before it have left, unless it would leave none.
+
+    1. Discard a Nightmare, or else a Sun or Moon of a finished colour.
+    2. Discard a Sun or Moon of the shortest colour, a Sun for choice, unless it fits the run.
+    3. Put back first a Door whose Key you hold or have put back.
+    4. Then comes a card that the run lacks, with a symbol that you neither hold nor have put back.
+    5. Once no needed Sun or Moon is left, take a Door, after its Key if that is there.
+    6. Then come Suns and Moons, from the longest colour; then Keys, Doors and Nightmares.
+    """
+    cards, needed = view.choices, view.needed
+    run, playable = view.continuing & needed & LOCATIONS, ~(SUNS << view.last_symbol)
+    if not view.ordering:
+        cards = prefer(prefer(cards, bit(NIGHTMARE)), SUNS_AND_MOONS & ~needed)
+        cards = prefer(cards, fewest(cards & SUNS_AND_MOONS & ~(run & playable), lengths(view)))
+        return by.topmost(view, prefer(prefer(cards, SUNS), ~DOORS))
+    at_hand, with_door = view.held, 0
+    for place in range(view.placed):
+        at_hand |= bit(view.top[place])
+    for door in each(cards & DOORS):
+        with_door |= of_colour(colour(door))
+    cards = prefer(cards, openable(view))
+    cards = prefer(cards, run & ~at_hand & (playable if not run & playable & at_hand else run))
+    if not view.choices & SUNS_AND_MOONS & needed:
+        cards = prefer(cards, with_door)
+    wanted = prefer(cards & SUNS_AND_MOONS, needed)
+    cards = prefer(cards, prefer(most(wanted, lengths(view)), ~at_hand))
+    return by.topmost(view, prefer(prefer(cards, LOCATIONS), ~bit(NIGHTMARE)))
+
+
+def lengths(view: View) -> ByColour:
+    """Return each colour's cards in the run, the hand and the Prophecy."""
+    return length(view, 0), length(view, 1), length(view, 2), length(view, 3)
+
+
+def length(view: View, its_colour: int) -> int:
+    """Return one colour's cards in the run, the hand and the Prophecy."""
+    cards = view.in_hand(its_colour) + (view.run if view.run_colour == its_colour else 0)
+    for card in view.seen:
+        cards += is_location(card) and colour(card) == its_colour
+    for place in range(view.placed):
+        cards += is_location(view.top[place]) and colour(view.top[place]) == its_colour
+    return cards

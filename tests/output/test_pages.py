@@ -5,8 +5,9 @@ import base64
 import pandas as pd
 
 import sim
-from sim.output import charts, pages
-from sim.output.pages import Exhibit, Section, Verdict
+from sim.output import charts, exhibits, pages
+from sim.output.exhibits import Exhibit, Verdict
+from sim.output.pages import Section
 
 ROWS = pd.DataFrame(
     {
@@ -21,7 +22,11 @@ ROWS = pd.DataFrame(
         "tuned_for_other_rules": ["base", ""],
     }
 )
-COLUMNS = {"Strategy": pages.label("strategy"), "Win rate": pages.rate(), "Points": pages.points}
+COLUMNS = {
+    "Strategy": exhibits.label("strategy"),
+    "Win rate": exhibits.rate(),
+    "Points": exhibits.points,
+}
 
 
 def test_a_difference_is_that_of_the_rates_shown_and_intervals_round_outwards():

@@ -9,13 +9,19 @@ from sim.balance.sections import (
     difficulty,
     ladder,
     nightmares,
+    policies,
+    quality,
     rule_steps,
+    skill_curve,
     variant,
 )
 
 ON_THE_GAME = (
     variant.TOPIC,
     ladder.TOPIC,
+    skill_curve.TOPIC,
+    quality.TOPIC,
+    policies.TOPIC,
     causes.TOPIC,
     rule_steps.TOPIC,
     cards.TOPIC,
@@ -33,6 +39,8 @@ HEADLINES = (
     "variant_skill",
     "skill",
     "length",
+    "discard_policies",
+    "prophecy_policies",
     "sensitivity",
     "colour_changes",
     "difficulty",

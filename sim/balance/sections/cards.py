@@ -1,5 +1,6 @@
 """This section says what each Denizen, Premonition, spell and new card is worth."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator
 from functools import cache, partial
 from typing import Any
@@ -10,21 +11,25 @@ from sim import parsing
 from sim.balance import levels, study, wording
 from sim.balance.sections.difficulty import covers_the_box
 from sim.balance.study import Played, ReportSpec, StageKind, Study, Topic, Trial, Trials
-from sim.game.box import MODULES, PRESETS
+from sim.experiments.skill import NEAR_BEST
+from sim.game.box import DECISIONS, MODULES, PRESETS
 from sim.game.modules import Event, Piece
 from sim.game.new_cards.card import DREAM, HELD, RULE
+from sim.game.new_cards.card_set import labelled
 from sim.game.rules import Rules
 from sim.jobs.tables import NOTE, Measured, Row, Tables
-from sim.output import charts, pages, text
+from sim.output import charts, exhibits, text
 from sim.output.charts import Axes
-from sim.output.pages import Column, Exhibit, Verdict
+from sim.output.exhibits import Column, Exhibit, Verdict
 from sim.output.text import rows_of
 from sim.runner.player import Player
-from sim.runner.recording import play_back
+from sim.runner.recording import RecordedGame, play_back, scripts
+from sim.stats import intervals
 
 NEW_CARD, WITH = "new card", ""
 WATCHED_GAMES = 500  # these are replayed, to count how often each card comes up and is used
 SELDOM = 0.2  # a card is dead if it is used in fewer of the games where it comes up, to no effect
+NEVER = 0.02  # near-ties and the network's errors leave a bad choice this share
 DOMINANT = 2  # times the effect of any other of its family
 COLOURS = {"Denizen": charts.BLUE, "Premonition": charts.RED, "spell": charts.GREEN}
 
@@ -62,7 +67,7 @@ def _presets(spec: ReportSpec) -> list[Rules]:
 
 def _trials(hosts: Hosts, spec: ReportSpec) -> Trials:
     """Play the network and the subject with every card, and without each in turn."""
-    players = {one.name: one for one in (spec.rung(levels.LEARNED), spec.subject)}.values()
+    players = {one.name: one for one in (spec.rung(NEAR_BEST), spec.subject)}.values()
     return {
         (player.name, rules, card): Trial(player, rules.replace(**change))
         for rules in hosts(spec)
@@ -83,7 +88,30 @@ def _tables(spec: ReportSpec, played: Played) -> Tables:
             row[NOTE] = row[NOTE] or without.labels[NOTE]
             row["win_rate_without"] = without.win_rate.value
             rows.append(row | _counts(piece, watched(player, rules)))
-    return {"cards": study.table(rows)}
+    found = {"cards": study.table(rows)}
+    own = played.get((NEAR_BEST, spec.rules, WITH))
+    if own and spec.rules.cards_in_play and (choices := list(_choice_rows(own))):
+        found["card_choices"] = study.table(choices)
+    return found
+
+
+def _choice_rows(cell: Measured) -> Iterator[Row]:
+    """Yield how often each label of each new card is offered and chosen, in the first games."""
+    rules, seed, games = cell.cell.rules, cell.stage.seed, min(cell.games, WATCHED_GAMES)
+    offered, chosen = Counter[tuple[str, str]](), Counter[tuple[str, str]]()
+    for number, script in enumerate(scripts(Player(cell.cell.strategy, rules), seed, range(games))):
+        for one in RecordedGame(rules, seed, number, script).decisions:
+            if DECISIONS[one.position.view.decision].has_labels:
+                card, labels = labelled(one.view)
+                offered.update((card, label) for label in labels)
+                chosen.update((card, label) for label in labels[one.choice :][:1])
+    for card, label in sorted(offered, key=lambda pair: pair[0]):
+        times = offered[card, label]
+        yield (
+            cell.labels
+            | {"card": card, "label": label, "games": games, "offered": times}
+            | intervals.wilson(chosen[card, label], times).columns("share")
+        )
 
 
 def _watch(cell: Measured) -> list[list[Event]]:
@@ -115,9 +143,7 @@ def _name(row: Any) -> str:
 def _mark(row: Any, rows: pd.DataFrame) -> str:
     """Say whether a card is dead or dominant, if it is."""
     if row.games_watched >= study.FEWEST_GAMES and row.used < SELDOM * row.comes_up:
-        # A Premonition that seldom strikes may still cost much to avoid.
-        effect = -row.difference if row.family == "Premonition" else row.difference
-        return "" if row.is_clear and effect > 0 else "dead"
+        return "dead" if row.ci_low <= 0 <= row.ci_high else ""
     others = rows[(rows.family == row.family) & (rows.card != row.card)].difference.abs()
     is_ahead = row.is_clear and len(others) and abs(row.difference) > DOMINANT * others.max()
     return "dominant" if is_ahead else ""
@@ -137,9 +163,38 @@ def _verdict(rows: pd.DataFrame) -> Verdict:
 
 
 def _exhibits(tables: Tables) -> Iterator[Exhibit]:
-    if "cards" not in tables:
-        return
-    rows = tables["cards"][tables["cards"].strategy == levels.LEARNED]
+    if "cards" in tables:
+        yield _worth(tables["cards"][tables["cards"].strategy == NEAR_BEST])
+    if "card_choices" in tables:
+        yield _choices(tables["card_choices"])
+
+
+def _choices(rows: pd.DataFrame) -> Exhibit:
+    """Show how often the near-best player takes each label, and name any that it spurns."""
+    verdict = Verdict("Every choice that a new card offers is taken at times")
+    if (rows.offered < study.FEWEST_GAMES).any():
+        verdict = Verdict("Some choices of the new cards come up too seldom to judge")
+    spurned = rows[(rows.offered >= study.FEWEST_GAMES) & (rows.share < NEVER)]
+    if len(spurned):
+        names = text.listed(f"{_name(row)}'s '{row.label}'" for row in rows_of(spurned))
+        verdict = Verdict(
+            f"{names} {'is' if len(spurned) == 1 else 'are'} never worth it, or all but never",
+            f"taken at most {text.percent(spurned.ci_high.max())} of the time, with 95% confidence",
+        )
+    columns: dict[str, Column] = {
+        "Choice": exhibits.label(lambda row: f"{_name(row)}: {row.label}"),
+        "Times offered": exhibits.label(lambda row: f"{row.offered:,}"),
+        "Taken": exhibits.rate("share"),
+    }
+    about = (
+        f"What the near-best player chooses in {text.sample_sizes(rows)}. A choice that it takes "
+        f"under {text.percent(NEVER, 0)} of the time is called never worth it."
+    )
+    return Exhibit("card_choices", verdict, about, rows, columns)
+
+
+def _worth(rows: pd.DataFrame) -> Exhibit:
+    """Show what each card is worth, and mark the dead and the dominant."""
     rows = rows.sort_values("difference", ascending=False, kind="stable")
     marks = {row.card: _mark(row, rows) for row in rows_of(rows)}
 
@@ -166,10 +221,10 @@ def _exhibits(tables: Tables) -> Iterator[Exhibit]:
         )
 
     columns: dict[str, Column] = {
-        "Card": pages.label(name),
-        "Comes up": pages.label(lambda row: text.percent(row.comes_up, 0)),
-        "Is used": pages.label(lambda row: text.percent(row.used, 0)),
-        "Points": pages.points,
+        "Card": exhibits.label(name),
+        "Comes up": exhibits.label(lambda row: text.percent(row.comes_up, 0)),
+        "Is used": exhibits.label(lambda row: text.percent(row.used, 0)),
+        "Points": exhibits.points,
     }
     about = (
         f"Dominant, with over twice the effect of any other of its family: {named('dominant')}. "
@@ -184,7 +239,7 @@ def _exhibits(tables: Tables) -> Iterator[Exhibit]:
         f"The shares are of {text.counted(rows.games_watched.min(), 'game')}, "
         f"and the points rest on {text.counted(rows.shared_games.min(), 'game')} or more."
     )
-    yield Exhibit("cards", _verdict(rows), about, rows, columns, draw)
+    return Exhibit("cards", _verdict(rows), about, rows, columns, draw)
 
 
 def _own_stage(spec: ReportSpec) -> StageKind:

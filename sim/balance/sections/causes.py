@@ -13,7 +13,7 @@ from sim.balance.wording import share
 from sim.game.cards import COLOUR_NAMES
 from sim.jobs.tables import Row, Tables
 from sim.output import text
-from sim.output.pages import Exhibit, Verdict
+from sim.output.exhibits import Exhibit, Verdict
 from sim.output.set_up import PAID_WITH
 from sim.output.text import counted, rows_of
 

@@ -19,9 +19,9 @@ from sim.balance.wording import share
 from sim.experiments.run import plots as game_plots
 from sim.game.outcome import BY_KEY, SOURCES
 from sim.jobs.tables import Measured, Row, Tables, table_of
-from sim.output import charts, pages, text
+from sim.output import charts, exhibits, text
 from sim.output.charts import Axes
-from sim.output.pages import Exhibit, Verdict
+from sim.output.exhibits import Exhibit, Verdict
 from sim.output.text import counted, percent, rows_of
 from sim.stats import intervals
 
@@ -99,9 +99,9 @@ def _sources(rows: pd.DataFrame) -> Exhibit:
         shares += [f"{percent(row.share)} by {row.source.title()}" for row in others]
         sentence = f"{series.strategy} gains {text.listed(shares)}"
     columns = {
-        "Gained by": pages.label("source"),
-        "Doors a game": pages.mean("per_game"),
-        "Share": pages.label(lambda row: percent(row.share)),
+        "Gained by": exhibits.label("source"),
+        "Doors a game": exhibits.mean("per_game"),
+        "Share": exhibits.label(lambda row: percent(row.share)),
     }
     about = "A Door that is given up and gained again counts twice."
     return Exhibit("door_sources", Verdict(sentence), about, rows, columns)
@@ -126,9 +126,9 @@ def _near_misses(rows: pd.DataFrame) -> Exhibit:
         wording.rate_evidence(nearest, "share_of_losses") if nearest.games >= FEWEST_GAMES else "",
     )
     columns = {
-        "Doors short": pages.label("doors_short"),
-        "Games": pages.games,
-        "Share of losses": pages.rate("share_of_losses"),
+        "Doors short": exhibits.label("doors_short"),
+        "Games": exhibits.games,
+        "Share of losses": exhibits.rate("share_of_losses"),
     }
     about = f"Lost games, by the Doors still missing at the end, up to {NEAREST_SHOWN}."
     if (rows.doors_short == 0).any():
@@ -142,9 +142,9 @@ def _losses(rows: pd.DataFrame) -> Exhibit:
     how_many = percent(usual.games / rows.games.sum(), 0)
     verdict = Verdict(f"The cause of {how_many} of the losses: {usual.cause}")
     columns = {
-        "Cause": pages.label("cause"),
-        "Games": pages.games,
-        "Share of all games": pages.rate("share"),
+        "Cause": exhibits.label("cause"),
+        "Games": exhibits.games,
+        "Share of all games": exhibits.rate("share"),
     }
     about = (
         "What ended each lost game. A refill ends every turn, and a fresh hand follows a Nightmare "

@@ -1,6 +1,7 @@
 """This section says what the opening hand is worth, and which colours stay unfinished."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import pandas as pd
 
@@ -10,9 +11,9 @@ from sim.balance.wording import share
 from sim.game.cards import COLOUR_NAMES
 from sim.game.rules import Rules
 from sim.jobs.tables import Tables
-from sim.output import charts, pages
+from sim.output import charts, exhibits
 from sim.output.charts import Axes
-from sim.output.pages import Exhibit, Verdict
+from sim.output.exhibits import Exhibit, Verdict
 from sim.output.text import counted, rows_of
 from sim.stats import intervals
 from sim.stats.intervals import UNKNOWN, Estimate
@@ -70,10 +71,10 @@ def _colours(rows: pd.DataFrame) -> Exhibit:
             wording.gap_evidence(row, "unfinished"),
         )
     columns = {
-        "Colour": pages.label("colour"),
-        "Suns": pages.label("suns"),
-        "Doors held": pages.mean("mean_doors"),
-        "Unfinished": pages.rate("unfinished"),
+        "Colour": exhibits.label("colour"),
+        "Suns": exhibits.label("suns"),
+        "Doors held": exhibits.mean("mean_doors"),
+        "Unfinished": exhibits.rate("unfinished"),
     }
     about = "A colour is unfinished if one of its Doors is missing at the end. " + (
         "That shows where games fail, not whether they would be won with the Suns shared out. "
@@ -99,13 +100,14 @@ def _exhibits(tables: Tables) -> Iterator[Exhibit]:
         "The deal is random, so the differences are the hand's own doing.",
         lambda held: f"{counted(held, 'Key')} in its opening hand" if held else "none",
     )
-    yield wording.groups_exhibit(
+    series = wording.groups_exhibit(
         tables,
         "opening_series",
         "A series in the opening hand",
         "A series is ready if the hand holds enough cards of one colour to play it at once.",
         lambda is_ready: "a series ready in its opening hand" if is_ready else "none",
     )
+    yield replace(series, draw=None)  # two bars say no more than the sentence
     yield _colours(tables["colours"])
 
 

@@ -7,18 +7,20 @@ from typing import Any
 import pandas as pd
 
 from sim.balance import levels, study, wording
+from sim.balance.sections import policies
 from sim.balance.study import AS_IS, FEWEST_GAMES, Played, ReportSpec, Study, Topic, Trial, Trials
 from sim.balance.wording import share, size
+from sim.experiments.skill import NEAR_BEST
 from sim.game.rules import Rules, slots_in_play
 from sim.jobs.tables import Tables
-from sim.output import charts, pages, panels, text
-from sim.output.charts import Axes, Chart
-from sim.output.pages import Column, Draw, Exhibit, Verdict
+from sim.output import charts, exhibits, text
+from sim.output.charts import Axes
+from sim.output.exhibits import Column, Draw, Exhibit, Verdict
 from sim.output.text import rows_of
 from sim.plugins import resolve
 from sim.plugins.strategy import Strategy
 
-GRID_SLOTS = ("discard", "prophecy")
+GRID_POLICIES, QUICK_GRID_POLICIES = 7, 4  # Each slot tries so many beside the subject's own.
 OWN = "(its own)"
 NEXT_BEST = "expert"
 
@@ -43,12 +45,12 @@ def _by_slot(rows: pd.DataFrame, how: str) -> tuple[dict[str, Column], Draw | No
         scale = charts.POINTS if changed.is_clear.all() else f"{charts.POINTS}; grey: not clear"
         return charts.differences(title, scale, names, changed, "difference", colours=colours)
 
-    return {"Slot": pages.label(name)} | wording.EFFECT_COLUMNS, draw if len(changed) else None
+    return {"Slot": exhibits.label(name)} | wording.EFFECT_COLUMNS, draw if len(changed) else None
 
 
 def _give_away_trials(spec: ReportSpec) -> Trials:
     """Play the network with each slot from the strategy below it, unless the report is quick."""
-    best, second = spec.rung(levels.LEARNED), spec.rung(NEXT_BEST)
+    best, second = spec.rung(NEAR_BEST), spec.rung(NEXT_BEST)
     return {} if spec.quick else _with_each_slot_from(best, second, spec.rules)
 
 
@@ -101,25 +103,19 @@ def _slots(rows: pd.DataFrame) -> Exhibit:
         "A slot is one kind of decision. Each in turn is made at random. Nobody plays so badly: "
         "this shows how much a slot can spoil, not where a real player has most to gain."
     )
-    columns, draw = _by_slot(rows, "at random")
-    return Exhibit("slots", verdict, about, rows, columns, draw, is_table_folded=True)
+    columns, _ = _by_slot(rows, "at random")
+    return Exhibit("slots", verdict, about, rows, columns, is_table_folded=True)
 
 
 def _grid_trials(spec: ReportSpec) -> Trials:
     """Pair each discard policy with each prophecy policy, counting the subject's own two."""
-    found = {}
-    for names in product(*([OWN, *spec.policies[slot]] for slot in GRID_SLOTS)):
-        changes = {slot: name for slot, name in zip(GRID_SLOTS, names, strict=True) if name != OWN}
+    found, most = {}, QUICK_GRID_POLICIES if spec.quick else GRID_POLICIES
+    for names in product(*([OWN, *spec.policies[slot][:most]] for slot in policies.SLOTS)):
+        changes = {
+            slot: name for slot, name in zip(policies.SLOTS, names, strict=True) if name != OWN
+        }
         found[names] = Trial(resolve.strategy(spec.subject, **changes))
     return found
-
-
-def _single_policy_trials(spec: ReportSpec) -> Trials:
-    """Play in full the grid's cells that change only one policy, whose effects can be small.
-
-    They need no table, since the grid quotes the longest sample of each cell.
-    """
-    return {names: trial for names, trial in _grid_trials(spec).items() if OWN in names}
 
 
 def _grid_tables(spec: ReportSpec, played: Played) -> Tables:
@@ -130,31 +126,23 @@ def _grid_tables(spec: ReportSpec, played: Played) -> Tables:
     return {"policy_grid": study.table(rows)}
 
 
-def _grid(rows: pd.DataFrame) -> Exhibit:
-    """Show the win rate of each pairing of a discard policy and a prophecy policy."""
-    own = rows_of(rows)[0]
-    verdict = Verdict(f"No pairing here is clearly better or worse than {own.strategy}'s own")
-    if clear := wording.clear_rows(rows):
-        row = next((one for one in clear if one.difference > 0), clear[0])
-        changed = (slot for slot in GRID_SLOTS if getattr(row, slot) != OWN)
-        pairing = " with ".join(f"{slot} {getattr(row, slot)}" for slot in changed)
-        if row.difference > 0:
-            lead = f"{own.strategy} can beat its own {share(own)}:"
-            sentence = f"{lead} {pairing} gains {size(row)}, reaching {share(row)}"
-        else:
-            lead = f"No pairing clearly beats its own {share(own)};"
-            sentence = f"{lead} {pairing} costs {size(row)}, leaving {share(row)}"
-        verdict = Verdict(sentence, wording.evidence(row))
-
-    def draw(title: str) -> Chart:
-        grid = rows.pivot_table("win_rate", "discard", "prophecy", sort=False)
-        return panels.heat_map(title, grid, panels.win_rate_scale(rows))
-
-    about = (
-        f"Each of these discard policies with each of these prophecy policies, over "
-        f"{text.sample_sizes(rows)}. The other slots stay as they are."
+def _own_policies(rows: pd.DataFrame) -> Exhibit:
+    """Show what each of the library's policies does in place of the subject's own."""
+    name = rows.strategy.iloc[0]
+    verdict = Verdict(
+        f"No rule of thumb is clearly better than {name}'s own discards or Prophecies"
     )
-    return Exhibit("policy_grid", verdict, about, draw=draw)
+    if better := wording.clear_rows(rows[rows.difference > 0]):
+        row = better[0]
+        sentence = f"{name} gains {size(row)} with the {row.slot} policy {row.policy}"
+        verdict = Verdict(sentence, wording.evidence(row))
+    about = (
+        "One policy is changed at a time. One that is seldom used can change little, however good "
+        "it is. The second file pairs each discard policy with each prophecy policy."
+    )
+    columns = policies.COLUMNS | {"Slot": exhibits.label("slot")}
+    data = "policies", "policy_grid"
+    return Exhibit("own_policies", verdict, about, rows, columns, data=data, is_table_folded=True)
 
 
 def _never_wins(row: Any) -> Exhibit:
@@ -174,13 +162,13 @@ def _exhibits(tables: Tables) -> Iterator[Exhibit]:
     if not subject.wins and subject.games >= FEWEST_GAMES:
         yield _never_wins(subject)
     yield _slots(tables["slots"])
-    yield _grid(tables["policy_grid"])
+    if "policies" in tables and subject.strategy != NEAR_BEST:
+        yield _own_policies(wording.subject_rows(tables, "policies"))
 
 
 STUDIES = [
     Study("points given away", _give_away_trials, _give_away_tables, study.BEST_PLAY),
     Study("policy grid", _grid_trials, _grid_tables, study.POLICY_CHANGES),
-    Study("single policies", _single_policy_trials, lambda spec, played: {}),
     Study("slots", _slot_trials, _slot_tables, study.POLICY_CHANGES),
 ]
 TOPIC = Topic("Its decisions", STUDIES, _exhibits)

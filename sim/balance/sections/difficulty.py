@@ -9,7 +9,6 @@ import numpy as np
 import pandas as pd
 
 from sim.balance import levels, study, wording
-from sim.balance.levels import BEGINNER, LEARNED
 from sim.balance.study import (
     FEWEST_GAMES,
     CellSample,
@@ -21,6 +20,8 @@ from sim.balance.study import (
     Trials,
 )
 from sim.balance.wording import share, size
+from sim.experiments import skill
+from sim.experiments.skill import NEAR_BEST
 from sim.game.box import EXPANSIONS, PRESETS
 from sim.game.modules import PROVISIONAL, STANDINGS
 from sim.game.rules import Rules, standing
@@ -28,15 +29,16 @@ from sim.jobs.tables import Row, Tables
 from sim.network.handle import chance
 from sim.network.mixtures import BOX
 from sim.network.shelf import only
-from sim.output import pages, panels, text
+from sim.output import exhibits, panels, text
 from sim.output.charts import Chart
-from sim.output.pages import Column, Exhibit, TableCell, Verdict
+from sim.output.exhibits import Column, Exhibit, TableCell, Verdict
 from sim.output.text import percent, rows_of
 from sim.plugins import resolve
 from sim.stats import paired
 from sim.stats.intervals import Estimate
 
 BASE = "base"
+PLAYERS = skill.players(is_expanded=True)  # in the base game too, or a change would be in skill
 PAIRS = tuple(combinations(EXPANSIONS, 2))
 SIGNS = np.array([1, -1, -1, 1])  # They are those of both expansions, of each, and of neither.
 
@@ -49,33 +51,29 @@ def covers_the_box(spec: ReportSpec) -> bool:
 def _preset_trials(spec: ReportSpec) -> Trials:
     """Play each level of skill under every preset that needs no network to be adapted."""
     presets = {name: Rules(**one.changes) for name, one in PRESETS.items() if covers_the_box(spec)}
-    shipped = resolve.strategy(LEARNED).networks
+    shipped = resolve.strategy(NEAR_BEST).networks
     presets = {name: rules for name, rules in presets.items() if not shipped.must_adapt(rules)}
     return {
         (level, name): Trial(spec.rung(level), rules)
         for name, rules in presets.items()
-        for level in levels.levels_under(rules)
+        for level in PLAYERS
     }
 
 
 def _preset_tables(spec: ReportSpec, played: Played) -> Tables:
     """Set each preset against the base game, and find what skill is worth there, easiest first."""
-    names = [name for level, name in played if level == LEARNED]
-    names.sort(key=lambda name: -played[LEARNED, name].win_rate.value)
+    names = [name for level, name in played if level == NEAR_BEST]
+    names.sort(key=lambda name: -played[NEAR_BEST, name].win_rate.value)
 
     def row(level: str, name: str, against: tuple[str, str]) -> Row:
         cell = played[level, name]
         return study.effect(cell, played[against], preset=name, standing=standing(cell.cell.rules))
 
-    rows = study.table(
-        row(level, name, (level, BASE))
-        for name in names
-        for level in levels.levels_under(played[LEARNED, name].cell.rules)
-    )
+    rows = study.table(row(level, name, (level, BASE)) for name in names for level in PLAYERS)
     return {
-        "difficulty": rows[rows.strategy == LEARNED],
+        "difficulty": rows[rows.strategy == NEAR_BEST],
         "difficulty_by_skill": rows,
-        "skill_by_rules": study.table(row(LEARNED, name, (BEGINNER, name)) for name in names),
+        "skill_by_rules": study.table(row(NEAR_BEST, name, (PLAYERS[0], name)) for name in names),
     }
 
 
@@ -103,9 +101,8 @@ def _presets(best: pd.DataFrame, rows: pd.DataFrame) -> Exhibit:
     about = (
         f"Each row is the base game with one preset. {levels.sample_sizes(rows)} "
         f"Rules marked provisional are {STANDINGS[PROVISIONAL]}, so their figures may describe "
-        "another game than the printed one. The beginner has no plan for an expansion's own "
-        "choices, and the practised player's card covers only the base game. Changes are from the "
-        "same level in the base game. The rows are in the order of the near-best win rates. "
+        "another game than the printed one. Changes are from the same player in the base game. "
+        "The rows are in the order of the near-best win rates. "
         + levels.disagreement(rows[rows.preset.isin(EXPANSIONS)], _preset_name)
     )
     draw = levels.dot_plot(rows, levels.grouped(rows, _preset_name), "win_rate")
@@ -122,12 +119,8 @@ def _skill(rows: pd.DataFrame) -> Exhibit:
         f"{_preset_name(most)}",
         text.margin(rows.iloc[[0, -1]]) if most.is_clear else "",
     )
-    columns = {"Rules": pages.label(_preset_name), "Points": pages.points}
-    about = (
-        "A near-best player's lead over a beginner, on the same deals. The beginner has no plan "
-        "for an expansion's own choices, so a large lead shows how much those must be heeded, "
-        "not how hard they are to learn."
-    )
+    columns = {"Rules": exhibits.label(_preset_name), "Points": exhibits.points}
+    about = "A near-best player's lead over a beginner, on the same deals."
     return Exhibit("skill_by_rules", verdict, about, rows, columns, is_table_folded=True)
 
 
@@ -135,7 +128,7 @@ def _pair_trials(spec: ReportSpec) -> Trials:
     """Play the network with no expansion, with each, and with every two."""
     sets = [(), *combinations(EXPANSIONS, 1), *PAIRS] if covers_the_box(spec) else []
     changes = ({name: PRESETS[name].changes[name] for name in names} for names in sets)
-    player = spec.rung(LEARNED)
+    player = spec.rung(NEAR_BEST)
     # A better network for one expansion alone would make its pairs look like interactions.
     player = player.with_networks(only(next(one for one in player.networks if one.mixture == BOX)))
     return {names: Trial(player, Rules(**its)) for names, its in zip(sets, changes, strict=True)}
@@ -201,7 +194,7 @@ def _pairs(rows: pd.DataFrame, alone: pd.DataFrame) -> Exhibit:
         f"Each pair at normal difficulty, over {text.sample_sizes(rows)}; the diagonal is each "
         "expansion alone. A pair is provisional if either half is."
     )
-    columns = {"Pair": pages.label(_pair_name), "Win rate": pages.rate()}
+    columns = {"Pair": exhibits.label(_pair_name), "Win rate": exhibits.rate()}
     return Exhibit("expansion_pairs", verdict, about, rows, columns, draw, is_table_folded=True)
 
 
@@ -218,10 +211,6 @@ def _interactions(rows: pd.DataFrame) -> Exhibit:
             f"{row.interaction_high:+.1f}",
         )
 
-    def draw(title: str) -> Chart:
-        scale = "Log-odds beyond the separate effects; red is harder"
-        return panels.heat_map(title, _pair_grid(rows, "interaction") / 100, scale, signed=True)
-
     about = (
         "Points cannot be added near 100%, so each expansion is taken to multiply the odds of "
         "winning. A figure of −0.7 means that a pair has half the odds that its two would give. "
@@ -230,12 +219,12 @@ def _interactions(rows: pd.DataFrame) -> Exhibit:
     )
     columns: dict[str, Column] = {
         "Pair": lambda row: TableCell(_pair_name(row), is_clear=row.interacts),
-        "Win rate": pages.rate(),
-        "Expected": pages.label(lambda row: percent(row.expected_win_rate)),
-        "Log-odds": pages.mean("interaction", "+.1f"),
+        "Win rate": exhibits.rate(),
+        "Expected": exhibits.label(lambda row: percent(row.expected_win_rate)),
+        "Log-odds": exhibits.mean("interaction", "+.1f"),
     }
     data = ("expansion_pairs",)
-    return Exhibit("interactions", verdict, about, rows, columns, draw, data, is_table_folded=True)
+    return Exhibit("interactions", verdict, about, rows, columns, data=data, is_table_folded=True)
 
 
 def _exhibits(tables: Tables) -> Iterator[Exhibit]:

@@ -19,9 +19,8 @@ from sim.balance.study import (
 from sim.experiments.run import plots as game_plots
 from sim.game.outcome import EARLY_DRAWS
 from sim.jobs.tables import Measured, Row, Tables, table_of
-from sim.output import charts, pages, text
-from sim.output.charts import Axes
-from sim.output.pages import Exhibit, TableCell, Verdict
+from sim.output import exhibits, text
+from sim.output.exhibits import Exhibit, TableCell, Verdict
 from sim.output.text import counted, rows_of
 from sim.stats import intervals
 from sim.stats.intervals import UNKNOWN
@@ -86,7 +85,7 @@ def _paid(rows: pd.DataFrame) -> Exhibit:
 def _more_in_lost(row: Any) -> TableCell:
     """Return the cell for how many more cards a lost game gives up, from the two means as shown."""
     if math.isnan(row.difference):
-        return pages.EMPTY
+        return exhibits.EMPTY
     more = f"{round(row.in_lost, 2) - round(row.in_won, 2):+z.2f}{text.dagger(row)}"
     low, high = math.floor(row.ci_low * 100) / 100, math.ceil(row.ci_high * 100) / 100
     return TableCell(more, f"{low:+z.2f} to {high:+z.2f}", row.is_clear)
@@ -110,17 +109,13 @@ def _toll(rows: pd.DataFrame) -> Exhibit:
         )
     sides = {"Won games": "in_won", "Lost games": "in_lost"}
     columns = {
-        "Taken": pages.label(lambda row: taken[row.taken]),
-        **{name: pages.mean(column) for name, column in sides.items()},
+        "Taken": exhibits.label(lambda row: taken[row.taken]),
+        **{name: exhibits.mean(column) for name, column in sides.items()},
         "Lost − won": _more_in_lost,
     }
 
-    def draw(title: str) -> Axes:
-        names = [taken[one] for one in rows.taken]
-        return charts.horizontal_bars(title, "Taken in a game (95% interval)", names, rows, sides)
-
     about = "This describes and does not explain: a lost game runs longer, and so meets more."
-    return Exhibit("nightmare_toll", verdict, about, rows, columns, draw)
+    return Exhibit("nightmare_toll", verdict, about, rows, columns)
 
 
 STUDIES = [Study("toll of Nightmares", _trials, _tables)]

@@ -10,9 +10,9 @@ from sim.balance.wording import share, size
 from sim.game.box import MODULES
 from sim.game.rules import SHORTHANDS
 from sim.jobs.tables import Tables
-from sim.output import charts, pages, text
+from sim.output import charts, exhibits, text
 from sim.output.charts import Axes
-from sim.output.pages import Column, Exhibit, TableCell, Verdict
+from sim.output.exhibits import Column, Exhibit, TableCell, Verdict
 from sim.output.text import counted, percent, rows_of
 
 REACH, QUICK_REACH = 5, 3  # So many Nightmares are tried on each side of the rules' own number.
@@ -151,11 +151,11 @@ def _targets(tables: Tables) -> Exhibit:
             its = ((change, row) for change, row in tried if row.strategy == strategy)
             change, row = min(its, key=lambda item: abs(item[1].win_rate - wanted.rate))
             is_near = abs(row.win_rate - wanted.rate) <= NEAR
-            return TableCell(change, f"wins {share(row)}") if is_near else pages.EMPTY
+            return TableCell(change, f"wins {share(row)}") if is_near else exhibits.EMPTY
 
         return cell
 
-    columns = {"To win": pages.label(lambda row: percent(row.rate, 0))}
+    columns = {"To win": exhibits.label(lambda row: percent(row.rate, 0))}
     columns |= {levels.heading(row): column(row.strategy) for row in levels.players(steps)}
     about = (
         "The one change that comes nearest, of those tried below. A dash means that none comes "

@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 
 from sim.balance import levels, study, wording
-from sim.balance.levels import BEGINNER
 from sim.balance.study import (
     Played,
     ReportSpec,
@@ -16,11 +15,13 @@ from sim.balance.study import (
     Trial,
     Trials,
 )
+from sim.experiments import skill
+from sim.experiments.skill import NEAR_BEST
 from sim.game.rules import Rules
 from sim.jobs.tables import Tables
-from sim.output import charts, pages, text
+from sim.output import charts, exhibits, text
 from sim.output.charts import Axes
-from sim.output.pages import Exhibit, Verdict
+from sim.output.exhibits import Exhibit, Verdict
 from sim.output.text import rows_of
 
 
@@ -42,17 +43,17 @@ def _tables(spec: ReportSpec, played: Played) -> Tables:
         for (name, side), base in played.items()
         if side == "base" and (name, "variant") in played
     ]
-    ends = levels.LEARNED, BEGINNER
-    cells = [played[level, side] for side in ("variant", "base") for level in ends]
+    weakest = skill.players(spec.rules.is_expanded)[0]
+    cells = [played[level, side] for side in ("variant", "base") for level in (NEAR_BEST, weakest)]
     best, beginner, base_best, base_beginner = cells
-    skill = (
+    lead = (
         best.labels
-        | {"against": BEGINNER, "games": min(cell.games for cell in cells)}
+        | {"against": weakest, "games": min(cell.games for cell in cells)}
         | study.difference(best, beginner).side_columns("gap")
         | study.difference(base_best, base_beginner).side_columns("base_gap")
         | study.contrast(cells, np.array([1, -1, -1, 1])).columns("difference")
     )
-    return {"variant": study.table(rows), "variant_skill": study.table([skill])}
+    return {"variant": study.table(rows), "variant_skill": study.table([lead])}
 
 
 def _exhibits(tables: Tables) -> Iterator[Exhibit]:
@@ -74,17 +75,15 @@ def _both_rule_sets(tables: Tables) -> Exhibit:
         return axes
 
     columns = {
-        "Player": pages.label(levels.heading),
-        "Base game": pages.rate("base_win_rate", has_dagger=False),
-        "Variant": pages.rate(),
-        "Points": pages.points,
+        "Player": exhibits.label(levels.heading),
+        "Base game": exhibits.rate("base_win_rate", has_dagger=False),
+        "Variant": exhibits.rate(),
+        "Points": exhibits.points,
     }
     about = (
         "Each player meets both rule sets on the same seeds. Every other section"
         f"{' but that on the expansions' * ('difficulty' in tables)} is about the variant. "
     )
-    if text.rules_in(rows).is_expanded:
-        about += "The beginner has no plan for an expansion's own choices. "
     about += levels.sample_sizes(rows)
     return Exhibit("variant", _direction(levels.of_levels(rows)), about, rows, columns, draw)
 
@@ -102,7 +101,7 @@ def _skill(tables: Tables) -> Exhibit:
     """Say whether skill matters more or less than in the base game."""
     (row,) = rows_of(tables["variant_skill"])
     by_name = {one.strategy: one for one in rows_of(tables["variant"])}
-    beginner, best = by_name[BEGINNER], by_name[row.strategy]
+    beginner, best = by_name[row.against], by_name[row.strategy]
     lead, base_lead = (
         text.rounded(getattr(best, column)) - text.rounded(getattr(beginner, column))
         for column in ("win_rate", "base_win_rate")

@@ -1,5 +1,6 @@
 """This module checks a request for `compare`, plays it and lists what the result shows."""
 
+from collections.abc import Collection
 from dataclasses import replace
 from typing import Any, Unpack
 
@@ -10,7 +11,9 @@ from sim.experiments.compare import grid
 from sim.experiments.compare.explain import EXAMPLES, USES, reason_tables, use_tables
 from sim.experiments.compare.page import page as page
 from sim.experiments.compare.summary import summary as summary
+from sim.experiments.skill import NEAR_BEST
 from sim.experiments.verdicts import DEFAULT_MARGIN, PairwiseTest
+from sim.game.box import SLOTS
 from sim.game.rules import Rules
 from sim.jobs import inputs, reproducing
 from sim.jobs.inputs import Number, RulesLike
@@ -75,8 +78,8 @@ def compare(
         "explain": explain,
         "baseline": None,
     }
-    bases = inputs.strategies(strategies or [baseline or DEFAULT_BASE])
     vary = grid.read(vary)
+    bases = inputs.strategies(strategies or [baseline or _usual_base(vary)])
     request["strategies"], request["factors"] = grid.varied(bases, vary)
     if baseline is not None:
         found = grid.with_baseline(request["strategies"], request["factors"], baseline)
@@ -96,6 +99,11 @@ def compare(
         **reproducing.length(request),
     )
     return perform("compare", work, request, options, reproduce=again)
+
+
+def _usual_base(varied: Collection[str]) -> str:
+    """Return who plays if no strategy is named. `expert` makes too few Prophecies to judge them."""
+    return NEAR_BEST if "prophecy" in varied and set(varied) <= set(SLOTS) else DEFAULT_BASE
 
 
 def work(

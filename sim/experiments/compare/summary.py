@@ -6,16 +6,16 @@ from typing import Any
 import pandas as pd
 
 from sim.experiments import verdicts
+from sim.experiments.compare import tables as shown
 from sim.jobs.tables import Tables
 from sim.output import text
 from sim.output.text import rows_of
 
-INTERACTIONS_SHOWN = 5
-SMALLEST_P = 0.001
+INTERACTIONS_SHOWN, GRID_CELLS_SHOWN = 5, 10
 UNDECIDED = (
     f"  So many games give an {verdicts.POWER:.0%} chance of a verdict, "
     "if the difference is as seen.\n"
-    "  A verdict allows for the number of pairs (adj. p); each interval stands alone."
+    "  A verdict allows for the number of pairs; each interval stands alone."
 )
 PLAY_ON = "  --until-decided plays on until the verdicts are in."
 STOPPED_EARLY = (
@@ -24,33 +24,19 @@ STOPPED_EARLY = (
 WIDTH = 96
 
 
-def heading(tables: Tables, facts: dict[str, Any]) -> str:
-    """Return the line that says how many contenders played which games."""
-    first = rows_of(tables["summary"])[0]
-    stopping = "; differences by a test that is valid at any stopping time"
-    return (
-        f"{len(tables['summary'])} contenders on the same {text.counted(first.games, 'game')}, "
-        f"{text.rules_phrase(first.rules)}, seed {first.seed}{stopping * facts['until_decided']}"
-    )
-
-
 def summary(tables: Tables, facts: dict[str, Any]) -> str:
-    """Return the ranking, each contender against the best, and any effects and reasons."""
-    ranking = tables["summary"].sort_values("wins", ascending=False, kind="stable")
-    ranks = {name: rank for rank, name in enumerate(ranking.strategy, 1)}
-    rows = [
-        (ranks[r.strategy], r.strategy, text.rate(r), text.interval(r)) for r in rows_of(ranking)
-    ]
+    """Return the verdict and any main effects, and then the ranking and any reasons."""
+    ranking, is_grid = shown.ranking(tables, facts), len(tables.get("interactions", ())) > 0
     replay = facts["replay"]
     lesson = f"--explain says why. One game, which may show only luck:\n  {replay}"
     return text.paragraphs(
-        heading(tables, facts),
-        text.columns([("", "Ranking", "win rate", "95% interval"), *rows], "><>>"),
-        _against_best(tables["pairs"], ranks, facts),
-        _undecided(tables["pairs"], facts),
-        _effects(tables["effects"]) if "effects" in tables else "",
-        _interactions(tables["interactions"]) if len(tables.get("interactions", ())) else "",
+        shown.heading(tables, facts),
+        f"{ranking.verdict.sentence} ({ranking.verdict.evidence}).",
+        shown.effects(tables["effects"]).table_text() if "effects" in tables else "",
         STOPPED_EARLY if "effects" in tables and facts["until_decided"] else "",
+        _interactions(tables["interactions"]) if is_grid else "",
+        ranking.table_text(GRID_CELLS_SHOWN if is_grid else None),
+        _undecided(tables["pairs"], facts),
         _uses(tables["uses"]) if len(tables.get("uses", ())) else "",
         _explanation(tables) if "reasons" in tables else "",
         text.tuning_notes(tables["summary"]),
@@ -58,71 +44,28 @@ def summary(tables: Tables, facts: dict[str, Any]) -> str:
     )
 
 
-def reference(facts: dict[str, Any]) -> tuple[str, str]:
-    """Return the role and the name of the contender that the others are set against."""
-    return ("baseline", facts["baseline"]) if facts["baseline"] else ("best", facts["best"])
-
-
-def _against_best(pairs: pd.DataFrame, ranks: dict[str, int], facts: dict[str, Any]) -> str:
-    """Return a table of each rival's games against the best or the baseline, with its verdict."""
-    role, name = reference(facts)
-    winners = ("both", "only it", f"only {role}", "neither")
-    rows: list[tuple[object, ...]] = [("", *winners, "points", "95% interval", "adj. p", "verdict")]
-    for row in rows_of(verdicts.against(pairs, name)):
-        counts = (f"{count:,}" for count in (row.both, row.only_a, row.only_b, row.neither))
-        p = f"<{SMALLEST_P}" if row.p_adjusted < SMALLEST_P else f"{row.p_adjusted:.3f}"
-        figures = text.points(row), text.points_interval(row), p
-        rows.append((ranks[row.a], *counts, *figures, verdict(row, facts["margin"])))
-    heading = f"  Each rank against the {role}, {name}. Games won by"
-    return f"{heading}\n{text.columns(rows, '>>>>>>>><')}"
-
-
 def _undecided(pairs: pd.DataFrame, facts: dict[str, Any]) -> str:
     """Return advice on a pair with the best that is too close to call, if there is one."""
-    if verdicts.TOO_CLOSE not in set(verdicts.against(pairs, reference(facts)[1]).verdict):
+    if verdicts.TOO_CLOSE not in set(verdicts.against(pairs, shown.reference(facts)[1]).verdict):
         return ""
     return UNDECIDED if facts["until_decided"] else f"{UNDECIDED}\n{PLAY_ON}"
 
 
-def verdict(row: Any, margin: float) -> str:
-    """Return a rival's standing against the best, in words."""
-    if row.verdict == verdicts.TOO_CLOSE:
-        return f"{row.verdict}; about {row.games_to_settle:,} games would settle it"
-    if row.verdict == verdicts.EQUAL:
-        return f"equal, to within {margin * 100:g} points"
-    return "better" if row.verdict == verdicts.A_BETTER else "worse"
+def _interactions(table: pd.DataFrame) -> str:
+    exhibit = shown.interactions(table)
+    if not exhibit.columns:
+        return f"  {exhibit.verdict.sentence}."
+    return exhibit.table_text(INTERACTIONS_SHOWN)
 
 
-def _effects(effects: pd.DataFrame) -> str:
-    """Return a table of each factor's levels against the average, the best first."""
-    rows = [("Main effects", "", "points from the average", "95% interval")]
-    for factor, levels in effects.groupby("factor", sort=False):
-        for rank, row in enumerate(rows_of(levels.sort_values("effect", ascending=False))):
-            name = "" if rank else str(factor)
-            rows.append((name, row.level, text.points(row, "effect"), text.points_interval(row)))
-    return text.columns(rows, "<<>>")
-
-
-def _interactions(interactions: pd.DataFrame) -> str:
-    """Return the largest clear interactions, or else how large an unseen one could be."""
-    clear = interactions[interactions.is_clear].sort_values("effect", key=abs, ascending=False)
-    if clear.empty:
-        reach = max(interactions.ci_high.max(), -interactions.ci_low.min())
-        return f"  No interaction is clear, but one of up to {reach * 100:.3g} points is possible."
-    rows = [
-        (
-            f"{row.factor_a}={row.level_a} with {row.factor_b}={row.level_b}",
-            text.points(row, "effect"),
-            text.points_interval(row),
-        )
-        for row in rows_of(clear.head(INTERACTIONS_SHOWN))
-    ]
-    heading = (
-        f"Largest of {len(clear)} clear interactions",
-        "points beyond the sum",
-        "95% interval",
+def _uses(table: pd.DataFrame) -> str:
+    exhibit = shown.uses(table)
+    lines = (
+        f"  {exhibit.verdict.sentence}",
+        exhibit.table_text(),
+        _filled(exhibit.about, "  ", "  "),
     )
-    return text.columns([heading, *rows], "<>>")
+    return "\n".join(filter(None, lines))
 
 
 def _explanation(tables: Tables) -> str:
@@ -138,8 +81,8 @@ def _explanation(tables: Tables) -> str:
         lines = [
             _filled(f"Why {name} is {total} from {rows.b.iloc[0]}. By slot: {sums}.", "", "  ")
         ]
-        shown = [row for row in rows_of(rows) if (name, row.slot, row.situation) in by_situation]
-        for rank, row in enumerate(shown, 1):
+        examples = [row for row in rows_of(rows) if (name, row.slot, row.situation) in by_situation]
+        for rank, row in enumerate(examples, 1):
             lines += _reason(rank, row, by_situation[name, row.slot, row.situation])
         if not rows.is_clear.any():
             lines.append("  No single situation is clear in these games; a larger -n may tell.")
@@ -171,28 +114,3 @@ def _reason(rank: int, row: Any, example: Any) -> list[str]:
         _filled(lines, " " * 5, " " * 5),
         f"       {example.command}",
     ]
-
-
-def _uses(table: pd.DataFrame) -> str:
-    """Return a table of how often each policy is used and departs, noting any rare slot."""
-    rows = [("Slot", "contender", "uses a game", "departs in", "points a use", "95% interval")]
-    for row in rows_of(table[table.uses_per_game > 0]):
-        each = row._replace(
-            difference=row.per_use, ci_low=row.per_use_low, ci_high=row.per_use_high
-        )
-        share = text.percent(row.departures_per_game / row.uses_per_game, 0)
-        figures = text.points(each), text.points_interval(each)
-        rows.append((row.slot, row.a, f"{row.uses_per_game:.2f}", share, *figures))
-    rare = table.groupby("slot", sort=False).filter(lambda its: its.is_rare.all())
-    notes = (
-        _filled(
-            f"Note: the {slot} slot is used only {its.uses_per_game.mean():.2f} times a game, "
-            "too rarely for the win rate to judge its policies. Read the points a use, or vary "
-            "it in a strategy that uses it more.",
-            "  ",
-            "  ",
-        )
-        for slot, its in rare.groupby("slot", sort=False)
-    )
-    heading = f"  Each policy against that of {table.b.iloc[0]}"
-    return "\n".join([heading, text.columns(rows, "<<>>>>"), *notes])

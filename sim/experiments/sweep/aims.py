@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from sim import parsing
 from sim.errors import InputError, quote
+from sim.experiments import skill
 from sim.jobs import inputs
 from sim.jobs.tables import Measured, summary
 from sim.output import text
@@ -55,9 +56,9 @@ class Aim(NamedTuple):
         )
 
 
-def distance(misses: Sequence[float]) -> tuple[float, float]:
-    """Return what ranks a candidate: its total miss and then, among matches, its nearest edge."""
-    return sum(max(miss, 0) for miss in misses), max(misses)
+def distance(misses: Sequence[float], cost: tuple[bool, int]) -> tuple[Any, ...]:
+    """Return what ranks a candidate: its total miss; then its `cost` to set up; then its depth."""
+    return sum(max(miss, 0) for miss in misses), *cost, max(misses)
 
 
 def shown(figure: str, value: float, places: int = 1) -> str:
@@ -106,15 +107,21 @@ def is_one_rate(texts: list[str]) -> bool:
     return len(texts) == 1 and "=" not in texts[0] and ".." not in texts[0]
 
 
-def read(texts: list[str], given: list[Strategy]) -> tuple[list[Aim], list[Strategy]]:
-    """Return the aims, and all the strategies that play. An aim that names none holds for each."""
+def read(
+    texts: list[str], given: list[Strategy], is_expanded: bool
+) -> tuple[list[Aim], list[Strategy]]:
+    """Return the aims, and all the strategies that play.
+
+    An aim that names no strategy holds for each, but one on turns only for those without a network.
+    """
     strategies, typed = list(given), list[Any]()
+    by_level = {skill.LEVELS[player]: player for player in skill.players(is_expanded)}
     for aim in texts:
         name, _, span = (part.strip() for part in aim.rpartition("="))
         figure, place = parsing.key(name) if parsing.key(name) in MEASURES else WIN_RATE, None
         if name and figure == WIN_RATE:
             try:
-                strategy = resolve.strategy(name)
+                strategy = resolve.strategy(by_level.get(parsing.dashed(name), name))
             except InputError as error:
                 raise InputError(
                     f"in the aim {quote(aim)}: {error}. The measures are {text.listed(MEASURES)}"
@@ -124,11 +131,15 @@ def read(texts: list[str], given: list[Strategy]) -> tuple[list[Aim], list[Strat
             strategies += [strategy] * (place == len(strategies))
         typed.append((place, figure, *_range(figure, span, aim)))
     strategies = inputs.strategies(strategies)
-    aims = [
-        Aim(place, *rest)
-        for named, *rest in typed
-        for place in (range(len(strategies)) if named is None else [named])
-    ]
+    everyone = list(range(len(strategies)))
+    brisk = [place for place in everyone if not strategies[place].networks]
+    if not brisk and any(figure == "turns" for _, figure, *_ in typed):
+        brisk = [len(strategies)]
+        strategies = inputs.strategies([*strategies, skill.pace_setter(is_expanded)])
+    aims = []
+    for named, figure, low, high in typed:
+        unnamed = brisk if figure == "turns" else everyone
+        aims += [Aim(one, figure, low, high) for one in (unnamed if named is None else [named])]
     if len({aim[:2] for aim in aims}) < len(aims):
         raise InputError("two aims are about the same figure; join them, as in turns=15..20")
     return aims, strategies

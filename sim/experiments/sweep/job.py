@@ -30,7 +30,8 @@ from sim.jobs.tables import (
     swept_settings,
     typed_table,
 )
-from sim.output.set_up import set_up
+from sim.output.set_up import extra_cards, set_up
+from sim.output.text import rules_labelled
 from sim.plugins import naming
 from sim.plugins.resolve import StrategyLike
 from sim.plugins.strategy import Strategy
@@ -75,19 +76,24 @@ def sweep(
     """
     if generations is not None and not retune:
         raise InputError("--generations sets the length of --retune's searches; add --retune")
-    its_rules, targets, aims = inputs.rules(rules, cards), aiming.texts_of(target), list[Any]()
+    its_rules, targets = inputs.rules(rules, cards), aiming.texts_of(target)
     players = inputs.strategies([strategies]) if strategies else []
-    if targets and not aiming.is_one_rate(targets):
-        aims, players = aiming.read(targets, players)
-    if aims and (retune or precision is not None):
+    has_aims = bool(targets) and not aiming.is_one_rate(targets)
+    if has_aims and (retune or precision is not None):
         raise InputError("a search for several aims takes neither --retune nor --precision")
     sources = _rule_sources(settings)
     rule_sets = _read_rule_sets(sources, its_rules)
+    axes = _read_axes(settings, rule_sets, its_rules)
+    _check_size(axes, max(len(players), 1), has_aims)
+    variants, aims = _variants(its_rules, axes, rule_sets, skips_impossible=has_aims), list[Any]()
+    if has_aims:
+        is_expanded = any(variant.is_expanded for _, variant in variants)
+        aims, players = aiming.read(targets, players, is_expanded)
     request: dict[str, Any] = {
         **inputs.length(games, precision, FINALISTS_GAMES if aims else SWEEP_GAMES),
         "seed": inputs.seed(seed),
         "rules": its_rules,
-        "axes": _read_axes(settings, rule_sets, its_rules),
+        "axes": axes,
         "rule_sets": rule_sets,
         "target": parsing.fraction(targets[0], "the target") if targets and not aims else None,
         "aims": aims,
@@ -95,15 +101,6 @@ def sweep(
         "generations": inputs.generations(generations, RETUNE_GENERATIONS) if retune else 0,
         "per_game": per_game,
     }
-    size = math.prod(map(len, request["axes"].values()))
-    if aims and size > search.MAX_CANDIDATES:
-        raise InputError(f"that makes {size:,} candidates; the limit is {search.MAX_CANDIDATES:,}")
-    if not aims and (cells := size * len(request["strategies"])) > MAX_CELLS:
-        raise InputError(
-            f"that sweep has {cells:,} cells; the limit is {MAX_CELLS}. To search a larger grid, "
-            "give aims, as in --target expert=45%..55%"
-        )
-    variants = _variants(its_rules, request["axes"], rule_sets, skips_impossible=bool(aims))
     plan = list(product(request["strategies"], variants))
     for strategy, (_, variant) in plan:
         strategy.check_fit(variant)
@@ -123,6 +120,17 @@ def sweep(
         **reproducing.length(request),
     )
     return perform("sweep", work, request, options, [variant for _, variant in variants], again)
+
+
+def _check_size(axes: Axes, strategies: int, has_aims: bool) -> None:
+    size = math.prod(map(len, axes.values()))
+    if has_aims and size > search.MAX_CANDIDATES:
+        raise InputError(f"that makes {size:,} candidates; the limit is {search.MAX_CANDIDATES:,}")
+    if not has_aims and size * strategies > MAX_CELLS:
+        raise InputError(
+            f"that sweep has {size * strategies:,} cells; the limit is {MAX_CELLS}. To search a "
+            "larger grid, give aims, as in --target expert=45%..55%"
+        )
 
 
 def _rule_sources(settings: Mapping[str, Any]) -> list[Any]:
@@ -215,7 +223,7 @@ def work(
             "impossible": math.prod(map(len, axes.values())) - len(variants),
         }
         variants, facts["is_crowded"] = search.finalists(
-            session, variants, strategies, aims, length["seed"], length["games"]
+            session, rules, variants, strategies, aims, length["seed"], length["games"]
         )
     plan = list(product(strategies, variants))
     cells = [Cell(strategy, variant) for strategy, (_, variant) in plan]
@@ -237,7 +245,7 @@ def work(
     table = pd.concat([cell_rows.strategy, settings, cell_rows[[*figures, NOTE]]], axis=1)
     found["sweep"] = table
     if aims:
-        found["aims"], in_order = search.judged(variants, measured, aims)
+        found["aims"], in_order = search.judged(rules, variants, measured, aims)
         about_matches, rule_texts = search.matches(found["aims"], in_order)
         return Findings(found, facts | about_matches, files | rule_texts)
     to_set_up = [its for _, its in variants]
@@ -295,10 +303,14 @@ def plots(tables: Tables) -> PlotMakers:
 
 
 def upgrade(tables: Tables, facts: dict[str, Any]) -> None:
-    """Add the empty table that earlier releases left out, and open their ends past 0 or 100%."""
+    """Add what earlier releases left out, and open their aims' ends past 0 or 100%."""
     if "aims" in tables:
         aims = tables["aims"]
         aims["low"] = aims.low.mask(aims.low < 0)
         aims["high"] = aims.high.mask((aims.figure == aiming.WIN_RATE) & (aims.high > 1))
+        if "changes" not in aims:
+            names = [search.written(settings) for settings in facts["finalists"]]
+            aims.insert(1, "changes", [names[rank - 1] for rank in aims["rank"]])
+            aims.insert(2, "extra_cards", [extra_cards(rules_labelled(one)) for one in aims.rules])
     if "retuned" in tables:
         tables.setdefault("retrained", typed_table(RETRAINED))

@@ -152,24 +152,42 @@ def against_aims(table: pd.DataFrame) -> Axes:
         f"{counted(matches, 'rule set')} met every aim" if matches else "No rule set met every aim"
     )
     groups = rows.groupby(["strategy", "figure"], sort=False)
-    figure = charts.titled(f"{finding}; these came nearest", charts.WIDTH, 0.9 + 1.7 * len(groups))
-    all_axes = figure.subplots(len(groups), squeeze=False, sharex=True)[:, 0]
+    names = [_candidate(row) for row in rows_of(rows.drop_duplicates("rank"))]
+    pitch = 0.1 + 0.17 * max(name.count("\n") + 1 for name in names)
+    width = max(charts.WIDTH, 2.6 + 1.7 * len(groups))
+    figure = charts.titled(finding, width, 1.9 + pitch * len(names))
+    all_axes = figure.subplots(1, len(groups), squeeze=False, sharey=True)[0]
     for axes, (_, its) in zip(all_axes, groups, strict=True):
-        (first,) = rows_of(its.head(1))
-        colours = np.where(its.is_met, charts.BLUE, charts.RED)
-        axes.vlines(its["rank"], its.ci_low, its.ci_high, colors=colours)
-        axes.scatter(its["rank"], its.value, c=colours, s=22, zorder=3)
-        axes.update_datalim([(1, end) for end in (first.low, first.high) if not np.isnan(end)])
-        axes.margins(y=0.15)
-        bottom, top = axes.get_ylim()
-        if first.figure == aims.WIN_RATE:
-            spare = 0.04 * (top - bottom)  # room for a dot, but not for a tick past 0 or 100%
-            bottom, top = max(bottom, -spare), min(top, 1 + spare)
-        band = np.nan_to_num(first.low, nan=bottom), np.nan_to_num(first.high, nan=top)
-        axes.axhspan(*band, color=charts.GREEN, alpha=0.15, linewidth=0)
-        axes.set(ylim=(bottom, top), xticks=its["rank"])
-        axes.set_title(f"{aims.subject(first)}: {aims.wanted(first)}", loc="left", fontsize=11)
-        if first.figure == aims.WIN_RATE:
-            charts.as_percent(axes.yaxis)
-    all_axes[-1].set_xlabel("Rank (95% intervals; red misses its aim)")
+        _against_aim(axes, its)
+    all_axes[0].set_yticks(range(1, len(names) + 1), names, fontsize=9.5)
+    all_axes[0].set_ylim(len(names) + 0.5, 0.5)
+    figure.supxlabel("95% intervals; the band is the aim, and red misses it", fontsize=10)
     return cast(Axes, all_axes[0])
+
+
+def _candidate(row: Any) -> str:
+    """Name a finalist by its changes, and by any cards that it needs beyond the box's."""
+    more = f" (+{counted(row.extra_cards, 'card')})" if row.extra_cards else ""
+    return charts.wrapped(f"{row.changes}{more}", 30)
+
+
+def _against_aim(axes: Axes, rows: pd.DataFrame) -> None:
+    """Draw one aim's panel."""
+    (first,) = rows_of(rows.head(1))
+    colours = [charts.BLUE if is_met else charts.RED for is_met in rows.is_met]
+    axes.hlines(rows["rank"], rows.ci_low, rows.ci_high, colors=colours)
+    axes.scatter(rows.value, rows["rank"], c=colours, s=22, zorder=3)
+    axes.update_datalim([(end, 1) for end in (first.low, first.high) if not np.isnan(end)])
+    axes.margins(x=0.15)
+    left, right = axes.get_xlim()
+    if first.figure == aims.WIN_RATE:
+        spare = 0.04 * (right - left)  # room for a dot, but not for a tick past 0 or 100%
+        left, right = max(left, -spare), min(right, 1 + spare)
+        charts.as_percent(axes.xaxis)
+    band = np.nan_to_num(first.low, nan=left), np.nan_to_num(first.high, nan=right)
+    axes.axvspan(*band, color=charts.GREEN, alpha=0.15, linewidth=0)
+    axes.set_xlim(left, right)
+    axes.grid(axis="y")
+    axes.locator_params(axis="x", nbins=3)
+    axes.tick_params(axis="x", labelsize=9.5)
+    axes.set_title(f"{charts.wrapped(aims.subject(first), 20)}\n{aims.wanted(first)}", fontsize=10)

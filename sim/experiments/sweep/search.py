@@ -4,7 +4,8 @@ Every candidate plays a few games, and those that surely miss an aim are dropped
 times as many. The last few are measured again on the job's own seed, which no round has used.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from functools import cache
 from typing import Any
 
 import pandas as pd
@@ -12,10 +13,10 @@ import pandas as pd
 from sim import rule_files
 from sim.experiments.sweep.aims import Aim, distance
 from sim.game.rng import private_seed
-from sim.game.rules import Rules
+from sim.game.rules import SHORTHANDS, Rules, setting_text
 from sim.jobs.manifest import stored_card_files
 from sim.jobs.tables import NOTE, Measured, Row, measured_cells
-from sim.output.set_up import set_up
+from sim.output.set_up import extra_cards, set_up
 from sim.plugins.strategy import Strategy
 from sim.runner.chunk import Cell, Stage
 from sim.runner.session import Session
@@ -30,6 +31,7 @@ BATCH = 50  # cells in a stage, whose work grows with the square of them
 
 def finalists(
     session: Session,
+    start: Rules,
     variants: list[Variant],
     strategies: list[Strategy],
     aims: list[Aim],
@@ -38,6 +40,7 @@ def finalists(
 ) -> tuple[list[Variant], bool]:
     """Return the candidates to measure again, and whether others were dropped for lack of room."""
     alive, is_crowded = list(range(len(variants))), False
+    cost = cache(lambda one: _cost(start, variants[one]))
     # The cheap strategies go first, so that the slow ones meet fewer candidates.
     players = sorted(
         {aim.strategy for aim in aims},
@@ -60,13 +63,37 @@ def finalists(
                     found = aim.estimate(cell)
                     misses[one].append(aim.miss(found.value))
                     failed |= {one} if aim.is_surely_missed(found) else set()
-            alive.sort(key=lambda one: distance(misses[one]))
+            alive.sort(key=lambda one: distance(misses[one], cost(one)))
             # Until the last aim is tried, more are kept, since these may miss that one by more.
             spare = NEAREST if place == players[-1] and its_games == rounds[-1][0] else 4 * NEAREST
             alive = [one for rank, one in enumerate(alive) if rank < spare or one not in failed]
         most = FINALISTS if number == len(rounds) - 1 else most
         alive, is_crowded = alive[:most], is_crowded or len(alive) > most
     return [variants[one] for one in sorted(alive)], is_crowded
+
+
+def _changes(start: Rules, variant: Variant) -> dict[str, Any]:
+    """Return those of a variant's swept settings that differ from the rules that it began with."""
+    settings, rules = variant
+
+    def is_changed(name: str) -> bool:
+        if name == "rules":  # a whole rule set, which the other factors go on top of
+            swept = {part for one in settings for part in SHORTHANDS.get(one, [one])}
+            return any(start.get(one) != rules[one] for one in rules.keys() - swept)
+        return any(start[part] != rules[part] for part in SHORTHANDS.get(name, [name]))
+
+    return {name: value for name, value in settings.items() if is_changed(name)}
+
+
+def _cost(start: Rules, variant: Variant) -> tuple[bool, int]:
+    """Return whether a variant needs more cards than a box has, and how many changes it makes."""
+    return extra_cards(variant[1]) > 0, len(_changes(start, variant))
+
+
+def written(settings: Mapping[str, Any]) -> str:
+    """Write some settings as a candidate's name."""
+    words = [f"{name}={setting_text(value)}" for name, value in settings.items()]
+    return " ".join(words) or "no change"
 
 
 def _play(session: Session, cells: list[Cell], seed: int, games: int, note: str) -> list[Measured]:
@@ -77,7 +104,7 @@ def _play(session: Session, cells: list[Cell], seed: int, games: int, note: str)
 
 
 def judged(
-    variants: list[Variant], cells: Sequence[Measured], aims: list[Aim]
+    start: Rules, variants: list[Variant], cells: Sequence[Measured], aims: list[Aim]
 ) -> tuple[pd.DataFrame, list[Variant]]:
     """Return the table `aims`, and the variants in its order, which is the nearest first."""
     by_variant: list[list[Row]] = [[] for _ in variants]
@@ -94,10 +121,15 @@ def judged(
                     NOTE: labels[NOTE],
                 }
             )
+    misses = [[row["miss"] for row in rows] for rows in by_variant]
     order = sorted(
-        range(len(variants)), key=lambda one: distance([row["miss"] for row in by_variant[one]])
+        range(len(variants)), key=lambda one: distance(misses[one], _cost(start, variants[one]))
     )
-    ranked = [{"rank": rank} | row for rank, one in enumerate(order, 1) for row in by_variant[one]]
+    ranked = []
+    for rank, one in enumerate(order, 1):
+        name, cards = written(_changes(start, variants[one])), extra_cards(variants[one][1])
+        about = {"rank": rank, "changes": name, "extra_cards": cards}
+        ranked += [about | row for row in by_variant[one]]
     table = pd.DataFrame(ranked).astype({"low": float, "high": float}).drop(columns="miss")
     return table, [variants[one] for one in order]
 
@@ -113,7 +145,9 @@ def matches(table: pd.DataFrame, ranked: list[Variant]) -> tuple[dict[str, Any],
     found = [
         {"settings": its, "rules": file} for (its, _), file in zip(ranked, files, strict=False)
     ]
-    titles = [f"Match {rank}" for rank in range(1, min(count, NEAREST) + 1)] or ["The closest"]
+    names = table.drop_duplicates("rank").changes.head(NEAREST)
+    titles = [f"Match {rank}: {name}" for rank, name in enumerate(names[:count], 1)]
+    titles = titles or [f"The closest: {names.iloc[0]}"]
     facts = {
         "matches": found,
         "finalists": [settings for settings, _ in ranked],

@@ -190,6 +190,12 @@ def words_of(table: Table) -> NewWords:
     return NewWords(cards.names, tuple(cards.labels), offered)
 
 
+def labelled(table: Table) -> tuple[str, tuple[str, ...]]:
+    """Return the name of the card or rule that is asking, and the labels that it offers."""
+    words = words_of(table)
+    return dict(words.names)[KINDS + table._owner].replace(" ", "_"), words.offered
+
+
 @contextmanager
 def worded_as(source: Table | NewWords) -> Iterator[None]:
     """Have new cards and their choices named as they are at a table."""

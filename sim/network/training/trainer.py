@@ -46,6 +46,7 @@ class Trainer:
     """A trainer changes `weights` in place, under their own rules. Given others, it only judges.
 
     A network `is_new` to its rules if it may never win them, and so needs a reward for progress.
+    Otherwise `boldness` multiplies the learning rate.
     """
 
     def __init__(
@@ -55,8 +56,10 @@ class Trainer:
         games: int,
         rules: Rules | None = None,
         is_new: bool = False,
+        boldness: float = 1.0,
     ) -> None:
         self.weights, self.steps_done, self._seed = weights, 0, seed
+        self._onward_rate = ONWARD_RATE * boldness
         self.steps = -(-games // STEP_GAMES)
         # These are the games of a step that the network plays as well as it can.
         self.counted_games = STEP_GAMES - STEP_GAMES // MISTAKES_EVERY
@@ -117,9 +120,8 @@ class Trainer:
     def step(self, run_all: RunAll) -> int:
         """Play one step's games and learn from them. Return how many `counted_games` were won."""
         wins, updates = 0, self.steps * self._updates
-        first_rate = (
-            FIRST_RATE if self._is_new else ONWARD_RATE * min(updates / ONWARD_UPDATES, 1) ** 0.5
-        )
+        onward_rate = self._onward_rate * min(updates / ONWARD_UPDATES, 1) ** 0.5
+        first_rate = FIRST_RATE if self._is_new else onward_rate
         for done in range(self.steps_done * self._updates, (self.steps_done + 1) * self._updates):
             wins += self._play(run_all, done * STEP_GAMES // self._updates)
             if not self._is_judging:
