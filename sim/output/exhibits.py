@@ -71,13 +71,14 @@ class Exhibit:
         """Return the table for a terminal, where an interval stands beside its figure."""
         rows, columns, align = self.cells[:most_rows], [], ""
         for heading, cells in zip(self.columns, zip(*rows, strict=True), strict=True):
-            columns.append([heading, *(cell.value for cell in cells)])
+            above, _, below = heading.rpartition(": ")  # a long heading takes two lines
+            columns.append([above, below, *(cell.value for cell in cells)])
             has_intervals = any(cell.interval for cell in cells)
             align += ">" if has_intervals or _are_figures(cells) else "<"
             if has_intervals:
-                columns.append(["95% interval", *(cell.interval for cell in cells)])
+                columns.append(["", "95% interval", *(cell.interval for cell in cells)])
                 align += ">"
-        lines = text.columns(zip(*columns, strict=True), align)
+        lines = text.columns(filter(any, zip(*columns, strict=True)), align)
         if more := len(self.rows) - len(rows):
             lines += f"\n  ... and {more} more, in {(self.data or [self.name])[0]}.csv"
         return lines

@@ -96,7 +96,7 @@ def effects(table: pd.DataFrame) -> Exhibit:
         "Points from the average": precise_points("effect"),
     }
     about = "Each policy or value is set against the average of its kind."
-    return Exhibit("effects", Verdict(about), about, rows, columns)
+    return Exhibit("effects", Verdict(about), about, rows, columns, is_table_folded=True)
 
 
 def interactions(table: pd.DataFrame) -> Exhibit:

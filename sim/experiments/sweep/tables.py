@@ -72,9 +72,10 @@ def finalists(table: pd.DataFrame, facts: Mapping[str, Any]) -> Exhibit:
     def column(place: int) -> Column:
         def cell(first: Any) -> TableCell:
             row = by_rank[first.rank][place]
-            is_rate = row.figure == aims.WIN_RATE
-            show = exhibits.rate("value") if is_rate else exhibits.mean("value", ".1f")
-            return show(row)._replace(is_clear=row.is_met)
+            shown = exhibits.mean("value", ".1f")(row)
+            if row.figure == aims.WIN_RATE:
+                shown = TableCell(text.rate(row, "value") + text.dagger(row), text.interval(row))
+            return shown._replace(is_clear=row.is_met)
 
         return cell
 
