@@ -40,7 +40,7 @@ test-newest: | $(BIN)/python
 	$(VENV)-newest/bin/$(PYTEST)
 
 # The published report stays in place until the new one is finished.
-results: $(VENV)/.installed
+results: $(VENV)/.installed-dev
 	rm -rf results/next
 	mkdir -p results/next
 	cd results/next && $(abspath $(BIN))/onirim report --seed 2026 --out results/balance
@@ -49,6 +49,8 @@ results: $(VENV)/.installed
 	mv results/next/results/* results/
 	rm -r results/next
 	$(BIN)/python scripts/readme_table.py
+	$(BIN)/python scripts/reference.py
+	$(BIN)/python scripts/notebooks.py
 
 # The shipped networks are trained on, which takes some hours. NETWORKS takes the script's options.
 networks: $(VENV)/.installed

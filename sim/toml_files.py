@@ -1,6 +1,5 @@
-"""This module reads and writes users' TOML files, which are recipes and rule sets."""
+"""Users' TOML files: recipes and rule sets."""
 
-import io
 import json
 import re
 import tomllib
@@ -25,15 +24,10 @@ def read_table(path: Path, kind: str) -> dict[str, Any]:
     """Return a file's table, with every key in the standard form of `parsing.key`."""
     text = _read_text(path, kind)
     try:
-        table = _normalised(tomllib.loads(text), path, ())
-    except tomllib.TOMLDecodeError as error:
+        parsed = tomllib.loads(text)
+    except (ValueError, RecursionError) as error:
         raise InputError(_syntax_error(error, path, text)) from None
-    except RecursionError:
-        raise InputError(f"{path}, line 1: this {kind} is nested too deeply") from None
-    except InputError:
-        raise
-    except ValueError:  # Python's own limit on digits
-        raise InputError(f"{path}, line 1: a number in this {kind} is too long") from None
+    table = _normalised(parsed, path, ())
     _check_version(table.pop("format_version", 1), path, kind)
     return table
 
@@ -50,7 +44,7 @@ def toml_text(table: Mapping[str, Any], kind: str, comment: str = "") -> str:
 
 
 def _read_text(path: Path, kind: str) -> str:
-    """Return a file's text, in whichever Unicode encoding it has, or raise InputError."""
+    """Return a file's text, or raise InputError."""
     try:
         with path.open("rb") as file:
             data = file.read(MAX_BYTES + 1)
@@ -59,13 +53,14 @@ def _read_text(path: Path, kind: str) -> str:
     if len(data) > MAX_BYTES:
         raise InputError(f"{path} is too large for a {kind}; the limit is {MAX_BYTES:,} bytes")
     try:
-        return io.TextIOWrapper(io.BytesIO(data), json.detect_encoding(data)).read()
+        # Windows PowerShell's `onirim rules > house.toml` writes UTF-16, and such files must open.
+        return data.decode(json.detect_encoding(data))
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
         raise InputError(f"{path}, line {line}: this is not UTF-8 text; save it as UTF-8") from None
 
 
-def _syntax_error(error: tomllib.TOMLDecodeError, path: Path, text: str) -> str:
+def _syntax_error(error: Exception, path: Path, text: str) -> str:
     """Return tomllib's error as a message that quotes the line and says how to mend it."""
     lines = text.rstrip().split("\n")
     reason, _, place = str(error).partition(" (at ")

@@ -1,4 +1,4 @@
-"""This package holds the `onirim` command and its options.
+"""The `onirim` command and its options.
 
 A command imports its feature only when it runs, so that `--help` needs neither numba nor pandas.
 """
@@ -25,15 +25,40 @@ from sim.runner import interrupts
 from sim.version import __version__
 
 
-@click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+VERBS_BY_READER = {
+    "For everyone": ("run", "strategies", "rules", "resume", "docs"),
+    "For a player": ("play", "advise", "replay"),
+    "For a designer": ("sweep", "report"),
+    "For a bot writer": ("compare", "tune", "train", "bench"),
+    "For your own cards and policies": ("new", "check"),
+}
+
+
+class GroupedVerbs(click.Group):
+    """Lists the verbs by who uses them, each with its whole first line."""
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        """Write a section for each kind of reader."""
+        for reader, verbs in VERBS_BY_READER.items():
+            with formatter.section(reader):
+                formatter.write_dl(
+                    [(f"{verb:<10}", self.commands[verb].get_short_help_str(200)) for verb in verbs]
+                )
+
+
+@click.group(
+    cls=GroupedVerbs,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
 @click.version_option(__version__, prog_name="onirim")
 def onirim() -> None:
     """Measure strategies and rules for the card game Onirim, by Monte Carlo simulation.
 
-    Start with `onirim run`. A STRATEGY is a built-in name, a .py plug-in or a .toml recipe,
-    with optional overrides: expert:discard=suns-first,prophecy=mine.py
+    Start with `onirim run`. `onirim docs` is the manual. In Python, `import sim`.
 
-    `onirim docs` is the manual. In Python, `import sim`.
+    \b
+    A STRATEGY is a built-in name, a .py plug-in or a .toml recipe, with any
+    overrides: expert:discard=suns-first,prophecy=mine.py
     """
 
 

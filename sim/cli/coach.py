@@ -1,4 +1,4 @@
-"""This module holds the commands about single games: `advise`, `replay` and `play`."""
+"""The commands about single games: `advise`, `replay` and `play`."""
 
 import io
 import json

@@ -1,4 +1,4 @@
-"""This module declares the commands that write or finish a result folder."""
+"""The commands that write or finish a result folder."""
 
 from collections.abc import Sequence
 from typing import Any

@@ -1,4 +1,4 @@
-"""This module holds the options that commands share. Values stay text; the verbs check them."""
+"""The options that commands share. Values stay text; the verbs check them."""
 
 import json
 import sys

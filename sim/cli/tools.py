@@ -1,4 +1,4 @@
-"""This module declares the commands that check a strategy, list what exists or start a file."""
+"""The commands that check a strategy, list what exists or start a file."""
 
 from collections.abc import Sequence
 from pathlib import Path

@@ -3,9 +3,6 @@
 from collections.abc import Mapping
 from typing import Any
 
-from sim.output import backend  # noqa: F401  # it must be imported before matplotlib
-
-# isort: split
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes

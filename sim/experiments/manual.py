@@ -1,4 +1,4 @@
-"""This module reads the manual that `onirim docs` shows."""
+"""The manual that `onirim docs` shows."""
 
 from pathlib import Path
 
@@ -11,9 +11,10 @@ MANUAL = PACKAGE / "manual" if (PACKAGE / "manual").is_dir() else PACKAGE.parent
 
 
 def contents() -> str:
-    """Return a line for each page, with its name and its title."""
+    """Return a line for each page, with its name and its title. The guides come first."""
     titles = {name: text.splitlines()[0].removeprefix("# ") for name, text in _pages().items()}
-    return "\n".join(f"{name:<14}{title}" for name, title in titles.items())
+    in_order = sorted(titles, key=lambda name: not titles[name].startswith("For "))
+    return "\n".join(f"{name:<14}{titles[name]}" for name in in_order)
 
 
 def page(typed: str) -> str:

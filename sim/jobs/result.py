@@ -136,8 +136,6 @@ class Result:
 
     def _plots(self) -> PlotMakers:
         """Return a function that draws each plot, by its name. An unfinished job has none."""
-        from sim.output import backend  # noqa: F401
-
         return verb_module(self.manifest).plots(self.tables) if self.complete else {}
 
 

@@ -12,9 +12,6 @@ from contextlib import contextmanager
 from functools import wraps
 from typing import Any, NamedTuple, ParamSpec
 
-from sim.output import backend, text  # noqa: F401
-
-# isort: split
 import matplotlib.style
 import numpy as np
 import pandas as pd
@@ -22,6 +19,8 @@ from matplotlib.axes import Axes as Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import FuncFormatter, MaxNLocator
+
+from sim.output import text
 
 Arguments = ParamSpec("Arguments")
 

@@ -12,6 +12,7 @@ import pytest
 
 import sim
 from sim.balance import job, levels, plan, study, wording
+from sim.balance.sections import decisions
 from sim.jobs.tables import Measured
 from sim.output.text import ends, rows_of
 from tests.support import FIXTURES, ROOT
@@ -39,8 +40,8 @@ def made():
             return sim.load(STORED[name])
         options = REPORTS[name] | {"quick": name != "full", "seed": 5, "progress": False}
         with pytest.MonkeyPatch.context() as patch:
-            patch.setattr(job, "QUICK_GRID_POLICIES", 1)
-            patch.setattr(job, "GRID_POLICIES", 1)
+            patch.setattr(decisions, "QUICK_GRID_POLICIES", 1)
+            patch.setattr(decisions, "GRID_POLICIES", 1)
             return sim.report(options.pop("strategy"), **options)
 
     return report

@@ -11,6 +11,7 @@ import pytest
 
 import sim
 from sim.balance import job, plan, study
+from sim.balance.sections import decisions
 from sim.balance.sections.difficulty import interaction
 from sim.balance.wording import is_largest
 from sim.game.box import PRESETS
@@ -197,7 +198,7 @@ def test_an_interaction_is_what_the_odds_of_each_alone_leave_over():
 
 
 def test_a_report_on_every_expansion(monkeypatch):
-    monkeypatch.setattr(job, "QUICK_GRID_POLICIES", 0)  # each would be compiled again
+    monkeypatch.setattr(decisions, "QUICK_GRID_POLICIES", 0)  # each would be compiled again
     result = report(games=20, quick=True, rules="all")
     assert not {"difficulty", "expansion_pairs"} & set(result.tables)
     assert set(result.sensitivity_by_skill.strategy) == {"basic", "learned"}
@@ -274,7 +275,7 @@ def test_the_headlines_lead_the_page_the_terminal_and_the_json(basic):
 
 
 def test_learned_as_the_subject_appears_once(monkeypatch):
-    monkeypatch.setattr(job, "QUICK_GRID_POLICIES", 0)
+    monkeypatch.setattr(decisions, "QUICK_GRID_POLICIES", 0)
     result = report("learned", games=5, quick=True)
     assert list(result.summary.strategy) == list(job.RUNGS)
     assert set(result.sensitivity.strategy) == {"learned"}

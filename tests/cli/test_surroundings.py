@@ -77,24 +77,6 @@ def test_plots_neither_take_nor_change_the_users_settings():
         assert dict.items(mpl.rcParams) == dict.items(before)
 
 
-@pytest.mark.parametrize(("backend", "kept"), [("not-installed", False), ("svg", True)])
-def test_python_keeps_the_users_backend_if_there_is_one(backend, kept):
-    code = (
-        f"import os, sim; str(sim.load({str(FORMAT_1 / 'report')!r})); import matplotlib\n"
-        "print(os.environ['MPLBACKEND'], dict.get(matplotlib.rcParams, 'backend') == 'svg')"
-    )
-    environment = os.environ | {"MPLBACKEND": backend}
-    printed = subprocess.check_output([sys.executable, "-c", code], env=environment, text=True)
-    assert printed.split() == [backend, str(kept)]
-
-
-def test_an_unreadable_matplotlibrc_costs_no_games():
-    Path("matplotlibrc").write_bytes("# café".encode("latin-1"))
-    outcome = fresh_process("run basic -n 20 --out a")
-    assert outcome.status == 1
-    assert "save it as UTF-8. The job so far is saved in a" in outcome.err
-
-
 @pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such a name")
 def test_a_file_whose_name_is_no_text_can_be_plotted():
     recipe = write(os.fsdecode(b"caf\xe9.toml"), 'base = "basic"')

@@ -102,7 +102,7 @@ def test_the_manuals_recipe_works():
         ("key_held = 1\n[tuned_for]\nnightmare = 2", 3, "did you mean 'nightmares'"),
         ("key_held = 1\nformat_version = 2", 2, "upgrade onirim-sim"),
         ("key_held = 1\nformat_version = 'new'", 2, "must be 1"),
-        (f"key_held = {'[' * 5000}", 1, "nested too deeply"),
+        (f"key_held = {'[' * 5000}", 1, "not valid TOML"),
     ],
     ids=lambda value: str(value)[:30],
 )
