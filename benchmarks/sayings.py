@@ -105,9 +105,9 @@ def main(games):
     slots = {"play": best_play, "discard": best_discard, "nightmare": best_nightmare}
     network = sim.strategy("learned", **slots, door=best_door, weights="learned")
     columns = []
-    for name, player in {"tabletop": card, "learned": network}.items():
+    for player in (card, network):
         believers = [sim.strategy(player, saying=saying) for saying in SAYINGS]
-        result = sim.compare(*believers, baseline=name, games=games, seed=2026, progress=False)
+        result = sim.compare(*believers, baseline=player, games=games, seed=2026, progress=False)
         pairs = text.rows_of(result.pairs)
         columns.append([f"{text.points(row)} ({text.points_interval(row)})" for row in pairs])
     print("| Saying | `tabletop` | `learned` |\n|---|--:|--:|")

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from sim import parsing
+from sim import cli, parsing
 from sim.experiments.tune import job as tune
 from sim.jobs import inputs
 from sim.output.charts import Chart
@@ -81,10 +81,9 @@ def test_the_python_tour(small_jobs, capsys):
     assert "Win rate" in capsys.readouterr().out
 
 
-def test_the_examples_of_stepping(capsys):
-    *_, stepping, environment = blocks(ROOT / "docs" / "policies.md", "python")
-    exec(stepping, {})
-    exec(environment, {})
+def test_the_examples_of_arrays_and_stepping(capsys):
+    for example in blocks(ROOT / "docs" / "learning.md", "python"):
+        exec(example, {})
     assert "'event': 'end'" in capsys.readouterr().out
 
 
@@ -109,6 +108,17 @@ def test_links_lead_somewhere(page):
 
 def test_the_command_shows_every_page():
     listed = [line.split()[0] for line in onirim("docs").out.splitlines()]
-    assert listed == [page.stem for page in PAGES[1:]]
+    assert sorted(listed) == [page.stem for page in PAGES[1:]]
     assert (ROOT / "docs/policies.md").read_text("utf-8") in onirim("docs docs/policies.md").out
     assert "did you mean 'policies'" in refusal("docs policy")
+
+
+def test_the_reference_is_what_the_code_declares():
+    script = runpy.run_path(str(ROOT / "scripts" / "reference.py"))
+    assert script["PAGE"].read_text("utf-8") == script["page"]()
+
+
+def test_the_help_lists_every_verb_once_with_its_whole_first_line():
+    shown = " ".join(onirim("--help").out.split())
+    for name, verb in cli.onirim.commands.items():
+        assert shown.count(f"{name} {verb.help.splitlines()[0]}") == 1

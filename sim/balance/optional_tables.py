@@ -27,6 +27,12 @@ OPTIONAL_TABLES: dict[str, Columns] = {
         "is_clear": bool,
         NOTE: str,
     },
+    "card_choices": {
+        "strategy rules card label": str,
+        "games offered": int,
+        "share ci_low ci_high": float,
+        NOTE: str,
+    },
     "penalties": _PENALTIES,
     "penalties_by_skill": _PENALTIES,
     "nightmare_timing": {"strategy rules": str, "early_nightmares games": int, **_RATE, **_EFFECT},

@@ -51,7 +51,7 @@ def _decorator(mark: Mark, owner: str) -> str:
         return f"{mark.kind}(copies={mark.copies}{changes}{goal})"
     if mark.kind in ("", RULE):
         rest = f"{goal}, on={bool(mark.copies)}" if mark.kind else f", of={owner}"
-        return f"when(_cards.{MOMENTS[mark.moment]}{rest})"
+        return f"when(_cards.{list(MOMENTS)[mark.moment]}{rest})"
     symbol = {kind: one for one, kind in WILD_LOCATIONS.items() if one != GLYPH}.get(mark.kind)
     return f"location(copies={mark.copies}, wild={mark.kind != LOCATION}, symbol={symbol})"
 

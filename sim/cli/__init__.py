@@ -24,7 +24,6 @@ from sim.errors import (
 from sim.runner import interrupts
 from sim.version import __version__
 
-
 VERBS_BY_READER = {
     "For everyone": ("run", "strategies", "rules", "resume", "docs"),
     "For a player": ("play", "advise", "replay"),

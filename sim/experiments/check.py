@@ -35,7 +35,7 @@ PYTHON_SHARE = 0.1  # of the games, since plain Python is far slower
 
 UNSEEDED = "take random numbers from the `rng` argument, not from `random`, numpy or the clock"
 GLOBALS = "keep notes in `memory`, which each game resets, not in globals or default arguments"
-ARITHMETIC = "look for CHECK_BOUNDS = False, and see the limits in `onirim docs policies`"
+ARITHMETIC = "look for CHECK_BOUNDS = False, and see the limits in `onirim docs plugins`"
 
 
 def check(

@@ -56,6 +56,9 @@ PLAY_CARD = BASE.decision(
     kind="action",
     phrase="play {}",
     pass_phrase="discard instead of playing",
+    asked="At the start of a turn",
+    choice="A playable card in hand, or `PASS`",
+    has_after=True,
 )
 DISCARD_CARD = BASE.decision(
     "discard",
@@ -64,6 +67,9 @@ DISCARD_CARD = BASE.decision(
     kind="action",
     is_follow_up=True,
     phrase="discard {}",
+    asked="After `PASS`",
+    choice="A card in hand",
+    has_after=True,
 )
 PROPHECY_DISCARD = BASE.decision(
     "prophecy discard",
@@ -71,6 +77,9 @@ PROPHECY_DISCARD = BASE.decision(
     "what to discard in the Prophecy",
     from_seen=True,
     phrase="discard {}",
+    asked="A Key is discarded",
+    choice="A card in `seen`",
+    has_after=True,
 )
 PROPHECY_ORDER = BASE.decision(
     "prophecy order",
@@ -81,9 +90,18 @@ PROPHECY_ORDER = BASE.decision(
     is_follow_up=True,
     phrase="put {} next",
     ends_a_line=True,
+    asked="For each place of the other cards seen",
+    choice="A card in `seen`; the highest is drawn soonest",
+    has_after=True,
 )
 PAY_NIGHTMARE = BASE.decision(
-    "nightmare", "nightmare", "how to pay for the Nightmare", phrase="pay with {}"
+    "nightmare",
+    "nightmare",
+    "how to pay for the Nightmare",
+    phrase="pay with {}",
+    asked="A Nightmare is drawn",
+    choice="A Key in hand, a Door held, `REVEAL` or `NEW_HAND`",
+    has_after=True,
 )
 OPEN_DOOR = BASE.decision(
     "door",
@@ -92,6 +110,9 @@ OPEN_DOOR = BASE.decision(
     phrase="open it with {}",
     pass_phrase="leave it shut",
     takes_yes=True,
+    asked="A Door is drawn",
+    choice="A Key in hand that opens it, or `PASS`",
+    has_after=True,
 )
 
 # The base rules can ask these too, but only do so for a module that lists them in `also_asks`.
@@ -109,6 +130,8 @@ WHICH_COPY = SHARED_RULES.decision(
     },
     words=("own", "shared", "stored", "partner's"),
     has_subject=True,
+    asked="`subject` is used, and is held in two places",
+    choice="`OWN`, `SHARED` or `KEPT`; for a forfeited Door, `OWN` or `PARTNERS`",
 )
 CLAIM_DOOR = SHARED_RULES.decision(
     "claim",
@@ -117,6 +140,9 @@ CLAIM_DOOR = SHARED_RULES.decision(
     "claims the {} for the series",
     sentences={"pass": "takes no Door for the series"},
     takes_yes=True,
+    asked="A series is complete",
+    choice="A Door; with coop, book or premonitions also `PASS`",
+    has_after=True,
 )
 _PUTTING_BACK = {"from_seen": True, "is_listed": True, "is_secret": True}
 PUT_ON_TOP = SHARED_RULES.decision(
@@ -127,6 +153,9 @@ PUT_ON_TOP = SHARED_RULES.decision(
     ends_a_line=True,
     completes=True,
     **_PUTTING_BACK,
+    asked="After a look, for each place on top",
+    choice="A card in `seen`; the highest is drawn soonest",
+    has_after=True,
 )
 PUT_UNDER = SHARED_RULES.decision(
     "put under",
@@ -135,6 +164,8 @@ PUT_UNDER = SHARED_RULES.decision(
     "puts under the deck {}",
     completes=True,
     **_PUTTING_BACK,
+    asked="After a look, for each place under the deck",
+    choice="A card in `seen`; the highest is drawn soonest",
 )
 
 # At a real table, a person names each card as it shows.

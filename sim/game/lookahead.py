@@ -154,4 +154,4 @@ def _apply_in_expansion(table: Table, decision: int, choice: int) -> None:
         else:
             _order_the_rest(table, PUT_ON_TOP)
     elif not moments.look_past(table, decision, choice):
-        raise ValueError("view.after() cannot look past this decision; see `onirim docs policies`")
+        raise ValueError("view.after() cannot look past this decision; see `onirim docs reference`")

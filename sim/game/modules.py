@@ -117,6 +117,10 @@ class Decision(NamedTuple):
     takes_yes: bool = False  # at a prompt, for the one thing that it offers
     other_phrase: str = ""  # what a player might type, where the engine has another verb
     family: tuple[str, ...] = ()  # at a real table: the cards that it asks for, if not any
+    # What the reference says of it.
+    asked: str = ""  # when
+    choice: str = ""  # what a policy is offered
+    has_after: bool = False  # `view.after` supports it
     # How the network treats it.
     ends_a_line: bool = False  # a line that comes to it ends there, so cards go one at a time
     is_deferred: bool = False  # a line passes, and it is weighed only when the game really asks

@@ -202,5 +202,5 @@ def _with_suggestion(error: BaseException) -> str:
     else:
         return text
     nearest = closest(wanted, offered)
-    hint = f"did you mean {nearest!r}?" if nearest else "see `onirim docs policies`"
+    hint = f"did you mean {nearest!r}?" if nearest else "see `onirim docs`"
     return f"{text}; {hint}"

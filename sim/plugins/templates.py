@@ -12,7 +12,7 @@ PLUGIN = '''\
 """My strategy.
 
 A policy is a function named after its slot. It is called once for each legal choice, and the
-highest score is taken. `onirim docs policies` lists all that `view` shows, such as:
+highest score is taken. `onirim docs reference` lists all that `view` shows, such as:
 
     view.hand[card]    copies of a card in hand; likewise view.deck and view.discards
     each(view.held)    the different cards in hand
@@ -110,7 +110,7 @@ def door(view: View, key: int, params: Params) -> float:
 
 EXPANSION_POLICY = '''\
 def {slot}(view: View, choice: int, params: Params) -> float:
-    """Score each choice; `onirim docs policies` says what they are.
+    """Score each choice; `onirim docs reference` says what they are.
 
     It {where}.
     view.decision tells: {decisions}.

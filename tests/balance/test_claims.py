@@ -14,7 +14,7 @@ import sim
 from sim.balance import job, levels, plan, study, wording
 from sim.balance.sections import decisions
 from sim.jobs.tables import Measured
-from sim.output.text import ends, rows_of
+from sim.output.text import ends, rows_of, rules_labelled
 from tests.support import FIXTURES, ROOT
 
 pytestmark = pytest.mark.slow
@@ -52,8 +52,15 @@ def quoted_rates(tables):
     found = defaultdict(set)
     for name in tables.keys() - OF_GROUPS:
         for row in rows_of(tables[name]) if "win_rate" in tables[name] else []:
-            found[row.strategy, row.rules].add((row.games, row.win_rate, *ends(row, "win_rate")))
+            player = row.strategy
+            if name in ("policies", "policy_gains"):  # which name the strategy that hosts a policy
+                player += f":{row.slot}={row.policy}"
+            found[player, row.rules].add((row.games, row.win_rate, *ends(row, "win_rate")))
     return found
+
+
+def beginner_under(label):
+    return "fallible:skill=0.38" if rules_labelled(label).is_expanded else "basic"
 
 
 def reference(name, row, rows, rules):
@@ -62,10 +69,12 @@ def reference(name, row, rows, rules):
     if name in ("ladder", "skill"):
         return row.against, row.rules
     if name == "skill_by_rules":
-        return "basic", row.rules
+        return beginner_under(row.rules), row.rules
+    if name == "policy_gains":
+        return f"learned:{row.slot}={row.against}", row.rules
     if name in ("slots", "policy_grid", "give_away"):
         return first.strategy, first.rules
-    if name in ("variant", "difficulty"):
+    if name in ("variant", "difficulty", "skill_curve"):
         return row.strategy, "base"
     if name in ("nightmare_count", "nightmare_cost"):
         fewer = row.fewer if name == "nightmare_cost" else row.nightmares - 1
@@ -94,7 +103,7 @@ def test_every_difference_is_that_of_the_two_win_rates(made, name):
     tables, rules = made(name).tables, sim.rules(REPORTS[name].get("rules", "base"))
     found = {cell: next(iter(its))[:2] for cell, its in quoted_rates(tables).items()}
     for row in rows_of(tables["variant"]) if "variant" in tables else []:
-        _, rate = found.setdefault((row.strategy, "base"), (row.games, row.base_win_rate))
+        _, rate = found.setdefault((row.strategy, "base"), (row.shared_games, row.base_win_rate))
         assert rate == row.base_win_rate
     checked = 0
     for table, rows in tables.items():
@@ -111,7 +120,8 @@ def test_every_difference_is_that_of_the_two_win_rates(made, name):
             checked += 1
     assert checked > 100
     for row in rows_of(tables["variant_skill"]) if "variant" in tables else []:
-        leads = [found["learned", its][1] - found["basic", its][1] for its in (row.rules, "base")]
+        weak = beginner_under(row.rules)
+        leads = [found["learned", its][1] - found[weak, its][1] for its in (row.rules, "base")]
         assert [row.gap, row.base_gap, row.difference] == pytest.approx(
             [*leads, -np.diff(leads)[0]]
         )
@@ -313,4 +323,6 @@ def test_a_report_that_measured_no_interactions_still_shows_its_pairs():
     }
     tables["expansion_pairs"] = report.expansion_pairs.filter(regex="^(?!interact|expected)")
     job.upgrade(tables, {"caveat": ""})
-    assert set(report.plots) - set(job.plots(tables)) == {"interactions"}
+    html = job.page(tables, report.manifest, images={})
+    assert 'id="expansion_pairs"' in html
+    assert 'id="interactions"' not in html

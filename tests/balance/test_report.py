@@ -11,7 +11,7 @@ import pytest
 
 import sim
 from sim.balance import job, plan, study
-from sim.balance.sections import decisions
+from sim.balance.sections import cards, decisions, quality
 from sim.balance.sections.difficulty import interaction
 from sim.balance.wording import is_largest
 from sim.game.box import PRESETS
@@ -24,6 +24,7 @@ from tests.support.command import csvs, onirim, refusal
 pytestmark = pytest.mark.slow
 
 SEED, GAMES = 5, 600
+BEGINNER, PRACTISED = "fallible:skill=0.38", "fallible:skill=0.72"
 NAMES = ["<b>x</b>", "=1+1", r"$\x$"]
 
 
@@ -162,7 +163,7 @@ def test_one_network_plays_a_pair_and_its_halves(basic):
 
 
 def test_the_difficulty_ladder_equals_runs_made_alone(basic):
-    assert set(basic.difficulty.preset) == set(PRESETS) - {"mirrors", "mirrors-hard"}
+    assert set(basic.difficulty.preset) == set(PRESETS)
     assert basic.difficulty.win_rate.is_monotonic_decreasing
     assert set(basic.difficulty.strategy) == {"learned"}
     found = row(basic.difficulty, preset="book-hard")
@@ -176,11 +177,63 @@ def test_the_difficulty_ladder_equals_runs_made_alone(basic):
     grid = basic.plot("expansion_pairs").axes[0].images[0].get_array()
     assert grid[0, 5] == grid[5, 0] == pytest.approx(100 * pair.win_rate)
     assert grid[0, 0] == pytest.approx(100 * row(basic.difficulty, preset="glyphs").win_rate)
-    beginner = row(basic.difficulty_by_skill, preset="book-hard", strategy="basic")
-    assert beginner.win_rate == alone("basic", 40, book="hard").won.mean()
+    beginner = row(basic.difficulty_by_skill, preset="book-hard", strategy=BEGINNER)
+    assert beginner.win_rate == alone(BEGINNER, 40, book="hard").won.mean()
+    assert beginner.difference == pytest.approx(beginner.win_rate - alone(BEGINNER, 40).won.mean())
     lead = row(basic.skill_by_rules, preset="book-hard").difference
     assert lead == pytest.approx(found.win_rate - beginner.win_rate)
-    assert row(basic.difficulty_by_skill, strategy="tabletop").preset == "base"
+    assert set(basic.difficulty_by_skill.strategy) == {BEGINNER, PRACTISED, "learned"}
+
+
+def test_policies_are_measured_in_a_player_who_uses_them(basic):
+    found = row(basic.policies, strategy="learned", policy="feed-the-run")
+    games = alone("learned:prophecy=feed-the-run", found.games)
+    assert found.difference == pytest.approx(games.won.mean() - alone("learned").won.mean())
+    assert found.uses_per_game == pytest.approx(games.prophecies.mean(), rel=0.02)
+    assert row(basic.policies, strategy="basic", policy="feed-the-run").uses_per_game < 1
+    obvious = alone("learned:prophecy=bin-nightmare", found.games).won.mean()
+    gain = row(basic.policy_gains, policy="feed-the-run")
+    assert gain.difference == pytest.approx(found.win_rate - obvious)
+    for slot in ("discard", "prophecy"):
+        tried = basic.policies[basic.policies.slot == slot].policy
+        assert set(tried) == set(sim.strategies().query(f"slot == '{slot}'").name)
+    assert len(basic.plots) <= 20
+
+
+def test_the_skill_curve_equals_runs_made_alone(basic):
+    found = row(basic.skill_curve, rule_set="towers", skill=0.3)
+    won = [alone("fallible:skill=0.3", found.games, towers=on).won.mean() for on in ("on", "off")]
+    assert (found.win_rate, found.difference) == pytest.approx((won[0], won[0] - won[1]))
+
+
+def test_the_course_of_one_game():
+    chances = np.array([[0.8, 0.7, -1], [0.3, 0.29, 0.1], [0.6, -1, -1], [0.99, 0.5, -1]])
+    turns = np.array([1, 2, 5, 9])
+    assert quality.course(chances, turns, won=True) == {
+        "decisions": 3,
+        "decisions_that_matter": 2,
+        "last_turn": 9,
+        "settled_turn": 5,
+        "turned_round": 1,
+    }
+    lost = quality.course(chances, turns, won=False)
+    assert (lost["settled_turn"], lost["turned_round"]) == (9, 0)
+
+
+@pytest.mark.parametrize("settings", [{"nightmares": 0, "keys": 5}, {"nightmares": 20, "keys": 1}])
+def test_a_game_that_is_won_or_lost_from_the_start_is_dull(settings):
+    result = report("basic", games=40, quick=True, rules=settings)
+    variant, base = rows_of(result.game_quality)
+    assert variant.decisions_that_matter_high < 1 < 5 < base.decisions_that_matter_low
+    assert variant.settled_turn_high < 5 < 15 < base.settled_turn_low
+    assert variant.turned_round == 0
+
+
+def test_no_card_is_dead_beside_an_interval_that_excludes_zero():
+    rows = pd.DataFrame({"card": ["a", "b"], "ci_low": [-0.01, 0.001], "ci_high": 0.03})
+    rows = rows.assign(family="spell", difference=0.01, is_clear=False)
+    rows = rows.assign(games_watched=500, used=0.01, comes_up=1.0)
+    assert [cards._mark(one, rows) for one in rows_of(rows)] == ["dead", ""]
 
 
 def test_an_interaction_is_what_the_odds_of_each_alone_leave_over():
@@ -201,7 +254,7 @@ def test_a_report_on_every_expansion(monkeypatch):
     monkeypatch.setattr(decisions, "QUICK_GRID_POLICIES", 0)  # each would be compiled again
     result = report(games=20, quick=True, rules="all")
     assert not {"difficulty", "expansion_pairs"} & set(result.tables)
-    assert set(result.sensitivity_by_skill.strategy) == {"basic", "learned"}
+    assert set(result.sensitivity_by_skill.strategy) == {BEGINNER, PRACTISED, "learned"}
     assert "Near-best (learned)" in result.html()
     assert {"tower", "spell", "catcher"} < set(result.slots.slot)
     subject = row(result.summary, strategy="expert")
@@ -295,7 +348,7 @@ def test_the_page_of_a_strategy_that_never_wins():
     assert not [one for one in said[1:] if re.search("costs|gains|wins|won", one)]
     text = Page(result.html()).text
     assert not re.search(r"\b(nan|inf|None%)\b", text)
-    assert result.plot("nightmare_toll").finding.endswith("every game was lost")
+    assert "every game was lost" in text
 
 
 def test_a_variant_without_nightmares_is_set_beside_the_base_game():
@@ -312,7 +365,7 @@ def test_a_variant_without_nightmares_is_set_beside_the_base_game():
     assert "Left out of sensitivity (nightmares, one fewer)" in str(result)
     assert "† This player was made for other rules" in str(result)
     for name, table in result.tables.items():
-        if name not in ("omitted", "skill", "variant_skill"):
+        if name not in ("omitted", "skill", "variant_skill", "skill_curve", "policy_gains"):
             assert table.tuned_for_other_rules.str.contains("base").any(), name
 
 

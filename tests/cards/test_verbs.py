@@ -175,3 +175,16 @@ def test_the_report_says_what_each_card_is_worth():
     page = result.html()
     assert "&lt;b&gt;Nightmare&lt;/b&gt;" in page
     assert "What is each card worth?" in page
+
+
+@SLOW
+def test_the_report_names_a_label_that_is_never_worth_it():
+    @dream(copies=3)
+    def fork(effect):
+        if effect.choose("wake", "sleep on") == 0:
+            effect.lose()
+
+    result = sim.report("basic", cards=fork, quick=True, games=60, seed=1)
+    shares = result.card_choices.set_index(["card", "label"]).share
+    assert shares["fork", "wake"] + shares["fork", "sleep on"] == pytest.approx(1)
+    assert any("Fork's 'wake' is never worth it" in one for one in result.to_json()["findings"])

@@ -22,6 +22,7 @@ from sim.cluster.placement import KEEP_DYING, MOST_DEATHS
 from sim.network.weights import untrained
 from sim.runner.chunk import Cell
 from tests.cards.samples import written
+from tests.support import ROOT
 from tests.support.command import csvs, fresh_process, onirim, refusal
 from tests.support.dask_processes import LOOPBACK, Processes, in_this_process
 from tests.support.mishaps import (
@@ -235,6 +236,16 @@ def test_cards_travel_with_their_code(dask, caplog):
         sim.run("basic", rules=rules, games=200, seed=1, out=out, scheduler=scheduler)
     assert csvs("far") == csvs("near")
     assert "plain Python" not in caplog.text
+
+
+def test_lasting_rules_and_a_batched_policy_travel_and_resume(dask, monkeypatch):
+    Path("tide.py").write_text((ROOT / "docs" / "examples" / "tide.py").read_text())
+    plugin("@batched\ndef discard(observations, masks):\n    return masks.argmax(axis=1)\n")
+    line = "run basic:discard=mine.py --cards tide.py -n 1500 --per-game"
+    whole = finished(line)
+    assert finished(f"{line} --scheduler {dask.address}", "far") == whole
+    interrupted(monkeypatch, line)
+    assert resumed("broken", "--cards tide.py") == whole
 
 
 def test_an_edit_between_two_jobs_counts(dask, monkeypatch, tmp_path):

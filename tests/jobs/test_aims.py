@@ -118,3 +118,36 @@ def test_a_page_names_the_variant_and_says_how_to_set_it_up(verb):
         assert step in page
     assert "<i>" not in page
     assert "http" not in re.sub('base64,[^"]*', "", page)  # an image may spell it by chance
+
+
+def search(settings, *aims, **options):
+    return sim.sweep(settings, target=aims, games=200, seed=1, progress=False, **options)
+
+
+def test_matches_that_one_box_supplies_come_first_and_then_the_fewest_changes():
+    result = search({"nightmares": "9..11", "keys": "3,4"}, "basic=1%..")
+    ranked = result.aims.set_index("changes").extra_cards
+    assert list(ranked.index[:2]) == ["no change", "nightmares=9"]
+    assert ranked[2:4].to_dict() == {"nightmares=11": 1, "keys=4": 4}
+    assert ranked["nightmares=11 keys=4"] == 5
+    names = [one.get_text() for one in result.plot("aims").axes[0].get_yticklabels()]
+    assert {"no change", "nightmares=11 (+1 card)"} < set(names)
+    html = result.html()
+    assert html.index("Match 1: no change") < html.index("Which rules meet the aims?")
+
+
+@pytest.mark.parametrize(
+    ("rules", "level", "pace"),
+    [("base", "basic", "basic"), ("towers", "fallible:skill=0.38", "expert")],
+)
+def test_an_aim_names_a_level_and_no_network_sets_the_pace(rules, level, pace):
+    aims = search(
+        {"nightmares": "10"}, "Beginner=1%..", "learned=1%..", "turns=..99", rules=rules
+    ).aims
+    assert list(aims.strategy) == [level, "learned", pace]
+
+
+def test_an_aim_names_a_skill_and_the_card_for_the_table_sets_the_pace():
+    aims = search({"doors_per_colour": "1"}, "fallible:skill=0.4=30%..", "turns=..24").aims
+    assert list(aims.strategy) == ["fallible:skill=0.4", "tabletop"]
+    assert aims.is_met.all()

@@ -155,3 +155,18 @@ def test_files_of_one_name_in_two_folders_can_be_varied():
     files = [Path(write(f"{folder}/mix.toml", 'base = "basic"')).resolve() for folder in "ab"]
     result = sim.compare("first-fit", vary={"door": files}, games=5)
     assert list(result.grid.door) == ["a/mix.toml", "b/mix.toml"]
+
+
+def test_prophecy_policies_are_tried_in_a_player_who_makes_prophecies():
+    result = sim.compare(vary="prophecy", games=50, seed=1, progress=False)
+    assert result.summary.strategy.str.startswith("learned").all()
+    assert result.uses.uses_per_game.min() > 1
+    other = sim.compare(vary={"discard": ["suns-first", "keep-pairs"]}, games=5, progress=False)
+    assert other.summary.strategy.str.startswith("expert").all()
+
+
+def test_a_grid_prints_its_verdict_and_main_effects_first():
+    lines = str(sim.compare("basic", vary=["discard", "prophecy"], games=200, seed=1)).splitlines()
+    assert "wins most often" in lines[2]
+    assert "Main effects" in lines[4]
+    assert any("more, in summary.csv" in line for line in lines[:45])

@@ -18,8 +18,10 @@ from sim.policy import KEY, MOON, SUN, View, expansions, symbol
 from tests.support.command import fresh_process, onirim
 from tests.support.plugins import DOCS, compiled_games, games, player, plugin, throwing, write
 
-MANUAL = (DOCS / "policies.md").read_text()
-EXAMPLES = re.findall(r"```python\n(.*?)```", MANUAL.partition("## Stepping")[0], re.DOTALL)
+MANUAL = "".join(
+    (DOCS / f"{page}.md").read_text("utf-8") for page in ("policies", "plugins", "reference")
+)
+EXAMPLES = re.findall(r"```python\n(.*?)```", MANUAL, re.DOTALL)
 
 WITH_A_HELPER = """
     import helper
@@ -76,7 +78,8 @@ def test_the_manual_names_all_that_a_policy_may_use():
         for name in [*fields, *sim.policy.__all__, *expansions.__all__]
         if not name.startswith("_")
     }
-    assert {name for name in names if not re.search(rf"`@?{name}\b", MANUAL)} == {"read_only"}
+    manual = MANUAL + (DOCS / "learning.md").read_text("utf-8")
+    assert {name for name in names if not re.search(rf"`@?{name}\b", manual)} == {"read_only"}
 
 
 @pytest.mark.slow

@@ -74,7 +74,7 @@ def test_tuned_for_marks_the_policies_whose_parameters_are_set():
 
 
 def test_the_manuals_recipe_works():
-    write("mix.toml", re.search(r"```toml\n(.*?)```", (DOCS / "policies.md").read_text(), re.S)[1])
+    write("mix.toml", re.search(r"```toml\n(.*?)```", (DOCS / "plugins.md").read_text(), re.S)[1])
     assert policies("mix.toml")["prophecy"]["parameters"]["key_held"] == 50
 
 

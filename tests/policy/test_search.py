@@ -114,7 +114,7 @@ def test_a_search_plays_the_same_compiled_and_interpreted(rules):
 @pytest.mark.slow
 def test_the_manuals_flat_search_clearly_beats_the_strategy_that_it_rolls_out_with():
     assert len(EXAMPLE.read_text().splitlines()) <= 16
-    assert EXAMPLE.read_text() in (DOCS / "policies.md").read_text()
+    assert EXAMPLE.read_text() in (DOCS / "plugins.md").read_text()
     pair = sim.compare(str(EXAMPLE), "basic", games=120, seed=1, progress=False).pairs.iloc[0]
     assert pair.ci_low > 0.03
 

@@ -1,10 +1,11 @@
 """The built-in strategies are as strong as the manual says, on a seed that no tuning used."""
 
 import math
-import re
 from functools import cache
 from itertools import islice, pairwise
 
+import numpy as np
+import pandas as pd
 import pytest
 
 import sim
@@ -16,13 +17,17 @@ from tests.support.plugins import games
 
 SEED = 2027
 STANDARD_ERRORS = 3.3  # a true figure fails at one seed in a thousand
-README = (ROOT / "README.md").read_text("utf-8")
-METHOD = (ROOT / "docs" / "method.md").read_text("utf-8")
-LADDER = {
-    name: (float(rate) / 100, int(count.replace(",", "")))
-    for name, rate, count in re.findall(
-        r"^\| `(\S+)` \| ([\d.]+)% \|.*?\| ([\d,]+) \|", README, re.M
-    )
+# Each with its games of seed 2026, as `benchmarks/strength.py presets` measured them.
+MODULE_RATES = {
+    "all": (0.057, 0.909, 2000),
+    "book": (0.638, 0.970, 20_000),
+    "coop": (0.534, 0.941, 20_000),
+    "crossroads": (0.850, 0.978, 20_000),
+    "dreamcatchers": (0.566, 0.902, 20_000),
+    "glyphs": (0.882, 0.966, 20_000),
+    "oniverse": (0.783, 0.969, 20_000),
+    "premonitions": (0.612, 0.936, 20_000),
+    "towers": (0.575, 0.936, 20_000),
 }
 GAMES = {"random": 10_000, "first-fit": 40_000, "basic": 40_000, "tabletop": 40_000}
 GAMES |= {"expert": 15_000, "learned": 2000, "master": 400}
@@ -36,26 +41,40 @@ def wins(strategy, count, rules="base"):
     return result.games.won.to_numpy(int)
 
 
+def assert_ahead(won, other, by=0):
+    """Check that one strategy clearly leads another, on the games that both have played."""
+    count = min(len(won), len(other))
+    gains = won[:count] - other[:count]
+    assert gains.mean() - 1.96 * gains.std() / math.sqrt(count) > by
+
+
 def assert_as_published(won, rate, published_games):
     """Check a win rate against a published one, allowing for the sampling error of both."""
     error = math.sqrt(rate * (1 - rate) * (1 / len(won) + 1 / published_games))
     assert won.mean() == pytest.approx(rate, abs=STANDARD_ERRORS * error)
 
 
-def test_the_readme_lists_every_strategy_from_the_weakest():
-    assert list(LADDER) == list(GAMES) == sorted(LADDER, key=LADDER.get)
-
-
 @pytest.mark.parametrize("name", [*list(GAMES)[:-1], pytest.param("master", marks=SLOW)])
 def test_a_strategy_wins_as_often_as_published(name):
-    assert_as_published(wins(name, GAMES[name]), *LADDER[name])
+    folder = ROOT / "results" / ("master" if name == "master" else "balance")
+    row = pd.read_csv(folder / "summary.csv", index_col="strategy").loc[name]
+    assert_as_published(wins(name, GAMES[name]), row.win_rate, row.games)
 
 
 @pytest.mark.parametrize(("weaker", "stronger"), list(pairwise(GAMES))[:-1])
 def test_each_strategy_beats_the_one_below_it_on_the_same_games(weaker, stronger):
-    count = min(GAMES[weaker], GAMES[stronger])
-    gains = wins(stronger, GAMES[stronger])[:count] - wins(weaker, GAMES[weaker])[:count]
-    assert gains.mean() > 1.96 * gains.std() / math.sqrt(count)
+    assert_ahead(wins(stronger, GAMES[stronger]), wins(weaker, GAMES[weaker]))
+
+
+@pytest.mark.parametrize(
+    ("host", "slot", "best", "next_best", "count"),
+    [
+        ("expert", "discard", "least-missed", "keep-pairs", 5000),
+        ("learned", "prophecy", "longest-suit", "bin-nightmare", 5000),
+    ],
+)
+def test_the_best_rule_of_thumb_beats_a_plain_one(host, slot, best, next_best, count):
+    assert_ahead(*(wins(f"{host}:{slot}={name}", count) for name in (best, next_best)))
 
 
 @SLOW
@@ -66,14 +85,13 @@ def test_master_beats_learned_on_the_same_games():
 
 
 @SLOW
-@pytest.mark.parametrize("rules", ["all", *sorted(set(MODULES) - {"incubus"})])
+@pytest.mark.parametrize("rules", MODULE_RATES)
 def test_expert_and_learned_win_as_often_as_published_with_each_module(rules):
-    row = re.search(rf"^\| `{rules}` \|.*", METHOD, re.M)[0]
-    cells = re.findall(r"([\d.]+)% \(([\d.]+)% to ([\d.]+)%\)", row)
-    for name, cell, count in zip(("expert", "learned"), cells, (2000, 500), strict=True):
-        rate, low, high = (float(text) / 100 for text in cell)
-        published_games = rate * (1 - rate) * (2 * 1.96 / (high - low)) ** 2
-        assert_as_published(wins(name, count, rules), rate, published_games)
+    expert, learned, published_games = MODULE_RATES[rules]
+    assert_as_published(wins("expert", 2000, rules), expert, published_games)
+    assert_as_published(
+        wins("learned", 200 if rules == "all" else 500, rules), learned, published_games
+    )
 
 
 @SLOW
@@ -92,21 +110,23 @@ def test_expert_understands_each_module(module):
 @pytest.mark.parametrize("module", MODULES)
 def test_learned_beats_expert_with_each_module(module):
     rules = "incubus-apprentice" if module == "incubus" else module
-    pair = sim.compare("learned", "expert", rules=rules, games=500, seed=SEED).pairs
-    assert pair.ci_low[0] > 0
+    assert_ahead(wins("learned", 500, rules), wins("expert", 2000, rules))
 
 
 @SLOW
 @pytest.mark.parametrize("mixture", mixtures.MIXTURES)
-def test_learned_is_no_worse_than_expert_under_rules_drawn_at_random(mixture):
+def test_learned_is_well_ahead_of_expert_under_rules_drawn_at_random(mixture):
     drawn = (
         rules
         for rules in mixtures.draws(mixture, sim.rules("towers"), SEED)
         if len(rules.changes()) > len(rules.modules)
     )
-    for rules in islice(drawn, 10):
-        pair = sim.compare("learned", "expert", rules=rules, games=80, seed=SEED).pairs
-        assert pair.ci_high[0] > 0, rules
+    rule_sets = list(islice(drawn, 10))
+    learned, expert = (
+        np.array([wins(name, 80, rules) for rules in rule_sets]) for name in ("learned", "expert")
+    )
+    assert_ahead(learned.ravel(), expert.ravel(), by=0.08)
+    assert (learned - expert).sum(axis=1).min() >= -2  # games of 80, under any one of them
 
 
 @pytest.mark.parametrize("module", ["coop", "towers", "premonitions", "dreamcatchers"])

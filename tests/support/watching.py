@@ -20,6 +20,7 @@ class Watched:
 
     def __init__(self, wiring, watcher):
         self._wiring, self._watcher, self.last_asked = wiring, watcher, wiring.last_asked
+        self.batched = {}
 
     def driver(self, failures):
         driver = self._wiring.driver(failures)

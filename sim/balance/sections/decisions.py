@@ -8,6 +8,7 @@ import pandas as pd
 
 from sim.balance import levels, study, wording
 from sim.balance.sections import policies
+from sim.balance.sections.policies import OWN
 from sim.balance.study import AS_IS, FEWEST_GAMES, Played, ReportSpec, Study, Topic, Trial, Trials
 from sim.balance.wording import share, size
 from sim.experiments.skill import NEAR_BEST
@@ -21,7 +22,6 @@ from sim.plugins import resolve
 from sim.plugins.strategy import Strategy
 
 GRID_POLICIES, QUICK_GRID_POLICIES = 7, 4  # Each slot tries so many beside the subject's own.
-OWN = "(its own)"
 NEXT_BEST = "expert"
 
 
@@ -126,8 +126,9 @@ def _grid_tables(spec: ReportSpec, played: Played) -> Tables:
     return {"policy_grid": study.table(rows)}
 
 
-def _own_policies(rows: pd.DataFrame) -> Exhibit:
+def _own_policies(tables: Tables) -> Exhibit:
     """Show what each of the library's policies does in place of the subject's own."""
+    rows = wording.subject_rows(tables, "policies")
     name = rows.strategy.iloc[0]
     verdict = Verdict(
         f"No rule of thumb is clearly better than {name}'s own discards or Prophecies"
@@ -141,7 +142,7 @@ def _own_policies(rows: pd.DataFrame) -> Exhibit:
         "it is. The second file pairs each discard policy with each prophecy policy."
     )
     columns = policies.COLUMNS | {"Slot": exhibits.label("slot")}
-    data = "policies", "policy_grid"
+    rows, data = policies.with_own(tables, rows), ("policies", "policy_grid")
     return Exhibit("own_policies", verdict, about, rows, columns, data=data, is_table_folded=True)
 
 
@@ -163,7 +164,7 @@ def _exhibits(tables: Tables) -> Iterator[Exhibit]:
         yield _never_wins(subject)
     yield _slots(tables["slots"])
     if "policies" in tables and subject.strategy != NEAR_BEST:
-        yield _own_policies(wording.subject_rows(tables, "policies"))
+        yield _own_policies(tables)
 
 
 STUDIES = [

@@ -48,6 +48,10 @@ def covers_the_box(spec: ReportSpec) -> bool:
     return not (spec.quick or (spec.rules.changes() and not spec.rules.without_cards().modules))
 
 
+def _beginner(rules: Rules) -> str:
+    return skill.players(rules.is_expanded)[0]
+
+
 def _preset_trials(spec: ReportSpec) -> Trials:
     """Play each level of skill under every preset that needs no network to be adapted."""
     presets = {name: Rules(**one.changes) for name, one in PRESETS.items() if covers_the_box(spec)}
@@ -56,7 +60,7 @@ def _preset_trials(spec: ReportSpec) -> Trials:
     return {
         (level, name): Trial(spec.rung(level), rules)
         for name, rules in presets.items()
-        for level in PLAYERS
+        for level in dict.fromkeys([*PLAYERS, _beginner(rules)])
     }
 
 
@@ -70,10 +74,14 @@ def _preset_tables(spec: ReportSpec, played: Played) -> Tables:
         return study.effect(cell, played[against], preset=name, standing=standing(cell.cell.rules))
 
     rows = study.table(row(level, name, (level, BASE)) for name in names for level in PLAYERS)
+    leads = (
+        row(NEAR_BEST, name, (_beginner(played[NEAR_BEST, name].cell.rules), name))
+        for name in names
+    )
     return {
         "difficulty": rows[rows.strategy == NEAR_BEST],
         "difficulty_by_skill": rows,
-        "skill_by_rules": study.table(row(NEAR_BEST, name, (PLAYERS[0], name)) for name in names),
+        "skill_by_rules": study.table(leads),
     }
 
 

@@ -41,7 +41,7 @@ def _tables(spec: ReportSpec, played: Played) -> Tables:
 def _exhibits(tables: Tables) -> Iterator[Exhibit]:
     yield _ladder(tables["ladder"].iloc[::-1])
     if len(group := levels.of_levels(tables["ladder"])) > 1:
-        yield _skill(group)
+        yield _skill(tables, group)
     yield _luck(tables["skill"])
     yield _length(tables["summary"])
 
@@ -89,10 +89,10 @@ def _odds(rungs: pd.DataFrame) -> Verdict:
     return Verdict(f"The odds {side} {player}, who {wins}", wording.rate_evidence(row))
 
 
-def _skill(group: list[Any]) -> Exhibit:
+def _skill(tables: Tables, group: list[Any]) -> Exhibit:
     """Say how far the highest level of skill is ahead of the lowest."""
     weakest, *_, best = group
-    lead = _lead(best, weakest)
+    lead = _lead(tables, best, weakest)
     verdict = Verdict("These games show no clear difference between the levels of skill")
     if lead.ci_low > 0 and min(row.games for row in group) >= FEWEST_GAMES:
         points = f"{text.rounded_gap(best.win_rate, lead.value):.1f} points{text.dagger(best)}"
@@ -102,8 +102,11 @@ def _skill(group: list[Any]) -> Exhibit:
     return Exhibit("skill", verdict, f"The win rate is {rates}.", data=("ladder",))
 
 
-def _lead(best: Any, weakest: Any) -> Estimate:
-    """Return the gap between two rungs."""
+def _lead(tables: Tables, best: Any, weakest: Any) -> Estimate:
+    """Return the gap between two rungs, with the interval that the page gives it elsewhere."""
+    for row in rows_of(tables["skill_by_rules"]) if "skill_by_rules" in tables else []:
+        if (row.strategy, row.rules, row.games) == (best.strategy, best.rules, best.games):
+            return Estimate(row.difference, row.ci_low, row.ci_high)
     # Treating them as separate samples is cautious, since players tend to win the same deals.
     top, bottom = (Estimate(row.win_rate, *text.ends(row, "win_rate")) for row in (best, weakest))
     return intervals.gap(top, bottom)

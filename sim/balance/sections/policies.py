@@ -13,7 +13,7 @@ from sim.balance import levels, study, wording
 from sim.balance.study import AS_IS, Played, ReportSpec, StageKind, Study, Topic, Trial, Trials
 from sim.balance.wording import size
 from sim.experiments.skill import NEAR_BEST
-from sim.jobs.tables import Tables
+from sim.jobs.tables import NOTE, Tables
 from sim.output import charts, exhibits, text
 from sim.output.charts import Axes
 from sim.output.exhibits import Column, Exhibit, Verdict
@@ -26,10 +26,13 @@ from sim.runner.player import Player
 OBVIOUS = {"discard": "suns-first", "prophecy": "bin-nightmare"}  # what a newcomer would do
 SLOTS = tuple(OBVIOUS)
 PLURALS = {"discard": "discards", "prophecy": "Prophecies"}
+OWN = "(its own)"
 COUNTED_GAMES = 400  # enough to say how often a slot is used
 COLUMNS: dict[str, Column] = {
     "Policy": exhibits.label("policy"),
-    "Uses a game": exhibits.label(lambda row: f"{row.uses_per_game:.1f}"),
+    "Uses a game": exhibits.label(
+        lambda row: text.UNKNOWN if row.policy == OWN else f"{row.uses_per_game:.1f}"
+    ),
     "Win rate": exhibits.rate(),
     "Points from its own": exhibits.points,
 }
@@ -70,7 +73,14 @@ def _tables(spec: ReportSpec, played: Played, has_gains: bool) -> Tables:
     return found | {"policy_gains": study.table(gains)} if has_gains else found
 
 
-def _slot(slot: str, rows: pd.DataFrame, gains: pd.DataFrame) -> Exhibit:
+def with_own(tables: Tables, rows: pd.DataFrame) -> pd.DataFrame:
+    """Put the strategy as it is above the rows of the policies that were tried in it."""
+    own = tables["ladder"][tables["ladder"].strategy == rows.strategy.iloc[0]]
+    own = own.filter(regex=f"^win_rate|{NOTE}").assign(slot="", policy=OWN, is_clear=False)
+    return pd.concat([own, rows])
+
+
+def _slot(tables: Tables, slot: str, rows: pd.DataFrame, gains: pd.DataFrame) -> Exhibit:
     """Say which policy of a slot is best, what it gains, and how far it is from near-best play."""
     rows = rows.sort_values("win_rate", ascending=False, kind="stable")
     best = rows_of(rows)[0]
@@ -101,7 +111,16 @@ def _slot(slot: str, rows: pd.DataFrame, gains: pd.DataFrame) -> Exhibit:
         return charts.differences(title, scale, names, rows, "difference", colours=colours)
 
     data = "policies", "policy_gains"
-    return Exhibit(f"{slot}_policies", verdict, about, rows, COLUMNS, draw, data, True)
+    return Exhibit(
+        f"{slot}_policies",
+        verdict,
+        about,
+        with_own(tables, rows),
+        COLUMNS,
+        draw,
+        data,
+        is_table_folded=True,
+    )
 
 
 def _exhibits(tables: Tables) -> Iterator[Exhibit]:
@@ -110,7 +129,7 @@ def _exhibits(tables: Tables) -> Iterator[Exhibit]:
     rows, gains = tables["policies"], tables["policy_gains"]
     for slot in gains.slot.unique():
         its = rows[(rows.strategy == NEAR_BEST) & (rows.slot == slot)]
-        yield _slot(slot, its, gains[gains.slot == slot])
+        yield _slot(tables, slot, its, gains[gains.slot == slot])
 
 
 def _best_stage(spec: ReportSpec) -> StageKind:

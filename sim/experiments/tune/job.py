@@ -71,7 +71,7 @@ def _chosen(strategy: Strategy, rules: Rules, only: Sequence[str] | str) -> list
     names, declared = strategy.tunable(rules), strategy.parameters()
     if not declared:
         raise InputError(
-            f"{strategy.name} declares no parameters to tune; see `onirim docs policies`"
+            f"{strategy.name} declares no parameters to tune; see `onirim docs plugins`"
         )
     texts = [only] if isinstance(only, str) else only
     patterns = [parsing.key(part) for text in texts for part in text.split(",")]

@@ -42,10 +42,18 @@ PLACES = (
 )
 PLACE_BITS = 4
 
-MOMENTS = (
-    *("SET_UP", "TURN_BEGINS", "ACTION", "CARD_PLAYED", "CARD_DISCARDED"),
-    *("NIGHTMARE_DRAWN", "PENALTY", "DOOR_GAINED", "TURN_ENDS"),
-)
+# When each comes, and what `effect.card` is then.
+MOMENTS = {
+    "SET_UP": ("Once the first hand is dealt and Limbo is shuffled back", ""),
+    "TURN_BEGINS": ("Before anything else in a turn", ""),
+    "ACTION": ("Before the play or discard, which it may replace", ""),
+    "CARD_PLAYED": ("After a play, and any Door that it brings", "The Location"),
+    "CARD_DISCARDED": ("After a discard as the action, before a Key's Prophecy", "The card"),
+    "NIGHTMARE_DRAWN": ("Before the penalty. It may cancel the Nightmare", "The Nightmare"),
+    "PENALTY": ("Before a penalty is chosen, which it may replace", "The drawn card, if any"),
+    "DOOR_GAINED": ("After a Door is gained and kept, unless that wins", "The Door"),
+    "TURN_ENDS": ("After the refill, before Limbo is shuffled back", ""),
+}
 SET_UP, TURN_BEGINS, ACTION, CARD_PLAYED, CARD_DISCARDED = range(5)
 NIGHTMARE_DRAWN, PENALTY, DOOR_GAINED, TURN_ENDS = range(5, len(MOMENTS))
 AS_A_CARD = len(MOMENTS)  # in place of a moment, for a card that is drawn or discarded
@@ -62,7 +70,14 @@ _LABELLED = {
     "has_labels": True,
     "phrase": "choose {}",
 }
-CHOOSE = MODULE.decision("choose", SLOT, "what to do", **_LABELLED)
+CHOOSE = MODULE.decision(
+    "choose",
+    SLOT,
+    "what to do",
+    **_LABELLED,
+    asked="The card `acting` offers some labels",
+    choice="A label's index",
+)
 MOVE_CARD = MODULE.decision(
     "move",
     SLOT,
@@ -70,6 +85,8 @@ MOVE_CARD = MODULE.decision(
     phrase="move {}",
     pass_phrase="move no card",
     pass_meaning="move no card",
+    asked="A card is to be moved, `moving_from` one place, `moving_to` another",
+    choice="A card; if optional also `PASS`",
 )
 OFFER = MODULE.decision(
     "offer",
@@ -78,6 +95,8 @@ OFFER = MODULE.decision(
     pass_phrase="decline '{}'",
     takes_yes=True,
     **_LABELLED,
+    asked="A card offers something",
+    choice="0 to accept, or `PASS`",
 )
 OFFER_ACTION = MODULE.decision(
     "offer action",
@@ -86,6 +105,8 @@ OFFER_ACTION = MODULE.decision(
     pass_phrase="decline '{}'",
     action="{}",
     **_LABELLED,
+    asked="A card offers something as the turn's action",
+    choice="0 to accept, or `PASS`",
 )
 OFFERS = 1 << OFFER | 1 << OFFER_ACTION
 MODULE.also_asks = (PAY_NIGHTMARE,)

@@ -45,6 +45,8 @@ CAST_SPELL = MODULE.decision(
     action="cast {}",
     opens_turn=lambda table: table.occasion == BEFORE_ACTION,
     is_shortlisted=True,
+    asked="At each `occasion`, until it passes",
+    choice="`PARADOX`, `PLANNING`, `PUNISHMENT` or `PASS`",
 )
 SWAP_GOAL = MODULE.decision(
     "swap goal",
@@ -54,6 +56,8 @@ SWAP_GOAL = MODULE.decision(
     completes=True,
     words=_GOALS,
     is_shortlisted=True,
+    asked="After `PLANNING`",
+    choice="An open place in `goals`, from 0",
 )
 SWAP_GOAL_WITH = MODULE.decision(
     "swap goal with",
@@ -63,6 +67,8 @@ SWAP_GOAL_WITH = MODULE.decision(
     is_shortlisted=True,
     completes=True,
     words=_GOALS,
+    asked="After `SWAP_GOAL`",
+    choice="An open place in `goals`, from 0",
 )
 # Nobody is asked this, but a replay tells it as a choice.
 GOAL_REOPENED = MODULE.decision("reopen goal", "goal", "", "reopens {}", words=_GOALS)
@@ -76,6 +82,8 @@ PAY_FOR_SPELL = MODULE.decision(
     also_needs=("oniverse", "premonitions"),
     is_listed=True,
     is_shortlisted=True,
+    asked="For each card of a cost, where a discard can come back",
+    choice="A card in the discard pile",
 )
 GOAL_SHOWN = MODULE.decision(
     "goal shown",

@@ -25,7 +25,14 @@ MODULE.preset("coop", PRINTED, "Two players, co-operative", coop=True)
 SHARED_CARDS = 2  # of a hand
 
 DRAFT = MODULE.decision(
-    "draft", "draft", "which card to draft", "drafts {}", is_listed=True, ends_a_line=True
+    "draft",
+    "draft",
+    "which card to draft",
+    "drafts {}",
+    is_listed=True,
+    ends_a_line=True,
+    asked="At set-up, in turn",
+    choice="A card on offer",
 )
 SWAP_GIVE = MODULE.decision(
     "swap: give",
@@ -33,6 +40,8 @@ SWAP_GIVE = MODULE.decision(
     "which of your own cards to swap for a shared one",
     "moves {} to the shared cards",
     is_deferred=True,
+    asked="After a discard action",
+    choice="A personal card, or `PASS`",
 )
 SWAP_TAKE = MODULE.decision(
     "swap: take",
@@ -41,6 +50,8 @@ SWAP_TAKE = MODULE.decision(
     "takes {} from the shared cards",
     completes=True,
     has_subject=True,
+    asked="After `SWAP_GIVE`",
+    choice="A shared card to take for `subject`",
 )
 MODULE.also_asks = WHICH_COPY, CLAIM_DOOR
 

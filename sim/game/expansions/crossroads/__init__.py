@@ -26,4 +26,7 @@ ESCAPE = MODULE.decision(
     "escapes, discarding the whole hand",
     action="escape",
     is_last_resort=True,
+    asked="Before `play`",
+    choice="`ACCEPT` or `PASS`",
+    has_after=True,
 )

@@ -31,6 +31,8 @@ DOOR_SOURCE = MODULE.decision(
     sentences={"deck": "takes the Door from the deck"},
     words=_PLACES,
     has_subject=True,
+    asked="A series claims `subject`",
+    choice="A catcher, from 0, or `FROM_DECK`",
 )
 FREE_CATCHER = MODULE.decision(
     "free",
@@ -39,6 +41,8 @@ FREE_CATCHER = MODULE.decision(
     "frees {}",
     sentences={"accept": "frees no catcher"},
     words=_PLACES,
+    asked="After a search",
+    choice="A catcher or `PASS`; after a fruitless one, `ACCEPT` only shuffles",
 )
 USE_FAILSAFE = MODULE.decision(
     "failsafe book",
@@ -48,6 +52,8 @@ USE_FAILSAFE = MODULE.decision(
     is_deferred=True,
     words=_PLACES,
     action="free {} with a Failsafe Book",
+    asked="Before the action",
+    choice="A catcher to free, or `PASS`",
 )
 MODULE.also_asks = (CLAIM_DOOR,)
 

@@ -23,5 +23,8 @@ INCANTATION = MODULE.decision(
     sentences={"pass": "takes no Door in the Incantation"},
     from_seen=True,
     takes_yes=True,
+    asked="A Glyph is discarded",
+    choice="A Door in `seen`, or `PASS`",
+    has_after=True,
 )
 MODULE.also_asks = (PUT_UNDER,)

@@ -27,12 +27,16 @@ CHARGE_INCUBUS = MODULE.decision(
     "whether to charge the Incubus, at the cost of a penalty",
     "charges the Incubus, which stores Locations and costs a penalty",
     action="charge the Incubus",
+    asked="Before `play`",
+    choice="`ACCEPT` or `PASS`",
 )
 USE_INCUBUS = MODULE.decision(
     "use incubus",
     "incubus",
     "whether to have the Incubus discard the Nightmare",
     "has the Incubus discard the Nightmare unpaid",
+    asked="A Nightmare is drawn",
+    choice="`ACCEPT` or `PASS`",
 )
 MODULE.also_asks = (PAY_NIGHTMARE,)
 

@@ -54,6 +54,9 @@ RALLY = MODULE.decision(
     sentences={"pass": "discards the Denizen"},
     pass_meaning="discard the Denizen",
     other_phrase="discard {}",
+    asked="A Denizen is `drawn`",
+    choice="A card to discard for it, or `PASS`",
+    has_after=True,
 )
 USE_DENIZEN = MODULE.decision(
     "use denizen",
@@ -66,6 +69,8 @@ USE_DENIZEN = MODULE.decision(
     },
     action="use {}",
     is_deferred=True,
+    asked="Before the action, until it passes",
+    choice="A rallied Denizen, or `PASS`",
 )
 TRADE_GIVE = MODULE.decision(
     "trade: give",
@@ -73,6 +78,8 @@ TRADE_GIVE = MODULE.decision(
     "which card to trade for a discarded one",
     "  to trade {}",
     completes=True,
+    asked="After a Cyclobot",
+    choice="A Location in hand",
 )
 TRADE_TAKE = MODULE.decision(
     "trade: take",
@@ -82,6 +89,8 @@ TRADE_TAKE = MODULE.decision(
     is_shortlisted=True,
     completes=True,
     has_subject=True,
+    asked="After `TRADE_GIVE`",
+    choice="A Location in the discard pile",
 )
 STORE = MODULE.decision(
     "store",
@@ -89,12 +98,16 @@ STORE = MODULE.decision(
     "which card to store with the Treasure Keeper as your action",
     "stores {} with the treasure keeper",
     action="store {}",
+    asked="Before `play`, with a free Keeper",
+    choice="A card in hand, or `PASS`",
 )
 USE_MIRROR = MODULE.decision(
     "use mirror",
     "denizen",
     "whether to have the Mirror send the Nightmare to Limbo",
     "uses the mirror, so the Nightmare goes to Limbo unpaid",
+    asked="A Nightmare is drawn",
+    choice="`ACCEPT` or `PASS`",
 )
 DENIZEN_FOUND = MODULE.decision(
     "denizen found",

@@ -73,6 +73,8 @@ HAPPY_EFFECT = MODULE.decision(
     "whether to banish a Premonition, foresee seven cards, or fetch one",
     sentences=_EFFECTS,
     words=tuple(_EFFECTS),
+    asked="A Happy Dream is drawn",
+    choice="`BANISH`, `FORESEE` or `FETCH`",
 )
 BANISH_PREMONITION = MODULE.decision(
     "banish",
@@ -80,6 +82,8 @@ BANISH_PREMONITION = MODULE.decision(
     "which Premonition to remove",
     "removes the Premonition '{}'",
     words=PREMONITIONS,
+    asked="After `BANISH`",
+    choice="A face-up Premonition",
 )
 PURGE = MODULE.decision(
     "purge",
@@ -92,6 +96,9 @@ PURGE = MODULE.decision(
     other_phrase="discard {}",
     ends_a_line=True,
     discards_seen=True,
+    asked="After `FORESEE`, until it passes",
+    choice="A card in `seen` to discard, or `PASS`",
+    has_after=True,
 )
 FETCH_CARD = MODULE.decision(
     "fetch",
@@ -100,6 +107,8 @@ FETCH_CARD = MODULE.decision(
     "finds {}, to go on top after the shuffle",
     searches=bit(NO_CARD) - 1,
     is_secret=True,
+    asked="After `FETCH`",
+    choice="A card in the deck",
 )
 NEXT_PREMONITION = MODULE.decision(
     "premonition",
@@ -107,6 +116,8 @@ NEXT_PREMONITION = MODULE.decision(
     "which Premonition to suffer first",
     sentences={one: f"suffers the Premonition '{one}': {cost}" for one, cost in _PENALTIES.items()},
     words=PREMONITIONS,
+    asked="Several Premonitions are due",
+    choice="The one to suffer first",
 )
 FORFEIT_KEY = MODULE.decision(
     "forfeit key",
@@ -116,9 +127,16 @@ FORFEIT_KEY = MODULE.decision(
     searches=KEYS,
     other_phrase="discard {}",
     is_listed=True,
+    asked="In a Premonition's penalty",
+    choice="A Key in the deck",
 )
 FORFEIT_DOOR = MODULE.decision(
-    "forfeit door", "premonition", "which Door to send to Limbo", "sends the {} to Limbo"
+    "forfeit door",
+    "premonition",
+    "which Door to send to Limbo",
+    "sends the {} to Limbo",
+    asked="In a Premonition's penalty",
+    choice="A Door held",
 )
 PREMONITION_SHOWN = MODULE.decision(
     "premonition shown", "", "the Premonition that you turn up", words=PREMONITIONS

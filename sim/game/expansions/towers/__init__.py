@@ -60,6 +60,9 @@ BUILD_TOWER = MODULE.decision(
     "builds {}",
     action="build {}",
     other_phrase="play {}",
+    asked="Before `play`",
+    choice="A Tower that fits, or `PASS`",
+    has_after=True,
 )
 TOWER_SIDE = MODULE.decision(
     "tower side",
@@ -69,6 +72,9 @@ TOWER_SIDE = MODULE.decision(
     completes=True,
     words=("left", "right"),
     has_subject=True,
+    asked="After `BUILD_TOWER`",
+    choice="`LEFT` or `RIGHT`, for `subject`",
+    has_after=True,
 )
 COLLAPSE = MODULE.decision(
     "collapse",
@@ -77,6 +83,9 @@ COLLAPSE = MODULE.decision(
     "loses {} from the row",
     sentences={"pass": "keeps the Towers, so the Nightmare goes to Limbo"},
     pass_meaning="keep the Towers, and send the Nightmare to Limbo",
+    asked="After a penalty",
+    choice="A Tower to lose, or `PASS`, which sends the Nightmare to Limbo",
+    has_after=True,
 )
 MODULE.also_asks = (PUT_ON_TOP,)
 
