@@ -2,9 +2,10 @@ PYTHON ?= python3
 NEWEST_PYTHON ?= 3.14
 VENV ?= .venv
 BIN = $(VENV)/bin
-PYTEST = pytest -q -n auto --maxprocesses 4
+# A file's tests stay on one worker, so that they share their fixtures and compiled code.
+PYTEST = pytest -q -n auto --maxprocesses 4 --dist loadfile
 
-.PHONY: demo check test test-lowest test-newest results networks
+.PHONY: demo check test lint bounds-checked test-lowest test-newest results networks
 
 demo: $(VENV)/.installed
 	$(BIN)/onirim run expert --games 1M
@@ -16,12 +17,18 @@ check: $(VENV)/.installed-dev
 	$(BIN)/$(PYTEST) -m "not slow"
 
 test: $(VENV)/.installed-dev
+	$(BIN)/python -m compileall -q sim strategies
+	$(MAKE) --no-print-directory -j 2 bounds-checked lint
+	$(BIN)/python -m tests.warm_up
+	$(BIN)/$(PYTEST)
+
+lint: $(VENV)/.installed-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
-	$(BIN)/python -m tests.warm_up
+
+bounds-checked: $(VENV)/.installed-dev
 	$(BIN)/python -m tests.bounds_checked
-	$(BIN)/$(PYTEST)
 
 # The tests again, on the oldest version of each dependency that pyproject.toml allows.
 test-lowest: | $(BIN)/python

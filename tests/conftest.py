@@ -1,11 +1,14 @@
+import gc
 import logging
 import os
 import signal
 
 import pytest
 
+from sim.__main__ import GC_THRESHOLD
 from tests.support import BRIEFLY
 
+gc.set_threshold(GC_THRESHOLD)  # as the command does; it speeds up compiling
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 # Run in the background, the tests would inherit SIGINT as ignored, and so would their commands.
 signal.signal(signal.SIGINT, signal.default_int_handler)

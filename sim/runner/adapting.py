@@ -29,6 +29,7 @@ from sim.runner.threads import Threads, worker_count
 from sim.runner.training import train_to_end
 
 GAMES = (128_000, 32_000, 6_400)  # with no module of the box, with one, and with several
+WITH_A_GOAL = 4  # times more, since a goal changes the plan for the whole game
 IN_PYTHON = 50  # times fewer, for cards that do not compile
 SEED = 0
 # A new goal or way to lose calls for other plans, which polishing steps do not reach in so few
@@ -96,6 +97,8 @@ def ready(strategy: Strategy, rules: Rules, workshop: Workshop | None = None) ->
 
 def _games_for(rules: Rules) -> int:
     games = GAMES[min(len(rules.without_cards().modules), len(GAMES) - 1)]
+    if any(card.behaviour.is_goal for card in rules.cards_in_play.values()):
+        games *= WITH_A_GOAL
     if rules.cards_in_play and not card_set(rules.cards).compiles:
         return max(games // IN_PYTHON, 1)
     return games
