@@ -1,4 +1,4 @@
-"""This measures speed and first compiles as ratios to another checkout, such as the last release.
+"""Speed and first compiles as ratios to another checkout, such as the last release.
 
     python benchmarks/against.py ../release basic learned learned@all train
 

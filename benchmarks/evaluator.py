@@ -1,4 +1,4 @@
-"""This prints how right and how quick hints and reviews are, on a seed that no tuning used.
+"""How right and how quick hints and reviews are, on a seed that no tuning used.
 
 python benchmarks/evaluator.py hints | mistakes | luck
 """

@@ -1,4 +1,4 @@
-"""This measures the start-up times and peak memory of the `onirim` command, on Linux.
+"""Start-up times and peak memory of the `onirim` command, on Linux.
 
 python benchmarks/footprint.py [LARGEST_RUN]
 """

@@ -1,4 +1,4 @@
-"""This measures the speed of the engine and of `learned` under each module.
+"""The speed of the engine and of `learned` under each module.
 
 python benchmarks/modules.py
 

@@ -1,4 +1,4 @@
-"""This measures how far a network is from perfect, on decks that are small enough to solve.
+"""How far a network is from perfect, on decks that are small enough to solve.
 
 python -m benchmarks.optimum
 """

@@ -1,4 +1,4 @@
-"""This measures players' sayings, by making each a rule for `tabletop` and for `learned`.
+"""Players' sayings, each measured as a rule for `tabletop` and for `learned`.
 
 python benchmarks/sayings.py
 """

@@ -1,4 +1,4 @@
-"""This times two local Dask workers against two threads, and measures what checkpoints cost.
+"""Two local Dask workers timed against two threads, and what checkpoints cost.
 
     python benchmarks/scaling.py expert
 

@@ -1,4 +1,4 @@
-"""This measures speed on one core as a ratio to a C program, and the gain from a second worker.
+"""Speed on one core as a ratio to a C program, and the gain from a second worker.
 
     python benchmarks/speed.py --yardstick yardstick.c first-fit basic expert
 

@@ -1,4 +1,4 @@
-"""This prints how strong the best players are, on a seed that no tuning or training used.
+"""How strong the best players are, on a seed that no tuning or training used.
 
 python benchmarks/strength.py presets | cards | house-rules | effort | skill | noise | adapting
 """

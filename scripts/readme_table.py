@@ -1,4 +1,4 @@
-"""This script rewrites the README's tables from the published results."""
+"""Rewrites the README's tables from the published results."""
 
 import re
 from pathlib import Path

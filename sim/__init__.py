@@ -1,4 +1,4 @@
-"""This package holds a Monte Carlo simulator for the card game Onirim. See docs/commands.md.
+"""A Monte Carlo simulator for the card game Onirim. See docs/commands.md.
 
 The names here and those in `sim.policy` and `sim.cards` are public; every other module is private.
 """

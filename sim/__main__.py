@@ -21,9 +21,8 @@ GRACE_SECONDS = 1.5  # for a job to save and stop by itself
 def enter() -> NoReturn:
     """Run the command line, and end the process with its exit status."""
     gc.set_threshold(GC_THRESHOLD)
-    os.environ.pop(
-        "MPLBACKEND", None
-    )  # plots go to files; a notebook's backend may be missing here
+    # Plots go to files, and a notebook's backend may be missing here.
+    os.environ.pop("MPLBACKEND", None)
     _prepare_streams()
     sys.unraisablehook = _report_unraisable
     # Python writes the number of each signal to this socket, even while the main thread is busy.

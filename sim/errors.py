@@ -1,4 +1,4 @@
-"""This module holds the errors that the simulator raises, and words their messages."""
+"""The simulator's errors, and helpers that word their messages."""
 
 import difflib
 import logging
@@ -14,22 +14,22 @@ notices = logging.getLogger("onirim")
 
 
 class InputError(ValueError):
-    """This error reports bad input. Its message names the cause and the fix."""
+    """Bad input. The message names the cause and the fix."""
 
     def __str__(self) -> str:
         return brief(super().__str__())
 
 
 class RunError(RuntimeError):
-    """This error reports a failure while a job was running."""
+    """A failure while a job was running."""
 
 
 class PolicyError(RunError):
-    """This error reports that a policy failed, in which game, and how to replay that game."""
+    """A policy has failed. The message says in which game, and how to replay it."""
 
 
 class WriteError(RunError):
-    """This error reports a file that could not be written. Its earlier content is intact."""
+    """A file could not be written. Its earlier content is intact."""
 
     def __init__(self, path: os.PathLike[str], cause: OSError) -> None:
         super().__init__(path, cause)
@@ -40,7 +40,7 @@ class WriteError(RunError):
 
 
 class Interrupted(KeyboardInterrupt):
-    """This exception reports that a job was stopped from outside, and how to finish it."""
+    """A job was stopped from outside. The message says how to finish it."""
 
 
 def shortened(text: str, longest: int) -> str:

@@ -222,7 +222,7 @@ class OnirimVectorEnv(VectorEnv[Observation, NDArray[np.int64], NDArray[Any]]):
         return observation, rewards, terminated, truncated, info
 
     def _deal_or(self, order: int, is_dealt: NDArray[np.bool_]) -> Observed:
-        """Begin the next game in some places, and give the others an order."""
+        """Order a new deal in the places that `is_dealt` marks, and `order` in the others."""
         self._games.lanes["game"] += is_dealt
         self._games.lanes["order"] = np.where(is_dealt, DEAL, order)
         return self._games.run()

@@ -1,4 +1,4 @@
-"""This module reads rule sets from the names of presets and from TOML files, and writes them."""
+"""Rule sets read from the names of presets and from TOML files, and written to such files."""
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path

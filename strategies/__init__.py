@@ -1,1 +1,1 @@
-"""This package holds the built-in strategies: ordinary plug-ins, there to be read and copied."""
+"""The built-in strategies: ordinary plug-ins, there to be read and copied."""

@@ -71,9 +71,9 @@ def least_needed(view: View, cards: int) -> int:
 def play(view: View) -> int:
     """Continues the run, or starts a needed colour, best of all with a Sun and a Moon in hand."""
     needed, run, pairs = view.needed, view.continuing, paired(view)
-    finishing = (run or LOCATIONS) * (view.run + 1 == view.rules.series_length)
-    at_stake = view.run * (needed & run != 0)
-    starting = pairs * (at_stake <= 1) | SUNS * (at_stake == 0)
+    finishing = (run or LOCATIONS) if view.run + 1 == view.rules.series_length else 0
+    at_stake = view.run if needed & run else 0
+    starting = (pairs if at_stake <= 1 else 0) | (SUNS if at_stake == 0 else 0)
     cards = view.choices & needed & (finishing | (run | starting) & ~KEYS)
     for wanted in (run, pairs, SUNS, ~KEYS):
         cards = prefer(cards, wanted)
@@ -104,7 +104,7 @@ def prophecy(view: View, card: int) -> float:
         return NEVER if view.ordering else -NEVER
     if symbol(card) == DOOR:
         can_open = view.hand[card_of(colour(card), KEY)] > 0
-        return 50 * can_open if view.ordering else NEVER
+        return (50 if can_open else 0) if view.ordering else NEVER
     return worth(view, card) if view.ordering else -worth(view, card)
 
 

@@ -22,7 +22,7 @@ KNOWS_EXPANSIONS = True
 
 
 class Effort(Parameters):
-    """This parameter says how hard `master` thinks."""
+    """How hard `master` thinks."""
 
     effort: float = parameter(1.5, 0, 100, "More tries more choices and deals", tunable=False)
 

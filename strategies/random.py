@@ -20,7 +20,7 @@ NEEDED_TO_WIN = DOORS | bit(LOST_DREAM)
 
 
 class Care(Parameters):
-    """This parameter spares `random` its worst mistake."""
+    """Whether `random` is spared its worst mistake."""
 
     spares_doors: bool = parameter(
         False, about="Never discard a Door or Lost Dream seen in the deck", tunable=False

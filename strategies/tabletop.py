@@ -1,7 +1,7 @@
 """A one-page card of twenty rules for the base game, which a person can follow.
 
-docs/playing.md prints the card, and the numbers here are its. Each rule narrows the choices that
-those above it have left, unless it would leave none. The first in card order is then taken.
+docs/tabletop.md prints the card, with the same numbers. Each rule narrows the choices that those
+above it have left, unless it would leave none. The first in card order is then taken.
 """
 
 from sim.policy import (
@@ -36,7 +36,7 @@ DISCARDING = 32  # in a set of moves, a play is its card, and a discard lies thi
 
 
 class TableCard(Parameters):
-    """This parameter leaves a rule off the card, to measure what that rule is worth."""
+    """Which rule to leave off the card, to measure what that rule is worth."""
 
     without: int = parameter(0, 0, 20, "The number of a rule to leave out", tunable=False)
 

@@ -126,6 +126,7 @@ def _observe(sheet: Sheet, view: Table) -> None:
 
 @inlined
 def _copy(copy: Copy, table: Row, raw: Rows[Short], first: int) -> None:
+    """Copy bytes, a pile or shorts into a raw row; or else spread a set out as flags."""
     offset, target = copy.offset, first + copy.target
     if copy.kind == BYTES:
         for done in range(0, copy.length, BLOCK):

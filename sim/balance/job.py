@@ -1,4 +1,4 @@
-"""This module is the verb `report`, which plays the sections' games and shows what they find."""
+"""The verb `report`: it plays the games that the sections ask for, and shows their findings."""
 
 import textwrap
 from collections.abc import Callable, Iterable, Mapping

@@ -1,4 +1,4 @@
-"""This module names the levels of skill, and sets them side by side in claims, tables and plots.
+"""Levels of skill, set side by side in claims, tables and plots.
 
 A group is the rows of one change of rules, with one row for each level.
 """

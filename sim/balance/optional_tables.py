@@ -1,4 +1,4 @@
-"""This module gives the columns of the tables that a report leaves out when they have no rows."""
+"""The columns of the tables that a report leaves out when they have no rows."""
 
 from sim.jobs.tables import NOTE, Columns
 

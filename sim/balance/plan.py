@@ -1,4 +1,4 @@
-"""This module gathers the studies' trials into stages, and hands each study its results.
+"""The report's plan: the studies' trials gathered into stages, and the results handed back.
 
 Stages differ in length, but all play the same seeded games from the first. So a cell's longest
 sample contains its others, and every study quotes that one.
@@ -50,7 +50,7 @@ def obstacle(cell: Cell) -> str:
 
 
 class PlannedStudy(NamedTuple):
-    """This class holds a study of one subject, with the index of each trial's cell in its stage."""
+    """A study of one subject, with the index of each trial's cell in its stage."""
 
     study: Study
     spec: ReportSpec
@@ -60,7 +60,7 @@ class PlannedStudy(NamedTuple):
 
 
 class ReportPlan:
-    """This class holds the stages that a report must play, and the cells that each study needs."""
+    """The stages that a report must play, and the cells that each study needs."""
 
     def __init__(self, spec: ReportSpec, seed: int, games: int) -> None:
         self._spec = spec

@@ -1,4 +1,4 @@
-"""This module converts a report that an earlier release stored, so that all have one format."""
+"""Conversion of a report that an earlier release stored into today's tables."""
 
 import math
 from typing import Any

@@ -1,4 +1,4 @@
-"""This module says what a study is, and turns a study's games into rows that state differences.
+"""Studies, and the rows of differences that are made from their games.
 
 A study asks for trials, each a strategy under some rules, and makes tables once they are played.
 """
@@ -25,7 +25,7 @@ FEWEST_GAMES = 30  # With fewer, the far tails of an approximate interval cannot
 
 
 class StageKind(NamedTuple):
-    """This class names a stage that studies share, so that a cell that several need plays once.
+    """A stage that studies share, so that a cell which several of them need is played once.
 
     The stage plays `share` of the report's games. If its players are not the subject, `slowness`
     is theirs, as `slowness` gives it.
@@ -61,7 +61,7 @@ POLICY_CHANGES = StageKind("policy changes", 1 / 4)  # It has many cells, and la
 
 @dataclass(frozen=True)
 class ReportSpec:
-    """This class holds what a report was asked for.
+    """What a report was asked for.
 
     `ladder` is the `built_in` strategies that play, weakest first, followed by the user's own.
     `policies` names the library policies to try as the discard and the prophecy policy.
@@ -81,10 +81,7 @@ class ReportSpec:
 
 @dataclass(frozen=True)
 class Trial:
-    """This class holds a strategy and other rules, or changes to the report's own.
-
-    The changes may be impossible.
-    """
+    """A strategy under other rules, or with changes to the report's own. It may be impossible."""
 
     strategy: Strategy
     changes: Mapping[str, Any] = field(default_factory=dict)
@@ -92,7 +89,7 @@ class Trial:
 
 @dataclass(frozen=True)
 class CellSample(Measured):
-    """This class holds all the games that a report has of one cell, in whichever stage.
+    """All the games that a report has of one cell, in whichever stage.
 
     `shared` holds the first of them, which the study's other cells played too.
     """
@@ -110,7 +107,7 @@ Played = Mapping[Any, CellSample]  # It has the same labels, less those of impos
 
 
 class Study(NamedTuple):
-    """This class holds the games that a study needs, and how it makes tables of them.
+    """The games that a study needs, and how it makes tables of them.
 
     With no trials it makes no tables. A study that is `at_each_level` is repeated with each level
     of skill as its subject, and those rows go in tables whose names end in `_by_skill`.
@@ -124,7 +121,7 @@ class Study(NamedTuple):
 
 
 class Topic(NamedTuple):
-    """This class defines a section of the report, which is left out if it has no exhibits."""
+    """A section of the report. It is left out if it has no exhibits."""
 
     title: str
     studies: Sequence[Study]

@@ -1,4 +1,4 @@
-"""This module puts a study's rows into the phrases and the exhibits that several sections share."""
+"""The phrases and exhibits that several sections make from a study's rows."""
 
 from collections.abc import Callable
 from typing import Any

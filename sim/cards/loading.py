@@ -1,4 +1,4 @@
-"""This module loads cards from the files and the functions that a user names."""
+"""Loading cards from the files and the functions that a user names."""
 
 import ast
 import inspect
@@ -94,7 +94,7 @@ def _cards_of(source: CardSource) -> list[Card]:
 
 
 def cards_in(path: Path) -> Iterator[Card]:
-    """Yield the cards that a file and its helpers define. One that is only imported is not its."""
+    """Yield the cards that a file and its helpers define, but not those that they only import."""
     if path.suffix.lower() != ".py":
         raise InputError(f"cards come from a .py file, not from {path}")
     folder, data = path.resolve().parent, list[Path]()

@@ -1,4 +1,4 @@
-"""These are the promo Dreams, written as any designer would write them."""
+"""The promo Dreams, written as any designer would write them."""
 
 from sim.cards import BOTTOM, HAND, SEEN, TOP, Effect, dream
 from sim.policy import COLOURS, GLYPH, KEYS, MOONS, NIGHTMARE, SUNS, WILD, bit, of_colour

@@ -1,4 +1,4 @@
-"""This module runs a card's function, compiled or as plain Python, and stops one that loops."""
+"""Running a card's function, compiled or as plain Python, and stopping one that loops."""
 
 import dis
 import importlib.util
@@ -37,7 +37,7 @@ SAME_EACH_TIME = "since a turn is played again to look ahead"
 
 
 class EndlessLoop(BaseException):
-    """This stops a card that has run too many lines. `except Exception` does not catch it."""
+    """Raised in a card that has run too many lines. `except Exception` does not catch it."""
 
 
 @inlined

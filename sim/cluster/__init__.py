@@ -1,1 +1,1 @@
-"""This package plays chunks of games on a Dask cluster. See docs/commands.md."""
+"""Playing chunks of games on a Dask cluster. See docs/commands.md."""

@@ -1,4 +1,4 @@
-"""This module opens a Dask client for an address, and explains why when that fails."""
+"""Opening a Dask client for an address, with an explanation when that fails."""
 
 import asyncio
 import logging

@@ -1,4 +1,4 @@
-"""This module keeps a connection to a Dask scheduler, which never hangs."""
+"""A connection to a Dask scheduler that never hangs."""
 
 import asyncio
 import time
@@ -23,7 +23,7 @@ CENSUS_SECONDS = 0.5
 
 
 class Connection:
-    """This connects to an address, or uses a client that stays the user's to close."""
+    """A connection to an address, or through a client that the user owns and closes."""
 
     def __init__(self, scheduler: Any) -> None:
         self.workers: dict[str, int] = {}  # the threads at each address
@@ -106,7 +106,7 @@ class Connection:
         return RunError(f"lost the Dask scheduler at {self.address}")
 
     def _wait_for_workers(self, waited: float) -> None:
-        """Put up with an empty cluster: in silence, then with a notice, and at last not at all."""
+        """Wait while the cluster has no workers: silently, then with a notice; then give up."""
         problem = f"Dask cluster has no workers; start one with `dask worker {self.address}`"
         if waited > self._patience:
             raise RunError(

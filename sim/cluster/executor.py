@@ -1,4 +1,4 @@
-"""This module holds the executor that plays chunks on the workers of a Dask cluster.
+"""The executor that plays chunks on the workers of a Dask cluster.
 
 Tasks name their code as text and carry the strategies as bytes. So the scheduler needs no
 onirim-sim, and a worker with the wrong one says so before it reads anything.
@@ -33,7 +33,7 @@ SILENT_CHUNKS = 30  # a worker that answers nothing in the time of so many is pa
 
 
 class Cluster:
-    """This is an `Executor` for a Dask scheduler's address, or for a client of the user's."""
+    """An `Executor` for a Dask scheduler's address, or for a client of the user's."""
 
     def __init__(self, scheduler: Any, interpret: bool) -> None:
         self.interpret: Interpret = interpret
@@ -79,7 +79,7 @@ class Cluster:
         return max(sum(self._placement.workers.values()), 1)
 
     def _vet_workers(self) -> None:
-        """Refuse early, and by name. Every task checks again, for workers that join later."""
+        """Refuse a worker with another engine now, by name. Tasks check those that join later."""
         run = self._connection.client.run
         engines = self._connection.begin(
             lambda: run(pkgutil.resolve_name, ENGINE, on_error="return")
@@ -119,7 +119,7 @@ class Cluster:
 
 
 def _check_engines(engines: Mapping[str, object]) -> None:
-    """Any other error means that a worker is leaving, which is no reason to stop."""
+    """Refuse any worker whose engine differs. One that fails to answer is just leaving."""
     for worker, engine in engines.items():
         if isinstance(engine, ImportError | AttributeError):
             problem = f"cannot import onirim-sim ({engine})"

@@ -23,7 +23,7 @@ KEEP_DYING = "Dask workers keep dying on the same games; see their logs, or play
 
 @dataclass
 class Attempt:
-    """An attempt is one sending of a request to one worker."""
+    """One sending of a request to one worker."""
 
     worker: str
     task: Any  # Dask's future
@@ -34,7 +34,7 @@ class Attempt:
 
 @dataclass
 class Request:
-    """A request is for one chunk, which is taken from the first attempt to answer."""
+    """A request for one chunk. The first attempt to answer supplies it."""
 
     call: Callable[[Any], tuple[Any, ...]]  # the task, given a worker's copy of the payload
     read: Callable[["Future[Any]"], Chunk]
@@ -67,7 +67,7 @@ class Request:
 
 
 class Placement:
-    """This shares requests among the workers, and keeps track of who has yet to answer."""
+    """Shares requests among the workers, and tracks who has yet to answer."""
 
     def __init__(self, connection: Connection) -> None:
         self._connection = connection

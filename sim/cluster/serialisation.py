@@ -1,4 +1,4 @@
-"""This module packs a stage's strategies for workers that cannot see the user's files."""
+"""Packing a stage's strategies for workers that cannot see the user's files."""
 
 import pickle
 from collections.abc import Iterator, Sequence

@@ -1,4 +1,4 @@
-"""This module holds the part of a cluster job that runs on a Dask worker."""
+"""The part of a cluster job that runs on a Dask worker."""
 
 import threading
 from dataclasses import dataclass, field
@@ -20,7 +20,7 @@ _unpacking = threading.Lock()
 
 @dataclass(frozen=True)
 class Payload:
-    """This holds a stage's packed strategies. It is compared by key alone, which is cheap."""
+    """A stage's packed strategies. It is compared by key alone, which is cheap."""
 
     key: str  # the hash of its content
     content: bytes = field(compare=False)

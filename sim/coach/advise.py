@@ -1,4 +1,4 @@
-"""This module ranks the choices of one position by roll-outs, and writes the advice."""
+"""The verb `advise`: one position's choices ranked by roll-outs, and the advice in words."""
 
 from collections.abc import Mapping
 from contextlib import closing
@@ -47,7 +47,7 @@ UNLISTED_CARDS_NOTE = (
 
 @dataclass(frozen=True, repr=False)
 class Advice:
-    """This class holds a position's ranked choices. Printing it shows the summary."""
+    """A position's ranked choices. Printing it shows the summary."""
 
     choices: pd.DataFrame  # a row for each, the best first
     order: list[str] | None  # in a Prophecy: what to put back after the best discard, top first
@@ -159,7 +159,7 @@ def advise(
 
 
 def _own_first(evaluator: Evaluator, start: Start, view: View, games: int | None) -> list[Move]:
-    """List the moves so that of equals the strategy's own leads. With a network none are equal."""
+    """List the moves with the strategy's own first, so that it wins a tie."""
     own = "" if games is None else _own_move(evaluator, start, view)
     return sorted(moves_from(view), key=lambda move: str(move) != own)
 

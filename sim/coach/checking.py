@@ -19,7 +19,7 @@ PRECISE = 0.007  # the standard error at which a clear cost is known well enough
 
 
 def check(evaluator: Evaluator, game: RecordedGame, rows: NDArray[Any]) -> dict[int, Evaluation]:
-    """Put evaluations in the place of some rows' trials, and return them by their rows."""
+    """Replace the trial values of the suspect rows by roll-outs. Return the evaluations by row."""
     found: dict[int, Evaluation] = {}
     suspects = _suspects(rows)
     for effort in EFFORTS:
@@ -36,7 +36,7 @@ def check(evaluator: Evaluator, game: RecordedGame, rows: NDArray[Any]) -> dict[
                 is_settled=lambda so_far, made=made: _is_settled(so_far, made),  # type: ignore[misc]
             )
             # A move that the game's history proves lost stays so.
-            row["chances"][numbers] = checked.chances * (row["chances"][numbers] > 0)
+            row["chances"][numbers] = np.where(row["chances"][numbers] > 0, checked.chances, 0.0)
             row["error"] = standard_error(checked.cost(made))
             row["roll_outs"] = len(checked.won[made])
             if checked.cost(made).value >= LEAST_COST and not _is_settled(checked, made):

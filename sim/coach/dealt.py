@@ -1,4 +1,4 @@
-"""What the cards named at a real table have shown about which were dealt, of such as the Denizens.
+"""Which of the randomly dealt cards, such as Denizens, a real table has shown to be in play.
 
 The engine takes any of them in the box for one that shows, since it cannot know the real deal. But
 once as many different copies have shown as were dealt, as after a search, the rest cannot be there.
@@ -32,7 +32,12 @@ def ruled_out(game: SteppedGame) -> set[int]:
 
 @lru_cache(maxsize=1)  # it goes through the whole game, and one card's prompt asks several times
 def _known(game: RecordedGame) -> tuple[Counter[int], Counter[int]]:
-    """Return the cards that stayed in the box, and those named in a search that is under way."""
+    """Return the cards that stayed in the box, and those named in a search that is under way.
+
+    Copies of a card look alike, so one that shows twice may be the same copy. Each showing proves
+    only that one more copy was dealt than are placed at that moment. `dealt` keeps the highest such
+    count for each card. Once these add up to the number dealt, every other copy is in the box.
+    """
     dealt, found = Counter[int](), Counter[int]()
     if not (game.is_real and game.rules[DEALING]):
         return Counter(), found

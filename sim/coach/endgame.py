@@ -1,4 +1,4 @@
-"""This module decides whether a game can still be won, with the luckiest draws and best choices.
+"""Proving that a game cannot be won, even with the luckiest draws and the best choices.
 
 The answer is no only if that is proved. A count of the cards and turns serves every position. Near
 the end of a solo game, a search also tries every order of playing the cards. A network does not
@@ -50,7 +50,7 @@ WILD_CARDS = GLYPHS | (of_colour(WILD) & LOCATIONS)  # which may serve any colou
 
 
 class Prospects(NamedTuple):
-    """This class holds what a win still takes, and what the player has left to win with."""
+    """What a win still takes, and what the player has left to win with."""
 
     needed: tuple[int, ...]  # Doors, by colour
     runs: tuple[int, ...]  # cards already laid towards a series, by colour
@@ -84,7 +84,12 @@ def is_lost(view: View) -> bool:
 
 @lru_cache(maxsize=1 << 16)
 def _can_win(left: Prospects, last_symbol: int) -> bool:
-    """Return whether some order of plays leaves only Doors that the other Keys can open."""
+    """Return whether some order of plays leaves only Doors that the other Keys can open.
+
+    It searches depth first, as if every card that is left could be had whenever it is wanted. That
+    is kinder than any real deck, so False is a proof. `_falls_short` cuts off the hopeless
+    branches.
+    """
     if not _falls_short(left._replace(actions=0, runs=(0,) * len(COLOURS))):
         return True
     if left.actions <= 0 or _falls_short(left):
@@ -167,10 +172,12 @@ def _falls_short(left: Prospects) -> bool:
     for colour, needed, run in zip(COLOURS, left.needed, left.runs, strict=True):
         if needed:
             suns, moons, keys = cards[card_of(colour, SUN) : card_of(colour, KEY) + 1]
-            keys *= own_keys
+            if not own_keys:
+                keys = 0
             spare -= max(needed - _most_doors(suns, moons, keys, run, length), 0)
-            series += max(needed - keys, 0)
-            laid += run * (needed > keys)
+            if needed > keys:
+                series += needed - keys
+                laid += run
     return spare < 0 or (series - openers) * length - laid > max(left.actions, 0)
 
 
@@ -221,7 +228,7 @@ def proof_text(move: Move) -> str:
         return ", since a card that a win needs is gone for good"
     left = prospects(view)
     for colour in COLOURS:
-        alone = tuple(needed * (one == colour) for one, needed in enumerate(left.needed))
+        alone = tuple(needed if one == colour else 0 for one, needed in enumerate(left.needed))
         if _falls_short(left._replace(needed=alone, actions=MAX_CARDS)):
             return f": {stock_text(left, colour)}"
     if left.has_lost_a_goal:

@@ -183,7 +183,13 @@ class _Spent:
 
 
 def _belief(trials: Trialled, won: Sequence[NDArray[np.bool_]], level_error: float) -> Belief:
-    """Blend the trials and the roll-outs. A move is in doubt if either of them says so."""
+    """Blend the trials and the roll-outs. A move is in doubt if either of them says so.
+
+    The trials are a normal prior. Its error has a part that all moves share, since the network may
+    misjudge the whole position, and a part of each move's own. The shared part cancels in a gap, so
+    gaps are known far better than levels. A move that is proved lost, or that wins at once, has no
+    error.
+    """
     seen = blending.observed(won)
     doubts = np.maximum(trials.chances * (1 - trials.chances), LEAST_DOUBT)
     # A few roll-outs that all end alike must not pass for proof.

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from itertools import count
+from itertools import chain, count
 from pathlib import Path
 from typing import Any
 
@@ -33,7 +33,7 @@ ERROR_FIELDS += ["roll_outs", "cost_low", "cost_high", "why"]
 
 @dataclass(frozen=True, repr=False)
 class GameReview:
-    """This class holds the review of one saved game. Printing it shows the summary."""
+    """The review of one saved game. Printing it shows the summary."""
 
     decisions: pd.DataFrame  # as in `sim.review`
     events: list[Event]  # a `review` event follows each of the costliest decisions
@@ -136,7 +136,7 @@ def _store_plot(
     if table.empty:
         return None
     image = review_plot.winning_chance(facts, table, errors).png()
-    names = (f"{path.stem}{f' ({number})' * (number > 1)}.png" for number in count(1))
+    names = chain([f"{path.stem}.png"], (f"{path.stem} ({number}).png" for number in count(2)))
     try:
         return str(next(one for one in map(path.with_name, names) if _stored_as(one, image)))
     except WriteError as error:

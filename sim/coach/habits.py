@@ -74,7 +74,11 @@ def options(rated: RatedGame) -> pd.DataFrame:
 
 
 def costliest(open_moves: pd.DataFrame) -> list[dict[str, Any]]:
-    """Return the habits that cost most in all, each with its costliest slip as an example."""
+    """Return the habits that cost most in all, each with its costliest slip as an example.
+
+    It takes the broad habit with the highest total cost, narrows it if one narrow habit holds most
+    of that cost, and removes its slips so that none is counted twice. Then it repeats.
+    """
     open_moves = open_moves.reset_index(drop=True)
     slips = open_moves[open_moves.is_made & (open_moves.cost >= LEAST_COST)]
     habits: list[dict[str, Any]] = []
@@ -113,7 +117,11 @@ def _chances(open_moves: pd.DataFrame, is_habit: "pd.Series[bool]") -> pd.DataFr
 
 
 def _when_wrong(chances: pd.DataFrame) -> str:
-    """Say in which of a habit's chances another move is better, by the count that tells best."""
+    """Say in which of a habit's chances another move is better, by the count that tells best.
+
+    This is a decision stump: each count is tried at each threshold, and the split with the largest
+    z-score is told if that is clear.
+    """
     is_wrong, best, split = (chances.cost >= LEAST_COST).to_numpy(), CLEAR, None
     spread = is_wrong.mean() * (1 - is_wrong.mean())
     for name in COUNTS:
@@ -125,13 +133,10 @@ def _when_wrong(chances: pd.DataFrame) -> str:
             lead = is_wrong[is_high].mean() - is_wrong[~is_high].mean()
             score = abs(lead) / np.sqrt(spread * (1 / sizes).sum())
             if score > best:
-                amount = (
-                    f"{least} or more"
-                    if lead > 0
-                    else "no"
-                    if least == 1
-                    else f"fewer than {least}"
-                )
+                if lead > 0:
+                    amount = f"{least} or more"
+                else:
+                    amount = "no" if least == 1 else f"fewer than {least}"
                 best, split = score, (COUNTS[name].format(amount), is_high == (lead > 0))
     if is_wrong.all():
         return "Another move was better at every chance, whether or not it was made."

@@ -1,4 +1,4 @@
-"""This module lists the moves that a prompt offers, and reads a typed one."""
+"""The moves that a prompt offers, and the reading of a typed one."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -22,7 +22,7 @@ NUMBER_MARK = "#"
 
 
 class Entry(NamedTuple):
-    """An entry is a move that the prompt lists, with the steps that make it."""
+    """A move that the prompt lists, with the steps that make it."""
 
     move: Move
     steps: tuple[Move, ...]  # the passes, and then the move itself unless they force it

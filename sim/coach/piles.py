@@ -1,4 +1,4 @@
-"""This module shows what the deck and the discard pile hold, as far as the player can know."""
+"""What the deck and the discard pile hold, as far as the player can know."""
 
 from sim.coach import dealt
 from sim.coach.stepping import SteppedGame

@@ -1,4 +1,4 @@
-"""This module lets a person play a game at a prompt."""
+"""The verb `play`: a person's game at a prompt."""
 
 import os
 from collections.abc import Callable
@@ -28,7 +28,7 @@ PathLike = str | os.PathLike[str]
 
 @dataclass(frozen=True)
 class PlayedGame:
-    """This holds where a game at the prompt stopped, and its review if it is over."""
+    """Where a game at the prompt stopped, and its review if it is over."""
 
     game: Game
     file: Path

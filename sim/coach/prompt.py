@@ -1,4 +1,4 @@
-"""This module asks for a game's moves and cards, and answers the commands of `play`."""
+"""The prompt of `play`: it asks for moves and cards, and answers commands."""
 
 import re
 from collections.abc import Callable
@@ -38,7 +38,7 @@ REDO = re.compile(r"redo(?:\s+([1-9]\d{0,3}))?")
 
 @dataclass
 class Prompt:
-    """This asks for a game's moves until it ends or the player leaves."""
+    """Asks for a game's moves until it ends or the player leaves."""
 
     saved: SavedGame
     path: Path

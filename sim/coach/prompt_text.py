@@ -1,4 +1,4 @@
-"""This module writes what the prompt of `play` says."""
+"""What the prompt of `play` says."""
 
 from collections.abc import Sequence
 from itertools import zip_longest
@@ -103,12 +103,16 @@ def card_question(game: SteppedGame) -> str:
     wanted = f"type {DECISIONS[view.decision].question}"
     if view.decision == CARD_DRAWN and not view.rules.coop:
         empty = view.rules.hand_size - view.cards_in_hand
-        wanted += f" ({text.counted(empty, 'place')} to fill)" * (empty > 1)
+        if empty > 1:
+            wanted += f" ({empty} places to fill)"
     elif look := view.decision != CARD_DRAWN and _look_under_way(last):
         so_far = last.get("seen") or last.get("revealed") or []
-        wanted = f"{look}, {wanted}" + f" ({len(so_far)} so far)" * bool(so_far)
-    known = f"; Enter if it is {legal[0].word}, as it must be" * (len(legal) == 1)
-    return f"{text.capital(wanted)}{known}:"
+        wanted = f"{look}, {wanted}"
+        if so_far:
+            wanted += f" ({len(so_far)} so far)"
+    if len(legal) == 1:
+        wanted += f"; Enter if it is {legal[0].word}, as it must be"
+    return f"{text.capital(wanted)}:"
 
 
 def _as_partner_sees(event: Event, held: set[str]) -> Event:
@@ -124,7 +128,7 @@ def _as_partner_sees(event: Event, held: set[str]) -> Event:
 
 def question(view: View, moves: Sequence[Move]) -> str:
     """Write the table at a glance, and the numbered choices."""
-    whose = f", player {view.player + 1}" * view.rules.coop
+    whose = f", player {view.player + 1}" if view.rules.coop else ""
     numbers = menu.numbers([move.label for move in moves])
     labels = [f"{number:>2}  {move.label}" for number, move in zip(numbers, moves, strict=True)]
     plays = sum(move.view.decision == PLAY_CARD for move in moves)

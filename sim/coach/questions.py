@@ -1,4 +1,4 @@
-"""This module counts decisions as a person does.
+"""Decisions and moves as a person counts them.
 
 The engine asks whether to play and then what to discard, and takes a Prophecy a card at a time.
 A person sees one action and one Prophecy.
@@ -27,7 +27,7 @@ OTHER_NAMES = {"play": "action", "discard": "action"}
 
 
 class Move(NamedTuple):
-    """A move is a choice, with the view in which the engine asks for it."""
+    """A choice, with the view in which the engine asks for it."""
 
     view: View
     choice: int
@@ -110,7 +110,8 @@ def decision_numbers(asked: Iterable[tuple[object, int]]) -> Iterator[tuple[int,
     number = step = 0
     last_turn, last_kind = None, ""
     for turn, decision in asked:
-        number *= turn == last_turn
+        if turn != last_turn:
+            number = 0
         is_next_step = (
             number and DECISIONS[decision].is_follow_up and DECISIONS[decision].kind == last_kind
         )

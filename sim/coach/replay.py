@@ -1,4 +1,4 @@
-"""This module replays games as tables of events, and tells them in words."""
+"""Games replayed as tables of events, and told in words."""
 
 import os
 from collections.abc import Iterable, Iterator, Sequence

@@ -1,4 +1,4 @@
-"""This module puts together what `onirim replay` prints, in each of the command's modes."""
+"""What `onirim replay` prints, in each of the command's modes."""
 
 import json
 from collections.abc import Iterator, Sequence

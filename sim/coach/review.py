@@ -1,4 +1,4 @@
-"""This module rates every decision of some games, as a table."""
+"""The verb `review`: every decision of some games rated, as a table."""
 
 import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -104,7 +104,7 @@ class RatedGame(NamedTuple):
 
 
 class Judge:
-    """A judge is `learned` with some strategy's network, under any rules that it can play."""
+    """`learned` with some strategy's network, rating games under any rules that it can play."""
 
     def __init__(self, strategy: resolve.StrategyLike) -> None:
         self.strategy = resolve.strategy(strategy)
@@ -263,7 +263,7 @@ def _position_columns(view: NDArray[Any], words: list[NewWords]) -> dict[str, An
         "last_symbol": LAST_SYMBOLS[view["last_symbol"]],
         **{title: column.astype(int) for title, column in counts.items()},
         "drawn": [
-            _names((card,) * (card != NO_CARD), its)
+            _names(() if card == NO_CARD else (card,), its)
             for card, its in zip(view["drawn"].tolist(), words, strict=True)
         ],
         "seen": [_names(tuple(cards[:size]), its) for cards, size, its in seen],

@@ -1,4 +1,4 @@
-"""This module plots the chance of winning through one game."""
+"""The plot of the chance of winning through one game."""
 
 from collections.abc import Mapping
 from typing import Any

@@ -1,4 +1,4 @@
-"""This module writes the review of a saved game, and the totals of several, as text."""
+"""The review of a saved game, and the totals of several, as text."""
 
 import textwrap
 from collections.abc import Mapping
@@ -38,6 +38,7 @@ def summary(facts: Facts) -> str:
     if facts["same_deal"]:
         judges = ending(facts["same_deal"])
         heading.append(f"With the same deal, {facts['judge']} {judges[0].lower()}{judges[1:]}")
+    plot = facts["plot"]
     return text.paragraphs(
         "\n".join(wrapped(line, "") for line in heading),
         _costliest(facts),
@@ -45,8 +46,7 @@ def summary(facts: Facts) -> str:
         f"In {counted(facts['decisions'], 'decision')}: {_error_counts(facts)}\n"
         f"{_points_lost(facts)}",
         _luck_and_skill_text(facts, "Result" if facts["end"] else "Chance now"),
-        f"The chance of winning through the game is plotted in {facts['plot']}"
-        * bool(facts["plot"]),
+        f"The chance of winning through the game is plotted in {plot}" if plot else "",
     )
 
 
@@ -113,14 +113,14 @@ def _luck_and_skill_text(facts: Facts, last: str) -> str:
 
 def totals_text(facts: Facts) -> str:
     """Write the totals of several games, and the player's usual mistakes."""
-    helped = f" Help was used in {facts['with_help']}." * bool(facts["with_help"])
+    helped = f" Help was used in {facts['with_help']}." if facts["with_help"] else ""
     finished, unfinished = facts["finished"], facts["games"] - facts["finished"]
     dealt = counted(facts["dealt"], "finished deal")
-    results = (
-        f"{facts['wins']} won, {finished - facts['wins']} lost"
-        + f", {unfinished} unfinished" * bool(unfinished)
-        + f"; {facts['judge']} wins {facts['judges_wins']} of the {dealt}" * bool(facts["dealt"])
-    )
+    results = f"{facts['wins']} won, {finished - facts['wins']} lost"
+    if unfinished:
+        results += f", {unfinished} unfinished"
+    if facts["dealt"]:
+        results += f"; {facts['judge']} wins {facts['judges_wins']} of the {dealt}"
     heading = (
         f"Totals of {counted(facts['games'], 'game')}: {results if finished else 'none finished'}."
     )
@@ -131,7 +131,7 @@ def totals_text(facts: Facts) -> str:
         f"{_points_lost(facts)}"
         if finished
         else "",
-        "\n".join(["The habits that cost most in all. This player", *habits]) * bool(habits),
+        "\n".join(["The habits that cost most in all. This player", *habits]) if habits else "",
     )
 
 
@@ -142,9 +142,9 @@ def _habit(rank: int, habit: Facts) -> list[str]:
         f"{counted(habit['count'], 'costly time')} in {counted(habit['chances'], 'chance')}, "
         f"{habit['cost'] * 100:.0f} points in all"
     )
-    instead = f" Most often the better move {habit['better']}." * (
-        habit["better"] not in habit["situation"]
-    )
+    instead = ""
+    if habit["better"] not in habit["situation"]:
+        instead = f" Most often the better move {habit['better']}."
     case = (
         f"For example, in turn {example['turn']} of {example['file']} ({example['position']}), "
         f"'{example['choice']}' cost {_whole_points(example['cost'])}. "

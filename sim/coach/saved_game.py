@@ -1,4 +1,4 @@
-"""This module holds a person's game, and the file that keeps it. See docs/output.md."""
+"""A person's game, and the file that keeps it. See docs/output.md."""
 
 import json
 import os
@@ -46,7 +46,7 @@ class TypedLine(NamedTuple):
 
 @dataclass
 class SavedGame:
-    """This holds a game with its moves in words, and the help that was used."""
+    """A game with its moves in words, and the help that was used."""
 
     history: list[SteppedGame]  # the opening, and the game after each move
     moves: list[str] = field(default_factory=list)

@@ -136,7 +136,12 @@ def redo(saved: SavedGame, count: int | None) -> str:
 
 
 def fix(saved: SavedGame, request: str) -> str:
-    """Replace or drop a line, or a pile of a joined game. Later lines stay as far as they can."""
+    """Replace or drop a line, or a pile of a joined game. Later lines stay as far as they can.
+
+    The game is rewound to before the line, in a draft. The new text is read there, and the later
+    lines are made again by their moves. Only then does the draft replace the game, so a refused fix
+    changes nothing. Lines that no longer fit wait for `redo`, and keep their numbers in `history`.
+    """
     if not saved.game._is_real:
         raise InputError("fix mends what was typed at a real table; here, use undo")
     which, _, new = request.partition(" ")

@@ -32,7 +32,7 @@ RESAMPLE_STREAM = -1
 
 
 class Choice(int):
-    """This class is a choice's number that prints as its name."""
+    """A choice's number, which prints as its name."""
 
     word: str
     option: int  # of equal cards seen, this tells which

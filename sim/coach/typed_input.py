@@ -1,4 +1,4 @@
-"""This module reads cards and whole positions as a person types them."""
+"""Cards and whole positions, read as a person types them."""
 
 import re
 from collections import Counter
@@ -251,7 +251,7 @@ def _check_phase(piles: Piles, rules: Rules) -> None:
     if held > most:
         raise InputError(
             f"the {name(piles['hand'][most])} is a card too many: {when} a hand holds "
-            f"{'at most ' * (fewest < most)}{most}"
+            f"{'at most ' if fewest < most else ''}{most}"
         )
     if held < fewest:
         raise InputError(f"{when} a hand holds {fewest} cards, but --hand has {held}")

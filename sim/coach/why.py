@@ -51,6 +51,11 @@ def why(evaluator: Evaluator, start: Start, found: Evaluation, better: int, wors
 
 
 def _why(evaluator: Evaluator, start: Start, found: Evaluation, better: int, worse: int) -> str:
+    """Explain a gap: by a proof if there is one, or else by the contrasts that roll-outs bear out.
+
+    A topic's share is the part of the gap that it accounts for. The contrasts with the largest
+    shares are told first, and then one figure from the roll-outs that backs them.
+    """
     good, bad, gap = found.moves[better], found.moves[worse], found.gap(better, worse)
     if better in found.lost:
         return f"No choice can win this game any more{endgame.proof_text(good)}."
@@ -157,7 +162,11 @@ def _dear_penalties(move: Move, outcomes: Outcomes) -> NDArray[np.int64]:
 
 
 def _explained(ours: NDArray[Any], theirs: NDArray[Any], *outcomes: Outcomes) -> float:
-    """Return the better move's lead in a figure, times what a unit of it is worth within a move."""
+    """Estimate how much of the gap in wins a figure, such as Keys lost, accounts for.
+
+    It is the better move's lead in that figure, times the slope of winning on the figure among the
+    roll-outs of a single move.
+    """
     figures = np.concatenate([one - one.mean() for one in (ours, theirs)])
     won = np.concatenate([_won(one) for one in outcomes])
     worth = (figures * won).sum() / max((figures * figures).sum(), 1.0)

@@ -1,4 +1,4 @@
-"""This package lets the same Python run compiled or interpreted. It knows nothing of Onirim.
+"""The machinery that lets the same Python run compiled or interpreted. It knows no Onirim.
 
 It holds records, typed pointers, hooks, vectors and the compile cache. Only this package touches
 numba's extension API or a raw address.

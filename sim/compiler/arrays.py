@@ -1,4 +1,4 @@
-"""This module links a user's global arrays into compiled code by name.
+"""A user's global arrays, linked into compiled code by name.
 
 numba writes a small array into the code and a large one's address, which no later process can use.
 """

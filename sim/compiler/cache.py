@@ -1,4 +1,4 @@
-"""This module compiles entry points, and keeps their machine code on disk.
+"""Compiled entry points, with their machine code cached on disk.
 
 numba's own cache watches only the file that defines a function, and runs a damaged entry. Here an
 entry is named by a hash of everything that it depends on, and gzip checks it as it is read.
@@ -42,7 +42,9 @@ def program(
 ) -> Code:
     """Return the machine code of a compiled function of one or two records or integers."""
     *kinds, result = function.__annotations__.values()
-    statement = f"{'return ' * (result is not None)}run({', '.join(ARGUMENTS[: len(kinds)])})"
+    statement = f"run({', '.join(ARGUMENTS[: len(kinds)])})"
+    if result is not None:
+        statement = f"return {statement}"
     return entry_point(label, statement, {"run": function}, kinds, expanded, is_slow)
 
 

@@ -1,4 +1,4 @@
-"""These hashes stand for values, for files, and for all the code that a function can reach."""
+"""Hashes of values, of files, and of all the code that a function can reach."""
 
 import hashlib
 import re

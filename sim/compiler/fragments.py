@@ -1,4 +1,4 @@
-"""This module changes how numba builds machine code: as one program for each entry point.
+"""Machine code built as one program for each entry point, and not one for each function.
 
 Left to itself, numba optimises every function together with all that it calls, so the work grows
 with the square of the depth of the calls. Here a function is compiled only as far as LLVM's IR, as
@@ -20,7 +20,7 @@ TINY_FUNCTION = 120  # bytes of bytecode
 
 
 class Fragment(JITCodeLibrary):
-    """A fragment is one function's IR, which gets no machine code of its own."""
+    """One function's IR, which gets no machine code of its own."""
 
     attributes: tuple[str, ...] = ()  # LLVM's; a function that has any is not forced inline
 
@@ -46,7 +46,7 @@ def remove_pass(pipeline: Any, unwanted: Any) -> None:
 
 
 class FragmentCompiler(Compiler):
-    """This is numba's compiler, stopped short of machine code."""
+    """numba's compiler, stopped short of machine code."""
 
     def attributes(self, function: Any) -> tuple[str, ...]:
         """Return LLVM's attributes for a function, which by default has none."""
@@ -71,7 +71,7 @@ class FragmentCompiler(Compiler):
 
 
 class EngineCompiler(FragmentCompiler):
-    """This compiles our own functions, and decides how eagerly each is optimised."""
+    """The compiler for our own functions, which decides how eagerly each is optimised."""
 
     def attributes(self, function: Any) -> tuple[str, ...]:
         """Cold functions are optimised for size; the expansions' larger ones are not forced in."""
@@ -96,7 +96,7 @@ AS_FRAGMENT = {
 
 
 class Program(JITCodeLibrary):
-    """A program is an entry point's machine code, with all else hidden from the linker."""
+    """An entry point's machine code, with all else hidden from the linker."""
 
     def add_ir_module(self, module: Any) -> None:
         # numba keeps a function out of its C wrapper, at the cost of a second call each time.
@@ -114,7 +114,7 @@ class Program(JITCodeLibrary):
 
 
 class ProgramCompiler(Compiler):
-    """This is numba's compiler, made to build a `Program` that can be saved."""
+    """numba's compiler, made to build a `Program` that can be saved."""
 
     def compile_extra(self, function: Any) -> Any:
         self.state.library = Program(self.state.targetctx.codegen(), function.__qualname__)

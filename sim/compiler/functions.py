@@ -1,4 +1,4 @@
-"""These decorators make a plain Python function callable from compiled code as well.
+"""Decorators that make a plain Python function callable from compiled code as well.
 
 numba's `register_jitable` does the same, but compiles a function again for each set of flags
 among its callers, and `njit` again for each literal argument. These compile it once.

@@ -1,4 +1,4 @@
-"""These vectors of 32 floats compile to vector instructions by construction.
+"""Vectors of 32 floats, which always compile to vector instructions.
 
 Every operation rounds as numpy does, with no fused or reordered sums, so compiled code and
 Python agree to the last bit.
@@ -33,7 +33,7 @@ register_model(type(lanes_type))(lambda manager, kind: models.PrimitiveModel(man
 
 
 class Arithmetic(templates.AbstractTemplate):
-    """This tells numba that an operator on two vectors gives a vector."""
+    """numba's typing rule for an operator on two vectors."""
 
     def generic(self, arguments: Any, keywords: Any) -> Any:
         return lanes_type(*arguments) if arguments == (lanes_type, lanes_type) else None
@@ -67,7 +67,7 @@ def aligned_copy(vectors: Lanes) -> Lanes:
 
 
 class Vectors(Record):
-    """This stands for an array of vectors. A pointer to it is set to a numpy array."""
+    """The type of an array of vectors. A pointer to it is set to a numpy array."""
 
 
 def _pointer(builder: Any, array: Any, index: Any) -> Any:

@@ -1,4 +1,4 @@
-"""This module teaches numba to read, write, index and iterate over records."""
+"""How numba reads, writes, indexes and iterates over records."""
 
 import ctypes
 import operator
@@ -132,7 +132,7 @@ def check_writable(record: RecordType, storage: Any, value: Any) -> None:
 
 @templates.infer_getattr
 class Attributes(templates.AttributeTemplate):
-    """This tells numba the types of a record's fields, compiled properties and methods."""
+    """numba's typing rule for a record's fields, compiled properties and methods."""
 
     key = RecordType
 
@@ -185,7 +185,7 @@ def same_pointer(context: Any, builder: Any, source: Any, target: Any, value: An
 
 @templates.infer_global(bool)
 class IsSet(templates.AbstractTemplate):
-    """This tells numba that what a pointer leads to is true, unless it is NULL."""
+    """numba's typing rule for the truth of a pointer, which is false only for NULL."""
 
     def generic(self, arguments: Any, keywords: Any) -> Any:
         (record,) = arguments
@@ -201,7 +201,7 @@ def is_set(context: Any, builder: Any, call: Any, arguments: Any) -> Any:
 
 @templates.infer_global(operator.getitem)
 class GetItem(templates.AbstractTemplate):
-    """This tells numba the type of `sequence[index]`."""
+    """numba's typing rule for `sequence[index]`."""
 
     def generic(self, arguments: Any, keywords: Any) -> Any:
         sequence, index = arguments
@@ -212,7 +212,7 @@ class GetItem(templates.AbstractTemplate):
 
 @templates.infer_global(operator.setitem)
 class SetItem(templates.AbstractTemplate):
-    """This tells numba which assignments to an item of a row are allowed."""
+    """numba's typing rule for an assignment to an item of a row."""
 
     def generic(self, arguments: Any, keywords: Any) -> Any:
         row, index, value = arguments
@@ -224,7 +224,7 @@ class SetItem(templates.AbstractTemplate):
 
 @templates.infer_global(len)
 class Length(templates.AbstractTemplate):
-    """This tells numba that rows and piles have a `len`."""
+    """numba's typing rule for `len` of a row or a pile."""
 
     def generic(self, arguments: Any, keywords: Any) -> Any:
         return types.int64(arguments[0]) if isinstance(arguments[0], SequenceType) else None

@@ -1,4 +1,4 @@
-"""This module tells whose a source file is by its path, since its name can be anybody's."""
+"""Whose a source file is, judged by its path, since a module's name can be anybody's."""
 
 import sysconfig
 from functools import cache

@@ -1,4 +1,4 @@
-"""These operations are a few machine instructions when compiled, and have twins in Python."""
+"""Operations that compile to a few machine instructions, each with a twin in Python."""
 
 import ctypes
 import operator

@@ -1,4 +1,4 @@
-"""A record is a flat block of memory whose fields are declared by annotations.
+"""Records: flat blocks of memory whose fields are declared by annotations.
 
 In Python a record is a ctypes structure; in compiled code it is a bare pointer. Either way a
 field reads as a plain int, float or bool, so arithmetic agrees between the two. numpy's
@@ -33,7 +33,7 @@ SCALARS = {int: ctypes.c_int64, float: ctypes.c_double, bool: ctypes.c_bool}
 
 
 class Rows(Generic[Item]):
-    """A row has a fixed number of items, and is declared as `Annotated[Rows[item], length]`."""
+    """A fixed number of items, declared as `Annotated[Rows[item], length]`."""
 
     if TYPE_CHECKING:
 
@@ -88,11 +88,11 @@ class Record:
 
 
 class Code(Record):
-    """This stands for machine code, which `call` runs on two records or integers."""
+    """The type of machine code, which `call` runs on two records or integers."""
 
 
 class Pile(Record):
-    """A pile is a list of small integers. Subclasses give `items` its capacity."""
+    """A list of small integers. Subclasses give `items` its capacity."""
 
     size: Short
     items: Annotated[Row, 0]
@@ -149,7 +149,7 @@ class Pile(Record):
 
 
 class Address(ctypes.c_void_p):
-    """A subclass of this stores the pointers to one type."""
+    """A stored pointer. There is a subclass for each type that is pointed to."""
 
     hint: ClassVar[Any]
     is_owning: ClassVar[bool]
@@ -164,7 +164,7 @@ class Address(ctypes.c_void_p):
 
 
 class PointerField:
-    """This lets Python read and write a pointer as the record or row that it points to."""
+    """A descriptor through which Python sees a pointer as the record or row that it points to."""
 
     def __init__(self, offset: int, storage: type[Address]) -> None:
         self.offset, self._storage = offset, storage

@@ -1,4 +1,4 @@
-"""These vectors hold 128 16-bit integers.
+"""Vectors of 128 16-bit integers.
 
 They are written in LLVM's portable operations, which it turns into the best instructions that the
 machine has. Whole numbers add exactly in any order, so every machine gives the same result.

@@ -1,4 +1,4 @@
-"""These are numba's types for records, rows and their iterators."""
+"""numba's types for records, rows and their iterators."""
 
 import ctypes
 from typing import Any
@@ -20,11 +20,11 @@ SCALAR_TYPES = {
 
 
 class RecordType(types.Type):
-    """This is a pointer to a record. Code is compiled apart for base and `expanded` games."""
+    """A pointer to a record. Code is compiled apart for base and `expanded` games."""
 
     def __init__(self, storage: Any, expanded: bool) -> None:
         self.storage, self.expanded = storage, expanded
-        marks = "R" * storage.read_only + "X" * expanded
+        marks = ("R" if storage.read_only else "") + ("X" if expanded else "")
         super().__init__(f"{self.describe(storage)}{marks and '_'}{marks}")
 
     @classmethod
@@ -44,7 +44,7 @@ class RecordType(types.Type):
 
 
 class SequenceType(RecordType, types.IterableType):
-    """This is a pointer to a record that holds a run of items."""
+    """A pointer to a record that holds a run of items."""
 
     @property
     def item(self) -> Any:
@@ -62,15 +62,15 @@ class SequenceType(RecordType, types.IterableType):
 
 
 class RowType(SequenceType):
-    """This is a pointer to a row."""
+    """A pointer to a row."""
 
 
 class PileType(SequenceType):
-    """This is a pointer to a pile."""
+    """A pointer to a pile."""
 
 
 class ItemIterator(types.SimpleIteratorType):
-    """This iterates over a row or a pile."""
+    """An iterator over a row or a pile."""
 
     def __init__(self, sequence: SequenceType) -> None:
         self.sequence = sequence
@@ -82,7 +82,7 @@ class ItemIterator(types.SimpleIteratorType):
 
 
 class BitIterator(types.SimpleIteratorType):
-    """This iterates over the set bits of a mask."""
+    """An iterator over the set bits of a mask."""
 
     def __init__(self) -> None:
         super().__init__("bits", types.int64)

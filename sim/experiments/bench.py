@@ -1,4 +1,4 @@
-"""This module holds `bench`, which measures how fast this machine plays."""
+"""The verb `bench`: how fast this machine plays."""
 
 import json
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""This module holds `check`, which tests that a strategy's results can be trusted."""
+"""The verb `check`: whether a strategy's results can be trusted."""
 
 import json
 import math
@@ -90,7 +90,7 @@ def subjects(given: Any, cards: CardSources) -> tuple[Any, CardSources]:
 
 
 class Checks:
-    """This class plays the same games in several ways.
+    """Plays the same games in several ways, which must agree.
 
     Each check returns a note, or raises PolicyError.
     """
@@ -155,13 +155,14 @@ class Checks:
         if len(differing):
             strategy, game = self.player.strategy, int(differing[0])
             again = partial(replay_command, strategy, self.rules, self.seed, game)
-            raise PolicyError(
-                f"{strategy.name}{' or a card' * bool(self.rules.cards)} played game {game} "
-                f"differently {how}; {advice}\n"
-                f"  See the game: {again()}"
-                + f"\n  And as plain Python: {again(interpret=True)}"
-                * in_python
-            )
+            who = f"{strategy.name} or a card" if self.rules.cards else strategy.name
+            lines = [
+                f"{who} played game {game} differently {how}; {advice}",
+                f"  See the game: {again()}",
+            ]
+            if in_python:
+                lines.append(f"  And as plain Python: {again(interpret=True)}")
+            raise PolicyError("\n".join(lines))
 
 
 def show(table: pd.DataFrame, rules: Rules, as_json: bool) -> str:

@@ -1,4 +1,4 @@
-"""This module lists what there is to choose from: strategies, parameters, settings and presets."""
+"""Lists of what there is to choose from: strategies, parameters, settings and presets."""
 
 import json
 

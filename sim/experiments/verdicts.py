@@ -1,4 +1,4 @@
-"""This module decides which of two strategies is the better, from the games that both played."""
+"""Verdicts on which of two strategies is better, from the games that both played."""
 
 import math
 from bisect import bisect_left
@@ -42,7 +42,7 @@ PAIRS: Columns = {
 
 @dataclass(frozen=True)
 class PairwiseTest:
-    """This class tests pairs of contenders, and allows for the number of pairs."""
+    """A test of pairs of contenders, which allows for the number of pairs."""
 
     contenders: int
     margin: float  # two that differ by less count as equal

@@ -1,4 +1,4 @@
-"""This package holds the rules of Onirim, and the driver that plays them.
+"""The rules of Onirim, and the driver that plays them.
 
 Start at `turn.py`. The base rules call the expansions at the points that `moments.py` names, and
 `box.py` lists the expansions. Nothing here knows of particular policies, files or pandas.

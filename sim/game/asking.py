@@ -1,4 +1,4 @@
-"""This module puts a decision to the policy in its slot, unless a script has the answer."""
+"""Putting a decision to the policy in its slot, unless a script has the answer."""
 
 from sim.compiler import (
     call,
@@ -72,7 +72,13 @@ def _ask_minding_loops(game: LiveGame) -> int:
 
 @cold
 def _ask_tracked(game: LiveGame) -> int:
-    """Follow the script while it lasts, and then ask the policy or pause. Keep the records."""
+    """Follow the script while it lasts, and then ask the policy or pause. Keep the records.
+
+    This is the slow way to ask, for any game with a script, a log, a position to keep or a limit on
+    its decisions. A script's redeals are carried out first. A shadowed game asks its policy even
+    where the script answers, and passes that answer to the observer. Once nothing is left to track,
+    `is_tracked` is cleared, and the later decisions take the quick way.
+    """
     while game.script_place < game.script_size and game.script[game.script_place] >= REDEAL:
         _follow_redeal(game)
     is_scripted = game.script_place < game.script_size

@@ -1,4 +1,4 @@
-"""This module declares the base game's cards, settings and decisions."""
+"""The base game's cards, settings and decisions."""
 
 from typing import Any
 

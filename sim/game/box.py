@@ -1,4 +1,4 @@
-"""This module lists the parts of the box, and joins what they declare."""
+"""The parts of the box, and all that they declare, joined."""
 
 from collections.abc import Iterable, Mapping
 from operator import itemgetter
@@ -38,11 +38,11 @@ class Table(
     coop.CoopTable,
     oniverse.OniverseTable,
 ):
-    """The table holds all that the active player may know, under any rules."""
+    """All that the active player may know, under any rules."""
 
 
 class Unseen(premonitions.Reserve, oniverse.UnusedDenizens, coop.PartnersCards):
-    """These are the expansions' pieces that are hidden from the player, apart from the deck."""
+    """The expansions' pieces that are hidden from the player, apart from the deck."""
 
 
 Item = TypeVar("Item")

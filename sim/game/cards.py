@@ -33,7 +33,7 @@ NAMES = {ACCEPT: "accept", REVEAL: "reveal", NEW_HAND: "hand", NO_CARD: "unknown
 
 
 class NewWords(NamedTuple):
-    """These are the words for a designer's cards, which differ from one rule set to the next."""
+    """The words for a designer's cards, which differ from one rule set to the next."""
 
     names: tuple[tuple[int, str], ...] = ()  # of each card by its number, and of KINDS + each owner
     labels: tuple[str, ...] = ()  # of all that the cards let a player choose

@@ -1,4 +1,4 @@
-"""These functions draw from, search and shuffle the deck.
+"""Drawing from, searching and shuffling the deck.
 
 Reshuffling cards whose order nobody knows changes no probability, so a shuffle only puts the
 known cards back at random places. That is fast, and it keeps two strategies on similar decks

@@ -52,7 +52,7 @@ NO_LIMIT = -1
 
 
 class Driver(Record):
-    """A driver plays seeded games from one start, with the policies in its game's slots.
+    """Plays seeded games from one start, with the policies in its game's slots.
 
     Its methods serve Python and compiled code alike.
     """
@@ -165,7 +165,11 @@ def _play_games(driver: Driver) -> None:
 
 @inlined
 def _reset(driver: Driver) -> None:
-    """Make the next game ready: its state, script, memory and random streams."""
+    """Make the next game ready: its state, script, memory and random streams.
+
+    Every stream comes from the key of the seed and the game's number. A game is therefore the same
+    whichever thread plays it, and a policy's use of chance cannot change the deck.
+    """
     game, key = driver.game, branch(driver.seed, driver.number)
     copy_state(game, driver.start)
     game.outcome.ending = POLICY_FAILED  # until the rules end the game

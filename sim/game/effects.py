@@ -1,4 +1,4 @@
-"""These are the effects that cards are made of: draws, looks at the deck, Doors and penalties."""
+"""The effects that cards are made of: draws, looks at the deck, Doors and penalties."""
 
 from sim.compiler import Row, compiled, inlined, is_expanded
 from sim.game import moments, moves, showing, zones

@@ -41,7 +41,7 @@ FROM_TOP, FROM_BOTTOM = range(2)
 
 
 class LogRecord(Record):
-    """This is one entry. What `card` and `detail` hold depends on its kind."""
+    """One entry. What `card` and `detail` hold depends on its kind."""
 
     kind: Byte
     card: Byte
@@ -49,7 +49,7 @@ class LogRecord(Record):
 
 
 class LogEntry(NamedTuple):
-    """This is a `LogRecord` as plain Python values, which outlive the log."""
+    """A `LogRecord` as plain Python values, which outlive the log."""
 
     kind: int
     card: int
@@ -57,7 +57,7 @@ class LogEntry(NamedTuple):
 
 
 class EventLog(Record):
-    """This holds a game's entries in order, in as much detail as `level` asks for."""
+    """A game's entries in order, in as much detail as `level` asks for."""
 
     level: int
     size: int

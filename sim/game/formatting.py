@@ -1,4 +1,4 @@
-"""These functions describe a position as JSON would have it, or in one line."""
+"""A position described as plain values for JSON, or in one line."""
 
 from collections.abc import Callable
 from functools import wraps
@@ -60,7 +60,7 @@ def whole_position(table: Table) -> dict[str, object]:
 def one_line(table: Table) -> str:
     """Describe the main parts of a position, for a cell of a table."""
     cards = {"hand": counted_cards(table.hand), "seen": list(map(name, table.seen))}
-    cards["drawn"] = [name(table.drawn)] * (table.drawn != NO_CARD)
+    cards["drawn"] = [] if table.drawn == NO_CARD else [name(table.drawn)]
     cards["Limbo"] = counted_cards(table.limbo)
     cards["run"] = list(map(name, table.labyrinth))[len(table.labyrinth) - table.run :]
     cards["Doors"] = [door.removesuffix(" door") for door in counted_doors(table.doors)]

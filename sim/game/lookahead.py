@@ -1,4 +1,4 @@
-"""This module gives `view.after` the table after a choice, up to the first unseen card.
+"""The table after a choice, up to the first unseen card, for `view.after`.
 
 It works on a bare table, which is many times faster than having the driver play the turn again.
 """

@@ -31,7 +31,7 @@ Event = dict[str, Any]
 
 
 class Kind(Enum):
-    """A card's kind says what happens when it is drawn."""
+    """What happens when a card is drawn."""
 
     HELD = "stays in the hand"
     STUCK = "stays in the hand, and can be neither played nor discarded"
@@ -41,7 +41,7 @@ class Kind(Enum):
 
 @dataclass(frozen=True)
 class Setting:
-    """A setting is a rule that can be changed, with its default, meaning and possible values."""
+    """A rule that can be changed, with its default, meaning and possible values."""
 
     default: Any
     about: str
@@ -82,7 +82,7 @@ class Setting:
 
 
 class Preset(NamedTuple):
-    """A preset is a named set of changes to the base game, with how well it is attested."""
+    """A named set of changes to the base game, with how well it is attested."""
 
     changes: SettingValues
     standing: str
@@ -90,7 +90,7 @@ class Preset(NamedTuple):
 
 
 class Decision(NamedTuple):
-    """A decision is a kind of question that the game asks, with the words for it."""
+    """A kind of question that the game asks, with the words for it."""
 
     name: str
     slot: str  # whose policy answers it; with none, a person says what has shown at a real table
@@ -140,7 +140,7 @@ class Decision(NamedTuple):
 
 
 class EventKind(NamedTuple):
-    """This says how a module's entry in the log becomes an event of a replay."""
+    """How a module's entry in the log becomes an event of a replay."""
 
     name: str
     sentence: str  # with the event's fields in braces
@@ -149,7 +149,7 @@ class EventKind(NamedTuple):
 
 
 class Piece(NamedTuple):
-    """A piece can be left out of the game. Each of its signs is a part of a replay's event."""
+    """Something that can be left out of the game, with the events that show it in a replay."""
 
     name: str
     family: str  # such as "Denizen"
@@ -168,7 +168,7 @@ class Dealt(NamedTuple):
 
 
 class Module:
-    """This collects what one part of the box declares. The base game's has no name."""
+    """What one part of the box declares. The base game's module has no name."""
 
     def __init__(self, name: str) -> None:
         self.name = name

@@ -23,7 +23,7 @@ Parts = dict[str, list[str]]  # of a position in words, by title
 
 @inlined
 def always(table: Table) -> bool:
-    """Answer yes to a query, for a module that has no more to say."""
+    """Return True, as the handler of a query that holds whenever its module is in play."""
     return True
 
 
@@ -140,7 +140,7 @@ def choose_copy(game: LiveGame, card: int) -> None:
 
 @event
 def choose_held_copy(game: LiveGame, card: int) -> None:
-    """Likewise for a card that must come from the hand itself, and not from beside it."""
+    """Have the player say which copy to use, of a card that must come from the hand itself."""
 
 
 @change

@@ -1,4 +1,4 @@
-"""These functions say which moves are legal, and what each does to the table.
+"""Which moves are legal, and what each does to the table.
 
 Nothing here touches a hidden card, so the game and a policy's look-ahead share this code.
 """

@@ -45,7 +45,7 @@ def ending_name(ending: int, owners: Sequence[str]) -> str:
 
 
 class Outcome(Record):
-    """This holds how a game ended, and the counts that were kept along the way."""
+    """How a game ended, and the counts that were kept along the way."""
 
     door_turns: int  # the set of turns in which a Door was gained
     ending: Short
@@ -64,7 +64,7 @@ class Outcome(Record):
 
 
 class Sum(Record):
-    """This holds enough for a mean and its standard error."""
+    """A count, a sum and a sum of squares, for a mean and its standard error."""
 
     total: int
     squares: int
@@ -77,7 +77,7 @@ class Sum(Record):
 
 
 class Wins(Record):
-    """This holds a number of games, and how many of them were won."""
+    """A number of games, and how many of them were won."""
 
     games: int
     wins: int
@@ -90,7 +90,7 @@ class Wins(Record):
 
 
 class Taken(Record):
-    """This sums what Nightmares took in a game."""
+    """Sums of what Nightmares took in a game."""
 
     keys: Sum
     doors: Sum
@@ -98,7 +98,7 @@ class Taken(Record):
 
 
 class Penalty(Record):
-    """This sums how often one penalty was paid, and the Keys and other cards that it took."""
+    """How often one penalty was paid, and the Keys and other cards that it took."""
 
     paid: Sum
     keys: int
@@ -106,7 +106,7 @@ class Penalty(Record):
 
 
 class Tally(Record):
-    """This holds all that is summed over the games of one strategy under one rule set."""
+    """All that is summed over the games of one strategy under one rule set."""
 
     endings: Annotated[Rows[int], ENDING_COUNT]
     games_by_doors: Annotated[Rows[int], MAX_DOORS]

@@ -1,4 +1,4 @@
-"""These seeded random numbers (SplitMix64) are the same in compiled code and in Python."""
+"""Seeded random numbers (SplitMix64), the same in compiled code and in Python."""
 
 from sim.compiler import Record, inlined, wrapping_add, wrapping_multiply
 from sim.parsing import MAX_SEED
@@ -40,7 +40,7 @@ def scale(half_word: int, limit: int) -> int:
 
 
 class Rng(Record):
-    """This stream of random numbers depends only on the seed, the game and the slot."""
+    """A stream of random numbers that depends only on the seed, the game and the slot."""
 
     _state: int
 

@@ -66,7 +66,7 @@ def read_setting(name: str, value: object, cards: Iterable[Card] = ()) -> Any:
 
 
 class Rules(Mapping[str, Any]):
-    """This is a checked rule set, such as `Rules(nightmares=12)`, with defaults for the rest.
+    """A checked rule set, such as `Rules(nightmares=12)`, with defaults for the rest.
 
     `sim.rules` also gives it a designer's `cards`, and the `name` of a rule file.
     """
@@ -209,8 +209,8 @@ class Rules(Mapping[str, Any]):
     @cached_property
     def modules(self) -> tuple[str, ...]:
         """Return the parts of the box that are in play, and `new_cards` if any are."""
-        parts = (name for name in MODULES if self[name] not in (False, "off"))
-        return *parts, *[new_cards.MODULE.name] * bool(self.cards_in_play)
+        parts = tuple(name for name in MODULES if self[name] not in (False, "off"))
+        return (*parts, new_cards.MODULE.name) if self.cards_in_play else parts
 
     @property
     def is_expanded(self) -> bool:

@@ -1,4 +1,4 @@
-"""This module keeps from a player what they may not know, and can deal all of that afresh.
+"""Hiding what a player may not know, and dealing all of that afresh.
 
 A fresh deal is a determinization of the player's information set. The unseen cards are pooled as
 counts, so that no trace of their true order reaches it.
@@ -13,7 +13,7 @@ from sim.game.zones import Counts
 
 
 class Pool(Record):
-    """These are the unseen cards that are waiting to be dealt again."""
+    """The unseen cards that are waiting to be dealt again."""
 
     cards: Counts
 
@@ -38,7 +38,12 @@ def copy_view(game: LiveGame, target: Table) -> Table:
 
 @compiled
 def redeal(game: LiveGame, top: int) -> None:
-    """Deal from `game.rng`, with `top` first if it is there. The player's view stays as it is."""
+    """Deal from `game.rng`, with `top` first if it is there. The player's view stays as it is.
+
+    The unseen cards are first reduced to counts, with those that lie hidden outside the deck, such
+    as a partner's closed hand. The stock is then rebuilt in card order and shuffled, so the new
+    deal depends on the seed and the counts alone.
+    """
     stock, pool, game.is_real = game.stock, new_pool().cards, False
     for card in range(KINDS):
         pool[card] = 0
@@ -47,7 +52,8 @@ def redeal(game: LiveGame, top: int) -> None:
     moments.gather_unseen(game, pool)
     moments.deal_unseen(game, pool)
     has_top = pool[top] > 0
-    pool[top] -= has_top
+    if has_top:
+        pool[top] -= 1
     stock.low = stock.high = 0
     for card in range(KINDS):
         for _ in range(pool[card]):

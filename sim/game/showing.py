@@ -1,4 +1,4 @@
-"""These functions turn up cards of the deck. At a real table, a person says which each one is.
+"""Turning up cards of the deck. At a real table, a person says which each one is.
 
 There the stock holds the right cards in a made-up order, so the card that is named simply changes
 places with the one that the engine has lifted.

@@ -28,7 +28,7 @@ _thread = threading.local()
 
 @dataclass(frozen=True)
 class Start:
-    """This is a state, with the answers to follow from it before any policy chooses."""
+    """A state, with the answers to follow from it before any policy chooses."""
 
     state: State
     script: bytes = b""

@@ -57,11 +57,11 @@ NO_CHANCE, LOOKS_ONLY, ANY_CHANCE = range(3)
 
 
 class GameOver(Exception):
-    """This stops the game at once, from however deep in a turn. Compiled, it is just a jump."""
+    """Stops the game at once, from however deep in a turn. Compiled, it is just a jump."""
 
 
 class Stock(Record):
-    """These are the deck's cards whose order nobody knows, in a ring from `low` up to the top."""
+    """The deck's cards whose order nobody knows, in a ring from `low` up to the top."""
 
     low: int
     high: int
@@ -69,7 +69,7 @@ class Stock(Record):
 
 
 class State(Unseen):
-    """A state holds all that a game's future depends on, hidden cards included."""
+    """All that a game's future depends on, hidden cards included."""
 
     stock: Stock
     rng: Rng
@@ -84,13 +84,13 @@ class State(Unseen):
 
 
 class Answers(Pile):
-    """These are the options taken since a turn began, with any redeals among them."""
+    """The options taken since a turn began, with any redeals among them."""
 
     items: Annotated[Row, MAX_ANSWERS]
 
 
 class Position(Record):
-    """A position is a point in a game: what the player sees there, and how to reach it again."""
+    """A point in a game: what the player sees there, and how to reach it again."""
 
     view: Table  # what the player is shown at the decision, or at the end
     ending: int  # PAUSED until the game is over
@@ -125,7 +125,7 @@ class Position(Record):
 
 
 class PolicySlot(Record):
-    """A slot holds the policy for some decisions. A subclass gives its pointers their types."""
+    """The policy for some decisions. A subclass gives its pointers their types."""
 
     chooser: Pointer[Code]  # called with the view and this slot; it returns the option to take
     params: Pointer[Record]
@@ -140,7 +140,7 @@ class PolicySlot(Record):
 
 
 class LiveGame(State):
-    """This is a state with all that connects it to the outside. Only the driver sets it up."""
+    """A state with all that connects it to the outside. Only the driver sets it up."""
 
     is_tracked: bool  # whether a decision involves anything below but its policy
     is_watched: bool  # whether a card that shows must be named or logged

@@ -1,4 +1,4 @@
-"""The base game's table holds all that a player may know. These functions work on its zones.
+"""The base game's table, which holds all that a player may know, and helpers for its zones.
 
 Each expansion subclasses the table to add its own zones, and `box.Table` joins them all.
 """
@@ -33,31 +33,31 @@ LOOK_DUE, ACTION_DUE = 5, 14
 
 
 class SeenCards(Pile):
-    """This pile has room for the longest look at the deck."""
+    """A pile with room for the longest look at the deck."""
 
     items: Annotated[Row, MAX_LOOK]
 
 
 class ShortPile(Pile):
-    """This pile has room for a row of pieces on the table."""
+    """A pile with room for a row of pieces on the table."""
 
     items: Annotated[Row, 32]
 
 
 class TopCards(Pile):
-    """This pile has room for the known top of the deck."""
+    """A pile with room for the known top of the deck."""
 
     items: Annotated[Row, 62]
 
 
 class LongPile(Pile):
-    """This pile has room for every card in the game."""
+    """A pile with room for every card in the game."""
 
     items: Annotated[Row, MAX_CARDS]
 
 
 class Settings(Record):
-    """These are the rules in force. `Module.setting` adds a field for each further setting."""
+    """The rules in force. `Module.setting` adds a field for each further setting."""
 
     penalties: int  # the set of choices that may pay for a Nightmare
     preferred_penalties: int  # the part of it that must be used when it can be
@@ -81,7 +81,7 @@ class Settings(Record):
 
 
 class BaseTable(Record):
-    """This holds every zone, the rules and the open decision, as the player sees them."""
+    """Every zone, the rules and the open decision, as the player sees them."""
 
     rules: Settings
     _scratch: BackPointer[Record]  # where a policy's look-aheads are kept

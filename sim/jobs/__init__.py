@@ -1,4 +1,4 @@
-"""This package holds the machinery that is shared by every verb that writes a result folder.
+"""The machinery that is shared by every verb that writes a result folder.
 
 It imports no verb, but finds a verb's module by its name in `VERBS`. That module offers:
 

@@ -1,4 +1,4 @@
-"""This module reads and checks the arguments that several verbs share."""
+"""Reading and checking the arguments that several verbs share."""
 
 import os
 import secrets

@@ -1,4 +1,4 @@
-"""This module makes and checks a job's manifest, which records enough to run the job again."""
+"""A job's manifest, which records enough to run the job again."""
 
 import json
 import platform

@@ -1,4 +1,4 @@
-"""This module carries out or resumes a job: it sets it up, does its work and stores the result."""
+"""Carrying out or resuming a job: its set-up, its work and the storing of its result."""
 
 import os
 import shutil
@@ -50,7 +50,7 @@ from sim.runner.totals import Totals
 
 
 class Options(TypedDict, total=False):
-    """These options say how a job is carried out. None of them changes its results."""
+    """How a job is carried out. None of these changes its results."""
 
     out: str | os.PathLike[str] | None  # a folder to write; by default none is written
     out_under: str | os.PathLike[str] | None  # with no `out`: make a new folder in this one
@@ -64,7 +64,7 @@ class Options(TypedDict, total=False):
 
 @dataclass(frozen=True)
 class Findings:
-    """This class holds what a verb's `work` returns, to be stored and shown."""
+    """What a verb's `work` returns, to be stored and shown."""
 
     tables: tables.Tables
     facts: dict[str, Any] = field(default_factory=dict)  # for the summary, kept in the manifest

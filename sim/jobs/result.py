@@ -1,4 +1,4 @@
-"""This module holds the result of a job, and opens a result folder as one."""
+"""The result of a job, fresh or opened from its folder."""
 
 import importlib
 import os
@@ -37,7 +37,7 @@ def verb_module(manifest: Mapping[str, Any]) -> ModuleType:
 
 @dataclass(frozen=True, repr=False)
 class Result:
-    """This class holds a job's tables, each also as an attribute such as `result.summary`.
+    """A job's tables, each also as an attribute such as `result.summary`.
 
     Printing a result shows the summary that the command shows.
     """

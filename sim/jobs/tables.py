@@ -1,4 +1,4 @@
-"""This module makes the standard tables, which every job gives for each of its cells."""
+"""The standard tables, which every job gives for each of its cells."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -38,7 +38,7 @@ SUMMARY: Columns = {
 
 @dataclass(frozen=True)
 class Measured:
-    """This class holds the results of one cell of a stage that has been played."""
+    """The results of one cell of a stage that has been played."""
 
     stage: Stage
     totals: Totals

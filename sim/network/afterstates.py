@@ -80,7 +80,12 @@ def _answer(network: Network, query: Query) -> None:
 
 @inlined
 def _planned(network: Network, found: Afterstates) -> int:
-    """Return the plan's next answer, if the game has kept to it and shown nothing new."""
+    """Return the plan's next answer, if the game has kept to it and shown nothing new.
+
+    The best line holds several answers, and rating it again at each would find the same ones. The
+    plan holds within one turn, for one network, while every answer so far was the planned one and
+    the options are those that it met. A choice that the line put off is never taken from it.
+    """
     line, view, answers = found.plan, found.view, found.position.answers
     depth = len(answers) - found.answers_before
     if found.planned_in != found.game.starts_recorded or not found.planned_by:
@@ -100,7 +105,13 @@ def _planned(network: Network, found: Afterstates) -> int:
 
 @inlined
 def _enumerate(network: Network, found: Afterstates, rates_each: bool) -> None:
-    """Rate the afterstate of every line, depth first, and keep the best as the plan."""
+    """Rate the afterstate of every line, depth first, and keep the best as the plan.
+
+    A line's value is the network's log-odds; its score adds any noise for training or for
+    `fallible`. `found.lines` has two places: the first is a dump, and the second is the plan. With
+    `rates_each`, each first option also gets the value of its best line, for those who compare
+    options.
+    """
     branch, line, features = found.branch, found.branch.line, new_features()
     found.rated = found.cut_short = found.rival.size = 0
     top_score = top_value = found.plan.value = found.rival_score = -math.inf
@@ -187,7 +198,13 @@ def _enumerate_in_card(network: Network, found: Afterstates, options: int, each_
 
 @cold
 def _choose_for_card(network: Network, found: Afterstates, options: int) -> None:
-    """Choose within a new card's effect, by sampled deals if unseen cards decide what follows."""
+    """Choose within a new card's effect, by sampled deals if unseen cards decide what follows.
+
+    The lines are rated first. An option whose line was `cut_short` by an unseen card is then rated
+    again in sampled deals. If that changes the choice, the chosen option's lines are walked once
+    more, so that the plan follows it. Ties go by a label's text, so that a card plays alike however
+    its labels are listed.
+    """
     _enumerate_in_card(network, found, options, True)
     if found.noise or found.favoured:  # training has taken the choice out of its hands
         return

@@ -38,6 +38,11 @@ def is_among_seen_cards(view: Table) -> bool:
 
 @inlined
 def _improve(found: Afterstates, playout: Playout) -> None:
+    """Rate the options that are close to the favourite again, by playing through the seen cards.
+
+    Each one's new chance is a blend of its first rating and of what its play-out came to. The other
+    options are then kept below the best, since a first rating cannot be compared with a blend.
+    """
     kind, favourite = 1 * is_expanded(found), _favourite(found)
     top_value = found.log_odds[favourite]
     if chance(top_value) * chance(-top_value) < LEAST_DOUBT[kind]:

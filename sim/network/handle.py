@@ -34,7 +34,7 @@ Sets = Annotated[Rows[int], MAX_DEPTH]
 
 
 class Line(Record):
-    """These are the answers from one decision on, each with the options that it was chosen from."""
+    """The answers from one decision on, each with the options that it was chosen from."""
 
     value: float  # of its afterstate, in log-odds
     size: int
@@ -44,7 +44,7 @@ class Line(Record):
 
 
 class Branch(Record):
-    """This is the line being tried. The driver plays it from its start for each afterstate."""
+    """The line being tried. The driver plays it from its start for each afterstate."""
 
     line: Line
     depth: int  # how far the driver has followed it
@@ -59,7 +59,7 @@ class Branch(Record):
 
 
 class Afterstates(Record):
-    """This is room to enumerate the afterstates of a decision, with what was found last."""
+    """Room to enumerate the afterstates of a decision, with what was found last."""
 
     game: BackPointer[LiveGame]  # the one that is asking
     position: BackPointer[Position]
@@ -128,7 +128,7 @@ class Afterstates(Record):
 
 
 class Query(Record):
-    """This asks the network to rate some afterstates or one table, or to describe a line."""
+    """A request to the network: to rate some afterstates or one table, or to describe a line."""
 
     afterstates: BackPointer[Afterstates]
     line: BackPointer[Line]
@@ -141,7 +141,7 @@ new_query = temporary(Query)
 
 
 class Network(Record):
-    """This is a trained network, as a policy receives it."""
+    """A trained network, as a policy receives it."""
 
     _program: Pointer[Code]
     _weights: Pointer[Vectors]

@@ -1,4 +1,4 @@
-"""A line is a series of choices from the open decision on. These functions walk through them all.
+"""Lines, and the walk through them all. A line is a series of choices from the open decision on.
 
 The driver plays each line on a table that holds only the player's view, so nothing here can depend
 on a hidden card. No decision has code of its own, but for `pruning.py` and `card_moves.py`.
@@ -57,7 +57,12 @@ def begin(branch: Branch, options: int, width: int, widest: int) -> None:
 
 @inlined
 def afterstate(found: Afterstates) -> Table:
-    """Follow the branch's line as far as it goes, and return the table there."""
+    """Follow the branch's line as far as it goes, and return the table there.
+
+    The line is replayed from the open decision, and `_follow` gives its answers. Under an expansion
+    any answer may set off a rule, so the driver plays the real turn. In the base game, and while
+    seen cards are ordered, `lookahead.apply` on a copy of the view gives the same table.
+    """
     view, table = found.view, found.driver.game.table
     found.branch.depth = found.branch.passed_over = 0
     found.lines_rated += 1
@@ -93,7 +98,11 @@ def copy_line(target: Line, source: Line) -> None:
 
 @inlined
 def turn_to_next(branch: Branch) -> bool:
-    """Change the last answer that has an untried option, and return False if none has."""
+    """Change the last answer that has an untried option, and return False if none has.
+
+    This is the backtracking step of a depth-first walk. The deeper answers are dropped, and
+    `_follow` fills them in again when the line is next played.
+    """
     line = branch.line
     while line.size and not branch.untried[line.size - 1]:
         line.size -= 1
@@ -115,7 +124,12 @@ def _follow_in_slot(table: Table, slot: BranchSlot) -> int:
 
 @inlined
 def _follow(table: Table, branch: Branch) -> int:
-    """Answer in the look-ahead: follow the line, and lengthen it by the first option."""
+    """Answer in the look-ahead: follow the line, and lengthen it by the first option.
+
+    At a depth that the line has reached before, the stored answer is given. At a new depth the
+    options worth trying are noted as untried, and the first is taken. NO_ANSWER ends the line
+    there.
+    """
     line, depth = branch.line, branch.depth
     branch.depth += 1
     if depth == line.size:
@@ -140,7 +154,12 @@ def _follow(table: Table, branch: Branch) -> int:
 
 @inlined
 def _within_width(table: Table, branch: Branch, depth: int, options: int) -> int:
-    """Return the options to try, so that a card's effect has few enough lines; none ends one."""
+    """Return the options to try, so that a card's effect has few enough lines; none ends one.
+
+    `widths[depth]` is the number of lines that the answers so far branch into. A move that would
+    take it past `widest` gets the one option of `usual_move`, and a question that would take it far
+    past ends the line.
+    """
     width = branch.widths[depth]
     # An offer that is declined leads on to the next, so offers add lines and do not multiply them.
     multiplies = depth > 0 and table.acting > 0 and not is_in(table.decision, OFFERS)

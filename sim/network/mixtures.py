@@ -127,11 +127,13 @@ def centre(rules: Rules) -> Rules:
 def novelties(rules: Rules) -> list[str]:
     """Name what no shipped network has met in some rules."""
     bands = ((name, _band(name, rules[name])) for name in _unusual(rules))
-    return [
-        *(card.word for card in rules.cards_in_play.values()),
-        *(f"{name} of {band[0]}" + f" to {band[-1]}" * (len(band) > 1) for name, band in bands),
-        *["a missing spell"] * lacks_a_spell(rules),
-    ]
+    found = [card.word for card in rules.cards_in_play.values()]
+    for name, band in bands:
+        values = f"{band[0]} to {band[-1]}" if len(band) > 1 else band[0]
+        found.append(f"{name} of {values}")
+    if lacks_a_spell(rules):
+        found.append("a missing spell")
+    return found
 
 
 def lacks_a_spell(rules: Rules) -> bool:

@@ -1,4 +1,4 @@
-"""This module has the network's layers, and the pass through them.
+"""The network's layers, and the pass through them.
 
 Each colour's features are added to the whole's, put through a ReLU, and summed over the colours.
 One small layer then leads to the log-odds of winning. The weights are one array of vectors:
@@ -192,7 +192,7 @@ def log_odds(network: Network, table: Table, passed_over: int, features: Feature
     estimate = output(network, units)
     if abs(estimate) > NEARLY_CERTAIN:
         estimate = _short_of_certain(estimate)
-    return estimate - CERTAIN * is_doomed(table)
+    return estimate - CERTAIN if is_doomed(table) else estimate
 
 
 @cold

@@ -1,4 +1,4 @@
-"""This module converts weights of formats 1 and 2, which are one array, into named blocks."""
+"""Conversion of weights of formats 1 and 2, which are one array, into named blocks."""
 
 import math
 from typing import Any

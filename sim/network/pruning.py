@@ -1,4 +1,4 @@
-"""This module says which options are tried. A turn has thousands of afterstates in all."""
+"""Which options are tried. A turn would otherwise have thousands of afterstates."""
 
 from sim.compiler import compiled, each, inlined, lowest_bit
 from sim.game import moments

@@ -40,7 +40,11 @@ new_samples = temporary(Samples)
 
 @compiled
 def rate_in_deals(network: Network, found: Afterstates, features: Features) -> None:
-    """Replace the `log_odds` of the options that are `cut_short`, and put the best in `best`."""
+    """Replace the `log_odds` of the options that are `cut_short`, and put the best in `best`.
+
+    Every option that is still alive plays the same deals. After each round those that are clearly
+    behind are dropped, and it stops early if only one is left.
+    """
     samples, position, game = new_samples(), found.position, found.driver.game
     alive, view = found.rated, found.view
     for option in each(alive):

@@ -171,8 +171,12 @@ def _share_out(trials: Trials, deals: float) -> None:
     for card in range(KINDS):
         unseen += zones.unseen_copies(view, card)
     for card in range(KINDS):
-        weight = zones.unseen_copies(view, card) / unseen if unseen else 1.0 * (card == NO_CARD)
-        tries = max(round(deals * weight), 1) if unseen and weight else int(weight)
+        weight, tries = 0.0, 0
+        if unseen and zones.unseen_copies(view, card):
+            weight = zones.unseen_copies(view, card) / unseen
+            tries = max(round(deals * weight), 1)
+        elif not unseen and card == NO_CARD:  # every card is known, so one deal tells all
+            weight, tries = 1.0, 1
         trials.weights[card], trials.firsts[card + 1] = weight, trials.firsts[card] + tries
 
 
@@ -185,7 +189,12 @@ def _stop(trials: Trials, card: int, share: float) -> int:
 
 @compiled
 def _play_deals(trials: Trials, trial: TriedMove, share: float) -> None:
-    """Fill in the chances after a move, up to a share of each next card's deals."""
+    """Fill in the chances after a move, up to a share of each next card's deals.
+
+    The deals are stratified by their next card, which is most of the luck. Deal number n has the
+    same seed for every move, so what is left of the luck cancels between moves. Deals that an
+    earlier, smaller share has played are kept.
+    """
     if trial.share >= share:
         return
     if not trial.share:
@@ -203,9 +212,8 @@ def _play_deals(trials: Trials, trial: TriedMove, share: float) -> None:
                 _add_move(fork, trial)
             _play_until(trials, trials.last_turn)
             trial.chances[deal] = chance_at(fork, trials.network, trials.afterstates)
-            if is_in(card, LOCATIONS) and _has_drawn_only(
-                trials, 1
-            ):  # so the other deals are alike
+            if is_in(card, LOCATIONS) and _has_drawn_only(trials, 1):
+                # No other luck was met, so this card's other deals would be alike.
                 for later in range(deal + 1, trials.firsts[card + 1]):
                     trial.chances[later] = trial.chances[deal]
 
@@ -253,7 +261,12 @@ def _has_drawn_only(trials: Trials, cards: int) -> bool:
 
 @inlined
 def _measure_gain(trials: Trials) -> None:
-    """Set `gain` and `variance`. Luck in the deals shifts the weight to the network's ratings."""
+    """Set `gain` and `variance`. Luck in the deals shifts the weight to the network's ratings.
+
+    `found` is the rival's mean gain over the strata, each weighted by its card's chance. The first
+    ratings' own error has about the variance `prior`. The gain is the precision-weighted mean of
+    the two, but trials never get more than BELIEF, since they end in a rating too.
+    """
     rival, favourite = trials.rival, trials.favourite
     found, variance = 0.0, 0.0
     for card in range(KINDS):
@@ -294,6 +307,6 @@ def play_until(driver: Driver, position: Position, turn: int) -> None:
 def chance_at(position: Position, network: Network, found: Afterstates) -> float:
     """Return the network's chance for a position's best choice, or 1 or 0 if the game is over."""
     if position.ending != PAUSED:
-        return 1.0 * (position.ending == WON)
+        return 1.0 if position.ending == WON else 0.0
     found.rate(network, position, position.view, TO_RATE)
     return chance(found.log_odds[found.best])

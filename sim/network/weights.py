@@ -1,4 +1,4 @@
-"""This module holds a network's weights with their history, and the file that stores them."""
+"""A network's weights with their history, and the file that stores them."""
 
 import io
 import json
@@ -51,7 +51,7 @@ STORED_SCALE = 64  # every second step is fine enough, and compresses better
 
 @dataclass(frozen=True, eq=False)
 class Weights:
-    """These are a network's numbers, and what they were trained for: some rules, or a mixture."""
+    """A network's numbers, and what they were trained for: some rules, or a mixture."""
 
     vectors: Lanes
     units: int

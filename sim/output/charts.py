@@ -1,4 +1,4 @@
-"""This module holds the style that all plots share, and the kinds of plot with one panel.
+"""The style that all plots share, and the kinds of plot with one panel.
 
 A plot's title is a finding, which is a sentence that states what the plot shows. A figure's
 interval is found in its table as `sim.output.text` describes.
@@ -57,7 +57,7 @@ def _styled() -> Iterator[None]:
 
 
 class Chart(Figure):
-    """This class is a matplotlib figure that shows itself in a notebook."""
+    """A matplotlib figure that shows itself in a notebook."""
 
     finding = ""
 
@@ -73,7 +73,7 @@ class Chart(Figure):
 
 
 class Series(NamedTuple):
-    """This class says how one strategy's dots look, and what the legend calls them."""
+    """How one strategy's dots look, and what the legend calls them."""
 
     label: str
     colour: str

@@ -1,4 +1,4 @@
-"""This module writes CSVs whose text stays text in a spreadsheet, and reads them back unchanged."""
+"""CSVs whose text stays text in a spreadsheet, and that read back unchanged."""
 
 import csv
 import hashlib

@@ -19,7 +19,7 @@ if TYPE_CHECKING:  # matplotlib is slow to import
 
 
 class TableCell(NamedTuple):
-    """This class holds one cell of a table. A clear difference is set in bold."""
+    """One cell of a table. A clear difference is set in bold."""
 
     value: object
     interval: str = ""
@@ -27,7 +27,7 @@ class TableCell(NamedTuple):
 
 
 class Verdict(NamedTuple):
-    """This class holds a sentence about a table. With evidence, it is a finding."""
+    """A sentence about a table. With evidence, it is a finding."""
 
     sentence: str
     evidence: str = ""
@@ -41,7 +41,7 @@ EMPTY = TableCell(text.UNKNOWN)
 
 @dataclass(frozen=True)
 class Exhibit:
-    """This class holds a verdict, with the plot and the table that show it.
+    """A verdict, with the plot and the table that show it.
 
     It has no table without `columns`, and no plot without `draw`. `name` names its plot, and also
     the CSV that it cites, unless `data` names others.

@@ -1,4 +1,4 @@
-"""This module creates, locks and checks a result folder. See docs/output.md."""
+"""Creating, locking and checking a result folder. See docs/output.md."""
 
 import glob
 import hashlib
@@ -41,7 +41,7 @@ ALTERED = "it is not as the job wrote it"
 
 
 class Folder:
-    """This class is the folder in which one job keeps its manifest, results and checkpoints."""
+    """The folder in which one job keeps its manifest, results and checkpoints."""
 
     def __init__(self, path: Path) -> None:
         self.path = path

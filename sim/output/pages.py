@@ -13,7 +13,7 @@ from sim.output.exhibits import Exhibit, Verdict
 
 
 class Section(NamedTuple):
-    """This class holds a titled part of a page. A folded one opens on a click."""
+    """A titled part of a page. A folded one opens on a click."""
 
     title: str
     exhibits: Sequence[Exhibit]

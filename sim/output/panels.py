@@ -1,4 +1,4 @@
-"""This module draws heat maps, and small multiples, which are panels that share one scale."""
+"""Heat maps, and small multiples, which are panels that share one scale."""
 
 import math
 from collections.abc import Callable, Iterable, Sequence
@@ -24,7 +24,7 @@ Plots = dict[str, Callable[[], Chart]]
 
 @dataclass(frozen=True)
 class Panel:
-    """This class holds the rows that one panel draws, and the factors' values that select them."""
+    """The rows that one panel draws, and the factors' values that select them."""
 
     rows: pd.DataFrame
     case: tuple[str, ...] = ()
@@ -32,7 +32,7 @@ class Panel:
 
 @dataclass(frozen=True)
 class Page:
-    """This class holds the panels of one figure."""
+    """The panels of one figure."""
 
     title: str
     panels: Sequence[Panel]

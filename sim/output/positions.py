@@ -1,4 +1,4 @@
-"""This module prints a position as text."""
+"""A position as text."""
 
 import re
 import textwrap
@@ -15,7 +15,9 @@ NO_BREAK = "\N{NO-BREAK SPACE}"
 def position(facts: Mapping[str, Any]) -> str:
     """Lay out the facts of a position, as `sim.game.formatting.position` gives them."""
     labyrinth = facts["labyrinth"]
-    ending = f"{'..., ' * (len(labyrinth) > LABYRINTH_SHOWN)}{cards(labyrinth[-LABYRINTH_SHOWN:])}"
+    ending = cards(labyrinth[-LABYRINTH_SHOWN:])
+    if len(labyrinth) > LABYRINTH_SHOWN:
+        ending = f"..., {ending}"
     doors, deck = ", ".join(facts["doors"]) or "none", counted(facts["deck"], "card")
     if "nightmares_left" in facts:
         doors += f" ({facts['doors_to_win']} to win)"

@@ -1,4 +1,4 @@
-"""This module writes numbers, phrases and tables as plain text.
+"""Numbers, phrases and tables as plain text.
 
 A row is any object with a table's columns as attributes. The interval of its main figure is in
 `ci_low` and `ci_high`, and that of a figure `x` beside it is in `x_low` and `x_high`.

@@ -1,1 +1,1 @@
-"""This package loads, checks and compiles policies, and puts strategies together from them."""
+"""Policies loaded, checked and compiled, and put together into strategies."""

@@ -1,4 +1,4 @@
-"""This module finds the strategies and policies that installed packages offer, ours included."""
+"""The strategies and policies that installed packages offer, ours included."""
 
 from functools import cache
 from importlib.metadata import EntryPoint, entry_points

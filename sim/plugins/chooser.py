@@ -1,4 +1,4 @@
-"""This module turns a policy into code that the engine can call, compiled or in Python."""
+"""A policy turned into code that the engine can call, compiled or in Python."""
 
 import math
 from collections.abc import Callable

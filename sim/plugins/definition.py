@@ -1,4 +1,4 @@
-"""This module defines a policy from a user's function, and describes that function's errors."""
+"""A policy as defined by a user's function, and that function's errors in words."""
 
 import inspect
 import re
@@ -41,7 +41,7 @@ Home = Literal["package", "file", "function"]  # installed, a user's plug-in, or
 
 @dataclass(frozen=True)
 class Policy:
-    """This class holds a function that answers a slot's decisions, and what it declares."""
+    """A function that answers a slot's decisions, and what it declares."""
 
     name: str
     function: Callable[..., Any]

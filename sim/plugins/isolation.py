@@ -1,4 +1,4 @@
-"""This module keeps a plug-in's helpers, the built-in strategies and a user's imports apart."""
+"""Keeping a plug-in's helpers, the built-in strategies and a user's imports apart."""
 
 import importlib.util
 import sys

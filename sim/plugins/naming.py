@@ -1,4 +1,4 @@
-"""This module makes names that show how files, values or strategies differ from each other."""
+"""Names that show how files, values or strategies differ from each other."""
 
 import re
 from collections.abc import Iterable

@@ -1,4 +1,4 @@
-"""This module loads a plug-in, finds its policies, and checks it for common slips."""
+"""Loading a plug-in, finding its policies, and checking it for common slips."""
 
 import ast
 import difflib
@@ -33,7 +33,7 @@ import_lock = threading.RLock()
 
 @dataclass(frozen=True)
 class Plugin:
-    """This class holds a loaded module, and the policies that were found in it."""
+    """A loaded module, and the policies that were found in it."""
 
     module: ModuleType
     policies: list[tuple[str, Policy]]  # each with its slot

@@ -1,4 +1,4 @@
-"""This module reads a recipe: a TOML file that mixes policies and parameters, with no code."""
+"""Recipes: TOML files that mix policies and parameters, with no code."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -17,7 +17,7 @@ TABLES = ("policies", "parameters", "tuned_for")
 
 @dataclass(frozen=True)
 class Assignment:
-    """This class holds one `key = value` of a recipe."""
+    """One `key = value` of a recipe."""
 
     path: Path
     keys: tuple[str, ...]  # with the tables around it
@@ -44,7 +44,7 @@ class Assignment:
 
 @dataclass(frozen=True)
 class Recipe:
-    """This class holds what a recipe sets, sorted by kind, with no name looked up yet."""
+    """What a recipe sets, sorted by kind, with no name looked up yet."""
 
     texts: dict[str, Assignment]
     policies: list[Assignment]

@@ -1,4 +1,4 @@
-"""This module builds a strategy from a name, a plug-in or a recipe, with any overrides."""
+"""A strategy built from a name, a plug-in or a recipe, with any overrides."""
 
 import os
 import re
@@ -34,7 +34,7 @@ StrategyLike = str | os.PathLike[str] | Strategy | Callable[..., Any]
 
 @dataclass(frozen=True)
 class Context:
-    """This class says in which folder a name was written, and within which strategies."""
+    """The folder in which a name was written, and the strategies that are being built around it."""
 
     folder: Path = Path()
     within: tuple[str, ...] = ()

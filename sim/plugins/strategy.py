@@ -1,4 +1,4 @@
-"""This module defines a strategy: a policy for every slot, with values for their parameters."""
+"""Strategies: a policy for every slot, with values for their parameters."""
 
 import operator
 import statistics
@@ -27,7 +27,7 @@ STAND_INS = {slot: f"{slot} (stand-in)" for slot in BASE_SLOTS}
 
 @dataclass(frozen=True)
 class BoundPolicy:
-    """This class holds a policy with its parameter values, weights and roll-out strategy."""
+    """A policy with its parameter values, weights and roll-out strategy."""
 
     policy: Policy
     overrides: Mapping[str, Value] = field(default_factory=dict)
@@ -90,7 +90,7 @@ class BoundPolicy:
 
 @dataclass(frozen=True)
 class Strategy:
-    """A strategy holds a policy for every slot. Make one with `sim.strategy`.
+    """A policy for every slot. Make one with `sim.strategy`.
 
     Only `name`, `about` and `named` are public.
     """

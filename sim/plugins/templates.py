@@ -1,4 +1,4 @@
-"""This module holds the starter files that `onirim new` writes."""
+"""The starter files that `onirim new` writes."""
 
 from collections.abc import Sequence
 from pathlib import Path

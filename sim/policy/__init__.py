@@ -1,4 +1,4 @@
-"""This package holds everything that a policy may use. See docs/policies.md.
+"""Everything that a policy may use. See docs/policies.md.
 
 A policy is a function that scores one legal choice; the engine takes the highest score.
 """

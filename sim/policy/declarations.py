@@ -25,7 +25,7 @@ LARGEST_BATCH = 1 << 16
 
 @dataclass(frozen=True)
 class Parameter:
-    """This declares one number that users may set, with its default, range and meaning."""
+    """One number that users may set, with its default, range and meaning."""
 
     default: Value
     low: Value

@@ -1,4 +1,4 @@
-"""These are the names that a policy needs for co-op and the expansions. See docs/policies.md."""
+"""The names that a policy needs for co-op and the expansions. See docs/plugins.md."""
 
 # ruff: noqa: F403
 

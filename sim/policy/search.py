@@ -39,7 +39,7 @@ TURN_BITS = 16
 
 
 class Ratings(Record):
-    """This is what a network makes of the open decision."""
+    """What a network makes of the open decision."""
 
     best: int
     choices: int  # the set of those that it rated; the rest are hardly ever best
@@ -53,7 +53,7 @@ class Ratings(Record):
 
 
 class DealState(Record):
-    """This is what lies behind a `Deal`."""
+    """What lies behind a `Deal`."""
 
     position: Position  # first, since its view is the Deal's
     search: BackPointer["SearchState"]
@@ -61,7 +61,7 @@ class DealState(Record):
 
 
 class SearchState(Record):
-    """This is what lies behind a `Search`."""
+    """What lies behind a `Search`."""
 
     game: BackPointer[LiveGame]  # the one that is asking
     view: BackPointer[Table]
@@ -79,7 +79,7 @@ class SearchState(Record):
 
 
 class Deal(Record):
-    """A deal is a game that fits all that the player has seen, with the rest dealt at random."""
+    """A game that fits all that the player has seen, with the rest dealt at random."""
 
     read_only = True
 
@@ -163,7 +163,7 @@ class Deal(Record):
 
 
 class Search(Record):
-    """This gives a policy games to try its choices in."""
+    """Gives a policy games to try its choices in."""
 
     read_only = True
 

@@ -44,14 +44,14 @@ SHORT_TABLE_BYTES = Table.offset_of("labyrinth") + SHORT_LABYRINTH + 2
 
 
 class Scratch(Record):
-    """This is room for the tables that one call of a compiled policy looks ahead to."""
+    """Room for the tables that one call of a compiled policy looks ahead to."""
 
     used: int
     tables: Annotated[Rows[Table], MAX_LOOKAHEADS]
 
 
 class View(Table):
-    """A view holds all that the player may know. Its fields are listed in docs/policies.md."""
+    """All that the player may know. docs/reference.md lists its fields."""
 
     read_only = True
 

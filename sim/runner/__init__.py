@@ -1,1 +1,1 @@
-"""This package plays games with a strategy: one at a time, or in chunks that merge in order."""
+"""Playing games with a strategy: one at a time, or in chunks that merge in order."""

@@ -1,4 +1,4 @@
-"""This module keeps a job's progress on disk: each stage's arrays, and games.csv so far."""
+"""A job's progress on disk: each stage's arrays, and games.csv so far."""
 
 import io
 import os
@@ -26,7 +26,7 @@ ROWS = f"{CHECKPOINTS}/{GAMES}"
 
 
 class Checkpoints:
-    """This saves a job's progress. With no folder it only keeps the rows, in memory."""
+    """Saves a job's progress. With no folder it only keeps the rows, in memory."""
 
     def __init__(self, folder: Folder | None = None) -> None:
         self.folder = folder

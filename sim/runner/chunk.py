@@ -23,7 +23,7 @@ from sim.runner.totals import Totals
 
 @dataclass(frozen=True)
 class Cell:
-    """A cell is one strategy under one rule set."""
+    """One strategy under one rule set."""
 
     strategy: Strategy
     rules: Rules
@@ -31,7 +31,7 @@ class Cell:
 
 @dataclass(frozen=True)
 class Stage:
-    """A stage is some cells that play the same seeded games, from game 0."""
+    """Some cells that play the same seeded games, from game 0."""
 
     cells: Sequence[Cell]
     seed: int
@@ -55,7 +55,7 @@ class Stage:
 
 @dataclass(frozen=True)
 class Chunk:
-    """This holds what a range of games came to for every cell, and how long it took."""
+    """What a range of games came to for every cell, and how long it took."""
 
     totals: Totals
     rows: bytes  # for games.csv

@@ -1,4 +1,4 @@
-"""This module writes the commands that show a game again."""
+"""The commands that show a game again."""
 
 from sim import parsing
 from sim.game.new_cards.card import card_options
@@ -33,4 +33,5 @@ def replay_command(
         return f"{call}, seed={seed}, game={game}{ruled}{', interpret=True' * interpret})"
     words = ["replay", typed(strategy), "--seed", str(seed), "--game", str(game)]
     rival = ["--against", typed(against)] if against else []
-    return parsing.command(*words, *rival, *rule_options(rules), *["--interpret"] * interpret)
+    flags = ["--interpret"] if interpret else []
+    return parsing.command(*words, *rival, *rule_options(rules), *flags)

@@ -1,4 +1,4 @@
-"""This module counts where a stage's cells depart from its baseline. Counts merge exactly."""
+"""Counts of where a stage's cells depart from its baseline. They merge exactly."""
 
 from collections.abc import Sequence
 from typing import Any

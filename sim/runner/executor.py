@@ -1,4 +1,4 @@
-"""An executor plays chunks. This module has the one that uses this machine's threads."""
+"""Executors, which play chunks, and the one that uses this machine's threads."""
 
 from collections.abc import Callable
 from concurrent.futures import Future
@@ -14,7 +14,7 @@ CHUNK_SECONDS = 0.1
 
 
 class ChunkFuture(Protocol):
-    """This is a chunk that has been requested, and may not be ready yet."""
+    """A chunk that has been requested, and may not be ready yet."""
 
     def result(self, timeout: float) -> Chunk:
         """Return the chunk, or raise TimeoutError if it is not ready by then."""
@@ -24,7 +24,7 @@ class ChunkFuture(Protocol):
 
 
 class Executor(Protocol):
-    """An executor plays a job's chunks, on this machine's threads or on a cluster."""
+    """Plays a job's chunks, on this machine's threads or on a cluster."""
 
     interpret: Interpret
 
@@ -68,7 +68,7 @@ class Local:
         return future
 
     def check(self) -> None:
-        """Threads cannot be lost."""
+        """Do nothing: unlike workers, threads cannot be lost."""
 
     def capacity(self) -> int:
         """Return two chunks for each thread; or one in all, if a policy runs as plain Python."""

@@ -1,4 +1,4 @@
-"""This module names what two processes must share before one goes on with the other's games."""
+"""What two processes must share before one goes on with the other's games."""
 
 import sys
 from pathlib import Path

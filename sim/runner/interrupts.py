@@ -1,4 +1,4 @@
-"""This module has Ctrl-C and SIGTERM raise KeyboardInterrupt, and remembers that they came.
+"""Ctrl-C and SIGTERM raise KeyboardInterrupt, and are remembered in case that is swallowed.
 
 Python drops an exception that is raised in a destructor or on the way into a C callback.
 """

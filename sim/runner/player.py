@@ -36,7 +36,7 @@ NO_LOG = np.empty(0, LogRecord.dtype())
 
 @dataclass(frozen=True)
 class Played:
-    """This is what some games came to."""
+    """What some games came to."""
 
     outcomes: NDArray[Any]  # a row for each game
     tally: NDArray[np.int64]
@@ -46,7 +46,7 @@ class Played:
 
 
 class Player:
-    """This is a strategy under one rule set, ready to play on any number of threads."""
+    """A strategy under one rule set, ready to play on any number of threads."""
 
     def __init__(self, strategy: Strategy, rules: Rules, interpret: Interpret = False) -> None:
         self.strategy, self.rules, self._interpret = strategy, rules, interpret

@@ -1,4 +1,4 @@
-"""This module draws one progress bar for a whole job."""
+"""One progress bar for a whole job."""
 
 import sys
 import threading
@@ -14,7 +14,7 @@ WITHOUT_GAMES = "{l_bar}{bar}| [{elapsed}<{remaining}]"
 
 
 class _Stderr:
-    """This is standard error for a bar, which must not stop the job when its reader has gone."""
+    """Standard error for a bar, which must not stop the job when its reader has gone."""
 
     def __getattr__(self, name: str) -> Any:
         return getattr(sys.stderr, name)
@@ -31,14 +31,14 @@ class _Stderr:
 
 
 class _Bar(tqdm):  # type: ignore[type-arg]
-    """This bar has its own lock, since Python 3.14 reports tqdm's as leaked after a Ctrl-C."""
+    """A bar with its own lock, since Python 3.14 reports tqdm's as leaked after a Ctrl-C."""
 
 
 _Bar.set_lock(threading.RLock())
 
 
 class Progress:
-    """This counts a job's games over all its stages, and may draw them on standard error."""
+    """Counts a job's games over all its stages, and may draw them on standard error."""
 
     def __init__(self, shown: bool) -> None:
         self.is_shown = (

@@ -67,7 +67,7 @@ class TypedStart:
 
 @dataclass(frozen=True)
 class Playback:
-    """This is one game's log, both as it was written and as events."""
+    """One game's log, both as it was written and as events."""
 
     entries: list[LogEntry]
     events: list[Event]
@@ -94,7 +94,7 @@ def play_back(player: Player, seed: int, game: int, level: int = EVENTS) -> Play
 
 @dataclass(frozen=True)
 class RecordedDecision:
-    """This is a position, with the option that was taken in it, or None if it is still open."""
+    """A position, with the option that was taken in it, or None if it is still open."""
 
     position: Position
     option: int | None
@@ -119,7 +119,7 @@ class RecordedDecision:
 
 @dataclass(frozen=True)
 class RecordedGame:
-    """This is one game of a seed, as far as a script of answers takes it."""
+    """One game of a seed, as far as a script of answers takes it."""
 
     rules: Rules
     seed: int
@@ -141,8 +141,9 @@ class RecordedGame:
         for place, option in enumerate(self.script):
             decisions.append(RecordedDecision(position, option, place))
             position = position_after(position, option)
-        is_open = position.ending == PAUSED
-        return decisions + [RecordedDecision(position, None, len(self.script))] * is_open
+        if position.ending == PAUSED:
+            decisions.append(RecordedDecision(position, None, len(self.script)))
+        return decisions
 
     @cached_property
     def playback(self) -> Playback:

@@ -1,4 +1,4 @@
-"""This module plays a job's stages in chunks, which it merges in order and checkpoints."""
+"""Playing a job's stages in chunks, which are merged in order and checkpointed."""
 
 import math
 import time
@@ -32,7 +32,7 @@ LOOK_GROWTH = 50  # each look is a fiftieth further on than the last
 
 @dataclass(frozen=True)
 class StageState:
-    """This says how far a stage has come. It is replaced whole, so it is never half done."""
+    """How far a stage has come. It is replaced whole, so it is never half done."""
 
     totals: Totals
     row_bytes: int
@@ -50,7 +50,7 @@ class StageState:
 
 
 class Session:
-    """A session plays one job's games, with an executor, a progress bar and checkpoints."""
+    """Plays one job's games, with an executor, a progress bar and checkpoints."""
 
     def __init__(
         self,
@@ -163,7 +163,13 @@ class Session:
             self._on_partial(stage, state.totals)
 
     def _advance(self, stage: Stage, state: StageState | None) -> Generator[StageState, None, None]:
-        """Merge the chunks in order, keeping only a bounded number under way."""
+        """Merge the chunks in order, keeping only a bounded number under way.
+
+        Chunks may finish in any order, but only the oldest is waited for. The totals thus always
+        cover games 0 to n, and the stopping rule is tried at fixed values of n. That is why the
+        result is the same for any number of workers, and why any state yielded here can be a
+        checkpoint.
+        """
         submit = self.executor.prepare(stage)
         began = None
         scheduler = ChunkScheduler(stage, state.totals.games if state else 0, self.executor)
@@ -202,7 +208,7 @@ def _estimate(stage: Stage, state: StageState) -> int:
 
 
 class ChunkScheduler:
-    """This hands out a stage's games in order, in ranges that are sized to suit an executor."""
+    """Hands out a stage's games in order, in ranges that are sized to suit an executor."""
 
     def __init__(self, stage: Stage, start: int, executor: Executor) -> None:
         self._stage, self._next, self._executor = stage, start, executor
@@ -232,7 +238,6 @@ class ChunkScheduler:
         stage, wanted = self._stage, self._executor.chunk_seconds()
         ideal = games * wanted / max(seconds, 1e-6)
         outcomes = MAX_ROWS if stage.per_game else MAX_OUTCOMES_A_SECOND * wanted
-        share = (
-            stage.games / self._executor.capacity()
-        )  # a short stage should still occupy everyone
+        # A short stage should still occupy every worker.
+        share = stage.games / self._executor.capacity()
         self._size = int(max(1, min(ideal, 8 * self._size, outcomes / len(stage.cells), share)))

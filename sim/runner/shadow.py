@@ -1,4 +1,4 @@
-"""This module shows one strategy's games to another, to find what each disagreement is worth.
+"""One strategy's games shown to another, to find what each disagreement is worth.
 
 Hybrid k follows the first strategy up to its kth disagreement, and is the second's from there on,
 with the same deck. The changes in outcome from each hybrid to the next add up to the difference
@@ -21,7 +21,7 @@ from sim.runner.situations import situation
 
 
 class ShadowStep(Record):
-    """This is one decision of the game that is followed."""
+    """One decision of the game that is followed."""
 
     decision: int
     situation: int
@@ -31,7 +31,7 @@ class ShadowStep(Record):
 
 
 class Following(Record):
-    """This holds a shadow's work on one game."""
+    """A shadow's work on one game."""
 
     driver: Pointer[Driver]
     observer: Pointer[Code]
@@ -71,7 +71,7 @@ def _follow(following: Following, number: int) -> None:
 
 
 class Shadow:
-    """A shadow is a player that follows others' games, on the thread that made it."""
+    """A player that follows others' games, on the thread that made it."""
 
     def __init__(self, player: Player, with_effects: bool) -> None:
         self._player, self._failures = player, list[BaseException]()

@@ -1,4 +1,4 @@
-"""This module sorts a disagreement between two strategies by what the player could see.
+"""Disagreements between two strategies, sorted by what the player could see.
 
 A situation is one number: the decision, what each of the two does, and the Nightmares left.
 """
@@ -102,7 +102,7 @@ def _role(table: Table, colour: int) -> int:
 
 
 class Disagreement(NamedTuple):
-    """A disagreement is a situation without its band of Nightmares."""
+    """A situation without its band of Nightmares."""
 
     decision: int
     ours: int

@@ -18,7 +18,7 @@ MILESTONES = np.unique(np.round(10 ** (np.arange(241) / 20)).astype(np.int64))
 
 @dataclass(frozen=True)
 class Totals:
-    """These are the totals of some cells, one to a row, which have all played the same games."""
+    """The totals of some cells, one to a row, which have all played the same games."""
 
     games: int
     tallies: Counts

@@ -1,4 +1,4 @@
-"""This module puts a strategy's policies into a driver's slots, compiled or as plain Python."""
+"""A strategy's policies put into a driver's slots, compiled or as plain Python."""
 
 import threading
 from typing import Any, Literal, cast
@@ -35,7 +35,7 @@ _thread = threading.local()
 
 
 class Wiring:
-    """This holds a strategy's policies under one rule set. `depth` counts nested searches."""
+    """A strategy's policies under one rule set. `depth` counts nested searches."""
 
     def __init__(
         self, strategy: Strategy, rules: Rules, interpret: Interpret, depth: int = 0

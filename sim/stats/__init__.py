@@ -1,1 +1,1 @@
-"""This package holds confidence intervals and statistical tests. It knows nothing of Onirim."""
+"""Confidence intervals and statistical tests. It knows nothing of Onirim."""

@@ -1,4 +1,4 @@
-"""This module gives confidence intervals for rates and means. See docs/method.md."""
+"""Confidence intervals for rates and means. See docs/method.md."""
 
 import math
 from collections.abc import Sequence
@@ -28,7 +28,7 @@ def t_score(alpha: float, freedom: int) -> float:
 
 
 class Estimate(NamedTuple):
-    """This class holds a figure and the two ends of its confidence interval."""
+    """A figure and the two ends of its confidence interval."""
 
     value: float
     ci_low: float

@@ -1,4 +1,4 @@
-"""This module compares players who played the same games. See docs/method.md."""
+"""Comparisons of players who played the same games. See docs/method.md."""
 
 import math
 from collections.abc import Sequence
@@ -15,7 +15,7 @@ EXACT_UP_TO = 2000
 
 
 class JointWins(Protocol):
-    """This protocol describes the wins of several players who all played the same games."""
+    """The wins of several players who all played the same games."""
 
     @property
     def games(self) -> int:
@@ -27,7 +27,7 @@ class JointWins(Protocol):
 
 
 class Pair(NamedTuple):
-    """This class is a 2×2 table of the games won by both players, by one only, and by neither."""
+    """A 2×2 table of the games won by both players, by one only, and by neither."""
 
     both: int
     only_a: int

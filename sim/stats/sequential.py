@@ -1,4 +1,4 @@
-"""This module holds a paired test that stays valid whenever it is looked at or stopped.
+"""A paired test that stays valid whenever it is looked at or stopped.
 
 It tests by betting. A bet stakes a fixed fraction of its wealth, game after game, on a − b
 exceeding some value. If that is false, the wealth is a supermartingale, so by Ville's inequality

@@ -55,7 +55,7 @@ def best_position(view: View, params: TermWeights) -> int:
     choices = shortlist(view, params)
     if count(choices) == 1:
         return first(choices)
-    passing = choices & bit(PASS) * (view.decision == PLAY_CARD)
+    passing = choices & bit(PASS) if view.decision == PLAY_CARD else 0
     choice, score = best_of(view, choices ^ passing, params)
     if passing:
         passed = view.after(PASS)

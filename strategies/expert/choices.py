@@ -1,4 +1,4 @@
-"""This module compares choices, and holds the expansions' own policies, in which PASS scores 0."""
+"""The comparison of choices, and the expansions' own policies, in which PASS scores 0."""
 
 from sim.policy import (
     DOOR,

@@ -1,4 +1,4 @@
-"""This module tabulates what the cards of one colour, in the hand and in the run, are worth.
+"""A table of what the cards of one colour, in the hand and in the run, are worth.
 
 It depends on a few small counts, so every case is worked out once, with numpy, before the games.
 """

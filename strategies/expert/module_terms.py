@@ -1,4 +1,4 @@
-"""This module holds what the expansions add to a score. A base game compiles none of it."""
+"""What the expansions add to a score. A base game compiles none of it."""
 
 from sim.policy import (
     COLOURS,

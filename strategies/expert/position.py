@@ -1,4 +1,4 @@
-"""This module scores a position. `weights.py` explains each term beside its weight."""
+"""The score of a position. `weights.py` explains each term beside its weight."""
 
 from sim.policy import (
     COLOURS,

@@ -1,4 +1,4 @@
-"""This module prunes the choices that are not worth scoring, which costs no measurable wins."""
+"""Pruning of the choices that are not worth scoring, which costs no measurable wins."""
 
 from sim.policy import (
     DISCARD_CARD,

@@ -1,4 +1,4 @@
-"""This module scores how near the Tower row is to a set of four colours."""
+"""The score for how near the Tower row is to a set of four colours."""
 
 from sim.policy import COLOURS, NIGHTMARE, TOWER, View, bit, card_of, colour, count, each
 from sim.policy.expansions import LEFT, LOOK_DUE, RIGHT, TOWERS, neighbours

@@ -1,4 +1,4 @@
-"""This module declares the weight of each term of `expert`'s score, in hundredths of a Door."""
+"""The weight of each term of `expert`'s score, in hundredths of a Door."""
 
 import tomllib
 from collections.abc import Mapping, Sequence
@@ -25,7 +25,7 @@ incubus = partial(parameter, module="incubus")
 
 
 class ModuleWeights(Parameters):
-    """These weights count only while their module is in play. `tunings.toml` tunes them."""
+    """Weights that count only while their module is in play. `tunings.toml` tunes them."""
 
     partner_wants: float = coop(12, -20, 60, "A shared card that the partner can use")
     partner_run: float = coop(25, -20, 100, "A shared card that continues the partner's run")
@@ -172,7 +172,7 @@ class ModuleWeights(Parameters):
 
 
 class TermWeights(ModuleWeights):
-    """This class adds the base game's weights, as CMA-ES found them, to the modules' own."""
+    """The base game's weights, as CMA-ES found them, together with the modules' own."""
 
     # Doors
     lopsided: float = parameter(49.65, -30, 90, "Cost of a colour that needs several more Doors")

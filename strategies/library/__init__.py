@@ -1,1 +1,1 @@
-"""This package holds policies for one slot each: the ideas that players argue about."""
+"""Policies for one slot each: the ideas that players argue about."""

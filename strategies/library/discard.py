@@ -1,4 +1,4 @@
-"""These policies choose a discard. The highest score goes, and a Key gives a Prophecy."""
+"""Policies that choose a discard. The highest score goes, and a Key gives a Prophecy."""
 
 from sim.policy import (
     KEY,
@@ -70,7 +70,7 @@ def keep_pairs(view: View, card: int) -> float:
 
 
 class Spending(Parameters):
-    """These parameters say when `spend_keys` throws a Key for its Prophecy."""
+    """When `spend_keys` throws a Key for its Prophecy."""
 
     keys_kept: int = parameter(1, 0, 10, "Keys that are kept back from Prophecies")
     least_danger: float = parameter(0.15, 0, 1, "The share of Nightmares that merits a Prophecy")

@@ -1,4 +1,4 @@
-"""These policies choose whether to open a drawn Door. PASS scores 0, and sends it to Limbo.
+"""Policies that choose whether to open a drawn Door. PASS scores 0, and sends it to Limbo.
 
 To open every Door, use `door=basic`.
 """
@@ -18,7 +18,7 @@ def would_win(view: View) -> bool:
 
 
 class Caution(Parameters):
-    """This parameter says when `keep_last_key` leaves a Door shut."""
+    """When `keep_last_key` leaves a Door shut."""
 
     danger: float = parameter(0.15, 0, 1, "The share of Nightmares that makes it keep a last Key")
 

@@ -1,4 +1,4 @@
-"""This module holds judgements about cards that several of the library's policies share."""
+"""Judgements about cards that several of the library's policies share."""
 
 from sim.policy import (
     COLOURS,

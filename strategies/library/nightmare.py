@@ -1,4 +1,4 @@
-"""These policies choose how to pay for a Nightmare: with a Key, a Door, REVEAL or NEW_HAND."""
+"""Policies that choose how to pay for a Nightmare: with a Key, a Door, REVEAL or NEW_HAND."""
 
 from sim.policy import (
     DOOR,
@@ -50,7 +50,7 @@ def spend_keys(view: View, penalty: int) -> float:
 
 
 class Hoard(Parameters):
-    """This parameter says how many Keys `hoard_keys` will not pay with."""
+    """How many Keys `hoard_keys` will not pay with."""
 
     keys_hoarded: int = parameter(1, 1, 10, "Only Keys beyond this many pay for Nightmares")
 
@@ -64,7 +64,7 @@ def hoard_keys(view: View, penalty: int, params: Hoard) -> float:
 
 
 class Early(Parameters):
-    """This parameter says for how long `reveal_early` reveals."""
+    """For how long `reveal_early` reveals."""
 
     until_doors: float = parameter(0.25, 0, 1, "Reveal until this share of the Doors is held")
 
@@ -78,7 +78,7 @@ def reveal_early(view: View, penalty: int, params: Early) -> float:
 
 
 class Weakness(Parameters):
-    """This parameter says which hands `dump_weak_hand` gives up."""
+    """Which hands `dump_weak_hand` gives up."""
 
     weak_hand: float = parameter(10, 0, 40, "A hand is weak up to this worth a card; a Key is 30")
 

@@ -1,4 +1,4 @@
-"""These policies choose a card to play. PASS, which here scores 0, discards instead."""
+"""Policies that choose a card to play. PASS, which here scores 0, discards instead."""
 
 from sim.policy import (
     COLOURS,
@@ -60,7 +60,7 @@ def opportunist(view: View, card: int) -> float:
 
 
 class Patience(Parameters):
-    """This parameter says how much of a series `whole_series` waits for."""
+    """How much of a series `whole_series` waits for."""
 
     cards_short: int = parameter(0, 0, 7, "How many cards of the series the hand may still lack")
 

@@ -1,4 +1,4 @@
-"""These policies choose a Prophecy's discard, and then each next card to put back."""
+"""Policies that choose a Prophecy's discard, and then each next card to put back."""
 
 from sim.policy import (
     DOOR,

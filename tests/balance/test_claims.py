@@ -157,7 +157,7 @@ def test_the_interval_between_a_short_and_a_long_sample_covers(rate, other, alik
 
 
 class PageTables(HTMLParser):
-    """This class reads each exhibit's table as rows of cells, each a list of its texts."""
+    """Reads each exhibit's table as rows of cells, each a list of its texts."""
 
     def __init__(self, html):
         super().__init__()

@@ -1,4 +1,4 @@
-"""These tests set the report's numbers against independent runs, and try awkward pages."""
+"""The report's numbers against independent runs, and awkward pages."""
 
 import re
 from html.parser import HTMLParser

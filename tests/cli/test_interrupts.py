@@ -1,4 +1,4 @@
-"""These tests run the real command under real signals and limits."""
+"""The real command under real signals and limits."""
 
 import shlex
 import signal

@@ -1,4 +1,4 @@
-"""These tests cover `compare`: its pairs, its stopping rule and its grids."""
+"""Tests of `compare`: its pairs, its stopping rule and its grids."""
 
 from pathlib import Path
 

@@ -1,4 +1,4 @@
-"""These tests cover `check`, and hold every installed strategy to its contract."""
+"""Tests of `check`, which hold every installed strategy to its contract."""
 
 import json
 

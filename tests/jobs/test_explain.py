@@ -1,4 +1,4 @@
-"""These tests cover `compare --baseline` and `--explain`, on faults that are planted."""
+"""Tests of `compare --baseline` and `--explain`, on faults that are planted."""
 
 from pathlib import Path
 

@@ -1,4 +1,4 @@
-"""These tests cover `run`, and the commands that list, time and document."""
+"""Tests of `run`, and the commands that list, time and document."""
 
 import json
 import math

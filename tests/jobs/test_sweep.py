@@ -1,4 +1,4 @@
-"""These tests cover `sweep`: its cells, its target and its refusals."""
+"""Tests of `sweep`: its cells, its target and its refusals."""
 
 from pathlib import Path
 

@@ -1,4 +1,4 @@
-"""These tests cover `tune` and `sweep --retune`, on a plug-in whose best values are obvious."""
+"""Tests of `tune` and `sweep --retune`, on a plug-in whose best values are obvious."""
 
 import ntpath
 import os

@@ -1,4 +1,4 @@
-"""These tests set the statistics against known answers, on seeded samples from known rates."""
+"""The statistics against known answers, on seeded samples from known rates."""
 
 import math
 from types import SimpleNamespace

@@ -1,4 +1,4 @@
-"""This package holds the report's sections. To add one, add a file with a `TOPIC` and list it."""
+"""The report's sections. To add one, add a file with a `TOPIC` and list it."""
 
 from sim.balance.sections import (
     cards,

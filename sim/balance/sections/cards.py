@@ -1,4 +1,4 @@
-"""This section says what each Denizen, Premonition, spell and new card is worth."""
+"""What each Denizen, Premonition, spell and new card is worth."""
 
 from collections import Counter
 from collections.abc import Callable, Iterator

@@ -1,4 +1,4 @@
-"""This section says what makes the game hard: Nightmares, their penalties and unequal colours."""
+"""What makes the game hard: Nightmares, their penalties and unequal colours."""
 
 from collections.abc import Iterator
 from typing import Any

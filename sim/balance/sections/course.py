@@ -1,4 +1,4 @@
-"""This section says how the subject's games go: when and how Doors come, and how it loses."""
+"""How the subject's games go: when and how Doors come, and how it loses."""
 
 import math
 from collections.abc import Iterator

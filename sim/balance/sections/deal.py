@@ -1,4 +1,4 @@
-"""This section says what the opening hand is worth, and which colours stay unfinished."""
+"""What the opening hand is worth, and which colours stay unfinished."""
 
 from collections.abc import Iterator
 from dataclasses import replace

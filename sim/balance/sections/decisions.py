@@ -1,4 +1,4 @@
-"""This section says which of a strategy's decisions matter, by swapping its policies."""
+"""Which of a strategy's decisions matter, found by swapping its policies."""
 
 from collections.abc import Iterator
 from itertools import product

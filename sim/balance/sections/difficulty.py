@@ -1,4 +1,4 @@
-"""This section says how hard each expansion is, alone and in pairs, whoever the subject is."""
+"""How hard each expansion is, alone and in pairs, whoever the subject is."""
 
 import math
 from collections.abc import Iterator, Sequence

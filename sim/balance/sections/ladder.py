@@ -1,4 +1,4 @@
-"""This section says how hard the game is, how much skill and luck count, and how long it lasts."""
+"""How hard the game is, how much skill and luck count, and how long it lasts."""
 
 from collections.abc import Iterator
 from typing import Any

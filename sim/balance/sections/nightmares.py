@@ -1,4 +1,4 @@
-"""This section says how the subject pays for Nightmares, when they come, and what they take."""
+"""How the subject pays for Nightmares, when they come, and what they take."""
 
 import math
 from collections.abc import Iterator

@@ -107,7 +107,7 @@ def _slot(tables: Tables, slot: str, rows: pd.DataFrame, gains: pd.DataFrame) ->
     def draw(title: str) -> Axes:
         colours = [charts.ORANGE if one == gain.against else charts.BLUE for one in rows.policy]
         scale = f"Points from the player's own {what} (95% interval)"
-        names = [one + " (obvious)" * (one == gain.against) for one in rows.policy]
+        names = [f"{one} (obvious)" if one == gain.against else one for one in rows.policy]
         return charts.differences(title, scale, names, rows, "difference", colours=colours)
 
     data = "policies", "policy_gains"

@@ -1,4 +1,4 @@
-"""This section changes one rule at a time, and says which change gives which difficulty."""
+"""One rule changed at a time, and which change gives which difficulty."""
 
 from typing import Any
 

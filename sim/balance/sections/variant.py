@@ -1,4 +1,4 @@
-"""This section sets a variant beside the base game, if the report is on a variant."""
+"""A variant beside the base game, if the report is on a variant."""
 
 import math
 from collections.abc import Iterator
@@ -80,9 +80,10 @@ def _both_rule_sets(tables: Tables) -> Exhibit:
         "Variant": exhibits.rate(),
         "Points": exhibits.points,
     }
+    exception = " but that on the expansions" if "difficulty" in tables else ""
     about = (
-        "Each player meets both rule sets on the same seeds. Every other section"
-        f"{' but that on the expansions' * ('difficulty' in tables)} is about the variant. "
+        "Each player meets both rule sets on the same seeds. "
+        f"Every other section{exception} is about the variant. "
     )
     about += levels.sample_sizes(rows)
     return Exhibit("variant", _direction(levels.of_levels(rows)), about, rows, columns, draw)

@@ -1,4 +1,4 @@
-"""This package compiles a user's function, where that means exactly what Python means.
+"""Compilation of a user's function, wherever the result means exactly what Python means.
 
 `snapshot` freezes the function, and `pipeline` compiles it. `inference` finds its types, or all its
 faults. `subset` refuses each operation that is not on its list, and `guards` make the code give up

@@ -38,7 +38,11 @@ def _without_handlers(code: CodeType) -> CodeType:
 
 
 def drop_needless_saves(function_ir: Any, maybe_unset: Collection[str]) -> None:
-    """Remove the copies between variables whose values nothing but other such copies reads."""
+    """Remove the copies between variables whose values nothing but other such copies reads.
+
+    This is backward liveness analysis, repeated until nothing changes. A copy whose target is dead
+    does not make its source live, so a whole chain of saves and restores dies together.
+    """
     lines = set(_comprehension_lines(function_ir.func_id.code))
     if not lines:
         return

@@ -1,4 +1,4 @@
-"""This module makes compiled code give up on a value that it cannot treat as Python does.
+"""Guards that make compiled code give up on a value that it cannot treat as Python does.
 
 To give up is to raise. The caller then repeats the work in plain Python, which either gives the
 right result or the right error.
@@ -68,7 +68,7 @@ def _whole_power(base: int, exponent: int) -> int:
 
 
 class GuardedLower(lowering.Lower):
-    """This class checks a function against the subset, and emits it with the guards."""
+    """numba's lowering, extended to check a function against the subset and to emit the guards."""
 
     def init(self) -> None:
         super().init()
@@ -139,7 +139,11 @@ class GuardedLower(lowering.Lower):
                 self._give_up_if(builder.not_(is_float), INEXACT)
 
     def _on_integers(self, one: Operation) -> Any:
-        """Guard an operation on integers. Return its result, or None to leave that to numba."""
+        """Guard an operation on integers. Return its result, or None to leave that to numba.
+
+        Python's integers never overflow, and numba's wrap round. So each operation that could pass
+        64 bits is emitted with a test, and the code gives up where the results would differ.
+        """
         builder, function = self.builder, one.function
         if function not in ON_INTEGERS:
             return None
@@ -258,7 +262,7 @@ class GuardedLower(lowering.Lower):
 
 @register_pass(mutates_CFG=True, analysis_only=False)
 class GuardedLowering(typed_passes.NativeLowering):
-    """This pass puts `GuardedLower` in the place of numba's own translation."""
+    """The pass that puts `GuardedLower` in the place of numba's own lowering."""
 
     _name = "guarded_lowering"
     lowering_class = GuardedLower

@@ -1,4 +1,4 @@
-"""This module says, in the user's terms, why a function cannot be compiled."""
+"""Why a function cannot be compiled, in the user's terms."""
 
 import dis
 import inspect

@@ -1,4 +1,4 @@
-"""This module reads numba's typed IR as operations, and infers what its types leave out."""
+"""numba's typed IR read as operations, with what its types leave out."""
 
 import operator
 from collections.abc import Iterable, Sequence
@@ -31,7 +31,7 @@ WALKING = {
 
 
 class Operation(NamedTuple):
-    """This is one statement of the IR, seen as a function that is applied to some variables."""
+    """One statement of the IR, seen as a function that is applied to some variables."""
 
     function: Any  # a Python function, or a name such as "phi", "helper" or "list.append"
     operands: list[str]  # a method's object comes first

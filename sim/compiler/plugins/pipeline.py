@@ -1,4 +1,4 @@
-"""This module holds the compiler for users' functions: numba's, with some passes added."""
+"""The compiler for users' functions: numba's, with some passes added."""
 
 import inspect
 from collections.abc import Iterable
@@ -26,7 +26,7 @@ ASKS_FOR_TYPE = "it asks for a type, and compiled code mixes int with float"
 
 
 class StrictCompiler(FragmentCompiler):
-    """This compiler refuses what is outside the subset, and guards the rest."""
+    """A compiler that refuses what is outside the subset, and guards the rest."""
 
     def define_pipelines(self) -> Any:
         (pipeline,) = super().define_pipelines()
@@ -177,7 +177,7 @@ class RefuseGenerators(FunctionPass):
 
 @register_pass(mutates_CFG=False, analysis_only=False)
 class Rewrite(FunctionPass):
-    """This pass runs `_rewrite` before the types are inferred."""
+    """The pass that runs `_rewrite` before the types are inferred."""
 
     _name = "strict_rewrite"
 

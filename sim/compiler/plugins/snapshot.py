@@ -1,4 +1,4 @@
-"""This module prepares a user's function for numba, with all that it reaches.
+"""A user's function prepared for numba, with all that it reaches.
 
 numba freezes globals into machine code. So it is given a twin of the function, whose globals are
 only those that the snapshot's digest describes by content. What cannot be described is left out,
@@ -41,7 +41,7 @@ _twins: dict[tuple[str, str, int], Any] = {}
 
 @dataclass(frozen=True)
 class Frozen:
-    """This class describes a value as compiled code will see it."""
+    """A value as compiled code will see it."""
 
     digest: str  # the same in every process
     twin: Callable[[], Any]  # makes what compiled code uses in place of the value
@@ -49,7 +49,7 @@ class Frozen:
 
 
 class Snapshot:
-    """This class holds a function and all that it reaches, as they are now.
+    """A function and all that it reaches, as they are now.
 
     `salt` must tell apart any argument types that share a name, since numba links by name.
     Code that `must_end` gives up in a loop that runs for too long.

@@ -1,4 +1,4 @@
-"""This module lists the operations that compile with Python's meaning, and refuses all others."""
+"""The operations that compile with Python's meaning. All others are refused."""
 
 import itertools
 import math

@@ -1,1 +1,1 @@
-"""This package holds `compare`, which says which strategy is better, by how much, and why."""
+"""The verb `compare`: which strategy is better, by how much, and why."""

@@ -1,4 +1,4 @@
-"""This module plays the further stages that show where contenders depart from a baseline."""
+"""The further stages that show where contenders depart from a baseline."""
 
 import math
 from collections.abc import Iterator, Sequence

@@ -1,4 +1,4 @@
-"""This module builds the grid of contenders for `--vary`, and measures each factor's effect."""
+"""The grid of contenders for `--vary`, and each factor's effect."""
 
 import math
 from collections.abc import Mapping, Sequence

@@ -1,4 +1,4 @@
-"""This module checks a request for `compare`, plays it and lists what the result shows."""
+"""A `compare` job: its request, its games and what its result offers."""
 
 from collections.abc import Collection
 from dataclasses import replace

@@ -1,4 +1,4 @@
-"""This module draws the plots that set strategies against each other."""
+"""The plots that set strategies against each other."""
 
 from functools import partial
 

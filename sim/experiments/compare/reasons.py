@@ -1,4 +1,4 @@
-"""This module splits a difference in win rate by slot and situation. See docs/method.md."""
+"""A difference in win rate, split by slot and situation. See docs/method.md."""
 
 import math
 from collections import defaultdict
@@ -30,7 +30,7 @@ REASONS: Columns = {
 
 @dataclass(frozen=True)
 class Part:
-    """This class holds one part of a difference: some situations of one cell, taken together."""
+    """One part of a difference: some situations of one cell, taken together."""
 
     tallies: NDArray[Any]
     games: int

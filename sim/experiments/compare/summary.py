@@ -1,4 +1,4 @@
-"""This module writes the text that `compare` shows in the terminal."""
+"""The text that `compare` shows in the terminal."""
 
 import textwrap
 from typing import Any

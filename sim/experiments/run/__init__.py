@@ -1,1 +1,1 @@
-"""This package holds `run`, which measures how often a strategy wins and how it loses."""
+"""The verb `run`: how often a strategy wins, and how it loses."""

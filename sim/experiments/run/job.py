@@ -1,4 +1,4 @@
-"""This module checks a request for `run`, plays it and shows the result."""
+"""A `run` job: its request, its games and its summary."""
 
 from typing import Any, Unpack
 

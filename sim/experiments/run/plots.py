@@ -1,4 +1,4 @@
-"""This module draws how one strategy's games go."""
+"""The plots of how one strategy's games go."""
 
 import pandas as pd
 from matplotlib.axes import Axes

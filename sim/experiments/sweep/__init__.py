@@ -1,1 +1,1 @@
-"""This package holds `sweep`, which shows how the win rate moves with the rules."""
+"""The verb `sweep`: how the win rate moves with the rules."""

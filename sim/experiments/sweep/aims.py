@@ -24,7 +24,7 @@ FORM = "write an aim as in learned=75%..85%, tabletop=50% or turns=..35"
 
 
 class Aim(NamedTuple):
-    """This is a range that one figure of one strategy must lie in. None leaves an end open."""
+    """A range that one figure of one strategy must lie in. None leaves an end open."""
 
     strategy: int  # its place among the job's
     figure: str
@@ -128,7 +128,8 @@ def read(
                 ) from None
             specs = [one.spec for one in strategies]
             place = specs.index(strategy.spec) if strategy.spec in specs else len(strategies)
-            strategies += [strategy] * (place == len(strategies))
+            if place == len(strategies):
+                strategies.append(strategy)
         typed.append((place, figure, *_range(figure, span, aim)))
     strategies = inputs.strategies(strategies)
     everyone = list(range(len(strategies)))

@@ -1,4 +1,4 @@
-"""This module checks a request for `sweep`, plays it and shows the result."""
+"""A `sweep` job: its request, its games and what its result offers."""
 
 import math
 from collections.abc import Iterable, Mapping, Sequence

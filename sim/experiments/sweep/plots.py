@@ -1,4 +1,4 @@
-"""This module draws the win rate against rule settings. Every point is one cell of the sweep."""
+"""Plots of the win rate against rule settings. Every point is one cell of the sweep."""
 
 from functools import partial
 from typing import Any, cast

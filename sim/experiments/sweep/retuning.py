@@ -1,4 +1,4 @@
-"""This module adapts a strategy to each cell's rules: first its network, then its parameters."""
+"""Adapting a strategy to each cell's rules: first its network, then its parameters."""
 
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -34,7 +34,7 @@ def can_adapt(strategy: Strategy, rules: Rules) -> bool:
 
 @dataclass
 class Retuning:
-    """This class adapts cells one after another, and keeps the tables and files that say how."""
+    """Adapts cells one after another, and keeps the tables and files that say how."""
 
     session: Session
     generations: int
@@ -61,9 +61,9 @@ class Retuning:
     def games_for(self, cell: Cell) -> int:
         """Return the number of games that it takes to adapt a cell."""
         search = self._search(cell.strategy, cell.rules)
-        games = self._training_games * bool(cell.strategy.networks)
+        games = self._training_games if cell.strategy.networks else 0
         games += search.total_games if search else 0
-        return games + 2 * TEST_FACTOR * self._candidate_games * (games > 0)
+        return games + 2 * TEST_FACTOR * self._candidate_games if games else 0
 
     def adapt(self, cell: Cell, number: int, note: str) -> Cell:
         """Return the cell with an adapted player, unless that proves clearly weaker."""

@@ -1,4 +1,4 @@
-"""This module searches a grid for the rules that meet some aims, by successive halving.
+"""The search of a grid for rules that meet some aims, by successive halving.
 
 Every candidate plays a few games, and those that surely miss an aim are dropped. The rest play four
 times as many. The last few are measured again on the job's own seed, which no round has used.
@@ -38,7 +38,12 @@ def finalists(
     seed: int,
     games: int,
 ) -> tuple[list[Variant], bool]:
-    """Return the candidates to measure again, and whether others were dropped for lack of room."""
+    """Return the candidates to measure again, and whether others were dropped for lack of room.
+
+    In each round the candidates meet one strategy after another. They are sorted by how far they
+    miss the aims so far, and those that surely miss one are dropped, apart from the nearest few, so
+    that there is something to show if none matches. At most the round's `most` go on.
+    """
     alive, is_crowded = list(range(len(variants))), False
     cost = cache(lambda one: _cost(start, variants[one]))
     # The cheap strategies go first, so that the slow ones meet fewer candidates.
@@ -62,7 +67,8 @@ def finalists(
                 for aim in (aim for aim in aims if aim.strategy == place):
                     found = aim.estimate(cell)
                     misses[one].append(aim.miss(found.value))
-                    failed |= {one} if aim.is_surely_missed(found) else set()
+                    if aim.is_surely_missed(found):
+                        failed.add(one)
             alive.sort(key=lambda one: distance(misses[one], cost(one)))
             # Until the last aim is tried, more are kept, since these may miss that one by more.
             spare = NEAREST if place == players[-1] and its_games == rounds[-1][0] else 4 * NEAREST

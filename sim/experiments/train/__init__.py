@@ -1,1 +1,1 @@
-"""This package holds `train`, which trains a value network by self-play."""
+"""The verb `train`: a value network trained by self-play."""

@@ -1,4 +1,4 @@
-"""This module checks a request for `train`, trains the network and tests it."""
+"""A `train` job: its request, the training and the test of the result."""
 
 from dataclasses import replace
 from typing import Any, Unpack
@@ -158,7 +158,7 @@ def work(
 
 
 class _Expert:
-    """This makes drivers for `expert`, and keeps alive the parameters that they point to."""
+    """Makes drivers for `expert`, and keeps alive the parameters that they point to."""
 
     def __init__(self) -> None:
         self._wirings: list[Wiring] = []

@@ -1,4 +1,4 @@
-"""This module draws how a network learned, and how well it forecasts."""
+"""The plots of how a network learned, and how well it forecasts."""
 
 import numpy as np
 import pandas as pd

@@ -1,4 +1,4 @@
-"""This module shows the result of `train`."""
+"""What the result of `train` shows."""
 
 from typing import Any
 

@@ -1,1 +1,1 @@
-"""This package holds `tune`, which makes a strategy stronger by searching its parameters."""
+"""The verb `tune`: a strategy made stronger by a search of its parameters."""

@@ -1,4 +1,4 @@
-"""This module checks a request for `tune`, plays it, writes the recipe and shows the result."""
+"""A `tune` job: its request, its search, the recipe that it writes and its summary."""
 
 from collections.abc import Sequence
 from fnmatch import fnmatchcase

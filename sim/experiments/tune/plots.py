@@ -1,4 +1,4 @@
-"""This module draws the course of a search for parameters."""
+"""The plot of the course of a search for parameters."""
 
 import pandas as pd
 from matplotlib.axes import Axes

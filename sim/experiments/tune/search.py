@@ -1,4 +1,4 @@
-"""This module searches for a strategy's best parameters with CMA-ES."""
+"""The search for a strategy's best parameters, by CMA-ES."""
 
 import math
 from collections.abc import Callable, Sequence
@@ -25,7 +25,7 @@ FIRST_STEP = 0.3  # the length of the first mutations, in units of the parameter
 
 @dataclass(frozen=True)
 class ParameterSearch:
-    """This class searches one strategy's parameters, each scaled to run from 0 to 1."""
+    """A search of one strategy's parameters, each scaled to run from 0 to 1."""
 
     strategy: Strategy
     rules: Rules

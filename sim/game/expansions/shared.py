@@ -1,4 +1,4 @@
-"""These rules belong to several modules at once: choosing a card's copy, and recounting a run."""
+"""Rules that several modules share: choosing a card's copy, and recounting a run."""
 
 from sim.compiler import compiled, handles, inlined, lowest_bit
 from sim.game import moments

@@ -99,7 +99,7 @@ ANY_KEY = block("any_key", 1)
 
 
 class Hand(Record):
-    """This is a hand, with the cards that can be used as if they were in it."""
+    """A hand, with the cards that can be used as if they were in it."""
 
     cards: Counts
 
@@ -221,7 +221,7 @@ def _describe_whole(table: Table, hand: Row, group: Group) -> None:
     if is_expanded(table) and table.pending > ACTION_DUE:
         group.add(LATER_MOMENT, (table.pending - ACTION_DUE - 1, empty))
     if spare < LAST_CARDS:
-        run = table.run * (own_need(table, table.run_colour) > 0)
+        run = table.run if own_need(table, table.run_colour) > 0 else 0
         group.add(ENDGAME, (table.rules.doors_to_win - table.door_count, spare, nightmares, run))
 
 
@@ -252,9 +252,16 @@ def _describe_rules(table: Table, group: Group) -> None:
 
 @inlined
 def _describe_known(table: Table, hand: Row, features: Features) -> None:
-    """Add the cards that are known to lie on top, and those that are seen but not yet placed."""
+    """Add the cards that are known to lie on top, and those that are seen but not yet placed.
+
+    `fate` is what is about to happen to them: they are drawn, revealed or looked at. Each card gets
+    features by its depth, and an unplaced one by the last depth. `coming` packs a count of each
+    colour's Suns, Moons and Keys among them, COUNT_BITS to each.
+    """
     is_looked_at = NEW_HAND_DUE < table.pending != ACTION_DUE or _moment(table) == PURGING
-    fate = PROPHECY_DUE if is_looked_at else table.pending * (table.pending != ACTION_DUE)
+    fate = 0 if table.pending == ACTION_DUE else table.pending
+    if is_looked_at:
+        fate = PROPHECY_DUE
     placed, coming, known = min(len(table.top), KNOWN_DEPTH), 0, 0
     for place in range(placed + len(table.seen)):
         card = table.top.items[place] if place < placed else table.seen.items[place - placed]
@@ -273,7 +280,9 @@ def _describe_known(table: Table, hand: Row, features: Features) -> None:
             coming += (symbol_of(card) <= KEY) << COUNT_BITS * (4 * colour + (card & 3))
     if is_in(NIGHTMARE, known):
         _describe_nightmares(table, hand, placed, features.groups[WHOLE])
-    for colour in range(len(COLOURS) * (fate != REVEAL_DUE)):
+    if fate == REVEAL_DUE:
+        return
+    for colour in range(len(COLOURS)):
         counts = coming >> COUNT_BITS * 4 * colour & 0xFFF
         if counts:
             _describe_coming(table, hand, colour, counts, features.groups[colour])

@@ -39,7 +39,7 @@ def split(rows: NDArray[Any], shapes: Mapping[str, tuple[int, ...]]) -> dict[str
 
 
 class Group(Record):
-    """These are the features that are active for one colour, or for the whole position."""
+    """The features that are active for one colour, or for the whole position."""
 
     size: int
     active: Annotated[Rows[Short], MOST_ACTIVE]

@@ -116,7 +116,8 @@ class Card:
             own = Setting(bool(self.copies), f"The new rule {self.word}")
         found = {self.name: own}
         for parameter, default in self.parameters.items():
-            limits = None if isinstance(default, bool) else (-MAX_VALUE * (default < 0), MAX_VALUE)
+            least = -MAX_VALUE if default < 0 else 0
+            limits = None if isinstance(default, bool) else (least, MAX_VALUE)
             about = f"The {parameter.replace('_', ' ')} of the {self.word}"
             found[f"{self.name}_{parameter}"] = Setting(default, about, limits)
         return {name: replace(one, module=MODULE.name) for name, one in found.items()}

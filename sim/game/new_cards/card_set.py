@@ -36,7 +36,7 @@ MOST_EFFECTS, MOST_WITH_TRIGGERS = 1000, 10_000  # in a game
 
 
 class Trouble(threading.local):
-    """This is a thread's note of a card that has failed, or whose compiled code has given up."""
+    """A thread's note of a card that has failed, or whose compiled code has given up."""
 
     error: BaseException | None = None
     notice = ""
@@ -144,7 +144,7 @@ class CardSet:
                     f"{function.failure(error)}"
                 )
                 _trouble.error.__cause__ = error
-        return FAILED * bool(_trouble.error)
+        return FAILED if _trouble.error else 0
 
     def _give_up(self, request: EffectRequest, _: EffectRequest) -> int:
         """Have a card whose compiled code has failed run as plain Python from now on."""

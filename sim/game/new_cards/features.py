@@ -61,9 +61,7 @@ PILED_COLOUR = block("piled_colour", MAX_OWNERS)
 LAID_LAST = block("laid_last", 4, 2)  # how far back the colour was last laid; all differ since
 # The lowest cards of the deck, which a new card may fetch.
 LOWEST = 5
-LOWEST_KIND = block(
-    "lowest_kind", LOWEST, max(KIND_OF) + 1, 2
-)  # its height; its kind; whether Limbo is empty
+LOWEST_KIND = block("lowest_kind", LOWEST, max(KIND_OF) + 1, 2)  # height; kind; Limbo is empty
 LOWEST_OF_COLOUR = block("lowest_of_colour", 2, 2, 6, 2)  # need; not the lowest; symbol; of the run
 
 

@@ -153,7 +153,12 @@ def _run_within(game: LiveGame, function: int, card: int) -> bool:
 
 @compiled
 def _call(game: LiveGame, function: int, card: int) -> bool:
-    """Call a function, and stop the game if one of its effects has, or if it fails."""
+    """Call a function, and stop the game if one of its effects has, or if it fails.
+
+    The function runs behind `call`, through which no exception passes. An effect that ends or
+    pauses the game sets `is_stopped` and unwinds the function, and GameOver is raised again here.
+    Return whether the function took the place of what usually follows.
+    """
     table, request = game.table, new_request(game)
     entry = table._code.functions[function]
     is_card = entry.moment == AS_A_CARD

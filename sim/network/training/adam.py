@@ -1,4 +1,4 @@
-"""This is Adam, the optimiser. It is compiled, since numpy's passes would outlast the games.
+"""Adam, the optimiser. It is compiled, since numpy's passes would outlast the games.
 
 A feature moves by its own gradient, and also with every feature of its block that shares one of
 its values, such as the number of Keys held. So what is learned of a common position carries over to
@@ -56,7 +56,7 @@ NOT_QUITE_ZERO = 1e-12
 
 
 class Factor(Record):
-    """This is one value along one axis of a block. All the features that have it move together."""
+    """One value along one axis of a block. All the features that have it move together."""
 
     rate: float  # as a share of the usual one
     onward_rate: float  # for moving together with all the higher values too
@@ -64,7 +64,7 @@ class Factor(Record):
 
 
 class Span(Record):
-    """These are the features and the factors of one block."""
+    """The features and the factors of one block."""
 
     first: int
     stop: int
@@ -107,10 +107,8 @@ def _factors() -> tuple[NDArray[Any], ...]:
         its, first_factor = np.zeros((AXES, *shape), np.int16), len(factors)
         for axis, size in enumerate(shape):
             its[axis] = len(factors) + np.indices(shape)[axis]
-            rate, onward = (
-                FACTOR_RATE * (len(shape) > 1),
-                ONWARD_RATE * (size > 2) / size**0.5,
-            )
+            rate = FACTOR_RATE if len(shape) > 1 else 0.0
+            onward = ONWARD_RATE / size**0.5 if size > 2 else 0.0
             factors += [(rate, onward, value > 0) for value in range(size)]
         numbers.append(its.reshape(AXES, -1).T)
         spans.append((first, first := first + its[0].size, first_factor, len(factors)))
@@ -198,7 +196,13 @@ def _change(descent: Descent, place: int, gradient: Lanes) -> Lanes:
 
 @inlined
 def _find_shared_changes(descent: Descent, vector: int, block: Span) -> None:
-    """Turn each factor's gradient into the change for all of its features."""
+    """Turn each factor's gradient into the change for all of its features.
+
+    Each factor has two weights: one for exactly its value, and one for its value or any higher. The
+    second lets what is learned of three Keys carry on to four. Its gradient is thus a sum over the
+    higher values, which the first loop builds downwards, and its change reaches the higher values,
+    which the second loop sums upwards.
+    """
     shared, first = descent.shared, descent.vectors + 2 * descent.factor_count * vector
     onward = broadcast(0.0)
     for number in range(block.stop_factor - 1, block.first_factor - 1, -1):

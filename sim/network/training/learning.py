@@ -1,4 +1,4 @@
-"""This module works out how a network's weights should move, from the games that it plays.
+"""How a network's weights should move, given the games that it plays.
 
 Each chosen afterstate moves towards the later estimates, by TD(λ). Its lead over a rival moves
 towards the lead that is left a turn later.
@@ -43,7 +43,7 @@ FORECAST_STEPS = 48  # each game gives one forecast, from one of its first so ma
 
 
 class Forecasts(Record):
-    """This counts how the games turned out whose forecasts fell in one band."""
+    """How the games turned out whose forecasts fell in one band."""
 
     games: int
     wins: int
@@ -51,16 +51,15 @@ class Forecasts(Record):
 
 
 class Learner(Record):
-    """A learner plays one shard of a batch of games, and adds up its gradient."""
+    """Plays one shard of a batch of games, and adds up its gradient."""
 
     network: Pointer[Network]
     second_transposed: Pointer[Vectors]
     gradient: Pointer[Vectors]
     sums: Pointer[Vectors]  # room for each group's part of the first layer
     is_used: Pointer[Row]  # for each feature, whether it has a gradient
-    activity: Pointer[
-        Vectors
-    ]  # how often each unit of both layers was active, and then of how many
+    # How often each unit of both layers was active, and then of how many times.
+    activity: Pointer[Vectors]
     base_actor: Pointer[Actor]
     expanded_actor: Pointer[Actor]
     openings: Pointer[Rows[State]]  # which the games take in turn
@@ -92,7 +91,7 @@ def _play_and_learn(learner: Learner) -> None:
         has_mistakes, episode.weak_player = (number + 1) % MISTAKES_EVERY == 0, NULL
         if learner.weak_players and number % learner.weak_player_every == 1:
             episode.weak_player = learner.weak_players[number % learner.opening_count]
-        game = selfplay.play(actor, opening, number, learner.mistakes * has_mistakes)
+        game = selfplay.play(actor, opening, number, learner.mistakes if has_mistakes else 0.0)
         won, share = game.outcome.ending == WON, learner.progress_reward
         learner.wins += won and not (has_mistakes or bool(episode.weak_player))
         end = episode.steps[episode.size]
@@ -116,6 +115,11 @@ def _progress(end: Table) -> float:
 
 @inlined
 def _learn_from_steps(learner: Learner) -> None:
+    """Move each step's estimate towards its λ-return, less the luck of the cards drawn.
+
+    The game is walked backwards, so that `shortfall` is the decayed sum of all the later changes in
+    the estimate. The trace is cut where the actor explored, as in Watkins's Q(λ).
+    """
     steps, shortfall = learner.episode.steps, 0.0
     for number in range(learner.episode.size - 1, -1, -1):
         step, later = steps[number], steps[number + 1]
@@ -130,6 +134,11 @@ def _learn_from_steps(learner: Learner) -> None:
 
 @inlined
 def _learn_from_rivals(learner: Learner) -> None:
+    """Move each chosen step's lead over its rival towards the lead that was left a turn later.
+
+    Both met the same deck, so this teaches the small gaps that decide a choice, which the noise of
+    a whole game would hide. A turn in which the actor explored is left out.
+    """
     episode = learner.episode
     for number in range(episode.rival_count):
         rival = episode.rivals[number]
@@ -151,9 +160,10 @@ def _is_open(estimate: float) -> bool:
 
 @inlined
 def _sampled(learner: Learner, error: float) -> float:
-    """Return the error on average, but mostly 0 if it is small, which saves the work."""
+    """Return an unbiased sample of an error. A small one is usually 0, which skips its update."""
     size = max(abs(error), learner.least_error)
-    return math.copysign(size, error) * (learner.episode.rng.random() * size < abs(error))
+    is_learned = learner.episode.rng.random() * size < abs(error)
+    return math.copysign(size, error) if is_learned else 0.0
 
 
 @compiled

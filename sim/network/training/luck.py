@@ -1,4 +1,4 @@
-"""This module estimates the luck of the cards drawn after an afterstate, as a control variate.
+"""The luck of the cards drawn after an afterstate, estimated as a control variate.
 
 Half of the change from one estimate to the next is luck that a linear model of the features can
 name. It gives each card a worth. The cards drawn, less those that were to be expected, average 0
@@ -53,12 +53,18 @@ def attach(model: LuckModel) -> Lanes:
 
 @compiled
 def luck_in(model: LuckModel, step: Step, change: float) -> float:
-    """Return the part of the change after a step that was luck, and learn from the change."""
+    """Return the part of the change after a step that was luck, and learn from the change.
+
+    Each card has a worth, which is the sum of a row for each active feature. `surprises` holds the
+    cards drawn less those expected. The luck is their product, scaled by how much is at stake. One
+    step of normalised least squares then moves the active rows towards the change that was seen.
+    """
     unseen = row_sum(step.unseen)
     if not 0 < len(step.drawn) <= unseen:
         return 0.0
     _count_surprises(model, step, unseen)
-    first = min(step.pending * (step.pending != ACTION_DUE), TABLES - 1) * FEATURES
+    pending = 0 if step.pending == ACTION_DUE else step.pending
+    first = min(pending, TABLES - 1) * FEATURES
     worth = broadcast(0.0)
     for number in range(WHOLE + 1):
         group, rows = step.features.groups[number], broadcast(0.0)

@@ -1,4 +1,4 @@
-"""This module plays a training game, and keeps what there is to learn from it.
+"""A training game, with what there is to learn from it.
 
 At some decisions a rival to the chosen line is played too, up to the next turn and with the same
 deck. Luck then nearly cancels between the two, so their difference shows which was better.
@@ -47,13 +47,13 @@ UNLIKE_WEIGHT = 0.25
 
 
 class Drawn(Pile):
-    """These are the first few cards that chance has turned up, in order."""
+    """The first few cards that chance has turned up, in order."""
 
     items: Annotated[Row, 14]
 
 
 class Step(Record):
-    """This is an afterstate that was chosen, with what chance then brought."""
+    """An afterstate that was chosen, with what chance then brought."""
 
     estimate: float  # of the chance of winning
     best: float  # the same for the best afterstate, which is higher only after exploring
@@ -67,7 +67,7 @@ class Step(Record):
 
 
 class Rival(Record):
-    """This is an afterstate that might have been chosen in place of a step."""
+    """An afterstate that might have been chosen in place of a step."""
 
     step: int
     weight: float
@@ -77,7 +77,7 @@ class Rival(Record):
 
 
 class Episode(Record):
-    """This holds one training game, and how it is to be played."""
+    """One training game, and how it is to be played."""
 
     exploration: float  # the share of the choices that explore
     early_exploration: float  # that share, while the deck is larger than `early_until`
@@ -92,7 +92,7 @@ class Episode(Record):
 
 
 class Actor(Record):
-    """An actor plays base games, or else all others."""
+    """Plays training games: either base games, or those of any other rules."""
 
     network: Pointer[Network]
     episode: BackPointer[Episode]
@@ -102,7 +102,7 @@ class Actor(Record):
 
 
 class ActorSlot(PolicySlot):
-    """This is a slot of a training game."""
+    """A slot of a training game."""
 
     params: Pointer[Actor]
 
@@ -147,11 +147,12 @@ def _choose(view: Table, slot: ActorSlot) -> int:
     step = episode.steps[episode.size]
     is_early = view.deck_size > episode.early_until
     share = episode.early_exploration if is_early else episode.exploration
-    found.noise = REACH * (episode.rng.random() < share)
+    found.noise = REACH if episode.rng.random() < share else 0.0
     found.favoured = episode.weak_player.choose(view) if episode.weak_player else 0
     latest = episode.steps[episode.size - 1].estimate if episode.size else 0.0
     has_rival = episode.rng.random() < episode.rival_share * 2 * math.sqrt(latest * (1 - latest))
-    found.rival_noise = REACH * (1.001 - episode.rng.random()) ** 2 * has_rival
+    rival_noise = REACH * (1.001 - episode.rng.random()) ** 2
+    found.rival_noise = rival_noise if has_rival else 0.0
     found.rate(actor.network, found.game.position, view, TO_CHOOSE)
     if found.has_rated and episode.size < MAX_STEPS:
         _note_draws(episode, found.game)
@@ -199,7 +200,12 @@ def _note_draws(episode: Episode, game: LiveGame) -> None:
 
 @compiled
 def _play_rival(actor: Actor, chosen_chance: tuple[int, int, int, int]) -> None:
-    """Play on the line that might have been chosen, given the chance that the chosen one meets."""
+    """Play on the line that might have been chosen, given the chance that the chosen one meets.
+
+    The rival is played to the next turn on the true deck, which is fair in training, since no
+    choice depends on it. If it meets other cards than the chosen line does, less luck cancels, so
+    it counts for less.
+    """
     found, episode, line = actor.afterstates, actor.episode, actor.afterstates.rival
     rival = episode.rivals[episode.rival_count]
     table = found.describe(actor.network, line, rival.features)

@@ -1,4 +1,4 @@
-"""This module trains a network by self-play, a step at a time."""
+"""Training a network by self-play, a step at a time."""
 
 from collections.abc import Callable
 from functools import partial
@@ -43,7 +43,7 @@ Arrays = dict[str, NDArray[Any]]
 
 
 class Trainer:
-    """A trainer changes `weights` in place, under their own rules. Given others, it only judges.
+    """Changes `weights` in place under their own rules. Under other rules, it only forecasts.
 
     A network `is_new` to its rules if it may never win them, and so needs a reward for progress.
     Otherwise `boldness` multiplies the learning rate.
@@ -138,11 +138,11 @@ class Trainer:
         by_vector = self.weights.second_layer.reshape(-1, LANES, LANES)
         self._transposed[:] = by_vector.swapaxes(1, 2).reshape(-1, LANES)
         fade = min(PROGRESS_SHARE * self.steps * STEP_GAMES, PROGRESS_GAMES)
-        has_rivals = not self._is_judging and played >= RIVALS_FROM * self._is_new
+        has_rivals = not self._is_judging and (played >= RIVALS_FROM or not self._is_new)
         for shard, learner in enumerate(self._learners):
             learner.first_game = played + shard * learner.games
-            learner.progress_reward = max(1 - played / fade, 0) * self._is_new
-            learner.episode.rival_share = RIVAL_SHARE * has_rivals
+            learner.progress_reward = max(1 - played / fade, 0) if self._is_new else 0.0
+            learner.episode.rival_share = RIVAL_SHARE if has_rivals else 0.0
         run_all(partial(self._run, learner) for learner in self._learners)
         return sum(learner.wins for learner in self._learners)
 

@@ -1,4 +1,4 @@
-"""This module keeps a network's units fit to learn, and leaves its estimates as they are."""
+"""Changes that keep a network's units fit to learn, and leave its estimates as they are."""
 
 from dataclasses import replace
 

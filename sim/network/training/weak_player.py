@@ -12,7 +12,7 @@ from sim.game.state import NO_ANSWER
 
 
 class WeakPlayer(Record):
-    """This lends the policies in a driver's slots to another driver's game."""
+    """Lends the policies in one driver's slots to another driver's game."""
 
     driver: Pointer[Driver]
 

@@ -21,7 +21,7 @@ from sim.game.expansions.book import (
 
 @MODULE.at(moments.defers)
 def _defers_spells(table: Table) -> bool:
-    """A line never passes at a spell that makes its own choice pay."""
+    """Put off a spell until it is really offered, unless the line's own choice relies on it."""
     return table.decision == CAST_SPELL and table.occasion == BEFORE_REFILL
 
 

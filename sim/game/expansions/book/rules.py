@@ -1,4 +1,4 @@
-"""These rules hold Doors to the order of the Goals, and let the player cast spells."""
+"""Doors held to the order of the Goals, and the casting of spells."""
 
 from sim.compiler import cold, compiled, inlined, lowest_bit
 from sim.game import effects, moments, zones
@@ -163,7 +163,7 @@ def _swap_goals(game: LiveGame) -> None:
 @MODULE.at(moments.describe)
 def _describe(table: Table, parts: Parts) -> None:
     parts["goals"] = [
-        name(card_of(colour, DOOR)) + " (met)" * is_in(place, table.goals_met)
+        name(card_of(colour, DOOR)) + (" (met)" if is_in(place, table.goals_met) else "")
         for place, colour in enumerate(table.goals)
     ]
 

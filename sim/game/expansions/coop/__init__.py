@@ -71,7 +71,7 @@ MODULE.field(
 
 
 class Partner(Record):
-    """This is the other player's side of the table."""
+    """The other player's side of the table."""
 
     hand: Counts  # personal cards only; all 0 when hands are closed
     doors: ByColour
@@ -95,6 +95,6 @@ class CoopTable(BaseTable):
 
 
 class PartnersCards(Record):
-    """While a closed hand is being dealt afresh, this keeps its size."""
+    """The size of a closed hand, kept while that hand is being dealt afresh."""
 
     partners_cards: Byte

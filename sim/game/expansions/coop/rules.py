@@ -1,4 +1,4 @@
-"""These are the rules of co-op: the draft, shared cards, changing sides and closed hands."""
+"""The rules of co-op: the draft, shared cards, changing sides and closed hands."""
 
 from sim.compiler import Pile, Row, compiled, copy_bytes, each, inlined, row_sum, temporary
 from sim.errors import InputError
@@ -109,7 +109,7 @@ def _offer_swap(game: LiveGame, discarded: int) -> None:
 
 @MODULE.at(moments.more_doors_needed)
 def _leave_doors_to_partner(table: Table, colour: int) -> int:
-    return -max(table.partner.doors[colour], 1) * (colour < len(COLOURS))
+    return -max(table.partner.doors[colour], 1) if colour < len(COLOURS) else 0
 
 
 @MODULE.at(moments.barred_doors)
@@ -136,7 +136,7 @@ def _change_player(game: LiveGame) -> None:
         table.partner.hand[card] = personal
     table.held, table.cards_in_hand = zones.kinds_in(table.hand), row_sum(table.hand)
     table.player ^= 1
-    table._secret = SECOND_PLAYERS * table.player * (not table.rules.open_hands)
+    table._secret = SECOND_PLAYERS if table.player and not table.rules.open_hands else 0
 
 
 @inlined
@@ -266,5 +266,5 @@ def _describe(table: Table, parts: Parts) -> None:
 def _describe_partner(table: Table, parts: Parts) -> None:
     partner = table.partner
     last = [name(card) for card in partner.labyrinth][-max(partner.run, 1) :]
-    parts["partner's Labyrinth"] = [*last, f"a run of {partner.run}"] * bool(last)
+    parts["partner's Labyrinth"] = [*last, f"a run of {partner.run}"] if last else []
     parts["partner's denizens"] = partner.side._rallied_names()

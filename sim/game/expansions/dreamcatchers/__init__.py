@@ -77,7 +77,7 @@ MODULE.field("failsafe_books", "The Books that are left", Amount(2))
 
 
 class Catcher(Record):
-    """This is a Dreamcatcher, with the cards that lie on it. A lost one stays empty."""
+    """A Dreamcatcher, with the cards that lie on it. A lost one stays empty."""
 
     size: Short
     cards: Counts

@@ -42,17 +42,16 @@ def _describe_catchers(table: Table, hand: Row, features: Features) -> None:
             doors = zones.count_of(catcher.cards, DOORS)
             others = catcher.size - dreams - doors - nightmares
             whole.add(CATCHER, (dreams, doors, nightmares, others))
-            empty, without_dreams, missing = (
-                empty - 1,
-                without_dreams - (dreams > 0),
-                missing - dreams,
-            )
+            empty -= 1
+            missing -= dreams
+            caught = 0
             for colour in range(FOUR):
-                caught = catcher.cards[card_of(colour, DOOR)] << 8 * colour
-                apart, with_dreams = (
-                    apart + caught * (dreams == 0),
-                    with_dreams + caught * (dreams > 0),
-                )
+                caught += catcher.cards[card_of(colour, DOOR)] << 8 * colour
+            if dreams:
+                without_dreams -= 1
+                with_dreams += caught
+            else:
+                apart += caught
     for colour in range(FOUR):
         alone, beside = apart >> 8 * colour & 255, with_dreams >> 8 * colour & 255
         features.groups[colour].add(DOORS_CAUGHT, (alone, beside))

@@ -1,4 +1,4 @@
-"""These rules fill, overload and free the catchers."""
+"""Filling, overloading and freeing the catchers."""
 
 from sim.compiler import compiled, each, inlined, lowest_bit
 from sim.errors import InputError

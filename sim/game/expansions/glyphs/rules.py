@@ -37,7 +37,7 @@ def _incant(game: LiveGame) -> None:
 
 @MODULE.at(moments.look_earned)
 def _look_earned(table: Table, card: int) -> int:
-    return INCANTATION_DUE * is_in(card, GLYPHS)
+    return INCANTATION_DUE if is_in(card, GLYPHS) else 0
 
 
 @MODULE.at(moments.look_past)

@@ -1,4 +1,4 @@
-"""These rules charge the Incubus, and have him cancel a Nightmare."""
+"""Charging the Incubus, and having him cancel a Nightmare."""
 
 from sim.compiler import compiled
 from sim.errors import InputError
@@ -65,4 +65,4 @@ def _offer_cancelling(game: LiveGame) -> bool:
 
 @MODULE.at(moments.describe)
 def _describe(table: Table, parts: Parts) -> None:
-    parts["incubus"] = ["ready"] * table.incubus_ready
+    parts["incubus"] = ["ready"] if table.incubus_ready else []

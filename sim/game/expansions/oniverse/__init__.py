@@ -137,7 +137,7 @@ MODULE.field(
 
 
 class UnusedDenizens(Record):
-    """These are the Denizens that were not dealt into the deck, and that nobody sees."""
+    """The Denizens that were not dealt into the deck, and that nobody sees."""
 
     unused_denizens: Annotated[Row, KINDS_OF_DENIZEN]
 

@@ -1,4 +1,4 @@
-"""These rules deal, rally and use the Denizens."""
+"""Dealing, rallying and using the Denizens."""
 
 from sim.compiler import Row, cold, compiled, inlined, read_word, write_word
 from sim.game import deck, effects, lookahead, moments, moves, secrets, zones
@@ -52,7 +52,7 @@ def _deal_denizens(game: LiveGame) -> None:
     """Shuffle some Denizens into the deck, usually half of them."""
     rules, unused = game.table.rules, game.unused_denizens
     for kind in range(KINDS_OF_DENIZEN):
-        unused[kind] = COPIES_OF_EACH * (not is_in(kind, rules._oniverse_left_out))
+        unused[kind] = 0 if is_in(kind, rules._oniverse_left_out) else COPIES_OF_EACH
     wanted, left = rules.denizens, game.table._denizens_in_box()
     for place in range(COPIES_OF_EACH * KINDS_OF_DENIZEN, 0, -1):
         kind = place % KINDS_OF_DENIZEN
@@ -65,7 +65,7 @@ def _deal_denizens(game: LiveGame) -> None:
 
 @MODULE.at(moments.more_doors_needed)
 def _needs_its_door(table: Table, colour: int) -> int:
-    return (colour == WILD) * (1 - table._doors_gained(WILD))
+    return 1 - table._doors_gained(WILD) if colour == WILD else 0
 
 
 @MODULE.at(moments.resolve_dream)
@@ -261,8 +261,10 @@ def _set_aside_unused(game: LiveGame, pool: Row) -> None:
 @cold
 def _may_have_been_dealt(game: LiveGame, in_stock: int) -> int:
     """Return the unused Denizens, any of which the real deck may hold in place of the stock's."""
+    if not in_stock & DENIZENS:
+        return 0
     cards = 0
-    for kind in range(KINDS_OF_DENIZEN * (in_stock & DENIZENS != 0)):
+    for kind in range(KINDS_OF_DENIZEN):
         cards |= (game.unused_denizens[kind] > 0) << ARCHITECT + kind
     return cards
 

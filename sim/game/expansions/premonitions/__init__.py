@@ -159,7 +159,7 @@ MODULE.field("premonitions_hidden", "The size of the reserve", Amount(4))
 
 
 class Reserve(Record):
-    """These are the Premonitions that are still face down. The last is turned up first."""
+    """The Premonitions that are still face down. The last is turned up first."""
 
     reserve: Annotated[Row, len(PREMONITIONS)]
 

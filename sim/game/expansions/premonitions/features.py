@@ -35,7 +35,7 @@ def _describe_premonitions(table: Table, hand: Row, features: Features) -> None:
     for colour in range(FOUR):
         held = table._doors_gained(colour)
         most, colours_missing = max(most, held), colours_missing + (held == 0)
-        own = (colour + 1) * is_in(colour, face_up)
+        own = colour + 1 if is_in(colour, face_up) else 0
         features.groups[colour].add(PREMONITIONS_OF_COLOUR, (own, held, pair, every))
     doors_away = 2 - most, 3 - table.door_count, colours_missing, 5 - table.door_count
     for premonition in (A_PAIR, THREE_DOORS, EVERY_COLOUR, FIVE_DOORS):

@@ -1,4 +1,4 @@
-"""These rules carry out the Premonitions' penalties and the Happy Dream's effects."""
+"""The Premonitions' penalties, and the Happy Dream's effects."""
 
 from sim.compiler import Row, compiled, each, inlined
 from sim.game import deck, effects, moments, zones
@@ -180,8 +180,9 @@ def _resolve_dream(game: LiveGame) -> bool:
 @compiled
 def _enjoy_happy_dream(game: LiveGame) -> None:
     table = game.table
-    on_the_deck = (table.deck_size > 0) * (bit(FORESEE) | bit(FETCH))
-    options = (table.premonitions != 0) << BANISH | on_the_deck
+    options = bit(BANISH) if table.premonitions else 0
+    if table.deck_size > 0:
+        options |= bit(FORESEE) | bit(FETCH)
     effect = ask(game, HAPPY_EFFECT, options) if options else PASS
     if effect == BANISH:
         table.premonitions ^= bit(ask(game, BANISH_PREMONITION, table.premonitions))

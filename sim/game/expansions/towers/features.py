@@ -49,7 +49,9 @@ def best_stretch(table: Table) -> tuple[int, int, int, int]:
     row, best = table.towers, (0, TOWERS, TOWERS, TOWERS)
     if table.has_tower_set:
         return FOUR, 0, 0, 0
-    for side in range(2 * (len(row) > 0)):
+    if not len(row):
+        return best
+    for side in range(2):
         length, others = 0, TOWERS
         while length < len(row):
             tower = row.items[length if side == LEFT else len(row) - 1 - length]
@@ -59,8 +61,8 @@ def best_stretch(table: Table) -> tuple[int, int, int, int]:
         left = neighbours(row.items[0], LEFT) & others
         right = neighbours(row.items[len(row) - 1], RIGHT) & others
         if length > best[0]:
-            is_whole = length == len(row)
-            left, right = left * (is_whole or side == LEFT), right * (is_whole or side == RIGHT)
+            if length < len(row):  # so it can grow at its own end alone
+                left, right = (left, 0) if side == LEFT else (0, right)
             best = length, others, left, right
     return best
 
@@ -69,8 +71,8 @@ def best_stretch(table: Table) -> tuple[int, int, int, int]:
 def _towers_to_add(held: int, left: int, right: int) -> int:
     """Count the Towers held that can lengthen the stretch one after another, up to two."""
     for tower in each(held & (left | right)):
-        on_left = (neighbours(tower, LEFT) | right) * is_in(tower, left)
-        on_right = (neighbours(tower, RIGHT) | left) * is_in(tower, right)
+        on_left = neighbours(tower, LEFT) | right if is_in(tower, left) else 0
+        on_right = neighbours(tower, RIGHT) | left if is_in(tower, right) else 0
         if (on_left | on_right) & held & ~of_colour(colour_of(tower)):
             return 2
     return 1 * (held & (left | right) != 0)

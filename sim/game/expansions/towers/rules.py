@@ -1,4 +1,4 @@
-"""These rules build the row of Towers, knock it down, and give a discarded Tower its look."""
+"""Building the row of Towers, knocking it down, and the look that a discarded Tower gives."""
 
 from sim.compiler import Pile, compiled, inlined
 from sim.game import effects, lookahead, moments, moves, zones
@@ -28,7 +28,7 @@ def fitting(table: Table, side: int) -> int:
     """Return the set of Towers that may join one end of the row. The first has just one place."""
     row = table.towers
     if not len(row):
-        return TOWERS * (side == RIGHT)
+        return TOWERS if side == RIGHT else 0
     return neighbours(row.items[0 if side == LEFT else len(row) - 1], side)
 
 
@@ -109,7 +109,7 @@ def _collapse(table: Table, tower: int) -> None:
 
 @MODULE.at(moments.look_earned)
 def _look_earned(table: Table, card: int) -> int:
-    return LOOK_DUE * is_in(card, TOWERS)
+    return LOOK_DUE if is_in(card, TOWERS) else 0
 
 
 @MODULE.at(moments.look_past)
