@@ -68,7 +68,7 @@ def test_clear_lists_are_read():
     ],
 )
 def test_clear_aims_are_read(aim, ends):
-    (read,), _ = aims.read([aim], [])
+    (read,), _ = aims.read([aim], [], is_expanded=False)
     assert (read.low, read.high) == pytest.approx(ends)
 
 

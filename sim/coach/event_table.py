@@ -27,7 +27,7 @@ MISSING = np.iinfo(np.int16).min  # in place of a number, a truth or a text's co
 LOGS_IN_A_PIECE = 8
 
 
-class Piece(NamedTuple):
+class EventPiece(NamedTuple):
     """Some games' events. A text is held as its place in `words`, and lists by their rows."""
 
     games: NDArray[np.int64]
@@ -38,7 +38,7 @@ class Piece(NamedTuple):
 
 def played_events(
     player: Player, seed: int, games: Iterable[int], workers: int = 1
-) -> Iterator[Piece]:
+) -> Iterator[EventPiece]:
     """Yield the events of a player's games, in pieces."""
     played = logs(player, seed, games, workers)
     while some := list(islice(played, LOGS_IN_A_PIECE)):
@@ -47,7 +47,7 @@ def played_events(
         yield _piece(entries, numbers, player.opening.state.table)
 
 
-def saved_events(game: RecordedGame) -> Piece:
+def saved_events(game: RecordedGame) -> EventPiece:
     """Return the events of a saved game."""
     entries = np.array(game.playback.entries, LogRecord.dtype())
     piece = _piece(entries, np.array([game.number]), game.opening.state.table)
@@ -56,7 +56,7 @@ def saved_events(game: RecordedGame) -> Piece:
     return piece
 
 
-def _piece(entries: NDArray[Any], games: NDArray[np.int64], table: Table) -> Piece:
+def _piece(entries: NDArray[Any], games: NDArray[np.int64], table: Table) -> EventPiece:
     """Return a column for each field that some event of a log has."""
     with worded_as(table):
         events = read_columns(entries)
@@ -76,10 +76,10 @@ def _piece(entries: NDArray[Any], games: NDArray[np.int64], table: Table) -> Pie
             columns[field] = by_kind[events.kind_of]
     for field, (rows, values) in added.items():
         columns[field][rows] = list(map(number, values)) if COLUMNS[field] == TEXT else values
-    return Piece(games[events.game_of], columns, list(codes), lists)
+    return EventPiece(games[events.game_of], columns, list(codes), lists)
 
 
-def event_table(pieces: Iterable[Piece]) -> pd.DataFrame:
+def event_table(pieces: Iterable[EventPiece]) -> pd.DataFrame:
     """Join pieces, a column at a time so that no second copy of the whole is ever held."""
     parts = list(pieces)
     games = np.concatenate([np.empty(0, np.int64), *(part.games for part in parts)])
@@ -96,7 +96,7 @@ def event_table(pieces: Iterable[Piece]) -> pd.DataFrame:
     return pd.DataFrame(table, copy=False)
 
 
-def _lists(part: Piece, field: str) -> NDArray[Any]:
+def _lists(part: EventPiece, field: str) -> NDArray[Any]:
     column = np.full(len(part.games), np.nan, object)
     if field in part.lists:
         rows, values = part.lists.pop(field)
@@ -104,7 +104,7 @@ def _lists(part: Piece, field: str) -> NDArray[Any]:
     return column
 
 
-def _column(parts: list[Piece], field: str) -> Any:
+def _column(parts: list[EventPiece], field: str) -> Any:
     """Return a column of texts, numbers or truths, with gaps."""
     some = [part.columns.pop(field, np.full(len(part.games), MISSING, np.int16)) for part in parts]
     numbers = np.concatenate(some, dtype=np.int32)

@@ -191,6 +191,8 @@ def _objects(typed: str, move: Move) -> Iterator[str]:
         return
     for phrase in filter(None, phrases):
         before, after = map(spelt, phrase.split("{}"))
+        if not before:  # a designer's action is its label alone
+            continue
         verb, *others = before.split()
         first, _, rest = typed.removesuffix(f" {after}").partition(" ")
         is_spare = verb.startswith(first) or first in FILLERS

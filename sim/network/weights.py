@@ -31,8 +31,8 @@ from sim.network.model import (
     vector_count,
 )
 
-FORMAT_VERSION = 4
-BLOCKS_SINCE, BY_UNIT_SINCE = 3, 4  # the versions that brought each
+FORMAT_VERSION = 5
+BLOCKS_SINCE, BY_UNIT_SINCE, DIFFERENCES_SINCE = 3, 4, 5  # the versions that brought each
 MIXTURE_RULES = {mixtures.SOLO: "the solo game", mixtures.BOX: "the expansions"}
 MAX_UNITS = 1024
 MAX_FILE_BYTES = 80_000_000
@@ -177,12 +177,14 @@ def _rounded(weights: Lanes, scale: int) -> Shorts:
 
 
 def _packed(array: Lanes) -> NDArray[Any]:
-    """Return the two digits of each number if they give it exactly, or else the array itself.
+    """Return an array as digits if they give it exactly, or else the array itself.
 
-    The digits go unit by unit, since one unit's weights are alike and so compress better.
+    The digits go unit by unit, and hold the differences along the block's longest axis. Features
+    that differ by one card have similar weights, so those differences are small and compress well.
     """
-    by_unit = np.moveaxis(_rounded(array, round(1 / STEP)), -1, 0)
-    upper, lower = np.divmod(by_unit.astype(int) + 128, 256)
+    by_unit = np.moveaxis(_rounded(array, round(1 / STEP)), -1, 0).astype(int)
+    differences = np.diff(by_unit, axis=_longest_axis(by_unit), prepend=0)
+    upper, lower = np.divmod(differences + 128, 256)
     digits = np.array([upper, lower - 128], np.int8, order="C")
     return digits if (_unpacked(digits, FORMAT_VERSION) == array).all() else array
 
@@ -190,9 +192,15 @@ def _packed(array: Lanes) -> NDArray[Any]:
 def _unpacked(stored: NDArray[Any], version: int) -> NDArray[Any]:
     if stored.dtype != np.int8:
         return stored
-    if version >= BY_UNIT_SINCE:
-        stored = np.moveaxis(stored, 1, -1)
-    return np.tensordot(PLACES, stored, 1)
+    numbers = np.tensordot(PLACES, stored, 1)
+    if version >= DIFFERENCES_SINCE:
+        numbers = numbers.cumsum(axis=_longest_axis(numbers))
+    return np.moveaxis(numbers, 0, -1) if version >= BY_UNIT_SINCE else numbers
+
+
+def _longest_axis(by_unit: NDArray[Any]) -> int:
+    """Return the first of the longest axes after that of the units, or 0 if there is no other."""
+    return max(range(1, by_unit.ndim), key=lambda axis: by_unit.shape[axis], default=0)
 
 
 def untrained(rules: Rules, units: int, seed: int) -> Weights:

@@ -192,7 +192,7 @@ def shown_changes(header, rows):
     for at, (heading,) in enumerate(header):
         column = [row[at] for row in rows]
         for row, cell in zip(rows, column, strict=True):
-            if cell == ["–"]:
+            if cell in ([], ["–"]):
                 continue
             if "%" in cell[0] and re.match("[-+]", cell[-1]):
                 yield cell[0], cell[1], [one[at][0] for one in rows]

@@ -163,12 +163,12 @@ def test_13_a_declined_door_goes_to_limbo():
 
 def test_14_the_eighth_door_by_series_wins_at_once():
     game = series(doors=SEVEN_DOORS, deck=f"{FILLER}, red door")
-    assert (game.ending, game.story) == ("won", ["play", "door"])
+    assert (game.ending, game.story) == ("won", ["play", "door", "end"])
 
 
 def test_14_the_eighth_door_by_key_wins_at_once():
     game = draw(f"red door, {FILLER}", "open red key", "red key, 3 green moon", doors=SEVEN_DOORS)
-    assert (game.ending, game.story) == ("won", ["play", "draw", "door"])
+    assert (game.ending, game.story) == ("won", ["play", "draw", "door", "end"])
 
 
 def test_15_the_eighth_door_may_be_the_last_card():
@@ -220,7 +220,7 @@ def test_20_a_prophecy_on_a_short_deck(size):
 
 def test_21_no_prophecy_on_an_empty_deck():
     game = prophesy("")
-    assert (game.story, game.ending) == (["discard"], LOST_IN_REFILL)
+    assert (game.story, game.ending) == (["discard", "end"], LOST_IN_REFILL)
 
 
 def test_22_a_prophecy_of_doors_must_lose_one():

@@ -1,5 +1,6 @@
 """Tests of `compare --baseline` and `--explain`, on faults that are planted."""
 
+import re
 from pathlib import Path
 
 import pytest
@@ -106,7 +107,7 @@ def test_a_baseline_is_set_against_every_contender_and_no_other_pair_is():
         ("basic", "expert"),
         ("first-fit", "expert"),
     ]
-    assert "against the baseline, expert" in str(result)
+    assert re.search(r"^  expert .* the baseline$", str(result), re.MULTILINE)
 
 
 def test_varying_a_slot_says_how_often_it_is_used():

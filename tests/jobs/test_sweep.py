@@ -1,5 +1,6 @@
 """Tests of `sweep`: its cells, its target and its refusals."""
 
+import re
 from pathlib import Path
 
 import pandas as pd
@@ -36,7 +37,7 @@ def test_the_target_names_the_closest_settings():
     )
     closest = result.sweep.nightmares[(result.sweep.win_rate - 0.5).abs().idxmin()]
     assert result.target.nightmares[0] == closest
-    assert f"Closest to 50.0%\n  basic  --set nightmares={closest} " in str(result)
+    assert re.search(rf"Closest to 50.0%\n.*\n  basic +{closest} ", str(result))
 
 
 def test_settings_that_are_not_numbers():
@@ -57,7 +58,9 @@ def test_rule_sets_are_a_factor_alone_or_crossed():
     for cell in cells:
         rules = sim.rules(cell["settings"].pop("rules"), **cell["settings"])
         assert cell["wins"] == sim.run("basic", rules=rules, games=200, seed=1).summary.wins[0]
-    assert "basic  rules=My House.toml" in onirim(f"{line} --target 99%").out
+    assert re.search(
+        r"Closest to 99.0%\n.*\n  basic +My House.toml", onirim(f"{line} --target 99%").out
+    )
 
 
 def test_an_expansions_counts_are_settings():

@@ -35,7 +35,7 @@ def twins(name, *contents):
 def test_each_row_of_uses_names_its_value():
     Path("plug.py").write_text(PLUGIN)
     screen = onirim("compare plug.py --vary moon=1,-1,0,2 -n 30 --seed 1").out
-    rows = screen.split("points a use")[1].split("\n\n")[0].splitlines()[1:]
+    rows = screen.split("Points a use")[1].split("\n\n")[0].splitlines()[1:]
     assert [row.split()[1] for row in rows] == [f"plug.py:moon={value}" for value in (-1, 0, 2)]
 
 

@@ -361,7 +361,7 @@ def test_a_network_that_lacks_a_block_plays_and_training_adds_the_block(monkeypa
 
 # Games won of the first 2,000 of seed 1, by the release that could last write each file.
 RELEASED_WINS = {FIXTURES / "weights-1.npz": 1875, FIXTURES / "weights-2.npz": 1200}
-RELEASED_WINS |= {FIXTURES / "weights-3.npz": 1641, FIXTURES / "weights-4.npz": 1641}
+RELEASED_WINS |= {FIXTURES / f"weights-{version}.npz": 1641 for version in (3, 4, 5)}
 
 
 @pytest.mark.parametrize("file", RELEASED_WINS, ids=lambda file: file.stem)
