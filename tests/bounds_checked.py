@@ -5,12 +5,10 @@ It is a script, since the setting must come before numba does: `python -m tests.
 
 import os
 
-from sim.compiler import program
-
 os.environ["NUMBA_BOUNDSCHECK"] = "1"
 
 import sim
-from sim.compiler import call, compiled
+from sim.compiler import call, compiled, program
 from sim.game.box import Table
 from sim.runner.player import Player
 

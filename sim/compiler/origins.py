@@ -28,6 +28,7 @@ def is_toolchain(file: str) -> bool:
     return file.startswith(GENERATED) or is_standard or any(map(path.is_relative_to, TOOLCHAIN))
 
 
+@cache
 def is_users_file(file: str) -> bool:
     """Return whether a file is neither ours nor a library's."""
     return not (is_ours(file) or is_toolchain(file) or _is_installed(_path(file)))

@@ -1,6 +1,7 @@
 """Keeping a plug-in's helpers, the built-in strategies and a user's imports apart."""
 
 import importlib.util
+import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -80,10 +81,13 @@ def _namesakes(folder: Path) -> list[str]:
 
 def _lives_in(folder: Path, name: str, module: ModuleType) -> bool:
     """Return whether a module was imported from a folder, and may be hidden."""
-    top = name.partition(".")[0]
-    if top in NEVER_HIDDEN or folder / top == BUILT_INS or not isinstance(module, ModuleType):
+    if not isinstance(module, ModuleType):
         return False
-    members = vars(module)
-    place = members.get("__file__") or next(iter(members.get("__path__") or ()), None)
-    path = Path(str(place))
+    members, top = vars(module), name.partition(".")[0]
+    place = str(members.get("__file__") or next(iter(members.get("__path__") or ()), None))
+    # Thousands of modules come through here, and comparing text is far quicker than paths.
+    is_near = place.startswith(os.path.join(folder, top))
+    if not is_near or top in NEVER_HIDDEN or folder / top == BUILT_INS:
+        return False
+    path = Path(place)
     return path.is_relative_to(folder / top) or path == folder / f"{top}.py"

@@ -5,7 +5,7 @@ import statistics
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from functools import reduce
+from functools import cache, reduce
 from typing import Any, TypeVar
 
 from sim import parsing
@@ -72,7 +72,7 @@ class BoundPolicy:
     def _tunings(self, rules: Rules) -> dict[Rules, Mapping[str, Value]]:
         """Return the policy's other defaults, for the presets whose expansions are all in play."""
         tunings = self.policy.params.tunings() if self.policy.params and rules.modules else {}
-        by_rules = {Rules(**PRESETS[preset].changes): values for preset, values in tunings.items()}
+        by_rules = {_preset_rules(preset): values for preset, values in tunings.items()}
         return {its: by_rules[its] for its in by_rules if set(its.modules) <= set(rules.modules)}
 
     def tuned_elsewhere(self, rules: Rules) -> list[str]:
@@ -299,6 +299,11 @@ class Strategy:
             for slot, bound in self.in_play(rules).items()
         }
         return {"name": self.name, "spec": self.spec, "policies": policies}
+
+
+@cache
+def _preset_rules(preset: str) -> Rules:
+    return Rules(**PRESETS[preset].changes)
 
 
 def _usual(by_slot: Mapping[str, Mapping[str, Item]]) -> dict[str, Item]:
