@@ -1,7 +1,6 @@
 """Keeping a plug-in's helpers, the built-in strategies and a user's imports apart."""
 
 import importlib.util
-import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -86,7 +85,7 @@ def _lives_in(folder: Path, name: str, module: ModuleType) -> bool:
     members, top = vars(module), name.partition(".")[0]
     place = str(members.get("__file__") or next(iter(members.get("__path__") or ()), None))
     # Thousands of modules come through here, and comparing text is far quicker than paths.
-    is_near = place.startswith(os.path.join(folder, top))
+    is_near = place.startswith(str(folder))
     if not is_near or top in NEVER_HIDDEN or folder / top == BUILT_INS:
         return False
     path = Path(place)

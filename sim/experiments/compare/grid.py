@@ -51,7 +51,8 @@ def varied(bases: list[Strategy], vary: Vary) -> tuple[list[Strategy], dict[str,
         labels = naming.labels(_own(bases, name) if one is None else one for one in levels)
         if len(set(map(str, levels))) < len(levels):
             raise InputError(f"--vary {name} names one value twice: {', '.join(labels)}")
-        factors[naming.distinct([*OTHER_COLUMNS, name])[-1]] = naming.distinct(labels)
+        column = naming.distinct([*OTHER_COLUMNS, name])[-1]  # numbered, if a table has its name
+        factors[column] = naming.distinct(labels)
     if len(bases) > 1:
         first = naming.distinct([*factors, BASE_FACTOR])[-1]  # a parameter may be called base
         factors = {first: [base.name for base in bases]} | factors
@@ -95,7 +96,7 @@ def read(vary: Vary) -> dict[str, list[Any] | None]:
         raise InputError("one slot or parameter is varied twice; give all its values in one --vary")
     for name, given in found.items():
         if given is not None:
-            found[name] = parsing.listed(given, name, MAX_CONTENDERS, -parsing.MAX_GAMES)
+            found[name] = parsing.listed(given, name, MAX_CONTENDERS, low=-parsing.MAX_GAMES)
             if not found[name]:
                 raise InputError(f"--vary {name}= has no values; list some, or leave out the =")
     return found
@@ -109,6 +110,7 @@ def _levels(bases: list[Strategy], name: str, given: list[Any] | None) -> list[A
         own = {base.policies[name].policy.function for base in bases}
         others = list(catalogue.library(name)) or USUAL_RIVALS
         functions = {other: resolve.bound_policy(name, other).policy.function for other in others}
+        # None keeps the strategy's own policy, so the library's copy of that one is left out.
         return [None, *(other for other in others if {functions[other]} != own)]
     declared = {parsing.key(key): value for key, value in bases[0].parameters().items()}
     parameter = declared.get(name) or declared.get(name.rpartition(".")[2])
@@ -124,23 +126,25 @@ def grid_tables(factors: Factors, cells: Sequence[Measured]) -> Tables:
     indices = [cell.index for cell in cells]
     totals = cells[0].totals
 
-    def mean_of(**wanted: str) -> NDArray[np.float64]:
+    def weights_of(**wanted: str) -> NDArray[np.float64]:
         """Return the weights that average the cells with these levels."""
         chosen = (levels[list(wanted)] == pd.Series(wanted)).all(axis=1).to_numpy()
         weights = np.zeros(len(totals.wins))
         weights[indices] = chosen / chosen.sum()
         return weights
 
-    def effect(weights: NDArray[np.float64], baseline: NDArray[np.float64], among: int) -> Row:
-        """Return the win rate of some cells, and how far it is from a baseline."""
+    def effect(weights: NDArray[np.float64], against: NDArray[np.float64], among: int) -> Row:
+        """Return a weighted win rate and its gap from another, as one of `among` comparisons."""
         return {
             "win_rate": float(weights @ totals.wins) / totals.games,
-            **paired.contrast(totals, weights - baseline).columns("effect"),
-            "is_clear": paired.is_clear(totals, weights - baseline, among),
+            **paired.contrast(totals, weights - against).columns("effect"),
+            "is_clear": paired.is_clear(totals, weights - against, among),
         }
 
-    overall = mean_of()
-    alone = {(f, level): mean_of(**{f: level}) for f, names in factors.items() for level in names}
+    overall = weights_of()
+    alone = {
+        (f, level): weights_of(**{f: level}) for f, names in factors.items() for level in names
+    }
     effects = [
         {"factor": factor, "level": level, **effect(weights, overall, len(alone))}
         for (factor, level), weights in alone.items()
@@ -148,7 +152,7 @@ def grid_tables(factors: Factors, cells: Sequence[Measured]) -> Tables:
     couples = [(a, b) for a, b in combinations(alone, 2) if a[0] != b[0]]
     interactions = [
         dict(zip(("factor_a", "level_a", "factor_b", "level_b"), (*a, *b), strict=True))
-        | effect(mean_of(**dict([a, b])), alone[a] + alone[b] - overall, len(couples))
+        | effect(weights_of(**dict([a, b])), alone[a] + alone[b] - overall, len(couples))
         for a, b in couples
     ]
     rates = pd.DataFrame([cell.win_rate.columns("win_rate") for cell in cells])

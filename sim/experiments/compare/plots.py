@@ -18,7 +18,9 @@ MOST_ROWS, MOST_REASONS = 60, 12
 def against_best(summary: pd.DataFrame, pairs: pd.DataFrame) -> Axes:
     """Draw a forest plot of how far each rival is from the best, or from the baseline."""
     best = summary.strategy.iloc[int(summary.wins.to_numpy().argmax())]
-    best = pairs.b.iloc[0] if len(pairs) > 1 and pairs.b.nunique() == 1 else best
+    # Only a baseline is in every one of several pairs. A single pair is told from its winner.
+    if len(pairs) > 1 and pairs.b.nunique() == 1:
+        best = pairs.b.iloc[0]
     rivals = verdicts.against(pairs, best)
     beaten = int((rivals.verdict == verdicts.B_BETTER).sum())
     finding = f"{best} is clearly better than {beaten} of its {len(rivals)} rivals"
@@ -28,16 +30,16 @@ def against_best(summary: pd.DataFrame, pairs: pd.DataFrame) -> Axes:
     shown = rivals.head(MOST_ROWS)
     if len(shown) < len(rivals):
         finding += f"; these are the strongest {len(shown)}"
-    labels = [name.partition(":")[2] or name for name in shown.a]
-    is_one_base = summary.strategy.str.partition(":")[0].nunique() == 1
+    names = list(shown.a)
+    if summary.strategy.str.partition(":")[0].nunique() == 1:  # so the overrides alone name them
+        names = [name.partition(":")[2] or name for name in names]
     scale = charts.wrapped(f"Points of win rate against {best} (95% interval)", 70)
-    names = labels if is_one_base else list(shown.a)
     return charts.differences(finding, scale, names, shown, "difference", label_width=48)
 
 
 @chart
 def reasons(table: pd.DataFrame) -> Axes:
-    """Draw a forest plot of the largest parts of the differences from the baseline."""
+    """Draw a forest plot of the situations that `--explain` found to gain or lose most."""
     shown = table.sort_values("difference", key=abs, ascending=False).head(MOST_REASONS)
     is_one = table.a.nunique() == 1
     finding = f"Where the contenders gain and lose against {table.b.iloc[0]}"
@@ -57,7 +59,10 @@ def reasons(table: pd.DataFrame) -> Axes:
 
 
 def effects_finding(effects: pd.DataFrame) -> str:
-    """Return a title that says a factor matters most only if its range clears every other's."""
+    """Return a title on the factor with the widest span from its worst level to its best.
+
+    It "matters most" only if the intervals put that span surely above every other factor's.
+    """
     if not effects.is_clear.any():
         return "No choice here has a clear effect on the win rate"
     by_factor = effects.groupby("factor", sort=False)

@@ -63,8 +63,8 @@ def ranking(tables: Tables, facts: Mapping[str, Any]) -> Exhibit:
         "Verdict": label(standing),
     }
     about = (
-        f"Each contender is set against {name}, game by game. A verdict allows for the number of "
-        "pairs, while each interval stands alone."
+        f"Each contender is set against {name}, game by game. With many pairs some differ by luck, "
+        "so a verdict needs more evidence than one interval that excludes zero."
     )
     best = rows_of(rows[rows.strategy == facts["best"]])[0]
     sentence = f"{best.strategy} wins most often"
@@ -95,7 +95,7 @@ def effects(table: pd.DataFrame) -> Exhibit:
         "Level": label("level"),
         "Points from the average": precise_points("effect"),
     }
-    about = "Each policy or value is set against the average of its kind."
+    about = "Each policy or value is set against the mean of all that were tried in its place."
     return Exhibit("effects", Verdict(about), about, rows, columns, is_table_folded=True)
 
 
@@ -117,9 +117,13 @@ def interactions(table: pd.DataFrame) -> Exhibit:
 
 
 def uses(table: pd.DataFrame) -> Exhibit:
-    """Show how often each policy is used and departs, and note any slot that is rarely used."""
+    """Show how often each policy is asked, and in what share it departs from the baseline's choice.
+
+    The points a use are the whole difference in win rate, over the uses in a game.
+    """
 
     def per_use(row: Any) -> TableCell:
+        # The column reads a figure's interval from `ci_low` and `ci_high`.
         ends = {"ci_low": row.per_use_low, "ci_high": row.per_use_high}
         return precise_points("per_use")(row._replace(**ends))
 
@@ -127,7 +131,7 @@ def uses(table: pd.DataFrame) -> Exhibit:
         "Slot": label("slot"),
         "Contender": label("a"),
         "Uses a game": label(lambda row: f"{row.uses_per_game:.2f}"),
-        "Departs in": label(
+        "Chooses otherwise in": label(
             lambda row: text.percent(row.departures_per_game / row.uses_per_game, 0)
         ),
         "Points a use": per_use,

@@ -1,4 +1,8 @@
-"""Rules that several modules share: choosing a card's copy, and recounting a run."""
+"""Rules that several parts of the box need: choosing a card's copy, and recounting a run.
+
+A copy is the player's OWN, SHARED with the partner in co-op, or KEPT: stored beside the hand with
+a Treasure Keeper. `table.hand` counts the first two.
+"""
 
 from sim.compiler import compiled, handles, inlined, lowest_bit
 from sim.game import moments
@@ -50,7 +54,11 @@ def _choose_among(game: LiveGame, card: int, places: int) -> None:
 
 @compiled
 def _single_out(table: Table, card: int, source: int) -> None:
-    """Make a copy an ordinary card of the hand, however full, for the move that will take it."""
+    """Make a copy an ordinary card of the hand, so that the base rules' move can take it.
+
+    A stored copy spends its Treasure Keeper. The hand may then be a card over its size, until that
+    move is made.
+    """
     if source == SHARED:
         table.shared[card] -= 1
         table.shared_count -= 1
@@ -64,7 +72,7 @@ def _single_out(table: Table, card: int, source: int) -> None:
 
 @handles(moments.after_laying, "crossroads", "oniverse", "new_cards")
 def _after_laying(table: Table) -> None:
-    """Correct the run if it may hold a wild card, and mark the cards of a series as used."""
+    """Recount the run if it may hold a wild card, or if it has just become a series."""
     rules = table.rules
     if rules.crossroads or rules._has_new_wilds or table.run == rules.series_length:
         recount_run(table)
@@ -75,6 +83,7 @@ def recount_run(table: Table) -> None:
     """Count the run afresh, since a Crossroad or a Hammer Bird can change it.
 
     The run is the longest ending of one colour, with at most one Crossroad, unused by any series.
+    If that completes a series, its cards are marked as used, so a second call would count 0.
     """
     cards, used = table.labyrinth, table.side._in_series
     run, colour, has_wild = 0, NO_COLOUR, False
@@ -88,7 +97,7 @@ def recount_run(table: Table) -> None:
         colour = colour if its_colour == WILD else its_colour
         run += 1
     if table.rules.crossroads == HARD and run and colour_of(cards.items[len(cards) - run]) == WILD:
-        run -= 1  # the Crossroad took the colour of the card before it
+        run -= 1  # in the hard variant a Crossroad cannot begin a series
     table.run = run
     table.run_colour = WILD if run and colour == NO_COLOUR else colour
     if run == table.rules.series_length:

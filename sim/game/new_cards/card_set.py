@@ -49,7 +49,11 @@ _by_key: dict[object, "CardSet"] = {}
 
 
 class CardSet:
-    """Some cards and rules, in the order of their owners' numbers, ready for the engine to call."""
+    """Some cards and rules, ready for the engine to call. Each one's place is its `owner` number.
+
+    `compiles` says whether all their functions compiled. `is_compiled` says whether they all still
+    run so, and turns False once one has given up and been replaced by plain Python.
+    """
 
     def __init__(self, cards: tuple[Card, ...], is_interpreted: bool) -> None:
         self.cards, self.labels, self.is_compiled = cards, list[str](), True
@@ -67,23 +71,24 @@ class CardSet:
                 self._enter_function(owner, card, function, list(its_names), is_interpreted)
         self.names = tuple(names.items())
         code.most_effects = MOST_WITH_TRIGGERS if any(code.at_moment) else MOST_EFFECTS
-        self.compiles = self.is_compiled  # which stays so, even if a card later gives up
+        self.compiles = self.is_compiled
         code.number = len(_sets)
         _sets.append(self)
 
     @cached_property
     def lasts(self) -> bool:
-        """Return whether any of them may leave something on the table."""
+        """Return whether any function may leave a card on the table, a count or a pile."""
         return any(function.lasts() for _, function in self._functions)
 
-    def _enter_owner(self, owner: int, card: Card, numbers: int) -> None:
+    def _enter_owner(self, owner: int, card: Card, kinds: int) -> None:
+        """Fill in an owner's entry. `kinds` is the set of its cards, which is empty for a rule."""
         entry, behaviour = self.code.owners[owner], card.behaviour
         entry.lasts_on_table = card.kind in (DREAM, HELD)
-        entry.number = lowest_bit(numbers) if entry.lasts_on_table else KINDS + owner
+        entry.number = lowest_bit(kinds) if entry.lasts_on_table else KINDS + owner
         entry.changes[:] = [behaviour.changes.get(name, 0) for name in PASSIVES]
-        self.code.cards |= numbers
+        self.code.cards |= kinds
         self.code.goals |= behaviour.is_goal << owner
-        self.held |= 0 if card.kind == DREAM else numbers
+        self.held |= 0 if card.kind == DREAM else kinds
         self.parameters += (f"{card.name}_{name}" for name in card.parameters)
 
     def _enter_function(
@@ -107,7 +112,12 @@ class CardSet:
             self.add_label(text)
 
     def lay_out(self, table: Table, settings: Mapping[str, Any]) -> None:
-        """Give a table before set-up this code, and what a rule set says of each owner."""
+        """Point a new table at this code, and copy in the owners' settings.
+
+        `_in_play` has the owners that the rules include. `_in_force` has those whose triggers act
+        now, as a card's do only while it lies on the table. `_usual` keeps the settings that such
+        cards may change.
+        """
         table._code, table._new_held = self.code, self.held
         for owner, card in enumerate(self.cards):
             if settings[card.name]:
@@ -184,6 +194,7 @@ def words_of(table: Table) -> NewWords:
     if not table.rules.new_cards:
         return NO_NEW_WORDS
     cards = set_of(table)
+    # NO_DECISION is too large for a set, so the number is masked first.
     is_labelled = table.decision == CHOOSE or is_in(table.decision & KINDS - 1, OFFERS)
     count = (table._options & bit(MAX_CHOICES) - 1).bit_length() if is_labelled else 0
     offered = tuple(cards.labels[place] for place in list(table._labels)[:count])
@@ -209,7 +220,8 @@ def worded_as(source: Table | NewWords) -> Iterator[None]:
 def guarded(table: Table, work: Callable[[], Value], game: Callable[[], str] = str) -> Value:
     """Do some work with the engine, again if a compiled card gives up. Raise if a card fails.
 
-    `game` names the game that is being played, as in "game 3, ".
+    The work must start afresh each time that it is called. Each retry has one more function in
+    plain Python, so the retries end. `game` names the game being played, as in "game 3, ".
     """
     if not table.rules.new_cards:
         return work()
