@@ -141,10 +141,13 @@ def _card(typed: str, function: Any, file: str, sources: Mapping[str, bytes] | N
     frozen = [_frozen(one, its_name) for its_name, one in functions.items()]
     if sources is None:
         sources = {f"{name}.py": source_of(functions)}
-    label, moments = (
-        f"the {'rule' if mark.kind == RULE else 'card'} {name}",
-        [vars(one)[MARK].moment for one in functions.values()],
-    )
+    label = f"the {'rule' if mark.kind == RULE else 'card'} {name}"
+    if mark.is_goal and not any(b"complete" in source for source in sources.values()):
+        raise InputError(
+            f"{place_of(function)}: {label} is a goal, but nothing calls effect.complete(), "
+            "so no game could be won"
+        )
+    moments = [vars(one)[MARK].moment for one in functions.values()]
     runnable = tuple(
         RunnableFunction(
             label, one, moment, its, tuple(isinstance(defaults[p], bool) for p in its), (*sources,)

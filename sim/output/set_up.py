@@ -148,7 +148,9 @@ def _new_card(card: Card, rules: Rules) -> str:
     for changed, step in behaviour.changes.items():
         parts.append(f"For each on the table: {SETTINGS[changed].about}, {step:+}.")
     for one in card.parameters:
-        parts.append(f"Its {one.replace('_', ' ')} is {setting_text(rules[f'{card.name}_{one}'])}.")
+        parts.append(
+            f"{text.capital(one.replace('_', ' '))}: {setting_text(rules[f'{card.name}_{one}'])}."
+        )
     if behaviour.is_goal:
         parts.append("It must be completed to win.")
     return " ".join(filter(None, parts))

@@ -107,6 +107,8 @@ def _games_for(rules: Rules) -> int:
 def _train(start: Weights, rules: Rules, games: int, key: str, workshop: Workshop) -> Weights:
     """Train on, as `train --start` does with `--mix house`, under a bar of its own."""
     novelty = text.listed(mixtures.novelties(rules))
+    if rules.parameters:  # each value has a network of its own, so a job may adapt several
+        novelty += f", with {', '.join(f'{name}={one}' for name, one in rules.parameters.items())}"
     notices.warning(f"Adapting the network to {novelty} (later runs start at once)...")
     history = {"command": "adapted", "seed": SEED, "games": games, "started_from": start.history}
     boldness = BOLDNESS_WITH_CARDS if rules.cards_in_play else 1

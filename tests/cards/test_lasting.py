@@ -259,6 +259,7 @@ def test_a_rule_that_goes_wrong_is_stopped_by_name(text, cause):
         ("@when\ndef odd(effect): pass", "name a moment"),
         ("@dream\ndef odd(effect, share=0.5): pass", "give share a default"),
         ("@dream\ndef hand(effect): pass", "cannot be called hand"),
+        ("@dream(goal=True)\ndef odd(effect): pass", "nothing calls effect.complete()"),
         (
             "@dream\ndef prophecy(effect, size=3): pass",
             "two settings would be called prophecy_size",

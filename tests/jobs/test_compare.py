@@ -1,5 +1,6 @@
 """Tests of `compare`: its pairs, its stopping rule and its grids."""
 
+import re
 from pathlib import Path
 
 import numpy as np
@@ -161,6 +162,9 @@ def test_prophecy_policies_are_tried_in_a_player_who_makes_prophecies():
     result = sim.compare(vary="prophecy", games=50, seed=1, progress=False)
     assert result.summary.strategy.str.startswith("learned").all()
     assert result.uses.uses_per_game.min() > 1
+    runner_up = result.summary.sort_values("wins", ascending=False, kind="stable").wins.iloc[1]
+    named = re.search(r"The best of the others is (\S+), at", str(result))[1]
+    assert result.summary.set_index("strategy").wins[named] == runner_up
     other = sim.compare(vary={"discard": ["suns-first", "keep-pairs"]}, games=5, progress=False)
     assert other.summary.strategy.str.startswith("expert").all()
 

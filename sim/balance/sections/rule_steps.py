@@ -33,10 +33,12 @@ def _step_trials(spec: ReportSpec) -> Trials:
     """Step each number down and up, and flip each switch, of the settings that are in play."""
     rules, by_colour = spec.rules, {name for names in SHORTHANDS.values() for name in names}
     # Whole modules have their own section. Their settings count only while they are in play.
+    # Each value of a card's parameter needs a network to be adapted, which is not quick.
+    left_out = {*by_colour, *MODULES, *(rules.parameters if spec.quick else ())}
     steppable = {
         name: setting
         for name, setting in rules.settings.items()
-        if name not in (*by_colour, *MODULES) and setting.module in ("", *rules.modules)
+        if name not in left_out and setting.module in ("", *rules.modules)
     }
     numbers = {name: (name,) for name, setting in steppable.items() if setting.limits}
     changes: dict[tuple[str, str], dict[str, Any]] = {

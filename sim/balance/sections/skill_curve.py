@@ -66,7 +66,8 @@ def _draw(title: str, rows: pd.DataFrame) -> Axes:
         if name == BASE:
             lines[name] = axes.plot(its.skill, its.win_rate, "--", color=charts.GREY)[0]
         else:
-            lines[name] = charts.curve(axes, its.skill, band, "win_rate", series)
+            line = "-" if series < len(charts.PALETTE) else ":"  # the colours have run out
+            lines[name] = charts.curve(axes, its.skill, band, "win_rate", series, linestyle=line)
     axes.set(ylim=(0, 1), xticks=SKILLS)
     charts.as_percent(axes.xaxis)
     charts.as_percent(axes.yaxis)
@@ -88,7 +89,8 @@ def _exhibits(tables: Tables) -> Iterator[Exhibit]:
     about = (
         "One program, fallible, misjudges its choices by more or by less. Where a curve lies below "
         "the dashed line, the rules are harder than the base game for that player. Each rate rests "
-        f"on {text.sample_sizes(rows)}."
+        f"on {text.sample_sizes(rows)}. It errs at random, and so feels a change of rules "
+        "otherwise than basic and tabletop, who follow fixed rules. Compare only like with like."
     )
     yield Exhibit(
         "skill_curve",

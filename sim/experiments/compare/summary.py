@@ -32,7 +32,7 @@ def summary(tables: Tables, facts: dict[str, Any]) -> str:
     return text.paragraphs(
         shown.heading(tables, facts),
         f"{ranking.verdict.sentence} ({ranking.verdict.evidence}).",
-        shown.effects(tables["effects"]).table_text() if "effects" in tables else "",
+        _main_effects(tables, facts) if "effects" in tables else "",
         STOPPED_EARLY if "effects" in tables and facts["until_decided"] else "",
         _interactions(tables["interactions"]) if is_grid else "",
         ranking.table_text(GRID_CELLS_SHOWN if is_grid else None),
@@ -42,6 +42,19 @@ def summary(tables: Tables, facts: dict[str, Any]) -> str:
         text.tuning_notes(tables["summary"]),
         lesson if replay else "",
     )
+
+
+def _main_effects(tables: Tables, facts: dict[str, Any]) -> str:
+    """Return a grid's main effects; or for one factor, whose ranking says as much, its runner-up."""
+    if tables["effects"].factor.nunique() > 1:
+        return shown.effects(tables["effects"]).table_text()
+    role, name = shown.reference(facts)
+    rivals = verdicts.against(tables["pairs"], name)
+    if len(rivals) < 2:
+        return ""
+    (best,) = rows_of(rivals.nlargest(1, "difference"))
+    gap = f"{text.points(best)} points from the {role} ({text.points_interval(best)})"
+    return _filled(f"The best of the others is {best.a}, at {gap}.", "", "")
 
 
 def _undecided(pairs: pd.DataFrame, facts: dict[str, Any]) -> str:

@@ -118,7 +118,7 @@ class Card:
         for parameter, default in self.parameters.items():
             least = -MAX_VALUE if default < 0 else 0
             limits = None if isinstance(default, bool) else (least, MAX_VALUE)
-            about = f"The {parameter.replace('_', ' ')} of the {self.word}"
+            about = f"The parameter '{parameter.replace('_', ' ')}' of the {self.word}"
             found[f"{self.name}_{parameter}"] = Setting(default, about, limits)
         return {name: replace(one, module=MODULE.name) for name, one in found.items()}
 
