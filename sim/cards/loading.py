@@ -142,7 +142,8 @@ def _card(typed: str, function: Any, file: str, sources: Mapping[str, bytes] | N
     if sources is None:
         sources = {f"{name}.py": source_of(functions)}
     label = f"the {'rule' if mark.kind == RULE else 'card'} {name}"
-    if mark.is_goal and not any(b"complete" in source for source in sources.values()):
+    # A shipped card has no sources.
+    if mark.is_goal and sources and all(b"complete" not in one for one in sources.values()):
         raise InputError(
             f"{place_of(function)}: {label} is a goal, but nothing calls effect.complete(), "
             "so no game could be won"

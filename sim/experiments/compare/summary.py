@@ -45,7 +45,7 @@ def summary(tables: Tables, facts: dict[str, Any]) -> str:
 
 
 def _main_effects(tables: Tables, facts: dict[str, Any]) -> str:
-    """Return a grid's main effects; or for one factor, whose ranking says as much, its runner-up."""
+    """Return a grid's main effects. A lone factor gets its runner-up, and then the ranking."""
     if tables["effects"].factor.nunique() > 1:
         return shown.effects(tables["effects"]).table_text()
     role, name = shown.reference(facts)
