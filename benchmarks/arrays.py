@@ -86,7 +86,7 @@ SPEEDS = {
     "`sim.replay`, games": lambda: table(sim.replay),
 }
 MEMORIES = {"`sim.replay`, MB for 5,000 games": ("replay", 5000)}
-MEMORIES["`sim.review`, MB for 2,000 games"] = "review", 2000
+MEMORIES["`sim.review`, MB for 10,000 games"] = "review", 10_000
 
 
 def speed(name):
