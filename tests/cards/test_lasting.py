@@ -395,8 +395,11 @@ def random_rules(seed):
             f"@when({dice.choice(MOMENTS)}, of=card_{number})\ndef on_{number}(effect):\n{body()}"
         )
     for number in range(3):
-        mark = f"@when({dice.choice(MOMENTS)}, goal={dice.random() < 0.2})"
-        parts.append(f"{mark}\ndef rule_{number}(effect):\n{body()}")
+        moment, is_goal = dice.choice(MOMENTS), dice.random() < 0.2
+        rule = f"@when({moment}, goal={is_goal})\ndef rule_{number}(effect):\n{body()}"
+        if is_goal:
+            rule += "    if effect.counter == 4:\n        effect.complete()\n"
+        parts.append(rule)
     host = HOSTS[seed % len(HOSTS)]
     closed = {"open_hands": False} if "coop" in host else {}
     return sim.rules(host, cards=cards("\n".join(parts)), nightmares=4, **closed)
