@@ -55,7 +55,7 @@ def test_an_edit_to_any_kind_of_value_takes_effect(top, mark):
     vars(__import__("math")).pop("wanted", None)
 
 
-@pytest.mark.parametrize("helper", ["colorsys", "sched", "strategies"])
+@pytest.mark.parametrize("helper", ["wave", "sched", "strategies"])
 def test_a_helper_named_like_another_module_is_followed(helper):
     plugin(f"import {helper}\ndef discard(view, card): return symbol(card) == {helper}.mark()")
     for wanted in (SUN, MOON):
