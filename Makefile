@@ -5,27 +5,28 @@ BIN = $(VENV)/bin
 # A file's tests stay on one worker, so that they share their fixtures and compiled code.
 PYTEST = pytest -q -n auto --maxprocesses 4 --dist loadfile
 
-.PHONY: demo check test lint bounds-checked test-lowest test-newest results networks
+.PHONY: demo check test lint warm-up bounds-checked test-lowest test-newest results networks
 
 demo: $(VENV)/.installed
 	$(BIN)/onirim run expert --games 1M
 
 # A quick verdict, without the tests that are marked slow.
-check: $(VENV)/.installed-dev
+check: warm-up
 	$(BIN)/ruff check .
-	$(BIN)/python -m tests.warm_up
 	$(BIN)/$(PYTEST) -m "not slow"
 
 test: $(VENV)/.installed-dev
 	$(BIN)/python -m compileall -q sim strategies
-	$(MAKE) --no-print-directory -j 2 bounds-checked lint
-	$(BIN)/python -m tests.warm_up
+	$(MAKE) --no-print-directory -j 3 warm-up bounds-checked lint
 	$(BIN)/$(PYTEST)
 
 lint: $(VENV)/.installed-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+
+warm-up: $(VENV)/.installed-dev
+	$(BIN)/python -m tests.warm_up
 
 bounds-checked: $(VENV)/.installed-dev
 	$(BIN)/python -m tests.bounds_checked

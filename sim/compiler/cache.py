@@ -24,6 +24,7 @@ from numba.core.registry import cpu_target
 from numba.core.runtime import rtsys
 
 from sim.compiler import store
+from sim.compiler.deep_calls import with_room
 from sim.compiler.digests import code_digest, digest
 from sim.compiler.fragments import AS_PROGRAM
 from sim.compiler.lowering import caster
@@ -113,7 +114,7 @@ def _compile(
     scope = {**names, "__name__": __name__}
     exec(compile(source, "<onirim entry point>", "exec"), scope)
     with warnings.catch_warnings(action="ignore", category=numba.NumbaWarning):  # in its own terms
-        built = numba.cfunc(SIGNATURE, **AS_PROGRAM)(scope[path.stem])
+        built = with_room(lambda: numba.cfunc(SIGNATURE, **AS_PROGRAM)(scope[path.stem]))
     if not built._library.has_dynamic_globals:  # addresses that hold only in this process
         entry = built._library.serialize_using_object_code(), built.native_name
         store.keep(path.name, gzip.compress(pickle.dumps(entry), compresslevel=1))
