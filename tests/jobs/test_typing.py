@@ -2,7 +2,6 @@
 
 import random
 import re
-from functools import cache
 from pathlib import Path
 
 import pytest
@@ -174,25 +173,18 @@ def play_and_check(rules, is_real, games, tried):
     return {DECISIONS[decision].name for decision, _ in tried}
 
 
-@cache
-def under_every_preset(is_real):
-    """Check a game of each preset, and return the decisions and the kinds of answer that it met."""
+@pytest.mark.parametrize("is_real", [False, True])
+def test_under_every_preset(is_real):
     tried = set()
     for preset in PRESETS:
         asked = play_and_check(sim.rules(preset), is_real, 1, tried)
-    return asked, tried
-
-
-@pytest.mark.parametrize("is_real", [False, True])
-def test_under_every_preset(is_real):
-    asked, _ = under_every_preset(is_real)
     assert {"door", "build", "collapse", "cast", "rally", "free", "choose"} <= asked
     assert ("goal shown" in asked) == is_real
 
 
 @pytest.mark.slow
 def test_at_every_kind_of_decision():
-    tried = under_every_preset(False)[1] | under_every_preset(True)[1]
+    tried = set()
     # Short series gain many Doors, even at random, and so lead to the rare decisions.
     for rules in (
         sim.rules("all+coop+promos", series_length=2, nightmares=4),
