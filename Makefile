@@ -11,8 +11,9 @@ demo: $(VENV)/.installed
 	$(BIN)/onirim run expert --games 1M
 
 # A quick verdict, without the tests that are marked slow.
-check: warm-up
+check: $(VENV)/.installed-dev
 	$(BIN)/ruff check .
+	$(MAKE) --no-print-directory warm-up
 	$(BIN)/$(PYTEST) -m "not slow"
 
 test: $(VENV)/.installed-dev

@@ -2,7 +2,6 @@ import gc
 import logging
 import os
 import signal
-from functools import partial
 
 import pytest
 
@@ -45,10 +44,3 @@ def full_effort():
 
 def pytest_addoption(parser):
     parser.addoption("--pin", action="store_true", help="Rewrite tests/pinned_tables.json.")
-
-
-def pytest_collection_modifyitems(items):
-    from sim.compiler.deep_calls import with_room  # here, since numpy must see the setting above
-
-    for item in items:
-        item.runtest = partial(with_room, item.runtest)
