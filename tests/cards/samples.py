@@ -1,6 +1,9 @@
-"""Files of cards for the tests."""
+"""Files of cards for the tests, and games with them."""
 
 from pathlib import Path
+
+import sim
+from tests.support import EXAMPLE_CARDS
 
 HEADER = "from sim.cards import *\nfrom sim.policy import *\n\n"
 TWO = (
@@ -69,3 +72,20 @@ def one_dream(*lines, name="odd"):
     """Write a file whose one Dream has its first statement on line 6."""
     body = "".join(f"    {line}\n" for line in lines)
     return written(f"{HEADER}@dream(copies=6)\ndef {name}(effect):\n{body}")
+
+
+def example(name):
+    return EXAMPLE_CARDS / f"{name}.py"
+
+
+def cards(text):
+    return written(HEADER + text)
+
+
+def games(rules, count=30, strategy="first-fit"):
+    """Yield each position of some games."""
+    for number in range(count):
+        game = sim.Game(rules, seed=1, game=number)
+        while not game.over:
+            yield game
+            game.step(game.suggest(strategy))
