@@ -12,8 +12,8 @@ import pytest
 
 import sim
 from sim.balance import job, levels, plan, study, wording
-from sim.balance.sections import decisions
-from sim.jobs.tables import Measured
+from sim.balance.sections import cards, decisions
+from sim.jobs.tables import NOTE, Measured
 from sim.output.text import ends, rows_of, rules_labelled
 from tests.support import FIXTURES, ROOT
 
@@ -326,3 +326,30 @@ def test_a_report_that_measured_no_interactions_still_shows_its_pairs():
     html = job.page(tables, report.manifest, images={})
     assert 'id="expansion_pairs"' in html
     assert 'id="interactions"' not in html
+
+
+def test_no_card_is_dead_beside_an_interval_that_excludes_zero():
+    rows = pd.DataFrame({"card": ["a", "b"], "ci_low": [-0.01, 0.001], "ci_high": 0.03})
+    rows = rows.assign(family="spell", difference=0.01, is_clear=False)
+    rows = rows.assign(games_watched=500, used=0.01, comes_up=1.0)
+    assert [cards._mark(one, rows) for one in rows_of(rows)] == ["dead", ""]
+
+
+def judged(differences, unlisted=0, games=1000):
+    """Judge rows whose 95% intervals reach 0.01 each way."""
+    rows = pd.DataFrame({"difference": differences, "games": games, NOTE: ""})
+    rows = rows.assign(ci_low=rows.difference - 0.01, ci_high=rows.difference + 0.01)
+    study.judge({"rows": rows}, unlisted)
+    return rows
+
+
+def test_a_claim_must_allow_for_the_others():
+    assert list(judged([0.012, np.nan]).is_clear) == [True, False]
+    assert list(judged([0.012, -0.03], unlisted=100).is_clear) == [False, True]
+    assert not judged([0.5], games=study.FEWEST_GAMES - 1).is_clear.any()
+
+
+def test_the_largest_effect_must_clear_the_rest():
+    for rival, expected in ((-0.09, False), (0.05, True)):
+        rows = judged([0.1, rival, np.nan])
+        assert wording.is_largest(rows_of(rows)[0], rows) is expected
